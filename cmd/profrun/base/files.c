@@ -1,0 +1,185 @@
+#include "base/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LONGEST_SAFE_NAME = 100, COPY_BUFFER = 64 * 1024 };
+
+const char *path_join(Arena *arena, const char *folder, const char *path)
+{
+    if (*path == '/')
+        return path;
+    return format(arena, "%s%s%s", folder, ends_with(folder, "/") ? "" : "/", path);
+}
+
+const char *path_base(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_folder(Arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return ".";
+    return slash == path ? "/" : copy_bytes(arena, path, (size_t)(slash - path));
+}
+
+const char *path_absolute(Arena *arena, const char *path)
+{
+    char here[PATH_MAX];
+    return getcwd(here, sizeof here) ? path_join(arena, here, path) : path;
+}
+
+const char *path_real(Arena *arena, const char *path)
+{
+    char real[PATH_MAX];
+    return realpath(path, real) ? copy(arena, real) : NULL;
+}
+
+const char *safe_file_name(Arena *arena, const char *text)
+{
+    size_t length = MIN(strlen(text), LONGEST_SAFE_NAME);
+    while (length > 0 && (text[length] & 0xc0) == 0x80)
+        length--;
+    char *name = copy_bytes(arena, text, length);
+    for (char *byte = name; *byte; byte++)
+        if (!is_word(*byte) && (byte == name || !strchr(".+-", *byte)))
+            *byte = '_';
+    return *name ? name : "_";
+}
+
+bool path_stays_inside(const char *path)
+{
+    return *path && *path != '/' && !equal(path, "..") && !starts_with(path, "../") && !strstr(path, "/../") &&
+           !ends_with(path, "/..");
+}
+
+bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool path_taken(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+bool make_folders(const char *path, Error *error)
+{
+    SCRATCH(arena);
+    if (is_folder(path))
+        return true;
+    const char *parent = path_folder(&arena, path);
+    if (!equal(parent, path) && !make_folders(parent, error))
+        return false;
+    if (mkdir(path, 0777) == 0)
+        return true;
+    int cause = errno;
+    return is_folder(path) || FAIL(error, "cannot make the folder %s: %s", path, strerror(cause));
+}
+
+Strings list_folder(Arena *arena, const char *path)
+{
+    Strings names = {0};
+    DIR *folder = opendir(path);
+    if (!folder)
+        return names;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (!equal(entry->d_name, ".") && !equal(entry->d_name, ".."))
+            PUSH(arena, names, copy(arena, entry->d_name));
+    closedir(folder);
+    SORT(names, compare_strings);
+    return names;
+}
+
+static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void remove_tree(const char *path)
+{
+    nftw(path, remove_one, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+bool read_file(Arena *arena, const char *path, size_t limit, Text *content, Error *error)
+{
+    *content = (Text){.arena = arena};
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return FAIL(error, "cannot read %s: %s", path, strerror(errno));
+    char buffer[COPY_BUFFER];
+    ssize_t length = 0;
+    while (content->length <= limit && (length = read(fd, buffer, sizeof buffer)) > 0)
+        text_add_bytes(content, buffer, (size_t)length);
+    int cause = errno;
+    close(fd);
+    text_string(content);
+    if (length < 0)
+        return FAIL(error, "cannot read %s: %s", path, strerror(cause));
+    return content->length <= limit || FAIL(error, "%s is too large: the limit is %zu MiB", path, limit >> 20);
+}
+
+bool copy_file(const char *from, const char *to, Error *error)
+{
+    SCRATCH(arena);
+    FILE *source = fopen(from, "rbe");
+    if (!source)
+        return FAIL(error, "cannot read %s: %s", from, strerror(errno));
+    NewFile file;
+    bool opened = new_file_open(&arena, &file, to, error);
+    char buffer[COPY_BUFFER];
+    for (size_t length; opened && (length = fread(buffer, 1, sizeof buffer, source)) > 0;)
+        fwrite(buffer, 1, length, file.stream);
+    bool whole = !ferror(source);
+    fclose(source);
+    return opened && new_file_commit(&file, error) && (whole || FAIL(error, "cannot read all of %s", from));
+}
+
+bool new_file_open(Arena *arena, NewFile *file, const char *path, Error *error)
+{
+    *file = (NewFile){.path = path, .draft = format(arena, "%s/.profrun-XXXXXX", path_folder(arena, path))};
+    int fd = mkostemp(file->draft, O_CLOEXEC);
+    file->stream = fd < 0 ? NULL : fdopen(fd, "w");
+    return file->stream || FAIL(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+bool new_file_commit(NewFile *file, Error *error)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    fchmod(fileno(file->stream), 0666 & ~mask);
+    bool written = fflush(file->stream) == 0 && !ferror(file->stream);
+    if (fclose(file->stream) == 0 && written && rename(file->draft, file->path) == 0)
+        return true;
+    int cause = errno;
+    unlink(file->draft);
+    return FAIL(error, "cannot write %s: %s", file->path, cause == ENOSPC ? "the disk is full" : strerror(cause));
+}
+
+const char *own_file(Arena *arena, const char *built, const char *installed)
+{
+    const char *self = path_real(arena, "/proc/self/exe");
+    if (!self)
+        return NULL;
+    const char *folder = path_folder(arena, self);
+    const char *found = path_real(arena, format(arena, "%s/../%s", folder, installed));
+    return found ? found : path_real(arena, path_join(arena, folder, built));
+}

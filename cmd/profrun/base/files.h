@@ -1,0 +1,46 @@
+/* Paths and files. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* `path` if it is absolute, or else `folder`/`path`. */
+const char *path_join(Arena *arena, const char *folder, const char *path);
+const char *path_base(const char *path);
+const char *path_folder(Arena *arena, const char *path);
+const char *path_absolute(Arena *arena, const char *path);
+/* With links followed; NULL if there is no such file. */
+const char *path_real(Arena *arena, const char *path);
+/* Any text as one harmless file name: no slash, no leading dot, and short enough. */
+const char *safe_file_name(Arena *arena, const char *text);
+/* Whether a path stays below the folder that it is relative to. */
+bool path_stays_inside(const char *path);
+
+bool is_file(const char *path);
+bool is_folder(const char *path);
+/* Whether anything has this name, be it a dangling link. */
+bool path_taken(const char *path);
+bool make_folders(const char *path, Error *error);
+/* Sorted names, without `.` and `..`; none if it cannot be read. */
+Strings list_folder(Arena *arena, const char *path);
+/* Follows no link. */
+void remove_tree(const char *path);
+/* Refuses a file of more than `limit` bytes. */
+bool read_file(Arena *arena, const char *path, size_t limit, Text *content, Error *error);
+bool copy_file(const char *from, const char *to, Error *error);
+
+/* A file that appears whole or not at all: it is written under another name, then renamed. */
+typedef struct {
+    FILE *stream;
+    const char *path;
+    char *draft;
+} NewFile;
+
+bool new_file_open(Arena *arena, NewFile *file, const char *path, Error *error);
+bool new_file_commit(NewFile *file, Error *error);
+
+/* A file or folder of profrun's own: `built` from the executable's folder in the build tree, or
+ * `installed` from the prefix. NULL if neither exists. */
+const char *own_file(Arena *arena, const char *built, const char *installed);

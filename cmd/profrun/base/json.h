@@ -1,0 +1,26 @@
+/* Small helpers over jansson. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* A JSON string from any bytes. */
+json_t *json_text(const char *string);
+json_t *json_texts(Strings strings);
+/* A member that is a string, or `otherwise`. */
+const char *json_member_text(const json_t *object, const char *key, const char *otherwise);
+/* The strings in an array, copied. */
+Strings json_to_strings(Arena *arena, const json_t *array);
+/* A whole number, also when a tool has rewritten it as 12.0 or 1.2e3. */
+bool json_to_count(const json_t *value, int64_t *count);
+/* The object's member, added as an empty object if it is missing. */
+json_t *json_child(json_t *object, const char *key);
+
+/* Reads a file that profrun stored, and refuses a `format` above `newest`. */
+json_t *json_read_stored(const char *path, int newest, Error *error);
+/* Replaces the file whole, or not at all. */
+bool json_write_file(const json_t *value, const char *path, size_t flags, Error *error);
+/* Prints the value with a line end, and releases it. */
+void json_print(json_t *value, FILE *out);

@@ -1,0 +1,32 @@
+/* Starting other programs. Nothing goes through a shell. */
+#pragma once
+
+#include <signal.h>
+#include <sys/types.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* For a standard stream. Any other value is a descriptor above 2, or 2 itself. */
+enum { STREAM_INHERIT = 0, STREAM_NULL = -1 };
+
+typedef struct {
+    const char *const *argv; /* argv[0] is looked up in profrun's own PATH, unless `path` is set */
+    const char *path;
+    Strings environment; /* none: profrun's own */
+    const char *cwd;
+    int input, output, errors;
+    bool own_session;          /* out of reach of the terminal's signals */
+    void (*before_exec)(void); /* runs in the child */
+} Spawn;
+
+/* The child dies with profrun. Returns -1 if it could not be started. */
+pid_t process_start(const Spawn *spawn, Error *error);
+/* Returns its status as waitpid gives it. */
+int process_wait(pid_t pid);
+/* Runs a helper to its end, and returns whether it succeeded. `output` gets both of its streams. */
+bool process_output(Arena *arena, const char *const *argv, Strings environment, const char *cwd, const char **output);
+/* The strings as a NULL-terminated array. */
+const char **as_argv(Arena *arena, Strings strings);
+/* Looks a command up as execvp would, in the folders of `search`, from `cwd`. Both may be NULL. */
+const char *find_command(Arena *arena, const char *name, const char *search, const char *cwd, Error *error);

@@ -1,0 +1,13 @@
+/* The keys of a profile. */
+#pragma once
+
+#include "profile/values.h"
+
+/* The value of `extends`, if the document has one. */
+bool keys_find_base(Arena *arena, const Node *root, Word *base, Error *error);
+/* Sets what the document says, over what `profile` holds already. */
+bool keys_apply(Arena *arena, const Node *root, Profile *profile, Error *error);
+/* Every key, as "stacks" or "regions.within". The schema and the manual are tested against this. */
+Strings keys_list(Arena *arena);
+/* auto, yes or no, as `instr-atstart` and its flag take them. */
+bool parse_start_mode(const char *text, StartMode *mode);

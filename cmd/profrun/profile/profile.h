@@ -1,0 +1,86 @@
+/* A checked profile. Whatever the user wrote remembers its place, for later errors. */
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+enum { PROFILE_FORMAT = 1 };
+
+/* `text` is NULL when the key is absent. */
+typedef struct {
+    const char *text;
+    Place place;
+} Word;
+typedef VECTOR(Word) Words;
+
+typedef enum { UNSET, NO, YES } Choice;
+
+typedef struct {
+    Word subject; /* as written */
+    enum { LIMIT_TOTAL, LIMIT_PER_CALL, LIMIT_CALLS, LIMIT_FUNCTION_CALLS } kind;
+    const char *name;  /* the event, or the function */
+    const char *bound; /* as written */
+    bool relative;
+    long double amount; /* a percentage if relative */
+} Limit;
+typedef VECTOR(Limit) Limits;
+
+typedef enum { REGION_PROGRAM, REGION_FUNCTIONS, REGION_WINDOW, REGION_MARKER } RegionKind;
+
+typedef struct {
+    Word name;
+    Words functions, within, exclude, from, to;
+    Word object, marker;
+    Choice optional, all_threads;
+    int64_t skip, count; /* a count of 0 keeps every call */
+    Limits limits;
+} Region;
+
+typedef struct {
+    Word name;
+    Words args;
+    Strings env;
+    Word input;
+} Case;
+
+enum { EVENT_CACHE = 1, EVENT_BRANCHES = 2, EVENT_SYSCALLS = 4, EVENT_BUS = 8 };
+enum { DETAIL_INSTRUCTIONS = 1, DETAIL_JUMPS = 2 };
+enum { SEPARATE_THREADS = 1, SEPARATE_PROCESSES = 2, SEPARATE_CALLS = 4 };
+typedef enum { START_AUTO, START_YES, START_NO, START_AT_FUNCTION } StartMode;
+
+typedef struct {
+    const char *name;
+    Word description;
+    VECTOR(Region) regions;
+    Words toggle_collect;
+    StartMode start;
+    Words start_functions;
+    Choice collect_atstart, children, reproducible, fixed_random;
+    Words skipped_children, passed_env;
+    unsigned events, detail, separate;
+    int64_t stacks; /* -1 when absent */
+    int64_t entry_depth, max_dumps;
+    Words command;
+    VECTOR(Case) cases;
+    Strings env; /* NAME=VALUE, or NAME alone to remove it */
+    Word input, cwd;
+    double timeout; /* seconds; 0 for none */
+    Limits limits;
+    Word output_dir, output_name;
+    int64_t keep; /* 0 keeps every run */
+    Word engine, valgrind_path;
+    Words valgrind_args;
+} Profile;
+
+/* The profile of a run without -p. */
+Profile profile_default(void);
+/* `name` is a path, or the name of a profile in one of the usual folders. */
+bool profile_load(Arena *arena, const char *name, Profile *profile, Error *error);
+/* The names that -p would find. */
+Strings profile_names(Arena *arena);
+
+RegionKind region_kind(const Region *region);
+/* Replaces the region of the same name, if there is one. */
+void profile_set_region(Arena *arena, Profile *profile, Region region);
+/* Leaves only the named regions. Where the profile has none, the names are markers. */
+bool profile_select_regions(Arena *arena, Profile *profile, Strings names, Error *error);

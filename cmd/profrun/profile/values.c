@@ -1,0 +1,251 @@
+#include "profile/values.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#include "base/spelling.h"
+
+static int folded(char byte)
+{
+    return byte == '_' ? '-' : tolower((unsigned char)byte);
+}
+
+bool same_key(const char *a, const char *b)
+{
+    while (*a && folded(*a) == folded(*b))
+        a++, b++;
+    return !*a && !*b;
+}
+
+Choice parse_choice(const char *text)
+{
+    static const char *const words[][2] = {{"no", "yes"}, {"false", "true"}, {"off", "on"}, {"n", "y"}, {"0", "1"}};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (same_key(text, words[i][0]))
+            return NO;
+        if (same_key(text, words[i][1]))
+            return YES;
+    }
+    return UNSET;
+}
+
+/* A comma or a space counts only between groups of three digits: "1,5" is not taken for 15. */
+static const char *scan_decimal(const char *text, long double *number)
+{
+    char digits[64];
+    size_t length = 0;
+    for (; length + 1 < sizeof digits; text++) {
+        bool groups = *text && strchr(", '", *text) && strspn(text + 1, "0123456789") == 3;
+        if (length > 0 && (groups || *text == '_'))
+            continue;
+        bool exponent = (*text | 32) == 'e' && (is_digit(text[1]) || (text[1] == '+' && is_digit(text[2])));
+        if (!is_digit(*text) && *text != '.' && !exponent && !(*text == '+' && length > 0))
+            break;
+        digits[length++] = *text;
+    }
+    digits[length] = '\0';
+    char *end;
+    *number = strtold(digits, &end);
+    return length > 0 && !*end && *number < 1e19L ? text + strspn(text, " ") : NULL;
+}
+
+bool parse_amount(const char *text, long double *amount)
+{
+    static const char prefixes[] = "kmgt";
+    const char *rest = scan_decimal(text, amount);
+    const char *prefix = rest && *rest ? strchr(prefixes, *rest | 32) : NULL;
+    if (!prefix)
+        return rest && !*rest;
+    for (const char *step = prefixes; step <= prefix; step++)
+        *amount *= 1000;
+    if (*amount < 1e18L) /* 1.1k is 1100, whatever binary fractions make of it */
+        *amount = (long double)(int64_t)(*amount + 0.5L);
+    return rest[1] == '\0';
+}
+
+static double seconds_in(const char *unit, size_t length)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"seconds", 1}, {"secs", 1},     {"minutes", 60}, {"mins", 60},
+                 {"ms", 0.001},  {"hours", 3600}, {"hrs", 3600},   {"days", 86400}};
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (strncasecmp(unit, units[i].name, length) == 0)
+            return units[i].seconds;
+    return 0;
+}
+
+bool parse_duration(const char *text, double *seconds)
+{
+    *seconds = 0;
+    do {
+        long double number;
+        const char *unit = scan_decimal(text, &number);
+        size_t length = 0;
+        while (unit && isalpha((unsigned char)unit[length]))
+            length++;
+        if (!unit || seconds_in(unit, length) == 0 || (length == 0 && (*unit || *seconds > 0)))
+            return false;
+        *seconds += (double)number * seconds_in(unit, length);
+        text = unit + length + strspn(unit + length, " ");
+    } while (*text);
+    return true;
+}
+
+static bool expect_scalar(Reading *reading, const Node *node)
+{
+    if (node->kind == NODE_NULL || (node->kind == NODE_SCALAR && !*node->text))
+        return FAIL_AT(reading->error, node->place, "'%s' needs a value", reading->key);
+    return node->kind == NODE_SCALAR || FAIL_AT(reading->error, node->place, "'%s' takes plain text here, not a %s",
+                                                reading->key, node->kind == NODE_LIST ? "list" : "mapping");
+}
+
+bool expect_map(Reading *reading, const Node *node)
+{
+    return node->kind == NODE_MAP || node->kind == NODE_NULL ||
+           FAIL_AT(reading->error, node->place, "%s must be a mapping of 'key: value' pairs%s", reading->key,
+                   node->text && strchr(node->text, ':') ? "\n  a space must follow each colon" : "");
+}
+
+int read_one_of(Reading *reading, const Node *node, const char *const *words)
+{
+    if (!expect_scalar(reading, node))
+        return -1;
+    Strings known = {0};
+    Spelling spelling = {.wanted = node->text};
+    for (int i = 0; words[i]; i++) {
+        if (same_key(node->text, words[i]))
+            return i;
+        spelling_offer(&spelling, words[i]);
+        PUSH(reading->arena, known, words[i]);
+    }
+    error_set_at(reading->error, node->place, "'%s' cannot be '%s'; it takes: %s%s", reading->key, node->text,
+                 join(reading->arena, known, ", "), spelling_hint(reading->arena, &spelling));
+    return -1;
+}
+
+bool read_flags(Reading *reading, const Node *node, const char *const *words, unsigned *flags)
+{
+    Words given;
+    *flags = 0;
+    if (!read_names(reading, node, &given))
+        return false;
+    EACH (word, given) {
+        Strings pieces = split(reading->arena, replaced(reading->arena, word->text, ",", " "), ' ');
+        EACH (piece, pieces) {
+            if (!**piece)
+                continue;
+            int index = read_one_of(reading, &(Node){.kind = NODE_SCALAR, .place = word->place, .text = *piece}, words);
+            if (index < 0)
+                return false;
+            *flags |= 1U << index;
+        }
+    }
+    return true;
+}
+
+bool read_number(Reading *reading, const Node *node, int64_t lowest, int64_t highest, int64_t *number)
+{
+    long double amount;
+    if (!expect_scalar(reading, node))
+        return false;
+    if (!parse_amount(node->text + (*node->text == '+'), &amount) || amount < lowest || amount > highest ||
+        amount != (long double)(int64_t)amount)
+        return FAIL_AT(reading->error, node->place, "'%s' must be a whole number from %s to %s, not '%s'", reading->key,
+                       with_commas(reading->arena, lowest), with_commas(reading->arena, highest), node->text);
+    *number = (int64_t)amount;
+    return true;
+}
+
+bool read_word(Reading *reading, const Node *node, void *field)
+{
+    *(Word *)field = (Word){node->text, node->place};
+    return expect_scalar(reading, node);
+}
+
+/* In [f(int, char)], YAML splits at the comma; the open parenthesis shows that the name goes on. */
+static bool is_unfinished(const char *name)
+{
+    int depth = 0;
+    bool is_operator = strstr(name, "operator") != NULL;
+    for (; *name; name++)
+        depth += (*name == '(') - (*name == ')') + (is_operator ? 0 : (*name == '<') - (*name == '>'));
+    return depth > 0 && depth < 100;
+}
+
+static bool add_name(Reading *reading, const Node *node, Words *words)
+{
+    enum { LONGEST_NAME = 16384 };
+    if (node->kind == NODE_LIST) {
+        EACH (item, node->members)
+            if (!add_name(reading, item->value, words))
+                return false;
+        return true;
+    }
+    if (!expect_scalar(reading, node))
+        return false;
+    Word *last = words->count ? &words->items[words->count - 1] : NULL;
+    if (last && strlen(last->text) < LONGEST_NAME / 16 && is_unfinished(last->text))
+        last->text = format(reading->arena, "%s, %s", last->text, node->text);
+    else
+        PUSH(reading->arena, *words, (Word){trimmed(reading->arena, node->text), node->place});
+    return strlen(node->text) <= LONGEST_NAME ||
+           FAIL_AT(reading->error, node->place, "a name is longer than the limit of %d bytes", LONGEST_NAME);
+}
+
+bool read_names(Reading *reading, const Node *node, void *field)
+{
+    *(Words *)field = (Words){0};
+    return node->kind == NODE_NULL || add_name(reading, node, field);
+}
+
+bool read_arguments(Reading *reading, const Node *node, void *field)
+{
+    Words *words = field;
+    *words = (Words){0};
+    if (node->kind == NODE_SCALAR)
+        PUSH(reading->arena, *words, (Word){node->text, node->place});
+    if (node->kind == NODE_MAP)
+        return FAIL_AT(reading->error, node->place, "'%s' takes a list, not a mapping", reading->key);
+    EACH (item, node->members) {
+        if (!item->value->text)
+            return expect_scalar(reading, item->value);
+        PUSH(reading->arena, *words, (Word){item->value->text, item->value->place});
+    }
+    return true;
+}
+
+bool read_choice(Reading *reading, const Node *node, void *field)
+{
+    if (!expect_scalar(reading, node))
+        return false;
+    *(Choice *)field = parse_choice(node->text);
+    return *(Choice *)field != UNSET ||
+           FAIL_AT(reading->error, node->place, "'%s' must be yes or no, not '%s'", reading->key, node->text);
+}
+
+bool read_duration(Reading *reading, const Node *node, void *field)
+{
+    return expect_scalar(reading, node) &&
+           (parse_duration(node->text, field) ||
+            FAIL_AT(reading->error, node->place, "'%s' is not a length of time, such as 90s, 10m or 1h30m",
+                    node->text));
+}
+
+bool read_environment(Reading *reading, const Node *node, void *field)
+{
+    Strings *settings = field;
+    if (!expect_map(reading, node))
+        return false;
+    EACH (member, node->members) {
+        const char *name = member->key->text, *value = member->value->text;
+        if (!*name || strchr(name, '='))
+            return FAIL_AT(reading->error, member->key->place, "'%s' cannot name a variable; write NAME: VALUE", name);
+        if (!value)
+            return expect_scalar(reading, member->value);
+        bool removes = member->value->kind == NODE_NULL && *value;
+        PUSH(reading->arena, *settings, removes ? name : format(reading->arena, "%s=%s", name, value));
+    }
+    return true;
+}

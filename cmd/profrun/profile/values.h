@@ -1,0 +1,36 @@
+/* Readers for the kinds of value that profile keys take. */
+#pragma once
+
+#include "profile/document.h"
+#include "profile/profile.h"
+
+typedef struct {
+    Arena *arena;
+    const char *key; /* for messages */
+    Error *error;
+} Reading;
+
+/* Whether two spellings differ only in letter case and in `_` for `-`. */
+bool same_key(const char *a, const char *b);
+/* UNSET unless the text is one of YAML's ways to say yes or no. */
+Choice parse_choice(const char *text);
+/* 1500000, 1.5M, 1_500_000, 1,500,000 or 1.5e6. */
+bool parse_amount(const char *text, long double *amount);
+/* Seconds from 90, 1.5s, 500ms, 10m, 1h30m or "2 minutes". */
+bool parse_duration(const char *text, double *seconds);
+
+/* The index of the node's text in `words`, which ends with NULL; or -1. */
+int read_one_of(Reading *reading, const Node *node, const char *const *words);
+/* Bit N is set for word N. */
+bool read_flags(Reading *reading, const Node *node, const char *const *words, unsigned *flags);
+bool read_number(Reading *reading, const Node *node, int64_t lowest, int64_t highest, int64_t *number);
+bool expect_map(Reading *reading, const Node *node);
+
+/* `field` points at a Word, Words, Words, Choice, double, Strings and Limits, in this order. */
+bool read_word(Reading *reading, const Node *node, void *field);
+bool read_names(Reading *reading, const Node *node, void *field);
+bool read_arguments(Reading *reading, const Node *node, void *field);
+bool read_choice(Reading *reading, const Node *node, void *field);
+bool read_duration(Reading *reading, const Node *node, void *field);
+bool read_environment(Reading *reading, const Node *node, void *field);
+bool read_limits(Reading *reading, const Node *node, void *field);
