@@ -1,0 +1,212 @@
+#include "symbols/entries.h"
+
+#include <inttypes.h>
+
+#include "base/table.h"
+#include "symbols/demangle.h"
+#include "symbols/unmatched.h"
+
+typedef struct {
+    const Object *object;
+    uint64_t address;
+} Location;
+
+typedef struct {
+    const Object *object;
+    const Symbol *symbol;
+    Match match;
+} Found;
+typedef VECTOR(Found) Finds;
+
+/* Entries, indexed by location: row N is entry N. */
+typedef struct {
+    Arena *arena;
+    Entries *entries;
+    Table index;
+    size_t first_new;
+} Builder;
+
+const char *address_name(Arena *arena, uint64_t address)
+{
+    return format(arena, "0x%016" PRIx64, address);
+}
+
+static Builder builder_for(Arena *arena, Entries *entries)
+{
+    Builder builder = {arena, entries, TABLE(Location, Location), entries->count};
+    EACH (entry, *entries)
+        table_add(arena, &builder.index, &(Location){entry->object, entry->address});
+    return builder;
+}
+
+static void add_entry(Builder *builder, Entry entry)
+{
+    if (table_add(builder->arena, &builder->index, &(Location){entry.object, entry.address}) == builder->entries->count)
+        PUSH(builder->arena, *builder->entries, entry);
+}
+
+static void add_symbol(Builder *builder, const Object *object, const Symbol *symbol, const char *ifunc)
+{
+    add_entry(builder, (Entry){.object = object,
+                               .address = symbol->address,
+                               .size = symbol->size,
+                               .name = demangle(builder->arena, symbol->name),
+                               .ifunc = ifunc});
+}
+
+/* callgrind keeps one name for an address, and which one varies, so an entry carries them all. */
+static void add_aliases(Builder *builder)
+{
+    Arena *arena = builder->arena;
+    const Object *done = NULL;
+    for (size_t i = builder->first_new; i < builder->entries->count; i++) {
+        Entry *entry = &builder->entries->items[i];
+        if (entry->size == 0) /* valgrind ignores a symbol that has no size */
+            strings_add_once(arena, &entry->symbols, address_name(arena, entry->address));
+        if (entry->object == done)
+            continue;
+        done = entry->object;
+        EACH (symbol, done->functions) {
+            uint32_t row = table_find(&builder->index, &(Location){done, symbol->address});
+            if (row != NO_ROW && row >= builder->first_new)
+                strings_add_once(arena, &builder->entries->items[row].symbols, symbol->name);
+        }
+    }
+}
+
+/* An IFUNC's symbol is only its resolver. The implementations are the code whose address it takes. */
+static bool add_implementations(Builder *builder, const Object *object, const Symbol *resolver)
+{
+    const unsigned char *code = object->processor ? object_code(object, resolver->address, resolver->size) : NULL;
+    bool found = false;
+    for (size_t i = 0; code && i + LONGEST_REFERENCE <= resolver->size; i++) {
+        uint64_t address = object->processor->referenced_address(code + i, resolver->address + i);
+        const Symbol *symbol = address ? object_function_at(object, address) : NULL;
+        if (symbol && symbol->address == address) {
+            add_symbol(builder, object, symbol, resolver->name);
+            found = true;
+        }
+    }
+    return found;
+}
+
+static Match find_symbols(Arena *arena, const Object *object, const Pattern *pattern, Finds *finds)
+{
+    Match best = MATCH_NONE;
+    EACH (symbol, object->functions) {
+        Match match = pattern_match_symbol(pattern, symbol->name);
+        if (match &&
+            (!is_fragment(symbol->name) || (equal(symbol->name, pattern->text) && !strstr(symbol->name, ".cold")))) {
+            PUSH(arena, *finds, (Found){object, symbol, match});
+            best = MAX(best, match);
+        }
+    }
+    return best;
+}
+
+static bool resolve_address(Builder *builder, const Object *object, Word name, Error *error)
+{
+    uint64_t address = strtoull(name.text, NULL, 16);
+    if (!object || !object_code(object, address, 1))
+        return FAIL_AT(error, name.place, "there is no code at %s in %s\n  for an address in a library, set 'object'",
+                       name.text, object ? object->path : "the program");
+    const Symbol *symbol = object_function_at(object, address);
+    if (symbol && symbol->address != address)
+        return FAIL_AT(error, name.place, "%s is inside '%s', which begins at 0x%" PRIx64, name.text,
+                       demangle(builder->arena, symbol->name), symbol->address);
+    if (symbol)
+        add_symbol(builder, object, symbol, NULL);
+    else
+        add_entry(builder, (Entry){.object = object,
+                                   .address = address,
+                                   .name = address_name(builder->arena, address),
+                                   .is_unnamed = true});
+    return true;
+}
+
+static bool resolve_pattern(Builder *builder, const Program *program, const Object *only, Word name, Error *error)
+{
+    Arena *arena = builder->arena;
+    Pattern pattern = pattern_compile(arena, name.text);
+    Objects searched = {0};
+    Finds finds = {0};
+    Match best = MATCH_NONE;
+    /* The loader has private copies of memcpy and its like, which nobody means. */
+    EACH (object, program->objects)
+        if (only ? *object == only : !(*object)->is_loader || starts_with(name.text, "_")) {
+            PUSH(arena, searched, *object);
+            Match match = find_symbols(arena, *object, &pattern, &finds);
+            best = MAX(best, match);
+        }
+    if (best == MATCH_NONE)
+        return fail_on_unmatched(arena, program, searched, &pattern, name.place, error);
+    EACH (found, finds) {
+        if (found->match != best)
+            continue;
+        if (!found->symbol->is_ifunc)
+            add_symbol(builder, found->object, found->symbol, NULL);
+        else if (!add_implementations(builder, found->object, found->symbol) && !pattern.has_wildcard)
+            return FAIL_AT(error, name.place,
+                           "'%s' is an IFUNC in %s: it only chooses an implementation, and profrun cannot name those\n"
+                           "  install that file's debug symbols (libc6-dbg for libc), or name an implementation",
+                           name.text, found->object->path);
+    }
+    return builder->entries->count > 0 ||
+           FAIL_AT(error, name.place, "'%s' matches only IFUNCs whose implementations have no symbols", name.text);
+}
+
+bool entries_resolve(Arena *arena, const Program *program, const Object *only, Word name, Entries *entries,
+                     Error *error)
+{
+    Builder builder = builder_for(arena, entries);
+    const char *digits = after(name.text, "0x");
+    bool is_address = digits && *digits && !digits[strspn(digits, "0123456789abcdefABCDEF")];
+    if (!(is_address ? resolve_address(&builder, only ? only : program->executable, name, error)
+                     : resolve_pattern(&builder, program, only, name, error)))
+        return false;
+    add_aliases(&builder);
+    return true;
+}
+
+void entries_of_object(Arena *arena, const Object *object, Entries *entries)
+{
+    Builder builder = builder_for(arena, entries);
+    EACH (symbol, object->functions)
+        add_symbol(&builder, object, symbol, NULL);
+    add_aliases(&builder);
+}
+
+Entries entries_matching(Arena *arena, Objects objects, const char *name)
+{
+    Entries entries = {0};
+    Builder builder = builder_for(arena, &entries);
+    Pattern pattern = pattern_compile(arena, name);
+    Finds finds = {0};
+    EACH (object, objects)
+        find_symbols(arena, *object, &pattern, &finds);
+    EACH (found, finds)
+        add_symbol(&builder, found->object, found->symbol, found->symbol->is_ifunc ? found->symbol->name : NULL);
+    add_aliases(&builder);
+    return entries;
+}
+
+const char *entries_namesake(Objects objects, Entries entries)
+{
+    SCRATCH(arena);
+    Builder builder = builder_for(&arena, &entries);
+    Table names = TABLE(Name, Name);
+    bool lengths[256] = {false};
+    EACH (entry, entries)
+        EACH (symbol, entry->symbols) {
+            table_add(&arena, &names, &(Name){intern(*symbol)});
+            lengths[strlen(*symbol) % COUNT_OF(lengths)] = true;
+        }
+    EACH (object, objects)
+        EACH (symbol, (*object)->functions) {
+            size_t length = strlen(symbol->name);
+            Name name = lengths[length % COUNT_OF(lengths)] ? intern_find(symbol->name, length) : NULL;
+            if (name && table_get(&names, &name) && !table_get(&builder.index, &(Location){*object, symbol->address}))
+                return name;
+        }
+    return NULL;
+}

@@ -1,0 +1,30 @@
+/* From a name to the functions that it means. */
+#pragma once
+
+#include "profile/profile.h"
+#include "symbols/pattern.h"
+#include "symbols/program.h"
+
+/* A function's address in one object. */
+typedef struct {
+    const Object *object;
+    uint64_t address, size;
+    const char *name;  /* demangled */
+    const char *ifunc; /* the IFUNC that it implements, or NULL */
+    Strings symbols;   /* every name that a profiler may know it by */
+    bool is_unnamed;
+} Entry;
+typedef VECTOR(Entry) Entries;
+
+/* Adds what the name matches, in `only` or else in all of the program's files. It is an error, with
+ * the reason, if that is nothing. */
+bool entries_resolve(Arena *arena, const Program *program, const Object *only, Word name, Entries *entries,
+                     Error *error);
+/* Adds every function of an object. */
+void entries_of_object(Arena *arena, const Object *object, Entries *entries);
+/* Every match in these objects, whole or by its tail, for `list`. */
+Entries entries_matching(Arena *arena, Objects objects, const char *name);
+/* A symbol that the entries share with a function that is not among them, or NULL. */
+const char *entries_namesake(Objects objects, Entries entries);
+/* What callgrind calls a function that has no symbol. */
+const char *address_name(Arena *arena, uint64_t address);

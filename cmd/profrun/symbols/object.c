@@ -1,0 +1,245 @@
+#include "symbols/object.h"
+
+#include <elfutils/libdwelf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "base/files.h"
+
+static Elf *open_elf(const char *path)
+{
+    elf_version(EV_CURRENT);
+    int fd = is_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return NULL;
+    Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+    if (elf && (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) != 0)) {
+        elf_end(elf);
+        elf = NULL;
+    }
+    close(fd);
+    return elf;
+}
+
+bool is_elf_file(const char *path)
+{
+    Elf *elf = open_elf(path);
+    elf_end(elf);
+    return elf != NULL;
+}
+
+static Elf_Scn *find_section(Elf *elf, const char *name, GElf_Shdr *header)
+{
+    size_t names;
+    if (!elf || elf_getshdrstrndx(elf, &names) != 0)
+        return NULL;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        const char *found = gelf_getshdr(section, header) ? elf_strptr(elf, names, header->sh_name) : NULL;
+        if (found && equal(found, name) && header->sh_type != SHT_NOBITS)
+            return section;
+    }
+    return NULL;
+}
+
+static bool has_dwarf(Elf *elf)
+{
+    GElf_Shdr header;
+    return find_section(elf, ".debug_info", &header) || find_section(elf, ".zdebug_info", &header);
+}
+
+static const char *build_id(Arena *arena, Elf *elf)
+{
+    const void *bytes;
+    ssize_t length = dwelf_elf_gnu_build_id(elf, &bytes);
+    Text text = {.arena = arena};
+    for (ssize_t i = 0; i < length; i++)
+        text_printf(&text, "%02x", ((const unsigned char *)bytes)[i]);
+    return text_string(&text);
+}
+
+static bool belongs_to(Arena *arena, Elf *debug, const char *id, GElf_Word checksum)
+{
+    if (*id)
+        return equal(id, build_id(arena, debug));
+    size_t size;
+    const char *bytes = elf_rawfile(debug, &size);
+    return bytes && crc32_z(0, (const unsigned char *)bytes, size) == checksum;
+}
+
+/* The places where valgrind looks too. No debuginfod server is asked. */
+static void find_debug_file(Arena *arena, Object *object)
+{
+    GElf_Word checksum = 0;
+    const char *id = build_id(arena, object->elf), *link = dwelf_elf_gnu_debuglink(object->elf, &checksum);
+    const char *folder = path_folder(arena, object->path);
+    Strings candidates = {0};
+    if (strlen(id) > 2)
+        PUSH(arena, candidates, format(arena, "/usr/lib/debug/.build-id/%.2s/%s.debug", id, id + 2));
+    if (link) {
+        PUSH(arena, candidates, format(arena, "%s/%s", folder, link));
+        PUSH(arena, candidates, format(arena, "%s/.debug/%s", folder, link));
+        PUSH(arena, candidates, format(arena, "/usr/lib/debug%s/%s", folder, link));
+    }
+    EACH (path, candidates) {
+        Elf *debug = equal(*path, object->path) ? NULL : open_elf(*path);
+        if (debug && belongs_to(arena, debug, id, checksum)) {
+            object->debug_elf = debug;
+            object->dwarf_path = has_dwarf(debug) ? *path : NULL;
+            return;
+        }
+        elf_end(debug);
+    }
+}
+
+static bool read_symbols(Arena *arena, Object *object, Elf *elf, const char *table)
+{
+    GElf_Shdr header;
+    Elf_Scn *section = find_section(elf, table, &header);
+    Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
+    GElf_Sym symbol;
+    for (int i = 1; data && gelf_getsym(data, i, &symbol); i++) {
+        int type = GELF_ST_TYPE(symbol.st_info);
+        bool defined = symbol.st_shndx != SHN_UNDEF;
+        if (defined ? type != STT_FUNC && type != STT_GNU_IFUNC : header.sh_type != SHT_DYNSYM)
+            continue;
+        const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
+        if (name && *name && defined)
+            PUSH(arena, object->functions, (Symbol){name, symbol.st_value, symbol.st_size, type == STT_GNU_IFUNC});
+        else if (name)
+            PUSH(arena, object->imports, name);
+    }
+    return data != NULL;
+}
+
+static void read_segments(Arena *arena, Object *object)
+{
+    size_t size;
+    const char *file = elf_rawfile(object->elf, &size);
+    object->first_address = UINT64_MAX;
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(object->elf, i, &segment); i++) {
+        if (segment.p_type == PT_LOAD)
+            object->first_address = MIN(object->first_address, segment.p_vaddr - segment.p_offset);
+        if (segment.p_type == PT_INTERP && segment.p_offset < size && segment.p_filesz <= size - segment.p_offset)
+            object->interpreter = copy_bytes(arena, file + segment.p_offset, segment.p_filesz);
+    }
+}
+
+static void read_dynamic_section(Object *object)
+{
+    GElf_Shdr header;
+    Elf_Scn *section = find_section(object->elf, ".dynamic", &header);
+    Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
+    GElf_Dyn entry;
+    for (int i = 0; data && gelf_getdyn(data, i, &entry); i++) {
+        if (entry.d_tag == DT_SONAME)
+            object->soname = elf_strptr(object->elf, header.sh_link, entry.d_un.d_val);
+        if (entry.d_tag == DT_DEBUG || (entry.d_tag == DT_FLAGS_1 && (entry.d_un.d_val & DF_1_PIE)))
+            object->is_executable = true;
+    }
+}
+
+Object *object_open(Arena *arena, const char *path, Error *error)
+{
+    const char *real = access(path, R_OK) == 0 ? path_real(arena, path) : NULL;
+    if (!real) {
+        error_set(error, STATUS_FAILED, "cannot read %s: %s", path, strerror(errno));
+        return NULL;
+    }
+    Elf *elf = open_elf(real);
+    GElf_Ehdr header;
+    if (!elf || !gelf_getehdr(elf, &header) || (header.e_type != ET_EXEC && header.e_type != ET_DYN)) {
+        elf_end(elf);
+        error_set(error, STATUS_FAILED, "%s is not an ELF program or shared library", path);
+        return NULL;
+    }
+    Object *object = NEW(arena, Object, 1);
+    *object = (Object){
+        .path = real,
+        .elf = elf,
+        .dwarf_path = has_dwarf(elf) ? real : NULL,
+        .processor = gelf_getclass(elf) == ELFCLASS64 ? processor_for(header.e_machine) : NULL,
+        .entry_point = header.e_entry,
+        .is_executable = header.e_type == ET_EXEC,
+    };
+    if (!object->dwarf_path)
+        find_debug_file(arena, object);
+    read_segments(arena, object);
+    read_dynamic_section(object);
+    read_symbols(arena, object, elf, ".dynsym");
+    object->is_stripped =
+        !read_symbols(arena, object, elf, ".symtab") && !read_symbols(arena, object, object->debug_elf, ".symtab");
+    return object;
+}
+
+void object_close(Object *object)
+{
+    elf_end(object->elf);
+    elf_end(object->debug_elf);
+}
+
+bool symbol_is(const char *symbol, const char *name)
+{
+    const char *rest = *symbol == *name ? after(symbol, name) : NULL;
+    return rest && (!*rest || *rest == '@');
+}
+
+const Symbol *object_function(const Object *object, const char *name)
+{
+    EACH (symbol, object->functions)
+        if (symbol_is(symbol->name, name))
+            return symbol;
+    return NULL;
+}
+
+const Symbol *object_function_at(const Object *object, uint64_t address)
+{
+    EACH (symbol, object->functions)
+        if (address - symbol->address < MAX(symbol->size, 1))
+            return symbol;
+    return NULL;
+}
+
+bool object_uses(const Object *object, const char *name)
+{
+    if (object->is_executable && !object->interpreter)
+        return object_function(object, name) != NULL;
+    return strings_contain(object->imports, name);
+}
+
+const Elf_Data *object_section(const Object *object, const char *name, uint64_t *address)
+{
+    GElf_Shdr header;
+    Elf_Scn *section = find_section(object->elf, name, &header);
+    if (section && address)
+        *address = header.sh_addr;
+    const Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
+    return data && data->d_buf ? data : NULL;
+}
+
+const unsigned char *object_code(const Object *object, uint64_t address, size_t length)
+{
+    size_t size;
+    const char *file = elf_rawfile(object->elf, &size);
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(object->elf, i, &segment); i++) {
+        uint64_t inside = address - segment.p_vaddr;
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) && inside < segment.p_filesz &&
+            length <= segment.p_filesz - inside && segment.p_offset <= size &&
+            inside + length <= size - segment.p_offset)
+            return (const unsigned char *)file + segment.p_offset + inside;
+    }
+    return NULL;
+}
+
+const char *object_build_id(Arena *arena, const Object *object)
+{
+    return build_id(arena, object->elf);
+}
+
+bool object_is_system(const Object *object)
+{
+    return starts_with(object->path, "/usr/lib") || starts_with(object->path, "/lib");
+}

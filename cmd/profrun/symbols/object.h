@@ -1,0 +1,47 @@
+/* One ELF file, with its separate debug file if it has one. Addresses are as linked. */
+#pragma once
+
+#include <gelf.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "symbols/processor.h"
+
+typedef struct {
+    const char *name; /* as in the table, perhaps with @VERSION */
+    uint64_t address, size;
+    bool is_ifunc;
+} Symbol;
+
+typedef struct {
+    const char *path;       /* real */
+    const char *dwarf_path; /* the file that has its DWARF, or NULL */
+    const char *interpreter;
+    const char *soname;
+    Elf *elf, *debug_elf;
+    const Processor *processor;
+    uint64_t entry_point, first_address;
+    bool is_executable, is_stripped, is_loader;
+    VECTOR(Symbol) functions;
+    Strings imports;
+} Object;
+
+bool is_elf_file(const char *path);
+Object *object_open(Arena *arena, const char *path, Error *error);
+void object_close(Object *object);
+
+/* Whether a symbol has this name, with or without a version. */
+bool symbol_is(const char *symbol, const char *name);
+const Symbol *object_function(const Object *object, const char *name);
+/* The function that holds an address, or NULL. */
+const Symbol *object_function_at(const Object *object, uint64_t address);
+/* Whether it imports the function, or, being linked statically, holds it. */
+bool object_uses(const Object *object, const char *name);
+/* NULL if there is no such section. `address` may be NULL. */
+const Elf_Data *object_section(const Object *object, const char *name, uint64_t *address);
+/* The code at an address, or NULL if those bytes are not all code. */
+const unsigned char *object_code(const Object *object, uint64_t address, size_t length);
+/* In hexadecimal; "" if it has none. */
+const char *object_build_id(Arena *arena, const Object *object);
+/* Whether the system, and not the user's build, put it there. */
+bool object_is_system(const Object *object);

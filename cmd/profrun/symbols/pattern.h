@@ -1,0 +1,24 @@
+/* A function's name as the user wrote it, and what it matches. The rules are in profrun-profile(5). */
+#pragma once
+
+#include "symbols/signature.h"
+
+typedef enum { MATCH_NONE, MATCH_TAIL, MATCH_WHOLE } Match;
+
+typedef struct {
+    const char *text;
+    Signature signature;
+    const char *glob, *lower_glob;
+    bool has_wildcard;
+    /* A word that every matching symbol holds, so that few need demangling. It may be "". */
+    const char *needle, *lower_needle;
+} Pattern;
+
+Pattern pattern_compile(Arena *arena, const char *text);
+/* False only if pattern_match_symbol would find nothing. Quick. */
+bool pattern_may_match(const Pattern *pattern, const char *symbol);
+Match pattern_match_symbol(const Pattern *pattern, const char *symbol);
+/* For a name that is demangled already, as in a callgrind file. */
+Match pattern_match_name(const Pattern *pattern, const char *name);
+/* A demangled name without the return type that C++ templates have in front. */
+const char *without_return_type(const char *name);

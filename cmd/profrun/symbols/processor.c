@@ -1,0 +1,90 @@
+#include "symbols/processor.h"
+
+#include <elf.h>
+#include <string.h>
+
+#include "base/arena.h"
+
+/* The length of `call *operand`, which is FF /2, from its ModRM and SIB bytes. */
+static size_t x86_indirect_call_length(unsigned modrm, unsigned sib)
+{
+    unsigned mode = modrm >> 6, base = modrm & 7;
+    if ((modrm >> 3 & 7) != 2)
+        return 0;
+    if (mode == 3)
+        return 2;
+    size_t length = base == 4 ? 3 : 2;
+    if (mode == 2 || (mode == 0 && (base == 5 || (base == 4 && (sib & 7) == 5))))
+        return length + 4;
+    return length + mode;
+}
+
+static size_t x86_call_length(const unsigned char *bytes)
+{
+    const unsigned char *end = bytes + LONGEST_CALL;
+    if (end[-5] == 0xe8)
+        return 5;
+    for (size_t length = 2; length <= LONGEST_CALL; length++) {
+        const unsigned char *start = end - length;
+        if (start[0] == 0xff && x86_indirect_call_length(start[1], length > 2 ? start[2] : 0) == length)
+            return length;
+    }
+    return 0;
+}
+
+static uint64_t x86_relative(const unsigned char *bytes, uint64_t address, size_t length)
+{
+    int32_t offset;
+    memcpy(&offset, bytes + length - sizeof offset, sizeof offset);
+    return address + length + (uint64_t)offset;
+}
+
+static uint64_t x86_branch_target(const unsigned char *bytes, uint64_t address, bool *through_pointer)
+{
+    /* A stub in the PLT may begin with endbr64 and bnd. */
+    size_t prefix = memcmp(bytes, "\xf3\x0f\x1e\xfa", 4) == 0 ? 4 : 0;
+    prefix += bytes[prefix] == 0xf2;
+    const unsigned char *code = bytes + prefix;
+    *through_pointer = code[0] == 0xff && (code[1] == 0x15 || code[1] == 0x25);
+    if (*through_pointer || code[0] == 0xe8 || code[0] == 0xe9)
+        return x86_relative(bytes, address, prefix + 5 + *through_pointer);
+    return code[0] == 0xeb ? address + prefix + 2 + (uint64_t)(int8_t)code[1] : 0;
+}
+
+/* lea offset(%rip), %register */
+static uint64_t x86_referenced_address(const unsigned char *bytes, uint64_t address)
+{
+    if ((bytes[0] & 0xfb) != 0x48 || bytes[1] != 0x8d || (bytes[2] & 0xc7) != 5)
+        return 0;
+    return x86_relative(bytes, address, 7);
+}
+
+#define CODE(literal) \
+    { \
+        literal, sizeof(literal) - 1 \
+    }
+
+static const Processor processors[] = {{
+    .machine = EM_X86_64,
+    .pc_register = 16,
+    .sp_register = 7,
+    .client_request = CODE("\x48\xc1\xc7\x03\x48\xc1\xc7\x0d\x48\xc1\xc7\x3d\x48\xc1\xc7\x33\x48\x87\xdb"),
+    .signal_return = CODE("\x48\xc7\xc0\x0f\x00\x00\x00\x0f\x05"),
+    .call_length = x86_call_length,
+    .referenced_address = x86_referenced_address,
+    .branch_target = x86_branch_target,
+    .baseline_tunables = "glibc.cpu.hwcaps=-AVX,-AVX2,-AVX512F,-AVX512VL,-AVX512BW,-AVX_Usable,-AVX2_Usable,-FMA,-FMA4,"
+                         "-FMA_Usable,-BMI1,-BMI2,-LZCNT,-MOVBE,-POPCNT,-RTM,-ERMS,-FSRM,-SSSE3,-SSE4_1,-SSE4_2,"
+                         "-XSAVEC,-AVX_Fast_Unaligned_Load,-Fast_Unaligned_Load,-Fast_Unaligned_Copy,"
+                         "-Fast_Copy_Backward,-Fast_Rep_String,-Prefer_PMINUB_for_stringop"
+                         ":glibc.cpu.x86_data_cache_size=32768:glibc.cpu.x86_shared_cache_size=8388608"
+                         ":glibc.cpu.x86_non_temporal_threshold=6291456",
+}};
+
+const Processor *processor_for(unsigned machine)
+{
+    for (size_t i = 0; i < COUNT_OF(processors); i++)
+        if (processors[i].machine == machine)
+            return &processors[i];
+    return NULL;
+}

@@ -1,0 +1,32 @@
+/* All that profrun knows about a processor's machine code. On any other, it does without. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { LONGEST_CALL = 7, LONGEST_REFERENCE = 7, LONGEST_BRANCH = 11 };
+
+typedef struct {
+    const char *bytes;
+    size_t length;
+} Code;
+
+typedef struct {
+    unsigned machine;                  /* ELF's number for it */
+    unsigned pc_register, sp_register; /* GDB's numbers. On entry, sp points at the return address. */
+    Code client_request;               /* how valgrind's macros begin */
+    Code signal_return;                /* what a signal handler returns to */
+    /* The length of a call instruction that ends where these LONGEST_CALL bytes end, or 0. */
+    size_t (*call_length)(const unsigned char *bytes);
+    /* The address that the instruction at `address` takes, or 0 if it takes none. */
+    uint64_t (*referenced_address)(const unsigned char *bytes, uint64_t address);
+    /* Where a call or a jump at `address` goes, or 0 if it is neither. If it goes through a pointer,
+     * this is the pointer's address. It reads LONGEST_BRANCH bytes. */
+    uint64_t (*branch_target)(const unsigned char *bytes, uint64_t address, bool *through_pointer);
+    /* Makes glibc choose the routines that every processor of this kind can run. */
+    const char *baseline_tunables;
+} Processor;
+
+/* NULL for an unknown one. */
+const Processor *processor_for(unsigned machine);
