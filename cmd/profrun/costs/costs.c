@@ -1,0 +1,135 @@
+#include "costs/costs.h"
+
+#include <strings.h>
+
+void costs_init(Costs *costs, const Events *events)
+{
+    size_t counts = events->count * sizeof(Count);
+    costs->events = *events;
+    costs->functions = (Table){.key_size = sizeof(FunctionKey), .row_size = sizeof(Function) + counts};
+    costs->lines = (Table){.key_size = sizeof(Site), .row_size = sizeof(Line) + counts};
+    costs->calls = (Table){.key_size = sizeof(CallKey), .row_size = sizeof(Call) + counts};
+    costs->jumps = TABLE(JumpKey, Jump);
+}
+
+void costs_release(Costs *costs)
+{
+    arena_release(&costs->arena);
+    *costs = (Costs){0};
+}
+
+static void accumulate(Costs *costs, Count *into, const Count *from, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        costs->overflowed |= __builtin_add_overflow(into[i], from[i], &into[i]);
+}
+
+uint32_t costs_add_function(Costs *costs, const FunctionKey *key)
+{
+    return table_add(&costs->arena, &costs->functions, key);
+}
+
+void costs_add_self(Costs *costs, const Site *site, const Count *self)
+{
+    Function *function = table_row(&costs->functions, site->function);
+    accumulate(costs, function->self, self, costs->events.count);
+    accumulate(costs, costs->totals, self, costs->events.count);
+    if (!costs->skips_lines)
+        accumulate(costs, ((Line *)table_put(&costs->arena, &costs->lines, site))->self, self, costs->events.count);
+}
+
+void costs_add_call(Costs *costs, const CallKey *key, Count count, const Count *inclusive)
+{
+    CallKey unplaced = {.site.function = key->site.function, .callee = key->callee};
+    Call *call = table_put(&costs->arena, &costs->calls, costs->skips_lines ? &unplaced : key);
+    accumulate(costs, &call->count, &count, 1);
+    accumulate(costs, call->inclusive, inclusive, costs->events.count);
+}
+
+void costs_add_jump(Costs *costs, const Jump *jump)
+{
+    if (costs->skips_lines)
+        return;
+    Jump *sum = table_put(&costs->arena, &costs->jumps, &jump->key);
+    accumulate(costs, &sum->taken, &jump->taken, 1);
+    accumulate(costs, &sum->executed, &jump->executed, 1);
+}
+
+static void merge_records(Costs *into, const Costs *from, const uint32_t *renumbered)
+{
+    EACH_ROW (const Line, line, from->lines) {
+        Site site = line->site;
+        site.function = renumbered[site.function];
+        costs_add_self(into, &site, line->self);
+    }
+    EACH_ROW (const Call, call, from->calls) {
+        CallKey key = call->key;
+        key.site.function = renumbered[key.site.function];
+        key.callee = renumbered[key.callee];
+        costs_add_call(into, &key, call->count, call->inclusive);
+    }
+    EACH_ROW (const Jump, row, from->jumps) {
+        Jump jump = *row;
+        jump.key.site.function = renumbered[jump.key.site.function];
+        costs_add_jump(into, &jump);
+    }
+}
+
+bool costs_merge(Costs *into, const Costs *from, Error *error)
+{
+    SCRATCH(arena);
+    if (from->events.count == 0)
+        return true;
+    if (into->events.count == 0) {
+        costs_init(into, &from->events);
+        into->marks_recursion = from->marks_recursion;
+    }
+    if (!events_equal(&into->events, &from->events))
+        return FAIL(error, "the events '%s' cannot be added to '%s'", events_text(&arena, &from->events),
+                    events_text(&arena, &into->events));
+    into->has_addresses |= from->has_addresses;
+    into->stack_depth = MAX(into->stack_depth, from->stack_depth);
+    uint32_t *renumbered = NEW(&arena, uint32_t, from->functions.count);
+    for (uint32_t i = 0; i < from->functions.count; i++) {
+        renumbered[i] = costs_add_function(into, &costs_function(from, i)->key);
+        if (from->skips_lines)
+            costs_add_self(into, &(Site){.function = renumbered[i]}, costs_function(from, i)->self);
+    }
+    merge_records(into, from, renumbered);
+    return !into->overflowed || FAIL(error, "a count overflows 64 bits");
+}
+
+int events_find(const Events *events, const char *name)
+{
+    int found = -1;
+    for (size_t i = 0; i < events->count; i++)
+        if (equal(events->names[i], name) || (found < 0 && strcasecmp(events->names[i], name) == 0))
+            found = (int)i;
+    return found;
+}
+
+bool events_equal(const Events *a, const Events *b)
+{
+    return a->count == b->count && memcmp(a->names, b->names, a->count * sizeof(Name)) == 0;
+}
+
+Events events_from(const char *spaced_names)
+{
+    Events events = {0};
+    for (const char *next = spaced_names; *(next += strspn(next, " \t")) && events.count < MOST_EVENTS;) {
+        size_t length = strcspn(next, " \t");
+        events.names[events.count++] = intern_bytes(next, length);
+        next += length;
+    }
+    return events;
+}
+
+const char *events_text(Arena *arena, const Events *events)
+{
+    return join(arena, (Strings){(const char **)events->names, events->count, 0}, " ");
+}
+
+bool is_unnamed(const char *name)
+{
+    return starts_with(name, "0x0");
+}

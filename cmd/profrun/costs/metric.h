@@ -1,0 +1,21 @@
+/* What a table can show and be sorted by: an event, or a figure derived from events. */
+#pragma once
+
+#include "costs/costs.h"
+
+typedef struct {
+    const char *name;
+    Count weights[MOST_EVENTS];
+    Count divisors[MOST_EVENTS]; /* of a rate */
+    bool is_rate;
+} Metric;
+typedef VECTOR(Metric) Metrics;
+
+/* The events, in order, and then what can be derived from them. */
+Metrics metrics_for(Arena *arena, const Events *events);
+/* In any letter case. */
+const Metric *metric_find(Arena *arena, Metrics metrics, const char *name, Error *error);
+/* Of a rate, this is what is counted above the line. */
+Count metric_count(const Metric *metric, const Count *counts, size_t events);
+/* A rate is in percent. */
+double metric_value(const Metric *metric, const Count *counts, size_t events);

@@ -1,0 +1,33 @@
+#include "costs/split.h"
+
+static void add_figures(Tally *into, const Tally *from)
+{
+    into->calls = count_sum(into->calls, from->calls);
+    into->estimated = count_sum(into->estimated, from->estimated);
+    into->is_upper_bound |= from->is_upper_bound;
+    into->ran_uncalled |= from->ran_uncalled;
+}
+
+bool tally_add(Tally *into, const Tally *from, Error *error)
+{
+    add_figures(into, from);
+    return costs_merge(&into->costs, &from->costs, error);
+}
+
+bool tally_move(Tally *into, Tally *from, Error *error)
+{
+    if (into->costs.functions.count == 0 && from->costs.events.count > 0) {
+        costs_release(&into->costs);
+        into->costs = from->costs;
+        from->costs = (Costs){0};
+    }
+    bool ok = tally_add(into, from, error);
+    tally_release(from);
+    return ok;
+}
+
+void tally_release(Tally *tally)
+{
+    costs_release(&tally->costs);
+    *tally = (Tally){0};
+}
