@@ -1,0 +1,112 @@
+#include "engines/advice.h"
+
+#include "base/files.h"
+
+static const double NOTABLY_UNNAMED = 0.2;
+
+void advise_before(const Job *job, Strings *warnings)
+{
+    Arena *arena = job->arena;
+    const Object *switcher = program_user_of(job->program, "swapcontext");
+    if (switcher)
+        WARN(arena, *warnings,
+             "%s uses swapcontext; calls cannot be followed from one stack to another, so costs that span a switch may "
+             "be wrong",
+             path_base(switcher->path));
+    if (job->profile->fixed_random == YES)
+        WARN(arena, *warnings,
+             "`random: fixed` makes getrandom predictable, and with it any cryptography in the program");
+    if (job->profile->fixed_random == YES && job->program->executable && !job->program->executable->interpreter)
+        WARN(arena, *warnings, "`random: fixed` cannot reach %s, which is linked statically", job->program->name);
+    EACH (target, job->targets->regions)
+        EACH (entry, target->functions)
+            if (entry->ifunc && !strpbrk(target->region->functions.items[0].text, "*?"))
+                WARN(arena, *warnings,
+                     "region '%s': '%.*s' is an IFUNC, measured in its implementations; another function that shares "
+                     "them is counted too",
+                     target->region->name.text, (int)strcspn(entry->ifunc, "@"), entry->ifunc);
+}
+
+const char *why_never_called(Arena *arena, const Target *target)
+{
+    if (target->whole_object)
+        return format(arena, "nothing in %s was called", target->object->path);
+    Strings names = {0};
+    Entries entries = target->kind == REGION_WINDOW ? target->from : target->functions;
+    EACH (entry, entries)
+        if (names.count < 100)
+            strings_add_once(arena, &names, format(arena, "'%s' in %s", entry->name, path_base(entry->object->path)));
+    return format(arena, "%s %s never called%s", join_some(arena, names, 3), names.count == 1 ? "was" : "were",
+                  target->within.count ? " under its `within` function" : "");
+}
+
+static void advise_on_unnamed(Arena *arena, const Measured *region, Strings *warnings)
+{
+    typedef struct {
+        Name object;
+        Count cost;
+    } Unnamed;
+    const Costs *costs = &region->tally.costs;
+    Table objects = TABLE(Name, Unnamed);
+    EACH_ROW (const Function, function, costs->functions)
+        if (is_unnamed(function->key.name) && !equal(function->key.object, "???"))
+            ((Unnamed *)table_put(arena, &objects, &function->key.object))->cost += function->self[0];
+    EACH_ROW (const Unnamed, unnamed, objects)
+        if ((double)unnamed->cost > NOTABLY_UNNAMED * (double)costs->totals[0])
+            WARN(arena, *warnings,
+                 "region '%s': %.0f%% of its cost is in functions without names; %s needs its debug symbols",
+                 region->name, 100 * (double)unnamed->cost / (double)costs->totals[0], unnamed->object);
+}
+
+static bool hands_work_to_threads(const Costs *costs)
+{
+    EACH_ROW (const Function, function, costs->functions) {
+        const char *name = function->key.name;
+        if (equal(name, "pthread_create") || starts_with(name, "GOMP_parallel") || equal(name, "__kmpc_fork_call"))
+            return true;
+    }
+    return false;
+}
+
+static void advise_on_threads(const Job *job, const Measured *region, Strings *warnings)
+{
+    bool is_marker = job->targets->implicit && program_has_markers(job->program);
+    bool has_all = job->targets->implicit && !is_marker;
+    EACH (target, job->targets->regions)
+        if (!job->targets->implicit && equal(target->region->name.text, region->name)) {
+            is_marker = target->kind == REGION_MARKER;
+            has_all = !is_marker && (target->kind != REGION_FUNCTIONS || target->region->all_threads == YES);
+        }
+    if (!has_all && hands_work_to_threads(&region->tally.costs))
+        WARN(job->arena, *warnings,
+             "region '%s' starts threads or enters an OpenMP parallel section, and their work is missing; %s",
+             region->name,
+             is_marker ? "mark it on those threads too, or use a function region with `threads: all`"
+                       : "add `threads: all` to count it");
+}
+
+void advise_after(const Job *job, Measurement *measurement)
+{
+    Arena *arena = job->arena;
+    EACH (region, measurement->regions) {
+        const Tally *tally = &region->tally;
+        advise_on_unnamed(arena, region, &measurement->warnings);
+        advise_on_threads(job, region, &measurement->warnings);
+        if (tally->is_upper_bound)
+            WARN(arena, measurement->warnings,
+                 "region '%s': its total is only an upper bound, because a chain of callers was too short to show "
+                 "whether a call was nested in the region; raise `entry-depth` and `stacks`",
+                 region->name);
+        if (tally->estimated)
+            WARN(arena, measurement->warnings,
+                 "region '%s': %s %s (%.2g%%) of it was shared out among its functions by proportion; use deeper "
+                 "`stacks`, or `-r %s` if it is one function",
+                 region->name, with_commas(arena, tally->estimated), tally->costs.events.names[0],
+                 100 * (double)tally->estimated / (double)tally->costs.totals[0], region->name);
+        if (tally->ran_uncalled)
+            WARN(arena, measurement->warnings,
+                 "region '%s' also ran with no call to count: as a signal handler, or since before instrumentation "
+                 "began",
+                 region->name);
+    }
+}

@@ -1,0 +1,71 @@
+/* Turns callgrind's dumps into regions, one dump at a time, while the program runs.
+ *
+ * A dump belongs to a lane: a process, or one thread of it. What ended a lane's last dump says which
+ * windows and markers are open during its next. Costs wait in `pending` until a labelled dump takes
+ * them, or a zeroing drops them. */
+#pragma once
+
+#include "engines/callgrind/method.h"
+#include "engines/markers.h"
+
+/* One region, on one lane. */
+typedef struct {
+    int64_t depth;   /* how often it is open */
+    bool has_opened; /* here, and not only in a parent */
+    Tally call;      /* the call in progress, if calls are counted */
+    Tally pending, kept;
+} Account;
+
+typedef struct {
+    Arena arena;
+    pid_t pid;
+    int64_t thread;
+    uint64_t markers;
+    Account *accounts;
+} Lane;
+
+typedef struct {
+    Count number, cost;
+} CallCost;
+
+/* One region, over the whole run. */
+typedef struct {
+    const Cut *cut;
+    const char *name;    /* NULL for a marker that has not appeared */
+    int marker;          /* -1 if it is none */
+    Tally pending, kept; /* from lanes that have ended */
+    Count calls_seen;
+    VECTOR(CallCost) call_costs;
+} Ledger;
+
+typedef struct {
+    const Job *job;
+    Method *method;
+    Markers *markers;
+    Measurement *measurement;
+    Arena arena;
+    VECTOR(Ledger) ledgers;
+    VECTOR(Lane) lanes;
+    Table inheritances;
+    int64_t dumps, unlabelled_dumps;
+    bool markers_appeared;
+} Collector;
+
+typedef enum { DUMP_OTHER, DUMP_AT_EXEC, DUMP_AT_END } DumpKind;
+
+void collector_init(Collector *collector, const Job *job, Method *method, Markers *markers, Measurement *measurement);
+void collector_release(Collector *collector);
+bool collector_take(Collector *collector, pid_t pid, const char *path, DumpKind *kind, Error *error);
+/* Whether every region has all the calls that it wants. */
+bool collector_is_satisfied(const Collector *collector);
+
+/* From accounts.c. A pid of 0 means every process, and a thread of -1 every thread. */
+bool accounts_end_call(Collector *collector, Ledger *ledger, Account *account, Error *error);
+/* `files` gets the paths, and may be NULL. */
+bool accounts_label(Collector *collector, pid_t pid, int64_t thread, const char *label, Strings *files, Error *error);
+void accounts_zero(Collector *collector, pid_t pid, int64_t thread);
+/* Closes what is open in a process, at exec or at its end. */
+bool accounts_close_windows(Collector *collector, pid_t pid, Error *error);
+bool accounts_end_process(Collector *collector, pid_t pid, Error *error);
+/* Fills in the measurement's regions. */
+bool accounts_finish(Collector *collector, Error *error);

@@ -1,0 +1,46 @@
+/* valgrind's log, which all its processes write to one FIFO. It is how profrun learns of dumps and of new
+ * processes, in the order that they happened. When profrun falls behind, the full FIFO holds the program
+ * back, so dumps never pile up on the disk. */
+#pragma once
+
+#include <stdio.h>
+#include <sys/types.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+typedef enum {
+    LOG_BEGAN,       /* a new image */
+    LOG_WAITING,     /* for vgdb: a new image, or a forked child */
+    LOG_LOADED,      /* `text` is an object's path */
+    LOG_DUMP_FILE,   /* `text` is its name in the workspace */
+    LOG_DUMPED,      /* those files are whole */
+    LOG_ZEROED,      /* by the program */
+    LOG_SWITCHED_ON, /* by the program */
+    LOG_SWITCHED_OFF,
+} LogKind;
+
+typedef struct {
+    LogKind kind;
+    pid_t pid;
+    const char *text; /* valid until the next call */
+} LogEvent;
+
+typedef struct {
+    Arena arena;
+    int fd;
+    FILE *kept; /* valgrind.log: all but the routine lines */
+    const char *kept_path;
+    Text partial, queue, current;
+    size_t queue_start;
+    const char *failure; /* in plain words: why valgrind gave up; or NULL */
+    Strings warnings;
+} Log;
+
+bool log_open(Log *log, const char *workspace, Error *error);
+void log_close(Log *log);
+/* Queues what the FIFO holds. */
+void log_drain(Log *log);
+/* Queues what a monitor command printed, which does not go to the FIFO. */
+void log_add(Log *log, const char *lines);
+bool log_next(Log *log, LogEvent *event);

@@ -1,0 +1,98 @@
+/* Carries out the requests of `profrun ctl`. */
+#include "engines/callgrind/session.h"
+#include "launch/control.h"
+
+static bool report_status(Session *session, Error *answer)
+{
+    Text text = {.arena = session->job->arena};
+    EACH (item, session->images.all) {
+        const Image *image = *item;
+        text_printf(&text, "process %d: %s\n", image->remote.pid,
+                    image->is_armed ? "late start still holds the connection, waiting for a region's function"
+                    : image->is_on  ? "instrumentation is on"
+                                    : "instrumentation is off");
+    }
+    error_set(answer, 0, "%s", text.length ? text_string(&text) : "no process is running under valgrind yet\n");
+    return true;
+}
+
+static bool check_targets(const Session *session, pid_t pid, Error *answer)
+{
+    size_t found = 0, armed = 0;
+    EACH (image, session->images.all)
+        if (!pid || (*image)->remote.pid == pid) {
+            found++;
+            armed += (*image)->is_armed;
+        }
+    if (found == 0)
+        return pid ? FAIL(answer, "process %d is not one of this run's; `profrun ctl status` lists them", pid)
+                   : FAIL(answer, "no process is running under valgrind");
+    return armed < found || FAIL(answer, "late start still holds the connection: it is waiting for a region's "
+                                         "function, and nothing is measured yet\n"
+                                         "  to start and stop by hand, run with `instr-atstart: no`");
+}
+
+static bool finish_dump(Session *session, const ControlRequest *request, Error *answer)
+{
+    Arena *arena = session->job->arena;
+    Strings files = {0};
+    if (!accounts_label(&session->collector, request->pid, -1, request->label, &files, answer))
+        return false;
+    error_set(answer, 0, "%s\n",
+              files.count ? join(arena, files, "\n")
+                          : "nothing was measured since the last dump, so no file was written");
+    return true;
+}
+
+static bool carry_out(Session *session, const ControlRequest *request, Error *answer)
+{
+    /* Zeroing is a dump that is thrown away: callgrind's own leaves some counters standing. */
+    static const Steering steerings[] = {STEER_ON, STEER_OFF, STEER_DUMP, STEER_DUMP};
+    static const char *const done[] = {"instrumentation is on in", "instrumentation is off in", "",
+                                       "the counts are zero in"};
+    Arena *arena = session->job->arena;
+    if (!session->method->valgrind.vgdb)
+        return FAIL(answer, "this run cannot be steered, because no usable vgdb was found");
+    if (request->action == CONTROL_STATUS)
+        return report_status(session, answer);
+    if (request->action <= CONTROL_STOP && session->collector.markers_appeared + session->method->uses_markers)
+        return FAIL(answer, "the program's markers start and stop this run");
+    if (!check_targets(session, request->pid, answer))
+        return false;
+
+    Strings late = {0};
+    size_t obeyed = images_steer(&session->images, request->pid, steerings[request->action], request->deadline, &late);
+    session_follow_log(session);
+    if (request->action <= CONTROL_STOP && !request->pid)
+        session->images.begins_on = request->action == CONTROL_START;
+    if (request->action == CONTROL_START && obeyed && !session->measurement->began_at) {
+        session->measurement->began_at = "profrun ctl start";
+        session->measurement->began_because = session->method->beginning_reason;
+    }
+    if (late.count)
+        return FAIL(
+            answer,
+            "no answer came before the deadline from process %s; it may be stopped, or ptrace may be forbidden here",
+            join_some(arena, late, 8));
+    if (session->has_failed)
+        return FAIL(answer, "%s", session->failure.message);
+    if (request->action == CONTROL_DUMP)
+        return finish_dump(session, request, answer);
+    if (request->action == CONTROL_ZERO)
+        accounts_zero(&session->collector, request->pid, -1);
+    error_set(answer, 0, "%s %s\n", done[request->action], counted(arena, (int64_t)obeyed, "process"));
+    return true;
+}
+
+/* Until the program has started there is nothing to steer, so requests wait for that. */
+void session_answer_requests(Session *session)
+{
+    ControlRequest request;
+    if (session->method->valgrind.vgdb && !session->images.any_attached)
+        return;
+    for (int client; (client = control_accept(session->listener, &request)) >= 0;) {
+        Error answer = {0};
+        carry_out(session, &request, &answer);
+        control_answer(client, &answer);
+    }
+}

@@ -1,0 +1,123 @@
+#include "engines/markers.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "launch/environment.h"
+
+bool markers_are_regions(const Job *job)
+{
+    return job->targets->implicit ? program_has_markers(job->program)
+                                  : job->targets->regions.items[0].kind == REGION_MARKER;
+}
+
+bool markers_check(const Job *job, Error *error)
+{
+    size_t count = 0;
+    EACH (region, job->profile->regions) {
+        if (region->marker.text && strlen(region->marker.text) >= PROFRUN_LONGEST_NAME)
+            return FAIL_AT(error, region->marker.place, "a marker's name must be shorter than %d bytes",
+                           PROFRUN_LONGEST_NAME);
+        if (region->marker.text && ++count > PROFRUN_MOST_MARKERS)
+            return FAIL_AT(error, region->marker.place, "more markers than the limit of %d; choose some with -r",
+                           PROFRUN_MOST_MARKERS);
+    }
+    return true;
+}
+
+size_t markers_count(const Markers *markers)
+{
+    return markers->table ? MIN(markers->table->count, PROFRUN_MOST_MARKERS) : 0;
+}
+
+size_t markers_index(const Markers *markers, const Region *region)
+{
+    size_t index = 0;
+    while (index < markers_count(markers) &&
+           strncmp(markers->table->markers[index].name, region->marker.text, PROFRUN_LONGEST_NAME) != 0)
+        index++;
+    return index;
+}
+
+bool markers_open(const Job *job, ProfrunDriver driver, Markers *markers, Strings *environment, Error *error)
+{
+    const char *path = engine_fixed_length_path(job, "markers");
+    int fd = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600),
+        cause = fd < 0 ? errno : posix_fallocate(fd, 0, sizeof(ProfrunTable));
+    void *memory = cause ? MAP_FAILED : mmap(NULL, sizeof(ProfrunTable), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (fd >= 0)
+        close(fd);
+    if (memory == MAP_FAILED)
+        return FAIL(error, "cannot write in %s: %s", job->workspace, strerror(cause ? cause : errno));
+    ProfrunTable *table = markers->table = memory;
+    table->version = PROFRUN_TABLE_VERSION;
+    table->driver = driver;
+    table->takes_any = job->targets->implicit;
+    EACH (region, job->profile->regions)
+        if (region->marker.text && markers_index(markers, region) == table->count)
+            memcpy(table->markers[table->count++].name, region->marker.text, strlen(region->marker.text));
+    environment_apply(job->arena, environment, format(job->arena, PROFRUN_TABLE_VARIABLE "=%s", path));
+    return true;
+}
+
+void markers_close(Markers *markers)
+{
+    if (markers->table)
+        munmap(markers->table, sizeof *markers->table);
+    markers->table = NULL;
+}
+
+/* callgrind_start() opens the marker with no name. */
+const char *markers_region_name(const Job *job, const Markers *markers, size_t index)
+{
+    const char *name = markers->table->markers[index].name;
+    return *name ? copy_bytes(job->arena, name, strnlen(name, PROFRUN_LONGEST_NAME)) : job->profile->name;
+}
+
+static void warn_of_faults(const Job *job, const Markers *markers, Strings *warnings)
+{
+    Arena *arena = job->arena;
+    for (size_t i = 0; i < markers_count(markers); i++) {
+        const ProfrunMarker *marker = &markers->table->markers[i];
+        if (marker->open > 0)
+            WARN(arena, *warnings,
+                 "marker '%s' is unbalanced: it was begun and never ended (%s), so it runs to the end of its thread",
+                 markers_region_name(job, markers, i), counted(arena, marker->open, "time"));
+        if (marker->stray_ends > 0)
+            WARN(arena, *warnings, "marker '%s' is unbalanced: it was ended on a thread where it had not begun (%s)",
+                 markers_region_name(job, markers, i), counted(arena, marker->stray_ends, "time"));
+    }
+    if (markers->table->overflowed)
+        WARN(arena, *warnings,
+             "some markers were not measured: the limit is %d, with names under %d bytes; choose some with -r",
+             PROFRUN_MOST_MARKERS, PROFRUN_LONGEST_NAME);
+    if (markers->table->unknown_library)
+        WARN(arena, *warnings, "the program holds a marker library that this profrun cannot talk to; link it again");
+}
+
+MarkerRegions markers_regions(const Job *job, const Markers *markers, Strings *warnings)
+{
+    MarkerRegions regions = {0};
+    EACH (region, job->profile->regions)
+        PUSH(job->arena, regions,
+             (MarkerRegion){markers_index(markers, region),
+                            {.name = region->name.text, .optional = region->optional == YES}});
+    for (size_t i = 0; job->targets->implicit && i < MAX(markers_count(markers), 1); i++)
+        PUSH(job->arena, regions, (MarkerRegion){i, {.name = markers_region_name(job, markers, i)}});
+    EACH (marked, regions) {
+        marked->region.tally.calls = markers->table->markers[marked->index].calls;
+        if (marked->region.tally.calls > 0)
+            continue;
+        if (!markers->table->was_seen)
+            marked->region.why_empty = "the program never loaded the marker library";
+        else if (job->targets->implicit)
+            marked->region.why_empty = "the program has markers, but reached none; for the whole program, use -p whole";
+        else
+            marked->region.why_empty =
+                format(job->arena, "the marker '%s' was never begun", markers_region_name(job, markers, marked->index));
+    }
+    warn_of_faults(job, markers, warnings);
+    return regions;
+}

@@ -1,0 +1,33 @@
+/* profrun's side of the table that it shares with the marker library. */
+#pragma once
+
+#include "engines/engine.h"
+#include "markers/table.h"
+
+typedef struct {
+    ProfrunTable *table; /* NULL if the program is not given one */
+} Markers;
+
+/* Whether the regions are markers: named ones, or, with no regions, those that the program is known to have. */
+bool markers_are_regions(const Job *job);
+/* Refuses more markers, or longer names, than the table holds. */
+bool markers_check(const Job *job, Error *error);
+/* Makes the table and names it in the environment. With PROFRUN_DRIVES_NOTHING, markers do nothing. */
+bool markers_open(const Job *job, ProfrunDriver driver, Markers *markers, Strings *environment, Error *error);
+void markers_close(Markers *markers);
+
+/* How many markers the table knows. */
+size_t markers_count(const Markers *markers);
+/* The index of a region's marker. */
+size_t markers_index(const Markers *markers, const Region *region);
+/* The name of the region that a marker is, where the profile has none. */
+const char *markers_region_name(const Job *job, const Markers *markers, size_t index);
+
+typedef struct {
+    size_t index;
+    Measured region; /* with no costs yet */
+} MarkerRegion;
+typedef VECTOR(MarkerRegion) MarkerRegions;
+
+/* The regions of a finished run, with their calls. Warns of unbalanced markers. */
+MarkerRegions markers_regions(const Job *job, const Markers *markers, Strings *warnings);

@@ -1,0 +1,120 @@
+#include "launch/environment.h"
+
+#include <unistd.h>
+
+#include "base/files.h"
+#include "symbols/object.h"
+
+static bool is_named(const char *variable, const char *name, size_t length)
+{
+    return strncmp(variable, name, length) == 0 && variable[length] == '=';
+}
+
+const char *environment_get(Strings environment, const char *name)
+{
+    EACH (variable, environment)
+        if (is_named(*variable, name, strlen(name)))
+            return *variable + strlen(name) + 1;
+    return NULL;
+}
+
+void environment_apply(Arena *arena, Strings *environment, const char *setting)
+{
+    size_t length = strcspn(setting, "=");
+    Strings changed = {arena_resize(arena, NULL, (environment->count + 1) * sizeof(char *)), 0, environment->count + 1};
+    EACH (variable, *environment)
+        if (!is_named(*variable, setting, length))
+            changed.items[changed.count++] = *variable;
+    if (setting[length])
+        changed.items[changed.count++] = setting;
+    *environment = changed;
+}
+
+void environment_preload(Arena *arena, Strings *environment, const char *library)
+{
+    const char *others = environment_get(*environment, "LD_PRELOAD");
+    environment_apply(arena, environment,
+                      format(arena, "LD_PRELOAD=%s%s%s", library, others ? ":" : "", others ? others : ""));
+}
+
+static bool passes(Arena *arena, const Profile *profile, const char *variable)
+{
+    static const char *const of_jobs[] = {"OMPI_*", "OPAL_*",  "ORTE_*",  "PRTE_*",  "PMI_*",  "PMIX_*",
+                                          "MPI_*",  "MPICH_*", "HYDRA_*", "I_MPI_*", "SLURM_*"};
+    const char *name = copy_bytes(arena, variable, strcspn(variable, "="));
+    for (size_t i = 0; i < COUNT_OF(of_jobs); i++)
+        if (glob_match(of_jobs[i], name))
+            return true;
+    EACH (pattern, profile->passed_env)
+        if (glob_match(pattern->text, name))
+            return true;
+    return false;
+}
+
+static Strings fixed_environment(Arena *arena, const Profile *profile)
+{
+    Strings environment =
+        split(arena, "PATH=/usr/local/bin:/usr/bin:/bin LC_ALL=C TZ=UTC OMP_WAIT_POLICY=passive PYTHONHASHSEED=0", ' ');
+    Error ignored;
+    Object *self = object_open(arena, "/proc/self/exe", &ignored);
+    if (self && self->processor)
+        PUSH(arena, environment, format(arena, "GLIBC_TUNABLES=%s", self->processor->baseline_tunables));
+    if (self)
+        object_close(self);
+    for (char **variable = environ; *variable; variable++)
+        if (passes(arena, profile, *variable))
+            environment_apply(arena, &environment, *variable);
+    SORT(environment, compare_strings);
+    return environment;
+}
+
+Strings environment_for(Arena *arena, const Profile *profile, const Case *chosen)
+{
+    Strings environment = {0};
+    if (profile->reproducible == YES)
+        environment = fixed_environment(arena, profile);
+    else
+        for (char **variable = environ; *variable; variable++)
+            PUSH(arena, environment, *variable);
+    /* valgrind would ask a server for debug files, which can stall a start for minutes. */
+    environment_apply(arena, &environment, "DEBUGINFOD_URLS");
+    const char *cwd = profile->cwd.text ? path_real(arena, profile->cwd.text) : NULL;
+    if (cwd && environment_get(environment, "PWD"))
+        environment_apply(arena, &environment, format(arena, "PWD=%s", cwd));
+    /* A thread that spins while it waits would be counted. */
+    EACH (region, profile->regions)
+        if (region->all_threads == YES || region->from.count)
+            environment_apply(arena, &environment, "OMP_WAIT_POLICY=passive");
+    EACH (setting, profile->env)
+        environment_apply(arena, &environment, *setting);
+    if (chosen)
+        EACH (setting, chosen->env)
+            environment_apply(arena, &environment, *setting);
+    return environment;
+}
+
+static int64_t first_number(const char *const *names, size_t count, int64_t otherwise)
+{
+    int64_t number;
+    for (size_t i = 0; i < count; i++) {
+        const char *value = getenv(names[i]);
+        if (value && parse_integer(value, &number))
+            return number;
+    }
+    return otherwise;
+}
+
+Rank environment_rank(Arena *arena)
+{
+    static const char *const ranks[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"};
+    static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS", "SLURM_NTASKS"};
+    /* A batch script has SLURM_PROCID too, but only a step that srun starts is a rank. */
+    const char *kind = getenv("ENVIRONMENT"), *slurm_job = getenv("SLURM_JOB_ID"),
+               *slurm_step = getenv("SLURM_STEP_ID");
+    bool is_batch_script = kind && equal(kind, "BATCH") && !slurm_step;
+    Rank rank = {first_number(ranks, COUNT_OF(ranks) - is_batch_script, -1), first_number(sizes, COUNT_OF(sizes), 0),
+                 getenv("PMIX_NAMESPACE")};
+    if (!rank.job && slurm_job)
+        rank.job = format(arena, "%s.%s", slurm_job, slurm_step ? slurm_step : "0");
+    return rank;
+}

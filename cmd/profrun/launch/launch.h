@@ -1,0 +1,44 @@
+/* Runs the engine's command once, in profrun's place: same streams, terminal and signals. */
+#pragma once
+
+#include "base/error.h"
+#include "launch/procfs.h"
+
+typedef enum {
+    PROCESS_OTHER,    /* the program's, but not measured: it may outlive profrun */
+    PROCESS_MEASURED, /* profrun waits for it */
+    PROCESS_ENGINES,  /* the engine's own helper: left alone */
+} ProcessRole;
+
+/* How an engine follows the run. Every function but `role_of` may be NULL. */
+typedef struct {
+    void *self;
+    int fd; /* readable when there is work; or 0 */
+
+    /* Also called a few times each second. False asks for the program to be ended. */
+    bool (*serve)(void *self);
+    void (*reaped)(void *self, pid_t pid);
+    void (*before_kill)(void *self);
+    ProcessRole (*role_of)(void *self, pid_t pid);
+    bool ignores_stop; /* the command cannot be stopped by SIGTSTP, and stumbles over it */
+} Watcher;
+
+typedef struct {
+    Strings environment;
+    const char *cwd, *input; /* either may be NULL */
+    double timeout;
+    bool shows_clock, output_to_stderr;
+    pid_t keeper; /* the workspace's helper */
+    void (*say)(const char *message);
+} Launch;
+
+typedef struct {
+    pid_t pid;
+    int status; /* as waitpid gives it */
+    bool timed_out;
+    bool interrupted;  /* a signal asked profrun to end */
+    bool left_waiting; /* background processes were ended before their time */
+    double seconds;
+} Outcome;
+
+bool launch_run(const Launch *launch, Strings command, const Watcher *watcher, Outcome *outcome, Error *error);

@@ -1,0 +1,28 @@
+/* What /proc says about other processes. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/text.h"
+
+typedef struct {
+    pid_t pid, parent, group;
+} ProcessInfo;
+typedef VECTOR(ProcessInfo) Processes;
+
+/* Zombies are left out. */
+Processes procfs_all(Arena *arena);
+Processes procfs_descendants(Arena *arena);
+/* A file in /proc/PID; empty if it cannot be read. */
+Text procfs_read(Arena *arena, pid_t pid, const char *file);
+/* Whether such a file, "cmdline" or "environ", holds the text. */
+bool procfs_mentions(pid_t pid, const char *file, const char *text);
+
+typedef struct {
+    uint64_t start, end, offset;
+    const char *path;
+} Mapping;
+typedef VECTOR(Mapping) Mappings;
+
+/* Only those of files. */
+Mappings procfs_mappings(Arena *arena, pid_t pid);

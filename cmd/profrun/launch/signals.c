@@ -1,0 +1,80 @@
+#include "launch/signals.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "base/arena.h"
+
+static sigset_t original_mask, originally_ignored;
+
+void signals_remember(void)
+{
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR | O_CLOEXEC) < 0)
+            break;
+    sigprocmask(SIG_SETMASK, NULL, &original_mask);
+    sigemptyset(&originally_ignored);
+    struct sigaction action;
+    for (int number = 1; number < NSIG; number++)
+        if (sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
+            sigaddset(&originally_ignored, number);
+    signal(SIGCHLD, SIG_DFL); /* or no status could be collected */
+    signal(SIGXFSZ, SIG_IGN); /* so that the write fails, and is reported */
+}
+
+int signals_open(void)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
+    sigset_t set;
+    sigfillset(&set);
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        sigdelset(&set, faults[i]);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    return signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+void signals_restore(void)
+{
+    signal(SIGCHLD, signal_was_ignored(SIGCHLD) ? SIG_IGN : SIG_DFL);
+    signal(SIGXFSZ, signal_was_ignored(SIGXFSZ) ? SIG_IGN : SIG_DFL);
+    sigprocmask(SIG_SETMASK, &original_mask, NULL);
+}
+
+bool signal_was_ignored(int number)
+{
+    return sigismember(&originally_ignored, number) == 1;
+}
+
+void signal_self(int number)
+{
+    /* The program's core file is the one that matters. */
+    struct rlimit core, none;
+    getrlimit(RLIMIT_CORE, &core);
+    none = (struct rlimit){0, core.rlim_max};
+    setrlimit(RLIMIT_CORE, &none);
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, number);
+    signal(number, SIG_DFL);
+    raise(number);
+    sigprocmask(SIG_UNBLOCK, &set, NULL);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    setrlimit(RLIMIT_CORE, &core);
+}
+
+bool signal_asks_to_end(int number)
+{
+    return number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT;
+}
+
+const char *signal_name(int number)
+{
+#define NAMED(name) [name] = #name
+    static const char *const names[] = {NAMED(SIGHUP),  NAMED(SIGINT),  NAMED(SIGQUIT), NAMED(SIGILL),  NAMED(SIGTRAP),
+                                        NAMED(SIGABRT), NAMED(SIGBUS),  NAMED(SIGFPE),  NAMED(SIGKILL), NAMED(SIGUSR1),
+                                        NAMED(SIGSEGV), NAMED(SIGUSR2), NAMED(SIGPIPE), NAMED(SIGALRM), NAMED(SIGTERM),
+                                        NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGSYS)};
+    return number > 0 && (size_t)number < COUNT_OF(names) && names[number] ? names[number] : "a signal";
+}

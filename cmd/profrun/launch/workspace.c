@@ -1,0 +1,72 @@
+#include "launch/workspace.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "launch/procfs.h"
+
+static bool kill_users_of(const char *path)
+{
+    SCRATCH(arena);
+    bool found = false;
+    Processes processes = procfs_all(&arena);
+    EACH (process, processes) {
+        const char *option = format(&arena, "=%s/", path);
+        if (procfs_mentions(process->pid, "cmdline", option) || procfs_mentions(process->pid, "environ", option))
+            found |= kill(process->pid, SIGKILL) == 0;
+    }
+    return found;
+}
+
+/* The keeper makes the folder itself, so there is no moment at which a kill would leave it behind. */
+static void keep(int socket, const void *pattern)
+{
+    SCRATCH(arena);
+    char *path = copy(&arena, pattern), farewell = 0;
+    setsid();
+    int cause = mkdtemp(path) ? 0 : errno;
+    send(socket, &cause, sizeof cause, MSG_NOSIGNAL);
+    if (cause)
+        return;
+    send(socket, path, strlen(path), MSG_NOSIGNAL);
+    /* A process between fork and exec shows no path yet, so it takes two quiet looks to be sure. */
+    for (int quiet = read(socket, &farewell, 1) == 1 ? 2 : 0, looks = 0; quiet < 2 && looks < 500; looks++) {
+        quiet = kill_users_of(path) ? 0 : quiet + 1;
+        pause_microseconds(10000);
+    }
+    remove_tree(path);
+}
+
+bool workspace_create(Arena *arena, Workspace *workspace, Error *error)
+{
+    /* valgrind's log names files here, and is read line by line. */
+    const char *root = getenv("TMPDIR");
+    root = root && *root && !strchr(root, '\n') ? path_real(arena, root) : NULL;
+    root = root ? root : "/tmp";
+    char *path = format(arena, "%s/profrun-XXXXXX", root);
+    *workspace = (Workspace){0};
+    if (!helper_start(&workspace->keeper, "run-keeper", keep, path, error))
+        return false;
+    int socket = workspace->keeper.socket, cause = EIO;
+    if (recv(socket, &cause, sizeof cause, MSG_WAITALL) > 0 && !cause &&
+        recv(socket, path, strlen(path), MSG_WAITALL) > 0) {
+        workspace->path = path;
+        return true;
+    }
+    helper_stop(&workspace->keeper);
+    return FAIL(error, "cannot make a temporary folder in %s: %s", root, strerror(cause));
+}
+
+void workspace_remove(Workspace *workspace)
+{
+    if (workspace->keeper.pid)
+        send(workspace->keeper.socket, "", 1, MSG_NOSIGNAL);
+    helper_stop(&workspace->keeper);
+    if (workspace->path && path_taken(workspace->path))
+        remove_tree(workspace->path);
+    workspace->path = NULL;
+}

@@ -1,0 +1,14 @@
+/* A private temporary folder. If profrun is killed, a helper removes the folder, and first ends every
+ * process that was given a path in it. */
+#pragma once
+
+#include "base/text.h"
+#include "launch/helper.h"
+
+typedef struct {
+    const char *path;
+    Helper keeper;
+} Workspace;
+
+bool workspace_create(Arena *arena, Workspace *workspace, Error *error);
+void workspace_remove(Workspace *workspace);
