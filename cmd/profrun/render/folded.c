@@ -1,0 +1,30 @@
+/* One line for each stack, as flamegraph.pl and its kin read them. */
+#include "base/unicode.h"
+#include "render/export.h"
+
+static void add_frame(Text *path, const char *name)
+{
+    SCRATCH(arena);
+    text_printf(path, "%s%s", path->length ? ";" : "", replaced(&arena, printable(&arena, name, ""), ";", ":"));
+}
+
+void export_folded(const Export *export)
+{
+    EACH (view, export->views) {
+        SCRATCH(arena);
+        Stacks stacks = stacks_build(&arena, &view->summary, view->metric);
+        size_t *lengths = NEW(&arena, size_t, stacks.frames.count);
+        Text path = {.arena = &arena};
+        if (export->views.count > 1)
+            add_frame(&path, view->region->name);
+        lengths[0] = path.length;
+        for (uint32_t index = 0; (index = stacks_next(&stacks, index, true));) {
+            const Frame *frame = &stacks.frames.items[index];
+            path.length = lengths[frame->parent];
+            add_frame(&path, frame->name);
+            lengths[index] = path.length;
+            if (frame->self)
+                fprintf(export->out, "%s %lld\n", text_string(&path), (long long)frame->self);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+#include "render/listing.h"
+
+#include <sys/stat.h>
+
+#include "base/files.h"
+#include "base/lines.h"
+
+enum { LARGEST_SOURCE = 32 << 20, TAB_WIDTH = 4 };
+
+typedef struct {
+    Arena *arena;
+    Listing listing;
+    Table files, lines;
+} Builder;
+
+typedef struct {
+    Site site;
+    uint64_t index;
+} KnownLine;
+
+static ListedLine *line_at(Builder *builder, const Site *site, Count self)
+{
+    uint32_t row = table_add(builder->arena, &builder->files, &site->file);
+    if (row == builder->listing.count)
+        PUSH(builder->arena, builder->listing, (ListedFile){.path = site->file});
+    ListedFile *file = &builder->listing.items[row];
+    KnownLine *known = table_put(builder->arena, &builder->lines, &(Site){.file = site->file, .line = site->line});
+    if (!known->index) {
+        PUSH(builder->arena, file->lines, (ListedLine){.number = site->line});
+        known->index = file->lines.count;
+    }
+    ListedLine *line = &file->lines.items[known->index - 1];
+    file->self = count_sum(file->self, self);
+    line->self = count_sum(line->self, self);
+    return line;
+}
+
+static void add_call(Arena *arena, ListedLine *line, ListedCall call)
+{
+    EACH (known, line->calls)
+        if (known->callee == call.callee) {
+            *known = (ListedCall){call.callee, count_sum(known->count, call.count), count_sum(known->cost, call.cost)};
+            return;
+        }
+    PUSH(arena, line->calls, call);
+}
+
+static int compare_files(const void *a_pointer, const void *b_pointer)
+{
+    const ListedFile *a = a_pointer, *b = b_pointer;
+    return a->self != b->self ? ORDER(b->self, a->self) : strcmp(a->path, b->path);
+}
+
+static int compare_lines(const void *a, const void *b)
+{
+    return ORDER(((const ListedLine *)a)->number, ((const ListedLine *)b)->number);
+}
+
+static int compare_calls(const void *a, const void *b)
+{
+    return ORDER(((const ListedCall *)b)->cost, ((const ListedCall *)a)->cost);
+}
+
+Listing listing_build(Arena *arena, const View *view, const bool *chosen)
+{
+    Builder builder = {arena, .files = TABLE(Name, Name), .lines = TABLE(Site, KnownLine)};
+    const Summary *summary = &view->summary;
+    EACH_ROW (const Line, line, view->costs.lines)
+        if (!chosen || chosen[summary->item_of[line->site.function]])
+            line_at(&builder, &line->site, view_count(view, line->self));
+    EACH_ROW (const Call, call, view->costs.calls) {
+        uint32_t caller = summary->item_of[call->key.site.function];
+        if (chosen ? chosen[caller] : !summary->items.items[caller].is_outside)
+            add_call(arena, line_at(&builder, &call->key.site, 0),
+                     (ListedCall){costs_function(&view->costs, call->key.callee)->key.name, call->count,
+                                  view_count(view, call->inclusive)});
+    }
+    SORT(builder.listing, compare_files);
+    Count total = view_count(view, view->costs.totals);
+    EACH (file, builder.listing) {
+        SORT(file->lines, compare_lines);
+        EACH (line, file->lines) {
+            SORT(line->calls, compare_calls);
+            EACH (call, line->calls) /* recursive calls nest, so their sum can pass the total */
+                call->cost = MIN(call->cost, total);
+        }
+    }
+    return builder.listing;
+}
+
+static const char *find_source(Arena *arena, const char *path, Strings source_maps)
+{
+    EACH (map, source_maps) {
+        size_t length = strcspn(*map, "=");
+        if (strncmp(path, *map, length) != 0 ||
+            !(length == 0 || path[length] == '/' || !path[length] || (*map)[length - 1] == '/'))
+            continue;
+        const char *rest = path + length + strspn(path + length, "/"), *folder = *map + length + 1;
+        const char *mapped = !*rest ? folder : *folder ? path_join(arena, folder, rest) : rest;
+        if (is_file(mapped))
+            return mapped;
+    }
+    return is_file(path) ? path : NULL;
+}
+
+void listing_read_source(Arena *arena, const View *view, Strings source_maps, ListedFile *file)
+{
+    Error ignored;
+    const char *path = find_source(arena, file->path, source_maps);
+    const char *text = path ? read_text(arena, path, LARGEST_SOURCE, &ignored) : NULL;
+    if (!text)
+        return;
+    struct stat source, run;
+    file->found_at = path;
+    file->text = split(arena, text, '\n');
+    if (view->region->path && stat(path, &source) == 0 && stat(view->region->path, &run) == 0)
+        file->is_newer = source.st_mtime != run.st_mtime ? source.st_mtime > run.st_mtime
+                                                         : source.st_mtim.tv_nsec > run.st_mtim.tv_nsec;
+}
+
+LineNumbers listing_shown_lines(Arena *arena, const ListedFile *file, uint32_t context)
+{
+    LineNumbers numbers = {0};
+    uint64_t next = 0;
+    EACH (line, file->lines) {
+        bool has_text = line->number > 0 && line->number <= file->text.count;
+        uint64_t first = has_text ? MAX(line->number, context + 1) - context : line->number;
+        uint64_t last = has_text ? MIN((uint64_t)line->number + context, file->text.count) : line->number;
+        for (next = MAX(next, first); next <= last; next++)
+            PUSH(arena, numbers, (uint32_t)next);
+    }
+    return numbers;
+}
+
+const ListedLine *listing_line(const ListedFile *file, uint32_t number)
+{
+    return bsearch(&(ListedLine){.number = number}, file->lines.items, file->lines.count, sizeof(ListedLine),
+                   compare_lines);
+}
+
+const char *listing_text(Arena *arena, const ListedFile *file, uint32_t number)
+{
+    if (number == 0 || number > file->text.count)
+        return number == 0 ? "(no line information)" : "";
+    Text text = {.arena = arena};
+    for (const char *next = file->text.items[number - 1]; *next; next++)
+        do
+            text_add_char(&text, *next == '\t' ? ' ' : *next);
+        while (*next == '\t' && text.length % TAB_WIDTH);
+    return text_string(&text);
+}

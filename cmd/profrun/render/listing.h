@@ -1,0 +1,38 @@
+/* A region's cost by source file and line, with the source itself where it can be found. */
+#pragma once
+
+#include "render/view.h"
+
+typedef struct {
+    Name callee;
+    Count count, cost;
+} ListedCall;
+
+typedef struct {
+    uint32_t number; /* 0 for code that has no line */
+    Count self;
+    VECTOR(ListedCall) calls;
+} ListedLine;
+
+typedef struct {
+    Name path;
+    Count self;
+    VECTOR(ListedLine) lines; /* in order */
+    const char *found_at;     /* NULL if the source was not found */
+    bool is_newer;            /* than the run */
+    Strings text;
+} ListedFile;
+typedef VECTOR(ListedFile) Listing;
+
+/* By falling cost. `chosen` has a flag for each item of the view's summary, or is NULL for all. */
+Listing listing_build(Arena *arena, const View *view, const bool *chosen);
+/* `source_maps` are OLD=NEW. */
+void listing_read_source(Arena *arena, const View *view, Strings source_maps, ListedFile *file);
+
+/* The numbers of the lines to show: those with cost, and a few around each. */
+typedef VECTOR(uint32_t) LineNumbers;
+LineNumbers listing_shown_lines(Arena *arena, const ListedFile *file, uint32_t context);
+/* NULL if the line has no cost and makes no call. */
+const ListedLine *listing_line(const ListedFile *file, uint32_t number);
+/* With its tabs expanded; "" if there is no such line. */
+const char *listing_text(Arena *arena, const ListedFile *file, uint32_t number);

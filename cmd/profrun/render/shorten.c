@@ -1,0 +1,71 @@
+#include "render/shorten.h"
+
+#include "base/unicode.h"
+#include "symbols/pattern.h"
+
+static bool follows_operator(const char *name, const char *at)
+{
+    while (at > name && strchr("<>-=(", at[-1]))
+        at--;
+    return at - name >= 8 && starts_with(at - 8, "operator");
+}
+
+/* Replaces what is in brackets that are nested `depth` deep with an ellipsis. */
+static const char *collapsed(Arena *arena, const char *name, char open, char close, int depth)
+{
+    Text text = {.arena = arena};
+    int level = 0;
+    for (const char *next = name; *next; next++) {
+        bool counts = (*next == open || *next == close) && !follows_operator(name, next);
+        level -= counts && *next == close && level > 0;
+        if (level < depth)
+            text_add_char(&text, *next);
+        /* Rust's <Type as Trait> is the name itself. */
+        if (counts && *next == open && next > name && ++level == depth && next[1] != close)
+            text_add(&text, "…");
+    }
+    return text_string(&text);
+}
+
+static const char *without_outer_scope(Arena *arena, const char *name)
+{
+    const char *rest = after(name, "…::"), *start = rest ? rest : name, *scope = strstr(start, "::");
+    return scope && strstr(scope + 2, "::") && !memchr(start, '(', (size_t)(scope - start))
+               ? format(arena, "…%s", scope)
+               : NULL;
+}
+
+const char *shortened(Arena *arena, const char *name, size_t columns)
+{
+    size_t indent = strspn(name, " ");
+    if (display_width(name) <= columns)
+        return name;
+    if (indent > 0 && indent + 8 < columns)
+        return format(arena, "%*s%s", (int)indent, "", shortened(arena, name + indent, columns - indent));
+    if (*name == '/' || *name == '.')
+        return format(arena, "…%s", display_tail(name, columns - 1));
+    name = replaced(arena, replaced(arena, without_return_type(name + indent), "__cxx11::", ""),
+                    "(anonymous namespace)::", "");
+    for (int step = 0; step < 3 && display_width(name) > columns; step++)
+        name = step < 2 ? collapsed(arena, name, '<', '>', 2 - step) : collapsed(arena, name, '(', ')', 1);
+    for (const char *shorter; display_width(name) > columns && (shorter = without_outer_scope(arena, name));)
+        name = shorter;
+    if (display_width(name) <= columns)
+        return name;
+    return format(arena, "%s…%s", display_head(arena, name, (columns - 1) / 2), display_tail(name, columns / 2));
+}
+
+const char *wrapped(Arena *arena, const char *text, size_t columns)
+{
+    Text result = {.arena = arena};
+    while (columns && display_width(text) > columns) {
+        const char *head = display_head(arena, text, columns), *space = strrchr(head, ' ');
+        size_t length = space && (size_t)(space - head) > strspn(head, " ") ? (size_t)(space - head) : strlen(head);
+        if (length == 0)
+            break;
+        text_printf(&result, "%.*s\n", (int)length, text);
+        text += length + strspn(text + length, " ");
+    }
+    text_add(&result, text);
+    return text_string(&result);
+}

@@ -1,0 +1,58 @@
+/* A run folder while it is being written.
+ *
+ * Files wait in a hidden folder inside it, and move up at the end, with run.json last. So a run that
+ * fails leaves an earlier one in the same folder whole. The hidden folder also holds a journal of every
+ * name that profrun has put there: nothing else is ever overwritten or removed. */
+#pragma once
+
+#include "base/json.h"
+#include "costs/file.h"
+#include "profile/profile.h"
+
+typedef struct {
+    const char *region, *name;
+} StoredFile;
+
+typedef struct {
+    Arena *arena;
+    const Profile *profile;
+    const char *path, *stage;
+    const char *command; /* for the files' headings */
+    const char *series;  /* the folder that gets the `latest` link; or NULL */
+    int lock;
+    bool is_new, has_published;
+    Table owned, taken; /* names */
+    VECTOR(StoredFile) files;
+} RunFolder;
+
+/* Where a profile's runs and named baselines go. */
+const char *series_path(Arena *arena, const Profile *profile);
+/* With no `path`, it makes a new folder in the profile's series. */
+bool run_folder_open(Arena *arena, RunFolder *folder, const Profile *profile, const char *path, Error *error);
+/* Fails now if a file that profrun did not write is in the way. */
+bool run_folder_check_name(const RunFolder *folder, const char *region, Error *error);
+/* Lets `profrun ctl` find the run. */
+bool run_folder_announce(const RunFolder *folder, const char *workspace, Error *error);
+
+/* Each returns the path that the file will have, or NULL. `label` is NULL for the region's own file. */
+const char *run_folder_add_costs(RunFolder *folder, const char *region, const char *label, const Costs *costs,
+                                 Count calls, bool at_once, Error *error);
+/* Takes a file, or a folder of files, under `name`. */
+const char *run_folder_add_copy(RunFolder *folder, const char *source, const char *name, Error *error);
+/* Clears the earlier run away, and takes a name for profrun, such as that of a case's folder. */
+bool run_folder_claim(RunFolder *folder, const char *name, Error *error);
+/* The region's files, its own first. */
+Strings run_folder_files_of(const RunFolder *folder, const char *region);
+
+/* With no record, the files are put in place, but the run stays unfinished. */
+bool run_folder_commit(RunFolder *folder, const json_t *record, Error *error);
+/* Without a commit, what was added with `at_once` stays, and the rest goes. */
+void run_folder_close(RunFolder *folder);
+
+/* The workspace of the run that is in progress in a folder, or NULL. */
+const char *run_folder_workspace(Arena *arena, const char *path);
+/* Removes the run in a folder, unless it is in progress. What profrun did not write stays. */
+void run_folder_remove(const char *path);
+/* From series.c: points `latest` at the folder, and keeps to `output.keep`. */
+void series_update(const RunFolder *folder);
+const char *series_new_folder(Arena *arena, const char *series, Error *error);

@@ -1,0 +1,40 @@
+/* Reads a finished run, or takes a bare callgrind file as a run of one region. */
+#pragma once
+
+#include "base/json.h"
+#include "costs/file.h"
+
+#define RUN_RECORD "run.json"
+enum { RUN_FORMAT = 1 };
+
+typedef struct {
+    const char *name;
+    const char *path;     /* of its own file; NULL if it measured nothing */
+    const json_t *record; /* its object in run.json */
+} RunRegion;
+
+typedef struct {
+    const char *path;
+    json_t *record;
+    VECTOR(RunRegion) regions;
+    bool is_bare;
+} Run;
+
+/* Close it even if this fails. */
+bool run_open(Arena *arena, const char *path, Run *run, Error *error);
+void run_close(Run *run);
+/* Leaves only the named regions. With cases, "CASE/REGION" is also meant by REGION and by CASE. */
+bool run_select(Arena *arena, Run *run, Strings names, Error *error);
+/* Fills a zeroed Costs, and checks it against run.json. Release it even if this fails. */
+bool run_load(const Run *run, const RunRegion *region, unsigned keep, Costs *costs, Error *error);
+/* -1 if it is not known. */
+Count run_region_calls(const RunRegion *region);
+
+/* The newest finished run of any profile under `root`, or of the one series. */
+const char *run_find_latest(Arena *arena, const char *root, bool is_series, Error *error);
+
+/* The names in its folder that a record lays claim to. */
+Strings record_files(Arena *arena, const json_t *record);
+/* Whether the program failed, or did not run to its end. */
+bool record_failed(const json_t *record);
+bool counts_from_json(const json_t *object, Events *events, Count *counts);
