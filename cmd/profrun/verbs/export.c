@@ -1,0 +1,71 @@
+#include "profile/values.h"
+#include "verbs/reading.h"
+
+const char export_format_names[] = "html svg folded speedscope dot bencher github";
+
+typedef struct {
+    const char *name;
+    void (*write)(const Export *export);
+    unsigned keep;
+    bool is_silent_on_stacks; /* the format has no place to say that they are inferred */
+} ExportFormat;
+
+static const ExportFormat formats[] = {
+    {"html", export_html, KEEP_LINES | KEEP_STACKS, false},
+    {"svg", export_svg, KEEP_STACKS, false},
+    {"folded", export_folded, KEEP_STACKS, true},
+    {"speedscope", export_speedscope, KEEP_STACKS, true},
+    {"dot", export_dot, 0, false},
+    {"bencher", export_bencher, 0, false},
+    {"github", export_github, 0, false},
+};
+
+bool export_run(const Arguments *arguments, Export *export, const char *format_name, const RegionChange *changes,
+                size_t change_count, Error *error)
+{
+    const ExportFormat *chosen = formats;
+    while (chosen + 1 < formats + COUNT_OF(formats) && !same_key(chosen->name, format_name))
+        chosen++;
+    const Run *run = export->run;
+    export->views.items = NEW(export->arena, View, run->regions.count);
+    bool ok = read_source_maps(arguments, &export->source_maps, error), is_inferred = false;
+    ok = ok && (run->regions.count > 0 || FAIL(error, "%s has no regions", run->path));
+    for (size_t i = 0; ok && i < run->regions.count; i++) {
+        View *view = &export->views.items[export->views.count++];
+        ok = open_view(export->arena, arguments, run, &run->regions.items[i], chosen->keep, BY_FUNCTION, view, error);
+        is_inferred |= view->costs.stack_depth == 0 && view->costs.functions.count > 0;
+        for (size_t j = 0; j < change_count; j++)
+            view->change = changes[j].new &&equal(changes[j].name, view->region->name) ? &changes[j] : view->change;
+    }
+    Destination destination;
+    if ((ok = ok && destination_open(export->arena, arguments, &destination, error))) {
+        export->out = destination.stream;
+        chosen->write(export);
+        ok = destination_close(&destination, error);
+    }
+    if (ok && is_inferred && chosen->is_silent_on_stacks)
+        say(inferred_stacks_note);
+    EACH (view, export->views)
+        costs_release(&view->costs);
+    return ok;
+}
+
+int verb_export(Arena *arena, const Arguments *arguments)
+{
+    Run run = {0};
+    Export export = {.arena = arena, .run = &run, .threshold = -1};
+    Error error;
+    int index;
+    bool ok =
+        expect_operands(arguments, 0, 1, &error) &&
+        (option_given(arguments, OPTION_FORMAT) ||
+         FAIL(&error, "export needs --format, with one of: %s", export_format_names)) &&
+        option_choice(arguments, OPTION_FORMAT, export_format_names, &index, &error) &&
+        option_percent(arguments, OPTION_THRESHOLD, &export.threshold, &error) &&
+        open_run(arena, arguments, arguments->operands.count ? arguments->operands.items[0] : NULL, &run, &error) &&
+        export_run(arguments, &export, option_text(arguments, OPTION_FORMAT), NULL, 0, &error);
+    if (ok)
+        warn_of_run(arguments, &run);
+    run_close(&run);
+    return ok ? 0 : complain(arguments, &error);
+}

@@ -1,0 +1,48 @@
+/* Whatever the reader accepts must survive every stage after it, and read back the same once written. */
+#include "costs/diff.h"
+#include "costs/file.h"
+#include "costs/hide.h"
+#include "costs/stacks.h"
+#include "fuzz.h"
+
+static bool begins_with_h(const void *self, Name function)
+{
+    (void)self;
+    return *function == 'h';
+}
+
+static void check_round_trip(const Costs *costs)
+{
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    costs_write(costs, &(Heading){"fuzz", "all", -1}, out);
+    fclose(out);
+    Costs again = {0};
+    Error error;
+    /* With negative costs, a sum in another order may overflow on the way. */
+    bool loaded = costs_load(as_file(text, size), KEEP_LINES, &again, NULL, &error);
+    REQUIRE(loaded ? memcmp(again.totals, costs->totals, sizeof again.totals) == 0
+                   : strstr(error.message, "overflow") != NULL);
+    costs_release(&again);
+    free(text);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    SCRATCH(arena);
+    Costs costs = {0};
+    Error error;
+    if (costs_load(as_file(data, size), KEEP_LINES | KEEP_STACKS, &costs, NULL, &error)) {
+        Summary summary = summarise(&arena, &costs, BY_FUNCTION);
+        stacks_build(&arena, &summary, metrics_for(&arena, &costs.events).items);
+        Outline outline = {.name = "all"};
+        RegionChange change;
+        outline_costs(&arena, &costs, &outline);
+        REQUIRE(diff_region(&arena, &outline, &outline, NULL, &change, &error) && change.functions.count == 0);
+        check_round_trip(&costs);
+        costs_hide(&costs, (NameFilter){begins_with_h, NULL});
+    }
+    costs_release(&costs);
+    return 0;
+}
