@@ -55,6 +55,15 @@ void costs_add_jump(Costs *costs, const Jump *jump)
     accumulate(costs, &sum->executed, &jump->executed, 1);
 }
 
+void costs_drop_idle_callers(Costs *costs)
+{
+    Table calls = costs->calls;
+    costs->calls = (Table){.key_size = calls.key_size, .row_size = calls.row_size};
+    EACH_ROW (const Call, call, calls)
+        if (costs_function(costs, call->key.site.function)->self[0] != 0)
+            costs_add_call(costs, &call->key, call->count, call->inclusive);
+}
+
 static void merge_records(Costs *into, const Costs *from, const uint32_t *renumbered)
 {
     EACH_ROW (const Line, line, from->lines) {

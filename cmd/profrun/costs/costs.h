@@ -84,6 +84,8 @@ uint32_t costs_add_function(Costs *costs, const FunctionKey *key);
 void costs_add_self(Costs *costs, const Site *site, const Count *self);
 void costs_add_call(Costs *costs, const CallKey *key, Count count, const Count *inclusive);
 void costs_add_jump(Costs *costs, const Jump *jump);
+/* Drops the calls of functions that have no cost of their own in the first event. */
+void costs_drop_idle_callers(Costs *costs);
 /* Adds `from` to `into`, which may be zeroed. The events must be the same. */
 bool costs_merge(Costs *into, const Costs *from, Error *error);
 

@@ -7,11 +7,19 @@ static bool has_cost(const Tally *tally)
     return tally->costs.functions.count > 0 && tally->costs.totals[0] > 0;
 }
 
-static bool keep_piece(const Collector *collector, const Ledger *ledger, Piece piece, const Tally *tally,
+/* A window's dumps also hold the calls that were open above it, in which nothing ran. */
+static void trim(const Ledger *ledger, Tally *tally)
+{
+    if (ledger->cut->spans_threads || ledger->marker >= 0)
+        costs_drop_idle_callers(&tally->costs);
+}
+
+static bool keep_piece(const Collector *collector, const Ledger *ledger, Piece piece, Tally *tally,
                        Strings *files, Error *error)
 {
     if (!has_cost(tally) || (ledger->marker < 0 && collector->markers_appeared))
         return true;
+    trim(ledger, tally);
     piece.region = ledger->name;
     piece.costs = &tally->costs;
     piece.calls = tally->calls > 0 ? tally->calls : -1;
@@ -210,6 +218,7 @@ static bool add_region(Collector *collector, Ledger *ledger, Measured region, Er
     Count marker_calls = region.tally.calls;
     if (!tally_move(&ledger->kept, &ledger->pending, error))
         return false;
+    trim(ledger, &ledger->kept);
     region.tally = ledger->kept;
     ledger->kept = (Tally){0};
     region.spread = spread_of(ledger);

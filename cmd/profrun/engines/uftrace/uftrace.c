@@ -90,7 +90,7 @@ static Strings command_for(const Job *job, const char *data)
 {
     Arena *arena = job->arena;
     Strings command =
-        split(arena, "uftrace record --demangle=no --match=glob --no-event --max-stack=65535 --depth=65535", ' ');
+        split(arena, "uftrace record --demangle=no --match=glob --no-event --max-stack=65535 --depth=65534", ' ');
     command.items[0] = find_uftrace(arena);
     PUSH(arena, command, format(arena, "--data=%s", data));
     /* uftrace follows longjmp only if it sees library calls. */
@@ -105,8 +105,8 @@ static Strings command_for(const Job *job, const char *data)
         traces_all |= target->kind != REGION_FUNCTIONS || target->whole_object;
     if (markers_are_regions(job)) {
         PUSH(arena, command, "--disable");
-        PUSH(arena, command, "--trigger=profrun_trace_on@trace_on");
-        PUSH(arena, command, "--trigger=profrun_trace_off@trace_off");
+        PUSH(arena, command, "-Tprofrun_trace_on@trace_on");
+        PUSH(arena, command, "-Tprofrun_trace_off@trace_off");
     }
     for (size_t i = 0; i < job->targets->regions.count && !traces_all; i++) {
         const Target *target = &job->targets->regions.items[i];
