@@ -1,4 +1,5 @@
 // A flame graph that zooms, by mouse or by keyboard. Only frames that are wide enough to see are drawn.
+/* exported FlameGraph */
 "use strict";
 
 class FlameGraph {
@@ -21,7 +22,7 @@ class FlameGraph {
     for (const [name, depth, total, change] of rows) {
       const parent = path[depth - 1];
       const last = parent?.children.at(-1);
-      const start = last ? last.start + last.total : parent?.start ?? 0;
+      const start = last ? last.start + last.total : (parent?.start ?? 0);
       path[depth] = { name: names[name], depth, total, change, parent, start, children: [] };
       parent?.children.push(path[depth]);
     }

@@ -1,4 +1,5 @@
 // The page's tables. Names reach the document only through textContent. render/html.c describes the data.
+/* global FlameGraph */
 "use strict";
 
 const PAGE_ROWS = 200;
@@ -13,7 +14,8 @@ const signed = (value, text) => (value > 0 ? `+${text}` : text);
 const weigh = (metric, counts) => counts.reduce((sum, count, i) => sum + count * metric.weights[i], 0);
 const cost = (counts) => weigh(state.metric, counts);
 const firstMetric = (region) => region.metrics.find((metric) => metric.name === region.metric);
-const growth = (before, now) => (before ? signed(now - before, `${((100 * (now - before)) / before).toFixed(2)}%`) : "new");
+const growth = (before, now) =>
+  before ? signed(now - before, `${((100 * (now - before)) / before).toFixed(2)}%`) : "new";
 
 function element(tag, text = "", className = "") {
   const made = document.createElement(tag);
@@ -114,7 +116,10 @@ function showRelations(id, heading, own, other) {
   const related = edges.filter((edge) => items[edge[own]] === state.selected).sort((a, b) => cost(b[3]) - cost(a[3]));
   const rows = related.slice(0, PAGE_ROWS).map((edge) => {
     const item = items[edge[other]];
-    return row([number(cost(edge[3])), shareCell(cost(edge[3]), cost(totals)), number(edge[2]), nameCell(item.name)], item);
+    return row(
+      [number(cost(edge[3])), shareCell(cost(edge[3]), cost(totals)), number(edge[2]), nameCell(item.name)],
+      item
+    );
   });
   fill(id, ["inclusive", "%", "calls", heading], rows.length ? rows : [row(["", "", "", "none"])]);
 }
@@ -225,7 +230,10 @@ function listenToRows(table) {
 function start() {
   const root = document.documentElement;
   root.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  byId("theme").addEventListener("click", () => (root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark"));
+  byId("theme").addEventListener(
+    "click",
+    () => (root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark")
+  );
   byId("title").textContent = data.title;
   byId("command").textContent = data.command;
   byId("regions").append(...data.regions.map(regionButton));

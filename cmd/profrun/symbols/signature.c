@@ -36,7 +36,7 @@ static const char *squeezed(Arena *arena, const char *start, const char *end)
 static const char *canonical_type(Arena *arena, const char *type)
 {
     static const char *const spellings[][2] = {
-        {"void", ""},
+
         {"unsigned", "unsigned int"},
         {"long int", "long"},
         {"size_t", "unsigned long"},
@@ -76,7 +76,7 @@ static const char *canonical_list(Arena *arena, const char *open, const char *en
     for (const char *comma; (comma = find_outside_brackets(list, ",")); list = comma + 1)
         PUSH(arena, types, canonical_type(arena, copy_bytes(arena, list, (size_t)(comma - list))));
     PUSH(arena, types, canonical_type(arena, list));
-    return join(arena, types, ",");
+    return equal(list, "void") && types.count == 1 && *open == '(' ? "" : join(arena, types, ",");
 }
 
 static const char *without_decoration(Arena *arena, const char *name)

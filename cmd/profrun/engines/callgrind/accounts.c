@@ -14,8 +14,8 @@ static void trim(const Ledger *ledger, Tally *tally)
         costs_drop_idle_callers(&tally->costs);
 }
 
-static bool keep_piece(const Collector *collector, const Ledger *ledger, Piece piece, Tally *tally,
-                       Strings *files, Error *error)
+static bool keep_piece(const Collector *collector, const Ledger *ledger, Piece piece, Tally *tally, Strings *files,
+                       Error *error)
 {
     if (!has_cost(tally) || (ledger->marker < 0 && collector->markers_appeared))
         return true;

@@ -139,7 +139,8 @@ static bool read_records(Replay *replay, const char *uftrace, const char *data, 
     if (pipe2(ends, O_CLOEXEC) != 0)
         return FAIL(error, "cannot make a pipe for uftrace");
     const char *argv[] = {
-        uftrace, "dump", "--chrome", "--no-pager", "--demangle=no", "--no-event", "--max-stack=65535", "--depth=65534", "-d",   data,       NULL};
+        uftrace,         "dump", "--chrome", "--no-pager", "--demangle=no", "--no-event", "--max-stack=65535",
+        "--depth=65534", "-d",   data,       NULL};
     pid_t pid = process_start(&(Spawn){.argv = argv,
                                        .input = STREAM_NULL,
                                        .output = ends[1],

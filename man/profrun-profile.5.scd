@@ -1,0 +1,251 @@
+profrun-profile(5)
+
+# NAME
+
+profrun-profile - the file that names what profrun measures
+
+# DESCRIPTION
+
+A profile is YAML or JSON. Every key is optional.
+
+```
+regions:
+  parse: parse_file
+  query:
+    functions: [Db::query, "lookup_*"]
+    within: Server::handle
+    exclude: log_line
+    limits: {Ir/call: +2%}
+  steady: {from: warm_up_done, to: shut_down}
+command: [./app, input.txt]
+reproducible: yes
+```
+
+Keys take any letter case, and "\_" for "-". One string will do where a list is expected; it is never split at spaces.
+Numbers may be written 1500000, 1.5M or 1_500_000. Anchors and merge keys work, and keys that begin with *x-* are ignored,
+as a place to keep anchors. Paths are relative to the folder where profrun is started.
+
+For completion in an editor, the JSON Schema is installed as _share/profrun/profile.schema.json_.
+
+# KEYS
+
+*regions*: a mapping, or a list of function names
+	Each value is a function's name, a list of names, or a mapping with the keys of a region. An empty one is the whole
+	program. With no regions, the program's markers are the regions. If it has none, the whole program is one, named after
+	the profile.
+
+*toggle-collect*: names
+	One region of these functions, named after the profile.
+
+*extends*: a profile
+	A path, relative to this file, or a name. This file's keys override its keys. *regions*, *cases*, *env*, *limits*,
+	*output* and *valgrind* are overridden entry by entry.
+
+*description*: text
+	For the reader.
+
+*format*: 1
+	The version of this format. A newer one is refused.
+
+*instr-atstart*: auto, yes, no, or a mapping
+	When callgrind begins to instrument. *auto*, the default, is late start; see *profrun*(1). With *no*, the program's
+	macros or *profrun ctl* must start it.
+
+*instr-atstart.function*: names
+	Begin when one of these is first entered, which passes over warm-up calls. A region that is open then is named in a
+	warning.
+
+*collect-atstart*: yes or no
+	*no* is for programs with their own CALLGRIND_TOGGLE_COLLECT.
+
+*events*: cache, branches, syscalls, bus
+	What to count besides instructions (*Ir*). System calls add *sysCount*, and *sysTime* in microseconds.
+
+*detail*: instructions, jumps
+	What to keep besides lines.
+
+*stacks*: a number
+	Keep call stacks this deep in the regions' files, for true flame graphs. Without it, callgrind still tells 12 callers
+	apart, to split the regions, and the files hold plain functions; XRay and uftrace keep 32.
+
+*entry-depth*: a number
+	How many callers to look through for an enclosing call of the same region. The default is 500.
+
+*children*: yes, no, or a mapping
+	Follow exec. It is on by itself when the program is a script, or does not link a region's *object*. Forked children are
+	always measured.
+
+*children.skip*: patterns
+	Programs to keep out of valgrind, with all that they start. A pattern without a slash matches the file's name.
+
+*separate*: threads, processes, calls
+	A file for each, beside the region's sum. With *calls*, the summary also gives the least, median and dearest call.
+
+*max-dumps*: a number
+	Stop the program, with status 125, after this many dumps. The default is 20,000. Each window, each counted call and
+	each change of marker takes one or two.
+
+*command*: a list
+	The program and its arguments, used when the command line has none.
+
+*cases*: a mapping
+	Several inputs. Each value is a list of arguments, or a mapping with the next three keys. A failing case does not stop
+	the others.
+
+*cases.args*: a list
+	Added to the command.
+
+*cases.env*: a mapping
+	Added to *env*.
+
+*cases.stdin*: a path
+	Replaces *stdin*. With *-j*, a case that has neither reads nothing.
+
+*env*: a mapping
+	Variables to set. The value *null* removes one.
+
+*stdin*: a path
+	The program's standard input.
+
+*cwd*: a path
+	The folder in which it runs.
+
+*timeout*: a time
+	Such as 90, 500ms, 10m or 1h30m. It holds for each case by itself.
+
+*reproducible*: yes or no
+	Pins what makes counts vary. The environment is only PATH=/usr/local/bin:/usr/bin:/bin, LC_ALL=C, TZ=UTC,
+	PYTHONHASHSEED=0, OMP_WAIT_POLICY=passive, and GLIBC_TUNABLES for glibc's baseline routines. The simulated caches are
+	32 KiB, 32 KiB and 8 MiB, and threads are scheduled fairly. The command line and the kind of each stream still count.
+
+*pass-env*: patterns
+	Variables that *reproducible* lets through. Those of MPI and Slurm always pass.
+
+*random*: system or fixed
+	*fixed* makes *getrandom*(2) give the same bytes in every run, which pins Rust's hash maps. *It makes cryptography
+	predictable.* It does not reach a static program.
+
+*limits*: a mapping
+	For every region. See *LIMITS*.
+
+*output*: a folder, or a mapping
+	Where runs go.
+
+*output.dir*: a path
+	The default is _profrun.out_.
+
+*output.name*: a template
+	A file's name, from {region} and {profile}. The default is "callgrind.out.{region}".
+
+*output.keep*: a number
+	Remove all but this many of the profile's finished runs. By default all stay.
+
+*engine*: callgrind, gprof, xray or uftrace
+	See *profrun*(1).
+
+*valgrind*: a path, or a mapping
+	Which valgrind to run, and how.
+
+*valgrind.path*: a path
+	Version 3.19 or later.
+
+*valgrind.args*: a list
+	More options. Those that would undo profrun's own are refused.
+
+# KEYS OF A REGION
+
+*functions*: names
+	The region is these and all that they call. Each instruction counts once, however they nest or recurse. Signal handlers
+	are left out. *calls* counts the outermost entries, over all threads and processes.
+
+*object*: a path, or the name of a linked library
+	Only functions of this file count: a library, a plug-in, or a program behind a script. Alone, it means every call into
+	the file.
+
+*within*: names
+	Only calls that are made under one of these.
+
+*exclude*: names
+	Leave out these and all that they call.
+
+*from*: names
+	Opens a window over all threads. It may repeat, and *calls* counts the windows.
+
+*to*: names
+	Closes it. The program's end, or an exec, closes it with a warning.
+
+*marker*: a name
+	What lies between *profrun_begin* and *profrun_end*; see *profrun*(3). Markers cannot share a run with other kinds of
+	region.
+
+*threads*: own or all
+	*all* counts every thread's work while the region is open, as a pool or an OpenMP loop needs. Calls that overlap make
+	one window, with a warning. With this or *from*, OpenMP threads wait passively.
+
+*skip*: a number
+	Leave out the first so many calls, in the order in which they end.
+
+*count*: a number
+	Keep the next so many. Once every region has its count, instrumentation goes off.
+
+*optional*: yes or no
+	It is no error if the region measures nothing.
+
+*limits*: a mapping
+	These replace the profile's limits on the same things.
+
+# NAMES
+
+Names are written as in the source, for C, C++, Rust, D and Fortran. They are looked up in the program, the libraries that
+it links, each *object*, and their separate debug files.
+
+|[ foo
+:< every overload, template instance, clone, alias and version
+|  foo(int)
+:  one overload
+|  Box::grow
+:  geo::Box::grow, unless something has exactly that name
+|  Lexer::next
+:  Rust's <Lexer as Iterator>::next
+|  app.parse
+:  D's app.parse(string)
+|  solver::relax
+:  a procedure of a Fortran module, in any letter case
+|  "lookup\_\*"
+:  \* and ? are wildcards, except in parameters or an operator's name
+|  \_Z3fooi
+:  a mangled name
+|  0x1139
+:  an address, in the program or the *object*
+
+Calls that were inlined cannot be counted as calls. With debug information, profrun names the callers. An IFUNC, such as
+*memcpy*, is measured in its implementations, which needs its library's debug symbols.
+
+# LIMITS
+
+The key is an event (*Ir*), an event per call (*Ir/call*), *calls*, or the calls of a function inside the region
+(*calls(malloc)*). The value is a rise over the baseline (*+2%*) or a highest count (*1.5M*). Exceeding one exits 122.
+
+A relative limit with no *--baseline* is not checked, and a warning says so. So is a limit on a function's calls where
+those are only upper bounds.
+
+# HOW EXACT A REGION IS
+
+A lone function is measured with callgrind's toggle. Anything else is split from one run's call contexts. The total is the
+sum of the calls that enter the region.
+
+A function that lies more than *stacks* calls below the entry, and is also reached from outside by the same callers, is
+shared out by proportion. The total stays exact, and *estimated* says how much of it was placed so. Under a toggle, such a
+function's cost is exact, but its call count may include calls from outside. If *entry-depth* is too short to tell whether
+a call is nested, the total is an upper bound, and profrun says so.
+
+Programs that use *swapcontext*(3) get a warning: callgrind cannot follow a switch of stacks.
+
+# SIZES
+
+A profile may have 1 MiB, or 8 MiB with its aliases expanded; 32 levels of nesting; 16 files in a chain of *extends*; 1,000
+regions; and 10,000 cases. A region may match 5,000 functions.
+
+# SEE ALSO
+
+*profrun*(1), *profrun-run*(5), *profrun-recipes*(7)

@@ -1,0 +1,120 @@
+profrun-run(5)
+
+# NAME
+
+profrun-run - run folders, run.json and baselines
+
+# THE RUN FOLDER
+
+A run goes to _profrun.out/PROFILE/TIME/_, named in UTC, with a link _latest_ beside it; or to the folder of *-o*.
+
+_callgrind.out.REGION_
+	Demangled, for KCachegrind and *callgrind_annotate*(1). The region's callers stand in it with no cost of their own. A
+	region that measured nothing has no file. In a file's name, all but letters, digits and ".+-" becomes "\_", and a name
+	that is taken gets a number.
+
+_callgrind.out.REGION.LABEL_
+	A part of the region: a labelled dump, _call-N_, _thread-N_ or _pid-N_.
+
+_run.json_
+	Written last, by rename. A folder without it is not a finished run.
+
+_valgrind.log_, _gmon.out_, _xray.data_, _uftrace.data_
+	The engine's own output.
+
+With cases, each has a run folder of its own inside the run's, and the outer _run.json_ lists their regions as
+_CASE/REGION_.
+
+profrun overwrites and removes only what it wrote. Until a run is finished, its files wait in _.profrun_, so a run that
+fails leaves an earlier one whole. The first labelled dump, or the start of cases, replaces the earlier run at once.
+
+# RUN.JSON
+
+```
+{"format": 1, "profile": "hot", "command": ["./app"], "exit": {"code": 0},
+ "engine": {"name": "callgrind", "version": "3.19.0", "command": ["..."]},
+ "regions": {"query": {"calls": 1000, "totals": {"Ir": 186050},
+                       "estimated": 0, "files": ["callgrind.out.query"]}},
+ "warnings": []}
+```
+
+A newer *format* is refused. Later releases may add fields. Nothing of the environment is stored.
+
+|[ *exit*
+:< {"code": N} or {"signal": N}
+|  *timed_out*, *stopped*
+:  present if profrun ended the program
+|  *instrumentation*
+:  where it *began*, and the *reason*
+|  *fingerprint*
+:  *engine*, *libc*, *compiler*, *processor* and *settings*; a comparison says which differ
+|  *engine_files*
+:  the engine's own output
+|  *profrun*, *finished*, *seconds*
+:  its version, the time in UTC, and how long the program ran
+|  *cases*
+:  each case's *folder* and *status*
+|  *rank*, *shard*
+:  *index* and *size*
+|  *missing*
+:  after *merge*, the ranks or shards that it lacks
+
+A region has these too, where they apply:
+
+|[ *estimated*
+:< how much of the first event was shared out among its functions by proportion
+|  *files*
+:  its own file first
+|  *empty*
+:  why it measured nothing
+|  *upper_bound*
+:  the total is only that
+|  *inner_calls*
+:  "upper bounds", if its functions' call counts may include calls from outside
+|  *accuracy*
+:  what is sampled or estimated
+|  *inlined*
+:  "F into G", for each place where a function that it names is inlined
+|  *per_call*
+:  *min*, *median*, *max*, and the number of the *dearest* call
+|  *ranks*
+:  *count*, *min*, *mean*, *max*, and the *slowest* rank
+|  *repeat*
+:  *runs*, *min*, *max*, *spread* in percent, and the *varying* functions
+
+# REPORTS IN JSON
+
+*profrun report --format json* prints the same *regions*, each with *functions*, by falling self cost:
+
+```
+{"name": "query", "file": "db.c", "object": "/src/app", "calls": 1000,
+ "self": {"Ir": 186050}, "inclusive": {"Ir": 186050}}
+```
+
+*--by* gives *source_files* or *objects* instead. *--callers*, *--callees* and *--tree* add *callers*, *callees* and
+*tree*. Derived events stand under *derived*.
+
+*profrun diff --format json* prints *regions*, each with a *status* (same, changed, new or vanished), *total*, *calls*,
+*notes* and *functions*, which have *lines*. Each figure has *old*, *new* and *delta*. Beside them stand *limits*, *notes*
+and *gaps*.
+
+# BASELINES
+
+A baseline is one JSON file with sorted keys and no paths or times, fit to commit. A named one is
+_profrun.out/PROFILE/baselines/NAME.json_. It has *format* 1, *kind* "baseline", the *fingerprint*, and *regions*: each with
+*calls*, *events*, *totals* and *functions*. A function has *name*, *file*, *calls* and *self*. If it has 0.2% of the region's
+cost, it also has *lines*.
+
+# CALLGRIND FILES
+
+profrun reads the files of callgrind, cachegrind, Xdebug, pprof, ruby-prof and others. It adds up the self costs of all
+parts, checks them against "totals:", and ignores callgrind's "summary:", which is unreliable. A file from callgrind,
+cachegrind or profrun that lacks its closing totals is cut short, and is refused. Other tools write none, so a cut between
+two of their lines cannot be seen.
+
+A file may have 32 events, lines of 16 MiB and 50 million names. Counts are signed 64-bit numbers, and an overflow is an
+error. _run.json_ and baselines may have 64 MiB.
+
+# SEE ALSO
+
+*profrun*(1), *profrun-profile*(5)

@@ -1,0 +1,226 @@
+profrun(1)
+
+# NAME
+
+profrun - measure the regions of a program that matter
+
+# SYNOPSIS
+
+*profrun* [*-p* _PROFILE_] [_OPTION_...] [*--*] [_PROGRAM_ [_ARG_...]]
+
+*profrun* _VERB_ [_OPTION_...] [_ARG_...]
+
+# DESCRIPTION
+
+profrun runs an unmodified program once, under valgrind's callgrind, and leaves one exact callgrind file for each region
+that a profile names. See *profrun-profile*(5) for profiles, and *profrun-run*(5) for what a run leaves.
+
+A verb counts only as the first argument. For a run, *check* and *init*, options end at _PROGRAM_. _RUN_ is a run
+folder. It defaults to the latest under _profrun.out_, or with *-p* to that profile's latest. _FILE_ is any file in
+callgrind format, plain or gzip-compressed.
+
+A run prints its summary on standard error. The other verbs print on standard output.
+
+# VERBS
+
+*check* *-p* _PROFILE_ [_PROGRAM_]
+	Validates the profile. Shows what each name resolves to, where it is inlined, and which engines the program is ready
+	for, with the flags that the others need.
+
+*list* _PROGRAM_ [_PATTERN_]
+	Lists the functions of the program and of its own libraries. With a pattern, it searches the system's libraries too.
+
+*init* _PROGRAM_ [_ARG_...]
+	Runs the program once, and prints a profile with its main phases as regions. The program's own output goes to
+	standard error.
+
+*report* [_RUN_|_FILE_...]
+	Prints self and inclusive cost, calls, and cost per call. Inclusive cost counts recursion once. Where a cycle of
+	calls leaves it unknown (by file or object, or in a file that does not mark recursion), it is an upper bound, shown
+	with "≤".
+
+*annotate* [_RUN_|_FILE_] [_FUNCTION_]
+	Prints source with each line's cost and calls. Inlined code stands under its own file. If the run had
+	*detail: [instructions]*, it adds disassembly from *objdump*(1).
+
+*export* *--format* _F_ [_RUN_|_FILE_]
+	Writes *html* (one self-contained page), *svg* (a flame graph), *folded*, *speedscope*, *dot*, *bencher* or *github*.
+	Stacks are true ones if the profile has *stacks*. Otherwise they are inferred, and the output says so. The page keeps
+	the dearest 6,000 functions, 40,000 frames and 1.5 MB of source.
+
+*diff* _OLD_ [_NEW_]
+	Compares runs, files or baselines by region, function and line. *--format* also takes *svg* and *html*, for a
+	differential flame graph. With *-p*, it applies that profile's limits. Functions are matched despite other paths,
+	addresses, clone suffixes and Rust hashes. Functions without symbols count as one for each object.
+
+*merge* *-o* _DIR_ _RUN_...
+	Sums the ranks of a job, or gathers the cases of shards. A folder of ranks stands for all of them. If a rank or a shard
+	is missing, it names it, writes the partial result, and exits 125.
+
+*ctl* *start*|*stop*|*dump* [_LABEL_]|*zero*|*status* [_RUN_]
+	Steers a running job. See *STEERING A SERVER*.
+
+# OPTIONS
+
+*-p*, *--profile* _PROFILE_
+	A path, or a name. A name is looked up in _profiles/_, from here up to the repository's root; then in
+	_$XDG\_CONFIG\_HOME/profrun/_; then among the ready profiles: *whole*, *cache*, *branches* and *allocator*.
+
+*-f*, *--function* _NAME_
+	A region of that function, added to the profile's. May repeat.
+
+*-r*, *--region* _NAME_
+	Only this region; where the profile has none, only this marker. May repeat.
+
+*-o*, *--output* _PATH_
+	The run folder itself. An earlier run in it is replaced. For *export* and *diff*, the file to write.
+
+*-n*, *--dry-run*
+	Prints the engine's command line, quoted for a shell, and runs nothing. The command runs by itself, so it lacks
+	the options for profrun's supervision and late start. *-v* on a real run prints those too.
+
+*--instr-atstart* *auto*|*yes*|*no*|*function:*_NAME_, *--engine* _NAME_, *--timeout* _TIME_
+	Override the profile. For *ctl*, *--timeout* is the deadline: 30 seconds by default.
+
+*--baseline* _B_, *--save-baseline* _B_
+	Compare with, or store, a baseline. _B_ is a path if it ends in _.json_ or holds a slash, and otherwise a name.
+	*--baseline* takes a run folder too. A run whose status is not 0 never replaces a baseline. A run of only some regions
+	or cases replaces only those.
+
+*--case* _NAME_, *-j*, *--jobs* _N_, *--shard* _I_/_N_
+	Choose cases; run _N_ at once; take every _N_\th, beginning with the _I_\th, counted from 1.
+
+*--repeat* _N_
+	Runs _N_ times, keeps the first run, and shows the spread and the functions that vary. Standard input is rewound if it
+	is a file.
+
+*--format* *text*|*json*|*csv*|*markdown*
+	For every verb that prints a table.
+
+*--by* *function*|*file*|*object*, *--sort* _KEY_, *-e*, *--event* _EVENT_
+	_KEY_ is *self*, *inclusive*, *calls*, *per-call*, *name*, or an event. With *events*, there are derived ones:
+	*I1-miss*, *D1-miss*, *LL-miss*, *branch-miss*, and *cycles*, which counts 1 for a first-level hit, 5 for a last-level
+	hit and 35 for memory.
+
+*--threshold* _PERCENT_, *--top* _N_
+	Leave out what is cheap. Text shows 25 functions by default; JSON and CSV show all.
+
+*--callers* _NAME_, *--callees* _NAME_, *--tree*
+	Show a function's relations, or the call tree.
+
+*--hide* _PATTERN_
+	Folds matching functions into their callers: exactly where *stacks* tells the callers apart, and otherwise by
+	proportion. May repeat.
+
+*--source-map* _OLD_=_NEW_, *--context* _N_
+	Find the sources of folder _OLD_ in _NEW_; show _N_ lines around each line with cost.
+
+*--pid* _PID_
+	For *ctl*: steer only this process.
+
+*-q*, *--quiet*, *-v*, *--verbose*, *--color*[=*auto*|*always*|*never*], *-h*, *--help*, *--version*
+	*-q* drops the summary, but not warnings. *NO_COLOR* is honoured.
+
+# EXIT STATUS
+
+The program's own failure wins over 122 and 123. If a signal killed it, profrun collects, and dies of the same signal.
+
+|[ *122*
+:< A limit was exceeded, or a region that has one is missing from the run or the baseline
+|  *123*
+:  A region measured nothing, and is not *optional*
+|  *124*
+:  The time-out passed; what was measured is kept
+|  *125*
+:  profrun could not do its job
+|  *126*, *127*
+:  The program cannot be run, or was not found
+
+# THE PROGRAM'S VIEW
+
+Arguments, streams, the terminal and signals belong to the program, and nothing goes through a shell. These things differ
+from a plain run:
+
+- valgrind adds *LD_PRELOAD*. *DEBUGINFOD_URLS* is removed, since valgrind can wait minutes for that server.
+  *PROFRUN_MARKERS* is set for a program that may use markers. _.valgrindrc_ and *VALGRIND_OPTS* are ignored.
+- valgrind does not stop for Ctrl-Z, so at a terminal the program starts with SIGTSTP ignored, and profrun stops it.
+- A time-out sends SIGTERM. Two seconds later profrun takes a dump, and sends SIGKILL. Three Ctrl-Cs within three seconds
+  do the same.
+- profrun waits for background processes that run under valgrind, until Ctrl-C or the time-out.
+- After two seconds, a terminal's last line shows the elapsed time, unless *-q* is given.
+
+Dumps and vgdb's FIFOs live in a private folder under *TMPDIR*. A program that changes its user cannot write there, so
+start profrun as that user. If profrun is killed, a helper ends valgrind's processes and removes the folder.
+
+# LATE START
+
+With *instr-atstart: auto*, callgrind is switched on when a region's function is first entered, in each process by itself.
+profrun does that through a breakpoint, by way of *vgdb*(1); gdb is not needed. Totals and calls equal those under *yes*.
+
+It begins earlier where it could not otherwise be exact. _run.json_ and *-v* say where, and why:
+
+- at the start, for a region that is the whole program, with *cache* or *branches*, for a program with callgrind's own
+  macros, without a usable vgdb, and on processors other than x86-64;
+- when a signal arrives, since callgrind cannot be switched on inside a handler;
+- at a *within* or an *exclude* function, and when a region's whole *object* is loaded.
+
+A library function that the loader itself calls while it relocates the program, such as an IFUNC resolver, runs before
+late start can see it. Use *yes* for those.
+
+# STEERING A SERVER
+
+Run the server with *instr-atstart: no*. Then, from another shell:
+
+```
+profrun ctl start
+./load-script
+profrun ctl dump under-load
+profrun ctl stop
+```
+
+*ctl* steers one job with all its processes. It finds the run in progress under _profrun.out_; if there are several, or
+the run has *-o*, name its folder. *dump* writes what was measured since the last dump to a file with that label, at once.
+*zero* drops it instead. The region's total is all that was not dropped.
+
+A blocked process is woken through *ptrace*(2), and its blocked call may fail with EINTR. profrun cannot attach to a
+program that it did not start.
+
+# MPI AND SLURM
+
+Put profrun behind the launcher: *mpirun -n 4 profrun -p hot.yaml -o* _DIR_ *./app*. Each rank, known from the variables
+of Open MPI, PMI, PMIx or Slurm, writes _DIR_/rank-_N_. Ranks share no lock and need not share a host. Then *profrun merge
+-o* _TOTAL_ _DIR_ shows each region's minimum, mean and maximum, and the slowest rank.
+
+# ENGINES
+
+All engines write the same run folder. The others have the event *ns*, and keep their raw output beside the regions.
+
+|[ *Engine*
+:< *Use it for*
+:[ *Regions*
+:< *Build with*
+|  callgrind
+:  exact counts that repeat; CI
+:  all kinds
+:  nothing special
+|  xray
+:  real time and exact calls, at little cost
+:  function, marker
+:  clang or LDC: -fxray-instrument -fxray-instruction-threshold=1
+|  uftrace
+:  the same with gcc or GDC, and in libraries
+:  function, marker
+:  -finstrument-functions, -pg, or nothing
+|  gprof
+:  long runs, where samples are enough
+:  whole program, one marker
+:  -pg
+
+Only callgrind has *from*, *skip*, *count*, *threads*, *events*, *detail*, *separate* and *children*. The times of XRay
+and uftrace include their own work at each call. gprof samples every 10 ms, estimates inclusive time, loses some calls on
+threads, loses all of a child's work, and writes nothing after a crash. uftrace takes signals in the program's place, and
+passes on SIGINT and SIGTERM.
+
+# SEE ALSO
+
+*profrun*(3), *profrun-profile*(5), *profrun-run*(5), *profrun-recipes*(7), *valgrind*(1), *callgrind_annotate*(1)

@@ -1,0 +1,2 @@
+description: Mispredicted branches; add -f NAME for one function
+events: [branches]

@@ -1,0 +1,2 @@
+description: Cache misses; add -f NAME for one function
+events: [cache]

@@ -1,0 +1,3 @@
+description: The whole program, as one region, even if it has markers
+regions:
+  whole:

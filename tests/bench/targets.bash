@@ -1,0 +1,136 @@
+# The benchmarks. tests/bench/run sets BUILD, PROGRAMS, MARKERS and VALGRIND.
+# shellcheck shell=bash
+
+PYTHON_WORK='import json, decimal, argparse, unittest, email.parser, asyncio, ast; print(len(json.dumps([ast.dump(ast.parse(open(m.__file__).read())) for m in (argparse, ast)])))'
+
+compile() { "${COMPILER:-gcc}" -O2 -gdwarf-4 "$PROGRAMS/$2" "${@:3}" -o "$1"; }
+size_in_kilobytes() { echo $(($(stat -c %s "$1") / 1024)); }
+
+# The peak of profrun alone, without valgrind's: sampled until it ends.
+own_kilobytes() {
+    local peak=0 now
+    profrun "$@" >/dev/null 2>&1 &
+    while now=$(awk '/^VmHWM/ { print $2 }' "/proc/$!/status" 2>/dev/null) && [ -n "$now" ]; do
+        peak=$now
+        sleep 0.002
+    done
+    wait
+    echo "$peak"
+}
+
+bench_launcher() {
+    compile nested nested.c
+    compare "one region, against the command of --dry-run" "<=" 1.1 21 "profrun -f outer -o out ./nested" "$(profrun -qn -f outer ./nested)"
+    echo "{regions: [sqlite3_prepare_v2, sqlite3_step, sqlite3BtreeInsert], stdin: $PROGRAMS/table.sql}" >three.yaml
+    compare "three sqlite3 regions, against one toggle" "<=" 1.5 3 "profrun -p three.yaml -o out sqlite3 :memory:" \
+        "$VALGRIND --toggle-collect=sqlite3_step sqlite3 :memory: <$PROGRAMS/table.sql"
+    echo "{regions: [Py_RunMain, PyImport_ImportModuleLevelObject], instr-atstart: yes}" >python.yaml
+    eval "$(profrun -qn -p python.yaml /usr/bin/python3 -c "$PYTHON_WORK")" >/dev/null 2>&1
+    verdict "memory to split a file, against twice its size + 20 MB" "$(own_kilobytes -p python.yaml -o out /usr/bin/python3 -c "$PYTHON_WORK")" \
+        $((2 * $(cat callgrind.out.* | sort -m | wc -c) / 1024 + 20000)) kB "<=" 1
+}
+
+bench_names() {
+    local library
+    library=$(ldd "$(command -v clang)" | awk '/libLLVM/ { print $3 }')
+    echo "regions: {r: {functions: llvm::Module::getFunction, object: $library}}" >llvm.yaml
+    compare "a name in libLLVM, against nm -DC" "<=" 0.33 15 "profrun check -p llvm.yaml true" "nm -DC $library"
+}
+
+bench_late_start() {
+    compile phases phases.c
+    seconds 5 "profrun -f query -o out ./phases" "$VALGRIND --instr-atstart=no ./phases" "$VALGRIND --toggle-collect=query ./phases"
+    verdict "phases.c: a raw toggle, against late start" "${TIMES[2]}" "${TIMES[0]}" s ">=" 6
+    verdict "phases.c: late start, against the floor" "${TIMES[0]}" "${TIMES[1]}" s "<=" 1.15
+
+    sed 's/^    load();/    keys = calloc(KEYS, sizeof *keys); sum = query(1); load();/' "$PROGRAMS/phases.c" >early.c
+    gcc -O2 -g early.c -o early
+    echo "regions: {q: {functions: query, count: 1}}" >first.yaml
+    compare "query first, count: 1, against the floor" "<=" 1.2 7 "profrun -p first.yaml -o out ./early" "$VALGRIND --instr-atstart=no ./early"
+
+    compile nested nested.c
+    compare "no start-up to skip: auto, against yes" "<=" 1.15 21 "profrun -f main -o out ./nested" "profrun -f main --instr-atstart yes -o out ./nested"
+
+    # The REGEXP-free query at the end is the first to sort by DISTINCT in a window, so only it calls this.
+    { cat "$PROGRAMS/table.sql" && echo "select b from t where b glob 'row-123*' limit 3; .quit"; } | sed 's/; \.quit/;/' >load.sql
+    echo ".backup copy.db" >>load.sql
+    echo "{regions: [sqlite3_backup_step], stdin: load.sql}" >backup.yaml
+    compare "sqlite3, a backup after a load: a raw toggle, against late start" "" "" 3 \
+        "$VALGRIND --toggle-collect=sqlite3_backup_step sqlite3 :memory: <load.sql" "profrun -p backup.yaml -o out sqlite3 :memory:"
+}
+
+bench_markers() {
+    COMPILER=g++ compile loop marked_loop.cpp "${MARKERS[@]}"
+    COMPILER=g++ compile plain loop.cpp
+    compare "a million marker pairs, against a raw toggle" "<=" 1.5 3 "profrun -o out ./loop" "$VALGRIND '--toggle-collect=foo(int)' ./plain"
+    verdict "their memory, against 100 MB" "$(kilobytes profrun -o out ./loop)" 100000 kB "<=" 1
+
+    # The same library, with two empty functions added.
+    echo '__attribute__((visibility("default"))) void empty_a(const char *n) {} __attribute__((visibility("default"))) void empty_b(const char *n) {}' >empty.c
+    gcc -O2 -D_GNU_SOURCE -fPIC -shared -fvisibility=hidden empty.c "$PROGRAMS"/../../share/markers/*.c -o libboth.so
+    echo 'void BEGIN(const char *), END(const char *); int main(void) { for (int i = 0; i < 200000000; i++) { BEGIN("x"); END("x"); } }' >pairs.c
+    gcc -O2 pairs.c -DBEGIN=profrun_begin -DEND=profrun_end ./libboth.so -o marked
+    gcc -O2 pairs.c -DBEGIN=empty_a -DEND=empty_b ./libboth.so -o empty
+    compare "a pair outside profrun, against two empty calls" "<=" 1.2 7 ./marked ./empty
+}
+
+large_file() {
+    [ -f large.out ] || $VALGRIND --separate-callers=8 --callgrind-out-file=large.out /usr/bin/python3 -c "$PYTHON_WORK" >/dev/null
+}
+
+bench_reports() {
+    large_file
+    echo "the large file has $(size_in_kilobytes large.out) kB"
+    seconds 1 "callgrind_annotate --auto=no large.out"
+    local annotate=${TIMES[0]}
+    for _ in $(seq 10); do cat large.out; done >tenfold.out
+    seconds 7 "profrun report large.out" "profrun report tenfold.out"
+    verdict "callgrind_annotate, against report" "$annotate" "${TIMES[0]}" s ">=" 100
+    verdict "report's memory, against callgrind_annotate's" "$(kilobytes profrun report large.out)" "$(kilobytes callgrind_annotate --auto=no large.out)" kB "<=" 0.25
+    verdict "report on ten times the file" "${TIMES[1]}" "${TIMES[0]}" s "<=" 12
+    rm tenfold.out
+    profrun export --format html -o page.html large.out
+    verdict "the page for it, against 5 MB" "$(size_in_kilobytes page.html)" 5000 kB "<=" 1
+    profrun -p "$PROGRAMS/../bench/reader.yaml" -o own --save-baseline own "$BUILD/profrun" report large.out 2>&1 >/dev/null | grep '^read:'
+}
+
+bench_gate() {
+    large_file
+    cp large.out other.out
+    compare "diff of two large files, against one report" "<=" 2.5 7 "profrun diff large.out other.out" "profrun report large.out"
+    compile gate gate.c
+    echo "{regions: [job], command: [./gate, 3000], cases: {a: [], b: [], c: [], d: [], e: [], f: [], g: [], h: []}}" >cases.yaml
+    compare "eight cases: -j 1, against -j 2" ">=" 1.7 3 "profrun -p cases.yaml -o cases -j 1" "profrun -p cases.yaml -o cases -j 2"
+
+    PMI_RANK=0 PMI_SIZE=1 profrun -q -o one ./gate
+    for size in 100 1000; do
+        mkdir "ranks-$size"
+        for rank in $(seq 0 $((size - 1))); do
+            cp -r one/rank-0 "ranks-$size/rank-$rank"
+            sed -i "s/\"index\": 0/\"index\": $rank/; s/\"size\": 1\$/\"size\": $size/" "ranks-$size/rank-$rank/run.json"
+        done
+    done
+    compare "merging 1,000 ranks, against 100" "<=" 11 5 "profrun merge -o sum ranks-1000" "profrun merge -o sum ranks-100"
+    verdict "their memory" "$(kilobytes profrun merge -o sum ranks-1000)" "$(kilobytes profrun merge -o sum ranks-100)" kB "<=" 1.1
+}
+
+bench_engines() {
+    local xray=(-fxray-instrument -fxray-instruction-threshold=1)
+    compile native ../bench/calls.c
+    compile with-pg ../bench/calls.c -pg
+    COMPILER=clang compile with-xray ../bench/calls.c "${xray[@]}"
+    compile with-hooks ../bench/calls.c -finstrument-functions
+    seconds 5 ./native "profrun -f work -o out ./native" "$VALGRIND --toggle-collect=work ./native" \
+        "profrun --engine gprof -o out ./with-pg" ./with-pg \
+        "profrun --engine xray -f work -o out ./with-xray" \
+        "XRAY_OPTIONS='patch_premain=true xray_mode=xray-basic' XRAY_BASIC_OPTIONS=func_duration_threshold_us=0 ./with-xray; rm xray-log.*" \
+        "profrun --engine uftrace -f work -o out ./with-hooks" "uftrace record --no-libcall --no-event -F work ./with-hooks"
+    local i=1
+    for engine in callgrind gprof xray uftrace; do
+        verdict "$engine under profrun, against the plain program" "${TIMES[i]}" "${TIMES[0]}" s
+        verdict "$engine by itself, against the plain program" "${TIMES[i + 1]}" "${TIMES[0]}" s
+        i=$((i + 2))
+    done
+    verdict "XRay's basic mode, against profrun's XRay engine" "${TIMES[6]}" "${TIMES[5]}" s ">=" 20
+    compare "a gprof run under profrun, against one without" "<=" 1.1 9 "profrun --engine gprof -o out ./with-pg long" "./with-pg long"
+}

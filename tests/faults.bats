@@ -1,0 +1,106 @@
+#!/usr/bin/env bats
+# Kills, full disks, crowds and planted links.
+load helpers
+
+setup_file() { build scenes scenes.c; }
+
+teardown() { ! mountpoint -q small 2>/dev/null || umount -l small; }
+
+all_finished_runs_are_whole() {
+    for file in profrun.out/p/2*/run.json; do
+        assert_equal "$(profrun report --format json "$(dirname "$file")" | jq .regions.region.calls)" 4
+    done
+}
+
+@test "killed at random moments, it damages nothing and leaves nothing running" {
+    profile "regions: [region]" "command: [$BIN/scenes, forks_first]"
+    began=$(date +%s%N)
+    profrun -q -p p.yaml --save-baseline b.json
+    milliseconds=$((($(date +%s%N) - began) / 1000000))
+    profrun -q -p p.yaml -o fixed
+    baseline=$(<b.json)
+    RANDOM=1
+    for i in $(seq "${KILLS:-20}"); do
+        start -q -p p.yaml --save-baseline b.json $( ((i % 2)) || echo --output=fixed)
+        sleep "$((RANDOM % (milliseconds * 6 / 5)))e-3"
+        kill -KILL "$JOB" 2>/dev/null || true
+        finish 2>/dev/null
+        eventually is_clean
+        assert_equal "$(<b.json)" "$baseline"
+        [ ! -e fixed/run.json ] || profrun report fixed >/dev/null
+    done
+    all_finished_runs_are_whole
+    profrun -q -p p.yaml -o fixed
+}
+
+@test "a cut file is an error, and no run looks finished" {
+    run bash -c 'ulimit -f 4; exec profrun -o out "$@"' - "$BIN/scenes" plain
+    assert_failure
+    [ ! -e out/run.json ]
+    is_clean
+}
+
+@test "a full disk is explained, and spares the earlier run and the baseline" {
+    mkdir small
+    mount -t tmpfs -o size=400k none small 2>/dev/null || skip "no file system can be mounted"
+    profrun -q -o small/out --save-baseline small/b.json "$BIN/scenes" plain
+    before=$(cat small/b.json small/out/* | cksum)
+    for room in 0 8 24; do
+        head -c 1M /dev/zero >small/filler 2>/dev/null || truncate -s "-${room}K" small/filler
+        refused "full" -o small/out "$BIN/scenes" plain
+        refused "full" -o elsewhere --save-baseline small/b.json "$BIN/scenes" plain
+        TMPDIR=$PWD/small run profrun -o temporary "$BIN/scenes" plain
+        assert_failure 125
+        assert_output --regexp "full|No space"
+        [ ! -e temporary/run.json ]
+        assert_equal "$(cat small/b.json small/out/* | cksum)" "$before"
+    done
+}
+
+@test "twenty runs at once in one folder all arrive whole" {
+    profile "regions: [region]" "command: [$BIN/scenes, forks_first]"
+    seq 20 | xargs -P 20 -I{} profrun -q -p p.yaml
+    assert_equal "$(find profrun.out -name run.json | wc -l)" 20
+    all_finished_runs_are_whole
+    [ -f profrun.out/p/latest/run.json ]
+    is_clean
+}
+
+@test "keep removes only finished runs, and only what profrun wrote" {
+    profile "regions: [region]" "output: {keep: 2}"
+    start -p p.yaml "$BIN/scenes" waits
+    eventually grep -q ready job.out
+    running=$(echo profrun.out/p/2*)
+    touch -d yesterday "$running"
+    mkdir profrun.out/p/{mine,19990101-000000.000}
+    profrun -q -p p.yaml "$BIN/scenes" plain
+    notes=$(realpath profrun.out/p/latest)/notes
+    touch "$notes"
+    for _ in 1 2 3; do profrun -q -p p.yaml "$BIN/scenes" plain; done
+    assert_equal "$(find profrun.out -name run.json | wc -l)" 2
+    ls "$notes" profrun.out/p/{mine,19990101-000000.000}
+    assert_equal "$(stat -c %a "$TMPDIR"/profrun-*)" 700
+    kill "$JOB"
+    finish
+    [ -f "$running/run.json" ]
+}
+
+@test "a stranger's file is not overwritten, and a planted link is not followed" {
+    mkdir out victims
+    echo precious | tee victims/file >out/callgrind.out.region
+    refused "profrun did not write it" -f region -o out "$BIN/scenes" plain
+    rm out/*
+    ln -s ../victims out/.profrun
+    refused ".profrun" -f region -o out "$BIN/scenes" plain
+    rm out/.profrun
+    profrun -q -f region -o out "$BIN/scenes" plain
+    ln -sf ../victims/file out/callgrind.out.region
+    ln -sf ../victims/file out/valgrind.log
+    jq '.engine_files += ["../victims/file"]' out/run.json >edited && mv edited out/run.json
+    profrun -q -f region -o out "$BIN/scenes" plain
+    assert_equal "$(ls -A victims) $(<victims/file)" "file precious"
+    start -f region -o out "$BIN/scenes" waits
+    eventually grep -q ready job.out
+    refused "another run is writing" -f region -o out "$BIN/scenes" plain
+    kill "$JOB"
+}

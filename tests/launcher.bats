@@ -1,0 +1,172 @@
+#!/usr/bin/env bats
+# Arguments, streams, terminal, signals and exit status belong to the program.
+load helpers
+
+setup_file() { build scenes scenes.c; }
+
+teardown() {
+    [ -z "${JOB:-}" ] || kill -KILL "$JOB" 2>/dev/null || true
+    [ ! -S tmux ] || tmux -S tmux kill-server
+}
+
+terminal() {
+    tmux -S tmux new-session -d -x 100 -y 30 "env PS1='$ ' TERM=xterm bash --norc" 3>&-
+    eventually screen_has '^\$'
+}
+press() { tmux -S tmux send-keys "$@"; }
+screen() { tmux -S tmux capture-pane -p -S -1000; }
+screen_has() { screen | grep -q "$1"; }
+
+@test "arguments, streams and the environment pass untouched" {
+    run --separate-stderr profrun -q printf '[%s]' '' 'a  b' '$HOME' '*' -q --help $'new\nline'
+    assert_output $'[][a  b][$HOME][*][-q][--help][new\nline]'
+    [[ $stderr != *==* ]]
+    assert_equal "$(echo input | profrun cat 2>/dev/null)" input
+    assert_equal "$(profrun env 2>/dev/null | grep -vE '^(_|LD_PRELOAD|VALGRIND_[A-Z]*)=' | sort)" "$(env | grep -v '^_=' | sort)"
+    run profrun -q "$BIN/scenes" plain <&-
+    assert_success
+}
+
+@test "exit statuses" {
+    run profrun sh -c 'exit 42'
+    assert_failure 42
+    run profrun -f region "$BIN/scenes" unknown
+    assert_failure 2
+    run -127 profrun ./missing
+    touch plain-file
+    run -126 profrun ./plain-file
+    run -126 profrun "$PWD"
+    refused "did you mean --timeout?" --timout 3 true
+    refused "no program to run" -q
+}
+
+@test "profrun dies of the program's signal, after collecting" {
+    run python3 -c 'import subprocess, sys; print(subprocess.run(sys.argv[1:]).returncode)' profrun -f region -o out "$BIN/scenes" crash
+    assert_line -- -11
+    assert_equal "$(calls region) $(record .exit.signal)" "1 11"
+}
+
+@test "a signal to profrun, or to its group, reaches the program once" {
+    set -m
+    start -f region -o out "$BIN/scenes" listens
+    set +m
+    eventually grep -q ready job.out
+    kill -USR1 "$JOB"
+    eventually grep -q USR1 job.out
+    kill -USR1 -- "-$JOB"
+    sleep 1
+    kill -INT "$JOB"
+    finish
+    assert_failure 130
+    assert_equal "$(grep -c USR1 job.out)" 2
+    assert_region region 1 "$(raw_total region "$BIN/scenes" reads <<<x)"
+    is_clean
+}
+
+@test "a time-out keeps what was measured, even from a program that ignores SIGTERM" {
+    expected=$(raw_total region "$BIN/scenes" reads <<<x)
+    for stubborn in "" yes; do
+        run profrun --timeout 4s -f region -o out "$BIN/scenes" waits $stubborn
+        assert_failure 124
+        assert_region region 1 "$expected"
+        is_clean
+    done
+}
+
+@test "Ctrl-Z stops the program, fg resumes it, and Ctrl-C keeps what was measured" {
+    terminal
+    press "profrun -f region -o out $BIN/scenes ticks" Enter
+    eventually screen_has "tick 3"
+    press C-z
+    eventually screen_has Stopped
+    sleep 0.5
+    ticks=$(screen | grep -c 'tick [0-9]')
+    sleep 1
+    assert_equal "$(screen | grep -c 'tick [0-9]')" "$ticks"
+    press fg Enter
+    eventually screen_has "tick $((ticks + 40))"
+    eventually screen_has "^profrun: running for 0:"
+    press C-c
+    eventually test -f out/run.json
+    (($(calls region) > ticks + 40))
+    # The clock has left no trace, and no line of the program's is missing or garbled.
+    eventually screen_has "died of SIGINT"
+    refute screen_has "running for"
+    assert_equal "$(screen | grep -cE '^(\^Z)?tick [0-9]+$')" "$(calls region)"
+}
+
+@test "a program that reads the terminal survives Ctrl-Z, and is measured under late start" {
+    terminal
+    press "profrun -f region -o out $BIN/scenes serves" Enter
+    press one Enter
+    eventually screen_has "served one"
+    press C-z
+    eventually screen_has Stopped
+    press fg Enter
+    sleep 0.5
+    press two Enter
+    eventually screen_has "served two"
+    press C-d
+    eventually test -f out/run.json
+    assert_region region 2 "$(raw_total region "$BIN/scenes" reads <<<xx)"
+}
+
+@test "a missing or old valgrind is explained" {
+    profile "valgrind: {path: /nowhere/valgrind}"
+    refused "valgrind is missing" -p p.yaml true
+    printf '#!/bin/sh\necho valgrind-3.15.0\n' >old
+    chmod +x old
+    profile "valgrind: {path: ./old}"
+    refused "valgrind 3.15.0 is too old" -p p.yaml true
+    profile "valgrind: {args: [--no-such-option]}"
+    refused "valgrind could not start" -p p.yaml true
+}
+
+@test "an unsupported instruction is explained" {
+    echo 'int main(void) { __asm__(".byte 0x62, 0xf1, 0x7d, 0x48, 0xef, 0xc0"); }' >avx512.c
+    gcc avx512.c -o avx512
+    run profrun ./avx512
+    assert_failure 132
+    assert_says "AVX-512"
+}
+
+@test "clang's DWARF 5 is measured right, or explained" {
+    clang -O2 -gdwarf-5 "$PROGRAMS/shapes.c" "$PROGRAMS/twin.c" -o five
+    run profrun -f handle -o out ./five
+    if valgrind -q --tool=none ./five 2>&1 | grep -qi 'dwarf\|debuginfo'; then
+        assert_says "-gdwarf-4"
+    else
+        assert_region handle 1 "$(raw_total handle ./five)"
+    fi
+}
+
+@test "paths with spaces, percent signs, quotes, newlines and other scripts" {
+    name=$'a b%p"it\'s"\nмир,世界'
+    mkdir "$name" "tmp %p"
+    cp "$PROGRAMS/nested.c" "$name/$name.c"
+    gcc -O2 -g "$PWD/$name/$name.c" -o "$name/$name"
+    gcc -O2 "$PROGRAMS/nested.c" -o plain
+    cd "$name"
+    TMPDIR="$PWD/../tmp %p" profrun -q -f outer -f inner -o "$name.out" "./$name"
+    assert_equal "$(total outer "$name.out")" "$(raw_total outer ../plain)"
+    for format in html svg dot folded; do profrun export --format $format -o "$name.$format" "$name.out"; done
+    profrun diff "$name.out" "$name.out"
+}
+
+@test "run.json and baselines hold nothing of the environment" {
+    SECRET_TOKEN=hunter2 profrun -q -f region -o out --save-baseline b.json "$BIN/scenes" plain
+    run ! grep -r hunter2 out b.json
+}
+
+@test "every verb has help with examples" {
+    for verb in run check list init report annotate export diff merge ctl; do
+        run profrun $verb --help
+        assert_line --regexp "^Usage: profrun $verb"
+        assert_line "Examples:"
+    done
+    profrun --help | grep -o -- '--[a-z-]*' >options
+    for verb in report annotate diff ctl; do profrun $verb --help | grep -o -- ' --[a-z-]*'; done >>options
+    while read -r option; do grep -qF -- "*$option*" "$ROOT/man/profrun.1.scd" || fail "$option is not in the manual"; done <options
+    run profrun -f x --color=always true
+    assert_says $'\e[31m'
+}

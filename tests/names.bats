@@ -1,0 +1,154 @@
+#!/usr/bin/env bats
+# Names as people write them.
+load helpers
+
+setup_file() {
+    build names names.cpp
+    build operators operators.cpp
+    build shapes shapes.c "$PROGRAMS/twin.c" -fno-semantic-interposition
+    build libplugin.so plugin.c -shared -fPIC
+    build scenes scenes.c -Wl,--no-as-needed "$BIN/libplugin.so"
+}
+
+# resolves NAME PROGRAM FUNCTION...
+resolves() {
+    assert_equal "$(profrun check -f "$1" --format json "$2" 2>/dev/null | jq -r '.[].name' | sort)" "$(printf '%s\n' "${@:3}" | sort)"
+}
+
+@test "each name in names.cpp gives the right count" {
+    run profrun -o out -f area -f 'area(double)' -f geo::Box::grow -f Box::grow -f twice -f label -f scaled -f hidden -f _Z4areai "$BIN/names"
+    assert_success
+    assert_region area 2 "$(raw_total 'area(*' "$BIN/names")"
+    assert_region 'area(double)' 1 "$(raw_total 'area(double)' "$BIN/names")"
+    assert_region _Z4areai 1 "$(raw_total 'area(int)' "$BIN/names")"
+    assert_region geo::Box::grow 1 "$(raw_total 'geo::Box::grow*' "$BIN/names")"
+    assert_region Box::grow 1 "$(total geo::Box::grow)"
+    assert_region twice 2 "$(raw_total '*twice<*' "$BIN/names")"
+    assert_region label 1 "$(raw_total 'label*' "$BIN/names")"
+    assert_region scaled 1 "$(raw_total 'scaled*' "$BIN/names")"
+    assert_region hidden 1 "$(raw_total '*hidden*' "$BIN/names")"
+    grep -qF 'area(double)' out/callgrind.out.area
+}
+
+@test "a star in parameters or in an operator's name is no wildcard" {
+    resolves 'take(const char *)' "$BIN/operators" 'take(char const*)'
+    resolves 'take(char)' "$BIN/operators" 'take(char)'
+    resolves 'Vec::operator*' "$BIN/operators" 'Vec::operator*(int) const'
+    
+    resolves 'Vec::operator()' "$BIN/operators" 'Vec::operator()(int) const'
+    resolves 'twice<int>' "$BIN/names" 'int twice<int>(int)'
+    resolves 'int twice<int>(int)' "$BIN/names" 'int twice<int>(int)'
+    run profrun check -f 'take(const std::string &, size_t)' "$BIN/operators"
+    assert_says 'unsigned long)'
+}
+
+@test "a whole name wins over a tail, aliases are one entry, and a cold part is none" {
+    resolves scan "$BIN/operators" 'scan()'
+    resolves 'deep::*' "$BIN/operators" 'deep::scan()'
+    resolves Vec::Vec "$BIN/operators" 'Vec::Vec(int)'
+    resolves main "$BIN/operators" main
+    profrun -q -o out -f Vec::Vec -f throws "$BIN/operators"
+    assert_region Vec::Vec 1 "$(raw_total 'Vec::Vec*' "$BIN/operators")"
+    assert_region throws 1 "$(raw_total 'throws(int)' "$BIN/operators")"
+}
+
+@test "a name that matches nothing stops the run, and says why" {
+    refused "did you mean 'area'?" -f aera "$BIN/names"
+    refused "'tiny' is inlined everywhere, so it is never called: it is part of main" -f tiny "$BIN/names"
+    refused "area(double)" -f 'area(char)' "$BIN/names"
+    strip -o stripped "$BIN/names"
+    refused "is stripped" -f area ./stripped
+    profile "regions:" "  r:" "    functions: [aera]"
+    refused "p.yaml:3:17: no function named 'aera'" -p p.yaml "$BIN/names"
+    [ ! -e profrun.out ]
+}
+
+@test "a function that is inlined in some callers names them, in a run and in check" {
+    run profrun -f partly_inlined -o out "$BIN/shapes"
+    assert_success
+    assert_says "'partly_inlined' is inlined into inliner"
+    assert_equal "$(record '.regions[].inlined[]')" "partly_inlined into inliner"
+    run profrun check -f partly_inlined "$BIN/shapes"
+    assert_says "is inlined into inliner"
+}
+
+@test "a stripped file works by address, and by its debug file" {
+    expected=$(raw_total handle "$BIN/shapes")
+    address=0x$(nm "$BIN/shapes" | awk '$3 == "handle" { print $1 }')
+    strip -o bare "$BIN/shapes"
+    run profrun -f "$address" -o out ./bare
+    assert_region "$address" 1 "$expected"
+    assert_says "bare needs its debug symbols"
+    objcopy --only-keep-debug "$BIN/shapes" bare.debug
+    objcopy --add-gnu-debuglink=bare.debug bare
+    profrun -q -f handle -o out ./bare
+    assert_region handle 1 "$expected"
+}
+
+@test "an IFUNC is measured in its implementations" {
+    run profrun -f memcpy -o out "$BIN/shapes"
+    assert_success
+    assert_region memcpy 1 "$(raw_total '__mem*_unaligned_erms' "$BIN/shapes")"
+}
+
+@test "an IFUNC without symbols is refused" {
+    printf '%s\n' 'static int real(void) { return 1; } static void *pick(void) { return real; }' 'int chosen(void) __attribute__((ifunc("pick")));' >ifunc.c
+    gcc -shared -fPIC -s ifunc.c -o libifunc.so
+    profile "regions: {r: {functions: chosen, object: libifunc.so}}"
+    refused "is an IFUNC" -p p.yaml true
+}
+
+@test "object tells two functions of one name apart, and alone means every call into it" {
+    profile "regions:" "  own: {functions: region, object: $BIN/scenes}" "  library: {functions: region, object: libplugin.so, optional: yes}" \
+        "  whole: {object: libplugin.so, within: loads}"
+    measure "$BIN/scenes" loads "$BIN/libplugin.so"
+    assert_success
+    assert_region own 1 "$(raw_total region "$BIN/scenes" loads "$BIN/libplugin.so")"
+    assert_equal "$(total library)" 0
+    assert_region whole 2 "$(raw_total plugin_work "$BIN/scenes" loads "$BIN/libplugin.so")"
+}
+
+@test "a versioned symbol of libc" {
+    profrun -q -f pthread_create -o out "$BIN/scenes" threads
+    assert_equal "$(calls pthread_create)" 4
+}
+
+@test "Rust names, in both manglings" {
+    for flags in "" "-Csymbol-mangling-version=v0"; do
+        rustc -O -g ${flags:+"$flags"} "$PROGRAMS/lexer.rs" -o lexer
+        profile "regions: {a: 'Lexer::next', b: '<Lexer as Iterator>::next', c: lexer::tally}" "stacks: 8"
+        measure ./lexer abcd
+        assert_success
+        assert_region a 5 "$(raw_total '*Lexer*next*' ./lexer abcd)"
+        assert_region b 5 "$(total a)"
+        assert_equal "$(calls c)" 1
+    done
+}
+
+@test "D and Fortran names" {
+    ldc2 -O -g "$PROGRAMS/marked.d" "$ROOT/share/markers/bindings/d/profrun.d" "$PROFRUN_BUILD/libprofrun.a" -of=d
+    profrun -q -o out -f app.leaf -f app.work -f 'work!int' ./d
+    assert_region app.leaf 15 "$(raw_total '_D3app4leaf*' ./d)"
+    assert_region app.work 3 "$(raw_total '_D3app*work*' ./d)"
+    assert_region 'work!int' 3 "$(total app.work)"
+    gfortran -g "$ROOT/share/markers/bindings/fortran/profrun.f90" "$PROGRAMS/marked.f90" "$PROFRUN_BUILD/libprofrun.a" -o f
+    profrun -q -o out -f Relax -f solver::relax -f SETUP ./f
+    assert_region Relax 4 "$(raw_total __solver_MOD_relax ./f)"
+    assert_region solver::relax 4 "$(total Relax)"
+    assert_region SETUP 1 "$(raw_total setup_ ./f)"
+}
+
+@test "list shows the program's functions, and searches libraries with a pattern" {
+    run profrun list "$BIN/names"
+    assert_says "(anonymous namespace)::hidden()"
+    refute_output --partial libc
+    run profrun list "$BIN/names" 'qsor?' --format csv
+    assert_line --regexp 'libc\.so\.6,qsort'
+}
+
+@test "a program that switches stacks is warned of" {
+    printf '#include <ucontext.h>\nint main(int n) { ucontext_t c; return n > 5 && swapcontext(&c, &c); }\n' >swap.c
+    gcc -w swap.c -o swap
+    run profrun -f main ./swap
+    assert_says "uses swapcontext"
+}

@@ -1,0 +1,98 @@
+#!/usr/bin/env bats
+# The tarball, the Debian package and a clone, each installed outside the checkout; and the habits.
+load helpers
+
+teardown() { [ -z "${PUBLIC:-}" ] || rm -rf "$PUBLIC"; }
+
+# These build the plain program anew, so one round of them is enough.
+only_once() { ! is_sanitized || skip "the plain build's tests cover this"; }
+
+# works_from PREFIX [SYSROOT]: as an ordinary user.
+works_from() {
+    export PKG_CONFIG_PATH=$1/lib/pkgconfig PKG_CONFIG_SYSROOT_DIR=${2:-} LD_LIBRARY_PATH=$1/lib
+    gcc -O2 "$PROGRAMS/nested.c" -o nested
+    as_user "$1/bin/profrun" -q -p cache -f outer -o out ./nested
+    assert_region outer 1 "$(raw_total outer ./nested)"
+    # shellcheck disable=SC2046 # one word for each flag
+    clang -O2 -fxray-instrument -fxray-instruction-threshold=1 "$PROGRAMS/marked.c" $(pkg-config --cflags --libs profrun) -o marked
+    for engine in callgrind xray; do
+        as_user "$1/bin/profrun" -q --engine $engine -o out ./marked plain 3
+        assert_equal "$(calls a) $(of_function a leaf calls)" "3 30"
+    done
+    for file in share/man/man5/profrun-profile.5 share/profrun/{profile.schema.json,bindings/rust/src/lib.rs} include/profrun.hpp; do ls "$1/$file"*; done
+}
+
+@test "the tarball installs under PREFIX and DESTDIR, and uninstall leaves nothing" {
+    only_once
+    go_public
+    make -s -C "$ROOT" dist BUILD="$PWD"
+    tar -xzf profrun-*.tar.gz
+    mkdir -p stage/opt/bin
+    make -s -j2 -C profrun-*/ CFLAGS=-O0 install DESTDIR="$PWD/stage" PREFIX=/opt
+    mv profrun-*/ hidden
+    works_from "$PWD/stage/opt" "$PWD/stage"
+    make -s -C hidden uninstall DESTDIR="$PWD/stage" PREFIX=/opt
+    assert_equal "$(find stage | xargs)" "stage stage/opt stage/opt/bin"
+}
+
+@test "a clone builds, runs the demo, and installs" {
+    only_once
+    git -C "$ROOT" rev-parse HEAD >/dev/null 2>&1 || skip "this is not a git checkout"
+    go_public
+    git clone -q "$ROOT" clone
+    run make -s -j2 -C clone CFLAGS=-O0 demo install PREFIX="$PWD/local"
+    assert_success
+    assert_line --regexp '^sort: 1 call'
+    assert_equal "$(git -C clone status --porcelain)" ""
+    rm -rf clone
+    works_from "$PWD/local"
+}
+
+@test "the Debian package has its dependencies, and no lintian error" {
+    only_once
+    go_public
+    DEB_BUILD_OPTIONS="noopt parallel=2" make -s -C "$ROOT" deb BUILD="$PWD" >build.log 2>&1 || fail "$(tail -30 build.log)"
+    lintian --allow-root --fail-on error profrun_*.deb
+    for package in valgrind libyaml libdw libelf libjansson zlib1g; do dpkg-deb -f profrun_*.deb Depends | grep -q $package; done
+    assert_equal "profrun $(dpkg-deb -f profrun_*.deb Version)" "$(profrun --version)"
+    apt-get install --simulate ./profrun_*.deb >/dev/null
+    dpkg-deb -x profrun_*.deb root
+    works_from "$PWD/root/usr" "$PWD/root"
+}
+
+@test "mandoc finds nothing in the manual" {
+    run mandoc -T lint -W warning "$PROFRUN_BUILD"/man/*
+    assert_success
+    assert_output ""
+}
+
+@test "bash and fish complete verbs, options, profiles and functions" {
+    build names names.cpp
+    cp "$BIN/names" .
+    in_bash() {
+        COMP_LINE=$1$2 COMP_POINT=${#1} bash -c '. "$0"; _profrun profrun; echo "${COMPREPLY[*]}"' "$ROOT/share/completions/profrun.bash"
+    }
+    assert_equal "$(in_bash 'profrun ann' '')" annotate
+    assert_equal "$(in_bash 'profrun report --cal' '')" "--callers --callees"
+    assert_equal "$(in_bash 'profrun -p bra' '')" branches
+    assert_equal "$(in_bash 'profrun -f twi' ' ./names')" twice
+    assert_equal "$(in_bash 'profrun -f geo::B' ' ./names')" Box::grow
+    profile "command: [./names]"
+    in_fish() { HOME=$PWD fish -c "source $ROOT/share/completions/profrun.fish; complete -C '$1'"; }
+    assert_equal "$(in_fish 'profrun -p p.yaml -f geo')" geo::Box::grow
+    assert_equal "$(in_fish 'profrun export --format sp')" speedscope
+}
+
+@test "zsh completes a function" {
+    build names names.cpp
+    profile "command: [$BIN/names]"
+    printf '%s\n' "fpath=($ROOT/share/completions \$fpath)" "autoload compinit; compinit -u -D" "PS1='ready '" >.zshrc
+    tmux -S tmux new-session -d "env ZDOTDIR=$PWD zsh -d" 3>&-
+    shows() { tmux -S tmux capture-pane -p | grep -q "$1"; }
+    eventually shows ready
+    tmux -S tmux send-keys "profrun -p p.yaml -f twi" Tab
+    eventually shows "f twice" || true
+    run tmux -S tmux capture-pane -p
+    tmux -S tmux kill-server
+    assert_says "-f twice"
+}

@@ -1,0 +1,141 @@
+#!/usr/bin/env bats
+# Profiles: as people save them, and what is wrong with them.
+load helpers
+
+setup_file() { build nested nested.c; }
+
+plan() { profrun -q -n -p "$1" "$BIN/nested"; }
+
+# rejects MESSAGE LINE...
+rejects() {
+    profile "${@:2}"
+    refused "$1" -p p.yaml "$BIN/nested"
+}
+
+@test "files as people save them mean the same as a clean one" {
+    profile "regions:" "  r:" "    functions: [outer, inner]" "instr-atstart: no" "entry-depth: 1000" "events: [cache]"
+    expected=$(plan p.yaml)
+    [[ $expected == *--instr-atstart=no*--cache-sim=yes*--separate-callers1000=inner* ]]
+    { printf '\xef\xbb\xbf' && sed 's/$/\r/' p.yaml; } >bom-crlf.yaml
+    tr '\n' '\r' <p.yaml >cr.yaml
+    iconv -t UTF-16 p.yaml >utf16.yaml
+    iconv -t UTF-16BE p.yaml >utf16be.yaml
+    { printf '# caf\xe9\n---\n' && sed 's/$/ \t/' p.yaml && printf -- '---\n\x1a'; } >untidy.yaml
+    sed 's/^  /\xc2\xa0\xc2\xa0/' p.yaml >no-break.yaml
+    printf '%s\n' "REGIONS: {r: {Functions: [outer, inner]}}" "Instr_AtStart: Off" "entry_depth: 1_000" "events: CACHE" >spelling.yaml
+    printf '%s\n' "x-both: &both {functions: [outer, inner]}" "regions: {r: {<<: *both}}" "<<: {instr-atstart: false, entry-depth: 5}" \
+        "entry-depth: 1k" "events: cache" >anchors.yaml
+    printf '{\n\t"regions": {"r": ["outer", "inner"]},\n\t"instr-atstart": false, "entry-depth": 1000.0, "events": ["cache"]\n}' >p.json
+    for file in *.yaml p.json; do assert_equal "$file $(plan "$file")" "$file $expected"; done
+}
+
+@test "an error gives file, line, column and the nearest spelling" {
+    rejects "p.yaml:2:1: unknown key 'collect-at-start'" "stacks: 3" "collect-at-start: no"
+    assert_says "did you mean 'collect-atstart'?"
+    rejects "did you mean 'branches'?" "events: [branchs]"
+    rejects "did you mean 'functions'?" "regions: {r: {function: outer}}"
+    rejects "must be a whole number" "stacks: 1,5"
+    rejects "must be yes or no" "children: maybe"
+    rejects "not a length of time" "timeout: soon"
+    rejects "names no function" "regions: {r: {functions: []}}"
+    rejects "needs both 'from' and 'to'" "regions: {r: {from: outer}}"
+    rejects "is ambiguous" "limits: {Ir: +5}"
+    rejects "no event 'D1mr' is measured" "limits: {D1mr: 5}"
+    rejects "use the key regions" "valgrind: {args: [--toggle-collect=x]}"
+    rejects "not a folder" "cwd: nowhere"
+    rejects "cannot be read" "stdin: nothing"
+    rejects "newer than this profrun reads" "format: 2" "future-key: 1"
+}
+
+@test "common slips in YAML get their cause named" {
+    rejects "p.yaml:2:1: duplicate key 'stacks'" "stacks: 1" "stacks: 2"
+    rejects "duplicate key 'entry-depth'" "entry-depth: 1" "Entry_Depth: 2"
+    rejects "duplicate key 'r'" "regions: {r: outer, r: inner}"
+    rejects "a tab is used for indentation" "regions:" $'\tr: outer'
+    rejects "unquoted '*'" "regions: {r: *uter}"
+    rejects "unquoted '*'" "regions:" "  r: *::grow"
+    rejects "indent it below 'r'" "regions:" "  r:" "  functions: outer"
+    rejects "a space must follow each colon" "stacks:3"
+    rejects "typographic quotes" "regions: {r: “outer”}"
+    rejects "a second YAML document" "stacks: 1" "---" "stacks: 2"
+}
+
+@test "combinations that cannot be exact are refused" {
+    rejects "marker regions cannot be measured in one run with other kinds" "regions: {a: outer, b: {marker: m}}"
+    rejects "cannot be exact with \`separate: [threads]\`" "regions: {a: {functions: outer, threads: all}}" "separate: threads"
+    rejects "past \`max-dumps\`" "regions: {a: {functions: outer, skip: 1M}}"
+}
+
+@test "input past a limit is refused quickly, in little memory" {
+    is_sanitized || ulimit -v 200000
+    {
+        echo "x-0: &a0 [x, x, x, x, x, x, x, x, x, x]"
+        for i in $(seq 12); do echo "x-$i: &a$i [$(printf "*a$((i - 1)), %.0s" {1..10})]"; done
+    } >p.yaml
+    refused "aliases expanded" -p p.yaml true
+    printf 'regions: %s\n' "$(printf '[%.0s' {1..50000})" >p.yaml
+    refused "nested deeper" -p p.yaml true
+    yes '# comment' | head -c 3000000 >p.yaml
+    refused "too large" -p p.yaml true
+    refused "zero bytes" -p /dev/zero true
+    echo "extends: b.yaml" >a.yaml
+    echo "extends: a.yaml" >b.yaml
+    refused "goes round in a cycle" -p a.yaml true
+}
+
+@test "extends is relative to its file, overrides keys, and adds regions" {
+    mkdir -p deep/er
+    printf '%s\n' "regions: {a: outer, b: shared}" "stacks: 3" "events: cache" >deep/base.yaml
+    printf '%s\n' "extends: ../base.yaml" "regions: {b: inner}" "stacks: 5" >deep/er/child.yaml
+    [[ $(plan deep/er/child.yaml) == *--separate-callers=5*--cache-sim=yes* ]]
+    assert_equal "$(profrun check -p deep/er/child.yaml --format json "$BIN/nested" | jq -r 'map(.region + "=" + .name) | join(" ")')" "a=outer b=inner"
+}
+
+@test "a name is looked up to the repository's root, then in XDG's folder, then among the ready ones" {
+    mkdir -p .git profiles a/b "$XDG_CONFIG_HOME/profrun"
+    printf '%s\n' "extends: cache" "stacks: 7" >profiles/cache.yaml
+    echo "stacks: 8" | tee "$XDG_CONFIG_HOME/profrun/mine.yaml" >"$XDG_CONFIG_HOME/profrun/branches.yaml"
+    cd a/b
+    [[ $(plan cache) == *--separate-callers=7*--cache-sim=yes* ]]
+    [[ $(plan mine) == *--separate-callers=8* && $(plan branches) != *--branch-sim* ]]
+    refused "did you mean 'cache'?" -p cahce true
+}
+
+@test "the ready profiles run" {
+    for name in whole cache branches allocator; do
+        run profrun -p $name -o $name sort "$ROOT/Makefile"
+        assert_success
+    done
+    assert_equal "$(record '.regions[].totals | has("D1mr")' cache) $(record '.regions[].totals | has("Bcm")' branches)" "true true"
+    (($(calls allocate allocator) > 0))
+}
+
+@test "command, env, stdin and cwd, with paths relative to where profrun starts" {
+    mkdir inside
+    cp "$(command -v bash)" shell
+    echo "from the file" >input
+    profile "command: [./shell, -c, 'cat; echo \$A \${HOME-unset} \${PWD##*/}']" "env: {A: 'x  y', HOME: ~}" "stdin: input" "cwd: inside" "output: {dir: runs}"
+    run --separate-stderr profrun -p p.yaml
+    assert_output $'from the file\nx y unset inside'
+    [ -f runs/p/latest/run.json ]
+}
+
+@test "the parser, the schema and the manual have the same keys" {
+    parser=$("$PROFRUN_BUILD/unit/list_keys" | sort)
+    schema=$(jq -r '(.properties | keys[] | select(. != "$schema")), (."$defs" | to_entries[] | select(.value.title) | .value.title + "." + (.value.properties | keys[]))' \
+        "$ROOT/share/schema/profile.schema.json" | sort)
+    assert_equal "$schema" "$parser"
+    manual=$(awk '/^# / { prefix = $0 == "# KEYS" ? "" : $0 == "# KEYS OF A REGION" ? "regions." : "none" }
+        prefix != "none" && /^\*[a-z.-]+\*:/ { split($0, part, "*"); print prefix part[2] }' "$ROOT/man/profrun-profile.5.scd" | sort)
+    assert_equal "$manual" "$parser"
+}
+
+@test "the schema takes the ready profiles, and refuses a misspelt key" {
+    echo "stack: 3" >wrong.yaml
+    check() {
+        /usr/bin/python3 -c 'import json, sys, jsonschema, yaml
+for path in sys.argv[2:]: jsonschema.validate(yaml.safe_load(open(path)), json.load(open(sys.argv[1])))' "$ROOT/share/schema/profile.schema.json" "$@"
+    }
+    check "$ROOT"/profiles/*.yaml "$ROOT/tests/bench/reader.yaml"
+    run ! check wrong.yaml
+}

@@ -1,0 +1,175 @@
+#!/usr/bin/env bats
+# Reading results: report, annotate, export and init.
+load helpers
+
+setup_file() {
+    build nested nested.c
+    build shapes shapes.c "$PROGRAMS/twin.c"
+    build words words.c
+    cd "$BIN" || return
+    printf '%s\n' "regions: [outer, main]" "stacks: 16" "events: [cache, branches]" "detail: instructions" >p.yaml
+    profrun -q -p p.yaml -o stacks ./nested
+    profrun -q -f outer -o flat ./nested
+}
+
+field() { profrun report --format json "${@:2}" | jq -r "$1"; }
+
+hostile_file() {
+    printf 'events: Ir\nfl=<i>.c\nfn=%s\n1 50\nfn==cmd|"x",*y*;\\\n1 7\nfn=bad\xff\x1b[31m\n1 3\n' '</script><img src=x onerror="document.title=1">' >hostile.out
+}
+
+@test "every file of the corpus gives its expected sums and top function" {
+    corpus=$ROOT/../shared/corpus
+    [ -d "$corpus" ] || skip "there is no corpus"
+    while IFS='|' read -r file events sums top self; do
+        assert_equal "$(field '.regions[] | [(.totals | keys_unsorted | join(" ")), ([.totals[]] | join(" ")), .functions[0].name // "",
+            ([.functions[0].self[]?][0] // 0)] | join("|")' "$corpus/$file")" "$events|$sums|$top|$self"
+    done < <(tail -n +2 "$corpus/EXPECTED.tsv" | tr '\t' '|')
+}
+
+@test "multi-part, per-thread, jump and context files agree with a plain one" {
+    plain_callgrind "$BIN/shapes"
+    table='[.regions[].functions[] | select(.object | test("shapes")) | [.name, .file, .calls, .self.Ir, .inclusive.Ir]] | sort | tojson'
+    expected=$(field "$table" raw.out)
+    [[ $expected == *deep_region* ]]
+    for options in "--combine-dumps=yes --dump-before=begin" "--collect-jumps=yes --dump-instr=yes" --separate-callers=5 "--compress-strings=no --compress-pos=no"; do
+        # shellcheck disable=SC2086 # one word for each option
+        plain_callgrind $options "$BIN/shapes"
+        assert_equal "$(field "$table" raw.out)" "$expected"
+    done
+    plain_callgrind --separate-threads=yes "$BIN/shapes"
+    assert_equal "$(field "$table" raw.out-01)" "$expected"
+}
+
+@test "inclusive cost under recursion equals a toggle on each function" {
+    plain_callgrind "$BIN/shapes"
+    mv raw.out whole.out
+    for name in even odd ping pong leaf; do
+        assert_equal "$(field ".regions[].functions[] | select(.name == \"$name\").inclusive.Ir" whole.out)" "$(raw_total $name "$BIN/shapes")"
+    done
+    printf 'events: T\nfn=main\ncfn=a\ncalls=1 0\n1 30\nfn=a\n1 20\ncfn=b\ncalls=2 0\n1 40\nfn=b\n1 10\ncfn=a\ncalls=1 0\n1 25\n' >cycle.out
+    assert_equal "$(field '[.regions[].functions[].inclusive.T] | max' cycle.out)" 30
+}
+
+@test "gzip, UTF-16, CRLF, a BOM and stray blanks read the same" {
+    file=$BIN/flat/callgrind.out.outer
+    gzip -c "$file" >a.gz
+    iconv -t UTF-16 "$file" >b
+    { printf '\xef\xbb\xbf' && sed 's/$/ \r/' "$file"; } >c
+    sed 's/^/ /; G' "$file" >d
+    for variant in a.gz b c d; do assert_equal "$(profrun report --format csv $variant)" "$(profrun report --format csv "$file")"; done
+    assert_equal "$(profrun report --format csv <(cat "$file") | cut -d, -f2-)" "$(profrun report --format csv "$file" | cut -d, -f2-)"
+}
+
+@test "a damaged or cut file gets an error with its line, never a total" {
+    file=$BIN/flat/callgrind.out.outer
+    for lines in $(seq 0 $(($(wc -l <"$file") - 1))); do
+        head -n "$lines" "$file" >cut.out
+        run profrun report cut.out
+        assert_failure 125
+        assert_output --regexp '^profrun: cut.out:[0-9]+: '
+    done
+    gzip -c "$file" | head -c 150 >cut.gz
+    refused "gzip data is damaged" report cut.gz
+    sed 's/^totals: .*/totals: 5/' "$file" >wrong.out
+    refused "wrong.out:$(wc -l <"$file"): the Ir costs add up to" report wrong.out
+    printf 'events: A\nfn=f\n1 9223372036854775807\n2 1\n' >over.out
+    refused "over.out:4: a count overflows 64 bits" report over.out
+    printf 'events: A\nfn=f\n1 1,000\n' >comma.out
+    refused "comma.out:3: a cost is not a whole number" report comma.out
+    refused "not in callgrind format" report "$ROOT/Makefile"
+    head -c 20000000 /dev/zero | tr '\0' x >long.out
+    refused "longer than the limit" report long.out
+    cp -r "$BIN/flat" newer
+    jq '.format = 2' "$BIN/flat/run.json" >newer/run.json
+    refused "newer than this profrun reads" report newer
+}
+
+@test "sorting, thresholds, grouping, derived events, callers and the tree" {
+    run=$BIN/stacks
+    assert_equal "$(field '[.regions.outer.functions[].name] | join(" ")' --sort inclusive "$run")" "outer shared inner"
+    assert_equal "$(field '[.regions.outer.functions[].name] | join(" ")' --threshold 1 "$run")" shared
+    assert_equal "$(field '.regions.outer.objects[0].self.Ir' --by object "$run")" "$(total outer "$run")"
+    assert_equal "$(field '.regions.outer | .derived.cycles == (.totals | (.I1mr + .D1mr + .D1mw) as $l1 | (.ILmr + .DLmr + .DLmw) as $ll |
+        (.Ir + .Dr + .Dw - $l1) + 5 * ($l1 - $ll) + 35 * $ll)' "$run")" true
+    assert_equal "$(field '[.regions.outer.callers[] | "\(.caller) \(.calls)"] | join(", ")' --callers shared "$run")" "outer 1, inner 2"
+    run profrun report --tree --threshold 0 -r outer "$run"
+    assert_line --regexp '[0-9]    shared$'
+    profrun report --sort D1-miss --format markdown "$run" | grep -q '^| self Ir'
+    refused "did you mean 'D1mr'?" report --sort D1rm "$run"
+}
+
+@test "--hide folds a function into its callers" {
+    self() { field ".regions.main.functions[] | select(.name == \"$1\").$2.Ir" "${@:3}" "$BIN/stacks"; }
+    assert_equal "$(self inner self --hide shared)" "$(self inner inclusive)"
+    assert_equal "$(field '[.regions.main.functions[].self.Ir] | add' --hide 'sh*' --hide inner "$BIN/stacks")" "$(total main "$BIN/stacks")"
+    assert_equal "$(self outer self --hide 'sh*' --hide inner)" "$(self outer inclusive)"
+}
+
+@test "a report fits the terminal, and keeps what names a function" {
+    printf 'events: Ir\nfn=%s\n1 5\n' 'std::vector<int> ns::Table<std::map<std::string, std::vector<long>>>::lookup<char>(std::string const&, unsigned long) const' >long.out
+    COLUMNS=80 run profrun report long.out
+    assert_says "::lookup<"
+    (($(LC_ALL=C.UTF-8 wc -L <<<"$output") <= 80))
+}
+
+@test "annotate shows each line's cost and calls, inlined code, and instructions" {
+    run profrun annotate -r outer "$BIN/stacks" shared
+    assert_line --regexp "$(of_function outer shared self.Ir "$BIN/stacks" | sed 's/...$/,&/') Ir$"
+    assert_line --regexp '0x[0-9a-f]+  +jne'
+    run profrun annotate "$BIN/flat"
+    assert_says "→ inner (1 call)"
+    assert_equal "$(profrun annotate --format json "$BIN/flat" | jq '[.[] | select(.callee == "").cost] | add')" "$(total outer "$BIN/flat")"
+    profrun -q -f leaf -o out "$BIN/shapes"
+    run profrun annotate out leaf
+    assert_line --regexp '/spin.h: [0-9,]+ Ir'
+}
+
+@test "annotate finds moved source, and warns when it is newer than the run" {
+    mkdir moved
+    cp "$PROGRAMS/nested.c" moved
+    run profrun annotate --source-map "$PROGRAMS=moved" "$BIN/flat"
+    assert_says "moved/nested.c is newer than the run"
+}
+
+@test "true stacks add up exactly, and inferred ones say so" {
+    run --separate-stderr profrun export --format folded -r outer "$BIN/stacks"
+    assert_equal "$stderr" ""
+    assert_equal "$(awk '{ sum += $NF } END { print sum }' <<<"$output")" "$(total outer "$BIN/stacks")"
+    assert_line "outer;inner;shared $((2 * ($(raw_total inner "$BIN/nested") / 3 - $(of_function main inner self.Ir "$BIN/stacks") / 3)))"
+    run --separate-stderr profrun export --format folded "$BIN/flat"
+    [[ $stderr == *inferred* ]]
+    assert_equal "$(awk '{ sum += $NF } END { print sum }' <<<"$output")" "$(total outer "$BIN/flat")"
+    profrun export --format svg "$BIN/flat" | grep -q inferred
+    assert_equal "$(profrun export --format speedscope "$BIN/stacks" | jq '.profiles[0].weights | add')" "$(total outer "$BIN/stacks")"
+}
+
+@test "names stay text in every format" {
+    hostile_file
+    profrun export --format svg hostile.out | /usr/bin/python3 -c 'import sys, xml.dom.minidom as x; assert not x.parse(sys.stdin).getElementsByTagName("img")'
+    profrun export --format dot hostile.out | dot -Tsvg | grep -qF '=cmd|&quot;x&quot;'
+    profrun export --format speedscope hostile.out | jq -e '.shared.frames | length == 3'
+    profrun report --format csv hostile.out | grep -qF "\"'=cmd|\"\"x\"\""
+    run profrun report --format markdown hostile.out
+    assert_says '=cmd\|"x",\*y\*'
+    refute_output --partial '<img'
+    run profrun report hostile.out
+    assert_says 'badÿ\x1b[31m'
+    assert_equal "$(profrun export --format folded hostile.out 2>/dev/null | grep -c ';')" 0
+}
+
+@test "the page works in Chromium, by mouse and keyboard, with no network" {
+    command -v chromedriver >/dev/null || skip "there is no chromedriver"
+    hostile_file
+    profrun export --format html -o hostile.html hostile.out
+    profrun export --format html -o page.html "$BIN/stacks"
+    TMPDIR=/tmp /usr/bin/python3 "$ROOT/tests/browser.py" page.html hostile.html
+}
+
+@test "init prints a profile of the main phases, which runs" {
+    profrun init "$BIN/words" "$ROOT/README.md" >p.yaml 2>/dev/null
+    measure
+    assert_success
+    assert_equal "$(record '.regions | keys | join(" ")')" "print_commonest read_words sort_words"
+    assert_equal "$(profrun report --format json out | jq -r '.regions.sort_words.calls')" 1
+}
