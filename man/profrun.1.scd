@@ -188,8 +188,8 @@ program that it did not start.
 # MPI AND SLURM
 
 Put profrun behind the launcher: *mpirun -n 4 profrun -p hot.yaml -o* _DIR_ *./app*. Each rank, known from the variables
-of Open MPI, PMI, PMIx or Slurm, writes _DIR_/rank-_N_. Ranks share no lock and need not share a host. Then *profrun merge
--o* _TOTAL_ _DIR_ shows each region's minimum, mean and maximum, and the slowest rank.
+of Open MPI, PMI, PMIx or Slurm, writes _DIR_/rank-_N_. Ranks share no lock and need not share a host. Then
+*profrun merge -o* _TOTAL_ _DIR_ shows each region's minimum, mean and maximum, and the slowest rank.
 
 # ENGINES
 

@@ -1,9 +1,17 @@
-# scdoc writes paragraph breaks that mandoc calls redundant. This keeps only those between two paragraphs.
+# Makes scdoc's output pass `mandoc -T lint`: no redundant paragraph breaks, a title in capitals, short lines.
 /^\.PP?$/ { pending = 1; next }
+/^\.TH / { $2 = toupper($2) }
+/^\.(nf|TS)/ { verbatim = 1 }
+/^\.(fi|TE)/ { verbatim = 0 }
 {
     if (pending && previous !~ /^\.(SH|SS|TH)/ && $0 !~ /^\.(SH|SS|RE)/)
         print ".PP"
     pending = 0
     previous = $0
+    while (!verbatim && $0 !~ /^\./ && length($0) > 78 && match(substr($0, 1, 78), /.* /)) {
+        print substr($0, 1, RLENGTH - 1)
+        $0 = substr($0, RLENGTH + 1)
+        sub(/^[.']/, "\\\\\\&&")
+    }
     print
 }

@@ -50,9 +50,12 @@ counts() {
     for engine in callgrind xray uftrace; do
         profrun -q --engine $engine -o out ./$engine
         assert_equal "$engine $(counts frame 'app.leaf(uint)')" "$engine 3 12"
-        profrun -q --engine $engine -o out -f work -f app.fails ./$engine
-        assert_equal "$engine $(counts work 'app.leaf(uint)') $(counts app.fails 'app.leaf(uint)')" "$engine 3 12 1 1"
+        run profrun --engine $engine -o out -f work -f app.fails ./$engine
+        assert_equal "$engine $(counts work 'app.leaf(uint)') $(calls app.fails)" "$engine 3 12 1"
+        mv out $engine.out
     done
+    assert_equal "$(of_function app.fails 'app.leaf(uint)' calls callgrind.out) $(of_function app.fails 'app.leaf(uint)' calls xray.out)" "1 1"
+    assert_says "do not see a D exception"
 }
 
 @test "threads, a fork and a crash give right figures on XRay and uftrace" {

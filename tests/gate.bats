@@ -20,7 +20,8 @@ setup_file() {
         (cd "$folder" && TMPDIR=$PWD env "PAD=$(seq $((i * i * 7)))" "LANG=x$i" profrun -q -p ../p.yaml -o out ./app -init /dev/null :memory: >/dev/null 2>&1)
         echo "$(total insert "$folder/out") $(total all "$folder/out")"
     done >counts
-    assert_equal "$(sort -u counts | grep -cE '^[0-9]{5,} [0-9]{6,}$') $(sort -u counts | wc -l)" "1 1"
+    run sort -u counts
+    assert_output --regexp '^[0-9]{5,} [0-9]{6,}$'
 }
 
 @test "reproducible lets named variables through, and those of MPI and Slurm" {
@@ -30,7 +31,7 @@ setup_file() {
     refute_line DROP_ME=1
     build shapes shapes.c "$PROGRAMS/twin.c"
     measure -f memcpy "$BIN/shapes"
-    profrun report out | grep -q 'sse2_unaligned\|memcpy@'
+    assert_equal "$(calls memcpy) $(grep -ci 'avx\|evex' out/callgrind.out.memcpy)" "1 0"
     profile "reproducible: yes" "events: cache"
     profrun -qn -p p.yaml true | grep -q -- '--LL=8388608,16,64.*--fair-sched=yes'
 }

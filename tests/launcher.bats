@@ -164,8 +164,8 @@ screen_has() { screen | grep -q "$1"; }
         assert_line --regexp "^Usage: profrun $verb"
         assert_line "Examples:"
     done
-    profrun --help | grep -o -- '--[a-z-]*' >options
-    for verb in report annotate diff ctl; do profrun $verb --help | grep -o -- ' --[a-z-]*'; done >>options
+    profrun --help | grep -o -- '--[a-z][a-z-]*' >options
+    for verb in report annotate diff ctl; do profrun $verb --help | grep -o -- '--[a-z][a-z-]*'; done >>options
     while read -r option; do grep -qF -- "*$option*" "$ROOT/man/profrun.1.scd" || fail "$option is not in the manual"; done <options
     run profrun -f x --color=always true
     assert_says $'\e[31m'

@@ -61,7 +61,7 @@ works_from() {
 }
 
 @test "mandoc finds nothing in the manual" {
-    run mandoc -T lint -W warning "$PROFRUN_BUILD"/man/*
+    run mandoc -T lint "$PROFRUN_BUILD"/man/*
     assert_success
     assert_output ""
 }

@@ -82,14 +82,14 @@ setup_file() {
 @test "a wildcard over 200 functions that share prefixes and call one another" {
     {
         echo "#include \"$PROGRAMS/spin.h\""
-        for i in $(seq 200); do echo "KEEP void f$i(void);"; done
+        for i in $(seq 200); do echo "KEEP void fn$i(void);"; done
         for i in $(seq 200); do
-            echo "void f$i(void) { spin($i); $( ((i * 2 <= 200)) && echo "f$((i * 2))();") $( ((i % 7 == 0 && i < 200)) && echo "f$((i + 1))();") sink++; }"
+            echo "void fn$i(void) { spin($i); $( ((i * 2 <= 200)) && echo "fn$((i * 2))();") $( ((i % 7 == 0 && i < 200)) && echo "fn$((i + 1))();") sink++; }"
         done
-        echo "KEEP void all(void) { $(for i in $(seq 1 2 200); do echo "f$i();"; done) sink++; } int main(void) { all(); }"
+        echo "KEEP void all(void) { $(for i in $(seq 1 2 200); do echo "fn$i();"; done) sink++; } int main(void) { all(); }"
     } >many.c
     gcc -O1 many.c -o many
-    profile "regions: {many: {functions: 'f*', object: many}, all: all}"
+    profile "regions: {many: {functions: 'fn*', object: many}, all: all}"
     measure ./many
     assert_success
     assert_region many 100 $(($(raw_total all ./many) - $(of_function all all self.Ir)))

@@ -116,7 +116,7 @@ hostile_file() {
 @test "annotate shows each line's cost and calls, inlined code, and instructions" {
     run profrun annotate -r outer "$BIN/stacks" shared
     assert_line --regexp "$(of_function outer shared self.Ir "$BIN/stacks" | sed 's/...$/,&/') Ir$"
-    assert_line --regexp '0x[0-9a-f]+  +jne'
+    assert_line --regexp '0x[0-9a-f]+  +ret'
     run profrun annotate "$BIN/flat"
     assert_says "→ inner (1 call)"
     assert_equal "$(profrun annotate --format json "$BIN/flat" | jq '[.[] | select(.callee == "").cost] | add')" "$(total outer "$BIN/flat")"

@@ -30,9 +30,7 @@ static const char *collapsed(Arena *arena, const char *name, char open, char clo
 static const char *without_outer_scope(Arena *arena, const char *name)
 {
     const char *rest = after(name, "…::"), *start = rest ? rest : name, *scope = strstr(start, "::");
-    return scope && strstr(scope + 2, "::") && !memchr(start, '(', (size_t)(scope - start))
-               ? format(arena, "…%s", scope)
-               : NULL;
+    return scope && !memchr(start, '(', (size_t)(scope - start)) ? format(arena, "…%s", scope) : NULL;
 }
 
 const char *shortened(Arena *arena, const char *name, size_t columns)

@@ -34,10 +34,22 @@ static void pass_signals(Image *image)
     remote_tell(&image->remote, "QPassSignals:%s", text_string(&numbers));
 }
 
+/* valgrind also reports signals that nobody handles. For these few, the kernel knows whether the program does. */
+static bool has_no_handler(pid_t pid, int gdb_signal)
+{
+    SCRATCH(arena);
+    static const int harmless[] = {[16] = SIGURG, [18] = SIGTSTP, [19] = SIGCONT, [20] = SIGCHLD, [28] = SIGWINCH};
+    int number = (size_t)gdb_signal < COUNT_OF(harmless) ? harmless[gdb_signal] : 0;
+    const char *caught = number ? strstr(procfs_read(&arena, pid, "status").data, "\nSigCgt:") : NULL;
+    return caught && !(strtoull(caught + strlen("\nSigCgt:"), NULL, 16) >> (number - 1) & 1);
+}
+
 static void take_stop(Images *images, Image *image, const Stop *stop)
 {
     if (stop->signal != GDB_SIGTRAP) {
         image->signal_to_deliver = stop->signal;
+        if (has_no_handler(image->remote.pid, stop->signal))
+            return;
         images->any_took_signal = true;
     }
     if (image->is_armed)

@@ -208,7 +208,8 @@ static bool start_relay(Remote *remote, const char *vgdb, const char *workspace)
                    .own_session = true,
                    .before_exec = signals_restore};
     Error ignored;
-    remote->relay = MAX(process_start(&spawn, &ignored), 0);
+    pid_t relay = process_start(&spawn, &ignored);
+    remote->relay = MAX(relay, 0);
     remote->socket = ends[0];
     close(ends[1]);
     return remote->relay || give_up(remote, "vgdb could not be started");

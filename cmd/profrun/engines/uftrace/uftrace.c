@@ -78,12 +78,16 @@ static void add_filters(Arena *arena, Strings *command, Entries entries)
             PUSH(arena, *command, format(arena, "--filter=%.*s", (int)strcspn(*symbol, "@"), *symbol));
 }
 
+static bool throws_in_d(const Job *job)
+{
+    return program_user_of(job->program, "_d_throw") || program_user_of(job->program, "_d_throw_exception");
+}
+
 /* Where uftrace rewrites return addresses, D's exceptions cannot unwind. */
 static bool estimates_returns(const Job *job)
 {
     const char *hook = hook_of(job->program->executable);
-    return (!hook || !starts_with(hook, "__cyg")) &&
-           (program_user_of(job->program, "_d_throw") || program_user_of(job->program, "_d_throw_exception"));
+    return (!hook || !starts_with(hook, "__cyg")) && throws_in_d(job);
 }
 
 static Strings command_for(const Job *job, const char *data)
@@ -137,6 +141,10 @@ static bool plan(const Job *job, Plan *plan, Error *error)
     plan->version = copy_bytes(arena, output, strcspn(output, " \n"));
     bool patches = !hook_of(job->program->executable);
     plan->method = patches ? "uftrace, patching the program as it starts" : "uftrace, on the compiler's hooks";
+    if (throws_in_d(job) && !estimates_returns(job))
+        WARN(arena, plan->warnings,
+             "the hooks do not see a D exception leave a function, so such a call runs on until its caller returns, "
+             "and takes in what that calls; xray has no such fault");
     if (patches)
         WARN(arena, plan->warnings,
              "%s has no hooks, so uftrace patches it, and passes over functions that it cannot patch; "
