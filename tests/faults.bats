@@ -21,7 +21,7 @@ all_finished_runs_are_whole() {
     baseline=$(<b.json)
     RANDOM=1
     for i in $(seq "${KILLS:-20}"); do
-        start -q -p p.yaml --save-baseline b.json $( ((i % 2)) || echo --output=fixed)
+        start -q -p p.yaml --save-baseline b.json "$( ((i % 2)) && echo --quiet || echo --output=fixed)"
         sleep "$((RANDOM % (milliseconds * 6 / 5)))e-3"
         kill -KILL "$JOB" 2>/dev/null || true
         finish 2>/dev/null

@@ -32,7 +32,7 @@ works_from() {
     mv profrun-*/ hidden
     works_from "$PWD/stage/opt" "$PWD/stage"
     make -s -C hidden uninstall DESTDIR="$PWD/stage" PREFIX=/opt
-    assert_equal "$(find stage | xargs)" "stage stage/opt stage/opt/bin"
+    assert_equal "$(find stage)" $'stage\nstage/opt\nstage/opt/bin'
 }
 
 @test "a clone builds, runs the demo, and installs" {

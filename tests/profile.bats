@@ -56,7 +56,7 @@ rejects() {
     rejects "unquoted '*'" "regions:" "  r: *::grow"
     rejects "indent it below 'r'" "regions:" "  r:" "  functions: outer"
     rejects "a space must follow each colon" "stacks:3"
-    rejects "typographic quotes" "regions: {r: “outer”}"
+    rejects "typographic quotes" 'regions: {r: “outer”}'
     rejects "a second YAML document" "stacks: 1" "---" "stacks: 2"
 }
 

@@ -71,6 +71,17 @@ setup_file() {
     assert_equal "$(of_function even even inclusive.Ir)" "$even"
 }
 
+@test "direct recursion is one call, and its stacks begin at the region's entry" {
+    for stacks in 0 1 8; do
+        profile "regions: {a: countdown, b: counts_down, c: {functions: countdown, within: counts_down}}" "stacks: $stacks"
+        measure "$BIN/shapes"
+        assert_region a 2 "$(raw_total countdown "$BIN/shapes")"
+        assert_region b 1 "$(raw_total counts_down "$BIN/shapes")"
+        assert_region c 1 $(($(total b) - $(of_function b counts_down self.Ir)))
+    done
+    assert_equal "$(profrun export --format folded -r b out | cut -d' ' -f1 | xargs)" "counts_down counts_down;countdown counts_down;countdown;leaf"
+}
+
 @test "two static functions of one name, one inside the other" {
     run profrun -f twin -o out "$BIN/shapes"
     assert_success

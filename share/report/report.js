@@ -196,7 +196,8 @@ function showRegion(region) {
   flame.show(region.frames, data.names, Boolean(region.change));
   showChanges(region.change);
   showFunctions();
-  select(sortedItems()[0]);
+  const items = sortedItems();
+  select(items.find((item) => region.sources.some((source) => source.file === item.file)) ?? items[0]);
 }
 
 function regionButton(region) {

@@ -24,10 +24,11 @@ bench_launcher() {
     echo "{regions: [sqlite3_prepare_v2, sqlite3_step, sqlite3BtreeInsert], stdin: $PROGRAMS/table.sql}" >three.yaml
     compare "three sqlite3 regions, against one toggle" "<=" 1.5 3 "profrun -p three.yaml -o out sqlite3 :memory:" \
         "$VALGRIND --toggle-collect=sqlite3_step sqlite3 :memory: <$PROGRAMS/table.sql"
+    rm -f callgrind.out.*
     echo "{regions: [Py_RunMain, PyImport_ImportModuleLevelObject], instr-atstart: yes}" >python.yaml
     eval "$(profrun -qn -p python.yaml /usr/bin/python3 -c "$PYTHON_WORK")" >/dev/null 2>&1
     verdict "memory to split a file, against twice its size + 20 MB" "$(own_kilobytes -p python.yaml -o out /usr/bin/python3 -c "$PYTHON_WORK")" \
-        $((2 * $(cat callgrind.out.* | sort -m | wc -c) / 1024 + 20000)) kB "<=" 1
+        $((2 * $(cat callgrind.out.* | wc -c) / 1024 + 20000)) kB "<=" 1
 }
 
 bench_names() {
@@ -51,9 +52,7 @@ bench_late_start() {
     compile nested nested.c
     compare "no start-up to skip: auto, against yes" "<=" 1.15 21 "profrun -f main -o out ./nested" "profrun -f main --instr-atstart yes -o out ./nested"
 
-    # The REGEXP-free query at the end is the first to sort by DISTINCT in a window, so only it calls this.
-    { cat "$PROGRAMS/table.sql" && echo "select b from t where b glob 'row-123*' limit 3; .quit"; } | sed 's/; \.quit/;/' >load.sql
-    echo ".backup copy.db" >>load.sql
+    { cat "$PROGRAMS/table.sql" && echo ".backup copy.db"; } >load.sql
     echo "{regions: [sqlite3_backup_step], stdin: load.sql}" >backup.yaml
     compare "sqlite3, a backup after a load: a raw toggle, against late start" "" "" 3 \
         "$VALGRIND --toggle-collect=sqlite3_backup_step sqlite3 :memory: <load.sql" "profrun -p backup.yaml -o out sqlite3 :memory:"

@@ -73,6 +73,19 @@ KEEP void deep_region(void)
     sink++;
 }
 
+KEEP void countdown(int n)
+{
+    leaf(10);
+    if (n)
+        countdown(n - 1);
+    sink++;
+}
+KEEP void counts_down(void)
+{
+    countdown(5);
+    sink++;
+}
+
 KEEP void jumps_out(void)
 {
     leaf(700);
@@ -125,6 +138,8 @@ int main(int argc, char **argv)
     leaf(5000);
     even(40);
     odd(3);
+    countdown(3);
+    counts_down();
     twin();
     other_file();
     query(7000);

@@ -34,6 +34,11 @@ bool membership_is_shared(const Membership *membership, uint32_t context)
     return is_mixed(membership->states[context]);
 }
 
+static bool is_same_function(const Context *a, const Context *b)
+{
+    return a->name == b->name && a->file == b->file && a->object == b->object;
+}
+
 /* Returns whether all the members that ran are one function. */
 static bool assign_roles(Arena *arena, Membership *membership, Table *names)
 {
@@ -50,8 +55,7 @@ static bool assign_roles(Arena *arena, Membership *membership, Table *names)
         membership->roles[i] = (uint8_t)roles;
         if (roles & ROLE_MEMBER) {
             member = member ? member : context;
-            is_sole &=
-                member->name == context->name && member->file == context->file && member->object == context->object;
+            is_sole &= is_same_function(member, context);
         }
         if (!context->is_named)
             continue;
@@ -268,9 +272,13 @@ static void cross_border(Arena *arena, Membership *membership, Border *border, T
     }
     for (size_t next = 0; next < border->reached.count; next++) {
         uint32_t caller = border->reached.items[next];
-        EACH_OUT_ARC (arc, graph, caller)
-            if (membership_share(membership, &graph->arcs.items[*arc]).after > 0)
-                reach(arena, membership, border, graph->arcs.items[*arc].callee, membership->distance[caller] + 1);
+        EACH_OUT_ARC (index, graph, caller) {
+            const Arc *arc = &graph->arcs.items[*index];
+            /* A function that calls itself adds nothing to the chain. */
+            bool lengthens = !is_same_function(&graph->contexts.items[caller], &graph->contexts.items[arc->callee]);
+            if (membership_share(membership, arc).after > 0)
+                reach(arena, membership, border, arc->callee, membership->distance[caller] + lengthens);
+        }
     }
 }
 

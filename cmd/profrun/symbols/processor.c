@@ -73,12 +73,13 @@ static const Processor processors[] = {{
     .call_length = x86_call_length,
     .referenced_address = x86_referenced_address,
     .branch_target = x86_branch_target,
-    .baseline_tunables = "glibc.cpu.hwcaps=-AVX,-AVX2,-AVX512F,-AVX512VL,-AVX512BW,-AVX_Usable,-AVX2_Usable,-FMA,-FMA4,"
+    /* Without the last comma, glibc 2.36 parses on past the list's end, into bytes that are random. */
+    .baseline_tunables = "glibc.cpu.x86_data_cache_size=32768:glibc.cpu.x86_shared_cache_size=8388608:"
+                         "glibc.cpu.x86_non_temporal_threshold=6291456:"
+                         "glibc.cpu.hwcaps=-AVX,-AVX2,-AVX512F,-AVX512VL,-AVX512BW,-AVX_Usable,-AVX2_Usable,-FMA,-FMA4,"
                          "-FMA_Usable,-BMI1,-BMI2,-LZCNT,-MOVBE,-POPCNT,-RTM,-ERMS,-FSRM,-SSSE3,-SSE4_1,-SSE4_2,"
                          "-XSAVEC,-AVX_Fast_Unaligned_Load,-Fast_Unaligned_Load,-Fast_Unaligned_Copy,"
-                         "-Fast_Copy_Backward,-Fast_Rep_String,-Prefer_PMINUB_for_stringop"
-                         ":glibc.cpu.x86_data_cache_size=32768:glibc.cpu.x86_shared_cache_size=8388608"
-                         ":glibc.cpu.x86_non_temporal_threshold=6291456",
+                         "-Fast_Copy_Backward,-Fast_Rep_String,-Prefer_PMINUB_for_stringop,",
 }};
 
 const Processor *processor_for(unsigned machine)
