@@ -122,8 +122,8 @@ setup_file() {
     jq '.format = 2' b.json >newer.json
     refused "newer than this profrun reads" diff newer.json out
     
-    sed 's/$/\r/' b.json | iconv -t UTF-16 >windows.json
-    profrun diff b.json windows.json | grep -q "no change"
+    sed 's/$/\r/' b.json | iconv -t UTF-16 >WINDOWS.JSON
+    profrun diff b.json WINDOWS.JSON | grep -q "no change"
 }
 
 @test "a comparison says what differs in the fingerprint, and what has become inlined" {

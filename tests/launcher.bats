@@ -144,7 +144,7 @@ screen_has() { screen | grep -q "$1"; }
     name=$'a b%p"it\'s"\nмир,世界'
     mkdir "$name" "tmp %p"
     cp "$PROGRAMS/nested.c" "$name/$name.c"
-    gcc -O2 -g "$PWD/$name/$name.c" -o "$name/$name"
+    gcc -O2 -g -I"$PROGRAMS" "$PWD/$name/$name.c" -o "$name/$name"
     gcc -O2 "$PROGRAMS/nested.c" -o plain
     cd "$name"
     TMPDIR="$PWD/../tmp %p" profrun -q -f outer -f inner -o "$name.out" "./$name"

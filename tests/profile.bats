@@ -57,6 +57,7 @@ rejects() {
     rejects "indent it below 'r'" "regions:" "  r:" "  functions: outer"
     rejects "a space must follow each colon" "stacks:3"
     rejects "typographic quotes" 'regions: {r: “outer”}'
+    rejects "Markdown fence" '```yaml' "stacks: 1" '```'
     rejects "a second YAML document" "stacks: 1" "---" "stacks: 2"
 }
 

@@ -78,8 +78,8 @@ void profrun_drive_thread_end(Thread *thread)
     __attribute__((visibility("default"), noinline)) void name(void); \
     void name(void) \
     { \
-        __cyg_profile_func_enter((void *)name, __builtin_return_address(0)); \
-        __cyg_profile_func_exit((void *)name, __builtin_return_address(0)); \
+        __cyg_profile_func_enter((void *)(name), __builtin_return_address(0)); \
+        __cyg_profile_func_exit((void *)(name), __builtin_return_address(0)); \
     }
 TRIGGER(profrun_trace_on)
 TRIGGER(profrun_trace_off)

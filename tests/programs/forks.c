@@ -2,7 +2,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-__attribute__((noipa)) void step(void)
+#include "spin.h"
+
+KEEP void step(void)
 {
     for (volatile unsigned i = 0; i < 10000; i++) {
     }

@@ -1,6 +1,5 @@
 /* Regions that call each other and share a callee. Toggling both subtracts `inner` from `outer`. */
-#define KEEP __attribute__((noipa))
-static volatile unsigned sink;
+#include "spin.h"
 
 KEEP void shared(unsigned n)
 {

@@ -1,7 +1,7 @@
 /* `solve` hands its work to four threads, so a toggle on it counts almost nothing. Build with -pthread. */
+#include "spin.h"
 #include <pthread.h>
 #include <stddef.h>
-#define KEEP __attribute__((noipa))
 
 KEEP void *work(void *unused)
 {

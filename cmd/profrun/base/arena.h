@@ -1,6 +1,7 @@
 /* Memory that is released all at once. Running out of it ends the process with status 125. */
 #pragma once
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -47,6 +48,9 @@ void arena_release(Arena *arena);
         (vector).items[(vector).count] = __VA_ARGS__; \
         (vector).count++; \
     } while (0)
+
+/* The element at `index`, which must exist. */
+#define AT(vector, index) (assert((size_t)(index) < (vector).count && (vector).items), &(vector).items[index])
 
 /* `item` points at each element in turn. The vector must not grow meanwhile. */
 #define EACH(item, vector) \

@@ -160,6 +160,8 @@ bool diff_region(Arena *arena, const Outline *old, const Outline *new, const cha
                  Error *error)
 {
     const Outline *either = new ? new : old;
+    if (!either)
+        return FAIL(error, "there is nothing to compare");
     Differ differ = {.arena = arena, .change = change};
     event = event ? event : either->events.names[0];
     if ((old && !choose_side(arena, old, event, &differ.old, error)) ||

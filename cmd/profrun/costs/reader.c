@@ -237,7 +237,7 @@ static uint32_t function_of(const Reader *reader, Slot *slot, Name file, Name ob
 
 static bool read_function(Reader *reader, char *value)
 {
-    Slot unnumbered, *slot = read_function_name(reader, value, &unnumbered);
+    Slot unnumbered = {0}, *slot = read_function_name(reader, value, &unnumbered);
     if (!slot)
         return false;
     reader->site.file = reader->function_file ? reader->function_file : reader->site.file;

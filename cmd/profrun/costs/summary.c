@@ -29,7 +29,7 @@ static void add_items(Arena *arena, Summary *summary, Grouping grouping)
                  (Item){key.name, key.file, key.object, .self = counts, .inclusive = counts + events,
                         .is_outside = true});
         }
-        Item *item = &summary->items.items[row];
+        Item *item = AT(summary->items, row);
         counts_add(item->self, function->self, events);
         for (size_t event = 0; event < events; event++)
             item->is_outside &= function->self[event] == 0;
@@ -52,7 +52,7 @@ static void add_edges(Arena *arena, Summary *summary, Grouping grouping)
         uint32_t row = table_add(&scratch, &index, &(uint64_t){(uint64_t)caller << 32 | callee});
         if (row == summary->edges.count)
             PUSH(arena, summary->edges, (Edge){caller, callee, 0, NEW(arena, Count, costs->events.count)});
-        Edge *edge = &summary->edges.items[row];
+        Edge *edge = AT(summary->edges, row);
         edge->count = count_sum(edge->count, call->count);
         counts_add(edge->inclusive, call->inclusive, costs->events.count);
         Item *item = &summary->items.items[callee];

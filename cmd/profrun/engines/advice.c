@@ -99,7 +99,7 @@ void advise_after(const Job *job, Measurement *measurement)
                  region->name);
         if (tally->estimated)
             WARN(arena, measurement->warnings,
-                 "region '%s': %s %s (%.2g%%) of it was shared out among its functions by proportion; use deeper "
+                 "region '%s': %s %s (%.3f%%) of it was shared out among its functions by proportion; use deeper "
                  "`stacks`, or `-r %s` if it is one function",
                  region->name, with_commas(arena, tally->estimated), tally->costs.events.names[0],
                  100 * (double)tally->estimated / (double)tally->costs.totals[0], region->name);

@@ -72,7 +72,7 @@ void markers_close(Markers *markers)
 /* callgrind_start() opens the marker with no name. */
 const char *markers_region_name(const Job *job, const Markers *markers, size_t index)
 {
-    const char *name = markers->table->markers[index].name;
+    const char *name = markers->table ? markers->table->markers[index].name : "";
     return *name ? copy_bytes(job->arena, name, strnlen(name, PROFRUN_LONGEST_NAME)) : job->profile->name;
 }
 

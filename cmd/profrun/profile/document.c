@@ -52,6 +52,8 @@ static bool fail_on_syntax(Parser *parser)
     const char *problem = yaml->problem ? yaml->problem : "bad syntax", *context = yaml->context ? yaml->context : "";
     if (place.source && place.source[strspn(place.source, " -")] == '\t')
         return FAIL_AT(parser->error, place, "a tab is used for indentation; YAML allows only spaces there");
+    if (place.source && starts_with(place.source, "```"))
+        return FAIL_AT(parser->error, place, "this is a Markdown fence, not YAML; remove these lines");
     if (strstr(context, "alias"))
         return fail_on_star(parser, place_of(parser, yaml->context_mark));
     if (*context)
@@ -238,8 +240,9 @@ const Node *document_read(Arena *arena, const char *path, Error *error)
         return NULL;
     text = tidied(arena, text);
     Parser parser = {.arena = arena, .path = path, .anchors = TABLE(Name, Named), .error = error};
-    for (const char *line = text; line; line = strchr(line, '\n') ? strchr(line, '\n') + 1 : NULL)
-        PUSH(arena, parser.line_starts, line);
+    PUSH(arena, parser.line_starts, text);
+    for (const char *end = text; *(end = strchrnul(end, '\n'));)
+        PUSH(arena, parser.line_starts, ++end);
     yaml_parser_initialize(&parser.parser);
     yaml_parser_set_input_string(&parser.parser, (const unsigned char *)text, strlen(text));
     const Node *root = read_stream(&parser);

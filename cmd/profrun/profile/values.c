@@ -95,10 +95,10 @@ bool parse_duration(const char *text, double *seconds)
 
 static bool expect_scalar(Reading *reading, const Node *node)
 {
-    if (node->kind == NODE_NULL || (node->kind == NODE_SCALAR && !*node->text))
+    if (node->kind == NODE_NULL || (node->text && !*node->text))
         return FAIL_AT(reading->error, node->place, "'%s' needs a value", reading->key);
-    return node->kind == NODE_SCALAR || FAIL_AT(reading->error, node->place, "'%s' takes plain text here, not a %s",
-                                                reading->key, node->kind == NODE_LIST ? "list" : "mapping");
+    return node->text || FAIL_AT(reading->error, node->place, "'%s' takes plain text here, not a %s", reading->key,
+                                 node->kind == NODE_LIST ? "list" : "mapping");
 }
 
 bool expect_map(Reading *reading, const Node *node)

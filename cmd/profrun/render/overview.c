@@ -1,5 +1,7 @@
 #include "render/overview.h"
 
+#include <math.h>
+
 #include "base/unicode.h"
 #include "render/shorten.h"
 #include "render/view.h"
@@ -9,8 +11,7 @@ enum { TOP_FUNCTIONS = 3 };
 static const char *number_at(Arena *arena, const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);
-    return with_commas(arena,
-                       json_is_integer(value) ? json_integer_value(value) : (int64_t)(json_number_value(value) + 0.5));
+    return with_commas(arena, json_is_integer(value) ? json_integer_value(value) : llround(json_number_value(value)));
 }
 
 static Strings details_of(Arena *arena, const json_t *record, const char *event)

@@ -1,5 +1,7 @@
 #include "store/baseline.h"
 
+#include <strings.h>
+
 #include "base/files.h"
 #include "base/unicode.h"
 #include "store/record.h"
@@ -7,9 +9,15 @@
 /* A function keeps its lines if it has this much of its region's cost. That keeps the file small. */
 static const double LINES_FROM = 0.002;
 
+bool is_json_path(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && strcasecmp(extension, ".json") == 0;
+}
+
 const char *baseline_path(Arena *arena, const Profile *profile, const char *name)
 {
-    if (ends_with(name, ".json") || strchr(name, '/'))
+    if (is_json_path(name) || strchr(name, '/'))
         return name;
     return format(arena, "%s/baselines/%s.json", series_path(arena, profile), safe_file_name(arena, name));
 }
@@ -119,7 +127,7 @@ static json_t *read_baseline(const char *path, Error *error)
         (equal(json_member_text(stored, "kind", ""), "baseline") && json_is_object(json_object_get(stored, "regions"))))
         return stored;
     json_decref(stored);
-    error_set(error, STATUS_FAILED, "%s is not a baseline", path);
+    error_set(error, STATUS_FAILED, "%s is not a baseline: it lacks \"kind\": \"baseline\", or \"regions\"", path);
     return NULL;
 }
 
@@ -143,7 +151,7 @@ static bool open_baseline(Arena *arena, const char *path, Snapshot *snapshot, Er
 bool snapshot_open(Arena *arena, const char *path, Snapshot *snapshot, Error *error)
 {
     *snapshot = (Snapshot){0};
-    if (ends_with(path, ".json") && !is_folder(path) && !equal(path_base(path), RUN_RECORD))
+    if (is_json_path(path) && !is_folder(path) && !equal(path_base(path), RUN_RECORD))
         return open_baseline(arena, path, snapshot, error);
     Run run;
     bool ok = run_open(arena, path, &run, error) && snapshot_of_run(arena, &run, snapshot, error);
@@ -192,7 +200,7 @@ static json_t *region_json(const Outline *outline)
 
 bool baseline_check_replaceable(const char *path, Error *error)
 {
-    if (!ends_with(path, ".json") || equal(path_base(path), RUN_RECORD))
+    if (!is_json_path(path) || equal(path_base(path), RUN_RECORD))
         return FAIL(error,
                     "a baseline is saved under a name, or to a path that ends in .json other than " RUN_RECORD
                     ", not to %s",

@@ -14,6 +14,8 @@ typedef struct {
     bool is_bare, has_cases, failed;
 } Snapshot;
 
+/* Whether it ends in .json, in any letter case. */
+bool is_json_path(const char *path);
 /* B as --baseline takes it: a path if it ends in .json or holds a slash, or else a name. */
 const char *baseline_path(Arena *arena, const Profile *profile, const char *name);
 /* Close each even if it fails. */

@@ -41,7 +41,7 @@ static bool open_sides(Arena *arena, const Arguments *arguments, const Profile *
 
 static bool draw(Arena *arena, const Arguments *arguments, const Comparison *comparison, Error *error)
 {
-    if (ends_with(comparison->new->path, ".json"))
+    if (is_json_path(comparison->new->path))
         return FAIL(error, "a baseline holds no calls, so a flame graph needs a run or a callgrind file as NEW");
     Run run;
     Export export = {.arena = arena, .run = &run, .notes = comparison->notes, .threshold = -1};

@@ -8,9 +8,9 @@
 #include "symbols/demangle.h"
 #include "verbs/measure.h"
 
-enum { MOST_PHASES = 6, DEEPEST_DESCENT = 12 };
+enum { MOST_PHASES = 8, DEEPEST_DESCENT = 12 };
 /* Of what the function that holds the phases costs. */
-static const double SMALLEST_PHASE = 0.0001, WRAPPER_SHARE = 0.9;
+static const double SMALLEST_PHASE = 0.0001, SMALLEST_INNER_PHASE = 0.02, DOMINANT_SHARE = 0.8;
 
 typedef struct {
     const Item *item;
@@ -67,30 +67,40 @@ static Phases phases_under(Arena *arena, const Setup *setup, const Summary *summ
     return phases;
 }
 
-static bool is_main(const char *name)
+static const Item *starting_point(const Summary *summary)
 {
-    return equal(name, "main") || equal(name, "D main") || equal(name, "MAIN__") || ends_with(name, "::main");
+    const Item *start = NULL;
+    EACH (item, summary->items) {
+        if (equal(item->name, "main"))
+            return item;
+        start = !start || item->inclusive[0] > start->inclusive[0] ? item : start;
+    }
+    return start;
 }
 
-/* Goes down from the entry point for as long as one function merely wraps the rest. */
+/* Goes down from main for as long as one call holds most of the cost. A function that merely wraps the
+ * rest is no phase itself. */
 static Phases find_phases(Arena *arena, const Setup *setup, const Summary *summary)
 {
-    const Item *holder = NULL;
-    EACH (item, summary->items)
-        holder = !holder || item->inclusive[0] > holder->inclusive[0] ? item : holder;
+    const Item *holder = starting_point(summary);
     bool *seen = NEW(arena, bool, summary->items.count);
     Phases phases = {0};
     for (int depth = 0; holder && depth < DEEPEST_DESCENT; depth++) {
         Phases inner = phases_under(arena, setup, summary, holder, seen);
         if (inner.count == 0)
             break;
-        phases = inner;
-        bool wraps = phases.count == 1 || (double)phases.items[1].cost <
-                                              (1 - WRAPPER_SHARE) * SMALLEST_PHASE * 10 * (double)phases.items[0].cost;
-        holder = wraps ? phases.items[0].item : NULL;
-        EACH (phase, phases)
-            holder = is_main(phase->item->name) ? phase->item : holder;
+        phases.count -= phases.count == 1;
+        EACH (phase, inner)
+            if (phases.count < 2 || (double)phase->cost > SMALLEST_INNER_PHASE * (double)holder->inclusive[0] ||
+                depth == 0)
+                PUSH(arena, phases, *phase);
+        const Phase *dearest = &inner.items[0];
+        bool dominates =
+            dearest->item->calls == 1 && (double)dearest->cost > DOMINANT_SHARE * (double)holder->inclusive[0];
+        holder = dominates ? dearest->item : NULL;
     }
+    SORT(phases, compare_phases);
+    phases.count = MIN(phases.count, MOST_PHASES);
     return phases;
 }
 

@@ -77,7 +77,7 @@ static Site site_at(Converter *converter, uint64_t address)
         size_t middle = (low + high) / 2;
         *(converter->symbols.items[middle].address <= address ? &low : &high) = middle;
     }
-    const Symbol *symbol = &converter->symbols.items[low];
+    const Symbol *symbol = AT(converter->symbols, low);
 
     Known *known = table_put(&converter->arena, &converter->sites, &symbol->address);
     if (!known->site.file) {
