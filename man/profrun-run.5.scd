@@ -112,7 +112,7 @@ parts, checks them against "totals:", and ignores callgrind's "summary:", which 
 cachegrind or profrun that lacks its closing totals is cut short, and is refused. Other tools write none, so a cut between
 two of their lines cannot be seen.
 
-A file may have 32 events, lines of 16 MiB and 50 million names. Counts are signed 64-bit numbers, and an overflow is an
+A file may have 32 events, lines of 16 MiB and 32 million names, if they are numbered in sequence. Counts are signed 64-bit numbers, and an overflow is an
 error. _run.json_ and baselines may have 64 MiB.
 
 # SEE ALSO

@@ -1,7 +1,9 @@
 # The benchmarks. tests/bench/run sets BUILD, PROGRAMS, MARKERS and VALGRIND.
 # shellcheck shell=bash
 
-PYTHON_WORK='import json, decimal, argparse, unittest, email.parser, asyncio, ast; print(len(json.dumps([ast.dump(ast.parse(open(m.__file__).read())) for m in (argparse, ast)])))'
+PYTHON_WORK='import argparse, ast, asyncio, decimal, doctest, email.parser, http.server, json, pydoc, sqlite3, tarfile, unittest, xml.dom.minidom, xmlrpc.server
+print(len(json.dumps([ast.dump(compile(open(m.__file__).read(), "", "exec", ast.PyCF_ONLY_AST)) for m in (argparse, ast)])))
+print([len(compile(open(m.__file__).read(), "", "exec").co_code) for m in (argparse, pydoc, tarfile, doctest)], len(pydoc.render_doc(json)))'
 
 compile() { "${COMPILER:-gcc}" -O2 -gdwarf-4 "$PROGRAMS/$2" "${@:3}" -o "$1"; }
 size_in_kilobytes() { echo $(($(stat -c %s "$1") / 1024)); }
@@ -74,7 +76,7 @@ bench_markers() {
 }
 
 large_file() {
-    [ -f large.out ] || $VALGRIND --separate-callers=8 --callgrind-out-file=large.out /usr/bin/python3 -c "$PYTHON_WORK" >/dev/null
+    [ -f large.out ] || $VALGRIND --separate-callers=9 --callgrind-out-file=large.out /usr/bin/python3 -c "$PYTHON_WORK" >/dev/null
 }
 
 bench_reports() {

@@ -21,11 +21,30 @@ uint64_t hash_bytes(const void *bytes, size_t length)
     return mix(hash, word);
 }
 
-/* There are two slots for each row that there is room for. */
-static uint32_t *slot_of(const Table *table, const void *key)
+static inline uint64_t word_at(const void *bytes, size_t offset)
 {
-    size_t mask = 2 * (size_t)table->capacity - 1, i = hash_bytes(key, table->key_size) & mask;
-    while (table->slots[i] && memcmp(table_row(table, table->slots[i] - 1), key, table->key_size) != 0)
+    uint64_t word;
+    memcpy(&word, (const char *)bytes + offset, sizeof word);
+    return word;
+}
+
+/* Keys are a few words long, so a call to memcmp would cost more than the comparison. */
+static inline bool same_key(const void *a, const void *b, size_t size)
+{
+    for (size_t at = 0; at < size; at += sizeof(uint64_t))
+        if (word_at(a, at) != word_at(b, at))
+            return false;
+    return true;
+}
+
+/* There are two slots for each row that there is room for. */
+static inline uint32_t *slot_of(const Table *table, const void *key)
+{
+    uint64_t hash = 0;
+    for (size_t at = 0; at < table->key_size; at += sizeof(uint64_t))
+        hash = mix(hash, word_at(key, at));
+    size_t mask = 2 * (size_t)table->capacity - 1, i = hash & mask;
+    while (table->slots[i] && !same_key(table_row(table, table->slots[i] - 1), key, table->key_size))
         i = (i + 1) & mask;
     return &table->slots[i];
 }
@@ -41,6 +60,7 @@ static void grow(Arena *arena, Table *table)
     size_t slots_size = 2 * (size_t)table->capacity * sizeof *table->slots;
     table->rows = arena_resize(arena, table->rows, table->capacity * table->row_size);
     table->slots = memset(arena_resize(arena, table->slots, slots_size), 0, slots_size);
+    assert(table->key_size % sizeof(uint64_t) == 0);
     for (uint32_t row = 0; row < table->count; row++)
         *slot_of(table, table_row(table, row)) = row + 1;
 }

@@ -32,8 +32,11 @@ uint32_t costs_add_function(Costs *costs, const FunctionKey *key)
 void costs_add_self(Costs *costs, const Site *site, const Count *self)
 {
     Function *function = table_row(&costs->functions, site->function);
-    accumulate(costs, function->self, self, costs->events.count);
-    accumulate(costs, costs->totals, self, costs->events.count);
+    bool overflowed = false;
+    for (size_t i = 0, count = costs->events.count; i < count; i++)
+        overflowed |= (int)__builtin_add_overflow(function->self[i], self[i], &function->self[i]) |
+                      __builtin_add_overflow(costs->totals[i], self[i], &costs->totals[i]);
+    costs->overflowed |= overflowed;
     if (!costs->skips_lines)
         accumulate(costs, ((Line *)table_put(&costs->arena, &costs->lines, site))->self, self, costs->events.count);
 }

@@ -5,15 +5,20 @@
 #include "base/lines.h"
 #include "costs/reading.h"
 
-enum { MOST_NAMES = 50000000 };
+enum { PAGE_SLOTS = 16, MOST_PAGES = 1 << 21 };
 
 /* A name that the file has given a number. */
 typedef struct {
-    uint64_t id;
-    Name text;               /* of a file or an object */
-    Name file, object;       /* where a function was last seen */
+    Name text;               /* NULL until it is defined; of a function, the file where it was last seen */
+    Name object;             /* where a function was last seen */
     uint32_t name, function; /* the sink's numbers */
 } Slot;
+
+/* Numbers mostly run in sequence, so pages of them keep the look-up table small enough to stay in cache. */
+typedef struct {
+    uint64_t number;
+    Slot *slots;
+} SlotPage;
 
 typedef enum { AWAIT_NOTHING, AWAIT_CALL, AWAIT_JUMP } Awaited;
 
@@ -30,8 +35,8 @@ typedef struct {
     Table files, objects, functions;
     Name unknown, object, function_file, callee_object, callee_file, jump_file;
     Site site;
-    bool has_function, has_callee;
-    Slot callee;
+    bool has_function;
+    Slot *callee, unnumbered_callee;
     uint64_t position[MOST_POSITIONS];
 
     Awaited awaited; /* what the next cost line belongs to */
@@ -85,7 +90,7 @@ static bool end_part(Reader *reader)
     return true;
 }
 
-static const char *scan_position(Reader *reader, const char *next, uint64_t *position)
+static inline const char *scan_position(Reader *reader, const char *next, uint64_t *position)
 {
     for (size_t i = 0; i < reader->part.position_count; i++) {
         next = skip_blanks(next);
@@ -113,7 +118,7 @@ static bool read_cost_line(Reader *reader, const char *line)
     const Sink *sink = reader->sink;
     size_t events = reader->part.header.events.count;
     Count costs[MOST_EVENTS];
-    if (!begin_body(reader))
+    if (!reader->in_body && !begin_body(reader))
         return false;
     if (!reader->has_function)
         return wrong(reader, "a cost line comes before any 'fn=' line");
@@ -160,8 +165,11 @@ static Slot *find_slot(Reader *reader, Table *table, char *value, char **text, S
     if (!end || *end != ')')
         return unnumbered;
     *text = value + (skip_blanks(end + 1) - value);
-    Slot *slot = **text ? NULL : table_get(table, &id);
-    if (slot) {
+    SlotPage *page = table_put(&reader->arena, table, &(uint64_t){id / PAGE_SLOTS});
+    if (!page->slots)
+        page->slots = NEW(&reader->arena, Slot, PAGE_SLOTS);
+    Slot *slot = &page->slots[id % PAGE_SLOTS];
+    if (!**text && slot->text) {
         *text = NULL;
         return slot;
     }
@@ -170,9 +178,9 @@ static Slot *find_slot(Reader *reader, Table *table, char *value, char **text, S
         wrong(reader, "this name's number was never defined, so the file is damaged");
         return NULL;
     }
-    if (!wrong(reader, table->count < MOST_NAMES ? NULL : "there are more names than the limit of 50 million"))
-        return NULL;
-    return table_put(&reader->arena, table, &id);
+    return wrong(reader, table->count < MOST_PAGES ? NULL : "its names are numbered past the limit of 32 million")
+               ? slot
+               : NULL;
 }
 
 static size_t length_without_blanks(const char *text)
@@ -220,16 +228,17 @@ static Slot *read_function_name(Reader *reader, char *value, Slot *unnumbered)
     if (slot && text) {
         FunctionName name = parse_function_name(text);
         slot->name = reader->sink->name(reader->sink->self, &name);
-        slot->file = NULL;
+        slot->text = name.name;
+        slot->object = NULL;
     }
     return slot;
 }
 
 static uint32_t function_of(const Reader *reader, Slot *slot, Name file, Name object)
 {
-    if (slot->file != file || slot->object != object) {
+    if (slot->text != file || slot->object != object) {
         slot->function = reader->sink->function(reader->sink->self, slot->name, file, object);
-        slot->file = file;
+        slot->text = file;
         slot->object = object;
     }
     return slot->function;
@@ -248,11 +257,8 @@ static bool read_function(Reader *reader, char *value)
 
 static bool read_callee(Reader *reader, char *value)
 {
-    const Slot *slot = read_function_name(reader, value, &reader->callee);
-    if (slot)
-        reader->callee = *slot;
-    reader->has_callee = true;
-    return slot != NULL;
+    reader->callee = read_function_name(reader, value, &reader->unnumbered_callee);
+    return reader->callee != NULL;
 }
 
 static const char *scan_count(const char *next, Count *count)
@@ -274,12 +280,12 @@ static void scan_target(Reader *reader, const char *next, uint32_t *line, uint64
 static bool read_calls(Reader *reader, const char *value)
 {
     const char *rest = scan_count(value, &reader->call_count);
-    if (!rest || !reader->has_callee)
+    if (!rest || !reader->callee)
         return wrong(reader, rest ? "a 'calls=' line comes before any 'cfn=' line"
                                   : "the count of calls is not a number of 64 bits");
     scan_target(reader, rest, &reader->call.target_line, &reader->call.target_address);
     reader->call.callee =
-        function_of(reader, &reader->callee, reader->callee_file ? reader->callee_file : reader->site.file,
+        function_of(reader, reader->callee, reader->callee_file ? reader->callee_file : reader->site.file,
                     reader->callee_object ? reader->callee_object : reader->object);
     reader->callee_file = reader->callee_object = NULL;
     reader->awaited = AWAIT_CALL;
@@ -306,8 +312,10 @@ static bool read_jump(Reader *reader, const char *value, bool is_conditional)
 static inline uint64_t packed(const char *key, size_t length)
 {
     uint64_t number = 0;
-    for (size_t i = 0; i < length && i < 8; i++)
-        number = number << 8 | (unsigned char)(key[i] | 32);
+#pragma GCC unroll 8 /* so that it folds to a constant in IS */
+    for (size_t i = 0; i < 8; i++)
+        if (i < length)
+            number = number << 8 | (unsigned char)(key[i] | 32);
     return number;
 }
 #define IS(literal) (key == packed(literal, sizeof(literal) - 1))
@@ -375,11 +383,9 @@ static bool begins_cost_line(char byte)
 
 static bool read_line(Reader *reader, char *line)
 {
-    if (begins_cost_line(*line))
-        return read_cost_line(reader, line);
     if (!*line || *line == '#')
         return true;
-    if (starts_with(line, "====")) /* Xdebug appends a run */
+    if (*line == '=' && starts_with(line, "====")) /* Xdebug appends a run */
         return !reader->in_body || end_part(reader);
     size_t length = key_length(line);
     char *mark = line + (skip_blanks(line + length) - line);
@@ -395,10 +401,11 @@ static bool read_line(Reader *reader, char *line)
 /* callgrind writes a path as it is, so a line break in one splits its line in two. */
 static bool may_be_continued(const Reader *reader, const char *line)
 {
-    size_t length = key_length(line);
-    uint64_t key = packed(line, length);
-    return reader->part.header.from_callgrind && !IS("fn") && !IS("cfn") && !IS("jfn") &&
-           (IS("cmd") || (line[length] == '=' && strchr(line, '/') && !IS("jcnd")));
+    /* Most lines are ruled out by their first letters: fn=, cfn=, jfn=, calls= and jcnd=. */
+    if (!reader->part.header.from_callgrind || !line[0] || !line[1] || line[1] == 'n' || line[2] == 'n' ||
+        line[1] == 'a')
+        return false;
+    return starts_with(line, "cmd:") || (line[key_length(line)] == '=' && strchr(line, '/'));
 }
 
 static bool is_continuation(const char *line)
@@ -433,7 +440,10 @@ static bool read_lines(Reader *reader, Lines *lines)
         if (reader->pending.length && !read_pending(reader))
             return false;
         line += skip_blanks(line) - line;
-        if (!begins_cost_line(*line) && may_be_continued(reader, line)) {
+        if (begins_cost_line(*line)) {
+            if (!read_cost_line(reader, line))
+                return false;
+        } else if (may_be_continued(reader, line)) {
             text_add(&reader->pending, line);
             reader->pending_line = reader->line_number;
         } else if (!read_line(reader, line)) {
@@ -449,7 +459,7 @@ bool read_callgrind(const char *path, const Sink *sink, Error *error)
     if (!lines)
         return false;
     Reader reader = {.sink = sink, .error = error, .part = part_default(), .unknown = intern("???")};
-    reader.files = reader.objects = reader.functions = TABLE(uint64_t, Slot);
+    reader.files = reader.objects = reader.functions = TABLE(uint64_t, SlotPage);
     reader.object = reader.site.file = reader.unknown;
     reader.pending.arena = &reader.arena;
     error->status = 0;
