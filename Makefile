@@ -56,7 +56,7 @@ $(BUILD)/libprofrun.so: $(MARKER_SOURCES) $(MARKER_HEADERS)
 $(BUILD)/libprofrun-xray.so: cmd/profrun/engines/calltree.c cmd/profrun/engines/calltree.h cmd/profrun/engines/xray/setup.h
 $(PRELOADS): $(BUILD)/libprofrun-%.so: cmd/preload/%.c
 	@mkdir -p $(@D)
-	$(CC) $(GUEST_FLAGS) $(GUEST_LINK) $(filter %.c,$^) -pthread -o $@
+	$(CC) $(GUEST_FLAGS) $(GUEST_LINK) -flto $(filter %.c,$^) -pthread -o $@
 
 man: $(PAGES) ## build the manual pages
 $(BUILD)/man/%: man/%.scd

@@ -23,8 +23,7 @@ static int events_fd = -1;
 INLINE void collect(Thread *thread, bool on)
 {
     if (thread->is_collecting != on)
-        client_request(VG_USERREQ__TOGGLE_COLLECT, NULL);
-    thread->is_collecting = on;
+        toggle_collection(thread);
 }
 
 /* The dump ends what came before, and its label says whose the costs that follow are. */
@@ -55,8 +54,8 @@ INLINE void drive_callgrind(Thread *thread)
     if (is_exact || (thread->open && thread->open != thread->announced))
         announce(thread, thread->open);
     collect(thread, is_exact || thread->open);
-    if (!thread->is_collecting)
-        profrun_table->calls_leaked = true;
+    thread->is_hot = !is_exact;
+    profrun_table->calls_leaked |= !is_exact;
 }
 
 /* valgrind gives the next thread this one's number, and with it this one's state. */
@@ -64,6 +63,7 @@ void profrun_drive_thread_end(Thread *thread)
 {
     uint64_t before = thread->open;
     thread->open = 0;
+    thread->is_hot = false;
     if (profrun_table->driver != PROFRUN_DRIVES_CALLGRIND) {
         profrun_drive(thread, before);
         return;

@@ -38,8 +38,15 @@ typedef struct {
     uint64_t inherited; /* those that were open at fork, which the parent answers for */
     uint64_t announced; /* what profrun takes this thread's costs to belong to */
     bool is_known, is_collecting;
+    bool is_hot; /* under callgrind: collection is on exactly while a marker is open */
     uint32_t depths[PROFRUN_MOST_MARKERS];
 } Thread;
+
+INLINE void toggle_collection(Thread *thread)
+{
+    client_request(VG_USERREQ__TOGGLE_COLLECT, NULL);
+    thread->is_collecting = !thread->is_collecting;
+}
 
 /* Tells the engine that the thread's open markers have changed from `before`. */
 HIDDEN void profrun_drive(Thread *thread, uint64_t before);

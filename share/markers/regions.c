@@ -75,7 +75,17 @@ INLINE int index_of(const char *name)
     return index;
 }
 
-__attribute__((noinline)) static void profrun_open_marker(const char *name)
+/* Under callgrind every call and branch is slow, so one marker in a hot loop takes the short way. */
+INLINE void drive(Thread *thread, uint64_t before)
+{
+    if (thread->is_hot && (before | thread->open) == thread->announced && !(before && thread->open))
+        toggle_collection(thread);
+    else
+        profrun_drive(thread, before);
+    __asm__ __volatile__("" : : : "memory");
+}
+
+INLINE void open_marker(const char *name)
 {
     Thread *thread = &this_thread;
     int index = index_of(name ? name : "");
@@ -91,11 +101,10 @@ __attribute__((noinline)) static void profrun_open_marker(const char *name)
     profrun_table->markers[index].open++;
     uint64_t before = thread->open;
     thread->open |= UINT64_C(1) << index;
-    profrun_drive(thread, before);
-    __asm__ __volatile__("" : : : "memory");
+    drive(thread, before);
 }
 
-__attribute__((noinline)) static void profrun_close_marker(const char *name)
+INLINE void close_marker(const char *name)
 {
     Thread *thread = &this_thread;
     int index = index_of(name ? name : "");
@@ -107,26 +116,25 @@ __attribute__((noinline)) static void profrun_close_marker(const char *name)
     profrun_table->markers[index].open -= !(thread->inherited & bit);
     thread->inherited &= ~bit;
     thread->open &= ~bit;
-    profrun_drive(thread, before);
-    __asm__ __volatile__("" : : : "memory");
+    drive(thread, before);
 }
 
 void profrun_begin(const char *name)
 {
     if (__builtin_expect(profrun_marks, false))
-        profrun_open_marker(name);
+        open_marker(name);
 }
 
 void profrun_end(const char *name)
 {
     if (__builtin_expect(profrun_marks, false))
-        profrun_close_marker(name);
+        close_marker(name);
 }
 
 void callgrind_start(void)
 {
     if (profrun_marks)
-        profrun_open_marker("");
+        open_marker("");
     else if (!profrun_table)
         client_request(VG_USERREQ__START_INSTRUMENTATION, NULL);
 }
@@ -134,7 +142,7 @@ void callgrind_start(void)
 void callgrind_stop(void)
 {
     if (profrun_marks)
-        profrun_close_marker("");
+        close_marker("");
     else if (!profrun_table)
         client_request(VG_USERREQ__STOP_INSTRUMENTATION, NULL);
 }

@@ -5,6 +5,13 @@ typedef struct {
     uint64_t recursion;
 } NameKey;
 
+/* Many contexts have one name, and nearly always one place too. */
+typedef struct {
+    NameKey key;
+    Name file, object;
+    uint64_t function;
+} KnownName;
+
 typedef struct {
     Costs *costs;
     Header *header;
@@ -46,8 +53,13 @@ static uint32_t add_name(void *self, const FunctionName *name)
 static uint32_t add_function(void *self, uint32_t name, Name file, Name object)
 {
     Loader *loader = self;
-    const NameKey *key = table_row(&loader->names, name);
-    return costs_add_function(loader->costs, &(FunctionKey){key->name, file, object, key->context, key->recursion});
+    KnownName *known = table_row(&loader->names, name);
+    NameKey key = known->key;
+    if (known->file != file || known->object != object)
+        *known = (KnownName){
+            key, file, object,
+            costs_add_function(loader->costs, &(FunctionKey){key.name, file, object, key.context, key.recursion})};
+    return (uint32_t)known->function;
 }
 
 static void add_cost(void *self, const Site *site, const Count *cost)
@@ -68,7 +80,7 @@ static void add_jump(void *self, const Jump *jump)
 bool costs_load(const char *path, unsigned keep, Costs *costs, Header *header, Error *error)
 {
     Loader loader = {
-        .costs = costs, .header = header, .keeps_stacks = keep & KEEP_STACKS, .names = TABLE(NameKey, NameKey)};
+        .costs = costs, .header = header, .keeps_stacks = keep & KEEP_STACKS, .names = TABLE(NameKey, KnownName)};
     costs->skips_lines = !(keep & KEEP_LINES);
     bool ok =
         read_callgrind(path, &(Sink){&loader, begin, add_name, add_function, add_cost, add_call, add_jump}, error);

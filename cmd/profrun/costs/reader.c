@@ -36,6 +36,7 @@ typedef struct {
     Name unknown, object, function_file, callee_object, callee_file, jump_file;
     Site site;
     bool has_function;
+    bool has_plain_lines; /* costs have begun, with one event, and only line numbers as positions */
     Slot *callee, unnumbered_callee;
     uint64_t position[MOST_POSITIONS];
 
@@ -85,7 +86,7 @@ static bool end_part(Reader *reader)
         }
     memset(reader->sums, 0, sizeof reader->sums);
     memset(reader->position, 0, sizeof reader->position);
-    reader->in_body = part->has_totals = false;
+    reader->in_body = reader->has_plain_lines = part->has_totals = false;
     part->totals_line = 0;
     return true;
 }
@@ -113,7 +114,32 @@ static void place(const Reader *reader, const uint64_t *position, uint32_t *line
     *address = part->address_column < 0 ? 0 : position[part->address_column];
 }
 
-static bool read_cost_line(Reader *reader, const char *line)
+static inline const char *scan_short_decimal(const char *next, uint32_t *number)
+{
+    const char *start = next;
+    for (*number = 0; is_digit(*next); next++)
+        *number = *number * 10 + (uint32_t)(*next - '0');
+    return next > start && next - start < 10 ? next : NULL;
+}
+
+/* Half of a usual file is lines such as "+2 15": a line number and one small cost. Returns false, with
+ * nothing changed, for any other line. */
+static inline bool read_plain_cost_line(Reader *reader, const char *line)
+{
+    uint32_t step = 0, value;
+    const char *next = *line == '*' ? line + 1 : scan_short_decimal(line + !is_digit(*line), &step);
+    if (!next || *next != ' ' || !(next = scan_short_decimal(next + 1, &value)) || *next || value == 0)
+        return false;
+    uint64_t number = (is_digit(*line) ? 0 : reader->position[0]) + (*line == '-' ? -(uint64_t)step : step);
+    if (number > UINT32_MAX || reader->sums[0] > INT64_MAX - UINT32_MAX)
+        return false;
+    reader->position[0] = reader->site.line = (uint32_t)number;
+    reader->sums[0] += value;
+    reader->sink->cost(reader->sink->self, &reader->site, &(Count){value});
+    return true;
+}
+
+__attribute__((noinline)) static bool read_cost_line(Reader *reader, const char *line)
 {
     const Sink *sink = reader->sink;
     size_t events = reader->part.header.events.count;
@@ -132,6 +158,7 @@ static bool read_cost_line(Reader *reader, const char *line)
     else if (!wrong(reader, problem))
         return false;
     place(reader, reader->position, &reader->site.line, &reader->site.address);
+    reader->has_plain_lines = events == 1 && reader->part.position_count == 1 && reader->part.line_column == 0;
 
     Awaited awaited = reader->awaited;
     reader->awaited = AWAIT_NOTHING;
@@ -441,7 +468,8 @@ static bool read_lines(Reader *reader, Lines *lines)
             return false;
         line += skip_blanks(line) - line;
         if (begins_cost_line(*line)) {
-            if (!read_cost_line(reader, line))
+            bool may_be_plain = reader->has_plain_lines && reader->awaited == AWAIT_NOTHING;
+            if (!(may_be_plain && read_plain_cost_line(reader, line)) && !read_cost_line(reader, line))
                 return false;
         } else if (may_be_continued(reader, line)) {
             text_add(&reader->pending, line);

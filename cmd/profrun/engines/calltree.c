@@ -56,11 +56,9 @@ uint32_t trace_tree_call(TraceTree *tree, uint32_t caller, uint32_t function, co
     return tree->nodes[node].folds_into ? tree->nodes[node].folds_into : node;
 }
 
-uint32_t trace_tree_remark(TraceTree *tree, uint32_t node, uint64_t markers)
+uint32_t trace_tree_change_markers(TraceTree *tree, uint32_t node, uint64_t markers)
 {
     TraceState state = tree->nodes[node].state;
-    if (state.markers == markers)
-        return node;
     state.markers = markers;
     return child(tree, tree->nodes[node].parent, tree->nodes[node].function, &state);
 }

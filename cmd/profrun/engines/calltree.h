@@ -39,8 +39,13 @@ typedef struct {
 uint32_t trace_tree_init(TraceTree *tree, TraceState state);
 /* Counts `calls` calls from `caller`, and returns the node in which they run. */
 uint32_t trace_tree_call(TraceTree *tree, uint32_t caller, uint32_t function, const TraceRoles *roles, uint64_t calls);
-/* The same place, under other markers. */
-uint32_t trace_tree_remark(TraceTree *tree, uint32_t node, uint64_t markers);
+uint32_t trace_tree_change_markers(TraceTree *tree, uint32_t node, uint64_t markers);
+
+/* The same place, under these markers. */
+static inline uint32_t trace_tree_remark(TraceTree *tree, uint32_t node, uint64_t markers)
+{
+    return tree->nodes[node].state.markers == markers ? node : trace_tree_change_markers(tree, node, markers);
+}
 
 static inline bool trace_node_is_measured(const TraceNode *node)
 {

@@ -168,8 +168,12 @@ static bool is_over(Run *run)
 {
     SCRATCH(arena);
     size_t left = run->main_runs ? 1 : signal_program(run, 0, false);
-    if (run->main_runs || left == 0)
-        return left == 0;
+    /* One that forked and ended during that look may have left a child. */
+    if (left == 0 && (left = signal_program(run, 0, false)) == 0)
+        return true;
+    keep_time(run);
+    if (run->main_runs)
+        return false;
     /* A signal that ended the program must not leave profrun waiting for what it had started. */
     if (run->outcome->interrupted && clock_now() - run->main_ended > WAITING_NOTICE)
         end_program(run);
@@ -194,17 +198,11 @@ static void watch(Run *run)
         while (read(run->signals, &info, sizeof info) == sizeof info)
             take_signal(run, &info);
         reap(run);
-        if (run->main_runs)
-            keep_time(run);
         if (watcher->serve && !watcher->serve(watcher->self))
             end_program(run);
-        if (!run->main_runs && signal_program(run, 0, false))
-            keep_time(run);
     } while (!is_over(run));
-    /* One that forked and ended during the last look may have left a child. */
-    reap(run);
-    if (signal_program(run, run->kill_at > 0 ? SIGKILL : 0, false))
-        watch(run);
+    if (run->kill_at > 0)
+        signal_program(run, SIGKILL, false);
 }
 
 /* Without this, Ctrl-Z would make a blocked call fail with EINTR. */

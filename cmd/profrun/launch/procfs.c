@@ -23,11 +23,9 @@ bool procfs_mentions(pid_t pid, const char *file, const char *text)
     return memmem(content.data, content.length, text, strlen(text)) != NULL;
 }
 
-Processes procfs_all(Arena *arena)
+static void add_processes(Arena *arena, Strings names, Processes *processes)
 {
     SCRATCH(scratch);
-    Processes processes = {0};
-    Strings names = list_folder(&scratch, "/proc");
     EACH (name, names) {
         int64_t pid;
         /* "PID (NAME) STATE PARENT GROUP ...", and NAME may hold anything. */
@@ -35,12 +33,28 @@ Processes procfs_all(Arena *arena)
         if (!rest || strlen(rest) < 4 || rest[2] == 'Z')
             continue;
         pid_t parent = (pid_t)strtol(rest + 3, &rest, 10);
-        PUSH(arena, processes, (ProcessInfo){(pid_t)pid, parent, (pid_t)strtol(rest, NULL, 10)});
+        PUSH(arena, *processes, (ProcessInfo){(pid_t)pid, parent, (pid_t)strtol(rest, NULL, 10)});
     }
+}
+
+Processes procfs_all(Arena *arena)
+{
+    Processes processes = {0};
+    add_processes(arena, list_folder(arena, "/proc"), &processes);
     return processes;
 }
 
-Processes procfs_descendants(Arena *arena)
+static void add_children(Arena *arena, pid_t parent, Processes *processes)
+{
+    Strings threads = list_folder(arena, format(arena, "/proc/%d/task", parent));
+    EACH (thread, threads)
+        add_processes(arena,
+                      split(arena, procfs_read(arena, parent, format(arena, "task/%s/children", *thread)).data, ' '),
+                      processes);
+}
+
+/* For kernels that do not list a process's children. */
+static Processes search_for_descendants(Arena *arena)
 {
     Processes all = procfs_all(arena), found = {0};
     Table family = TABLE(int64_t, int64_t);
@@ -53,6 +67,17 @@ Processes procfs_descendants(Arena *arena)
                 PUSH(arena, found, *process);
             }
     }
+    return found;
+}
+
+Processes procfs_descendants(Arena *arena)
+{
+    if (access("/proc/thread-self/children", R_OK) != 0)
+        return search_for_descendants(arena);
+    Processes found = {0};
+    add_children(arena, getpid(), &found);
+    for (size_t i = 0; i < found.count; i++)
+        add_children(arena, found.items[i].pid, &found);
     return found;
 }
 

@@ -7,9 +7,8 @@
 enum { DEFAULT_DEPTH = 12, MOST_OPTION_ENTRIES = 5000 };
 
 static const char *const library_functions[] = {
-    "profrun_begin",           "profrun_end",         "profrun_dump",         "profrun_zero",
-    "profrun_active",          "callgrind_start",     "callgrind_stop",       "callgrind_dumpstats",
-    "profrun_thread_ends",     "profrun_open_marker", "profrun_close_marker", "profrun_drive",
+    "profrun_begin",           "profrun_end",    "profrun_dump",        "profrun_zero",        "profrun_active",
+    "callgrind_start",         "callgrind_stop", "callgrind_dumpstats", "profrun_thread_ends", "profrun_drive",
     "profrun_drive_thread_end"};
 
 static void add_role(Arena *arena, Method *method, Selector *selector, Entries entries, unsigned role, bool is_chained)
