@@ -82,11 +82,10 @@ large_file() {
 bench_reports() {
     large_file
     echo "the large file has $(size_in_kilobytes large.out) kB"
-    seconds 1 "callgrind_annotate --auto=no large.out"
-    local annotate=${TIMES[0]}
+    compare "callgrind_annotate, against report" ">=" 100 3 "callgrind_annotate --auto=no large.out" "profrun report large.out"
     for _ in $(seq 10); do cat large.out; done >tenfold.out
+    sync tenfold.out
     seconds 7 "profrun report large.out" "profrun report tenfold.out"
-    verdict "callgrind_annotate, against report" "$annotate" "${TIMES[0]}" s ">=" 100
     verdict "report's memory, against callgrind_annotate's" "$(kilobytes profrun report large.out)" "$(kilobytes callgrind_annotate --auto=no large.out)" kB "<=" 0.25
     verdict "report on ten times the file" "${TIMES[1]}" "${TIMES[0]}" s "<=" 12
     rm tenfold.out
