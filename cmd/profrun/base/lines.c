@@ -100,6 +100,7 @@ __attribute__((noinline)) static void refill(Lines *lines)
     if (memchr(lines->buffer + lines->end, '\0', length))
         lines->problem = "it holds zero bytes, so it is damaged or is not text";
     lines->end += length;
+    lines->buffer[lines->end] = '\0';
     if (!lines->started) {
         lines->started = true;
         lines->bare_returns = !memchr(lines->buffer, '\n', length) && memchr(lines->buffer, '\r', length);
@@ -146,6 +147,16 @@ char *lines_next(Lines *lines, size_t *length)
         return line;
     }
     return NULL;
+}
+
+const char *lines_ahead(const Lines *lines)
+{
+    return lines->buffer + lines->start;
+}
+
+void lines_skip(Lines *lines, size_t length)
+{
+    lines->start += length;
 }
 
 bool lines_close(Lines *lines, Error *error)

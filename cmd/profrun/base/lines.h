@@ -14,6 +14,10 @@ Lines *lines_open(const char *path, Error *error);
  * lines_close reports. */
 char *lines_next(Lines *lines, size_t *length);
 
+/* For a caller that can take simple lines more quickly itself: what is buffered after the last line. It ends
+ * with a zero byte, perhaps in mid-line. lines_skip passes over the whole lines that it took. */
+const char *lines_ahead(const Lines *lines);
+void lines_skip(Lines *lines, size_t length);
 /* `error` may be NULL, if the caller has failed already. */
 bool lines_close(Lines *lines, Error *error);
 

@@ -122,21 +122,21 @@ static inline const char *scan_short_decimal(const char *next, uint32_t *number)
     return next > start && next - start < 10 ? next : NULL;
 }
 
-/* Half of a usual file is lines such as "+2 15": a line number and one small cost. Returns false, with
+/* Half of a usual file is lines such as "+2 15": a line number and one small cost. Returns the next line; or NULL, with
  * nothing changed, for any other line. */
-static inline bool read_plain_cost_line(Reader *reader, const char *line)
+static inline const char *read_plain_cost_line(Reader *reader, const char *line)
 {
     uint32_t step = 0, value;
     const char *next = *line == '*' ? line + 1 : scan_short_decimal(line + !is_digit(*line), &step);
-    if (!next || *next != ' ' || !(next = scan_short_decimal(next + 1, &value)) || *next || value == 0)
-        return false;
+    if (!next || *next != ' ' || !(next = scan_short_decimal(next + 1, &value)) || *next != '\n' || value == 0)
+        return NULL;
     uint64_t number = (is_digit(*line) ? 0 : reader->position[0]) + (*line == '-' ? -(uint64_t)step : step);
     if (number > UINT32_MAX || reader->sums[0] > INT64_MAX - UINT32_MAX)
-        return false;
+        return NULL;
     reader->position[0] = reader->site.line = (uint32_t)number;
     reader->sums[0] += value;
     reader->sink->cost(reader->sink->self, &reader->site, &(Count){value});
-    return true;
+    return next + 1;
 }
 
 __attribute__((noinline)) static bool read_cost_line(Reader *reader, const char *line)
@@ -455,6 +455,19 @@ static bool read_pending(Reader *reader)
     return true;
 }
 
+static bool read_plain_cost_lines(Reader *reader, Lines *lines)
+{
+    if (reader->pending.length && !read_pending(reader))
+        return false;
+    const char *start = lines_ahead(lines), *line = start;
+    for (const char *next; reader->has_plain_lines && reader->awaited == AWAIT_NOTHING && begins_cost_line(*line) &&
+                           (next = read_plain_cost_line(reader, line));
+         line = next)
+        reader->line_number++;
+    lines_skip(lines, (size_t)(line - start));
+    return true;
+}
+
 static bool read_lines(Reader *reader, Lines *lines)
 {
     size_t length;
@@ -468,8 +481,7 @@ static bool read_lines(Reader *reader, Lines *lines)
             return false;
         line += skip_blanks(line) - line;
         if (begins_cost_line(*line)) {
-            bool may_be_plain = reader->has_plain_lines && reader->awaited == AWAIT_NOTHING;
-            if (!(may_be_plain && read_plain_cost_line(reader, line)) && !read_cost_line(reader, line))
+            if (!read_cost_line(reader, line))
                 return false;
         } else if (may_be_continued(reader, line)) {
             text_add(&reader->pending, line);
@@ -477,6 +489,9 @@ static bool read_lines(Reader *reader, Lines *lines)
         } else if (!read_line(reader, line)) {
             return false;
         }
+        if (reader->has_plain_lines && reader->awaited == AWAIT_NOTHING && begins_cost_line(*lines_ahead(lines)) &&
+            !read_plain_cost_lines(reader, lines))
+            return false;
     }
     return !reader->pending.length || read_pending(reader);
 }
