@@ -60,8 +60,9 @@ counts() {
 
 @test "threads, a fork and a crash give right figures on XRay and uftrace" {
     for engine in xray uftrace; do
-        profrun -q --engine $engine -o out "$BIN/$engine" threads
-        assert_equal "$engine $(counts a leaf outside) $(counts b leaf outside)" "$engine 50 500 0 150 1500 0"
+        # Many rounds, so that one thread's end meets another's beginning.
+        profrun -q --engine $engine -o out "$BIN/$engine" threads 100
+        assert_equal "$engine $(counts a leaf outside) $(counts b leaf outside)" "$engine 5000 50000 0 15000 150000 0"
         profrun -q --engine $engine -o out -f tail "$BIN/$engine" fork
         assert_equal "$engine $(counts tail leaf)" "$engine 3 30"
         run profrun --engine $engine -o out "$BIN/$engine" crash 2

@@ -1,6 +1,7 @@
 /* How each engine is told that the open markers have changed. */
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/syscall.h>
@@ -16,7 +17,6 @@ extern void __cyg_profile_func_exit(void *function, void *caller) __attribute__(
 /* NOLINTEND(bugprone-reserved-identifier) */
 #pragma weak dlsym
 
-static _Atomic int threads_inside;
 static void (*tell_xray)(uint64_t markers);
 static int events_fd = -1;
 
@@ -94,25 +94,42 @@ static void log_event(uint64_t markers)
         profrun_table->overflowed = true;
 }
 
+static void switch_recording(bool on)
+{
+    if (profrun_table->driver == PROFRUN_DRIVES_GPROF && moncontrol)
+        moncontrol(on);
+    else if (events_fd >= 0 && __cyg_profile_func_enter)
+        (on ? profrun_trace_on : profrun_trace_off)();
+}
+
+/* gprof and uftrace record all threads or none. The count and the switch change together, or one thread's
+ * "off" could land after another's "on". The lock holds a pid, so that a forked child can take it over. */
+static void count_thread(int change)
+{
+    static _Atomic pid_t lock;
+    static int threads_inside;
+    for (pid_t self = getpid(); atomic_exchange(&lock, self) == self;)
+        sched_yield();
+    threads_inside += change;
+    if (threads_inside == (change > 0))
+        switch_recording(change > 0);
+    lock = 0;
+}
+
 void profrun_drive(Thread *thread, uint64_t before)
 {
     if (profrun_table->driver == PROFRUN_DRIVES_CALLGRIND) {
         drive_callgrind(thread);
-        return;
-    }
-    bool is_first = !before && thread->open && threads_inside++ == 0;
-    bool is_last = before && !thread->open && --threads_inside == 0;
-    if (profrun_table->driver == PROFRUN_DRIVES_GPROF && moncontrol && (is_first || is_last))
-        moncontrol(is_first);
-    if (tell_xray)
+    } else if (tell_xray) {
         tell_xray(thread->open);
-    if (events_fd < 0 || !__cyg_profile_func_enter)
-        return;
-    if (is_first)
-        profrun_trace_on();
-    log_event(thread->open);
-    if (is_last)
-        profrun_trace_off();
+    } else {
+        if (!before && thread->open)
+            count_thread(1);
+        if (events_fd >= 0)
+            log_event(thread->open);
+        if (before && !thread->open)
+            count_thread(-1);
+    }
 }
 
 static void pause_gprof(void)

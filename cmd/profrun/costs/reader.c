@@ -3,22 +3,8 @@
 #include <strings.h>
 
 #include "base/lines.h"
+#include "costs/names.h"
 #include "costs/reading.h"
-
-enum { PAGE_SLOTS = 16, MOST_PAGES = 1 << 21 };
-
-/* A name that the file has given a number. */
-typedef struct {
-    Name text;               /* NULL until it is defined; of a function, the file where it was last seen */
-    Name object;             /* where a function was last seen */
-    uint32_t name, function; /* the sink's numbers */
-} Slot;
-
-/* Numbers mostly run in sequence, so pages of them keep the look-up table small enough to stay in cache. */
-typedef struct {
-    uint64_t number;
-    Slot *slots;
-} SlotPage;
 
 typedef enum { AWAIT_NOTHING, AWAIT_CALL, AWAIT_JUMP } Awaited;
 
@@ -182,47 +168,11 @@ __attribute__((noinline)) static bool read_cost_line(Reader *reader, const char 
     return true;
 }
 
-/* "(7) name" defines name 7, and "(7)" uses it. `text` is left NULL for a use. A name without a number
- * gets `unnumbered`. */
-static Slot *find_slot(Reader *reader, Table *table, char *value, char **text, Slot *unnumbered)
-{
-    uint64_t id;
-    const char *end = *value == '(' ? scan_number(value + 1, &id) : NULL;
-    *text = value;
-    if (!end || *end != ')')
-        return unnumbered;
-    *text = value + (skip_blanks(end + 1) - value);
-    SlotPage *page = table_put(&reader->arena, table, &(uint64_t){id / PAGE_SLOTS});
-    if (!page->slots)
-        page->slots = NEW(&reader->arena, Slot, PAGE_SLOTS);
-    Slot *slot = &page->slots[id % PAGE_SLOTS];
-    if (!**text && slot->text) {
-        *text = NULL;
-        return slot;
-    }
-    /* A blank after the number defines an empty name. */
-    if (!**text && !end[1]) {
-        wrong(reader, "this name's number was never defined, so the file is damaged");
-        return NULL;
-    }
-    return wrong(reader, table->count < MOST_PAGES ? NULL : "its names are numbered past the limit of 32 million")
-               ? slot
-               : NULL;
-}
-
-static size_t length_without_blanks(const char *text)
-{
-    size_t length = strlen(text);
-    while (length > 0 && (text[length - 1] == ' ' || text[length - 1] == '\t'))
-        length--;
-    return length;
-}
-
 static bool read_path(Reader *reader, Table *table, char *value, Name *path)
 {
     Slot unnumbered;
     char *text;
-    Slot *slot = find_slot(reader, table, value, &text, &unnumbered);
+    Slot *slot = names_find(&reader->arena, table, value, &text, &unnumbered, &reader->problem);
     if (!slot)
         return false;
     if (text)
@@ -231,27 +181,10 @@ static bool read_path(Reader *reader, Table *table, char *value, Name *path)
     return true;
 }
 
-/* f'2'g'h is f, in recursion, called by g, called by h. Rust's &'a and <'a> part nothing. */
-static FunctionName parse_function_name(char *text)
-{
-    text[length_without_blanks(text)] = '\0';
-    const char *end = text;
-    while (*(end = strchrnul(end, '\'')) && (end == text || !end[1] || strchr("&< (,", end[-1])))
-        end++;
-    FunctionName name = {.name = intern_bytes(text, (size_t)(end - text))};
-    size_t digits = *end ? strspn(end + 1, "0123456789") : 0;
-    if (digits && (!end[1 + digits] || end[1 + digits] == '\'')) {
-        name.recursion = strtoull(end + 1, NULL, 10) > 1;
-        end += 1 + digits;
-    }
-    name.context = *end ? end + 1 : end;
-    return name;
-}
-
 static Slot *read_function_name(Reader *reader, char *value, Slot *unnumbered)
 {
     char *text;
-    Slot *slot = find_slot(reader, &reader->functions, value, &text, unnumbered);
+    Slot *slot = names_find(&reader->arena, &reader->functions, value, &text, unnumbered, &reader->problem);
     if (slot && text) {
         FunctionName name = parse_function_name(text);
         slot->name = reader->sink->name(reader->sink->self, &name);
@@ -502,7 +435,7 @@ bool read_callgrind(const char *path, const Sink *sink, Error *error)
     if (!lines)
         return false;
     Reader reader = {.sink = sink, .error = error, .part = part_default(), .unknown = intern("???")};
-    reader.files = reader.objects = reader.functions = TABLE(uint64_t, SlotPage);
+    reader.files = reader.objects = reader.functions = names_empty();
     reader.object = reader.site.file = reader.unknown;
     reader.pending.arena = &reader.arena;
     error->status = 0;

@@ -1,0 +1,67 @@
+#include "costs/names.h"
+
+#include "costs/reading.h"
+
+enum { PAGE_SLOTS = 16, MOST_PAGES = 1 << 21 };
+
+/* Numbers mostly run in sequence, so pages of them keep the look-up table small enough to stay in cache. */
+typedef struct {
+    uint64_t number;
+    Slot *slots;
+} SlotPage;
+
+Table names_empty(void)
+{
+    return TABLE(uint64_t, SlotPage);
+}
+
+Slot *names_find(Arena *arena, Table *table, char *value, char **text, Slot *unnumbered, const char **problem)
+{
+    uint64_t id;
+    const char *end = *value == '(' ? scan_number(value + 1, &id) : NULL;
+    *text = value;
+    if (!end || *end != ')')
+        return unnumbered;
+    *text = value + (skip_blanks(end + 1) - value);
+    SlotPage *page = table_put(arena, table, &(uint64_t){id / PAGE_SLOTS});
+    if (!page->slots)
+        page->slots = NEW(arena, Slot, PAGE_SLOTS);
+    Slot *slot = &page->slots[id % PAGE_SLOTS];
+    if (!**text && slot->text) {
+        *text = NULL;
+        return slot;
+    }
+    /* A blank after the number defines an empty name. */
+    if (!**text && !end[1]) {
+        *problem = "this name's number was never defined, so the file is damaged";
+        return NULL;
+    }
+    if (table->count < MOST_PAGES)
+        return slot;
+    *problem = "its names are numbered past the limit of 32 million";
+    return NULL;
+}
+
+size_t length_without_blanks(const char *text)
+{
+    size_t length = strlen(text);
+    while (length > 0 && (text[length - 1] == ' ' || text[length - 1] == '\t'))
+        length--;
+    return length;
+}
+
+FunctionName parse_function_name(char *text)
+{
+    text[length_without_blanks(text)] = '\0';
+    const char *end = text;
+    while (*(end = strchrnul(end, '\'')) && (end == text || !end[1] || strchr("&< (,", end[-1])))
+        end++;
+    FunctionName name = {.name = intern_bytes(text, (size_t)(end - text))};
+    size_t digits = *end ? strspn(end + 1, "0123456789") : 0;
+    if (digits && (!end[1 + digits] || end[1 + digits] == '\'')) {
+        name.recursion = strtoull(end + 1, NULL, 10) > 1;
+        end += 1 + digits;
+    }
+    name.context = *end ? end + 1 : end;
+    return name;
+}

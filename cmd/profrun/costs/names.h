@@ -1,0 +1,20 @@
+/* The names in a callgrind file, and the numbers that stand for them. */
+#pragma once
+
+#include "costs/reader.h"
+
+/* A name that the file has given a number. */
+typedef struct {
+    Name text;               /* NULL until it is defined; of a function, the file where it was last seen */
+    Name object;             /* where a function was last seen */
+    uint32_t name, function; /* the sink's numbers */
+} Slot;
+
+/* One table for each kind of name. */
+Table names_empty(void);
+/* "(7) name" defines name 7, and "(7)" uses it. `text` is left NULL for a use. A name without a number
+ * gets `unnumbered`. */
+Slot *names_find(Arena *arena, Table *table, char *value, char **text, Slot *unnumbered, const char **problem);
+/* f'2'g'h is f, in recursion, called by g, called by h. Rust's &'a and <'a> part nothing. */
+FunctionName parse_function_name(char *text);
+size_t length_without_blanks(const char *text);
