@@ -121,7 +121,7 @@ assert_marker() {
     for program in ldc gdc; do
         profrun -q -o out ./$program
         assert_equal "$(calls frame)" 3
-        assert_near "$(total frame)" "$(raw_total '_D3app*work*' ./$program)" 100
+        assert_near "$(total frame)" "$(raw_total '_D3app*work*' --demangle=no ./$program)" 100
     done
 }
 

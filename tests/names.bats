@@ -128,8 +128,8 @@ resolves() {
 @test "D and Fortran names" {
     ldc2 -O -g "$PROGRAMS/marked.d" "$ROOT/share/markers/bindings/d/profrun.d" "$PROFRUN_BUILD/libprofrun.a" -of=d
     profrun -q -o out -f app.leaf -f app.work -f 'work!int' ./d
-    assert_region app.leaf 15 "$(raw_total '_D3app4leaf*' ./d)"
-    assert_region app.work 3 "$(raw_total '_D3app*work*' ./d)"
+    assert_region app.leaf 15 "$(raw_total '_D3app4leaf*' --demangle=no ./d)"
+    assert_region app.work 3 "$(raw_total '_D3app*work*' --demangle=no ./d)"
     assert_region 'work!int' 3 "$(total app.work)"
     gfortran -g "$ROOT/share/markers/bindings/fortran/profrun.f90" "$PROGRAMS/marked.f90" "$PROFRUN_BUILD/libprofrun.a" -o f
     profrun -q -o out -f Relax -f solver::relax -f SETUP ./f

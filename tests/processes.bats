@@ -23,7 +23,7 @@ one_call() { raw_total region "$BIN/scenes" loop 1; }
 
 @test "windows that interleave are reported, and nothing is counted twice" {
     sed 's/i < 200000/i < 2000000/' "$PROGRAMS/workers.c" >long.c
-    gcc -O2 -pthread long.c -o long
+    gcc -O2 -pthread -I"$PROGRAMS" long.c -o long
     profile "regions: {w: {functions: work, threads: all}}"
     measure ./long
     assert_says interleave
