@@ -72,6 +72,12 @@ same_as_yes() {
     same_as_yes "a signal" "$BIN/scenes" timers
 }
 
+@test "a region that runs only as a signal handler is told why it is empty" {
+    run profrun -f call_region "$BIN/scenes" in_handler
+    assert_failure 123
+    assert_says "running as a signal handler is not a call"
+}
+
 @test "with a program that reads its input, or never reaches the region" {
     profile "regions: [region]"
     same_as_yes region "$BIN/scenes" reads

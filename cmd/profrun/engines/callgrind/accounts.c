@@ -209,8 +209,10 @@ static const char *why_empty(const Collector *collector, const Ledger *ledger)
     if (target->kind == REGION_PROGRAM || target->kind == REGION_MARKER)
         return "no counts of it were left";
     bool is_partial = job->profile->start == START_NO || job->profile->start == START_AT_FUNCTION;
-    return format(job->arena, "%s%s", why_never_called(job->arena, target),
-                  is_partial ? " while instrumentation was on" : "");
+    /* A toggle does not see a function that the kernel enters. */
+    return format(job->arena, "%s%s%s", why_never_called(job->arena, target),
+                  is_partial ? " while instrumentation was on" : "",
+                  collector->method->toggles ? " (running as a signal handler is not a call)" : "");
 }
 
 static bool add_region(Collector *collector, Ledger *ledger, Measured region, Error *error)
