@@ -33,6 +33,19 @@ all_finished_runs_are_whole() {
     profrun -q -p p.yaml -o fixed
 }
 
+@test "the files of a valgrind that was killed as it started are removed, and no others" {
+    start -f region "$BIN/scenes" waits
+    eventually grep -q ready job.out
+    dead=$(sh -c 'echo $$')
+    touch "$TMPDIR/valgrind_proc_${dead}_auxv_1" "$TMPDIR/valgrind_proc_$$_auxv_1"
+    touch -d yesterday "$TMPDIR/valgrind_proc_${dead}_cmdline_1"
+    kill -KILL "$JOB"
+    finish 2>/dev/null
+    eventually test ! -e "$TMPDIR/valgrind_proc_${dead}_auxv_1"
+    rm "$TMPDIR/valgrind_proc_$$_auxv_1" "$TMPDIR/valgrind_proc_${dead}_cmdline_1"
+    eventually is_clean
+}
+
 @test "a cut file is an error, and no run looks finished" {
     run bash -c 'ulimit -f 4; exec profrun -o out "$@"' - "$BIN/scenes" plain
     assert_failure

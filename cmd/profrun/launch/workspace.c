@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -22,22 +24,45 @@ static bool kill_users_of(const char *path)
     return found;
 }
 
+/* As it starts, valgrind makes files in TMPDIR and unlinks them at once. One that is killed in between leaves them. */
+static void remove_orphans_beside(const char *path, time_t since)
+{
+    static const char prefix[] = "valgrind_proc_";
+    SCRATCH(arena);
+    const char *root = format(&arena, "%.*s/", (int)(strrchr(path, '/') - path), path);
+    Strings names = list_folder(&arena, root);
+    EACH (name, names) {
+        if (!starts_with(*name, prefix))
+            continue;
+        const char *file = format(&arena, "%s%s", root, *name);
+        pid_t maker = (pid_t)strtol(*name + strlen(prefix), NULL, 10);
+        struct stat status;
+        if (lstat(file, &status) == 0 && status.st_uid == geteuid() && status.st_mtime >= since &&
+            procfs_read(&arena, maker, "cmdline").length == 0)
+            unlink(file);
+    }
+}
+
 /* The keeper makes the folder itself, so there is no moment at which a kill would leave it behind. */
 static void keep(int socket, const void *pattern)
 {
     SCRATCH(arena);
     char *path = copy(&arena, pattern), farewell = 0;
+    time_t began = time(NULL);
     setsid();
     int cause = mkdtemp(path) ? 0 : errno;
     send(socket, &cause, sizeof cause, MSG_NOSIGNAL);
     if (cause)
         return;
     send(socket, path, strlen(path), MSG_NOSIGNAL);
+    bool was_killed = read(socket, &farewell, 1) != 1;
     /* A process between fork and exec shows no path yet, so it takes two quiet looks to be sure. */
-    for (int quiet = read(socket, &farewell, 1) == 1 ? 2 : 0, looks = 0; quiet < 2 && looks < 500; looks++) {
+    for (int quiet = 0, looks = 0; was_killed && quiet < 2 && looks < 500; looks++) {
         quiet = kill_users_of(path) ? 0 : quiet + 1;
         pause_microseconds(10000);
     }
+    if (was_killed)
+        remove_orphans_beside(path, began);
     remove_tree(path);
 }
 
