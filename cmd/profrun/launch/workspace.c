@@ -16,11 +16,10 @@ static bool kill_users_of(const char *path)
     SCRATCH(arena);
     bool found = false;
     Processes processes = procfs_all(&arena);
-    EACH (process, processes) {
-        const char *option = format(&arena, "=%s/", path);
+    const char *option = format(&arena, "=%s/", path);
+    EACH (process, processes)
         if (procfs_mentions(process->pid, "cmdline", option) || procfs_mentions(process->pid, "environ", option))
             found |= kill(process->pid, SIGKILL) == 0;
-    }
     return found;
 }
 
@@ -29,12 +28,12 @@ static void remove_orphans_beside(const char *path, time_t since)
 {
     static const char prefix[] = "valgrind_proc_";
     SCRATCH(arena);
-    const char *root = format(&arena, "%.*s/", (int)(strrchr(path, '/') - path), path);
+    const char *root = path_folder(&arena, path);
     Strings names = list_folder(&arena, root);
     EACH (name, names) {
         if (!starts_with(*name, prefix))
             continue;
-        const char *file = format(&arena, "%s%s", root, *name);
+        const char *file = path_join(&arena, root, *name);
         pid_t maker = (pid_t)strtol(*name + strlen(prefix), NULL, 10);
         struct stat status;
         if (lstat(file, &status) == 0 && status.st_uid == geteuid() && status.st_mtime >= since &&
