@@ -99,8 +99,6 @@ finish() {
     output=$(<job.err)
 }
 
-
-
 # The pattern would show in grep's own command line, so it is read from a pipe.
 no_process_is_left() { ! grep -qsaFf <(echo "$TMPDIR/profrun-") /proc/[0-9]*/cmdline; }
 is_clean() { no_process_is_left && [ -z "$(ls -A "$TMPDIR")" ]; }

@@ -6,16 +6,26 @@ setup_file() { build scenes scenes.c; }
 
 teardown() {
     [ -z "${JOB:-}" ] || kill -KILL "$JOB" 2>/dev/null || true
-    [ ! -S tmux ] || tmux -S tmux kill-server
+    [ -S tmux ] || return 0
+    screen # bats shows this only when the test has failed
+    tmux -S tmux kill-server
 }
 
+# Without noflsh, Ctrl-C and Ctrl-Z throw away output that is still on its way to the screen.
 terminal() {
-    tmux -S tmux new-session -d -x 100 -y 30 "env PS1='$ ' TERM=xterm bash --norc" 3>&-
+    tmux -S tmux new-session -d -x 100 -y 30 "stty noflsh; exec env PS1='$ ' TERM=xterm bash --norc" 3>&-
     eventually screen_has '^\$'
 }
 press() { tmux -S tmux send-keys "$@"; }
 screen() { tmux -S tmux capture-pane -p -S -1000; }
 screen_has() { screen | grep -q "$1"; }
+in_foreground() { [ "$(tmux -S tmux display-message -p '#{pane_current_command}')" = "$1" ]; }
+
+# enter COMMAND: until the shell hands the terminal over it is in raw mode, where Enter would not end a line.
+enter() {
+    press "$1" Enter
+    eventually in_foreground profrun
+}
 
 @test "arguments, streams and the environment pass untouched" {
     run --separate-stderr profrun -q printf '[%s]' '' 'a  b' '$HOME' '*' -q --help $'new\nline'
@@ -54,7 +64,8 @@ screen_has() { screen | grep -q "$1"; }
     kill -USR1 "$JOB"
     eventually grep -q USR1 job.out
     kill -USR1 -- "-$JOB"
-    sleep 1
+    eventually awk '/USR1/ { seen++ } END { exit seen < 2 }' job.out
+    sleep 1 # time for a wrong third to arrive
     kill -INT "$JOB"
     finish
     assert_failure 130
@@ -75,7 +86,7 @@ screen_has() { screen | grep -q "$1"; }
 
 @test "Ctrl-Z stops the program, fg resumes it, and Ctrl-C keeps what was measured" {
     terminal
-    press "profrun -f region -o out $BIN/scenes ticks" Enter
+    enter "profrun -f region -o out $BIN/scenes ticks"
     eventually screen_has "tick 3"
     press C-z
     eventually screen_has Stopped
@@ -83,7 +94,7 @@ screen_has() { screen | grep -q "$1"; }
     ticks=$(screen | grep -c 'tick [0-9]')
     sleep 1
     assert_equal "$(screen | grep -c 'tick [0-9]')" "$ticks"
-    press fg Enter
+    enter fg
     eventually screen_has "tick $((ticks + 40))"
     eventually screen_has "^profrun: running for 0:"
     press C-c
@@ -92,18 +103,20 @@ screen_has() { screen | grep -q "$1"; }
     # The clock has left no trace, and no line of the program's is missing or garbled.
     eventually screen_has "died of SIGINT"
     refute screen_has "running for"
-    assert_equal "$(screen | grep -cE '^(\^Z)?tick [0-9]+$')" "$(calls region)"
+    ticks=$(screen | grep -c 'tick [0-9]')
+    assert_equal "$(screen | sed -nE 's/^(\^[CZ])?tick ([0-9]+)(\^[CZ])?$/\2/p')" "$(seq 0 $((ticks - 1)))"
+    # Ctrl-C may fall between a call and its line.
+    assert_regex "$(($(calls region) - ticks))" '^[01]$'
 }
 
 @test "a program that reads the terminal survives Ctrl-Z, and is measured under late start" {
     terminal
-    press "profrun -f region -o out $BIN/scenes serves" Enter
+    enter "profrun -f region -o out $BIN/scenes serves"
     press one Enter
     eventually screen_has "served one"
     press C-z
     eventually screen_has Stopped
-    press fg Enter
-    sleep 0.5
+    enter fg
     press two Enter
     eventually screen_has "served two"
     press C-d
