@@ -226,6 +226,12 @@ Calls that were inlined cannot be counted as calls. With debug information, prof
 The key is an event (*Ir*), an event per call (*Ir/call*), *calls*, or the calls of a function inside the region
 (*calls(malloc)*). The value is a rise over the baseline (*+2%*) or a highest count (*1.5M*). Exceeding one exits 122.
 
+A function's name must match, as a region's must; where the program may load more code, it is a warning if it does not. Its
+aliases count too, and so do an IFUNC's implementations, which *memcpy* shares with *memmove*.
+
+Partial counts pass no limit: *diff* and *merge* exit 122 if the program failed, a rank or a shard is missing, a region
+that is not *optional* measured nothing, or one rank is compared with a whole job.
+
 A relative limit with no *--baseline* is not checked, and a warning says so. So is a limit on a function's calls where
 those are only upper bounds.
 

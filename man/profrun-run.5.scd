@@ -48,6 +48,8 @@ A newer *format* is refused. Later releases may add fields. Nothing of the envir
 :  where it *began*, and the *reason*
 |  *fingerprint*
 :  *engine*, *libc*, *compiler*, *processor* and *settings*; a comparison says which differ
+|  *aliases*
+:  for each function whose calls have a limit, its other names
 |  *engine_files*
 :  the engine's own output
 |  *profrun*, *finished*, *seconds*
@@ -67,6 +69,8 @@ A region has these too, where they apply:
 :  its own file first
 |  *empty*
 :  why it measured nothing
+|  *optional*
+:  the profile allows that
 |  *upper_bound*
 :  the total is only that
 |  *inner_calls*
@@ -101,7 +105,7 @@ and *gaps*.
 # BASELINES
 
 A baseline is one JSON file with sorted keys and no paths or times, fit to commit. A named one is
-_profrun.out/PROFILE/baselines/NAME.json_. It has *format* 1, *kind* "baseline", the *fingerprint*, and *regions*: each with
+_profrun.out/PROFILE/baselines/NAME.json_. It has *format* 1, *kind* "baseline", the *fingerprint*, any *aliases*, and *regions*: each with
 *calls*, *events*, *totals* and *functions*. A function has *name*, *file*, *calls* and *self*. If it has 0.2% of the region's
 cost, it also has *lines*.
 

@@ -55,7 +55,8 @@ A run prints its summary on standard error. The other verbs print on standard ou
 
 *merge* *-o* _DIR_ _RUN_...
 	Sums the ranks of a job, or gathers the cases of shards. A folder of ranks stands for all of them. If a rank or a shard
-	is missing, it names it, writes the partial result, and exits 125.
+	is missing, it names it, writes the partial result, and exits 125. If a region measured nothing in all of them, it
+	exits 123.
 
 *ctl* *start*|*stop*|*dump* [_LABEL_]|*zero*|*status* [_RUN_]
 	Steers a running job. See *STEERING A SERVER*.
@@ -126,7 +127,7 @@ A run prints its summary on standard error. The other verbs print on standard ou
 The program's own failure wins over 122 and 123. If a signal killed it, profrun collects, and dies of the same signal.
 
 |[ *122*
-:< A limit was exceeded, or a region that has one is missing from the run or the baseline
+:< A limit was exceeded, or the run or the baseline lacks what a limit needs
 |  *123*
 :  A region measured nothing, and is not *optional*
 |  *124*

@@ -80,6 +80,12 @@ counts() {
     assert_says "gprof loses some of their calls"
     assert_says "children's work is lost"
     assert_says "sampled every 10 ms"
+    for verb in "report --format csv" "annotate --format json" "export --format bencher"; do
+        # shellcheck disable=SC2086 # a verb and its options
+        run profrun $verb out
+        assert_says "sampled every 10 ms"
+        assert_says "children's work is lost"
+    done
     # gprof's own reading of the same file is the answer.
     seconds=$(gprof -b -p "$BIN/gprof" out/gmon.out | awk '$NF == "leaf" { print $3 }')
     assert_equal "$(of_function a leaf self.ns | awk '{ printf "%.2f", $1 / 1e9 }')" "$seconds"

@@ -47,6 +47,15 @@ setup_file() {
     assert_equal "$(record '.regions[].repeat | [.runs, .max - .min, (.varying | length)] | join(" ")')" "4 0 0"
 }
 
+@test "--repeat says that a pipe is read only once" {
+    build scenes scenes.c
+    echo input >input
+    run profrun --repeat 2 -f region "$BIN/scenes" serves <input
+    assert_says "a spread of 0%"
+    run profrun --repeat 2 -f region "$BIN/scenes" serves < <(cat input)
+    assert_says "standard input cannot be rewound"
+}
+
 @test "1% more in one function fails a 0.5% limit, and is named first, with its line" {
     profile "regions: [job]" "limits: {Ir: +0.5%}" "reproducible: yes"
     measure --save-baseline perf.json "$BIN/gate" 20
@@ -100,6 +109,54 @@ setup_file() {
     assert_says "add \`reproducible: yes\`"
 }
 
+@test "a limit on a function's calls finds it under its other names, and refuses a name that matches nothing" {
+    for pair in "strlen): 2=0" "strlen): 1=122" "first_by_another_name): 1=0" "first_by_another_name): 0=122"; do
+        profile "regions: [renamed]" "limits: {calls(${pair%=*}}"
+        measure "$BIN/gate"
+        assert_equal "${pair%=*}=$status" "$pair"
+    done
+    run -122 profrun diff -p p.yaml out out
+    printf '%s\n' "command: [$BIN/gate]" "cases: {one: [1]}" >>p.yaml
+    profrun -q -p p.yaml --shard 2/2 -o idle
+    run -122 profrun -p p.yaml --shard 1/2 -o busy
+    run -122 profrun merge -p p.yaml -o merged idle busy
+    assert_equal "$(record '[.engine.name, .fingerprint.libc] | tojson' merged)" "$(record '[.engine.name, .fingerprint.libc] | tojson' busy)"
+
+    profile "regions: [job]" "limits: {calls(mallco): 0}"
+    refused "did you mean 'malloc'?" -p p.yaml "$BIN/gate"
+    echo "children: yes" >>p.yaml
+    measure "$BIN/gate"
+    assert_says "calls(mallco) names no function"
+}
+
+@test "a run that failed, measured nothing or lacks a rank passes no gate, in diff or in merge" {
+    profile "regions: [job]" "limits: {Ir: +1%}" "reproducible: yes"
+    profrun -q -p p.yaml --save-baseline b.json "$BIN/gate" 5
+    run -9 profrun -p p.yaml -o failed "$BIN/gate" -1
+    run -123 profrun -p p.yaml -o empty "$BIN/gate" 0
+    PMI_RANK=0 PMI_SIZE=2 run -122 profrun -p p.yaml -o job --baseline b.json "$BIN/gate" 3
+    assert_says "is one rank"
+    run -125 profrun merge -o lacking job
+    for partial in failed empty job/rank-0 lacking; do
+        run -122 profrun diff -p p.yaml b.json $partial
+        refute_output --partial "held"
+    done
+    run -0 profrun diff b.json failed
+    assert_says "its counts may be partial"
+    run -122 profrun merge -p p.yaml --baseline b.json -o merged failed
+    run -0 profrun merge --save-baseline c.json -o merged failed
+    run -123 profrun merge --save-baseline c.json -o merged empty
+    assert_says "measured nothing"
+    [ ! -e c.json ]
+
+    PMI_RANK=1 PMI_SIZE=2 run -123 profrun -p p.yaml -o job "$BIN/gate" 0
+    run -0 profrun merge -p p.yaml --baseline b.json -o merged job
+    assert_says "1 limit held"
+    profile "regions: {job: {functions: job, optional: yes}}" "limits: {Ir: +1%}" "reproducible: yes"
+    profrun -q -p p.yaml -o empty "$BIN/gate" 0
+    run -0 profrun merge -p p.yaml --baseline b.json -o merged empty
+}
+
 @test "a missing baseline or region is never a silent pass, and a failed run saves nothing" {
     profile "regions: [job, first]" "limits: {Ir: +1%}"
     refused "is missing" -p p.yaml --baseline b.json "$BIN/gate"
@@ -121,7 +178,7 @@ setup_file() {
     refused "replaces only a baseline" -p p.yaml --save-baseline package.json "$BIN/gate"
     jq '.format = 2' b.json >newer.json
     refused "newer than this profrun reads" diff newer.json out
-    
+
     sed 's/$/\r/' b.json | iconv -t UTF-16 >WINDOWS.JSON
     profrun diff b.json WINDOWS.JSON | grep -q "no change"
 }
@@ -146,6 +203,9 @@ setup_file() {
     assert_line "no change"
     assert_equal "$(profrun report --format csv merged | sort)" "$(profrun report --format csv out | sort)"
     refused "shard 2 is missing" merge -o partial shard1 shard3 shard4
+    assert_equal "$(profrun diff -r two --format json b.json out | jq -c '.regions | keys')" '["two/job"]'
+    refused "no region named 'jbo'" report -r job -r jbo out
+    refused "region named 'jbo'" diff -r job -r jbo b.json out
     measure --case two --baseline b.json
     assert_success
     assert_equal "$(ls out)" $'run.json\ntwo'

@@ -98,7 +98,7 @@ assert_marker() {
 
 @test "callgrind_start and callgrind_stop in a loop come within 2% of the function region" {
     profrun -q -o out "$BIN/loop" 20000 >/dev/null
-    
+
     profrun -q -f foo -o function "$BIN/loop" 20000 >/dev/null
     expected=$(total foo function)
     assert_equal "$(calls all)" 20000

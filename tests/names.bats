@@ -34,7 +34,7 @@ resolves() {
     resolves 'take(const char *)' "$BIN/operators" 'take(char const*)'
     resolves 'take(char)' "$BIN/operators" 'take(char)'
     resolves 'Vec::operator*' "$BIN/operators" 'Vec::operator*(int) const'
-    
+
     resolves 'Vec::operator()' "$BIN/operators" 'Vec::operator()(int) const'
     resolves 'twice<int>' "$BIN/names" 'int twice<int>(int)'
     resolves 'int twice<int>(int)' "$BIN/names" 'int twice<int>(int)'

@@ -14,7 +14,7 @@ setup_file() {
     # The size of the environment moves the stack, and with it a few counts.
     run env -i PATH="$PATH" TMPDIR="$TMPDIR" profrun -p p.yaml -o out sqlite3 :memory:
     assert_success
-    
+
     local valgrind
     valgrind=$(record '.engine.command[0]')
     for name in "${names[@]}"; do

@@ -2,6 +2,7 @@
 
 #include "engines/callgrind/packet.h"
 #include "profile/values.h"
+#include "symbols/object.h"
 #include "symbols/pattern.h"
 #include "symbols/processor.h"
 #include "unit.h"
@@ -88,12 +89,21 @@ TEST(calls_are_found_from_their_end)
     assert_null(processor_for(EM_S390));
 }
 
+TEST(only_the_systems_own_folders_hold_its_libraries)
+{
+    assert_true(object_is_system(&(Object){.path = "/usr/lib/x86_64-linux-gnu/libc.so.6"}));
+    assert_true(object_is_system(&(Object){.path = "/lib64/libc.so.6"}));
+    assert_false(object_is_system(&(Object){.path = "/libs/libmine.so"}));
+    assert_false(object_is_system(&(Object){.path = "/usr/local/lib/libmine.so"}));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(amounts_in_every_spelling),
                                        cmocka_unit_test(durations_in_every_spelling),
                                        cmocka_unit_test(names_match_by_the_rules),
                                        cmocka_unit_test(packets_expand_runs_and_escapes_and_check_their_sum),
-                                       cmocka_unit_test(calls_are_found_from_their_end)};
+                                       cmocka_unit_test(calls_are_found_from_their_end),
+                                       cmocka_unit_test(only_the_systems_own_folders_hold_its_libraries)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

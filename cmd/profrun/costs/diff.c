@@ -101,9 +101,10 @@ static void diff_function(const Differ *differ, const OutlineFunction *old, cons
     change.self = (Change){old ? count_on(differ->old, old->self) : 0, new ? count_on(differ->new, new->self) : 0};
     if (differ->change->compares_calls)
         change.calls = (Change){old ? old->calls : 0, new ? new->calls : 0};
-    if (change.self.old == change.self.new &&change.calls.old == change.calls.new)
+    bool same_cost = change.self.old == change.self.new;
+    if (same_cost && change.calls.old == change.calls.new)
         return;
-    if (old && new && old->lines.count &&new->lines.count && change.self.old != change.self.new)
+    if (!same_cost && old && new &&MIN(old->lines.count, new->lines.count) > 0)
         diff_lines(differ, &change);
     PUSH(differ->arena, differ->change->functions, change);
 }

@@ -23,21 +23,23 @@ bool limit_fits(Arena *arena, const Limit *limit, const Events *events, Error *e
            FAIL_AT(error, limit->subject.place, "'%s' is a rate; limit the misses that it counts", metric->name);
 }
 
-static Count calls_of(Arena *arena, const Outline *outline, const char *name)
+static Count calls_of(Arena *arena, const Outline *outline, const char *name, Strings aliases)
 {
     Pattern pattern = pattern_compile(arena, name);
-    Count calls[MATCH_WHOLE + 1] = {0};
+    Count calls[MATCH_WHOLE + 1] = {0}, by_alias = 0;
     EACH (function, outline->functions) {
-        Match match = pattern_match_name(&pattern, function->name);
-        calls[match] = count_sum(calls[match], function->calls);
+        Count *sum =
+            strings_contain(aliases, function->name) ? &by_alias : &calls[pattern_match_name(&pattern, function->name)];
+        *sum = count_sum(*sum, function->calls);
     }
-    return calls[MATCH_WHOLE] ? calls[MATCH_WHOLE] : calls[MATCH_TAIL];
+    return count_sum(by_alias, calls[MATCH_WHOLE] ? calls[MATCH_WHOLE] : calls[MATCH_TAIL]);
 }
 
-static bool measure(Arena *arena, const Limit *limit, const Outline *outline, long double *value, Error *error)
+static bool measure(Arena *arena, const Limit *limit, Strings aliases, const Outline *outline, long double *value,
+                    Error *error)
 {
     if (!is_on_event(limit)) {
-        *value = limit->kind == LIMIT_CALLS ? outline->calls : calls_of(arena, outline, limit->name);
+        *value = limit->kind == LIMIT_CALLS ? outline->calls : calls_of(arena, outline, limit->name, aliases);
         return true;
     }
     const Metric *metric = metric_find(arena, metrics_for(arena, &outline->events), limit->name, error);
@@ -99,14 +101,15 @@ static const char *why_unchecked(const Limit *limit, const Outline *old, const O
     return NULL;
 }
 
-bool limit_judge(Arena *arena, const Limit *limit, const Outline *old, const Outline *new, Verdict *verdict,
-                 Error *error)
+bool limit_judge(Arena *arena, const Limit *limit, Strings aliases, const Outline *old, const Outline *new,
+                 Verdict *verdict, Error *error)
 {
     *verdict = (Verdict){new->name, limit, VERDICT_UNCHECKED, why_unchecked(limit, old, new), {0}};
     if (verdict->text)
         return true;
     long double before = 0, now;
-    if (!measure(arena, limit, new, &now, error) || (limit->relative && !measure(arena, limit, old, &before, error)))
+    if (!measure(arena, limit, aliases, new, &now, error) ||
+        (limit->relative && !measure(arena, limit, aliases, old, &before, error)))
         return false;
     bool exceeded =
         limit->relative ? (now - before) * 100 > before * limit->amount * (1 + 1e-15L) : now > limit->amount;

@@ -14,6 +14,6 @@ typedef struct {
 
 /* Checks that a limit's event is one of these. */
 bool limit_fits(Arena *arena, const Limit *limit, const Events *events, Error *error);
-/* `old` is NULL without a baseline. */
-bool limit_judge(Arena *arena, const Limit *limit, const Outline *old, const Outline *new, Verdict *verdict,
-                 Error *error);
+/* `aliases` are the other names of a function whose calls it limits. `old` is NULL without a baseline. */
+bool limit_judge(Arena *arena, const Limit *limit, Strings aliases, const Outline *old, const Outline *new,
+                 Verdict *verdict, Error *error);

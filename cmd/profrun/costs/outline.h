@@ -23,6 +23,7 @@ typedef struct {
     Events events;
     Count totals[MOST_EVENTS];
     Count calls; /* -1 if unknown */
+    bool failed; /* it measured nothing, and is not optional */
     bool inner_calls_are_bounds;
     Strings inlined;                   /* "f into g" */
     VECTOR(OutlineFunction) functions; /* by name and file */

@@ -18,6 +18,12 @@ void advise_before(const Job *job, Strings *warnings)
              "`random: fixed` makes getrandom predictable, and with it any cryptography in the program");
     if (job->profile->fixed_random == YES && job->program->executable && !job->program->executable->interpreter)
         WARN(arena, *warnings, "`random: fixed` cannot reach %s, which is linked statically", job->program->name);
+    EACH (limited, job->targets->limited)
+        if (!limited->is_found)
+            WARN(arena, *warnings,
+                 "the limit on calls(%s) names no function that can be found before the run; unless the program loads "
+                 "one of that name, the limit always holds",
+                 limited->name);
     EACH (target, job->targets->regions)
         EACH (entry, target->functions)
             if (entry->ifunc && !strpbrk(target->region->functions.items[0].text, "*?"))

@@ -10,11 +10,3 @@ void environment_apply(Arena *arena, Strings *environment, const char *setting);
 void environment_preload(Arena *arena, Strings *environment, const char *library);
 /* profrun's own, or the fixed one of `reproducible`, with the profile's and the case's settings. */
 Strings environment_for(Arena *arena, const Profile *profile, const Case *chosen);
-
-/* This process's place in an MPI or Slurm job. */
-typedef struct {
-    int64_t index, size; /* index is -1 outside a job; size is 0 if unknown */
-    const char *job;     /* the same for all ranks; or NULL */
-} Rank;
-
-Rank environment_rank(Arena *arena);

@@ -236,7 +236,6 @@ static bool start(Run *run, Strings command, Error *error)
     if (launch->input)
         close(spawn.input);
     run->main_runs = run->outcome->pid > 0;
-
     return run->main_runs;
 }
 

@@ -33,22 +33,29 @@ const Outline *snapshot_region(const Snapshot *snapshot, const char *name)
 void snapshot_close(Snapshot *snapshot)
 {
     json_decref(snapshot->fingerprint);
-    snapshot->fingerprint = NULL;
+    json_decref(snapshot->aliases);
+    snapshot->fingerprint = snapshot->aliases = NULL;
 }
 
 static Outline outline_heading(Arena *arena, const char *name, const json_t *record)
 {
     return (Outline){.name = copy(arena, name),
                      .calls = run_region_calls(&(RunRegion){.record = record}),
+                     .failed = region_failed(record),
                      .inner_calls_are_bounds = json_object_get(record, "inner_calls") != NULL,
                      .inlined = json_to_strings(arena, json_object_get(record, "inlined"))};
 }
 
 static Snapshot snapshot_heading(Arena *arena, const char *path, const json_t *record)
 {
-    return (Snapshot){path, copy(arena, json_member_text(record, "profile", "")),
+    const json_t *rank = json_object_get(record, "rank");
+    return (Snapshot){.path = path,
+                      .profile = copy(arena, json_member_text(record, "profile", "")),
                       .fingerprint = json_incref(json_object_get(record, "fingerprint")),
-                      .has_cases = json_object_get(record, "cases") != NULL, .failed = record_failed(record)};
+                      .aliases = json_incref(json_object_get(record, "aliases")),
+                      .has_cases = json_object_get(record, "cases") != NULL,
+                      .failed = record_failed(record) || json_object_get(record, "missing"),
+                      .is_one_rank = rank && json_number_value(json_object_get(rank, "size")) != 1};
 }
 
 bool snapshot_of_run(Arena *arena, const Run *run, Snapshot *snapshot, Error *error)
@@ -221,9 +228,10 @@ bool baseline_save(const char *path, const Snapshot *snapshot, bool keeps_others
     Error ignored;
     json_t *stored = keeps_others && is_file(path) ? read_baseline(path, &ignored) : NULL;
     stored = stored ? stored : json_object();
-    json_object_update_new(stored, json_pack("{s:i, s:s, s:o, s:O*, s:o*}", "format", BASELINE_FORMAT, "kind",
-                                             "baseline", "profile", json_text(snapshot->profile), "fingerprint",
-                                             snapshot->fingerprint, "cases", snapshot->has_cases ? json_true() : NULL));
+    json_object_update_new(stored,
+                           json_pack("{s:i, s:s, s:o, s:O*, s:O*, s:o*}", "format", BASELINE_FORMAT, "kind", "baseline",
+                                     "profile", json_text(snapshot->profile), "fingerprint", snapshot->fingerprint,
+                                     "aliases", snapshot->aliases, "cases", snapshot->has_cases ? json_true() : NULL));
     json_t *regions = json_child(stored, "regions");
     EACH (outline, snapshot->regions)
         json_object_set_new(regions, outline->name, region_json(outline));

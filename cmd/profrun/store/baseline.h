@@ -11,7 +11,10 @@ typedef struct {
     const char *path, *profile;
     VECTOR(Outline) regions;
     json_t *fingerprint; /* may be NULL */
-    bool is_bare, has_cases, failed;
+    json_t *aliases;     /* of the functions whose calls have limits; may be NULL */
+    bool is_bare, has_cases;
+    bool failed;      /* the program did, or a part of the run is missing */
+    bool is_one_rank; /* of several */
 } Snapshot;
 
 /* Whether it ends in .json, in any letter case. */

@@ -18,7 +18,7 @@ static Limits limits_of(Arena *arena, const Profile *profile, const Snapshot *sn
     Limits limits = {0};
     if (!profile)
         return limits;
-    name = snapshot->has_cases && strchr(name, '/') ? strchr(name, '/') + 1 : name;
+    name = region_name_in_profile(name, snapshot->has_cases);
     EACH (region, profile->regions)
         if (equal(region->name.text, name))
             EACH (limit, region->limits)
@@ -40,20 +40,42 @@ static void note_gap(Arena *arena, Comparison *comparison, bool matters, const c
     PUSH(arena, *list, gap);
 }
 
+static bool measured_nothing(const Outline *outline)
+{
+    return outline->functions.count == 0 && outline->totals[0] == 0;
+}
+
+/* Counts that lack a part of the work would be under any limit. */
+static const char *why_partial(Arena *arena, const Snapshot *old, const Snapshot *new)
+{
+    if (new->failed)
+        return format(arena, "the run in %s failed or lacks a part, so its counts may be partial", new->path);
+    if (old && new->is_one_rank && !old->is_one_rank)
+        return format(arena, "%s is one rank, and %s is a whole job; compare the result of `profrun merge`", new->path,
+                      old->path);
+    return NULL;
+}
+
 static bool judge(Arena *arena, Comparison *comparison, Comparing how, const Outline *old, const Outline *new,
                   Error *error)
 {
     Limits limits = limits_of(arena, how.profile, comparison->new, new->name);
-    bool needs_baseline = false;
+    bool needs_baseline = false, is_partial = new->failed || why_partial(arena, comparison->old, comparison->new);
     EACH (limit, limits) {
         Verdict verdict;
         needs_baseline |= limit->relative;
         if (limit->relative && comparison->old && !old)
             continue;
-        if (!limit_judge(arena, limit, old, new, &verdict, error))
+        Strings aliases = json_to_strings(arena, json_object_get(comparison->new->aliases, limit->name));
+        if (!limit_judge(arena, limit, aliases, old, new, &verdict, error))
             return false;
-        PUSH(arena, comparison->verdicts, verdict);
+        if (verdict.kind == VERDICT_EXCEEDED || !is_partial)
+            PUSH(arena, comparison->verdicts, verdict);
     }
+    if (new->failed && limits.count)
+        PUSH(arena, comparison->gaps, format(arena, "region '%s' measured nothing", new->name));
+    else if (old && measured_nothing(new) && !measured_nothing(old))
+        PUSH(arena, comparison->notes, format(arena, "region '%s' measured nothing this time", new->name));
     if (comparison->old && !old)
         note_gap(
             arena, comparison, needs_baseline,
@@ -71,28 +93,31 @@ static bool add_change(Arena *arena, Comparison *comparison, Comparing how, cons
     return true;
 }
 
-static bool measured_nothing(const Outline *outline)
+static void note_sides(Arena *arena, Comparison *comparison, bool has_limits)
 {
-    return outline->functions.count == 0 && outline->totals[0] == 0;
+    const Snapshot *old = comparison->old, *new = comparison->new;
+    if (old)
+        comparison->notes = fingerprint_differences(arena, old->fingerprint, new->fingerprint);
+    if (old && old->failed)
+        PUSH(arena, comparison->notes, why_partial(arena, NULL, old));
+    const char *why = why_partial(arena, old, new);
+    if (why && (old || has_limits))
+        note_gap(arena, comparison, has_limits, why);
 }
 
 bool compare(Arena *arena, const Snapshot *old, const Snapshot *new, Comparing how, Comparison *comparison,
              Error *error)
 {
-    *comparison = (Comparison){
-        old, new, .notes = old ? fingerprint_differences(arena, old->fingerprint, new->fingerprint) : (Strings){0}};
+    *comparison = (Comparison){.old = old, .new = new};
+    bool has_limits = how.profile && profile_has_limits(how.profile);
+    note_sides(arena, comparison, has_limits);
     /* A bare file's region is named by chance. */
     bool is_pair = old && (old->is_bare || new->is_bare) && old->regions.count == 1 && new->regions.count == 1;
-    if (old && old->failed)
-        PUSH(arena, comparison->notes,
-             format(arena, "the program failed in %s, so its counts may be partial", old->path));
     EACH (region, new->regions) {
         const Outline *before = is_pair ? &old->regions.items[0] : old ? snapshot_region(old, region->name) : NULL;
         if ((old && !add_change(arena, comparison, how, before, region, error)) ||
             !judge(arena, comparison, how, before, region, error))
             return false;
-        if (before && measured_nothing(region) && !measured_nothing(before))
-            PUSH(arena, comparison->notes, format(arena, "region '%s' measured nothing this time", region->name));
     }
     for (size_t i = 0; old && !is_pair && !how.is_partial && i < old->regions.count; i++) {
         const Outline *region = &old->regions.items[i];
@@ -100,7 +125,7 @@ bool compare(Arena *arena, const Snapshot *old, const Snapshot *new, Comparing h
             continue;
         if (!add_change(arena, comparison, how, region, NULL, error))
             return false;
-        note_gap(arena, comparison, how.profile && profile_has_limits(how.profile),
+        note_gap(arena, comparison, has_limits,
                  format(arena,
                         "region '%s' of %s is missing from the new run; if that is meant, save the baseline again",
                         region->name, old->path));

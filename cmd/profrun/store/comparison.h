@@ -9,7 +9,7 @@ typedef struct {
     VECTOR(RegionChange) regions;
     VECTOR(Verdict) verdicts;
     Strings notes;
-    Strings gaps; /* regions that one side lacks, so that a limit cannot hold them */
+    Strings gaps; /* what a side lacks, so that a limit cannot hold it */
 } Comparison;
 
 typedef struct {

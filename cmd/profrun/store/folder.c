@@ -110,7 +110,6 @@ bool run_folder_open(Arena *arena, RunFolder *folder, const Profile *profile, co
         return FAIL(error, "cannot make %s: %s", stage, strerror(errno));
     folder->stage = stage;
     clear_stage(stage);
-
     return true;
 }
 
@@ -155,7 +154,6 @@ const char *run_folder_workspace(Arena *arena, const char *path)
 static const char *claim(RunFolder *folder, const char *region, const char *wanted)
 {
     SCRATCH(arena);
-
     Name name = intern(wanted);
     while (table_get(&folder->taken, &name) || equal(name, RUN_RECORD)) {
         Taken *first = table_put(folder->arena, &folder->taken, &(Name){intern(wanted)});

@@ -62,7 +62,7 @@ static Sum *sum_for(Merger *merger, const char *name)
 
 static bool add_region(Merger *merger, const Run *run, const RunRegion *region, int64_t index, Error *error)
 {
-    static const char *const labels[] = {"upper_bound", "inner_calls", "accuracy", "inlined"};
+    static const char *const labels[] = {"upper_bound", "inner_calls", "accuracy", "inlined", "empty", "optional"};
     Tally tally = {.calls = MAX(run_region_calls(region), 0)};
     json_to_count(json_object_get(region->record, "estimated"), &tally.estimated);
     Sum *sum = sum_for(merger, region->name);
@@ -109,11 +109,14 @@ static bool add_cases(Merger *merger, const Run *run, Error *error)
 
 static void add_heading(Merger *merger, const Run *run, int64_t index)
 {
-    static const char *const shared[] = {"profile", "command", "engine", "fingerprint"};
+    static const char *const shared[] = {"profile", "command", "engine", "fingerprint", "aliases"};
     SCRATCH(arena);
-    for (size_t i = 0; merger->count == 1 && i < COUNT_OF(shared); i++)
-        if (json_object_get(run->record, shared[i]))
-            json_object_set(merger->record, shared[i], json_object_get(run->record, shared[i]));
+    /* The first run may be a shard that had no case. */
+    for (size_t i = 0; i < COUNT_OF(shared); i++) {
+        json_t *own = json_object_get(run->record, shared[i]), *known = json_object_get(merger->record, shared[i]);
+        if (merger->count == 1 || (json_is_object(own) && json_object_size(known) == 0))
+            json_object_set(merger->record, shared[i], own);
+    }
     Strings warnings = fingerprint_differences(&arena, json_object_get(merger->record, "fingerprint"),
                                                json_object_get(run->record, "fingerprint"));
     Strings own = json_to_strings(
@@ -212,13 +215,15 @@ static bool store_sum(Merger *merger, Sum *sum, Error *error)
                   (json_int_t)merger->count, "min", (json_int_t)(sum->ranks < merger->count ? 0 : sum->least), "mean",
                   (double)costs->totals[0] / (double)merger->count, "max", (json_int_t)sum->most, "slowest",
                   (json_int_t)sum->slowest));
+    if (costs->functions.count) /* a region need not run in every rank */
+        json_object_del(sum->labels, "empty");
     json_object_update(region, sum->labels);
     return true;
 }
 
 json_t *merge_runs(Arena *arena, RunFolder *folder, Strings sources, Error *error)
 {
-    Merger merger = {arena, folder, record_of_gathering("all"), .count = 0};
+    Merger merger = {.arena = arena, .folder = folder, .record = record_of_gathering("all")};
     bool ok = true;
     EACH (source, sources)
         ok = ok && add_source(&merger, *source, error);

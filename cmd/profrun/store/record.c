@@ -39,13 +39,13 @@ static void fill_region(json_t *object, const Measured *region, const InlineChec
     const Tally *tally = &region->tally;
     const CallSpread *spread = &region->spread;
     json_t *fields =
-        json_pack("{s:I, s:o, s:I, s:o, s:o*, s:o*, s:s*, s:s*, s:o*, s:o*}", "calls", (json_int_t)tally->calls,
+        json_pack("{s:I, s:o, s:I, s:o, s:o*, s:o*, s:o*, s:s*, s:s*, s:o*, s:o*}", "calls", (json_int_t)tally->calls,
                   "totals", counts_json(&tally->costs.events, tally->costs.totals), "estimated",
                   (json_int_t)tally->estimated, "files", json_texts(run_folder_files_of(folder, region->name)), "empty",
-                  region->why_empty ? json_text(region->why_empty) : NULL, "upper_bound",
-                  tally->is_upper_bound ? json_true() : NULL, "inner_calls",
-                  region->inner_calls_are_bounds ? "upper bounds" : NULL, "accuracy", region->accuracy, "inlined",
-                  inlined_in(inlines, region->name), "per_call",
+                  region->why_empty ? json_text(region->why_empty) : NULL, "optional",
+                  region->optional ? json_true() : NULL, "upper_bound", tally->is_upper_bound ? json_true() : NULL,
+                  "inner_calls", region->inner_calls_are_bounds ? "upper bounds" : NULL, "accuracy", region->accuracy,
+                  "inlined", inlined_in(inlines, region->name), "per_call",
                   spread->dearest ? json_pack("{s:I, s:I, s:I, s:I}", "min", (json_int_t)spread->least, "median",
                                               (json_int_t)spread->median, "max", (json_int_t)spread->most, "dearest",
                                               (json_int_t)spread->dearest)
@@ -80,6 +80,9 @@ json_t *record_of_run(const Job *job, const Engine *engine, const Plan *plan, co
                   measurement->outcome.timed_out ? json_true() : NULL, "stopped",
                   measurement->stopped ? json_text(measurement->stopped) : NULL, "engine_files",
                   json_texts(run_folder_files_of(folder, NULL)), "fingerprint", fingerprint_of(job, engine, plan)));
+    EACH (limited, job->targets->limited)
+        if (limited->aliases.count)
+            json_object_set_new(json_child(record, "aliases"), limited->name, json_texts(limited->aliases));
     EACH (region, measurement->regions)
         fill_region(json_child(json_object_get(record, "regions"), region->name), region, inlines, folder);
     return record;
@@ -103,6 +106,7 @@ void record_add_case(json_t *record, const char *name, const char *subfolder, in
         return;
     if (!json_object_get(record, "fingerprint")) {
         json_object_set(record, "fingerprint", json_object_get(of_case, "fingerprint"));
+        json_object_set(record, "aliases", json_object_get(of_case, "aliases"));
         json_object_set_new(record, "engine", json_deep_copy(json_object_get(of_case, "engine")));
         json_object_del(json_object_get(record, "engine"), "command");
     }

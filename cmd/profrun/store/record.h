@@ -3,6 +3,7 @@
 
 #include "engines/engine.h"
 #include "store/folder.h"
+#include "symbols/inline_check.h"
 
 json_t *record_of_run(const Job *job, const Engine *engine, const Plan *plan, const Measurement *measurement,
                       const InlineCheck *inlines, const RunFolder *folder);

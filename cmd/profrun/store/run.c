@@ -41,6 +41,11 @@ bool record_failed(const json_t *record)
            json_object_get(record, "timed_out") || json_object_get(record, "stopped");
 }
 
+bool region_failed(const json_t *region)
+{
+    return json_object_get(region, "empty") && !json_is_true(json_object_get(region, "optional"));
+}
+
 /* Its totals are filled in when it is loaded. */
 static bool open_bare(Arena *arena, Run *run, Error *error)
 {
@@ -100,18 +105,28 @@ void run_close(Run *run)
     run->record = NULL;
 }
 
+const char *region_name_in_profile(const char *listed, bool has_cases)
+{
+    const char *slash = has_cases ? strchr(listed, '/') : NULL;
+    return slash ? slash + 1 : listed;
+}
+
+bool region_is_meant(const char *listed, bool has_cases, const char *name)
+{
+    const char *own = region_name_in_profile(listed, has_cases);
+    return equal(listed, name) || equal(own, name) || (own != listed && after(listed, name) == own - 1);
+}
+
 bool run_select(Arena *arena, Run *run, Strings names, Error *error)
 {
     Strings known = {0}, matched = {0};
     size_t kept = 0;
     bool has_cases = json_object_get(run->record, "cases") != NULL;
     EACH (region, run->regions) {
-        const char *slash = has_cases ? strchr(region->name, '/') : NULL;
         size_t before = matched.count;
         PUSH(arena, known, region->name);
         EACH (name, names)
-            if (equal(region->name, *name) ||
-                (slash && (equal(slash + 1, *name) || after(region->name, *name) == slash)))
+            if (region_is_meant(region->name, has_cases, *name))
                 PUSH(arena, matched, *name);
         if (names.count == 0 || matched.count > before)
             run->regions.items[kept++] = *region;

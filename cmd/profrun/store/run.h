@@ -23,7 +23,11 @@ typedef struct {
 /* Close it even if this fails. */
 bool run_open(Arena *arena, const char *path, Run *run, Error *error);
 void run_close(Run *run);
-/* Leaves only the named regions. With cases, "CASE/REGION" is also meant by REGION and by CASE. */
+/* With cases, a region is listed as "CASE/REGION". This is its name in the profile. */
+const char *region_name_in_profile(const char *listed, bool has_cases);
+/* Whether -r NAME means the region. "CASE/REGION" is also meant by REGION and by CASE. */
+bool region_is_meant(const char *listed, bool has_cases, const char *name);
+/* Leaves only the regions that the names mean. */
 bool run_select(Arena *arena, Run *run, Strings names, Error *error);
 /* Fills a zeroed Costs, and checks it against run.json. Release it even if this fails. */
 bool run_load(const Run *run, const RunRegion *region, unsigned keep, Costs *costs, Error *error);
@@ -37,4 +41,6 @@ const char *run_find_latest(Arena *arena, const char *root, bool is_series, Erro
 Strings record_files(Arena *arena, const json_t *record);
 /* Whether the program failed, or did not run to its end. */
 bool record_failed(const json_t *record);
+/* Whether a region's record says that it measured nothing, though it is not optional. */
+bool region_failed(const json_t *region);
 bool counts_from_json(const json_t *object, Events *events, Count *counts);

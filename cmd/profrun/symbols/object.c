@@ -241,5 +241,10 @@ const char *object_build_id(Arena *arena, const Object *object)
 
 bool object_is_system(const Object *object)
 {
-    return starts_with(object->path, "/usr/lib") || starts_with(object->path, "/lib");
+    static const char *const folders[] = {"/lib/", "/lib32/", "/lib64/", "/libexec/"};
+    const char *below = after(object->path, "/usr");
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (starts_with(below ? below : object->path, folders[i]))
+            return true;
+    return false;
 }

@@ -36,7 +36,6 @@ static const char *squeezed(Arena *arena, const char *start, const char *end)
 static const char *canonical_type(Arena *arena, const char *type)
 {
     static const char *const spellings[][2] = {
-
         {"unsigned", "unsigned int"},
         {"long int", "long"},
         {"size_t", "unsigned long"},

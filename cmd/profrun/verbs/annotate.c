@@ -62,6 +62,8 @@ int verb_annotate(Arena *arena, const Arguments *arguments)
         puts("[]");
     if (ok)
         grid_print(&annotation.rows, &annotation.page);
+    if (ok)
+        warn_of_run(arguments, &run, !is_for_people(&annotation.page));
     EACH (warning, annotation.warnings)
         warn(arguments, *warning);
     run_close(&run);

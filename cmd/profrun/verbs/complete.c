@@ -2,6 +2,7 @@
  * number N, from 0, could be. A line ":files" asks the shell to offer file names too. */
 #include "base/process.h"
 #include "base/unicode.h"
+#include "launch/control.h"
 #include "symbols/demangle.h"
 #include "verbs/setup.h"
 
@@ -79,7 +80,7 @@ int complete(Arena *arena, Strings words)
         for (const OptionId *id = before.verb->options; *id; id++)
             PUSH(arena, candidates, format(arena, "--%s", options[*id].name));
     } else if (before.verb->run == verb_ctl && before.operands.count == 0) {
-        candidates = split(arena, "start stop dump zero status", ' ');
+        candidates = (Strings){(const char **)control_action_names, CONTROL_ACTIONS, 0};
     } else {
         for (const Verb *verb = verbs; index == 0 && verb->name; verb++)
             PUSH(arena, candidates, verb->name);

@@ -23,23 +23,14 @@ void gate_close(Gate *gate)
     snapshot_close(&gate->baseline);
 }
 
-static bool is_optional(const Profile *profile, const Run *run, const char *name)
-{
-    name = json_object_get(run->record, "cases") && strchr(name, '/') ? strchr(name, '/') + 1 : name;
-    EACH (region, profile->regions)
-        if (equal(region->name.text, name))
-            return region->optional == YES;
-    return false;
-}
-
-static void print_troubles(Arena *arena, const Arguments *arguments, const Gate *gate, const Run *run)
+static void print_troubles(Arena *arena, const Arguments *arguments, const Run *run)
 {
     Strings warnings = json_to_strings(arena, json_object_get(run->record, "warnings"));
     EACH (warning, warnings)
         warn(arguments, *warning);
     EACH (region, run->regions) {
         const char *why = json_member_text(region->record, "empty", NULL);
-        bool optional = is_optional(gate->profile, run, region->name);
+        bool optional = !region_failed(region->record);
         if (why && !(optional && option_given(arguments, OPTION_QUIET)))
             say(format(arena, "%sregion '%s' measured nothing: %s", optional ? "optional " : "", region->name, why));
     }
@@ -73,9 +64,10 @@ static bool judge_and_save(Arena *arena, const Arguments *arguments, const Gate 
         changes_print(&comparison, page, FUNCTIONS_SHOWN);
     if (fails && *status == 0)
         *status = STATUS_LIMIT_EXCEEDED;
-    if (gate->save_path && *status != 0)
+    bool failed = *status != 0 || snapshot->failed;
+    if (gate->save_path && failed)
         say(format(arena, "the run failed, so the baseline %s was left as it was", gate->save_path));
-    if (!gate->save_path || *status != 0)
+    if (!gate->save_path || failed)
         return true;
     if (!baseline_save(gate->save_path, snapshot, gate->is_partial, error))
         return false;
@@ -93,7 +85,7 @@ int conclude(Arena *arena, const Arguments *arguments, const Gate *gate, const c
     bool ok = run_open(arena, folder, &run, &error) && page_open(arguments, out, &page, &error) &&
               (option_given(arguments, OPTION_QUIET) || overview_print(&run, &page, &error));
     if (ok)
-        print_troubles(arena, arguments, gate, &run);
+        print_troubles(arena, arguments, &run);
     if (ok && (gate->has_baseline || gate->save_path || profile_has_limits(gate->profile)))
         ok = snapshot_of_run(arena, &run, &snapshot, &error) &&
              judge_and_save(arena, arguments, gate, &snapshot, &page, &status, &error);

@@ -3,6 +3,7 @@
 #include "base/unicode.h"
 #include "launch/control.h"
 #include "store/folder.h"
+#include "store/run.h"
 #include "verbs/setup.h"
 
 enum { DEFAULT_DEADLINE = 30, DEEPEST_SEARCH = 3 };
@@ -14,7 +15,7 @@ static void find_running(Arena *arena, const char *folder, int depth, Strings *f
         return;
     }
     Strings names =
-        depth > 0 && !is_file(path_join(arena, folder, "run.json")) ? list_folder(arena, folder) : (Strings){0};
+        depth > 0 && !is_file(path_join(arena, folder, RUN_RECORD)) ? list_folder(arena, folder) : (Strings){0};
     EACH (name, names)
         if (**name != '.' && !equal(*name, "latest"))
             find_running(arena, path_join(arena, folder, *name), depth - 1, found);

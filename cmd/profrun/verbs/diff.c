@@ -13,15 +13,29 @@ static const char *resolve(Arena *arena, const Profile *profile, const char *pro
     return path_taken(word) || !is_file(baseline) ? word : baseline;
 }
 
-static size_t keep_regions(Snapshot *snapshot, Strings names)
+static void keep_regions(Arena *arena, Snapshot *snapshot, Strings names, Strings *matched)
 {
     size_t kept = 0;
     EACH (region, snapshot->regions) {
-        const char *slash = snapshot->has_cases ? strchr(region->name, '/') : NULL;
-        if (names.count == 0 || strings_contain(names, region->name) || (slash && strings_contain(names, slash + 1)))
+        size_t before = matched->count;
+        EACH (name, names)
+            if (region_is_meant(region->name, snapshot->has_cases, *name))
+                PUSH(arena, *matched, *name);
+        if (names.count == 0 || matched->count > before)
             snapshot->regions.items[kept++] = *region;
     }
-    return snapshot->regions.count = kept;
+    snapshot->regions.count = kept;
+}
+
+static bool select_regions(Arena *arena, Snapshot *old, Snapshot *new, Strings names, Error *error)
+{
+    Strings matched = {0};
+    keep_regions(arena, old, names, &matched);
+    keep_regions(arena, new, names, &matched);
+    EACH (name, names)
+        if (!strings_contain(matched, *name))
+            return FAIL(error, "neither side has a region named '%s'", *name);
+    return old->regions.count + new->regions.count > 0 || FAIL(error, "neither side has any region");
 }
 
 static bool open_sides(Arena *arena, const Arguments *arguments, const Profile *profile, Snapshot *old, Snapshot *new,
@@ -35,8 +49,7 @@ static bool open_sides(Arena *arena, const Arguments *arguments, const Profile *
                          resolve(arena, profile, option_given(arguments, OPTION_PROFILE) ? NULL : new->profile,
                                  operands.items[0]),
                          old, error) &&
-           (keep_regions(old, regions) + keep_regions(new, regions) > 0 ||
-            FAIL(error, "neither side has such a region"));
+           select_regions(arena, old, new, regions, error);
 }
 
 static bool draw(Arena *arena, const Arguments *arguments, const Comparison *comparison, Error *error)

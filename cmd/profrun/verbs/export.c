@@ -8,16 +8,18 @@ typedef struct {
     void (*write)(const Export *export);
     unsigned keep;
     bool is_silent_on_stacks; /* the format has no place to say that they are inferred */
+    bool shows_caveats;
 } ExportFormat;
 
+/* In the order of their names above. */
 static const ExportFormat formats[] = {
-    {"html", export_html, KEEP_LINES | KEEP_STACKS, false},
-    {"svg", export_svg, KEEP_STACKS, false},
-    {"folded", export_folded, KEEP_STACKS, true},
-    {"speedscope", export_speedscope, KEEP_STACKS, true},
-    {"dot", export_dot, 0, false},
-    {"bencher", export_bencher, 0, false},
-    {"github", export_github, 0, false},
+    {"html", export_html, .keep = KEEP_LINES | KEEP_STACKS, .shows_caveats = true},
+    {"svg", export_svg, .keep = KEEP_STACKS, .shows_caveats = true},
+    {"folded", export_folded, .keep = KEEP_STACKS, .is_silent_on_stacks = true},
+    {"speedscope", export_speedscope, .keep = KEEP_STACKS, .is_silent_on_stacks = true},
+    {"dot", export_dot, .keep = 0},
+    {"bencher", export_bencher, .keep = 0},
+    {"github", export_github, .keep = 0},
 };
 
 bool export_run(const Arguments *arguments, Export *export, const char *format_name, const RegionChange *changes,
@@ -35,7 +37,8 @@ bool export_run(const Arguments *arguments, Export *export, const char *format_n
         ok = open_view(export->arena, arguments, run, &run->regions.items[i], chosen->keep, BY_FUNCTION, view, error);
         is_inferred |= view->costs.stack_depth == 0 && view->costs.functions.count > 0;
         for (size_t j = 0; j < change_count; j++)
-            view->change = changes[j].new &&equal(changes[j].name, view->region->name) ? &changes[j] : view->change;
+            if (equal(changes[j].name, view->region->name) && changes[j].new)
+                view->change = &changes[j];
     }
     Destination destination;
     if ((ok = ok && destination_open(export->arena, arguments, &destination, error))) {
@@ -55,7 +58,7 @@ int verb_export(Arena *arena, const Arguments *arguments)
     Run run = {0};
     Export export = {.arena = arena, .run = &run, .threshold = -1};
     Error error;
-    int index;
+    int index = 0;
     bool ok =
         expect_operands(arguments, 0, 1, &error) &&
         (option_given(arguments, OPTION_FORMAT) ||
@@ -65,7 +68,7 @@ int verb_export(Arena *arena, const Arguments *arguments)
         open_run(arena, arguments, arguments->operands.count ? arguments->operands.items[0] : NULL, &run, &error) &&
         export_run(arguments, &export, option_text(arguments, OPTION_FORMAT), NULL, 0, &error);
     if (ok)
-        warn_of_run(arguments, &run);
+        warn_of_run(arguments, &run, !formats[index].shows_caveats);
     run_close(&run);
     return ok ? 0 : complain(arguments, &error);
 }

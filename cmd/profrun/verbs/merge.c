@@ -1,7 +1,7 @@
 #include "store/merge.h"
 #include "verbs/measure.h"
 
-/* A result that lacks a rank or a shard, or holds a failed one, must not pass a gate or become a baseline. */
+/* A result that lacks a rank, a shard, a case or a region must not pass a gate or become a baseline. */
 static int status_of(const json_t *record)
 {
     if (json_object_get(record, "missing"))
@@ -11,6 +11,9 @@ static int status_of(const json_t *record)
     json_object_foreach (json_object_get(record, "cases"), name, listed)
         if (json_integer_value(json_object_get(listed, "status")))
             return (int)json_integer_value(json_object_get(listed, "status"));
+    json_object_foreach (json_object_get(record, "regions"), name, listed)
+        if (region_failed(listed))
+            return STATUS_EMPTY_REGION;
     return 0;
 }
 
@@ -29,10 +32,6 @@ int verb_merge(Arena *arena, const Arguments *arguments)
         run_folder_open(arena, &folder, &profile, option_text(arguments, OPTION_OUTPUT), &error);
     json_t *record = ok ? merge_runs(arena, &folder, arguments->operands, &error) : NULL;
     run_folder_close(&folder);
-    if (record && record_failed(record) && gate.save_path) {
-        say("the program failed in one of the runs, so the baseline was left as it was");
-        gate.save_path = NULL;
-    }
     int status = record ? conclude(arena, arguments, &gate, folder.path, stdout, status_of(record))
                         : complain(arguments, &error);
     json_decref(record);

@@ -60,13 +60,19 @@ bool read_source_maps(const Arguments *arguments, Strings *maps, Error *error)
     return true;
 }
 
-void warn_of_run(const Arguments *arguments, const Run *run)
+void warn_of_run(const Arguments *arguments, const Run *run, bool with_caveats)
 {
     SCRATCH(arena);
-    Strings warnings = json_to_strings(
-        &arena, option_given(arguments, OPTION_QUIET) ? NULL : json_object_get(run->record, "warnings"));
+    if (option_given(arguments, OPTION_QUIET))
+        return;
+    Strings warnings = json_to_strings(&arena, json_object_get(run->record, "warnings"));
     EACH (warning, warnings)
         warn(arguments, *warning);
+    for (size_t i = 0; with_caveats && i < run->regions.count; i++) {
+        Strings caveats = region_caveats(&arena, run->regions.items[i].record);
+        EACH (caveat, caveats)
+            warn(arguments, format(&arena, "region '%s': %s", run->regions.items[i].name, *caveat));
+    }
 }
 
 bool destination_open(Arena *arena, const Arguments *arguments, Destination *destination, Error *error)

@@ -12,8 +12,9 @@ const char *latest_run(Arena *arena, const Arguments *arguments, Error *error);
 bool open_view(Arena *arena, const Arguments *arguments, const Run *run, const RunRegion *region, unsigned keep,
                Grouping grouping, View *view, Error *error);
 bool read_source_maps(const Arguments *arguments, Strings *maps, Error *error);
-/* Repeats the run's warnings, unless -q is given. */
-void warn_of_run(const Arguments *arguments, const Run *run);
+/* Repeats the run's warnings, unless -q is given. `with_caveats` adds those of its regions, for an output that has no
+ * place for them. */
+void warn_of_run(const Arguments *arguments, const Run *run, bool with_caveats);
 
 /* From export.c: loads every region of `export->run`, and writes them to -o or standard output. */
 bool export_run(const Arguments *arguments, Export *export, const char *format_name, const RegionChange *changes,

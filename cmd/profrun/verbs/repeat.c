@@ -83,8 +83,15 @@ bool repeat_runs(Setup *setup, const Measurement *first, int64_t runs, long inpu
             json_object_get(record, "warnings"),
             json_sprintf("run %lld of --repeat failed or was interrupted, so the spread covers only those before it",
                          (long long)done + 1));
-    EACH (spread, spreads)
+    bool varies = false;
+    EACH (spread, spreads) {
         json_object_set_new(json_child(json_object_get(record, "regions"), spread->first.name), "repeat",
                             spread_json(spread, done));
+        varies |= spread->least != spread->most;
+    }
+    if (varies && input_offset < 0 && !setup->job.launch.input && !isatty(STDIN_FILENO))
+        json_array_append_new(json_object_get(record, "warnings"),
+                              json_string("standard input cannot be rewound, so if the program reads it, the runs of "
+                                          "--repeat had different input; give it a file"));
     return true;
 }

@@ -64,7 +64,7 @@ int verb_report(Arena *arena, const Arguments *arguments)
         EACH (region, run.regions)
             ok = ok && add_region(arguments, &report, &run, region, sort_event, &found, &error);
         if (ok && report.page.format != FORMAT_JSON)
-            warn_of_run(arguments, &run);
+            warn_of_run(arguments, &run, report.page.format == FORMAT_CSV);
         json_array_extend(warnings, json_object_get(run.record, "warnings"));
         run_close(&run);
     }

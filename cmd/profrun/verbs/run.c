@@ -1,5 +1,5 @@
 #include "base/files.h"
-#include "launch/environment.h"
+#include "launch/rank.h"
 #include "verbs/measure.h"
 
 static bool print_command(Arena *arena, const Arguments *arguments, const Profile *profile, const Case *chosen,
@@ -31,7 +31,7 @@ static bool dry_run(Arena *arena, const Arguments *arguments, const Profile *pro
 /* Ranks agree on their folders by their numbers alone, so they need no lock, and no host in common. */
 static bool place_rank(Arena *arena, const Arguments *arguments, const Profile *profile, Order *order, Error *error)
 {
-    Rank rank = environment_rank(arena);
+    Rank rank = rank_from_environment(arena);
     if (rank.index < 0 || (rank.size == 1 && !order->path))
         return true;
     if (!order->path && !rank.job)

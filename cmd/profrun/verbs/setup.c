@@ -8,6 +8,7 @@
 #include "base/spelling.h"
 #include "launch/environment.h"
 #include "profile/keys.h"
+#include "symbols/inline_check.h"
 
 bool profile_from_option(Arena *arena, const Arguments *arguments, Profile *profile, Error *error)
 {
@@ -92,7 +93,6 @@ static bool fail_with_verb_hint(const Arguments *arguments, const char *name, Er
     if (spelling.best)
         error_set(error, error->status, "%s\n  if you meant the verb '%s', it must be the first argument",
                   error->message, spelling.best);
-
     return false;
 }
 

@@ -19,12 +19,6 @@ static const char *needs(Arena *arena, const Program *program)
     return executable->is_stripped ? "its symbols: do not strip it" : NULL;
 }
 
-static bool is_seen(const Object *library)
-{
-    (void)library;
-    return false;
-}
-
 static bool plan(const Job *job, Plan *plan, Error *error)
 {
     EACH (region, job->profile->regions) {
@@ -41,7 +35,7 @@ static bool plan(const Job *job, Plan *plan, Error *error)
         return false;
     if (job->profile->stacks > 0)
         return FAIL(error, "the gprof engine cannot honour 'stacks'; callgrind, xray and uftrace can");
-    native_warn_of_libraries(job, plan, is_seen, "gprof samples only the executable, so its time is missing");
+    native_warn_of_libraries(job, plan, NULL, "gprof samples only the executable, so its time is missing");
     if (program_user_of(job->program, "pthread_create") || program_user_of(job->program, "GOMP_parallel"))
         WARN(job->arena, plan->warnings,
              "the program uses threads: gprof loses some of their calls, and while a marker is open it counts every "
@@ -71,14 +65,12 @@ static int compare_symbols(const void *a, const void *b)
 
 static Site site_at(Converter *converter, uint64_t address)
 {
-
     size_t low = 0, high = converter->symbols.count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
         *(converter->symbols.items[middle].address <= address ? &low : &high) = middle;
     }
     const Symbol *symbol = AT(converter->symbols, low);
-
     Known *known = table_put(&converter->arena, &converter->sites, &symbol->address);
     if (!known->site.file) {
         int line;

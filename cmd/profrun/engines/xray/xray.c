@@ -68,19 +68,12 @@ static bool check_entry(const Job *job, const Region *region, const Entry *entry
                    entry->name);
 }
 
-static bool is_seen(const Object *library)
-{
-    (void)library;
-    return false;
-}
-
 static bool plan(const Job *job, Plan *plan, Error *error)
 {
     if (!native_plan(job, "xray", needs(job->arena, job->program), plan, error) ||
         !native_check_entries(job, check_entry, error))
         return false;
-    native_warn_of_libraries(job, plan, is_seen,
-                             "XRay instruments only the executable, so its time goes to its callers");
+    native_warn_of_libraries(job, plan, NULL, "XRay instruments only the executable, so its time goes to its callers");
     plan->method = "a preloaded handler on XRay's sleds";
     return true;
 }
