@@ -50,6 +50,15 @@ same_as_yes() {
     assert_equal "$(calls region)" 8
 }
 
+@test "when a thread loses its turn between the call and the entry, to another thread or to a signal" {
+    build descheduled descheduled.c
+    profile "regions: [region]" "valgrind: {args: [--fair-sched=yes]}"
+    for rival in thread signal; do
+        same_as_yes "region|a signal" "$BIN/descheduled" $rival
+        assert_equal "$(calls region)" 48
+    done
+}
+
 @test "with a fork, a spawn or an exec" {
     profile "regions: [region]"
     same_as_yes region "$BIN/scenes" forks_first

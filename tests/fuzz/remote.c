@@ -6,6 +6,7 @@ static void take_apart(Arena *arena, const char *body, size_t length)
     Stop stop;
     Text bytes = {.arena = arena};
     packet_parse_stop(body, 16, 7, &stop);
+    REQUIRE(packet_register(body, 1) == 0 || length >= 32);
     REQUIRE(!packet_unhex(&bytes, body, length) || 2 * bytes.length == length);
 }
 

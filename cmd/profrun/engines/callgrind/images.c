@@ -27,7 +27,7 @@ static void pass_signals(Image *image)
 {
     SCRATCH(arena);
     Text numbers = {.arena = &arena};
-    bool stops = !image->took_signal || (image->is_armed && image->breakpoints.count > (image->loader_hook != 0));
+    bool stops = !image->took_signal || image_has_triggers(image);
     for (unsigned number = 1; number <= LAST_GDB_SIGNAL; number++)
         if (!stops || number == GDB_SIGTRAP)
             text_printf(&numbers, "%s%x", numbers.length ? ";" : "", number);
@@ -46,6 +46,7 @@ static bool has_no_handler(pid_t pid, int gdb_signal)
 
 static void take_stop(Images *images, Image *image, const Stop *stop)
 {
+    image->stop = *stop;
     if (stop->signal != GDB_SIGTRAP) {
         image->signal_to_deliver = stop->signal;
         if (has_no_handler(image->remote.pid, stop->signal))
@@ -53,7 +54,7 @@ static void take_stop(Images *images, Image *image, const Stop *stop)
         images->any_took_signal = true;
     }
     if (image->is_armed)
-        late_start_on_stop(images, image, stop);
+        late_start_on_stop(images, image);
     image->took_signal |= stop->signal != GDB_SIGTRAP;
     pass_signals(image);
 }
@@ -69,7 +70,7 @@ static const Processor *processor_of(const Program *program)
     return program->objects.count ? program->objects.items[0]->processor : NULL;
 }
 
-static void prepare(Images *images, Image *image, const Stop *stop)
+static void prepare(Images *images, Image *image)
 {
     const char *state = remote_monitor(&image->remote, "instrumentation");
     image->is_on = state && strstr(state, "instrumentation: on");
@@ -78,7 +79,7 @@ static void prepare(Images *images, Image *image, const Stop *stop)
     if (!image->is_on && images->begins_on)
         image->is_on = remote_monitor(&image->remote, "instrumentation on") != NULL;
     if (!image->is_on && images->method->beginning == BEGIN_LATE && !images->is_finished)
-        late_start_arm(images, image, stop);
+        late_start_arm(images, image);
     pass_signals(image);
     resume(image);
 }
@@ -96,11 +97,10 @@ void images_attach(Images *images, pid_t pid)
     image->remote = (Remote){.pid = pid, .log = images->log, .processor = processor_of(images->job->program)};
     image->took_signal = images->any_took_signal; /* a child may be forked inside a handler */
     PUSH(images->job->arena, images->all, image);
-    Stop stop;
-    if (remote_open(&image->remote, images->method->valgrind.vgdb, images->job->workspace, &stop)) {
+    if (remote_open(&image->remote, images->method->valgrind.vgdb, images->job->workspace, &image->stop)) {
         images->any_attached = true;
         epoll_ctl(images->events, EPOLL_CTL_ADD, image->remote.socket, &(struct epoll_event){.events = EPOLLIN});
-        prepare(images, image, &stop);
+        prepare(images, image);
     } else if (procfs_mentions(pid, "cmdline", images->job->workspace)) {
         image->remote.has_ended = false; /* it would wait for ever */
         kill(pid, SIGKILL);

@@ -16,10 +16,16 @@ typedef struct {
     bool is_on;    /* instrumentation, as far as profrun has switched it */
     bool is_armed; /* late start is waiting in it */
     bool took_signal;
+    Stop stop; /* the last */
     int signal_to_deliver;
     uint64_t loader_hook;
     Breakpoints breakpoints;
 } Image;
+
+static inline bool image_has_triggers(const Image *image)
+{
+    return image->breakpoints.count > (image->loader_hook != 0);
+}
 
 typedef struct {
     const Job *job;
@@ -49,9 +55,10 @@ typedef enum { STEER_ON, STEER_OFF, STEER_DUMP } Steering;
 size_t images_steer(Images *images, pid_t pid, Steering steering, double deadline, Strings *late);
 
 /* From late_start.c. Both need the image to be stopped, and leave it so. */
-void late_start_arm(Images *images, Image *image, const Stop *stop);
-void late_start_on_stop(Images *images, Image *image, const Stop *stop);
-void late_start_disarm(Image *image);
+void late_start_arm(Images *images, Image *image);
+void late_start_on_stop(Images *images, Image *image);
+/* From replay.c: makes callgrind count the calls of these threads, each of which stands at a function's entry. */
+void image_replay_calls(Image *image, Stops entries);
 
 typedef VECTOR(uint64_t) Addresses;
 /* From backtrace.c: the frames of all threads, but for the innermost of `skipped_thread`. */

@@ -1,12 +1,8 @@
 /* Switches instrumentation on when a function is first entered, by a breakpoint on it. */
 #include <elf.h>
 
-#include "base/clock.h"
 #include "base/files.h"
 #include "engines/callgrind/images.h"
-
-/* Other threads may run before the parked one does. */
-static const double PARKING_DEADLINE = 300;
 
 static bool is_explicit(const Images *images)
 {
@@ -31,7 +27,19 @@ static const Breakpoint *find_breakpoint(Breakpoints breakpoints, uint64_t addre
     return NULL;
 }
 
-void late_start_disarm(Image *image)
+/* Besides the thread that has stopped, another may have lost its turn between a call and the breakpoint. */
+static Stops threads_at_triggers(Arena *arena, Image *image)
+{
+    Stops found = {0}, threads = image->breakpoints.count ? remote_threads(arena, &image->remote, &image->stop) : found;
+    EACH (thread, threads) {
+        const Breakpoint *breakpoint = find_breakpoint(image->breakpoints, thread->pc);
+        if (breakpoint && breakpoint->entry)
+            PUSH(arena, found, *thread);
+    }
+    return found;
+}
+
+static void disarm(Image *image)
 {
     EACH (breakpoint, image->breakpoints)
         remote_set_breakpoint(&image->remote, breakpoint->address, false);
@@ -41,8 +49,11 @@ void late_start_disarm(Image *image)
 
 static void begin(Images *images, Image *image, const char *where, const char *why)
 {
-    late_start_disarm(image);
+    SCRATCH(arena);
+    Stops entering = threads_at_triggers(&arena, image);
+    disarm(image);
     image->is_on = remote_monitor(&image->remote, "instrumentation on") != NULL;
+    image_replay_calls(image, entering);
     if (!images->measurement->began_at) {
         images->measurement->began_at = where;
         images->measurement->began_because = why;
@@ -154,49 +165,15 @@ static bool awaits_a_library(const Method *method)
     return false;
 }
 
-void late_start_arm(Images *images, Image *image, const Stop *stop)
+void late_start_arm(Images *images, Image *image)
 {
     image->is_armed = true;
-    if (!stop->pc || !stop->sp)
+    if (!image->stop.pc || !image->stop.sp)
         begin_early(images, image, "the start", "late start does not know this processor");
     else if (awaits_a_library(images->method) && !find_loader_hook(images, image))
         begin_early(images, image, "the start", "the program's loader does not announce libraries");
     else
         place_breakpoints(images, image);
-}
-
-/* The call instruction that the function will return to, so that callgrind sees the real caller. */
-static uint64_t parking_place(Remote *remote, const Stop *stop)
-{
-    uint64_t return_address;
-    unsigned char code[LONGEST_CALL];
-    size_t length = remote_read_memory(remote, stop->sp, &return_address, sizeof return_address) &&
-                            remote_read_memory(remote, return_address - sizeof code, code, sizeof code)
-                        ? remote->processor->call_length(code)
-                        : 0;
-    return length ? return_address - length : remote_auxiliary(remote, AT_ENTRY);
-}
-
-/* callgrind did not see the call that led here. So the thread is moved to that call, and stopped there
- * before it runs. When it is moved back, callgrind takes the call as made, and counts it. */
-static void replay_call(Image *image, const Stop *entry)
-{
-    Remote *remote = &image->remote;
-    uint64_t place = parking_place(remote, entry);
-    remote_set_breakpoint(remote, place, true);
-    remote_jump(remote, entry->thread, place);
-    Stop stop = {.signal = GDB_SIGTRAP};
-    double deadline = clock_now() + PARKING_DEADLINE;
-    do {
-        image->took_signal |= stop.signal != GDB_SIGTRAP;
-        if (!remote_resume(remote, stop.signal == GDB_SIGTRAP ? 0 : stop.signal) ||
-            !remote_wait_for_stop(remote, deadline, &stop)) {
-            remote->problem = remote->problem ? remote->problem : "it did not come back to the first call";
-            return;
-        }
-    } while (stop.signal != GDB_SIGTRAP || stop.thread != entry->thread || stop.sp != entry->sp || stop.pc != place);
-    remote_set_breakpoint(remote, place, false);
-    remote_jump(remote, entry->thread, entry->pc);
 }
 
 static const Entry *open_entry(Entries entries, Mappings mappings, Addresses frames)
@@ -210,10 +187,10 @@ static const Entry *open_entry(Entries entries, Mappings mappings, Addresses fra
     return NULL;
 }
 
-static void warn_of_open_regions(Images *images, Image *image, const Stop *stop, const char *where)
+static void warn_of_open_regions(Images *images, Image *image, const char *where)
 {
     SCRATCH(arena);
-    Addresses frames = image_frames(&arena, image, stop->thread);
+    Addresses frames = image_frames(&arena, image, image->stop.thread);
     Mappings mappings = procfs_mappings(&arena, image->remote.pid);
     EACH (target, images->job->targets->regions) {
         const Entries groups[] = {target->functions, target->within, target->from, target->exclude};
@@ -228,25 +205,31 @@ static void warn_of_open_regions(Images *images, Image *image, const Stop *stop,
     }
 }
 
-void late_start_on_stop(Images *images, Image *image, const Stop *stop)
+/* A call cannot be replayed while a signal waits. If a thread stands at a trigger, its breakpoint is about to serve. */
+static void begin_before_handler(Images *images, Image *image)
 {
-    if (stop->signal != GDB_SIGTRAP) {
-        bool has_triggers = image->breakpoints.count > (image->loader_hook != 0);
-        if (has_triggers && !is_explicit(images) && !image_is_in_handler(image))
-            begin(images, image, "a signal",
-                  "its handler might have entered a region, and callgrind cannot start inside one");
+    SCRATCH(arena);
+    if (image_has_triggers(image) && !is_explicit(images) && !image_is_in_handler(image) &&
+        threads_at_triggers(&arena, image).count == 0)
+        begin(images, image, "a signal",
+              "its handler might have entered a region, and callgrind cannot start inside one");
+}
+
+void late_start_on_stop(Images *images, Image *image)
+{
+    if (image->stop.signal != GDB_SIGTRAP) {
+        begin_before_handler(images, image);
         return;
     }
-    const Breakpoint *breakpoint = find_breakpoint(image->breakpoints, stop->pc);
+    const Breakpoint *breakpoint = find_breakpoint(image->breakpoints, image->stop.pc);
     const Entry *entry = breakpoint ? breakpoint->entry : NULL;
     if (images->is_finished) {
-        late_start_disarm(image);
+        disarm(image);
     } else if (breakpoint && !entry) {
         place_breakpoints(images, image);
     } else if (entry && may_switch(images, image, entry->name)) {
         if (is_explicit(images))
-            warn_of_open_regions(images, image, stop, entry->name);
+            warn_of_open_regions(images, image, entry->name);
         begin(images, image, entry->name, images->method->beginning_reason);
-        replay_call(image, stop);
     }
 }

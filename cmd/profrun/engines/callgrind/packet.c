@@ -61,14 +61,20 @@ bool packet_unhex(Text *out, const char *digits, size_t length)
 }
 
 /* A register comes in the target's byte order, which is this machine's. */
-static uint64_t register_value(const char *digits)
+static uint64_t register_value(const char *digits, size_t length)
 {
     SCRATCH(arena);
     Text bytes = {.arena = &arena};
     uint64_t value = 0;
-    if (packet_unhex(&bytes, digits, strcspn(digits, ";")) && bytes.length == sizeof value)
+    if (packet_unhex(&bytes, digits, length) && bytes.length == sizeof value)
         memcpy(&value, bytes.data, sizeof value);
     return value;
+}
+
+uint64_t packet_register(const char *body, unsigned number)
+{
+    const size_t digits = 2 * sizeof(uint64_t);
+    return strlen(body) >= (number + 1) * digits ? register_value(body + number * digits, digits) : 0;
 }
 
 bool packet_parse_stop(const char *body, unsigned pc_register, unsigned sp_register, Stop *stop)
@@ -82,9 +88,9 @@ bool packet_parse_stop(const char *body, unsigned pc_register, unsigned sp_regis
         if (starts_with(field, "thread:"))
             stop->thread = strtoull(field + strlen("thread:"), NULL, 16);
         else if (*colon == ':' && number == pc_register)
-            stop->pc = register_value(colon + 1);
+            stop->pc = register_value(colon + 1, strcspn(colon + 1, ";"));
         else if (*colon == ':' && number == sp_register)
-            stop->sp = register_value(colon + 1);
+            stop->sp = register_value(colon + 1, strcspn(colon + 1, ";"));
         field += strcspn(field, ";");
     }
     return true;

@@ -134,6 +134,35 @@ uint64_t remote_auxiliary(Remote *remote, uint64_t type)
     return 0;
 }
 
+/* The server cannot send one register by itself. */
+static void locate_thread(Remote *remote, Stop *thread)
+{
+    if (!remote_tell(remote, "Hg%llx", (unsigned long long)thread->thread) || !ask(remote, "g"))
+        return;
+    thread->pc = packet_register(remote->reply.data, remote->processor->pc_register);
+    thread->sp = packet_register(remote->reply.data, remote->processor->sp_register);
+}
+
+Stops remote_threads(Arena *arena, Remote *remote, const Stop *stopped)
+{
+    Stops threads = {0};
+    for (const char *request = "qfThreadInfo"; ask(remote, request) && *remote->reply.data == 'm';
+         request = "qsThreadInfo") {
+        Strings ids = split(arena, remote->reply.data + 1, ',');
+        EACH (id, ids) {
+            Stop thread = {.thread = strtoull(*id, NULL, 16)};
+            if (thread.thread != stopped->thread)
+                PUSH(arena, threads, thread);
+        }
+    }
+    EACH (thread, threads)
+        locate_thread(remote, thread);
+    if (threads.count)
+        remote_tell(remote, "Hg%llx", (unsigned long long)stopped->thread);
+    PUSH(arena, threads, *stopped);
+    return threads;
+}
+
 bool remote_jump(Remote *remote, uint64_t thread, uint64_t address)
 {
     SCRATCH(arena);

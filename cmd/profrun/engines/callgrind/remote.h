@@ -30,6 +30,9 @@ const char *remote_monitor(Remote *remote, const char *command);
 bool remote_read_memory(Remote *remote, uint64_t address, void *bytes, size_t length);
 /* An entry of the auxiliary vector, or 0. */
 uint64_t remote_auxiliary(Remote *remote, uint64_t type);
+typedef VECTOR(Stop) Stops;
+/* Where each thread stands. `stopped` is the one that reported the stop, and comes last. */
+Stops remote_threads(Arena *arena, Remote *remote, const Stop *stopped);
 bool remote_jump(Remote *remote, uint64_t thread, uint64_t address);
 bool remote_set_breakpoint(Remote *remote, uint64_t address, bool set);
 /* Delivers the signal, unless it is 0. */
