@@ -180,3 +180,11 @@ assert_marker() {
     eventually grep -q "profrun_begin and profrun_end" job.err
     kill "$JOB"
 }
+
+@test "a copy of the Python binding loads no stranger's library from a folder above it" {
+    mkdir share lib project
+    echo "not a library" >lib/libprofrun.so.0
+    cp "$ROOT/share/markers/bindings/python/profrun.py" project
+    PROFRUN_MARKERS=absent PYTHONPATH=project LD_LIBRARY_PATH=$PROFRUN_BUILD run /usr/bin/python3 -c 'import profrun; print(profrun.active())'
+    assert_output False
+}

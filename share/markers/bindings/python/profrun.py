@@ -15,10 +15,11 @@ def _load() -> ctypes.CDLL | None:
         return None
     # Installed, this file is in PREFIX/share/profrun/bindings/python; in a
     # checkout, in share/markers/bindings/python.
-    for root in Path(__file__).resolve().parents:
+    parents = Path(__file__).resolve().parents
+    if len(parents) > 4 and parents[3].name == "share":
         for folder in ("lib", "build"):
-            path = root / folder / "libprofrun.so.0"
-            if (root / "share").is_dir() and path.exists():
+            path = parents[4] / folder / "libprofrun.so.0"
+            if path.exists():
                 return ctypes.PyDLL(str(path))
     return ctypes.PyDLL("libprofrun.so.0")
 
