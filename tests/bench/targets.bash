@@ -132,5 +132,5 @@ bench_engines() {
         i=$((i + 2))
     done
     verdict "XRay's basic mode, against profrun's XRay engine" "${TIMES[6]}" "${TIMES[5]}" s ">=" 20
-    compare "a gprof run under profrun, against one without" "<=" 1.1 9 "profrun --engine gprof -o out ./with-pg long" "./with-pg long"
+    compare "a gprof run under profrun, against one without" "<=" 1.1 25 "profrun --engine gprof -o out ./with-pg long" "./with-pg long"
 }
