@@ -173,3 +173,14 @@ hostile_file() {
     assert_equal "$(record '.regions | keys | join(" ")')" "print_commonest read_words sort_words"
     assert_equal "$(profrun report --format json out | jq -r '.regions.sort_words.calls')" 1
 }
+
+@test "names may have any numbers, near or far apart" {
+    {
+        echo "events: Ir"
+        for id in 0 1048575 1048576 4000000000000; do printf 'fn=(%s) f%s\n1 1\n' $id $id; done
+        for id in 1048575 1048576 1048576 4000000000000; do printf 'fn=(%s)\n1 10\n' $id; done
+    } >far.out
+    assert_equal "$(profrun export --format folded far.out 2>/dev/null | LC_ALL=C sort | xargs)" "f0 1 f1048575 11 f1048576 21 f4000000000000 11"
+    printf 'fn=(1048577)\n1 1\n' >>far.out
+    refused "never defined" report far.out
+}

@@ -38,8 +38,9 @@ static inline bool same_key(const void *a, const void *b, size_t size)
 }
 
 /* There are two slots for each row that there is room for. */
-static inline uint32_t *slot_of_sized(const Table *table, const void *key, size_t key_size)
+static inline uint32_t *slot_of(const Table *table, const void *key)
 {
+    size_t key_size = table->key_size;
     uint64_t hash = 0;
     for (size_t at = 0; at < key_size; at += sizeof(uint64_t))
         hash = mix(hash, word_at(key, at));
@@ -47,13 +48,6 @@ static inline uint32_t *slot_of_sized(const Table *table, const void *key, size_
     while (table->slots[i] && !same_key(table_row(table, table->slots[i] - 1), key, key_size))
         i = (i + 1) & mask;
     return &table->slots[i];
-}
-
-/* With a constant size the loops vanish, and most look-ups are by one word. */
-static inline uint32_t *slot_of(const Table *table, const void *key)
-{
-    return table->key_size == sizeof(uint64_t) ? slot_of_sized(table, key, sizeof(uint64_t))
-                                               : slot_of_sized(table, key, table->key_size);
 }
 
 uint32_t table_find(const Table *table, const void *key)

@@ -2,20 +2,31 @@
 
 #include "costs/reading.h"
 
-enum { PAGE_SLOTS = 16, MOST_PAGES = 1 << 21 };
-
-/* Numbers mostly run in sequence, so pages of them keep the look-up table small enough to stay in cache. */
+enum { PAGE_SLOTS = 16, LOW_PAGES = 1 << 16, MOST_PAGES = 1 << 21 };
 typedef struct {
     uint64_t number;
     Slot *slots;
 } SlotPage;
 
-Table names_empty(void)
+Names names_empty(void)
 {
-    return TABLE(uint64_t, SlotPage);
+    return (Names){.high_pages = TABLE(uint64_t, SlotPage)};
 }
 
-Slot *names_find(Arena *arena, Table *table, char *value, char **text, Slot *unnumbered, const char **problem)
+/* Numbers mostly run in sequence from 1, so most need no hashing. */
+static Slot *slot_of(Arena *arena, Names *names, uint64_t id)
+{
+    uint64_t number = id / PAGE_SLOTS;
+    while (number < LOW_PAGES && names->low_pages.count <= number)
+        PUSH(arena, names->low_pages, NULL);
+    Slot **page = number < LOW_PAGES ? &names->low_pages.items[number]
+                                     : &((SlotPage *)table_put(arena, &names->high_pages, &number))->slots;
+    if (!*page)
+        *page = NEW(arena, Slot, PAGE_SLOTS);
+    return &(*page)[id % PAGE_SLOTS];
+}
+
+Slot *names_find(Arena *arena, Names *names, char *value, char **text, Slot *unnumbered, const char **problem)
 {
     uint64_t id;
     const char *end = *value == '(' ? scan_number(value + 1, &id) : NULL;
@@ -23,10 +34,7 @@ Slot *names_find(Arena *arena, Table *table, char *value, char **text, Slot *unn
     if (!end || *end != ')')
         return unnumbered;
     *text = value + (skip_blanks(end + 1) - value);
-    SlotPage *page = table_put(arena, table, &(uint64_t){id / PAGE_SLOTS});
-    if (!page->slots)
-        page->slots = NEW(arena, Slot, PAGE_SLOTS);
-    Slot *slot = &page->slots[id % PAGE_SLOTS];
+    Slot *slot = slot_of(arena, names, id);
     if (!**text && slot->text) {
         *text = NULL;
         return slot;
@@ -36,7 +44,7 @@ Slot *names_find(Arena *arena, Table *table, char *value, char **text, Slot *unn
         *problem = "this name's number was never defined, so the file is damaged";
         return NULL;
     }
-    if (table->count < MOST_PAGES)
+    if (names->high_pages.count < MOST_PAGES - LOW_PAGES)
         return slot;
     *problem = "its names are numbered past the limit of 32 million";
     return NULL;

@@ -10,11 +10,16 @@ typedef struct {
     uint32_t name, function; /* the sink's numbers */
 } Slot;
 
-/* One table for each kind of name. */
-Table names_empty(void);
+/* The slots of one kind of name, in pages. */
+typedef struct {
+    VECTOR(Slot *) low_pages; /* by number */
+    Table high_pages;
+} Names;
+
+Names names_empty(void);
 /* "(7) name" defines name 7, and "(7)" uses it. `text` is left NULL for a use. A name without a number
  * gets `unnumbered`. */
-Slot *names_find(Arena *arena, Table *table, char *value, char **text, Slot *unnumbered, const char **problem);
+Slot *names_find(Arena *arena, Names *names, char *value, char **text, Slot *unnumbered, const char **problem);
 /* f'2'g'h is f, in recursion, called by g, called by h. Rust's &'a and <'a> part nothing. */
 FunctionName parse_function_name(char *text);
 size_t length_without_blanks(const char *text);

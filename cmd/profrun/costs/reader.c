@@ -18,7 +18,7 @@ typedef struct {
     bool in_body, saw_part, stopped;
     Count sums[MOST_EVENTS];
 
-    Table files, objects, functions;
+    Names files, objects, functions;
     Name unknown, object, function_file, callee_object, callee_file, jump_file;
     Site site;
     bool has_function;
@@ -168,11 +168,11 @@ __attribute__((noinline)) static bool read_cost_line(Reader *reader, const char 
     return true;
 }
 
-static bool read_path(Reader *reader, Table *table, char *value, Name *path)
+static bool read_path(Reader *reader, Names *names, char *value, Name *path)
 {
     Slot unnumbered;
     char *text;
-    Slot *slot = names_find(&reader->arena, table, value, &text, &unnumbered, &reader->problem);
+    Slot *slot = names_find(&reader->arena, names, value, &text, &unnumbered, &reader->problem);
     if (!slot)
         return false;
     if (text)
