@@ -184,3 +184,16 @@ hostile_file() {
     printf 'fn=(1048577)\n1 1\n' >>far.out
     refused "never defined" report far.out
 }
+
+@test "the quick way through plain lines reads what the slow way does, which CRLF forces" {
+    plain_callgrind --separate-callers=3 sqlite3 :memory: "select 1"
+    mkdir slow
+    sed 's/$/\r/' raw.out >slow/raw.out
+    profrun merge -q -o by-quick raw.out
+    (cd slow && profrun merge -q -o ../by-slow raw.out)
+    cmp by-{quick,slow}/callgrind.out.raw.out
+    assert_equal "$(profrun report --format csv raw.out)" "$(profrun report --format csv slow/raw.out)"
+    line=$(($(grep -n '^calls=' raw.out | tail -1 | cut -d: -f1) + 1))
+    sed -i "${line}s/\$/x/" raw.out
+    refused "raw.out:$line: a cost is not a whole number" report raw.out
+}

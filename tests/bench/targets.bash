@@ -82,7 +82,7 @@ large_file() {
 bench_reports() {
     large_file
     echo "the large file has $(size_in_kilobytes large.out) kB"
-    compare "callgrind_annotate, against report" ">=" 100 3 "callgrind_annotate --auto=no large.out" "profrun report large.out"
+    compare "callgrind_annotate, against report" ">=" 100 5 "callgrind_annotate --auto=no large.out" "profrun report large.out"
     for _ in $(seq 10); do cat large.out; done >tenfold.out
     sync tenfold.out
     seconds 7 "profrun report large.out" "profrun report tenfold.out"

@@ -82,8 +82,8 @@ bool costs_load(const char *path, unsigned keep, Costs *costs, Header *header, E
     Loader loader = {
         .costs = costs, .header = header, .keeps_stacks = keep & KEEP_STACKS, .names = TABLE(NameKey, KnownName)};
     costs->skips_lines = !(keep & KEEP_LINES);
-    bool ok =
-        read_callgrind(path, &(Sink){&loader, begin, add_name, add_function, add_cost, add_call, add_jump}, error);
+    bool ok = read_callgrind(
+        path, &(Sink){&loader, begin, add_name, add_function, add_cost, add_call, add_jump, keep & KEEP_LINES}, error);
     arena_release(&loader.arena);
     return ok && (!costs->overflowed || FAIL(error, "%s: a count overflows 64 bits", path));
 }

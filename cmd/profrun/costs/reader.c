@@ -2,38 +2,7 @@
 
 #include <strings.h>
 
-#include "base/lines.h"
-#include "costs/names.h"
-#include "costs/reading.h"
-
-typedef enum { AWAIT_NOTHING, AWAIT_CALL, AWAIT_JUMP } Awaited;
-
-typedef struct {
-    Arena arena;
-    const Sink *sink;
-    Error *error;
-    const char *problem;
-    long line_number;
-    Part part;
-    bool in_body, saw_part, stopped;
-    Count sums[MOST_EVENTS];
-
-    Names files, objects, functions;
-    Name unknown, object, function_file, callee_object, callee_file, jump_file;
-    Site site;
-    bool has_function;
-    bool has_plain_lines; /* costs have begun, with one event, and only line numbers as positions */
-    Slot *callee, unnumbered_callee;
-    uint64_t position[MOST_POSITIONS];
-
-    Awaited awaited; /* what the next cost line belongs to */
-    CallKey call;
-    Count call_count;
-    Jump jump;
-
-    Text pending; /* a name line, held in case a line break in a path continues it */
-    long pending_line;
-} Reader;
+#include "costs/reader_state.h"
 
 static bool wrong(Reader *reader, const char *problem)
 {
@@ -100,32 +69,7 @@ static void place(const Reader *reader, const uint64_t *position, uint32_t *line
     *address = part->address_column < 0 ? 0 : position[part->address_column];
 }
 
-static inline const char *scan_short_decimal(const char *next, uint32_t *number)
-{
-    const char *start = next;
-    for (*number = 0; is_digit(*next); next++)
-        *number = *number * 10 + (uint32_t)(*next - '0');
-    return next > start && next - start < 10 ? next : NULL;
-}
-
-/* Half of a usual file is lines such as "+2 15": a line number and one small cost. Returns the next line; or NULL, with
- * nothing changed, for any other line. */
-static inline const char *read_plain_cost_line(Reader *reader, const char *line)
-{
-    uint32_t step = 0, value;
-    const char *next = *line == '*' ? line + 1 : scan_short_decimal(line + !is_digit(*line), &step);
-    if (!next || *next != ' ' || !(next = scan_short_decimal(next + 1, &value)) || *next != '\n' || value == 0)
-        return NULL;
-    uint64_t number = (is_digit(*line) ? 0 : reader->position[0]) + (*line == '-' ? -(uint64_t)step : step);
-    if (number > UINT32_MAX || reader->sums[0] > INT64_MAX - UINT32_MAX)
-        return NULL;
-    reader->position[0] = reader->site.line = (uint32_t)number;
-    reader->sums[0] += value;
-    reader->sink->cost(reader->sink->self, &reader->site, &(Count){value});
-    return next + 1;
-}
-
-__attribute__((noinline)) static bool read_cost_line(Reader *reader, const char *line)
+static bool read_cost_line(Reader *reader, const char *line)
 {
     const Sink *sink = reader->sink;
     size_t events = reader->part.header.events.count;
@@ -194,16 +138,6 @@ static Slot *read_function_name(Reader *reader, char *value, Slot *unnumbered)
     return slot;
 }
 
-static uint32_t function_of(const Reader *reader, Slot *slot, Name file, Name object)
-{
-    if (slot->text != file || slot->object != object) {
-        slot->function = reader->sink->function(reader->sink->self, slot->name, file, object);
-        slot->text = file;
-        slot->object = object;
-    }
-    return slot->function;
-}
-
 static bool read_function(Reader *reader, char *value)
 {
     Slot unnumbered = {0}, *slot = read_function_name(reader, value, &unnumbered);
@@ -244,10 +178,7 @@ static bool read_calls(Reader *reader, const char *value)
         return wrong(reader, rest ? "a 'calls=' line comes before any 'cfn=' line"
                                   : "the count of calls is not a number of 64 bits");
     scan_target(reader, rest, &reader->call.target_line, &reader->call.target_address);
-    reader->call.callee =
-        function_of(reader, reader->callee, reader->callee_file ? reader->callee_file : reader->site.file,
-                    reader->callee_object ? reader->callee_object : reader->object);
-    reader->callee_file = reader->callee_object = NULL;
+    reader->call.callee = take_callee(reader);
     reader->awaited = AWAIT_CALL;
     return true;
 }
@@ -336,11 +267,6 @@ static size_t key_length(const char *line)
     return length;
 }
 
-static bool begins_cost_line(char byte)
-{
-    return is_digit(byte) || byte == '+' || byte == '-' || byte == '*';
-}
-
 static bool read_line(Reader *reader, char *line)
 {
     if (!*line || *line == '#')
@@ -388,19 +314,6 @@ static bool read_pending(Reader *reader)
     return true;
 }
 
-static bool read_plain_cost_lines(Reader *reader, Lines *lines)
-{
-    if (reader->pending.length && !read_pending(reader))
-        return false;
-    const char *start = lines_ahead(lines), *line = start;
-    for (const char *next; reader->has_plain_lines && reader->awaited == AWAIT_NOTHING && begins_cost_line(*line) &&
-                           (next = read_plain_cost_line(reader, line));
-         line = next)
-        reader->line_number++;
-    lines_skip(lines, (size_t)(line - start));
-    return true;
-}
-
 static bool read_lines(Reader *reader, Lines *lines)
 {
     size_t length;
@@ -422,9 +335,11 @@ static bool read_lines(Reader *reader, Lines *lines)
         } else if (!read_line(reader, line)) {
             return false;
         }
-        if (reader->has_plain_lines && reader->awaited == AWAIT_NOTHING && begins_cost_line(*lines_ahead(lines)) &&
-            !read_plain_cost_lines(reader, lines))
+        if (!may_be_plain_line(lines_ahead(lines)))
+            continue;
+        if (reader->pending.length && !read_pending(reader))
             return false;
+        read_plain_lines(reader, lines);
     }
     return !reader->pending.length || read_pending(reader);
 }

@@ -31,6 +31,7 @@ typedef struct {
     void (*cost)(void *self, const Site *site, const Count *cost);
     void (*call)(void *self, const CallKey *key, Count count, const Count *inclusive);
     void (*jump)(void *self, const Jump *jump); /* may be NULL */
+    bool needs_lines;                           /* if not, `cost` may get the sum of several of a function's lines */
 } Sink;
 
 /* An error names the file and the line. */

@@ -1,4 +1,4 @@
-/* What the two halves of the reader share: header.c reads `key: value` lines, and reader.c the rest. */
+/* A part's header, which header.c reads, and the numbers of the callgrind format. */
 #pragma once
 
 #include "costs/reader.h"
