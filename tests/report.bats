@@ -197,3 +197,7 @@ hostile_file() {
     sed -i "${line}s/\$/x/" raw.out
     refused "raw.out:$line: a cost is not a whole number" report raw.out
 }
+
+@test "a carriage return among a line's last blanks is no part of a name" {
+    assert_equal "$(profrun report --format json "$ROOT/tests/fuzz/cases/callgrind/stray-return" | jq -c '.regions[].functions[] | [.name, .self]')" '["f",{"Ir":16}]'
+}

@@ -128,8 +128,8 @@ bool events_equal(const Events *a, const Events *b)
 Events events_from(const char *spaced_names)
 {
     Events events = {0};
-    for (const char *next = spaced_names; *(next += strspn(next, " \t")) && events.count < MOST_EVENTS;) {
-        size_t length = strcspn(next, " \t");
+    for (const char *next = spaced_names; *(next += strspn(next, EVENT_SEPARATORS)) && events.count < MOST_EVENTS;) {
+        size_t length = strcspn(next, EVENT_SEPARATORS);
         events.names[events.count++] = intern_bytes(next, length);
         next += length;
     }

@@ -97,6 +97,8 @@ static inline const Function *costs_function(const Costs *costs, uint32_t functi
 /* The event's index, in any letter case; or -1. */
 int events_find(const Events *events, const char *name);
 bool events_equal(const Events *a, const Events *b);
+/* A stray carriage return parts names too: at the end of a written line it would be lost. */
+#define EVENT_SEPARATORS " \t\r"
 Events events_from(const char *spaced_names);
 const char *events_text(Arena *arena, const Events *events);
 /* Whether a name is callgrind's stand-in for a function with no symbol. */

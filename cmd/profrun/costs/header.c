@@ -12,7 +12,7 @@ Part part_default(void)
 static const char *read_events(Part *part, const char *value)
 {
     size_t count = 0;
-    for (const char *next = value; *(next = skip_blanks(next)); next += strcspn(next, " \t"))
+    for (const char *next = value; *(next += strspn(next, EVENT_SEPARATORS)); next += strcspn(next, EVENT_SEPARATORS))
         count++;
     if (count == 0 || count > MOST_EVENTS)
         return "'events:' must name from 1 to 32 events";

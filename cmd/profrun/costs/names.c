@@ -53,7 +53,7 @@ Slot *names_find(Arena *arena, Names *names, char *value, char **text, Slot *unn
 size_t length_without_blanks(const char *text)
 {
     size_t length = strlen(text);
-    while (length > 0 && (text[length - 1] == ' ' || text[length - 1] == '\t'))
+    while (length > 0 && (text[length - 1] == ' ' || text[length - 1] == '\t' || text[length - 1] == '\r'))
         length--;
     return length;
 }
