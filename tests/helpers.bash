@@ -12,6 +12,7 @@ MARKERS=(-I"$ROOT/share/markers" "$PROFRUN_BUILD/libprofrun.a")
 SHARED_MARKERS=(-I"$ROOT/share/markers" -L"$PROFRUN_BUILD" -lprofrun "-Wl,-rpath,$PROFRUN_BUILD")
 
 setup() {
+    unset JOB PUBLIC # teardown acts on these, so they must not be the caller's
     mkdir "$BATS_TEST_TMPDIR/work" "$BATS_TEST_TMPDIR/tmp"
     cd "$BATS_TEST_TMPDIR/work" || return
     export TMPDIR=$BATS_TEST_TMPDIR/tmp XDG_CONFIG_HOME=$BATS_TEST_TMPDIR/config
@@ -19,7 +20,17 @@ setup() {
 
 teardown() {
     [ -z "${JOB:-}" ] || kill -KILL "$JOB" 2>/dev/null || true
+    if [ -S tmux ]; then
+        screen # bats shows this only when the test has failed
+        tmux -S tmux kill-server
+    fi
+    [ -z "${PUBLIC:-}" ] || rm -rf "$PUBLIC"
 }
+
+# For a test that has started tmux with the socket "tmux".
+press() { tmux -S tmux send-keys "$@"; }
+screen() { tmux -S tmux capture-pane -p -S -1000; }
+screen_has() { screen | grep -q "$1"; }
 
 # build NAME SOURCE [FLAG...]: compiles tests/programs/SOURCE to $BIN/NAME.
 build() {

@@ -4,21 +4,11 @@ load helpers
 
 setup_file() { build scenes scenes.c; }
 
-teardown() {
-    [ -z "${JOB:-}" ] || kill -KILL "$JOB" 2>/dev/null || true
-    [ -S tmux ] || return 0
-    screen # bats shows this only when the test has failed
-    tmux -S tmux kill-server
-}
-
 # Without noflsh, Ctrl-C and Ctrl-Z throw away output that is still on its way to the screen.
 terminal() {
     tmux -S tmux new-session -d -x 100 -y 30 "stty noflsh; exec env PS1='$ ' TERM=xterm bash --norc" 3>&-
     eventually screen_has '^\$'
 }
-press() { tmux -S tmux send-keys "$@"; }
-screen() { tmux -S tmux capture-pane -p -S -1000; }
-screen_has() { screen | grep -q "$1"; }
 in_foreground() { [ "$(tmux -S tmux display-message -p '#{pane_current_command}')" = "$1" ]; }
 
 # enter COMMAND: until the shell hands the terminal over it is in raw mode, where Enter would not end a line.

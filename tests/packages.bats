@@ -2,8 +2,6 @@
 # The tarball, the Debian package and a clone, each installed outside the checkout; and the habits.
 load helpers
 
-teardown() { [ -z "${PUBLIC:-}" ] || rm -rf "$PUBLIC"; }
-
 # These build the plain program anew, so one round of them is enough.
 only_once() { ! is_sanitized || skip "the plain build's tests cover this"; }
 
@@ -88,11 +86,9 @@ works_from() {
     profile "command: [$BIN/names]"
     printf '%s\n' "fpath=($ROOT/share/completions \$fpath)" "autoload compinit; compinit -u -D" "PS1='ready '" >.zshrc
     tmux -S tmux new-session -d "env ZDOTDIR=$PWD zsh -d" 3>&-
-    shows() { tmux -S tmux capture-pane -p | grep -q "$1"; }
-    eventually shows ready
-    tmux -S tmux send-keys "profrun -p p.yaml -f twi" Tab
-    eventually shows "f twice" || true
-    run tmux -S tmux capture-pane -p
-    tmux -S tmux kill-server
+    eventually screen_has ready
+    press "profrun -p p.yaml -f twi" Tab
+    eventually screen_has "f twice" || true
+    run screen
     assert_says "-f twice"
 }

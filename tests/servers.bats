@@ -4,11 +4,6 @@ load helpers
 
 setup_file() { build scenes scenes.c; }
 
-teardown() {
-    [ -z "${JOB:-}" ] || kill -KILL "$JOB" 2>/dev/null || true
-    [ -z "${PUBLIC:-}" ] || rm -rf "$PUBLIC"
-}
-
 # serve ARG...: starts the server, which takes its requests from descriptor 5.
 serve() {
     mkfifo requests

@@ -21,7 +21,7 @@ static void check_round_trip(const Costs *costs)
     Costs again = {0};
     Error error;
     /* With negative costs, a sum in another order may overflow on the way. */
-    bool loaded = costs_load(as_file(text, size), KEEP_LINES, &again, NULL, &error);
+    bool loaded = costs_load(as_file(text, size), KEEP_LINES, &again, &error);
     REQUIRE(loaded ? memcmp(again.totals, costs->totals, sizeof again.totals) == 0
                    : strstr(error.message, "overflow") != NULL);
     costs_release(&again);
@@ -33,7 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     SCRATCH(arena);
     Costs costs = {0};
     Error error;
-    if (costs_load(as_file(data, size), KEEP_LINES | KEEP_STACKS, &costs, NULL, &error)) {
+    if (costs_load(as_file(data, size), KEEP_LINES | KEEP_STACKS, &costs, &error)) {
         Summary summary = summarise(&arena, &costs, BY_FUNCTION);
         stacks_build(&arena, &summary, metrics_for(&arena, &costs.events).items);
         Outline outline = {.name = "all"};

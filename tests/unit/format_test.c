@@ -67,7 +67,7 @@ TEST(a_model_reads_back_as_it_was_written)
         FILE *file = fopen("model.out", "w");
         costs_write(&written, &(Heading){"a\nb", "r", 1}, file);
         fclose(file);
-        if (!costs_load("model.out", KEEP_LINES | KEEP_STACKS, &read, NULL, &error))
+        if (!costs_load("model.out", KEEP_LINES | KEEP_STACKS, &read, &error))
             fail_msg("%s", error.message);
         assert_true(events_equal(&written.events, &read.events));
         assert_memory_equal(written.totals, read.totals, sizeof read.totals);

@@ -161,7 +161,7 @@ void lines_skip(Lines *lines, size_t length)
 
 bool lines_close(Lines *lines, Error *error)
 {
-    bool ok = !lines->problem || (error && FAIL(error, "cannot read %s: %s", lines->path, lines->problem));
+    bool ok = !lines->problem || FAIL(error, "cannot read %s: %s", lines->path, lines->problem);
     if (lines->wide)
         iconv_close(lines->converter);
     gzclose(lines->file);

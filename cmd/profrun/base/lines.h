@@ -18,7 +18,6 @@ char *lines_next(Lines *lines, size_t *length);
  * with a zero byte, perhaps in mid-line. lines_skip passes over the whole lines that it took. */
 const char *lines_ahead(const Lines *lines);
 void lines_skip(Lines *lines, size_t length);
-/* `error` may be NULL, if the caller has failed already. */
 bool lines_close(Lines *lines, Error *error);
 
 /* A whole file as UTF-8 with "\n" line ends. Bytes that are not UTF-8 are read as Windows-1252. */

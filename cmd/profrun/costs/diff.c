@@ -104,7 +104,8 @@ static void diff_function(const Differ *differ, const OutlineFunction *old, cons
     bool same_cost = change.self.old == change.self.new;
     if (same_cost && change.calls.old == change.calls.new)
         return;
-    if (!same_cost && old && new &&MIN(old->lines.count, new->lines.count) > 0)
+    bool both_have_lines = old != NULL && new != NULL && old->lines.count > 0 && new->lines.count > 0;
+    if (!same_cost && both_have_lines)
         diff_lines(differ, &change);
     PUSH(differ->arena, differ->change->functions, change);
 }

@@ -7,8 +7,8 @@
 
 enum { KEEP_LINES = 1, KEEP_STACKS = 2 };
 
-/* Fills a zeroed Costs, with all parts summed. Release it even if this fails. `header` may be NULL. */
-bool costs_load(const char *path, unsigned keep, Costs *costs, Header *header, Error *error);
+/* Fills a zeroed Costs, with all parts summed. Release it even if this fails. */
+bool costs_load(const char *path, unsigned keep, Costs *costs, Error *error);
 
 typedef struct {
     const char *command, *region;

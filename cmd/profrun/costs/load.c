@@ -14,7 +14,6 @@ typedef struct {
 
 typedef struct {
     Costs *costs;
-    Header *header;
     bool keeps_stacks;
     Arena arena;
     Table names;
@@ -28,8 +27,6 @@ static bool begin(void *self, const Header *header, Error *error)
         costs_init(costs, &header->events);
         costs->marks_recursion = header->from_callgrind;
         costs->stack_depth = loader->keeps_stacks ? header->stack_depth : 0;
-        if (loader->header)
-            *loader->header = *header;
     }
     costs->has_addresses |= header->has_addresses;
     return events_equal(&costs->events, &header->events) ||
@@ -77,10 +74,9 @@ static void add_jump(void *self, const Jump *jump)
     costs_add_jump(((Loader *)self)->costs, jump);
 }
 
-bool costs_load(const char *path, unsigned keep, Costs *costs, Header *header, Error *error)
+bool costs_load(const char *path, unsigned keep, Costs *costs, Error *error)
 {
-    Loader loader = {
-        .costs = costs, .header = header, .keeps_stacks = keep & KEEP_STACKS, .names = TABLE(NameKey, KnownName)};
+    Loader loader = {.costs = costs, .keeps_stacks = keep & KEEP_STACKS, .names = TABLE(NameKey, KnownName)};
     costs->skips_lines = !(keep & KEEP_LINES);
     bool ok = read_callgrind(
         path, &(Sink){&loader, begin, add_name, add_function, add_cost, add_call, add_jump, keep & KEEP_LINES}, error);

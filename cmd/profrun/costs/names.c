@@ -3,6 +3,8 @@
 #include "costs/reading.h"
 
 enum { PAGE_SLOTS = 16, LOW_PAGES = 1 << 16, MOST_PAGES = 1 << 21 };
+
+/* Of the numbers that are too high to be indexed. */
 typedef struct {
     uint64_t number;
     Slot *slots;

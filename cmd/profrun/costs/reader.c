@@ -17,8 +17,7 @@ static bool begin_body(Reader *reader)
     if (reader->part.header.events.count == 0)
         return wrong(reader, "no 'events:' line comes before the costs, so this is not a callgrind file");
     reader->in_body = reader->saw_part = true;
-    reader->stopped = !reader->sink->begin(reader->sink->self, &reader->part.header, reader->error);
-    return !reader->stopped;
+    return reader->sink->begin(reader->sink->self, &reader->part.header, reader->error);
 }
 
 static bool end_part(Reader *reader)
@@ -349,9 +348,9 @@ bool read_callgrind(const char *path, const Sink *sink, Error *error)
     Lines *lines = lines_open(path, error);
     if (!lines)
         return false;
-    Reader reader = {.sink = sink, .error = error, .part = part_default(), .unknown = intern("???")};
+    Reader reader = {.sink = sink, .error = error, .part = part_default()};
     reader.files = reader.objects = reader.functions = names_empty();
-    reader.object = reader.site.file = reader.unknown;
+    reader.object = reader.site.file = intern("???");
     reader.pending.arena = &reader.arena;
     error->status = 0;
 

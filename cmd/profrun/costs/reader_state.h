@@ -14,11 +14,11 @@ typedef struct {
     const char *problem;
     long line_number;
     Part part;
-    bool in_body, saw_part, stopped;
+    bool in_body, saw_part;
     Count sums[MOST_EVENTS];
 
     Names files, objects, functions;
-    Name unknown, object, function_file, callee_object, callee_file, jump_file;
+    Name object, function_file, callee_object, callee_file, jump_file;
     Site site;
     bool has_function;
     bool has_plain_lines; /* costs have begun, with one event, and only line numbers as positions */

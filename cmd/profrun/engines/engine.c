@@ -107,6 +107,14 @@ bool engine_run(const Engine *engine, const Job *job, const Plan *plan, Measurem
     return true;
 }
 
+void measurement_note_beginning(Measurement *measurement, const char *where, const char *why)
+{
+    if (measurement->began_at)
+        return;
+    measurement->began_at = where;
+    measurement->began_because = why;
+}
+
 void measurement_release(Measurement *measurement)
 {
     EACH (region, measurement->regions)

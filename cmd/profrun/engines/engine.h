@@ -80,6 +80,8 @@ void measurement_release(Measurement *measurement);
 
 /* For engines. */
 #define WARN(arena, warnings, ...) strings_add_once((arena), &(warnings), format((arena), __VA_ARGS__))
+/* Only the first beginning is kept. */
+void measurement_note_beginning(Measurement *measurement, const char *where, const char *why);
 /* Puts one of profrun's own libraries into LD_PRELOAD. */
 bool engine_preload(const Job *job, const char *library, Strings *environment, Error *error);
 /* A path in the workspace, of the same length in every run: the environment's size moves the stack. */

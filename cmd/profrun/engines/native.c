@@ -73,9 +73,7 @@ bool native_check_entries(const Job *job,
         const Entries groups[] = {target->functions, target->within, target->exclude};
         for (size_t i = target->whole_object; i < COUNT_OF(groups); i++) {
             /* A system library's namesake of the user's function is not what was meant. */
-            bool is_own = false;
-            EACH (entry, groups[i])
-                is_own |= !object_is_system(entry->object);
+            bool is_own = entries_have_own(groups[i]);
             EACH (entry, groups[i])
                 if (!(is_own && object_is_system(entry->object)) && !check(job, target->region, entry, error))
                     return false;

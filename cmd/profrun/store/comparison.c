@@ -60,7 +60,7 @@ static bool judge(Arena *arena, Comparison *comparison, Comparing how, const Out
                   Error *error)
 {
     Limits limits = limits_of(arena, how.profile, comparison->new, new->name);
-    bool needs_baseline = false, is_partial = new->failed || why_partial(arena, comparison->old, comparison->new);
+    bool needs_baseline = false, lacks_work = new->failed || comparison->lacks_work;
     EACH (limit, limits) {
         Verdict verdict;
         needs_baseline |= limit->relative;
@@ -69,7 +69,7 @@ static bool judge(Arena *arena, Comparison *comparison, Comparing how, const Out
         Strings aliases = json_to_strings(arena, json_object_get(comparison->new->aliases, limit->name));
         if (!limit_judge(arena, limit, aliases, old, new, &verdict, error))
             return false;
-        if (verdict.kind == VERDICT_EXCEEDED || !is_partial)
+        if (verdict.kind == VERDICT_EXCEEDED || !lacks_work)
             PUSH(arena, comparison->verdicts, verdict);
     }
     if (new->failed && limits.count)
@@ -101,6 +101,7 @@ static void note_sides(Arena *arena, Comparison *comparison, bool has_limits)
     if (old && old->failed)
         PUSH(arena, comparison->notes, why_partial(arena, NULL, old));
     const char *why = why_partial(arena, old, new);
+    comparison->lacks_work = why != NULL;
     if (why && (old || has_limits))
         note_gap(arena, comparison, has_limits, why);
 }

@@ -9,7 +9,8 @@ typedef struct {
     VECTOR(RegionChange) regions;
     VECTOR(Verdict) verdicts;
     Strings notes;
-    Strings gaps; /* what a side lacks, so that a limit cannot hold it */
+    Strings gaps;    /* what a side lacks, so that a limit cannot hold it */
+    bool lacks_work; /* the new side as a whole, so it passes no limit */
 } Comparison;
 
 typedef struct {

@@ -111,10 +111,14 @@ const char *region_name_in_profile(const char *listed, bool has_cases)
     return slash ? slash + 1 : listed;
 }
 
-bool region_is_meant(const char *listed, bool has_cases, const char *name)
+bool region_is_chosen(Arena *arena, const char *listed, bool has_cases, Strings names, Strings *matched)
 {
     const char *own = region_name_in_profile(listed, has_cases);
-    return equal(listed, name) || equal(own, name) || (own != listed && after(listed, name) == own - 1);
+    size_t before = matched->count;
+    EACH (name, names)
+        if (equal(listed, *name) || equal(own, *name) || (own != listed && after(listed, *name) == own - 1))
+            PUSH(arena, *matched, *name);
+    return names.count == 0 || matched->count > before;
 }
 
 bool run_select(Arena *arena, Run *run, Strings names, Error *error)
@@ -123,12 +127,8 @@ bool run_select(Arena *arena, Run *run, Strings names, Error *error)
     size_t kept = 0;
     bool has_cases = json_object_get(run->record, "cases") != NULL;
     EACH (region, run->regions) {
-        size_t before = matched.count;
         PUSH(arena, known, region->name);
-        EACH (name, names)
-            if (region_is_meant(region->name, has_cases, *name))
-                PUSH(arena, matched, *name);
-        if (names.count == 0 || matched.count > before)
+        if (region_is_chosen(arena, region->name, has_cases, names, &matched))
             run->regions.items[kept++] = *region;
     }
     run->regions.count = kept;
@@ -147,7 +147,7 @@ bool run_load(const Run *run, const RunRegion *region, unsigned keep, Costs *cos
         costs_init(costs, &events);
         return true;
     }
-    if (!costs_load(region->path, keep, costs, NULL, error))
+    if (!costs_load(region->path, keep, costs, error))
         return false;
     if (run->is_bare)
         return json_object_set_new((json_t *)region->record, "totals", counts_json(&costs->events, costs->totals)) == 0;

@@ -25,8 +25,9 @@ bool run_open(Arena *arena, const char *path, Run *run, Error *error);
 void run_close(Run *run);
 /* With cases, a region is listed as "CASE/REGION". This is its name in the profile. */
 const char *region_name_in_profile(const char *listed, bool has_cases);
-/* Whether -r NAME means the region. "CASE/REGION" is also meant by REGION and by CASE. */
-bool region_is_meant(const char *listed, bool has_cases, const char *name);
+/* Whether these names of -r choose the region, as no names at all do. "CASE/REGION" is also meant by REGION and by
+ * CASE. `matched` gets those that mean it. */
+bool region_is_chosen(Arena *arena, const char *listed, bool has_cases, Strings names, Strings *matched);
 /* Leaves only the regions that the names mean. */
 bool run_select(Arena *arena, Run *run, Strings names, Error *error);
 /* Fills a zeroed Costs, and checks it against run.json. Release it even if this fails. */

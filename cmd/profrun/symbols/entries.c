@@ -190,6 +190,14 @@ Entries entries_matching(Arena *arena, Objects objects, const char *name)
     return entries;
 }
 
+bool entries_have_own(Entries entries)
+{
+    EACH (entry, entries)
+        if (!object_is_system(entry->object))
+            return true;
+    return false;
+}
+
 const char *entries_namesake(Objects objects, Entries entries)
 {
     SCRATCH(arena);

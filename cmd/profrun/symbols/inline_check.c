@@ -23,9 +23,7 @@ static void ask_about(InlineCheck *check, Questions *questions, const Target *ta
     Arena *arena = &check->arena;
     Strings *measured = NEW(arena, Strings, 1);
     /* A system library that merely has a namesake of the user's function is not worth its DWARF. */
-    bool is_own = false;
-    EACH (entry, entries)
-        is_own |= !object_is_system(entry->object);
+    bool is_own = entries_have_own(entries);
     EACH (entry, entries) {
         if (!is_own || names.count > 1 || !object_is_system(entry->object))
             want_object(arena, questions, entry->object);

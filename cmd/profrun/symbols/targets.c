@@ -39,18 +39,22 @@ static Strings aliases_of(Arena *arena, const char *name, Entries entries)
     return aliases;
 }
 
+static bool may_load_more(const Profile *profile, const Program *program)
+{
+    return !program->executable || profile->children == YES || program_user_of(program, "dlopen");
+}
+
 /* A name that matches nothing has no calls, so its limit would always hold. */
 static bool resolve_limits(Arena *arena, const Profile *profile, const Program *program, Limits limits,
                            Targets *targets, Error *error)
 {
-    bool may_load_more = !program->executable || profile->children == YES || program_user_of(program, "dlopen");
     EACH (limit, limits) {
         if (limit->kind != LIMIT_FUNCTION_CALLS)
             continue;
         Entries entries = {0};
         bool is_found =
             entries_resolve(arena, program, NULL, (Word){limit->name, limit->subject.place}, &entries, error);
-        if (!is_found && !may_load_more)
+        if (!is_found && !may_load_more(profile, program))
             return false;
         PUSH(arena, targets->limited, (Limited){limit->name, aliases_of(arena, limit->name, entries), is_found});
     }

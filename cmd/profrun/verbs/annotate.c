@@ -60,10 +60,10 @@ int verb_annotate(Arena *arena, const Arguments *arguments)
                   function, run.path);
     if (ok && annotation.page.format == FORMAT_JSON && annotation.rows.columns.count == 0)
         puts("[]");
-    if (ok)
+    if (ok) {
         grid_print(&annotation.rows, &annotation.page);
-    if (ok)
         warn_of_run(arguments, &run, !is_for_people(&annotation.page));
+    }
     EACH (warning, annotation.warnings)
         warn(arguments, *warning);
     run_close(&run);

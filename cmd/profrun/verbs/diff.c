@@ -16,14 +16,9 @@ static const char *resolve(Arena *arena, const Profile *profile, const char *pro
 static void keep_regions(Arena *arena, Snapshot *snapshot, Strings names, Strings *matched)
 {
     size_t kept = 0;
-    EACH (region, snapshot->regions) {
-        size_t before = matched->count;
-        EACH (name, names)
-            if (region_is_meant(region->name, snapshot->has_cases, *name))
-                PUSH(arena, *matched, *name);
-        if (names.count == 0 || matched->count > before)
+    EACH (region, snapshot->regions)
+        if (region_is_chosen(arena, region->name, snapshot->has_cases, names, matched))
             snapshot->regions.items[kept++] = *region;
-    }
     snapshot->regions.count = kept;
 }
 
@@ -61,8 +56,7 @@ static bool draw(Arena *arena, const Arguments *arguments, const Comparison *com
     EACH (gap, comparison->gaps)
         PUSH(arena, export.notes, *gap);
     bool ok = open_run(arena, arguments, comparison->new->path, &run, error) &&
-              export_run(arguments, &export, option_text(arguments, OPTION_FORMAT), comparison->regions.items,
-                         comparison->regions.count, error);
+              export_run(arguments, &export, comparison->regions.items, comparison->regions.count, error);
     run_close(&run);
     return ok;
 }

@@ -11,7 +11,6 @@ typedef struct {
     bool shows_caveats;
 } ExportFormat;
 
-/* In the order of their names above. */
 static const ExportFormat formats[] = {
     {"html", export_html, .keep = KEEP_LINES | KEEP_STACKS, .shows_caveats = true},
     {"svg", export_svg, .keep = KEEP_STACKS, .shows_caveats = true},
@@ -22,12 +21,19 @@ static const ExportFormat formats[] = {
     {"github", export_github, .keep = 0},
 };
 
-bool export_run(const Arguments *arguments, Export *export, const char *format_name, const RegionChange *changes,
-                size_t change_count, Error *error)
+/* --format has been checked already. */
+static const ExportFormat *chosen_format(const Arguments *arguments)
 {
     const ExportFormat *chosen = formats;
-    while (chosen + 1 < formats + COUNT_OF(formats) && !same_key(chosen->name, format_name))
+    while (chosen + 1 < formats + COUNT_OF(formats) && !same_key(chosen->name, option_text(arguments, OPTION_FORMAT)))
         chosen++;
+    return chosen;
+}
+
+bool export_run(const Arguments *arguments, Export *export, const RegionChange *changes, size_t change_count,
+                Error *error)
+{
+    const ExportFormat *chosen = chosen_format(arguments);
     const Run *run = export->run;
     export->views.items = NEW(export->arena, View, run->regions.count);
     bool ok = read_source_maps(arguments, &export->source_maps, error), is_inferred = false;
@@ -66,9 +72,9 @@ int verb_export(Arena *arena, const Arguments *arguments)
         option_choice(arguments, OPTION_FORMAT, export_format_names, &index, &error) &&
         option_percent(arguments, OPTION_THRESHOLD, &export.threshold, &error) &&
         open_run(arena, arguments, arguments->operands.count ? arguments->operands.items[0] : NULL, &run, &error) &&
-        export_run(arguments, &export, option_text(arguments, OPTION_FORMAT), NULL, 0, &error);
+        export_run(arguments, &export, NULL, 0, &error);
     if (ok)
-        warn_of_run(arguments, &run, !formats[index].shows_caveats);
+        warn_of_run(arguments, &run, !chosen_format(arguments)->shows_caveats);
     run_close(&run);
     return ok ? 0 : complain(arguments, &error);
 }

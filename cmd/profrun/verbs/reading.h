@@ -16,9 +16,9 @@ bool read_source_maps(const Arguments *arguments, Strings *maps, Error *error);
  * place for them. */
 void warn_of_run(const Arguments *arguments, const Run *run, bool with_caveats);
 
-/* From export.c: loads every region of `export->run`, and writes them to -o or standard output. */
-bool export_run(const Arguments *arguments, Export *export, const char *format_name, const RegionChange *changes,
-                size_t change_count, Error *error);
+/* From export.c: loads every region of `export->run`, and writes them in --format to -o or standard output. */
+bool export_run(const Arguments *arguments, Export *export, const RegionChange *changes, size_t change_count,
+                Error *error);
 
 /* Standard output, or the file that -o names, which appears whole or not at all. */
 typedef struct {

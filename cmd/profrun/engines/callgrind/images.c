@@ -70,10 +70,15 @@ static const Processor *processor_of(const Program *program)
     return program->objects.count ? program->objects.items[0]->processor : NULL;
 }
 
+static bool is_instrumenting(Remote *remote)
+{
+    const char *state = remote_monitor(remote, "instrumentation");
+    return state && strstr(state, "instrumentation: on");
+}
+
 static void prepare(Images *images, Image *image)
 {
-    const char *state = remote_monitor(&image->remote, "instrumentation");
-    image->is_on = state && strstr(state, "instrumentation: on");
+    image->is_on = is_instrumenting(&image->remote);
     /* A forked child has all of its parent's counts. */
     remote_monitor(&image->remote, "zero");
     if (!image->is_on && images->begins_on)
@@ -176,8 +181,7 @@ static bool apply(Images *images, Image *image, Steering steering, double deadli
         dump(images, image);
         return !remote->problem;
     }
-    const char *state = remote_monitor(remote, "instrumentation");
-    image->is_on = state && strstr(state, "instrumentation: on");
+    image->is_on = is_instrumenting(remote);
     if (image->is_on == (steering == STEER_ON))
         return !remote->problem;
     if (!leave_handlers(images, image, deadline))

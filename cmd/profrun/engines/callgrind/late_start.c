@@ -47,17 +47,19 @@ static void disarm(Image *image)
     image->is_armed = false;
 }
 
+static void switch_on(Images *images, Image *image, const char *where, const char *why)
+{
+    disarm(image);
+    image->is_on = remote_monitor(&image->remote, "instrumentation on") != NULL;
+    measurement_note_beginning(images->measurement, where, why);
+}
+
 static void begin(Images *images, Image *image, const char *where, const char *why)
 {
     SCRATCH(arena);
     Stops entering = threads_at_triggers(&arena, image);
-    disarm(image);
-    image->is_on = remote_monitor(&image->remote, "instrumentation on") != NULL;
+    switch_on(images, image, where, why);
     image_replay_calls(image, entering);
-    if (!images->measurement->began_at) {
-        images->measurement->began_at = where;
-        images->measurement->began_because = why;
-    }
 }
 
 static void begin_early(Images *images, Image *image, const char *where, const char *why)
@@ -211,8 +213,8 @@ static void begin_before_handler(Images *images, Image *image)
     SCRATCH(arena);
     if (image_has_triggers(image) && !is_explicit(images) && !image_is_in_handler(image) &&
         threads_at_triggers(&arena, image).count == 0)
-        begin(images, image, "a signal",
-              "its handler might have entered a region, and callgrind cannot start inside one");
+        switch_on(images, image, "a signal",
+                  "its handler might have entered a region, and callgrind cannot start inside one");
 }
 
 void late_start_on_stop(Images *images, Image *image)

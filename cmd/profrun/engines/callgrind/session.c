@@ -10,14 +10,6 @@
 
 enum { MANY_SWITCHES = 200, LAST_DUMP_DEADLINE = 30, EARLY_STOP_DEADLINE = 2 };
 
-static void note_beginning(Session *session, const char *where)
-{
-    if (!session->measurement->began_at) {
-        session->measurement->began_at = where;
-        session->measurement->began_because = session->method->beginning_reason;
-    }
-}
-
 static void check_dump_limit(Session *session)
 {
     const Job *job = session->job;
@@ -57,7 +49,9 @@ static void note_switch(Session *session, Progress *progress, bool is_on)
     Arena *arena = session->job->arena;
     progress->is_counting = true;
     if (is_on)
-        note_beginning(session, session->method->uses_markers ? "the first marker" : "the program's request");
+        measurement_note_beginning(session->measurement,
+                                   session->method->uses_markers ? "the first marker" : "the program's request",
+                                   session->method->beginning_reason);
     if (!is_on && !session->method->macros && session->job->profile->start == START_AUTO)
         WARN(arena, session->measurement->warnings,
              "the program switched instrumentation off with a CALLGRIND_* macro, so the regions lack what ran after "
@@ -226,7 +220,7 @@ static bool run_once(const Job *job, Method *method, Measurement *measurement, b
     bool ok = open_session(&session, &launch, error);
     if (ok) {
         if (method->beginning == BEGIN_AT_ONCE)
-            note_beginning(&session, "the start");
+            measurement_note_beginning(measurement, "the start", method->beginning_reason);
         measurement->command = method_command(job, method, job->workspace);
         Watcher watcher = {&session, session.images.events, serve, on_reaped, dump_before_kill, role_of, true};
         ok = launch_run(&launch, measurement->command, &watcher, &measurement->outcome, error);

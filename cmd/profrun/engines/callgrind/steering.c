@@ -65,10 +65,8 @@ static bool carry_out(Session *session, const ControlRequest *request, Error *an
     session_follow_log(session);
     if (request->action <= CONTROL_STOP && !request->pid)
         session->images.begins_on = request->action == CONTROL_START;
-    if (request->action == CONTROL_START && obeyed && !session->measurement->began_at) {
-        session->measurement->began_at = "profrun ctl start";
-        session->measurement->began_because = session->method->beginning_reason;
-    }
+    if (request->action == CONTROL_START && obeyed)
+        measurement_note_beginning(session->measurement, "profrun ctl start", session->method->beginning_reason);
     if (late.count)
         return FAIL(
             answer,

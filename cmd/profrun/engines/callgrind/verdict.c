@@ -89,9 +89,6 @@ bool session_judge(Session *session, Error *error)
     check_toggle(session);
     if (!accounts_finish(&session->collector, error))
         return false;
-    if (!measurement->began_at) {
-        measurement->began_at = "never";
-        measurement->began_because = "nothing that starts it was reached";
-    }
+    measurement_note_beginning(measurement, "never", "nothing that starts it was reached");
     return true;
 }
