@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { WAITING = 1, OUTSIDE = 2, INSIDE = 4, EXCLUDED = 8 };
+enum { WAITING = 1, OUTSIDE = 2, INSIDE = 4, EXCLUDED = 8, REENTERED = 16 };
 enum { MOST_SWEEPS = 200 };
 static const double SETTLED = 1e-12;
 
@@ -15,8 +15,8 @@ typedef struct {
 static States step(States states, unsigned roles)
 {
     if (roles & ROLE_EXCLUDE)
-        return states ? EXCLUDED : 0;
-    States next = states & (INSIDE | EXCLUDED);
+        return (states & REENTERED) | (states & ~REENTERED ? EXCLUDED : 0);
+    States next = states & (INSIDE | EXCLUDED | REENTERED);
     if (states & WAITING)
         next |= roles & ROLE_WITHIN ? OUTSIDE : WAITING;
     if (states & OUTSIDE)
@@ -95,15 +95,28 @@ static void read_evidence(Arena *arena, Membership *membership)
         }
         if (has_sole_member && (own & ROLE_MEMBER) && !context->recursion && states != INSIDE)
             states &= (States)~INSIDE;
-        membership->evidence[i] = states;
+        /* Below a member, a chain cannot tell whether a signal handler had re-entered it. */
+        membership->evidence[i] = states | (states & (INSIDE | EXCLUDED) ? REENTERED : 0);
     }
 }
 
-/* The two disagree only where instrumentation began in mid-stack. Then the chain is right. */
+/* The two disagree only where callgrind lacked part of a stack. Then the chain is right. */
 static States states_above(const Membership *membership, States of_caller, uint32_t callee)
 {
     States agreed = of_caller & membership->evidence[callee];
-    return agreed ? agreed : membership->evidence[callee];
+    return agreed ? agreed : membership->evidence[callee] & ~REENTERED;
+}
+
+/* Whether a signal handler calls the member that it interrupted: callgrind calls that recursion, though no caller in
+ * the handler is that function. A toggle cannot see such a call, so for the same figures it is left out here too.
+ * Where the chain is cut short, the caller's states tell, once they are settled. */
+static bool is_reentry(const Membership *membership, const Arc *arc, bool is_settled)
+{
+    const Context *caller = &membership->graph->contexts.items[arc->caller],
+                  *callee = &membership->graph->contexts.items[arc->callee];
+    return callee->recursion && (membership->roles[arc->callee] & ROLE_MEMBER) && membership->start == OUTSIDE &&
+           !membership->selector->whole_object && !callee->own_distance && !is_same_function(caller, callee) &&
+           (callee->is_complete || (is_settled && membership->states[arc->caller] == OUTSIDE));
 }
 
 static void spread_from(Membership *membership, uint32_t *queue, size_t queued, bool overrules)
@@ -115,7 +128,9 @@ static void spread_from(Membership *membership, uint32_t *queue, size_t queued, 
             uint32_t callee = graph->arcs.items[*arc].callee;
             States above = overrules ? states_above(membership, membership->states[caller], callee)
                                      : membership->states[caller] & membership->evidence[callee];
-            States states = step(above, membership->roles[callee]);
+            States states = is_reentry(membership, &graph->arcs.items[*arc], overrules)
+                                ? REENTERED
+                                : step(above, membership->roles[callee]);
             if (callee != caller && (states & ~membership->states[callee])) {
                 membership->states[callee] |= states;
                 queue[queued++] = callee;
@@ -124,12 +139,12 @@ static void spread_from(Membership *membership, uint32_t *queue, size_t queued, 
     }
 }
 
-/* A context is queued again only when its set grows, which it can do four times. */
+/* A context is queued again only when its set grows, which it can do five times. */
 static void spread_states(Membership *membership)
 {
     SCRATCH(arena);
     const Graph *graph = membership->graph;
-    uint32_t *queue = arena_resize(&arena, NULL, 5 * graph->contexts.count * sizeof *queue + 1);
+    uint32_t *queue = arena_resize(&arena, NULL, 6 * graph->contexts.count * sizeof *queue + 1);
     size_t queued = 0;
     for (uint32_t i = 0; i < graph->contexts.count; i++)
         if (graph->contexts.items[i].is_root) {
@@ -150,6 +165,8 @@ Share membership_share(const Membership *membership, const Arc *arc)
     States caller = membership->states[arc->caller];
     if (arc->caller == arc->callee)
         return (Share){of_caller, of_caller, false};
+    if (is_reentry(membership, arc, true))
+        return (Share){of_caller, 0, false};
     States above = states_above(membership, caller, arc->callee);
     States before = caller & above ? caller & above : caller, after = step(above, membership->roles[arc->callee]);
     Share share = {is_mixed(before) ? of_caller : before == INSIDE, is_mixed(after) ? of_caller : after == INSIDE,
@@ -267,6 +284,7 @@ static void cross_border(Arena *arena, Membership *membership, Border *border, T
             border->total[event] += direction * graph_inclusive(graph, i)[event];
         if (direction > 0) {
             tally->calls += arc->count;
+            tally->recursive_calls += graph->contexts.items[arc->callee].recursion ? arc->count : 0;
             reach(arena, membership, border, arc->callee, 0);
         }
     }

@@ -1,8 +1,9 @@
 /* Decides how much of each context and each call belongs to one region.
  *
  * Read from the bottom, a stack passes through these states: waiting for a `within` function, outside,
- * inside, and excluded. A context stands for many stacks, so it has a set of states. Its chain narrows
- * that set, and so do its callers' sets. A context that may be both inside and not is shared out by cost. */
+ * inside, and excluded; or re-entered, by a signal handler. A context stands for many stacks, so it has a set
+ * of states. Its chain narrows that set, and so do its callers' sets. A context that may be both inside and not
+ * is shared out by cost. */
 #pragma once
 
 #include "costs/graph.h"

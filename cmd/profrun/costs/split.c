@@ -149,13 +149,24 @@ static void copy_jump(void *self, const Jump *jump)
     }
 }
 
+static void count_recursion(const Graph *graph, SplitRequest *request)
+{
+    EACH (arc, graph->arcs) {
+        const Context *callee = &graph->contexts.items[arc->callee];
+        if (callee->recursion && callee->is_named && selector_roles(request->selector, callee->name, callee->object))
+            request->tally.recursive_calls += arc->count;
+    }
+}
+
 static void add_output(Copy *copy, SplitRequest *request)
 {
     const Graph *graph = copy->graph;
     Output output = {.membership = membership_decide(&copy->arena, graph, request->selector, &request->tally),
                      .costs = &request->tally.costs,
                      .inside_names = TABLE(Name, Name)};
-    if (request->counts_only)
+    for (uint32_t i = 0; i < graph->contexts.count; i++)
+        request->has_run |= output.membership.weight[i] > 0 && graph_self(graph, i)[0] > 0;
+    if (request->kind == SPLIT_CALLS)
         return;
     costs_init(output.costs, &graph->header.events);
     output.costs->has_addresses = graph->header.has_addresses;
@@ -176,7 +187,10 @@ bool split_file(Splitter *splitter, const char *path, SplitRequest *requests, si
     Copy copy = {.splitter = splitter, .graph = &graph};
     bool ok = graph_read(&graph, splitter, path, error);
     for (size_t i = 0; ok && i < count; i++)
-        add_output(&copy, &requests[i]);
+        if (requests[i].kind == SPLIT_RECURSION)
+            count_recursion(&graph, &requests[i]);
+        else
+            add_output(&copy, &requests[i]);
     if (ok && copy.outputs.count)
         ok = read_callgrind(
             path, &(Sink){&copy, begin, copy_context, same_context, copy_cost, copy_call, copy_jump, true}, error);

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     Costs costs;
     Count calls;
+    Count recursive_calls; /* those of them that were made while the same function ran further up */
     Count estimated;     /* of the first event, shared out by proportion */
     bool is_upper_bound; /* a chain was too short to tell whether a call was an outermost one */
     bool ran_uncalled;   /* a member ran with no call to it: as a signal handler, or since before the start */
@@ -35,10 +36,18 @@ typedef struct {
     size_t most_chained_contexts; /* in any one file so far */
 } Splitter;
 
+typedef enum {
+    SPLIT_COSTS,
+    SPLIT_CALLS,     /* leaves the tally's costs empty */
+    SPLIT_RECURSION, /* only counts the recursive calls of the selector's members, wherever they are */
+} SplitKind;
+
 typedef struct {
     const Selector *selector;
-    bool counts_only; /* leave the tally's costs empty */
-    Tally tally;      /* the result */
+    SplitKind kind;
+    /* The results: */
+    Tally tally;
+    bool has_run; /* some instruction of the region did */
 } SplitRequest;
 
 Splitter splitter_empty(void);

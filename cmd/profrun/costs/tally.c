@@ -3,6 +3,7 @@
 static void add_figures(Tally *into, const Tally *from)
 {
     into->calls = count_sum(into->calls, from->calls);
+    into->recursive_calls = count_sum(into->recursive_calls, from->recursive_calls);
     into->estimated = count_sum(into->estimated, from->estimated);
     into->is_upper_bound |= from->is_upper_bound;
     into->ran_uncalled |= from->ran_uncalled;

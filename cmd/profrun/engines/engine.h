@@ -56,6 +56,7 @@ typedef struct {
     VECTOR(Measured) regions;
     Strings command, warnings;
     const char *began_at, *began_because; /* of instrumentation; NULL if that does not apply */
+    int64_t switches;                     /* how often profrun switched it on or off */
     const char *stopped;                  /* why profrun ended the program; or NULL */
     Strings own_files;                    /* the engine's log and raw output, in the workspace */
 } Measurement;

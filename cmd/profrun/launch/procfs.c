@@ -37,6 +37,14 @@ static void add_processes(Arena *arena, Strings names, Processes *processes)
     }
 }
 
+pid_t procfs_parent(pid_t pid)
+{
+    SCRATCH(arena);
+    Processes found = {0};
+    add_processes(&arena, (Strings){&(const char *){format(&arena, "%d", pid)}, 1, 1}, &found);
+    return found.count ? found.items[0].parent : 0;
+}
+
 Processes procfs_all(Arena *arena)
 {
     Processes processes = {0};

@@ -13,6 +13,8 @@ typedef VECTOR(ProcessInfo) Processes;
 /* Zombies are left out. */
 Processes procfs_all(Arena *arena);
 Processes procfs_descendants(Arena *arena);
+/* 0 if the process is gone. */
+pid_t procfs_parent(pid_t pid);
 /* A file in /proc/PID; empty if it cannot be read. */
 Text procfs_read(Arena *arena, pid_t pid, const char *file);
 /* Whether such a file, "cmdline" or "environ", holds the text. */

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { LONGEST_CALL = 7, LONGEST_REFERENCE = 7, LONGEST_BRANCH = 11 };
+enum { LONGEST_CALL = 7, LONGEST_REFERENCE = 7, LONGEST_BRANCH = 11, REGISTER_COUNT = 17 };
 
 typedef struct {
     const char *bytes;
@@ -15,8 +15,12 @@ typedef struct {
 typedef struct {
     unsigned machine;                  /* ELF's number for it */
     unsigned pc_register, sp_register; /* GDB's numbers. On entry, sp points at the return address. */
-    Code client_request;               /* how valgrind's macros begin */
-    Code signal_return;                /* what a signal handler returns to */
+    unsigned result_register;          /* of a system call; it also points at a client request's arguments */
+    unsigned dwarf_sp_register;
+    unsigned char gdb_registers[REGISTER_COUNT]; /* by DWARF's numbers */
+    Code client_request;                         /* what valgrind's macros run */
+    Code signal_return;                          /* what a signal handler returns to */
+    Code system_call, function_return;
     /* The length of a call instruction that ends where these LONGEST_CALL bytes end, or 0. */
     size_t (*call_length)(const unsigned char *bytes);
     /* The address that the instruction at `address` takes, or 0 if it takes none. */

@@ -152,8 +152,10 @@ int measure(const Arguments *arguments, Setup *setup, Order order, const char **
     int status = ok ? measurement_status(&measurement) : complain(arguments, &error);
     if (ok && option_given(arguments, OPTION_VERBOSE)) {
         say(format(arena, "ran: %s", shell_words(arena, measurement.command)));
-        if (measurement.began_at)
+        if (measurement.began_at) {
             say(format(arena, "instrumentation began at: %s (%s)", measurement.began_at, measurement.began_because));
+            say(format(arena, "switches of instrumentation: %s", with_commas(arena, measurement.switches)));
+        }
     }
     measurement_release(&measurement);
     *stored = ok ? folder.path : NULL;

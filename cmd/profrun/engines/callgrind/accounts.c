@@ -29,21 +29,62 @@ static bool keep_piece(const Collector *collector, const Ledger *ledger, Piece p
     return path != NULL;
 }
 
+void accounts_number_calls(Ledger *ledger, Account *account)
+{
+    Count unnumbered = account->call.calls - account->numbered_calls;
+    if (unnumbered == 0)
+        return;
+    account->first_number = account->first_number ? account->first_number : ledger->calls_seen + 1;
+    account->last_number = ledger->calls_seen += unnumbered;
+    account->numbered_calls = account->call.calls;
+}
+
+/* Where a call's number lies: -1 if it is skipped, 0 if it is wanted, and 1 if it is past the count. */
+static int place_of(const Region *region, Count number)
+{
+    if (region->skip && number <= region->skip)
+        return -1;
+    return region->count && number > region->skip + region->count;
+}
+
+/* No dump lies between these calls. That matters only where they should have gone different ways. */
+static void warn_of_joined_calls(const Collector *collector, const Ledger *ledger, const Account *account)
+{
+    const Region *region = ledger->cut->target->region;
+    const Tally *call = &account->call;
+    Arena *arena = collector->job->arena;
+    Strings *warnings = &collector->measurement->warnings;
+    bool is_divided = place_of(region, account->first_number) != place_of(region, account->last_number) ||
+                      (call->calls > 1 && (collector->job->profile->separate & SEPARATE_CALLS));
+    if (call->recursive_calls > 0 && (is_divided || ledger->cut->spans_threads))
+        WARN(arena, *warnings,
+             "region '%s': its function was called under `within` while it was already running further up, and "
+             "callgrind cannot cut at such a call, so %s; measure a function that does not recurse, or use markers",
+             ledger->name,
+             ledger->cut->spans_threads ? "more than those calls is counted" : "those calls are kept or skipped together");
+    else if (call->calls > 1 && ledger->cut->spans_threads)
+        WARN(arena, *warnings,
+             "region '%s': its calls interleave, on several threads or with a signal handler's, so those that overlap "
+             "make one window; nothing is counted twice",
+             ledger->name);
+    else if (is_divided)
+        WARN(arena, *warnings,
+             "region '%s': a signal handler made one of its calls during another, so the two are kept or skipped "
+             "together",
+             ledger->name);
+}
+
 bool accounts_end_call(Collector *collector, Ledger *ledger, Account *account, Error *error)
 {
     SCRATCH(arena);
-    const Region *region = ledger->cut->target->region;
     Tally *call = &account->call;
-    if (call->calls > 1)
-        WARN(collector->job->arena, collector->measurement->warnings,
-             "region '%s': its calls interleave on several threads, so those that overlap make one window; nothing is "
-             "counted twice",
-             ledger->name);
-    /* With no call, this is the rest of one that began before a fork: it follows that one's fate. */
-    Count number = ledger->calls_seen + (call->calls > 0);
-    ledger->calls_seen += call->calls;
+    accounts_number_calls(ledger, account);
+    warn_of_joined_calls(collector, ledger, account);
+    /* With no number, this is the rest of a call that was open when instrumentation began. */
+    Count number = account->first_number ? account->first_number : ledger->calls_seen;
+    account->first_number = account->last_number = account->numbered_calls = 0;
     bool ok = true;
-    if ((number > region->skip || !region->skip) && (!region->count || number <= region->skip + region->count)) {
+    if (place_of(ledger->cut->target->region, number) == 0) {
         if (call->calls > 0 && (collector->job->profile->separate & SEPARATE_CALLS)) {
             PUSH(&collector->arena, ledger->call_costs, (CallCost){number, call->costs.totals[0]});
             ok = keep_piece(collector, ledger, (Piece){.label = format(&arena, "call-%lld", (long long)number)}, call,
@@ -114,12 +155,13 @@ bool accounts_close_windows(Collector *collector, pid_t pid, Error *error)
         for (size_t i = 0; lane->pid == pid && i < collector->ledgers.count; i++) {
             Ledger *ledger = &collector->ledgers.items[i];
             Account *account = &lane->accounts[i];
-            if (account->depth > 0 && ledger->cut->target->kind == REGION_WINDOW && account->has_opened)
+            if (account->is_window_open && !account->is_inherited)
                 WARN(collector->job->arena, collector->measurement->warnings,
                      "region '%s': the window was still open when the program ended, since '%s' was not reached; the "
                      "end closed it",
                      ledger->name, ledger->cut->target->region->to.items[0].text);
-            account->depth = 0;
+            account->is_window_open = false;
+            account->visits.count = 0;
             if (!accounts_end_call(collector, ledger, account, error))
                 return false;
         }

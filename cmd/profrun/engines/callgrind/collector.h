@@ -5,14 +5,25 @@
  * them, or a zeroing drops them. */
 #pragma once
 
+#include "costs/reader.h"
 #include "engines/callgrind/method.h"
 #include "engines/markers.h"
 
+/* A function of the region that callgrind has dumped before, and not yet after. */
+typedef struct {
+    Name symbol;
+    bool is_call; /* of the region; with `within` or `exclude`, only the dumps that follow can tell */
+} Visit;
+typedef VECTOR(Visit) Visits;
+
 /* One region, on one lane. */
 typedef struct {
-    int64_t depth;   /* how often it is open */
-    bool has_opened; /* here, and not only in a parent */
-    Tally call;      /* the call in progress, if calls are counted */
+    Visits visits;
+    bool is_window_open;
+    bool is_inherited; /* what is open was opened in a parent */
+    Tally call;        /* the call in progress, if calls are counted; or several that no dump keeps apart */
+    /* Calls get their numbers when they end, or else at a fork, so that the child's part goes with the parent's. */
+    Count first_number, last_number, numbered_calls;
     Tally pending, kept;
 } Account;
 
@@ -21,6 +32,7 @@ typedef struct {
     pid_t pid;
     int64_t thread;
     uint64_t markers;
+    bool has_forked;
     Account *accounts;
 } Lane;
 
@@ -35,6 +47,7 @@ typedef struct {
     int marker;          /* -1 if it is none */
     Tally pending, kept; /* from lanes that have ended */
     Count calls_seen;
+    bool has_forked; /* in a call, which may then go on in a child after the region has its count */
     VECTOR(CallCost) call_costs;
 } Ledger;
 
@@ -55,11 +68,20 @@ typedef enum { DUMP_OTHER, DUMP_AT_EXEC, DUMP_AT_END } DumpKind;
 
 void collector_init(Collector *collector, const Job *job, Method *method, Markers *markers, Measurement *measurement);
 void collector_release(Collector *collector);
-bool collector_take(Collector *collector, pid_t pid, const char *path, DumpKind *kind, Error *error);
+/* `is_replay` says that the dump holds only what a replay made up. */
+bool collector_take(Collector *collector, pid_t pid, const char *path, bool is_replay, DumpKind *kind, Error *error);
+bool collector_has_open_window(const Collector *collector, pid_t pid);
 /* Whether every region has all the calls that it wants. */
 bool collector_is_satisfied(const Collector *collector);
 
+/* From lanes.c: finds the dump's lane, or makes it with what it inherits. */
+Lane *lane_for(Collector *collector, pid_t pid, const Header *header);
+/* Records what is open in a process for a child that may be forked before its next dump. */
+void lanes_bequeath(Collector *collector, pid_t pid, const Header *header);
+void lanes_init(Collector *collector);
+
 /* From accounts.c. A pid of 0 means every process, and a thread of -1 every thread. */
+void accounts_number_calls(Ledger *ledger, Account *account);
 bool accounts_end_call(Collector *collector, Ledger *ledger, Account *account, Error *error);
 /* `files` gets the paths, and may be NULL. */
 bool accounts_label(Collector *collector, pid_t pid, int64_t thread, const char *label, Strings *files, Error *error);

@@ -4,6 +4,11 @@
 #include <sys/epoll.h>
 
 #include "base/clock.h"
+#include "engines/callgrind/idle_stop.h"
+#include "engines/callgrind/late_start.h"
+#include "engines/callgrind/replay.h"
+#include "engines/callgrind/start_requests.h"
+#include "launch/procfs.h"
 
 enum { LAST_GDB_SIGNAL = 0x97, HANDLER_RETRIES = 10, HANDLER_PAUSE = 5000 };
 
@@ -17,19 +22,26 @@ static void forget(Images *images, size_t index)
             format(images->job->arena, "profrun lost control of process %d: %s", remote->pid, remote->problem);
     if (remote->socket >= 0)
         epoll_ctl(images->events, EPOLL_CTL_DEL, remote->socket, NULL);
+    replay_release(image);
+    unwinder_close(&image->unwinder);
     remote_close(remote);
     free(image);
     images->all.items[index] = images->all.items[--images->all.count];
 }
 
 /* Until its first signal, a process stops at each: that is how profrun knows that a handler may run. */
+static bool should_stop_at_signals(const Image *image)
+{
+    return !image->took_signal || late_start_has_triggers(image) || replay_needs_signals(image);
+}
+
 static void pass_signals(Image *image)
 {
     SCRATCH(arena);
     Text numbers = {.arena = &arena};
-    bool stops = !image->took_signal || image_has_triggers(image);
+    image->stops_at_signals = should_stop_at_signals(image);
     for (unsigned number = 1; number <= LAST_GDB_SIGNAL; number++)
-        if (!stops || number == GDB_SIGTRAP)
+        if (!image->stops_at_signals || number == GDB_SIGTRAP)
             text_printf(&numbers, "%s%x", numbers.length ? ";" : "", number);
     remote_tell(&image->remote, "QPassSignals:%s", text_string(&numbers));
 }
@@ -44,23 +56,47 @@ static bool has_no_handler(pid_t pid, int gdb_signal)
     return caught && !(strtoull(caught + strlen("\nSigCgt:"), NULL, 16) >> (number - 1) & 1);
 }
 
+static void on_signal(Images *images, Image *image)
+{
+    images->any_took_signal = true;
+    if (image->is_armed)
+        late_start_on_signal(images, image);
+    image->took_signal = true;
+    replay_on_signal(images, image);
+}
+
+/* Returns whether the stop was a replay's. */
+static bool on_trap(Images *images, Image *image)
+{
+    if (replay_on_breakpoint(images, image))
+        return true;
+    start_requests_on_breakpoint(images, image);
+    if (image->is_armed)
+        late_start_on_breakpoint(images, image);
+    return false;
+}
+
 static void take_stop(Images *images, Image *image, const Stop *stop)
 {
     image->stop = *stop;
-    if (stop->signal != GDB_SIGTRAP) {
-        image->signal_to_deliver = stop->signal;
-        if (has_no_handler(image->remote.pid, stop->signal))
-            return;
-        images->any_took_signal = true;
-    }
-    if (image->is_armed)
-        late_start_on_stop(images, image);
-    image->took_signal |= stop->signal != GDB_SIGTRAP;
-    pass_signals(image);
+    image->signal_to_deliver = stop->signal == GDB_SIGTRAP ? 0 : stop->signal;
+    if (image->is_armed && (images->is_finished || image->is_stopped_by_user))
+        late_start_disarm(image);
+    bool was_armed = image->is_armed, is_busy = false;
+    if (stop->signal == GDB_SIGTRAP)
+        is_busy = on_trap(images, image);
+    else if ((is_busy = !has_no_handler(image->remote.pid, stop->signal)))
+        on_signal(images, image);
+    if (was_armed && image->is_on)
+        idle_stop_on_start(images, image);
+    else
+        idle_stop_on_stop(images, image, is_busy);
 }
 
 static void resume(Image *image)
 {
+    if (image->stops_at_signals != should_stop_at_signals(image))
+        pass_signals(image);
     remote_resume(&image->remote, image->signal_to_deliver);
     image->signal_to_deliver = 0;
 }
@@ -70,21 +106,42 @@ static const Processor *processor_of(const Program *program)
     return program->objects.count ? program->objects.items[0]->processor : NULL;
 }
 
-static bool is_instrumenting(Remote *remote)
+static void inherit(Images *images, Image *image)
 {
-    const char *state = remote_monitor(remote, "instrumentation");
-    return state && strstr(state, "instrumentation: on");
+    pid_t parent = procfs_parent(image->remote.pid);
+    /* A dump tells the collector of a window that the child was born in. */
+    if (image->is_on && images->method->stops_when_idle && images->method->takes_whole_dumps)
+        image_dump(images, image);
+    EACH (other, images->all)
+        if ((*other)->remote.pid == parent) {
+            image->has_begun |= (*other)->has_begun && images->method->stops_when_idle;
+            image->idle.is_ruled_out = (*other)->idle.is_ruled_out;
+            replay_inherit(images, image, *other);
+        }
+}
+
+static void switch_on_by_user(Images *images, Image *image)
+{
+    image_switch(images, image, true);
+    image->chosen_start = "`profrun ctl start`";
+    replay_threads(images, image, image->stop.pc);
 }
 
 static void prepare(Images *images, Image *image)
 {
-    image->is_on = is_instrumenting(&image->remote);
+    image->has_begun = image->is_on = image_is_instrumenting(image);
     /* A forked child has all of its parent's counts. */
     remote_monitor(&image->remote, "zero");
+    inherit(images, image);
+    if (images->begins_on)
+        idle_stop_rule_out(image);
     if (!image->is_on && images->begins_on)
-        image->is_on = remote_monitor(&image->remote, "instrumentation on") != NULL;
+        switch_on_by_user(images, image);
     if (!image->is_on && images->method->beginning == BEGIN_LATE && !images->is_finished)
         late_start_arm(images, image);
+    if (image->is_on)
+        idle_stop_on_start(images, image);
+    start_requests_watch(images, image);
     pass_signals(image);
     resume(image);
 }
@@ -132,9 +189,9 @@ void images_close(Images *images)
 {
     while (images->all.count)
         forget(images, 0);
-    EACH (loader, images->loaders)
-        object_close(*loader);
-    images->loaders.count = 0;
+    EACH (object, images->opened)
+        object_close(*object);
+    images->opened.count = 0;
 }
 
 bool images_have_relay(Images *images, pid_t pid, bool is_reaped)
@@ -156,55 +213,79 @@ static bool await_stop(Images *images, Image *image, double deadline)
     return true;
 }
 
-/* Some programs never return from a handler, and for them switching is harmless, so this gives up. */
-static bool leave_handlers(Images *images, Image *image, double deadline)
+/* An interrupt must not be taken for a step of a replay. */
+static bool interrupt(Images *images, Image *image, double deadline)
 {
-    for (int tries = 0; tries < HANDLER_RETRIES && image_is_in_handler(image); tries++) {
+    while (replay_is_moving(image)) {
+        if (!await_stop(images, image, deadline))
+            return false;
+        resume(image);
+    }
+    return remote_interrupt(&image->remote);
+}
+
+/* Some programs never return from a handler, and for them switching is harmless, so this gives up. */
+static bool await_safe_moment(Images *images, Image *image, double deadline)
+{
+    for (int tries = 0; replay_is_moving(image) || (tries < HANDLER_RETRIES && image_is_in_handler(images, image));
+         tries++) {
         resume(image);
         pause_microseconds(HANDLER_PAUSE);
-        if (!remote_interrupt(&image->remote) || !await_stop(images, image, deadline))
+        if (!interrupt(images, image, deadline) || !await_stop(images, image, deadline))
             return false;
     }
     return true;
 }
 
-static void dump(Images *images, Image *image)
-{
-    const char *output = remote_monitor(&image->remote, "dump");
-    log_add(images->log, output ? output : "");
-}
-
 static bool apply(Images *images, Image *image, Steering steering, double deadline)
 {
-    Remote *remote = &image->remote;
     if (steering == STEER_DUMP) {
-        dump(images, image);
-        return !remote->problem;
+        image_dump(images, image);
+        return !image->remote.problem;
     }
-    image->is_on = is_instrumenting(remote);
+    idle_stop_rule_out(image);
+    image->is_on = image_is_instrumenting(image);
     if (image->is_on == (steering == STEER_ON))
-        return !remote->problem;
-    if (!leave_handlers(images, image, deadline))
+        return !image->remote.problem;
+    if (!await_safe_moment(images, image, deadline))
         return false;
-    image->is_on = steering == STEER_ON;
-    remote_monitor(remote, image->is_on ? "instrumentation on" : "instrumentation off");
-    /* Unless it is zeroed, callgrind's record of the last dump outlives the switch, and later costs wrap. */
-    if (!image->is_on && !images->is_finished) {
-        dump(images, image);
-        remote_monitor(remote, "zero");
-    }
-    return !remote->problem;
+    replay_cancel(image);
+    if (steering == STEER_ON)
+        switch_on_by_user(images, image);
+    else
+        image_switch(images, image, false);
+    return !image->remote.problem;
+}
+
+/* While idle stop has it off, a process holds no counts, and what it is told can wait until it next stops. */
+static void steer_paused(Image *image, Steering steering)
+{
+    if (steering == STEER_DUMP)
+        return;
+    image->idle.is_ruled_out = true;
+    image->is_stopped_by_user = steering == STEER_OFF;
 }
 
 size_t images_steer(Images *images, pid_t pid, Steering steering, double deadline, Strings *late)
 {
     SCRATCH(arena);
     VECTOR(Image *) asked = {0};
-    /* All are interrupted first: waking a blocked one takes a tenth of a second. */
-    EACH (image, images->all)
-        if ((!pid || (*image)->remote.pid == pid) && !(*image)->is_armed && remote_interrupt(&(*image)->remote))
-            PUSH(&arena, asked, *image);
     size_t obeyed = 0;
+    /* All are interrupted first: waking a blocked one takes a tenth of a second. */
+    EACH (item, images->all) {
+        Image *image = *item;
+        if (pid && image->remote.pid != pid)
+            continue;
+        if (image_is_paused(image)) {
+            steer_paused(image, steering);
+            obeyed++;
+        } else if (!image->is_armed) {
+            image->is_stopped_by_user = false;
+            image->idle.has_asked = false;
+            interrupt(images, image, deadline);
+            PUSH(&arena, asked, image);
+        }
+    }
     EACH (image, asked) {
         if (await_stop(images, *image, deadline) && apply(images, *image, steering, deadline)) {
             resume(*image);

@@ -7,6 +7,9 @@
 
 #include "base/files.h"
 
+#define REPLAY_BEGAN "profrun: a replay began"
+#define REPLAY_ENDED "profrun: the replay ended"
+
 bool log_open(Log *log, const char *workspace, Error *error)
 {
     *log = (Log){.fd = -1};
@@ -49,6 +52,12 @@ void log_add(Log *log, const char *lines)
     log_drain(log);
     text_add(&log->queue, lines);
     text_add_char(&log->queue, '\n');
+}
+
+void log_note_replay(Log *log, pid_t pid, bool has_begun)
+{
+    SCRATCH(arena);
+    log_add(log, format(&arena, "--%d-- %s", pid, has_begun ? REPLAY_BEGAN : REPLAY_ENDED));
 }
 
 static void explain(Log *log, const char *line)
@@ -121,6 +130,8 @@ static bool recognise(const char *message, LogEvent *event)
         {"  Zeroing costs", LOG_ZEROED},
         {"Client Request: instrumentation switched ON", LOG_SWITCHED_ON},
         {"Client Request: instrumentation switched OFF", LOG_SWITCHED_OFF},
+        {REPLAY_BEGAN, LOG_REPLAY_BEGAN},
+        {REPLAY_ENDED, LOG_REPLAY_ENDED},
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if ((event->text = after(message, kinds[i].beginning))) {

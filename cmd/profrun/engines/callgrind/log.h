@@ -18,6 +18,8 @@ typedef enum {
     LOG_ZEROED,      /* by the program */
     LOG_SWITCHED_ON, /* by the program */
     LOG_SWITCHED_OFF,
+    LOG_REPLAY_BEGAN, /* until it ends, dumps hold profrun's doing and not the program's */
+    LOG_REPLAY_ENDED,
 } LogKind;
 
 typedef struct {
@@ -43,4 +45,6 @@ void log_close(Log *log);
 void log_drain(Log *log);
 /* Queues what a monitor command printed, which does not go to the FIFO. */
 void log_add(Log *log, const char *lines);
+/* Queues LOG_REPLAY_BEGAN or LOG_REPLAY_ENDED, behind all that the stopped process has written. */
+void log_note_replay(Log *log, pid_t pid, bool has_begun);
 bool log_next(Log *log, LogEvent *event);

@@ -20,6 +20,7 @@ typedef struct {
     const Target *target;
     Selector selector;
     Selector counter;   /* for `threads: all`, whose selector takes everything: finds the calls */
+    Selector from, to;  /* of a window: these find the entries that make no dump */
     bool counts_calls;  /* each call ends a dump */
     bool dumps_before;  /* and begins one */
     bool spans_threads; /* a window over all threads */
@@ -32,11 +33,16 @@ typedef struct {
     bool uses_markers;     /* they are the regions */
     bool may_meet_markers; /* or may turn out to be, in a library that is loaded later */
     bool toggles, separates_threads, follows_exec;
+    bool takes_whole_dumps; /* some region counts whatever runs, on any thread */
     unsigned macros;
     Beginning beginning;
     const char *beginning_reason;
     Entries triggers;       /* for BEGIN_LATE */
     Objects whole_triggers; /* these begin it by being loaded */
+    Table trigger_symbols;
+    Entries roles;        /* every function that the profile gives a part */
+    bool stops_when_idle;
+    bool is_eager;        /* to do so as often as it can, whatever that costs: for tests */
 } Method;
 
 /* Finds valgrind and vgdb, and checks the version. */

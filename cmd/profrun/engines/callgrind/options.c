@@ -160,12 +160,13 @@ static void add_supervision(Arena *arena, Strings *command, const Method *method
     PUSH(arena, *command, format(arena, "--log-file=%s/log", escaped));
     PUSH(arena, *command, format(arena, "--callgrind-out-file=%s/out.%%p", escaped));
     /* The verbose log announces each dump and each new process. */
-    add_all(arena, command, true, "-v --num-callers=500");
+    add_all(arena, command, true, "-v");
     add_all(arena, command, method->beginning != BEGIN_AT_ONCE, "--instr-atstart=no");
     add_all(arena, command, method->valgrind.vgdb == NULL, "--vgdb=no");
     if (!method->valgrind.vgdb)
         return;
     add_all(arena, command, true, "--vgdb=yes --vgdb-stop-at=startup");
+    add_all(arena, command, method->is_eager, "--vgdb-poll=1");
     PUSH(arena, *command, format(arena, "--vgdb-prefix=%s/vgdb", workspace));
     /* Only under --trace-children does a forked child get a gdbserver of its own. */
     add_all(arena, command, !method->follows_exec, "--trace-children=yes --trace-children-skip=*");

@@ -44,6 +44,10 @@ static Cut cut_for(const Job *job, Method *method, const Target *target)
     if (target->kind == REGION_FUNCTIONS)
         add_members(arena, method, all_threads ? &cut.counter : &cut.selector, target);
     add_role(arena, method, &cut.selector, target->exclude, ROLE_EXCLUDE, !cut.selector.everything);
+    if (all_threads)
+        add_role(arena, method, &cut.counter, target->exclude, ROLE_EXCLUDE, true);
+    add_role(arena, method, &cut.from, target->from, ROLE_MEMBER, false);
+    add_role(arena, method, &cut.to, target->to, ROLE_MEMBER, false);
     if (!method->uses_markers && !method->may_meet_markers)
         return cut;
     cut.selector.excluded_library = "/libprofrun.so";
@@ -113,27 +117,58 @@ static bool can_toggle(const Job *job, const Method *method)
     return !entry->is_unnamed && !entries_namesake(job->program->objects, target->functions);
 }
 
-static void add_triggers(Arena *arena, Method *method, Entries entries)
+static void append_entries(Arena *arena, Entries *all, Entries entries)
 {
     EACH (entry, entries)
-        PUSH(arena, method->triggers, *entry);
+        PUSH(arena, *all, *entry);
 }
 
-/* An excluded function is a trigger too: were it open at the start, nothing would show that. */
+static void list_roles(const Job *job, Method *method)
+{
+    append_entries(job->arena, &method->roles, job->targets->start);
+    EACH (target, job->targets->regions) {
+        const Entries groups[] = {target->whole_object ? (Entries){0} : target->functions, target->within,
+                                  target->exclude, target->from, target->to};
+        for (size_t i = 0; i < COUNT_OF(groups); i++)
+            append_entries(job->arena, &method->roles, groups[i]);
+    }
+}
+
+/* Nothing that excludes or dumps may be open while instrumentation is off, since a tail call would hide it from the
+ * replay. Only the plain functions of a region with `within` need no trigger. */
+static void add_triggers(Arena *arena, Method *method, const Cut *cut)
+{
+    const Target *target = cut->target;
+    if (target->whole_object && !target->within.count)
+        PUSH(arena, method->whole_triggers, (Object *)target->object);
+    else if (!target->within.count || cut->dumps_before)
+        append_entries(arena, &method->triggers, target->functions);
+    const Entries groups[] = {target->within, target->exclude, target->from, target->to};
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        append_entries(arena, &method->triggers, groups[i]);
+}
+
 static void choose_triggers(const Job *job, Method *method)
 {
+    method->trigger_symbols = TABLE(Name, Name);
     if (job->profile->start == START_AT_FUNCTION) {
         method->triggers = job->targets->start;
         return;
     }
-    EACH (target, job->targets->regions) {
-        if (target->whole_object && !target->within.count)
-            PUSH(job->arena, method->whole_triggers, (Object *)target->object);
-        else
-            add_triggers(job->arena, method, target->within.count ? target->within : target->functions);
-        add_triggers(job->arena, method, target->from);
-        add_triggers(job->arena, method, target->exclude);
-    }
+    EACH (cut, method->cuts)
+        add_triggers(job->arena, method, cut);
+    EACH (entry, method->triggers)
+        EACH (symbol, entry->symbols)
+            table_add(job->arena, &method->trigger_symbols, &(Name){intern(*symbol)});
+}
+
+/* A file that is a region has no trigger, and callgrind's stacks do not show a call that waits on another stack. */
+static void choose_idle_stop(const Job *job, Method *method)
+{
+    const char *wish = getenv("PROFRUN_IDLE_STOP");
+    method->stops_when_idle = job->profile->start == START_AUTO && method->beginning == BEGIN_LATE &&
+                              !method->whole_triggers.count && !program_user_of(job->program, "swapcontext");
+    method->is_eager = wish && equal(wish, "eager");
 }
 
 static const char *obstacle_to_late_start(const Method *method)
@@ -183,6 +218,7 @@ bool method_choose_beginning(const Job *job, Method *method, Error *error)
         method->beginning = method->uses_markers ? BEGIN_AT_MARKER : BEGIN_LATE;
         method->beginning_reason = "nothing before that is in a region";
     }
+    choose_idle_stop(job, method);
     return true;
 }
 
@@ -235,6 +271,7 @@ static void choose_cuts(const Job *job, Method *method)
         needs_contexts |= !cut.selector.everything || target->exclude.count;
         spans_threads |= cut.spans_threads;
         counts_calls |= cut.counts_calls;
+        method->takes_whole_dumps |= cut.selector.everything && !method->uses_markers;
     }
     /* With a dump for each thread, calls on different threads cannot run into one another. */
     method->separates_threads = !spans_threads && (counts_calls || method->uses_markers || method->may_meet_markers ||
@@ -277,6 +314,7 @@ bool callgrind_plan(const Job *job, Plan *plan, Error *error)
     EACH (cut, method->cuts)
         if (!check_cut(job, cut, error))
             return false;
+    list_roles(job, method);
     choose_triggers(job, method);
     if (!method_choose_beginning(job, method, error))
         return false;

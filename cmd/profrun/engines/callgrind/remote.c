@@ -1,8 +1,10 @@
 #include "engines/callgrind/remote.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdarg.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -14,6 +16,12 @@
 
 /* Seconds. A dump of a large program is slow. */
 static const double HANDSHAKE_DEADLINE = 10, REPLY_DEADLINE = 30, MONITOR_DEADLINE = 300;
+/* Few enough for the socket and the FIFOs to hold. */
+enum { MOST_UNANSWERED = 64 };
+
+/* vgdb wakes a process with ptrace when it has written more bytes than valgrind has read. So these, which valgrind
+ * skips, are slipped past vgdb at the start: after that, only an interrupt that is padded with them wakes it. */
+#define PADDING "................"
 
 static bool give_up(Remote *remote, const char *problem)
 {
@@ -21,8 +29,29 @@ static bool give_up(Remote *remote, const char *problem)
     return false;
 }
 
+static bool send_bytes(Remote *remote, const char *bytes, size_t length)
+{
+    if (remote->problem || send(remote->socket, bytes, length, MSG_NOSIGNAL | MSG_DONTWAIT) == (ssize_t)length)
+        return !remote->problem;
+    remote->has_ended = errno != EAGAIN;
+    return give_up(remote, "vgdb closed the connection");
+}
+
+static bool flush(Remote *remote)
+{
+    size_t length = remote->outbox.length;
+    remote->outbox.length = 0;
+    return send_bytes(remote, remote->outbox.data, length);
+}
+
+static bool send_packet(Remote *remote, const char *body)
+{
+    packet_encode(&remote->outbox, body);
+    return flush(remote);
+}
+
 /* False at the deadline too, which the caller may or may not mind. */
-static bool receive(Remote *remote, double deadline)
+static bool receive_packet(Remote *remote, double deadline)
 {
     while (!remote->problem) {
         PacketState state = packet_decode(&remote->inbox, &remote->reply);
@@ -46,20 +75,20 @@ static bool receive(Remote *remote, double deadline)
     return false;
 }
 
-static bool send_bytes(Remote *remote, const char *bytes, size_t length)
+static bool check_answers(Remote *remote, double deadline)
 {
-    if (remote->problem || send(remote->socket, bytes, length, MSG_NOSIGNAL | MSG_DONTWAIT) == (ssize_t)length)
-        return !remote->problem;
-    remote->has_ended = errno != EAGAIN;
-    return give_up(remote, "vgdb closed the connection");
+    for (; remote->unanswered > 0; remote->unanswered--) {
+        if (!receive_packet(remote, deadline))
+            return false;
+        if (!equal(remote->reply.data, "OK"))
+            return give_up(remote, "valgrind's gdbserver refused a request");
+    }
+    return true;
 }
 
-static bool send_packet(Remote *remote, const char *body)
+static bool receive(Remote *remote, double deadline)
 {
-    SCRATCH(arena);
-    Text packet = {.arena = &arena};
-    packet_encode(&packet, body);
-    return send_bytes(remote, packet.data, packet.length);
+    return check_answers(remote, deadline) && receive_packet(remote, deadline);
 }
 
 static bool await_reply(Remote *remote, double seconds)
@@ -78,15 +107,17 @@ static bool ask(Remote *remote, const char *body)
     return send_packet(remote, body) && await_reply(remote, REPLY_DEADLINE);
 }
 
-bool remote_tell(Remote *remote, const char *format, ...)
+void remote_tell(Remote *remote, const char *format, ...)
 {
     char body[1024];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(body, sizeof body, format, arguments);
     va_end(arguments);
-    return ask(remote, body) &&
-           (equal(remote->reply.data, "OK") || give_up(remote, "valgrind's gdbserver refused a request"));
+    packet_encode(&remote->outbox, body);
+    if (++remote->unanswered >= MOST_UNANSWERED && flush(remote) &&
+        !check_answers(remote, clock_now() + REPLY_DEADLINE))
+        give_up(remote, "valgrind's gdbserver did not answer in time");
 }
 
 static const char *as_hex(Arena *arena, const void *bytes, size_t length)
@@ -107,7 +138,7 @@ const char *remote_monitor(Remote *remote, const char *command)
             give_up(remote, "valgrind's gdbserver refused a command");
     remote->reply.length = 0;
     text_add(&remote->reply, text_string(&output));
-    return remote->problem ? NULL : text_string(&remote->reply);
+    return remote->problem ? "" : text_string(&remote->reply);
 }
 
 bool remote_read_memory(Remote *remote, uint64_t address, void *bytes, size_t length)
@@ -134,56 +165,69 @@ uint64_t remote_auxiliary(Remote *remote, uint64_t type)
     return 0;
 }
 
-/* The server cannot send one register by itself. */
-static void locate_thread(Remote *remote, Stop *thread)
+ThreadIds remote_threads(Arena *arena, Remote *remote)
 {
-    if (!remote_tell(remote, "Hg%llx", (unsigned long long)thread->thread) || !ask(remote, "g"))
-        return;
-    thread->pc = packet_register(remote->reply.data, remote->processor->pc_register);
-    thread->sp = packet_register(remote->reply.data, remote->processor->sp_register);
-}
-
-Stops remote_threads(Arena *arena, Remote *remote, const Stop *stopped)
-{
-    Stops threads = {0};
+    ThreadIds threads = {0};
     for (const char *request = "qfThreadInfo"; ask(remote, request) && *remote->reply.data == 'm';
          request = "qsThreadInfo") {
         Strings ids = split(arena, remote->reply.data + 1, ',');
-        EACH (id, ids) {
-            Stop thread = {.thread = strtoull(*id, NULL, 16)};
-            if (thread.thread != stopped->thread)
-                PUSH(arena, threads, thread);
-        }
+        EACH (id, ids)
+            PUSH(arena, threads, strtoull(*id, NULL, 16));
     }
-    EACH (thread, threads)
-        locate_thread(remote, thread);
-    if (threads.count)
-        remote_tell(remote, "Hg%llx", (unsigned long long)stopped->thread);
-    PUSH(arena, threads, *stopped);
     return threads;
 }
 
-bool remote_jump(Remote *remote, uint64_t thread, uint64_t address)
+/* The server cannot send one register by itself. */
+Registers remote_registers(Remote *remote, uint64_t thread)
 {
-    SCRATCH(arena);
-    return remote_tell(remote, "Hg%llx", (unsigned long long)thread) &&
-           remote_tell(remote, "P%x=%s", remote->processor->pc_register, as_hex(&arena, &address, sizeof address));
+    Registers registers = {0};
+    remote_tell(remote, "Hg%llx", (unsigned long long)thread);
+    if (ask(remote, "g"))
+        for (unsigned i = 0; i < REGISTER_COUNT; i++)
+            registers.values[i] = packet_register(remote->reply.data, i);
+    return registers;
 }
 
-bool remote_set_breakpoint(Remote *remote, uint64_t address, bool set)
+/* The answer is "tid 2 VgTs_Yielding NAME". */
+bool remote_is_yielding(Remote *remote, uint64_t thread)
 {
-    return remote_tell(remote, "%c0,%llx,1", set ? 'Z' : 'z', (unsigned long long)address);
+    SCRATCH(arena);
+    Text answer = {.arena = &arena};
+    const char *status = ask(remote, format(&arena, "qThreadExtraInfo,%llx", (unsigned long long)thread)) &&
+                                 packet_unhex(&answer, remote->reply.data, remote->reply.length)
+                             ? strstr(text_string(&answer), "VgTs_")
+                             : NULL;
+    return status && starts_with(status, "VgTs_Yielding");
+}
+
+void remote_move(Remote *remote, uint64_t thread, uint64_t pc, uint64_t sp)
+{
+    SCRATCH(arena);
+    remote_tell(remote, "Hg%llx", (unsigned long long)thread);
+    remote_tell(remote, "P%x=%s", remote->processor->pc_register, as_hex(&arena, &pc, sizeof pc));
+    remote_tell(remote, "P%x=%s", remote->processor->sp_register, as_hex(&arena, &sp, sizeof sp));
 }
 
 bool remote_resume(Remote *remote, int signal)
 {
     SCRATCH(arena);
+    remote->is_interrupted = false;
     return send_packet(remote, signal ? format(&arena, "C%02x", (unsigned)signal) : "c");
 }
 
 bool remote_interrupt(Remote *remote)
 {
-    return send_bytes(remote, "\003", 1);
+    static const char padded[] = "\003" PADDING;
+    remote->is_interrupted = true;
+    return send_bytes(remote, padded, strlen(padded));
+}
+
+/* An interrupt is lost if valgrind reads it together with the request to resume. */
+void remote_interrupt_quietly(Remote *remote)
+{
+    int unread = 0;
+    if (ioctl(remote->fifo, FIONREAD, &unread) == 0 && unread == 0)
+        remote->is_interrupted |= send_bytes(remote, "\003", 1);
 }
 
 bool remote_wait_for_stop(Remote *remote, double deadline, Stop *stop)
@@ -225,6 +269,8 @@ static bool start_relay(Remote *remote, const char *vgdb, const char *workspace)
     int ends[2];
     if (!on || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return give_up(remote, "no descriptor is left for vgdb");
+    remote->fifo = open(format(&arena, "%s/vgdb-from-vgdb-to-%d-by-%s", workspace, remote->pid, owner),
+                        O_RDWR | O_NONBLOCK | O_CLOEXEC);
     const char *environment[] = {format(&arena, "LOGNAME=%.*s", (int)(on - owner), owner),
                                  format(&arena, "HOST=%s", on + strlen("-on-"))};
     const char *argv[] = {vgdb, format(&arena, "--pid=%d", remote->pid),
@@ -246,8 +292,8 @@ static bool start_relay(Remote *remote, const char *vgdb, const char *workspace)
 
 bool remote_open(Remote *remote, const char *vgdb, const char *workspace, Stop *stop)
 {
-    remote->socket = -1;
-    remote->inbox.arena = remote->reply.arena = &remote->arena;
+    remote->socket = remote->fifo = -1;
+    remote->inbox.arena = remote->outbox.arena = remote->reply.arena = &remote->arena;
     if (!start_relay(remote, vgdb, workspace))
         return false;
     /* A forked child first sends the stop reply that its parent owed, and wants it acknowledged. */
@@ -256,7 +302,9 @@ bool remote_open(Remote *remote, const char *vgdb, const char *workspace, Stop *
     while (await_reply(remote, HANDSHAKE_DEADLINE) && !equal(remote->reply.data, "OK"))
         continue;
     send_bytes(remote, "+", 1);
-    return ask(remote, "qSupported") && send_packet(remote, "?") &&
+    if (ask(remote, "qSupported") && write(remote->fifo, PADDING, strlen(PADDING)) < 0)
+        give_up(remote, "the FIFO to valgrind's gdbserver cannot be written");
+    return send_packet(remote, "?") &&
            (remote_wait_for_stop(remote, clock_now() + REPLY_DEADLINE, stop) ||
             give_up(remote, "valgrind's gdbserver did not answer in time"));
 }
@@ -265,6 +313,8 @@ void remote_close(Remote *remote)
 {
     if (remote->socket >= 0)
         close(remote->socket);
+    if (remote->fifo >= 0)
+        close(remote->fifo);
     if (remote->relay) {
         kill(remote->relay, SIGKILL);
         process_wait(remote->relay);

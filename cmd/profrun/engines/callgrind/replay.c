@@ -1,79 +1,369 @@
-/* callgrind does not see a call that was made just before instrumentation began. So the thread is parked: moved back
- * to that call, and stopped there before it runs. When it is moved on again, callgrind takes the call as made. */
-#include <elf.h>
+#include "engines/callgrind/replay.h"
 
-#include "base/clock.h"
-#include "engines/callgrind/images.h"
+#include "engines/callgrind/route.h"
 
-/* Other threads may run before a parked one does. */
-static const double PARKING_DEADLINE = 300;
+/* How often other threads may stop at a waiting thread's breakpoints before these are moved out of their way. */
+enum { MOST_VAIN_HITS = 64 };
 
-typedef struct {
-    Stop entry;
-    uint64_t place;
-} Parked;
-typedef VECTOR(Parked) ParkedThreads;
+typedef struct Replay {
+    Arena arena;
+    uint64_t thread;
+    /* While it waits: */
+    Addresses catches;
+    uint64_t resumes_at;      /* the catch at which callgrind has yet to see how the thread got there; or 0 */
+    bool was_signalled;       /* so that every frame has a catch */
+    bool forbids_interrupts;
+    size_t vain_hits, frames_passed;
+    /* While it moves: */
+    Route route;
+    size_t next_step;
+    bool has_run, is_fenced;
+    int64_t blocks_at_end; /* callgrind's count, if no other thread runs meanwhile */
+} Replay;
 
-/* The call instruction that the function will return to, so that callgrind sees the real caller. */
-static uint64_t parking_place(Remote *remote, const Stop *entry)
+static bool is_moving(const Replay *replay)
 {
-    uint64_t return_address;
-    unsigned char code[LONGEST_CALL];
-    size_t length = remote_read_memory(remote, entry->sp, &return_address, sizeof return_address) &&
-                            remote_read_memory(remote, return_address - sizeof code, code, sizeof code)
-                        ? remote->processor->call_length(code)
-                        : 0;
-    return length ? return_address - length : remote_auxiliary(remote, AT_ENTRY);
+    return replay->next_step < replay->route.steps.count;
 }
 
-static bool is_taken(ParkedThreads parked, uint64_t place)
+static Replay *find_replay(const Image *image, uint64_t thread)
 {
-    EACH (thread, parked)
-        if (thread->place == place)
+    EACH (replay, image->replays)
+        if ((*replay)->thread == thread)
+            return *replay;
+    return NULL;
+}
+
+static Replay *replay_for(Image *image, uint64_t thread)
+{
+    Replay *replay = find_replay(image, thread);
+    if (replay)
+        return replay;
+    Arena arena = {0};
+    replay = NEW(&arena, Replay, 1);
+    *replay = (Replay){.arena = arena, .thread = thread};
+    PUSH(&image->remote.arena, image->replays, replay);
+    return replay;
+}
+
+static void drop_catches(Image *image, Replay *replay)
+{
+    EACH (address, replay->catches)
+        image_release_breakpoint(image, *address);
+    replay->catches.count = 0;
+}
+
+static void add_catch(Image *image, Replay *replay, uint64_t address)
+{
+    image_hold_breakpoint(image, address);
+    PUSH(&replay->arena, replay->catches, address);
+}
+
+static void discard(Image *image, Replay *replay)
+{
+    drop_catches(image, replay);
+    EACH (item, image->replays)
+        if (*item == replay)
+            *item = image->replays.items[--image->replays.count];
+    Arena arena = replay->arena;
+    arena_release(&arena);
+}
+
+/* Each dump counts as a block too. */
+static int64_t blocks_executed(Image *image)
+{
+    const char *status = remote_monitor(&image->remote, "status internal");
+    return status_figure(status, "executed-bbs") - status_figure(status, "part");
+}
+
+/* The thread has just stopped, with `steps_left` parkings before it. */
+static void open_fence(Images *images, Image *image, Replay *replay, size_t steps_left)
+{
+    replay->is_fenced = !images->is_finished && (images->method->takes_whole_dumps || replay->route.has_roles);
+    if (!replay->is_fenced)
+        return;
+    image_dump(images, image);
+    replay->blocks_at_end = blocks_executed(image) + (int64_t)steps_left;
+    if (replay->route.has_roles)
+        log_note_replay(images->log, image->remote.pid, true);
+}
+
+static void close_fence(Images *images, Image *image, Replay *replay)
+{
+    if (!replay->is_fenced)
+        return;
+    replay->is_fenced = false;
+    size_t steps_left = replay->route.steps.count - replay->next_step;
+    if (blocks_executed(image) + (int64_t)steps_left > replay->blocks_at_end) {
+        WARN(images->job->arena, images->measurement->warnings,
+             "another thread ran while profrun replayed a stack to callgrind, so the counts may be slightly off; run "
+             "again, or use `instr-atstart: yes`");
+    } else {
+        log_note_replay(images->log, image->remote.pid, true);
+        image_dump(images, image);
+    }
+    log_note_replay(images->log, image->remote.pid, false);
+}
+
+static void park(Image *image, const Replay *replay)
+{
+    const Position *step = AT(replay->route.steps, replay->next_step);
+    image_hold_breakpoint(image, step->pc);
+    remote_move(&image->remote, replay->thread, step->pc, step->sp);
+}
+
+static void go_home(Images *images, Image *image, Replay *replay)
+{
+    close_fence(images, image, replay);
+    remote_move(&image->remote, replay->thread, replay->route.home.pc, replay->route.home.sp);
+    replay->route.steps.count = replay->next_step = 0;
+}
+
+static void take_step(Images *images, Image *image, Replay *replay)
+{
+    image_release_breakpoint(image, image->stop.pc);
+    image->idle.replay_steps++;
+    size_t steps_left = replay->route.steps.count - ++replay->next_step;
+    if (replay->next_step == 1 && !replay->has_run && steps_left > 0)
+        open_fence(images, image, replay, steps_left);
+    if (steps_left > 0) {
+        park(image, replay);
+    } else {
+        go_home(images, image, replay);
+        discard(image, replay);
+    }
+}
+
+/* The function of the region that is open on this stack, or NULL. */
+static const Entry *open_entry(const Target *target, Mappings mappings, const Stack *stack, size_t innermost)
+{
+    SCRATCH(arena);
+    MappedEntries opening = map_entries(&arena, mappings, target->from.count ? target->from : target->functions),
+                  within = map_entries(&arena, mappings, target->within),
+                  excluded = map_entries(&arena, mappings, target->exclude);
+    bool is_within = target->within.count == 0;
+    for (size_t i = stack->frames.count; i-- > innermost;) {
+        uint64_t address = i ? stack->frames.items[i].call : stack->frames.items[i].pc;
+        if (entry_around(excluded, address) && !target->from.count)
+            break;
+        if (is_within && entry_around(opening, address))
+            return entry_around(opening, address);
+        is_within = is_within || entry_around(within, address);
+    }
+    return NULL;
+}
+
+static void warn_of_stack(Images *images, Image *image, const Stack *stack, const Route *route)
+{
+    SCRATCH(arena);
+    if (stack->problem && !image->remote.problem) {
+        image->idle.is_ruled_out = true;
+        WARN(images->job->arena, images->measurement->warnings,
+             "instrumentation began on a stack that cannot be replayed to callgrind, so later calls may be missed: %s; "
+             "use `instr-atstart: yes`",
+             stack->problem);
+    }
+    if (!image->chosen_start)
+        return;
+    Mappings mappings = procfs_mappings(&arena, image->remote.pid);
+    EACH (target, images->job->targets->regions) {
+        const Entry *entry = open_entry(target, mappings, stack, route->enters);
+        if (entry)
+            WARN(images->job->arena, images->measurement->warnings,
+                 "region '%s': '%s' was already open when instrumentation began at %s, so that call is not measured "
+                 "whole",
+                 target->region->name.text, entry->name, image->chosen_start);
+    }
+}
+
+static void set_out(Images *images, Image *image, Replay *replay, const Stack *stack, bool has_run)
+{
+    bool may_enter = !has_run || image->stop.pc == replay->resumes_at;
+    drop_catches(image, replay);
+    replay->route = route_plan(&replay->arena, images, image, stack, has_run, may_enter);
+    replay->has_run = has_run;
+    warn_of_stack(images, image, stack, &replay->route);
+    if (!is_moving(replay)) {
+        discard(image, replay);
+        return;
+    }
+    if (has_run)
+        open_fence(images, image, replay, replay->route.steps.count);
+    park(image, replay);
+}
+
+static void wait_at(Image *image, Replay *replay, uint64_t address)
+{
+    drop_catches(image, replay);
+    add_catch(image, replay, address);
+    replay->resumes_at = address;
+}
+
+void replay_threads(Images *images, Image *image, uint64_t resumes_at)
+{
+    SCRATCH(arena);
+    Remote *remote = &image->remote;
+    if (!remote->processor) {
+        warn_of_stack(images, image, &(Stack){.problem = "profrun does not know this processor"}, &(Route){0});
+        return;
+    }
+    image->idle.replay_steps = 0;
+    ThreadIds threads = remote_threads(&arena, remote);
+    EACH (thread, threads) {
+        Replay *replay = replay_for(image, *thread);
+        bool has_stopped = *thread == image->stop.thread;
+        if (is_moving(replay))
+            continue;
+        if (has_stopped ? !resumes_at : remote_is_yielding(remote, *thread)) {
+            Stack stack = image_stack(&arena, images, image, *thread);
+            set_out(images, image, replay, &stack, false);
+        } else {
+            wait_at(image, replay,
+                    has_stopped ? resumes_at : remote_registers(remote, *thread).values[remote->processor->pc_register]);
+        }
+    }
+}
+
+/* A handler may leave by siglongjmp, and then the thread is next seen when one of its frames is returned to. */
+static void wait_at_every_frame(Images *images, Image *image, Replay *replay, bool was_call_seen)
+{
+    SCRATCH(arena);
+    Stack stack = image_stack(&arena, images, image, replay->thread);
+    replay->was_signalled = true;
+    replay->resumes_at = 0;
+    for (size_t i = stack.handler_frames + was_call_seen; i < stack.frames.count; i++) {
+        const Frame *frame = &stack.frames.items[i];
+        add_catch(image, replay, frame->pc);
+        if (frame->call)
+            continue;
+        replay->resumes_at = frame->pc;
+        Mappings mappings = procfs_mappings(&arena, image->remote.pid);
+        replay->forbids_interrupts = entry_at(map_entries(&arena, mappings, images->method->roles), frame->pc) != NULL;
+    }
+}
+
+void replay_inherit(Images *images, Image *child, const Image *parent)
+{
+    bool may_be_waiting = false;
+    EACH (replay, parent->replays)
+        may_be_waiting |= (*replay)->was_signalled;
+    if (may_be_waiting && child->is_on && image_is_in_handler(images, child))
+        wait_at_every_frame(images, child, replay_for(child, child->stop.thread), false);
+}
+
+void replay_on_signal(Images *images, Image *image)
+{
+    Replay *replay = find_replay(image, image->stop.thread);
+    if (!replay || (replay->was_signalled && !is_moving(replay)))
+        return;
+    /* Coming home from a parking is a call to callgrind, whenever it happens. */
+    bool was_call_seen = is_moving(replay) && replay->route.enters && (replay->next_step > 0 || replay->has_run);
+    if (is_moving(replay)) {
+        image_release_breakpoint(image, replay->route.steps.items[replay->next_step].pc);
+        go_home(images, image, replay);
+    }
+    wait_at_every_frame(images, image, replay, was_call_seen);
+}
+
+/* Catches the thread one return later. Its first return is harmless. More are, as long as they stay in the library
+ * that made the system call, which will not call itself from the bottom of the stack. */
+static void wait_further_out(Images *images, Image *image, Replay *replay, const Stack *stack)
+{
+    SCRATCH(arena);
+    size_t passed = replay->frames_passed;
+    if (stack->is_in_handler || passed + 1 >= stack->frames.count)
+        return;
+    Mappings mappings = procfs_mappings(&arena, image->remote.pid);
+    const Mapping *mapping = mapping_around(mappings, stack->frames.items[passed].pc);
+    const Object *object = mapping ? images_object(images, mapping->path) : NULL;
+    if (passed > 0 && (!object || object->is_executable || mapping != mapping_around(mappings, stack->frames.items[0].pc)))
+        return;
+    wait_at(image, replay, stack->frames.items[++replay->frames_passed].pc);
+    replay->resumes_at = 0;
+    replay->was_signalled = false;
+}
+
+static bool waits_at(const Replay *replay, uint64_t address)
+{
+    EACH (candidate, replay->catches)
+        if (*candidate == address)
             return true;
     return false;
 }
 
-static void park(Arena *arena, Remote *remote, ParkedThreads *parked, const Stop *entry)
+static void note_vain_hits(Images *images, Image *image)
 {
-    uint64_t place = parking_place(remote, entry);
-    if (!is_taken(*parked, place))
-        remote_set_breakpoint(remote, place, true);
-    remote_jump(remote, entry->thread, place);
-    PUSH(arena, *parked, (Parked){*entry, place});
-}
-
-/* A thread that makes the same call in earnest stops there too, with another stack pointer. */
-static void release_if_parked(Remote *remote, ParkedThreads *parked, const Stop *stop)
-{
-    EACH (thread, *parked) {
-        Parked found = *thread;
-        if (stop->thread != found.entry.thread || stop->sp != found.entry.sp || stop->pc != found.place)
+    SCRATCH(arena);
+    EACH (item, image->replays) {
+        Replay *replay = *item;
+        if (replay->thread == image->stop.thread || replay->forbids_interrupts || !waits_at(replay, image->stop.pc) ||
+            ++replay->vain_hits % MOST_VAIN_HITS != 0 || remote_is_yielding(&image->remote, replay->thread))
             continue;
-        *thread = parked->items[--parked->count];
-        if (!is_taken(*parked, found.place))
-            remote_set_breakpoint(remote, found.place, false);
-        remote_jump(remote, found.entry.thread, found.entry.pc);
-        return;
+        Stack stack = image_stack(&arena, images, image, replay->thread);
+        wait_further_out(images, image, replay, &stack);
     }
 }
 
-void image_replay_calls(Image *image, Stops entries)
+bool replay_on_breakpoint(Images *images, Image *image)
 {
     SCRATCH(arena);
-    Remote *remote = &image->remote;
-    ParkedThreads parked = {0};
-    EACH (entry, entries)
-        park(&arena, remote, &parked, entry);
-    double deadline = clock_now() + PARKING_DEADLINE;
-    for (Stop stop = {.signal = GDB_SIGTRAP}; parked.count > 0;) {
-        if (!remote_resume(remote, stop.signal == GDB_SIGTRAP ? 0 : stop.signal) ||
-            !remote_wait_for_stop(remote, deadline, &stop)) {
-            remote->problem = remote->problem ? remote->problem : "it did not come back to the first call";
-            return;
-        }
-        image->took_signal |= stop.signal != GDB_SIGTRAP;
-        if (stop.signal == GDB_SIGTRAP)
-            release_if_parked(remote, &parked, &stop);
+    Replay *replay = find_replay(image, image->stop.thread);
+    if (replay && is_moving(replay) && image->stop.pc == replay->route.steps.items[replay->next_step].pc) {
+        take_step(images, image, replay);
+        return true;
+    }
+    if (!replay || !waits_at(replay, image->stop.pc)) {
+        note_vain_hits(images, image);
+        return false;
+    }
+    Stack stack = image_stack(&arena, images, image, replay->thread);
+    if (stack.is_in_handler && replay->was_signalled)
+        return false;
+    /* If this stop is really the interrupt's, a system call or a jump may be half done, and the thread must stay. */
+    if (image->remote.is_interrupted && !stack.problem && !stack.is_in_handler && stack.frames.count > 1) {
+        replay->frames_passed = 0;
+        wait_further_out(images, image, replay, &stack);
+        replay->forbids_interrupts = true;
+    } else {
+        set_out(images, image, replay, &stack, true);
+    }
+    return true;
+}
+
+bool replay_needs_signals(const Image *image)
+{
+    EACH (replay, image->replays)
+        if (is_moving(*replay) || !(*replay)->was_signalled)
+            return true;
+    return false;
+}
+
+bool replay_is_moving(const Image *image)
+{
+    EACH (replay, image->replays)
+        if (is_moving(*replay))
+            return true;
+    return false;
+}
+
+bool replay_forbids_interrupts(const Image *image)
+{
+    EACH (replay, image->replays)
+        if (is_moving(*replay) || (*replay)->forbids_interrupts)
+            return true;
+    return false;
+}
+
+void replay_cancel(Image *image)
+{
+    while (image->replays.count)
+        discard(image, image->replays.items[0]);
+}
+
+void replay_release(Image *image)
+{
+    EACH (replay, image->replays) {
+        Arena arena = (*replay)->arena;
+        arena_release(&arena);
     }
 }

@@ -2,13 +2,16 @@
 
 #include <errno.h>
 #include <sys/epoll.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "engines/callgrind/idle_stop.h"
+#include "engines/callgrind/start_requests.h"
 #include "launch/control.h"
 
-enum { MANY_SWITCHES = 200, LAST_DUMP_DEADLINE = 30, EARLY_STOP_DEADLINE = 2 };
+enum { MANY_SWITCHES = 200, LAST_DUMP_DEADLINE = 30 };
 
 static void check_dump_limit(Session *session)
 {
@@ -32,7 +35,8 @@ static void take_dump(Session *session, Progress *progress)
     bool takes = !session->has_failed && !session->measurement->stopped, ok = true;
     EACH (name, progress->files) {
         const char *path = path_join(&arena, session->job->workspace, *name);
-        ok = ok && (!takes || collector_take(&session->collector, pid, path, &kind, &session->failure));
+        ok = ok && (!takes || collector_take(&session->collector, pid, path, progress->is_replaying, &kind,
+ &session->failure));
         unlink(path);
     }
     progress->files.count = 0;
@@ -48,6 +52,8 @@ static void note_switch(Session *session, Progress *progress, bool is_on)
 {
     Arena *arena = session->job->arena;
     progress->is_counting = true;
+    if (is_on)
+        start_requests_confirm(&session->images);
     if (is_on)
         measurement_note_beginning(session->measurement,
                                    session->method->uses_markers ? "the first marker" : "the program's request",
@@ -105,6 +111,10 @@ static void follow(Session *session, const LogEvent *event)
     case LOG_SWITCHED_OFF:
         note_switch(session, progress, event->kind == LOG_SWITCHED_ON);
         break;
+    case LOG_REPLAY_BEGAN:
+    case LOG_REPLAY_ENDED:
+        progress->is_replaying = event->kind == LOG_REPLAY_BEGAN;
+        break;
     }
 }
 
@@ -115,27 +125,29 @@ void session_follow_log(Session *session)
         follow(session, &event);
 }
 
+static void check_counts(Session *session)
+{
+    if (session->images.is_finished || !collector_is_satisfied(&session->collector))
+        return;
+    idle_stop_finish(&session->images);
+    if (session->markers.table)
+        session->markers.table->is_finished = true;
+}
+
 static bool serve(void *self)
 {
     Session *session = self;
     Images *images = &session->images;
+    images_serve(images);
     log_drain(&session->log);
-    do {
-        session_follow_log(session);
-        images_serve(images);
-        session_answer_requests(session);
-        if (!images->is_finished && collector_is_satisfied(&session->collector)) {
-            images->is_finished = true;
-            images->begins_on = false;
-            if (session->markers.table)
-                session->markers.table->is_finished = true;
-            images_steer(images, 0, STEER_OFF, clock_now() + EARLY_STOP_DEADLINE, NULL);
-        }
-    } while (session->log.queue.length > 0);
-    EACH (image, images->all)
-        if ((*image)->is_on)
-            ((Progress *)table_put(session->job->arena, &session->progress, &(int64_t){(*image)->remote.pid}))
-                ->is_counting = true;
+    session_follow_log(session);
+    session_answer_requests(session);
+    check_counts(session);
+    idle_stop_poll(images);
+    EACH (image, images->all) {
+        Progress *progress = table_put(session->job->arena, &session->progress, &(int64_t){(*image)->remote.pid});
+        progress->is_counting = (*image)->is_on || (progress->is_counting && !image_is_paused(*image));
+    }
     return !images->failure && !session->measurement->stopped;
 }
 
@@ -187,8 +199,9 @@ static bool open_markers(Session *session, Launch *launch, Error *error)
 static bool open_session(Session *session, Launch *launch, Error *error)
 {
     const Job *job = session->job;
-    session->images =
-        (Images){job, session->method, session->measurement, &session->log, .events = epoll_create1(EPOLL_CLOEXEC)};
+    session->images = (Images){job, session->method, session->measurement, &session->log, &session->collector,
+                               .events = epoll_create1(EPOLL_CLOEXEC),
+                               .timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)};
     if (!log_open(&session->log, job->workspace, error) || !open_markers(session, launch, error) ||
         (session->listener = control_listen(job->workspace, error)) < 0)
         return false;
@@ -196,6 +209,7 @@ static bool open_session(Session *session, Launch *launch, Error *error)
     collector_init(&session->collector, job, session->method, &session->markers, session->measurement);
     struct epoll_event readable = {.events = EPOLLIN};
     return (epoll_ctl(session->images.events, EPOLL_CTL_ADD, session->log.fd, &readable) == 0 &&
+            epoll_ctl(session->images.events, EPOLL_CTL_ADD, session->images.timer, &readable) == 0 &&
             epoll_ctl(session->images.events, EPOLL_CTL_ADD, session->listener, &readable) == 0) ||
            FAIL(error, "cannot watch valgrind: %s", strerror(errno));
 }
@@ -207,6 +221,7 @@ static void close_session(Session *session)
     markers_close(&session->markers);
     log_close(&session->log);
     close(session->images.events);
+    close(session->images.timer);
     if (session->listener >= 0)
         close(session->listener);
 }

@@ -9,7 +9,7 @@ typedef struct {
     int64_t pid;
     Strings files;    /* of the dump in progress */
     bool is_counting; /* it may hold counts that no dump has saved */
-    bool has_ended, at_exec;
+    bool is_replaying, has_ended, at_exec;
 } Progress;
 
 typedef struct {

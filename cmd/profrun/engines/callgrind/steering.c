@@ -2,16 +2,22 @@
 #include "engines/callgrind/session.h"
 #include "launch/control.h"
 
+static const char *state_of(const Images *images, const Image *image)
+{
+    if (images->is_finished)
+        return "instrumentation is off, since every region has its count";
+    if (image_is_paused(image) && !image->is_stopped_by_user)
+        return "instrumentation is on, and rests until a region is next entered";
+    if (image->is_armed && !image_is_paused(image))
+        return "late start still holds the connection, waiting for a region's function";
+    return image->is_on ? "instrumentation is on" : "instrumentation is off";
+}
+
 static bool report_status(Session *session, Error *answer)
 {
     Text text = {.arena = session->job->arena};
-    EACH (item, session->images.all) {
-        const Image *image = *item;
-        text_printf(&text, "process %d: %s\n", image->remote.pid,
-                    image->is_armed ? "late start still holds the connection, waiting for a region's function"
-                    : image->is_on  ? "instrumentation is on"
-                                    : "instrumentation is off");
-    }
+    EACH (image, session->images.all)
+        text_printf(&text, "process %d: %s\n", (*image)->remote.pid, state_of(&session->images, *image));
     error_set(answer, 0, "%s", text.length ? text_string(&text) : "no process is running under valgrind yet\n");
     return true;
 }
@@ -22,7 +28,7 @@ static bool check_targets(const Session *session, pid_t pid, Error *answer)
     EACH (image, session->images.all)
         if (!pid || (*image)->remote.pid == pid) {
             found++;
-            armed += (*image)->is_armed;
+            armed += (*image)->is_armed && !image_is_paused(*image);
         }
     if (found == 0)
         return pid ? FAIL(answer, "process %d is not one of this run's; `profrun ctl status` lists them", pid)

@@ -1,0 +1,92 @@
+/* One process under valgrind, from its start or fork until its exec or end, and what all of them share.
+ * Unless they say otherwise, the functions need the image to be stopped, and leave it so. */
+#pragma once
+
+#include "engines/callgrind/collector.h"
+#include "engines/callgrind/pacing.h"
+#include "engines/callgrind/stack.h"
+
+typedef VECTOR(uint64_t) Addresses;
+
+/* A function, where the process has it. */
+typedef struct {
+    uint64_t address;
+    const Entry *entry;
+} MappedEntry;
+typedef VECTOR(MappedEntry) MappedEntries;
+
+/* A client request, which may be the one that starts instrumentation. */
+typedef struct {
+    uint64_t address;
+    int64_t vain_hits;
+} RequestSite;
+typedef VECTOR(RequestSite) RequestSites;
+
+typedef struct {
+    Pacing pacing;
+    bool is_ruled_out; /* it could not be exact, or the user steers */
+    bool is_watching;  /* the triggers are set, to see whether they are still entered */
+    bool has_asked;    /* for a stop, having seen that no window is open */
+    double due;        /* of the next look, on clock_now's clock */
+    double patience;   /* how long to wait for a stop before asking again */
+    double watched_since, price;
+    int64_t replay_steps; /* since instrumentation last began */
+} IdleStop;
+
+typedef struct {
+    Remote remote;
+    Unwinder unwinder;
+    Stop stop; /* the last */
+    int signal_to_deliver;
+    bool is_on;     /* instrumentation, as far as profrun has switched it */
+    bool is_armed;  /* it is off, and the triggers will switch it on */
+    bool has_begun; /* it has been on, here or in a parent */
+    bool is_done;   /* it is off for good, since every region has its count */
+    bool is_stopped_by_user; /* while it was paused */
+    bool took_signal, stops_at_signals;
+    Table breakpoints;
+    uint64_t loader_hook;
+    MappedEntries triggers; /* the loader's hook is among them, with no entry */
+    RequestSites request_sites;
+    VECTOR(struct Replay *) replays;
+    const char *chosen_start; /* where the user had instrumentation begin; NULL if no region can be open there */
+    IdleStop idle;
+} Image;
+
+typedef struct {
+    const Job *job;
+    const Method *method;
+    Measurement *measurement;
+    Log *log;
+    const Collector *collector;
+    int events; /* an epoll descriptor */
+    int timer;  /* a timerfd in it */
+    VECTOR(Image *) all;
+    Objects opened;          /* those that were not known before the run */
+    int64_t expected_starts; /* by client request: seen at a breakpoint, but not yet in the log */
+    bool any_took_signal;
+    bool begins_on;   /* new images, since `profrun ctl start` */
+    bool is_finished; /* every region has its count */
+    bool any_attached;
+    const char *failure;
+} Images;
+
+/* Whether it is off only because no region was in use. */
+static inline bool image_is_paused(const Image *image)
+{
+    return image->is_armed && image->has_begun;
+}
+
+/* Breakpoints are counted, since several parties may want one address. */
+void image_hold_breakpoint(Image *image, uint64_t address);
+void image_release_breakpoint(Image *image, uint64_t address);
+
+bool image_is_instrumenting(Image *image);
+void image_switch(Images *images, Image *image, bool on);
+void image_dump(Images *images, Image *image);
+/* A figure of callgrind's `status internal`, or 0. */
+int64_t status_figure(const char *status, const char *name);
+
+Stack image_stack(Arena *arena, const Images *images, Image *image, uint64_t thread);
+/* callgrind fails an assertion if instrumentation is switched while a signal handler runs. */
+bool image_is_in_handler(const Images *images, Image *image);

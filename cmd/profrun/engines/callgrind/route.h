@@ -1,0 +1,19 @@
+/* The places at which a thread parks to replay one stack. replay.h says what parking is. */
+#pragma once
+
+#include "engines/callgrind/address_space.h"
+
+typedef struct {
+    uint64_t pc, sp;
+} Position;
+
+typedef struct {
+    VECTOR(Position) steps; /* no two neighbours have the same pc: resuming where it stands would run the code */
+    Position home;
+    bool enters;    /* home is the entry of a region's function: going there is a call that counts */
+    bool has_roles; /* a region's function is among the frames that are made up */
+} Route;
+
+/* `has_run` says that callgrind has already seen the thread, and has a false stack for it. `may_enter` is false if it
+ * has seen the call that led to where the thread stands. The route is empty if there is nothing to replay. */
+Route route_plan(Arena *arena, const Images *images, Image *image, const Stack *stack, bool has_run, bool may_enter);

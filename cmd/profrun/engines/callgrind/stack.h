@@ -1,0 +1,30 @@
+/* The call stack of a stopped thread, unwound with libdwfl. A frame is trusted only if unwind tables describe it. */
+#pragma once
+
+#include <libelf.h>
+
+#include "engines/callgrind/remote.h"
+
+enum { DEEPEST_STACK = 10000 };
+
+typedef struct {
+    uint64_t pc, sp; /* where the frame goes on: for all but the innermost, just after its call returns */
+    uint64_t call;   /* the address of that call instruction; 0 if the frame was interrupted instead */
+} Frame;
+
+typedef struct {
+    VECTOR(Frame) frames;  /* innermost first */
+    size_t handler_frames; /* how many of them belong to signal handlers */
+    bool is_in_handler;    /* this may be known even where the frames are not */
+    const char *problem;   /* why the outer frames are missing; or NULL */
+} Stack;
+
+/* Keeps the process's files open from one unwinding to the next. A zeroed one is ready for use. */
+typedef struct {
+    struct Dwfl *dwfl;
+    struct Unwinding *current;
+} Unwinder;
+
+/* `elf` is any file for the process's kind of processor. */
+Stack stack_unwind(Arena *arena, Unwinder *unwinder, Remote *remote, Elf *elf, uint64_t thread);
+void unwinder_close(Unwinder *unwinder);
