@@ -67,6 +67,13 @@ void costs_drop_idle_callers(Costs *costs)
             costs_add_call(costs, &call->key, call->count, call->inclusive);
 }
 
+void costs_clamp_calls(Costs *costs)
+{
+    EACH_ROW (Call, call, costs->calls)
+        for (size_t event = 0; event < costs->events.count; event++)
+            call->inclusive[event] = MAX(call->inclusive[event], 0);
+}
+
 static void merge_records(Costs *into, const Costs *from, const uint32_t *renumbered)
 {
     EACH_ROW (const Line, line, from->lines) {

@@ -86,6 +86,8 @@ void costs_add_call(Costs *costs, const CallKey *key, Count count, const Count *
 void costs_add_jump(Costs *costs, const Jump *jump);
 /* Drops the calls of functions that have no cost of their own in the first event. */
 void costs_drop_idle_callers(Costs *costs);
+/* Raises the costs of calls that are below zero to zero. */
+void costs_clamp_calls(Costs *costs);
 /* Adds `from` to `into`, which may be zeroed. The events must be the same. */
 bool costs_merge(Costs *into, const Costs *from, Error *error);
 

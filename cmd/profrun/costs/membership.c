@@ -108,7 +108,7 @@ static States states_above(const Membership *membership, States of_caller, uint3
 }
 
 /* Whether a signal handler calls the member that it interrupted: callgrind calls that recursion, though no caller in
- * the handler is that function. A toggle cannot see such a call, so for the same figures it is left out here too.
+ * the handler is a member. A toggle cannot see such a call, so for the same figures it is left out here too.
  * Where the chain is cut short, the caller's states tell, once they are settled. */
 static bool is_reentry(const Membership *membership, const Arc *arc, bool is_settled)
 {
@@ -116,7 +116,7 @@ static bool is_reentry(const Membership *membership, const Arc *arc, bool is_set
                   *callee = &membership->graph->contexts.items[arc->callee];
     return callee->recursion && (membership->roles[arc->callee] & ROLE_MEMBER) && membership->start == OUTSIDE &&
            !membership->selector->whole_object && !callee->own_distance && !is_same_function(caller, callee) &&
-           (callee->is_complete || (is_settled && membership->states[arc->caller] == OUTSIDE));
+           (callee->is_complete ? membership->evidence[arc->callee] & OUTSIDE : is_settled && membership->states[arc->caller] == OUTSIDE);
 }
 
 static void spread_from(Membership *membership, uint32_t *queue, size_t queued, bool overrules)
@@ -199,8 +199,9 @@ static void weigh(Membership *membership)
     for (int sweep = 0; sweep < MOST_SWEEPS && change > SETTLED; sweep++) {
         EACH (arc, arcs) {
             const Arc *call = &graph->arcs.items[*arc];
-            sums[call->callee][0] += (double)graph_inclusive(graph, *arc)[0] * membership_share(membership, call).after;
-            sums[call->callee][1] += (double)graph_inclusive(graph, *arc)[0];
+            double cost = fmax((double)graph_inclusive(graph, *arc)[0], 1);
+            sums[call->callee][0] += cost * membership_share(membership, call).after;
+            sums[call->callee][1] += cost;
         }
         change = 0;
         EACH (context, shared) {
@@ -218,7 +219,7 @@ static double kept_share(const Membership *membership, uint32_t context, size_t 
     double all = (double)graph_self(graph, context)[event], kept = all;
     EACH_OUT_ARC (index, graph, context) {
         const Arc *arc = &graph->arcs.items[*index];
-        double cost = arc->callee == context ? 0 : (double)graph_inclusive(graph, *index)[event];
+        double cost = arc->callee == context ? 0 : fmax((double)graph_inclusive(graph, *index)[event], 0);
         all += cost;
         if (membership_share(membership, arc).after > 0)
             kept += cost * membership->kept[arc->callee * graph->header.events.count + event];
@@ -259,6 +260,23 @@ static void reach(Arena *arena, Membership *membership, Border *border, uint32_t
         return;
     membership->distance[context] = distance;
     PUSH(arena, border->reached, context);
+}
+
+/* In a dump that is made while a signal handler runs, all the interrupted calls are off by one amount, and in the next
+ * dump by its opposite. That amount shows as cost with no call, in the function that was interrupted. */
+static void make_up_for_handlers(const Membership *membership, Border *border, Tally *tally)
+{
+    const Graph *graph = membership->graph;
+    size_t events = graph->header.events.count;
+    for (uint32_t i = 0; i < graph->contexts.count; i++) {
+        const Count *uncalled = graph->uncalled + i * events;
+        if (graph->contexts.items[i].is_root)
+            continue;
+        bool is_doubtful = membership_is_shared(membership, i) && uncalled[0] != 0;
+        tally->is_upper_bound |= is_doubtful;
+        if (membership->states[i] == INSIDE || (is_doubtful && uncalled[0] > 0))
+            counts_add(border->total, uncalled, events);
+    }
 }
 
 /* The total is what flows into the region, less what flows out to excluded functions. */
@@ -342,6 +360,7 @@ Membership membership_decide(Arena *arena, const Graph *graph, const Selector *s
     weigh(&membership);
     Border border = {0};
     cross_border(&scratch, &membership, &border, tally);
+    make_up_for_handlers(&membership, &border, tally);
     fit_to_total(&membership, border.total, tally);
     if (border.has_exit)
         discount_exclusions(arena, &membership, border.reached.items, border.reached.count);

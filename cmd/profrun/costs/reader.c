@@ -68,6 +68,18 @@ static void place(const Reader *reader, const uint64_t *position, uint32_t *line
     *address = part->address_column < 0 ? 0 : position[part->address_column];
 }
 
+/* callgrind's cost for an open call wraps below zero in a dump that is made while a signal handler runs, or after a
+ * restart of instrumentation. */
+static void read_wrapped_costs(const Sink *sink, const char *next, Count *costs, size_t events)
+{
+    for (size_t i = 0; i < events; i++) {
+        char *end;
+        Count cost = (Count)strtoull(next, &end, 10);
+        costs[i] = sink->takes_wrapped_calls ? cost : 0;
+        next = end;
+    }
+}
+
 static bool read_cost_line(Reader *reader, const char *line)
 {
     const Sink *sink = reader->sink;
@@ -79,11 +91,9 @@ static bool read_cost_line(Reader *reader, const char *line)
         return wrong(reader, "a cost line comes before any 'fn=' line");
     const char *rest = scan_position(reader, line, reader->position);
     const char *problem = rest ? scan_costs(rest, costs, events) : "a position is not a number";
-    /* After a dump and a restart of instrumentation, callgrind's cost for a call that was open wraps below
-     * zero. No total depends on it. */
     if (problem && reader->awaited == AWAIT_CALL && reader->part.header.from_callgrind &&
         strstr(rest ? rest : "", " 184467"))
-        memset(costs, 0, sizeof costs);
+        read_wrapped_costs(sink, rest, costs, events);
     else if (!wrong(reader, problem))
         return false;
     place(reader, reader->position, &reader->site.line, &reader->site.address);

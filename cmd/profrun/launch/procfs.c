@@ -45,6 +45,12 @@ pid_t procfs_parent(pid_t pid)
     return found.count ? found.items[0].parent : 0;
 }
 
+bool procfs_has_thread(pid_t pid, pid_t thread)
+{
+    SCRATCH(arena);
+    return access(format(&arena, "/proc/%d/task/%d", pid, thread), F_OK) == 0;
+}
+
 Processes procfs_all(Arena *arena)
 {
     Processes processes = {0};

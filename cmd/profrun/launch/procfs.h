@@ -15,6 +15,7 @@ Processes procfs_all(Arena *arena);
 Processes procfs_descendants(Arena *arena);
 /* 0 if the process is gone. */
 pid_t procfs_parent(pid_t pid);
+bool procfs_has_thread(pid_t pid, pid_t thread);
 /* A file in /proc/PID; empty if it cannot be read. */
 Text procfs_read(Arena *arena, pid_t pid, const char *file);
 /* Whether such a file, "cmdline" or "environ", holds the text. */

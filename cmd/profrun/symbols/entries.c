@@ -190,6 +190,14 @@ Entries entries_matching(Arena *arena, Objects objects, const char *name)
     return entries;
 }
 
+bool entries_have_symbol(Entries entries, const char *symbol)
+{
+    EACH (entry, entries)
+        if (strings_contain(entry->symbols, symbol))
+            return true;
+    return false;
+}
+
 bool entries_have_own(Entries entries)
 {
     EACH (entry, entries)

@@ -26,6 +26,7 @@ void entries_of_object(Arena *arena, const Object *object, Entries *entries);
 Entries entries_matching(Arena *arena, Objects objects, const char *name);
 /* A symbol that the entries share with a function that is not among them, or NULL. */
 const char *entries_namesake(Objects objects, Entries entries);
+bool entries_have_symbol(Entries entries, const char *symbol);
 /* Whether any of them is in a file that is not the system's. */
 bool entries_have_own(Entries entries);
 /* What callgrind calls a function that has no symbol. */

@@ -10,6 +10,7 @@ static bool has_cost(const Tally *tally)
 /* A window's dumps also hold the calls that were open above it, in which nothing ran. */
 static void trim(const Ledger *ledger, Tally *tally)
 {
+    costs_clamp_calls(&tally->costs);
     if (ledger->cut->spans_threads || ledger->marker >= 0)
         costs_drop_idle_callers(&tally->costs);
 }
@@ -56,17 +57,17 @@ static void warn_of_joined_calls(const Collector *collector, const Ledger *ledge
     Strings *warnings = &collector->measurement->warnings;
     bool is_divided = place_of(region, account->first_number) != place_of(region, account->last_number) ||
                       (call->calls > 1 && (collector->job->profile->separate & SEPARATE_CALLS));
-    if (call->recursive_calls > 0 && (is_divided || ledger->cut->spans_threads))
+    if (call->recursive_calls > 0 && is_divided)
         WARN(arena, *warnings,
              "region '%s': its function was called under `within` while it was already running further up, and "
-             "callgrind cannot cut at such a call, so %s; measure a function that does not recurse, or use markers",
-             ledger->name,
-             ledger->cut->spans_threads ? "more than those calls is counted" : "those calls are kept or skipped together");
-    else if (call->calls > 1 && ledger->cut->spans_threads)
+             "callgrind cannot cut at such a call, so those calls are kept or skipped together; measure a function "
+             "that does not recurse, or use markers",
+             ledger->name);
+    else if (call->calls > 1 && collector->method->spans_threads)
         WARN(arena, *warnings,
              "region '%s': its calls interleave, on several threads or with a signal handler's, so those that overlap "
-             "make one window; nothing is counted twice",
-             ledger->name);
+             "make one window; %s",
+             ledger->name, is_divided || !ledger->cut->spans_threads ? "they are kept or skipped together" : "nothing is counted twice");
     else if (is_divided)
         WARN(arena, *warnings,
              "region '%s': a signal handler made one of its calls during another, so the two are kept or skipped "

@@ -104,11 +104,8 @@ static bool is_in_call(const Account *account)
 }
 
 /* Learns which visits are calls of the region from what ran during them. */
-static void judge_visits(const Ledger *ledger, Account *account, const SplitRequest *found)
+static void judge_visits(Account *account, const SplitRequest *found)
 {
-    /* A child has only the thread that forked, and the visits may have been another's. */
-    if (account->is_inherited && ledger->cut->spans_threads && !found->has_run && !is_in_call(account))
-        account->visits.count = 0;
     if (found->has_run && account->visits.count && (found->tally.calls > 0 || !is_in_call(account)))
         account->visits.items[account->visits.count - 1].is_call = true;
 }
@@ -147,7 +144,7 @@ static bool take_split(Collector *collector, Ledger *ledger, Account *account, W
     if (wanted.costs < 0)
         return true;
     Tally *costs = &results[wanted.costs].tally;
-    judge_visits(ledger, account, &results[wanted.calls >= 0 ? wanted.calls : wanted.costs]);
+    judge_visits(account, &results[wanted.calls >= 0 ? wanted.calls : wanted.costs]);
     if (wanted.calls >= 0) {
         if (!is_in_call(account))
             return true;
@@ -182,14 +179,6 @@ static bool split_dump(Collector *collector, Lane *lane, const char *path, Error
     return ok;
 }
 
-static bool is_among(Entries entries, const char *symbol)
-{
-    EACH (entry, entries)
-        if (strings_contain(entry->symbols, symbol))
-            return true;
-    return false;
-}
-
 static bool end_call(Collector *collector, Ledger *ledger, Account *account, Error *error)
 {
     return !is_held_back(collector, ledger) || accounts_end_call(collector, ledger, account, error);
@@ -199,23 +188,23 @@ static bool on_entering(Collector *collector, Ledger *ledger, Lane *lane, Accoun
                         Error *error)
 {
     const Target *target = ledger->cut->target;
-    if (account->is_window_open && is_among(target->to, symbol)) {
+    if (account->is_window_open && entries_have_symbol(target->to, symbol)) {
         account->is_window_open = false;
         if (!end_call(collector, ledger, account, error))
             return false;
     }
-    if (!account->is_window_open && is_among(target->from, symbol)) {
+    if (!account->is_window_open && entries_have_symbol(target->from, symbol)) {
         account->is_window_open = true;
         account->is_inherited = false;
         destination(collector, ledger, account)->calls += !has_its_count(ledger);
-    } else if (is_among(target->from, symbol)) {
+    } else if (entries_have_symbol(target->from, symbol)) {
         WARN(collector->job->arena, collector->measurement->warnings,
              "region '%s': its `from` function was entered while the window was open, so windows interleave; they "
              "count as one, and nothing is counted twice",
              ledger->name);
     }
-    if (ledger->cut->dumps_before && is_among(target->functions, symbol))
-        PUSH(&lane->arena, account->visits, (Visit){intern(symbol), !target->within.count && !target->exclude.count});
+    if (ledger->cut->dumps_before && entries_have_symbol(target->functions, symbol))
+        PUSH(&lane->arena, account->visits, (Visit){intern(symbol), cut_visits_are_calls(ledger->cut)});
     return true;
 }
 
@@ -224,7 +213,7 @@ static void end_visit(const Collector *collector, const Ledger *ledger, Visits *
 {
     Visit *latest = NULL;
     EACH (visit, *visits) {
-        if (visit->symbol != symbol)
+        if (visit->symbol && visit->symbol != symbol)
             continue;
         if (latest && latest->is_call != visit->is_call)
             WARN(collector->job->arena, collector->measurement->warnings,
@@ -239,7 +228,7 @@ static void end_visit(const Collector *collector, const Ledger *ledger, Visits *
 
 static bool on_leaving(Collector *collector, Ledger *ledger, Account *account, const char *symbol, Error *error)
 {
-    if (!(ledger->cut->counts_calls || ledger->cut->spans_threads) || !is_among(ledger->cut->target->functions, symbol))
+    if (!(ledger->cut->counts_calls || ledger->cut->spans_threads) || !entries_have_symbol(ledger->cut->target->functions, symbol))
         return true;
     end_visit(collector, ledger, &account->visits, intern(symbol));
     return is_in_call(account) || end_call(collector, ledger, account, error);
@@ -322,6 +311,7 @@ bool collector_take(Collector *collector, pid_t pid, const char *path, bool is_r
     if (!read_header(path, &header, error))
         return false;
     Lane *lane = lane_for(collector, pid, &header);
+    lane_follow_birth(collector, lane, header.trigger);
     if (!is_replay || equal(header.trigger, "Program termination")) {
         collector->dumps += !have_their_counts(collector) && counts_against_limit(header.trigger);
         if (!split_dump(collector, lane, path, error) || !follow_trigger(collector, lane, &header, kind, error))

@@ -11,16 +11,21 @@
 
 /* A function of the region that callgrind has dumped before, and not yet after. */
 typedef struct {
-    Name symbol;
+    Name symbol;  /* NULL if it may be any */
     bool is_call; /* of the region; with `within` or `exclude`, only the dumps that follow can tell */
 } Visit;
 typedef VECTOR(Visit) Visits;
+
+static inline bool cut_visits_are_calls(const Cut *cut)
+{
+    return !cut->target->within.count && !cut->target->exclude.count;
+}
 
 /* One region, on one lane. */
 typedef struct {
     Visits visits;
     bool is_window_open;
-    bool is_inherited; /* what is open was opened in a parent */
+    bool is_inherited; /* the window was opened in a parent */
     Tally call;        /* the call in progress, if calls are counted; or several that no dump keeps apart */
     /* Calls get their numbers when they end, or else at a fork, so that the child's part goes with the parent's. */
     Count first_number, last_number, numbered_calls;
@@ -78,6 +83,10 @@ bool collector_is_satisfied(const Collector *collector);
 Lane *lane_for(Collector *collector, pid_t pid, const Header *header);
 /* Records what is open in a process for a child that may be forked before its next dump. */
 void lanes_bequeath(Collector *collector, pid_t pid, const Header *header);
+/* The monitor command for a child's first dump, given the symbols that are open on its thread. */
+const char *lanes_birth_command(Arena *arena, const Method *method, Strings open);
+/* If that is the dump's trigger, drops the visits that were made by the parent's other threads. */
+void lane_follow_birth(const Collector *collector, Lane *lane, const char *trigger);
 void lanes_init(Collector *collector);
 
 /* From accounts.c. A pid of 0 means every process, and a thread of -1 every thread. */

@@ -90,16 +90,13 @@ void idle_stop_rule_out(Image *image)
     image->idle.is_ruled_out = true;
 }
 
-/* Each frame has a line "function-THREAD-DEPTH: NAME". Unlike the real stack, callgrind's keeps tail calls. */
 static bool has_open_trigger(const Method *method, const char *status)
 {
     SCRATCH(arena);
-    Strings lines = split(&arena, status, '\n');
-    EACH (line, lines) {
-        const char *name = starts_with(*line, "function-") ? strstr(*line, ": ") : NULL;
-        if (name && table_get(&method->trigger_symbols, &(Name){intern(name + strlen(": "))}))
+    Strings symbols = status_functions(&arena, status, 0);
+    EACH (symbol, symbols)
+        if (table_get(&method->trigger_symbols, &(Name){intern(*symbol)}))
             return true;
-    }
     return false;
 }
 

@@ -54,6 +54,19 @@ int64_t status_figure(const char *status, const char *name)
     return line ? strtoll(line + strlen(label), NULL, 10) : 0;
 }
 
+/* Each frame has a line "function-THREAD-DEPTH: SYMBOL". */
+Strings status_functions(Arena *arena, const char *status, int64_t thread)
+{
+    Strings lines = split(arena, status, '\n'), symbols = {0};
+    const char *prefix = thread ? format(arena, "function-%lld-", (long long)thread) : "function-";
+    EACH (line, lines) {
+        const char *colon = starts_with(*line, prefix) ? strstr(*line, ": ") : NULL;
+        if (colon)
+            PUSH(arena, symbols, colon + strlen(": "));
+    }
+    return symbols;
+}
+
 Stack image_stack(Arena *arena, const Images *images, Image *image, uint64_t thread)
 {
     Objects objects = images->job->program->objects;

@@ -84,8 +84,12 @@ void image_release_breakpoint(Image *image, uint64_t address);
 bool image_is_instrumenting(Image *image);
 void image_switch(Images *images, Image *image, bool on);
 void image_dump(Images *images, Image *image);
-/* A figure of callgrind's `status internal`, or 0. */
+
+/* These read the answer to callgrind's `status internal`. A figure that is missing is 0. */
 int64_t status_figure(const char *status, const char *name);
+/* The symbols on callgrind's stack for a thread, by valgrind's number, or with 0 for all. Unlike the real stack, it
+ * keeps the functions that made a tail call. */
+Strings status_functions(Arena *arena, const char *status, int64_t thread);
 
 Stack image_stack(Arena *arena, const Images *images, Image *image, uint64_t thread);
 /* callgrind fails an assertion if instrumentation is switched while a signal handler runs. */

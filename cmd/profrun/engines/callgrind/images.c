@@ -106,12 +106,20 @@ static const Processor *processor_of(const Program *program)
     return program->objects.count ? program->objects.items[0]->processor : NULL;
 }
 
+/* Tells the collector at once of a window that a child is born in, and of what its one thread has open. */
+static void dump_at_birth(Images *images, Image *image)
+{
+    SCRATCH(arena);
+    const char *status = remote_monitor(&image->remote, "status internal");
+    Strings open = status_functions(&arena, status, status_figure(status, "current-tid"));
+    log_add(images->log, remote_monitor(&image->remote, lanes_birth_command(&arena, images->method, open)));
+}
+
 static void inherit(Images *images, Image *image)
 {
     pid_t parent = procfs_parent(image->remote.pid);
-    /* A dump tells the collector of a window that the child was born in. */
-    if (image->is_on && images->method->stops_when_idle && images->method->takes_whole_dumps)
-        image_dump(images, image);
+    if (image->is_on && images->method->spans_threads)
+        dump_at_birth(images, image);
     EACH (other, images->all)
         if ((*other)->remote.pid == parent) {
             image->has_begun |= (*other)->has_begun && images->method->stops_when_idle;

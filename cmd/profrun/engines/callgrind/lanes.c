@@ -1,6 +1,8 @@
 /* Lanes, and what a forked child's takes over from its parent's. */
 #include "engines/callgrind/collector.h"
 
+#define BIRTH "dump born "
+
 /* A child's first dump begins at the block count where its parent's last ended. */
 typedef struct {
     uint64_t block, thread;
@@ -17,7 +19,6 @@ void lanes_init(Collector *collector)
     collector->inheritances = TABLE(InheritanceKey, Inheritance);
 }
 
-/* Under `threads: all`, the child's own dumps must show again which visits are calls. */
 static Account *copy_what_is_open(Arena *arena, const Collector *collector, const Account *accounts)
 {
     Account *copies = NEW(arena, Account, collector->ledgers.count);
@@ -27,8 +28,7 @@ static Account *copy_what_is_open(Arena *arena, const Collector *collector, cons
                               .first_number = accounts[i].first_number,
                               .last_number = accounts[i].last_number};
         EACH (visit, accounts[i].visits)
-            PUSH(arena, copies[i].visits,
-                 (Visit){visit->symbol, visit->is_call && !collector->ledgers.items[i].cut->spans_threads});
+            PUSH(arena, copies[i].visits, *visit);
     }
     return copies;
 }
@@ -67,5 +67,41 @@ void lanes_bequeath(Collector *collector, pid_t pid, const Header *header)
                                       &(InheritanceKey){header->last_block, (uint64_t)lane->thread});
         left->markers = lane->markers;
         left->accounts = copy_what_is_open(&collector->arena, collector, lane->accounts);
+    }
+}
+
+/* callgrind repeats the command in the dump's header. It has a digit for each cut: how many of its functions are
+ * open, up to 9. */
+const char *lanes_birth_command(Arena *arena, const Method *method, Strings open)
+{
+    Text command = {.arena = arena};
+    text_add(&command, BIRTH);
+    EACH (cut, method->cuts) {
+        Strings members = {0};
+        EACH (symbol, open)
+            if (entries_have_symbol(cut->target->functions, *symbol))
+                strings_add_once(arena, &members, *symbol);
+        text_printf(&command, "%zu", MIN(members.count, 9));
+    }
+    return text_string(&command);
+}
+
+void lane_follow_birth(const Collector *collector, Lane *lane, const char *trigger)
+{
+    const char *digits = after(trigger, BIRTH);
+    for (size_t i = 0; digits && i < collector->ledgers.count; i++) {
+        const Cut *cut = collector->ledgers.items[i].cut;
+        Account *account = &lane->accounts[i];
+        size_t index = (size_t)(cut - collector->method->cuts.items);
+        if (cut->target->kind != REGION_FUNCTIONS || index >= strlen(digits))
+            continue;
+        size_t open = (size_t)(digits[index] - '0');
+        if (open == 0)
+            *account = (Account){0};
+        if (open >= account->visits.count)
+            continue;
+        account->visits.count = open;
+        EACH (visit, account->visits)
+            *visit = (Visit){NULL, cut_visits_are_calls(cut)};
     }
 }

@@ -33,6 +33,7 @@ typedef struct {
     bool uses_markers;     /* they are the regions */
     bool may_meet_markers; /* or may turn out to be, in a library that is loaded later */
     bool toggles, separates_threads, follows_exec;
+    bool spans_threads;     /* some cut does */
     bool takes_whole_dumps; /* some region counts whatever runs, on any thread */
     unsigned macros;
     Beginning beginning;

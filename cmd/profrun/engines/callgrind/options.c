@@ -189,9 +189,7 @@ Strings method_command(const Job *job, const Method *method, const char *workspa
 {
     Arena *arena = job->arena;
     const Profile *profile = job->profile;
-    bool reproducible = profile->reproducible == YES, spans_threads = false;
-    EACH (cut, method->cuts)
-        spans_threads |= cut->spans_threads;
+    bool reproducible = profile->reproducible == YES;
     Strings command = {0};
     PUSH(arena, command, method->valgrind.path);
     add_all(arena, &command, true, "--command-line-only=yes --tool=callgrind --demangle=no");
@@ -215,7 +213,7 @@ Strings method_command(const Job *job, const Method *method, const char *workspa
     add_all(arena, &command, profile->events & EVENT_SYSCALLS, "--collect-systime=usec");
     add_all(arena, &command, profile->detail & DETAIL_INSTRUCTIONS, "--dump-instr=yes");
     add_all(arena, &command, profile->detail & DETAIL_JUMPS, "--collect-jumps=yes");
-    add_all(arena, &command, reproducible || spans_threads, "--fair-sched=yes");
+    add_all(arena, &command, reproducible || method->spans_threads, "--fair-sched=yes");
     add_function_options(arena, &command, function_options(job, method), method->splitter.chain_depth);
     EACH (option, profile->valgrind_args)
         PUSH(arena, command, option->text);

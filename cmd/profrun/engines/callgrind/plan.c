@@ -264,17 +264,17 @@ static bool should_follow_exec(const Job *job)
 static void choose_cuts(const Job *job, Method *method)
 {
     const Profile *profile = job->profile;
-    bool needs_contexts = false, spans_threads = false, counts_calls = false;
+    bool needs_contexts = false, counts_calls = false;
     EACH (target, job->targets->regions) {
         Cut cut = cut_for(job, method, target);
         PUSH(job->arena, method->cuts, cut);
         needs_contexts |= !cut.selector.everything || target->exclude.count;
-        spans_threads |= cut.spans_threads;
+        method->spans_threads |= cut.spans_threads;
         counts_calls |= cut.counts_calls;
         method->takes_whole_dumps |= cut.selector.everything && !method->uses_markers;
     }
     /* With a dump for each thread, calls on different threads cannot run into one another. */
-    method->separates_threads = !spans_threads && (counts_calls || method->uses_markers || method->may_meet_markers ||
+    method->separates_threads = !method->spans_threads && (counts_calls || method->uses_markers || method->may_meet_markers ||
                                                    (profile->separate & SEPARATE_THREADS));
     Splitter *splitter = &method->splitter;
     splitter->depth = profile->stacks >= 0 ? profile->stacks : needs_contexts ? DEFAULT_DEPTH : 0;

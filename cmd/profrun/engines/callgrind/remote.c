@@ -189,7 +189,7 @@ Registers remote_registers(Remote *remote, uint64_t thread)
 }
 
 /* The answer is "tid 2 VgTs_Yielding NAME". */
-bool remote_is_yielding(Remote *remote, uint64_t thread)
+ThreadState remote_thread_state(Remote *remote, uint64_t thread)
 {
     SCRATCH(arena);
     Text answer = {.arena = &arena};
@@ -197,7 +197,9 @@ bool remote_is_yielding(Remote *remote, uint64_t thread)
                                  packet_unhex(&answer, remote->reply.data, remote->reply.length)
                              ? strstr(text_string(&answer), "VgTs_")
                              : NULL;
-    return status && starts_with(status, "VgTs_Yielding");
+    if (!status)
+        return THREAD_GONE;
+    return starts_with(status, "VgTs_Yielding") ? THREAD_YIELDING : THREAD_BUSY;
 }
 
 void remote_move(Remote *remote, uint64_t thread, uint64_t pc, uint64_t sp)

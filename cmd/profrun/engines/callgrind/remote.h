@@ -44,8 +44,12 @@ bool remote_read_memory(Remote *remote, uint64_t address, void *bytes, size_t le
 uint64_t remote_auxiliary(Remote *remote, uint64_t type);
 ThreadIds remote_threads(Arena *arena, Remote *remote);
 Registers remote_registers(Remote *remote, uint64_t thread);
-/* Whether the thread only waits for its turn. One that is in a system call cannot be moved. */
-bool remote_is_yielding(Remote *remote, uint64_t thread);
+typedef enum {
+    THREAD_GONE,
+    THREAD_YIELDING, /* it only waits for its turn, and can be moved */
+    THREAD_BUSY,     /* it is in a system call, or is the one that stopped */
+} ThreadState;
+ThreadState remote_thread_state(Remote *remote, uint64_t thread);
 void remote_move(Remote *remote, uint64_t thread, uint64_t pc, uint64_t sp);
 /* Delivers the signal, unless it is 0. */
 bool remote_resume(Remote *remote, int signal);

@@ -214,7 +214,7 @@ void replay_threads(Images *images, Image *image, uint64_t resumes_at)
         bool has_stopped = *thread == image->stop.thread;
         if (is_moving(replay))
             continue;
-        if (has_stopped ? !resumes_at : remote_is_yielding(remote, *thread)) {
+        if (has_stopped ? !resumes_at : remote_thread_state(remote, *thread) == THREAD_YIELDING) {
             Stack stack = image_stack(&arena, images, image, *thread);
             set_out(images, image, replay, &stack, false);
         } else {
@@ -294,13 +294,17 @@ static bool waits_at(const Replay *replay, uint64_t address)
 static void note_vain_hits(Images *images, Image *image)
 {
     SCRATCH(arena);
-    EACH (item, image->replays) {
-        Replay *replay = *item;
-        if (replay->thread == image->stop.thread || replay->forbids_interrupts || !waits_at(replay, image->stop.pc) ||
-            ++replay->vain_hits % MOST_VAIN_HITS != 0 || remote_is_yielding(&image->remote, replay->thread))
+    for (size_t i = image->replays.count; i-- > 0;) {
+        Replay *replay = image->replays.items[i];
+        if (!waits_at(replay, image->stop.pc) || ++replay->vain_hits % MOST_VAIN_HITS != 0)
             continue;
-        Stack stack = image_stack(&arena, images, image, replay->thread);
-        wait_further_out(images, image, replay, &stack);
+        ThreadState state = remote_thread_state(&image->remote, replay->thread);
+        if (state == THREAD_GONE) {
+            discard(image, replay);
+        } else if (state == THREAD_BUSY && !replay->forbids_interrupts) {
+            Stack stack = image_stack(&arena, images, image, replay->thread);
+            wait_further_out(images, image, replay, &stack);
+        }
     }
 }
 
@@ -349,7 +353,7 @@ bool replay_is_moving(const Image *image)
 bool replay_forbids_interrupts(const Image *image)
 {
     EACH (replay, image->replays)
-        if (is_moving(*replay) || (*replay)->forbids_interrupts)
+        if (is_moving(*replay) || ((*replay)->forbids_interrupts && procfs_has_thread(image->remote.pid, (pid_t)(*replay)->thread)))
             return true;
     return false;
 }

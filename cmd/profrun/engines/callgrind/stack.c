@@ -240,6 +240,11 @@ Stack stack_unwind(Arena *arena, Unwinder *unwinder, Remote *remote, Elf *elf, u
         return (Stack){.problem = dwfl_errmsg(-1)};
     Unwinding unwinding = {arena, unwinder->dwfl, remote, TABLE(uint64_t, Chunk), .registers = remote_registers(remote, thread)};
     report_modules(unwinder->dwfl, remote->pid);
+    Code signal_return = remote->processor->signal_return;
+    uint64_t pc = unwinding.registers.values[remote->processor->pc_register];
+    /* The system call that ends a handler is about to be made. */
+    if (has_code_at(&unwinding, pc - signal_return.length, signal_return))
+        return (Stack){.is_in_handler = true};
     unwind_innermost_by_hand(&unwinding);
     unwinder->current = &unwinding;
     if (!unwinding.is_whole && dwfl_getthread_frames(unwinder->dwfl, (pid_t)thread, take_frame, &unwinding) != 0 &&

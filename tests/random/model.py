@@ -1,0 +1,332 @@
+"""Works out from the oracle's log what a region should measure.
+
+This is the manual's definition of each kind of region, written out plainly.
+It also notes facts about the run, by which warnings are judged true or false.
+"""
+
+import copy
+from collections import namedtuple
+from dataclasses import dataclass
+
+from profiles import spans_threads
+
+Event = namedtuple("Event", "thread instructions kind details")
+
+# How many instructions an event in a region may add or take away. callgrind
+# charges a block of code when the next begins, so the block that forks counts
+# in both processes, the one that exits in none, and one that blocks or is
+# interrupted counts late. What libc does to start and join a thread depends
+# on timing.
+ALLOWANCES = {"fork": 8, "exit": 8, "switch": 24, "signal": 24,
+              "spawn": 400, "end": 400}
+# The loader's work depends on the size of the environment.
+LOADER_ALLOWANCE = 2000
+
+
+def read_logs(folder):
+    """The first process's events. A fork's details are the child's events."""
+    logs, children = {}, {}
+    for path in folder.glob("oracle.*"):
+        pid = path.suffix[1:]
+        lines = (line.split() for line in path.read_text().splitlines())
+        logs[pid] = [Event(int(thread), int(count), kind, details)
+                     for thread, count, kind, *details in lines]
+        first = logs[pid][0]
+        children[tuple(first.details) if first.kind == "born" else None] = pid
+    for pid, events in logs.items():
+        forks = [event for event in events if event.kind == "fork"]
+        for number, event in enumerate(forks, 1):
+            event.details.extend(logs[children[pid, str(number)]])
+    return logs[children[None]]
+
+
+def names_in(events):
+    names = set()
+    for event in events:
+        names.update(names_in(event.details) if event.kind == "fork"
+                     else event.details)
+    return names
+
+
+@dataclass(eq=False)
+class Call:
+    """A call of the region, or a window."""
+    cost: int = 0
+    allowance: int = 0
+    number: int = 0
+    calls: int = 1
+
+
+@dataclass
+class Frame:
+    name: str = None  # none for a signal handler, or for a thread's bottom
+    is_within: bool = False
+    is_left_out: bool = False
+    is_reentry: bool = False  # a handler has called what it interrupted
+    is_gone: bool = False  # it has made a tail call
+    call: Call = None
+
+
+class Process:
+    def __init__(self, has_begun):
+        self.has_begun = has_begun
+        self.stacks = {}
+        self.window = None
+        self.has_opened_window = False
+        self.markers = {}  # for each thread, a Call and how often it is open
+
+    def child(self, thread):
+        child = copy.copy(self)
+        child.stacks = {thread: [copy.copy(frame)
+                                 for frame in self.stacks[thread]]}
+        child.has_opened_window = False
+        return child
+
+
+class Model:
+    """What all kinds of region share: stacks, processes, and numbering."""
+
+    def __init__(self, region, profile, members):
+        self.region = region
+        self.members = members
+        self.within = region.get("within", [])
+        self.exclude = region.get("exclude", [])
+        start = profile.get("instr-atstart")
+        self.start = start["function"] if isinstance(start, dict) else []
+        self.shares_dumps = any(map(spans_threads,
+                                    profile["regions"].values()))
+        self.numbered = []
+        self.facts = set()
+
+    def run(self, events, process=None):
+        process = process or self.first_process()
+        for event in events:
+            stack = process.stacks.setdefault(event.thread, [Frame()])
+            call = self.charged_call(process, event.thread, stack[-1])
+            if call and process.has_begun:
+                call.cost += event.instructions
+            self.allow_for(process, event, call)
+            self.follow(process, event, stack)
+        return self
+
+    def first_process(self):
+        return Process(has_begun=not self.start)
+
+    def allow_for(self, process, event, call):
+        """Only a window can tell when threads are switched."""
+        if event.kind == "spawn" and call:
+            self.facts.add("starts threads")
+        kind = event.kind
+        if kind == "leave" and not process.stacks[event.thread][-1].name:
+            kind = "signal"
+        for other in {call, process.window, *self.open_calls(process)}:
+            if other and (other is process.window or kind != "switch"):
+                other.allowance += ALLOWANCES.get(kind, 0)
+
+    def open_calls(self, process):
+        return {stack[-1].call for stack in process.stacks.values()}
+
+    def follow(self, process, event, stack):
+        if event.kind in ("call", "tail-call"):
+            stack[-1].is_gone |= event.kind == "tail-call"
+            self.enter(process, event, stack)
+        elif event.kind == "signal":
+            stack.append(Frame())
+        elif event.kind == "leave" and len(stack) > 1:
+            self.on_leave(process, stack, stack.pop())
+        elif event.kind == "fork":
+            self.on_fork(process, event.thread)
+            self.run(event.details, self.child_of(process, event.thread))
+        elif event.kind == "exit" and process.window:
+            if process.has_opened_window:
+                self.facts.add("open at the end")
+            self.close_window(process)
+
+    def enter(self, process, event, stack):
+        name, caller = event.details[0], stack[-1]
+        if not process.has_begun and name in self.start:
+            self.begin(process)
+            caller = stack[-1]
+        frame = self.frame_for(name, caller)
+        is_recursive = any(above.name == name for above in stack)
+        stack.append(frame)
+        if process.has_begun:
+            self.on_enter(process, event, frame, is_recursive)
+
+    def frame_for(self, name, caller):
+        is_excluded = name in self.exclude or name.startswith("profrun_")
+        return Frame(name, caller.is_within or name in self.within,
+                     caller.is_left_out or is_excluded, caller.is_reentry,
+                     call=caller.call)
+
+    def begin(self, process):
+        """What made a tail call before this has left no trace."""
+        process.has_begun = True
+        opening = self.region.get("from", self.members)
+        for stack in process.stacks.values():
+            frames = [frame for frame in stack[1:] if not frame.is_gone]
+            del stack[1:]
+            for frame in frames:
+                if frame.name is None:
+                    self.facts.add("began in a handler")
+                if frame.name in opening:
+                    self.facts.add("already open")
+                stack.append(self.frame_for(frame.name, stack[-1])
+                             if frame.name else frame)
+
+    def child_of(self, process, thread):
+        return process.child(thread)
+
+    def on_fork(self, process, thread):
+        self.number(process.window)
+
+    def number(self, call):
+        if call and not call.number:
+            call.number = 1 + sum(other.calls for other in self.numbered)
+            self.numbered.append(call)
+
+    def open_window(self, process):
+        process.window = Call()
+        process.has_opened_window = True
+
+    def close_window(self, process):
+        self.number(process.window)
+        process.window = None
+
+    def charged_call(self, process, thread, frame):
+        return None if frame.is_left_out else process.window
+
+    def on_enter(self, process, event, frame, is_recursive):
+        pass
+
+    def on_leave(self, process, stack, frame):
+        pass
+
+    def kept(self):
+        skip = self.region.get("skip", 0)
+        last = skip + self.region.get("count", float("inf"))
+        return [call for call in self.numbered if skip < call.number <= last]
+
+
+class WholeProgram(Model):
+    def first_process(self):
+        process = super().first_process()
+        process.window = Call(allowance=LOADER_ALLOWANCE)
+        return process
+
+
+class Window(Model):
+    def on_enter(self, process, event, frame, is_recursive):
+        if process.window and frame.name in self.region["to"]:
+            self.close_window(process)
+            if is_recursive:
+                self.facts.add("an end recursed")
+        if frame.name in self.region["from"] and process.window:
+            self.facts.add("windows interleave")
+        elif frame.name in self.region["from"]:
+            self.open_window(process)
+            if is_recursive:
+                self.facts.add("an end recursed")
+
+
+class Functions(Model):
+    def charged_call(self, process, thread, frame):
+        return None if frame.is_left_out else frame.call
+
+    def on_enter(self, process, event, frame, is_recursive):
+        if frame.name not in self.members:
+            return
+        self.note_overlaps(process, event.thread)
+        is_within = frame.is_within or not self.within
+        if frame.call or frame.is_left_out or frame.is_reentry:
+            return
+        if not is_within:
+            return
+        if is_recursive and not self.within and "functions" in self.region:
+            frame.is_reentry = True
+            return
+        if is_recursive:
+            self.facts.add("recursed under within")
+        self.open_call(process, frame)
+
+    def note_overlaps(self, process, own_thread):
+        for thread, stack in process.stacks.items():
+            if thread != own_thread:
+                if any(frame.name in self.members for frame in stack):
+                    self.facts.add("overlap")
+            elif not stack[-1].call and any(frame.call for frame in stack):
+                self.facts |= {"overlap", "called by a handler"}
+
+    def open_call(self, process, frame):
+        frame.call = Call()
+
+    def on_leave(self, process, stack, frame):
+        if frame.call is not stack[-1].call:
+            self.number(frame.call)
+
+    def on_fork(self, process, thread):
+        for owner, stack in process.stacks.items():
+            for frame in stack if owner == thread or self.shares_dumps else []:
+                self.number(frame.call)
+
+
+class AllThreads(Functions):
+    """A window that is open while any call is."""
+
+    charged_call = Model.charged_call
+    on_fork = Model.on_fork
+
+    def open_call(self, process, frame):
+        if process.window:
+            process.window.calls += 1
+        else:
+            process.window = Call()
+        frame.call = process.window
+
+    def is_in_call(self, process):
+        return any(frame.call for stack in process.stacks.values()
+                   for frame in stack)
+
+    def on_leave(self, process, stack, frame):
+        if not self.is_in_call(process):
+            self.close_window(process)
+
+    def child_of(self, process, thread):
+        child = process.child(thread)
+        child.window = child.window if self.is_in_call(child) else None
+        return child
+
+
+class Marker(Model):
+    def charged_call(self, process, thread, frame):
+        call, _ = process.markers.get(thread, (None, 0))
+        in_handler = any(not above.name
+                         for above in process.stacks[thread][1:])
+        return None if frame.is_left_out or in_handler else call
+
+    def open_calls(self, process):
+        return {call for call, _ in process.markers.values()}
+
+    def on_enter(self, process, event, frame, is_recursive):
+        if event.details[1:] != [self.region["marker"]]:
+            return
+        call, depth = process.markers.get(event.thread, (None, 0))
+        depth += 1 if frame.name == "profrun_begin" else -1
+        if depth == 0:
+            self.number(call)
+        process.markers[event.thread] = (depth and (call or Call()), depth)
+
+
+def model_of(region, profile, program, events):
+    members = region.get("functions", [])
+    if "object" in region and not members:
+        members = program.files[region["object"][2:-3]]
+    if "marker" in region:
+        kind = Marker
+    elif "from" in region:
+        kind = Window
+    elif not members:
+        kind = WholeProgram
+    else:
+        kind = AllThreads if spans_threads(region) else Functions
+    return kind(region, profile, members).run(events)

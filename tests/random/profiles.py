@@ -1,0 +1,112 @@
+"""Makes a random profile for a random program."""
+
+from programs import MARKERS
+
+
+def make_profile(random, program, ran):
+    """`ran` is the functions and markers that the program really reaches."""
+    maker = RegionMaker(random, program, ran)
+    count = random.choice([1, 1, 1, 2, 2, 3, 4])
+    if maker.markers:
+        regions = [maker.marker(name) for name in maker.markers[:count]]
+    else:
+        regions = [maker.region() for _ in range(count)]
+    profile = {"regions": {f"r{i}": {**region, "optional": True}
+                           for i, region in enumerate(regions)}}
+    separable = ["processes", "calls"]
+    if not any(spans_threads(region) for region in regions):
+        separable += ["threads"]
+    if any("object" in region and "functions" not in region
+           for region in regions):
+        separable.remove("calls")
+    starts = ["yes"]
+    if not maker.markers:
+        starts += [{"function": maker.functions(1)}] * 2
+    for chance, key, values in [
+            (0.2, "instr-atstart", starts),
+            (0.2, "separate", separable),
+            (0.1, "stacks", [2, 5, 20]),
+            (0.03, "entry-depth", [3, 16]),
+            (0.05, "events", ["branches", "syscalls", "bus"]),
+            (0.05, "detail", ["instructions", "jumps"]),
+            (0.05, "children", [True])]:
+        if random.random() < chance:
+            profile[key] = random.choice(values)
+    return profile
+
+
+def spans_threads(region):
+    return "from" in region or region.get("threads") == "all"
+
+
+class RegionMaker:
+    def __init__(self, random, program, ran):
+        self.random = random
+        self.program = program
+        self.markers = [name for name in MARKERS if name in ran]
+        linked = program.linked_functions
+        self.likely = [name for name in linked if name in ran] or linked
+        # What depends on the order of threads and ticks has no one answer.
+        self.has_order = not program.has("free threads")
+        self.has_windows = self.has_order and not program.has("ticks")
+
+    def functions(self, most):
+        count = min(self.random.randint(1, most), len(self.likely))
+        return self.random.sample(self.likely, count)
+
+    def maybe(self, chance):
+        return self.random.random() < chance
+
+    def others(self, key, region):
+        """Adds the key, with functions that have no part in the region yet."""
+        taken = [name for value in region.values() if isinstance(value, list)
+                 for name in value]
+        names = [name for name in self.functions(2) if name not in taken]
+        if names:
+            region[key] = names
+
+    def with_numbers(self, region):
+        if self.has_order and self.maybe(0.2):
+            region["skip"] = self.random.randint(1, 4)
+        if self.has_order and self.maybe(0.2):
+            region["count"] = self.random.randint(1, 6)
+        return region
+
+    def marker(self, name):
+        region = {"marker": name}
+        if self.maybe(0.3):
+            self.others("exclude", region)
+        return self.with_numbers(region)
+
+    def window(self):
+        region = {"from": self.functions(1), "to": self.functions(2)}
+        if self.maybe(0.2):
+            self.others("exclude", region)
+        return self.with_numbers(region)
+
+    def in_file(self, file):
+        region = {"object": f"./{file}.so"}
+        if self.maybe(0.3):
+            return region
+        region["functions"] = [self.random.choice(self.program.files[file])]
+        return self.with_numbers(region)
+
+    def of_functions(self):
+        region = {"functions": self.functions(self.random.choice([1, 1, 3]))}
+        if self.maybe(0.25):
+            self.others("within", region)
+        if self.maybe(0.25):
+            self.others("exclude", region)
+        if self.has_windows and "within" not in region and self.maybe(0.2):
+            region["threads"] = "all"
+        return self.with_numbers(region)
+
+    def region(self):
+        files = [file for file in self.program.files if file != "main"]
+        if files and self.maybe(0.3):
+            return self.in_file(self.random.choice(files))
+        if self.has_windows and self.maybe(0.2):
+            return self.window()
+        if self.has_windows and self.maybe(0.03):
+            return {}
+        return self.of_functions()

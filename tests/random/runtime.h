@@ -1,0 +1,58 @@
+/* What the random programs are made of. Whatever the timing, the generated functions run the same instructions in the
+ * same order, so that a run under the oracle and one under profrun can be compared. */
+#pragma once
+
+#include <setjmp.h>
+#include <stdbool.h>
+
+typedef unsigned Function(unsigned depth, unsigned x);
+
+#define SPIN(rounds) for (volatile unsigned round_ = 0; round_ < (rounds); round_++)
+
+/* Runs a statement, which throw_to_catcher may leave. */
+#define CATCH(statement) \
+    do { \
+        jmp_buf here_; \
+        Catcher outer_ = set_catcher((Catcher){&here_, handler_depth()}); \
+        if (!_setjmp(here_)) \
+            statement; \
+        set_catcher(outer_); \
+    } while (0)
+
+typedef struct {
+    jmp_buf *place;
+    int handler_depth;
+} Catcher;
+
+/* Returns the one before. */
+Catcher set_catcher(Catcher catcher);
+/* Does nothing if the thread has no catcher. */
+void throw_to_catcher(void);
+
+/* Sleeps, so that idle stop has time to switch. */
+void rest(void);
+
+/* Calls the function from a signal handler. */
+unsigned call_by_signal(Function *function, unsigned depth, unsigned x);
+int handler_depth(void);
+/* Starts a timer, whose handler calls no generated function. */
+void start_ticks(long microseconds);
+
+/* Threads take turns: only one runs, and the others are blocked wherever they passed the turn on. */
+void spawn(Function *function, unsigned depth, unsigned x);
+void pass_turn(void);
+/* From now on, threads run at the same time instead. */
+void free_threads(void);
+
+/* Returns true in the child. The parent waits for it. */
+bool fork_and_wait(void);
+/* Prints the sum, and exits at once. */
+void end_child(unsigned sum);
+
+void load_plugin(const char *path);
+void unload_plugin(void);
+/* Does nothing unless the plug-in is loaded. */
+unsigned call_plugin(unsigned index, unsigned depth, unsigned x);
+
+/* Waits for the threads, and prints the sum with theirs. */
+void finish(unsigned sum);
