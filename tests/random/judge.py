@@ -2,7 +2,7 @@
 
 import re
 
-from model import LOADER_ALLOWANCE, model_of
+from model import ALLOWANCES, LOADER_ALLOWANCE, model_of
 from profiles import spans_threads
 
 # Words of a warning; the fact that makes it true; and whether it says that
@@ -74,6 +74,9 @@ class Judgement:
         allowance = sum(call.allowance for call in model.kept())
         if self.program.has("ticks"):
             allowance += TICKS_ALLOWANCE
+        # A thread that has passed the turn on runs a little further.
+        if self.program.has("threads") and spans_threads(model.region):
+            allowance += ALLOWANCES["switch"] * len(model.kept())
         if self.program.has("plugin") and spans_threads(model.region):
             allowance += LOADER_ALLOWANCE
         return allowance

@@ -20,7 +20,7 @@ def make_profile(random, program, ran):
            for region in regions):
         separable.remove("calls")
     starts = ["yes"]
-    if not maker.markers:
+    if maker.has_order and not maker.markers:
         starts += [{"function": maker.functions(1)}] * 2
     for chance, key, values in [
             (0.2, "instr-atstart", starts),

@@ -113,13 +113,13 @@ static bool are_stacks_plain(const Images *images, Image *image)
     return true;
 }
 
-static void switch_off(Images *images, Image *image)
+static void switch_off(Images *images, Image *image, const Usage *usage)
 {
     image->idle.is_watching = false;
     replay_cancel(image);
     image_switch(images, image, false);
     late_start_arm(images, image);
-    pacing_note_stop(&image->idle.pacing, processor_time(image), image->idle.price);
+    pacing_note_stop(&image->idle.pacing, usage);
 }
 
 static void stop_for_good(Images *images, Image *image)
@@ -135,40 +135,62 @@ static void stop_for_good(Images *images, Image *image)
     image->is_done = true;
 }
 
-static void back_off(const Images *images, Image *image, double began_to_look)
+static void back_off(const Images *images, Image *image)
 {
     end_watch(image);
-    look_again(images, image, pacing_interval(&image->idle.pacing, processor_time(image), clock_now() - began_to_look));
+    look_again(images, image, pacing_interval(&image->idle.pacing, processor_time(image), image->idle.look_time));
+}
+
+/* The figure after a label in valgrind's statistics, such as "scheduler: 1,234 event checks". */
+static int64_t statistic(const char *statistics, const char *label)
+{
+    SCRATCH(arena);
+    const char *line = strstr(statistics, label);
+    return line ? strtoll(replaced(&arena, line + strlen(label), ",", ""), NULL, 10) : 0;
+}
+
+/* callgrind forgets its blocks at each switch, so the distinct ones are really its translations. */
+static Usage usage_of(Image *image, const char *status)
+{
+    int64_t blocks_run = status_figure(status, "executed-bbs"), translations = status_figure(status, "distinct-bbs");
+    const char *statistics = remote_monitor(&image->remote, "v.info stats");
+    return (Usage){processor_time(image), statistic(statistics, "scheduler: ") - blocks_run,
+                   statistic(statistics, "transtab: new ") - translations, translations};
+}
+
+/* No region is open. */
+static void consider_stopping(Images *images, Image *image, Usage usage)
+{
+    IdleStop *idle = &image->idle;
+    bool was_watching = idle->is_watching;
+    if (!was_watching) {
+        late_start_set_triggers(images, image);
+        pacing_note_pause(&idle->pacing, &usage);
+        idle->is_watching = true;
+        idle->watched_since = usage.seconds;
+    }
+    double wait = fmax(pacing_wait(&idle->pacing, &usage),
+                       idle->watched_since + pacing_quiet_time(&idle->pacing) - usage.seconds);
+    if (!was_watching || (wait > 0 && !images->method->is_eager))
+        look_again(images, image, wait);
+    else if (are_stacks_plain(images, image))
+        switch_off(images, image, &usage);
+    else
+        back_off(images, image);
 }
 
 static void look(Images *images, Image *image)
 {
-    IdleStop *idle = &image->idle;
-    bool is_eager = images->method->is_eager;
-    double began = clock_now(), now = processor_time(image);
-    double quiet_left = idle->watched_since + pacing_quiet_time(&idle->pacing) - now;
-    if (idle->is_watching && quiet_left > 0 && !is_eager) {
-        look_again(images, image, quiet_left);
-        return;
-    }
+    double began = clock_now();
     const char *status = remote_monitor(&image->remote, "status internal");
-    idle->price = pacing_price(status_figure(status, "distinct-bbs"), idle->replay_steps);
-    double wait = is_eager ? 0 : pacing_wait(&idle->pacing, now, idle->price);
+    image->idle.look_time = clock_now() - began;
     if (!strstr(status, "instrumentation: on")) {
         idle_stop_rule_out(image); /* the program has switched it off */
     } else if (has_open_trigger(images->method, status)) {
-        back_off(images, image, began);
-    } else if (!idle->is_watching && wait > 0) {
-        look_again(images, image, wait);
-    } else if (!idle->is_watching) {
-        late_start_set_triggers(images, image);
-        idle->is_watching = true;
-        idle->watched_since = now;
-        look_again(images, image, pacing_quiet_time(&idle->pacing));
-    } else if (are_stacks_plain(images, image)) {
-        switch_off(images, image);
+        back_off(images, image);
     } else {
-        back_off(images, image, began);
+        consider_stopping(images, image, usage_of(image, status));
+        image->idle.look_time = clock_now() - began;
     }
 }
 
@@ -178,7 +200,7 @@ void idle_stop_on_stop(Images *images, Image *image, bool is_busy)
     if (!wants_to_stop(images, image))
         return;
     if (idle->is_watching && (is_busy || entry_at(image->triggers, image->stop.pc))) {
-        back_off(images, image, clock_now());
+        back_off(images, image);
     } else if (idle->is_watching && image->stop.pc == image->loader_hook) {
         late_start_set_triggers(images, image);
     } else if (!is_busy && idle->has_asked && image->remote.is_interrupted && !replay_forbids_interrupts(image)) {

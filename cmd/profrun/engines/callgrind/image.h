@@ -29,8 +29,8 @@ typedef struct {
     bool has_asked;    /* for a stop, having seen that no window is open */
     double due;        /* of the next look, on clock_now's clock */
     double patience;   /* how long to wait for a stop before asking again */
-    double watched_since, price;
-    int64_t replay_steps; /* since instrumentation last began */
+    double look_time;  /* how long the last look took */
+    double watched_since;
 } IdleStop;
 
 typedef struct {

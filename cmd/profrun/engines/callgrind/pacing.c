@@ -2,21 +2,47 @@
 
 #include <math.h>
 
-/* Measured on x86-64 with valgrind 3.19. A block is translated twice: without instrumentation, and with it. */
-static const double SECONDS_PER_BLOCK = 100e-6, SECONDS_PER_STEP = 200e-6, SECONDS_PER_STOP = 5e-3;
+#include "base/arena.h"
+
+/* Seconds, measured on x86-64. */
+static const double PER_TRANSLATION = 120e-6, PER_REPLAY_STEP = 200e-6, PER_STOP = 8e-3;
+/* What doing without instrumentation saves: under half of what was measured, so that it is not overrated. */
+static const double SAVED_PER_BLOCK = 15e-9, SAVED_PER_TRANSLATION = 20e-6;
 static const double SHARE_FOR_SWITCHING = 0.1, SHARE_FOR_LOOKING = 0.02;
 static const double LEAST_QUIET = 5e-3, LONGEST_INTERVAL = 0.25;
 /* A pause is noticed within this share of the busy time before it. */
 static const double SHARE_OF_BUSY_TIME = 1.0 / 16;
 
-double pacing_price(int64_t blocks, int64_t replay_steps)
+static int64_t instrumented_since_stop(const Pacing *pacing, const Usage *usage)
 {
-    return SECONDS_PER_STOP + (double)blocks * SECONDS_PER_BLOCK + (double)replay_steps * SECONDS_PER_STEP;
+    return usage->instrumented_translations - pacing->at_last_stop.instrumented_translations;
 }
 
-double pacing_wait(const Pacing *pacing, double now, double price)
+void pacing_note_pause(Pacing *pacing, const Usage *usage)
 {
-    return (pacing->spent + price) / SHARE_FOR_SWITCHING - now;
+    double translating = (double)instrumented_since_stop(pacing, usage) * PER_TRANSLATION;
+    pacing->price = PER_STOP + (double)pacing->replay_steps * PER_REPLAY_STEP +
+                    fmin(translating, usage->seconds - pacing->switched_at);
+    if (pacing->stops == 0)
+        pacing->balance =
+            fmax(0, (double)(usage->plain_translations - usage->instrumented_translations) * SAVED_PER_TRANSLATION);
+}
+
+/* No one can tell new code from code that is translated again, so all that may be is charged. */
+static double balance_now(const Pacing *pacing, const Usage *usage)
+{
+    const Usage *before = &pacing->at_last_stop;
+    if (pacing->stops == 0)
+        return pacing->balance;
+    int64_t repeated = MIN(instrumented_since_stop(pacing, usage), before->instrumented_translations) +
+                       usage->plain_translations - before->plain_translations;
+    return pacing->balance + (double)(usage->plain_blocks_run - before->plain_blocks_run) * SAVED_PER_BLOCK - PER_STOP -
+           (double)repeated * PER_TRANSLATION - (double)pacing->replay_steps * PER_REPLAY_STEP;
+}
+
+double pacing_wait(const Pacing *pacing, const Usage *usage)
+{
+    return (pacing->price - balance_now(pacing, usage)) / SHARE_FOR_SWITCHING - usage->seconds;
 }
 
 double pacing_quiet_time(const Pacing *pacing)
@@ -29,16 +55,18 @@ double pacing_interval(const Pacing *pacing, double now, double look)
     return fmax(look / SHARE_FOR_LOOKING, fmin((now - pacing->switched_at) * SHARE_OF_BUSY_TIME, LONGEST_INTERVAL));
 }
 
-void pacing_note_stop(Pacing *pacing, double now, double price)
+void pacing_note_stop(Pacing *pacing, const Usage *usage)
 {
-    pacing->spent += price;
-    pacing->last_price = price;
-    pacing->switched_at = now;
+    pacing->balance = balance_now(pacing, usage);
+    pacing->stops++;
+    pacing->at_last_stop = *usage;
+    pacing->replay_steps = 0;
+    pacing->switched_at = usage->seconds;
 }
 
 void pacing_note_start(Pacing *pacing, double now)
 {
-    bool was_too_short = now - pacing->switched_at < pacing->last_price;
+    bool was_too_short = pacing->stops > 0 && now - pacing->switched_at < pacing->price;
     pacing->extra_quiet = was_too_short ? pacing->extra_quiet + pacing_quiet_time(pacing) : pacing->extra_quiet / 2;
     pacing->switched_at = now;
 }

@@ -1,29 +1,40 @@
 /* When idle stop is worth its price. Times are seconds of the process's own processor time.
  *
- * Each switch makes valgrind translate the program anew, and no one can tell how long a pause will last. So switching
- * may take only a fixed share of the run: whatever the program does, it runs little longer than with instrumentation
- * left on. On top of that, a pause that turns out too short makes the next one wait twice as long. */
+ * Each switch makes valgrind translate the program anew, and no one can tell how long a pause will last. So stops are
+ * paid from a budget: a fixed share of the run, plus what the earlier ones have saved. Whatever the program does, it
+ * then runs little longer than with instrumentation left on. On top of that, a pause that turns out too short makes the
+ * next one wait twice as long. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
+/* What a process has done since its start. */
+typedef struct {
+    double seconds;
+    int64_t plain_blocks_run;
+    int64_t plain_translations, instrumented_translations;
+} Usage;
+
 /* A zeroed one is ready for use. */
 typedef struct {
-    double spent;      /* on all the stops so far, by estimate */
-    double last_price; /* of the last stop */
+    int64_t stops;
+    Usage at_last_stop;
+    double balance;       /* what the stops had saved by then, less what they had cost */
+    int64_t replay_steps; /* since then */
+    double price;         /* of the next stop, or of the last while it lasts */
     double switched_at;
     double extra_quiet;
 } Pacing;
 
-/* What it costs to switch off and on again, for a program that has run so many distinct blocks of code. */
-double pacing_price(int64_t blocks, int64_t replay_steps);
-/* How long it is until a stop at that price can be afforded; 0 or less if it can. */
-double pacing_wait(const Pacing *pacing, double now, double price);
+/* A pause may have begun. Prices a stop: what ran since the last start would have to be translated again. */
+void pacing_note_pause(Pacing *pacing, const Usage *usage);
+/* How long it is until that stop can be afforded; 0 or less if it can. */
+double pacing_wait(const Pacing *pacing, const Usage *usage);
 /* How long no region must have been entered. */
 double pacing_quiet_time(const Pacing *pacing);
 /* How long to leave a busy process alone, when a look at it took `look` seconds. */
 double pacing_interval(const Pacing *pacing, double now, double look);
 
-void pacing_note_stop(Pacing *pacing, double now, double price);
+void pacing_note_stop(Pacing *pacing, const Usage *usage);
 void pacing_note_start(Pacing *pacing, double now);

@@ -81,7 +81,7 @@ static bool check_answers(Remote *remote, double deadline)
         if (!receive_packet(remote, deadline))
             return false;
         if (!equal(remote->reply.data, "OK"))
-            return give_up(remote, "valgrind's gdbserver refused a request");
+            return give_up(remote, format(&remote->arena, "valgrind's gdbserver refused a request (%s)", remote->reply.data));
     }
     return true;
 }
@@ -171,8 +171,10 @@ ThreadIds remote_threads(Arena *arena, Remote *remote)
     for (const char *request = "qfThreadInfo"; ask(remote, request) && *remote->reply.data == 'm';
          request = "qsThreadInfo") {
         Strings ids = split(arena, remote->reply.data + 1, ',');
+        /* A thread that is starting or ending has no id, and needs nothing. */
         EACH (id, ids)
-            PUSH(arena, threads, strtoull(*id, NULL, 16));
+            if (!equal(*id, "0"))
+                PUSH(arena, threads, strtoull(*id, NULL, 16));
     }
     return threads;
 }

@@ -62,6 +62,8 @@ static void add_catch(Image *image, Replay *replay, uint64_t address)
 static void discard(Image *image, Replay *replay)
 {
     drop_catches(image, replay);
+    if (is_moving(replay))
+        image_release_breakpoint(image, replay->route.steps.items[replay->next_step].pc);
     EACH (item, image->replays)
         if (*item == replay)
             *item = image->replays.items[--image->replays.count];
@@ -122,7 +124,7 @@ static void go_home(Images *images, Image *image, Replay *replay)
 static void take_step(Images *images, Image *image, Replay *replay)
 {
     image_release_breakpoint(image, image->stop.pc);
-    image->idle.replay_steps++;
+    image->idle.pacing.replay_steps++;
     size_t steps_left = replay->route.steps.count - ++replay->next_step;
     if (replay->next_step == 1 && !replay->has_run && steps_left > 0)
         open_fence(images, image, replay, steps_left);
@@ -207,7 +209,6 @@ void replay_threads(Images *images, Image *image, uint64_t resumes_at)
         warn_of_stack(images, image, &(Stack){.problem = "profrun does not know this processor"}, &(Route){0});
         return;
     }
-    image->idle.replay_steps = 0;
     ThreadIds threads = remote_threads(&arena, remote);
     EACH (thread, threads) {
         Replay *replay = replay_for(image, *thread);
@@ -342,10 +343,16 @@ bool replay_needs_signals(const Image *image)
     return false;
 }
 
+/* A thread may end before it comes to its breakpoint. */
+static bool is_alive(const Image *image, const Replay *replay)
+{
+    return procfs_has_thread(image->remote.pid, (pid_t)replay->thread);
+}
+
 bool replay_is_moving(const Image *image)
 {
     EACH (replay, image->replays)
-        if (is_moving(*replay))
+        if (is_moving(*replay) && is_alive(image, *replay))
             return true;
     return false;
 }
@@ -353,7 +360,7 @@ bool replay_is_moving(const Image *image)
 bool replay_forbids_interrupts(const Image *image)
 {
     EACH (replay, image->replays)
-        if (is_moving(*replay) || ((*replay)->forbids_interrupts && procfs_has_thread(image->remote.pid, (pid_t)(*replay)->thread)))
+        if ((is_moving(*replay) || (*replay)->forbids_interrupts) && is_alive(image, *replay))
             return true;
     return false;
 }
