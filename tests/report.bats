@@ -81,8 +81,16 @@ hostile_file() {
     head -c 20000000 /dev/zero | tr '\0' x >long.out
     refused "longer than the limit" report long.out
     cp -r "$BIN/flat" newer
-    jq '.format = 2' "$BIN/flat/run.json" >newer/run.json
+    jq '.format += 1' "$BIN/flat/run.json" >newer/run.json
     refused "newer than this profrun reads" report newer
+}
+
+@test "a run of format 1 opens whole" {
+    cp -r "$BIN/flat" older
+    jq '.format = 1 | del(.instrumentation.switches)' "$BIN/flat/run.json" >older/run.json
+    assert_equal "$(record .format "$BIN/flat") $(profrun report --format json older | jq .format)" "2 1"
+    assert_equal "$(profrun report --format json older)" "$(profrun report --format json "$BIN/flat")"
+    profrun diff older "$BIN/flat" | grep -q "no change"
 }
 
 @test "sorting, thresholds, grouping, derived events, callers and the tree" {

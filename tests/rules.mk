@@ -25,7 +25,7 @@ test-programs: all man $(UNIT_TESTS) $(BUILD)/unit/list_keys $(REPLAYS)
 test: test-programs ## run the tests; VALGRIND=PATH picks the valgrind, and TESTS=FILES the files
 	@tests/run '$(BUILD)' '$(VALGRIND)' $(TESTS)
 
-stress: test-programs ## the long tests: late start 50 times on busy cores, and 200 kills at random moments
+stress: test-programs ## the long tests: 2,000 random programs, late start 50 times on busy cores, and 200 kills
 	@tests/stress '$(BUILD)' '$(VALGRIND)'
 
 bench: all ## measure the speed and memory targets, side by side; BENCH=NAMES picks some

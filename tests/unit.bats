@@ -10,6 +10,8 @@ load helpers
 
 @test "numbers, names, packets and machine code" { "$PROFRUN_BUILD/unit/parsing_test"; }
 
+@test "idle stop never costs much, and saves what it can" { "$PROFRUN_BUILD/unit/pacing_test"; }
+
 @test "the fuzz targets pass their kept cases" {
     for folder in "$ROOT"/tests/fuzz/cases/*; do
         (($("$PROFRUN_BUILD/replay/$(basename "$folder")" "$folder"/*) > 0))

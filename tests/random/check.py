@@ -1,8 +1,10 @@
 #!/usr/bin/env python3
-"""check.py FIRST COUNT: tries profrun on that many random programs.
+"""check.py FIRST COUNT FOLDER: tries profrun on that many random programs.
 
-The profrun and the valgrind on PATH are tested. A seed that fails keeps its
-folder, where ./again runs profrun once more.
+Each seed makes a program and a profile. The program runs under the oracle,
+and then under the profrun and the valgrind on PATH. Every total and call count
+must be the oracle's, or come with a warning that is true. A seed that fails is
+kept in FOLDER, where its ./again runs profrun once more.
 """
 
 import json
@@ -24,9 +26,9 @@ from profiles import make_profile
 from programs import HERE, Program
 
 BUILD = Path(shutil.which("profrun")).parent
-VALGRIND = Path(shutil.which("valgrind.bin") or shutil.which("valgrind"))
-if VALGRIND.parent != Path(shutil.which("valgrind")).parent:
-    VALGRIND = Path(shutil.which("valgrind"))
+VALGRIND = Path(shutil.which("valgrind"))
+if VALGRIND.with_suffix(".bin").exists():  # behind Debian's script
+    VALGRIND = VALGRIND.with_suffix(".bin")
 CHANCE_OF_EAGERNESS = 0.75
 DEADLINE = 300
 
@@ -34,7 +36,8 @@ DEADLINE = 300
 def build_tools(folder):
     """The oracle, among valgrind's own tools; and the programs' runtime."""
     prefix = VALGRIND.resolve().parent.parent
-    libraries = next(prefix.glob("lib/**/valgrind/libcoregrind-amd64-*")).parent
+    libraries = next(path for pattern in ("lib/valgrind", "lib/*/valgrind")
+                     for path in prefix.glob(pattern))
     for tool in (prefix / "libexec/valgrind").iterdir():
         (folder / tool.name).symlink_to(tool)
     subprocess.run(
@@ -88,8 +91,8 @@ def try_seed(seed, tools, folder):
         switches=record["instrumentation"]["switches"])
 
 
-def check_seed(tools, seed):
-    folder = Path(tempfile.mkdtemp(prefix=f"profrun-seed-{seed}."))
+def check_seed(tools, kept, seed):
+    folder = Path(tempfile.mkdtemp(prefix=f"seed-{seed}.", dir=kept))
     try:
         faults, tried = try_seed(seed, tools, folder)
     except subprocess.SubprocessError as error:
@@ -102,11 +105,12 @@ def check_seed(tools, seed):
     return tried + Counter(failures=int(bool(faults)))
 
 
-def main(first, count):
+def main(first, count, kept):
+    kept.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as tools:
         build_tools(Path(tools))
         with ProcessPoolExecutor() as pool:
-            tried = sum(pool.map(partial(check_seed, Path(tools)),
+            tried = sum(pool.map(partial(check_seed, Path(tools), kept),
                                  range(first, first + count)), Counter())
     print(f"{count} seeds, {tried['failures']} failed; {tried['compared']} "
           f"of {tried['regions']} regions compared, and the others rightly "
@@ -115,4 +119,5 @@ def main(first, count):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main(int(sys.argv[1]), int(sys.argv[2]),
+                  Path(sys.argv[3]).resolve()))

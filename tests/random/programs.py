@@ -78,6 +78,10 @@ class Program:
             actions += ["pass_turn();"] * 2
         if self.has("threads") and not self.has("free threads"):
             actions += [f"spawn({deferred});"]
+        if self.has("free threads") or self.has("ticks"):
+            actions += [f"rest(); END_TIME_SLICE_SOON(); "
+                        f"SPIN ({self.random.randint(270, 300)}) continue; "
+                        f"{call};"] * 2
         if self.has("fork"):
             ending = choice(["end_child(sum);", ""])
             actions += [f"if (fork_and_wait()) {{ {call}; {ending} }}"]
@@ -108,8 +112,8 @@ class Program:
         random = self.random
         lines = []
         for _ in range(random.randint(3, 7)):
-            lines += [random.choice(self.actions("main", random.randint(1, 4))),
-                      random.choice(["rest();", ""])]
+            actions = self.actions("main", random.randint(1, 4))
+            lines += [random.choice(actions), random.choice(["rest();", ""])]
         for _ in range(random.randint(1, 3) if self.has("threads") else 0):
             lines.insert(random.randint(0, len(lines) // 2),
                          f"spawn({random.choice(self.linked_functions)}, "

@@ -85,8 +85,8 @@ static void on_signal(int number)
 static void on_tick(int number)
 {
     (void)number;
-    SPIN (20)
-        continue;
+    SPIN(20)
+    continue;
 }
 
 unsigned call_by_signal(Function *function, unsigned depth, unsigned x)

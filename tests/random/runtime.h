@@ -9,6 +9,9 @@ typedef unsigned Function(unsigned depth, unsigned x);
 
 #define SPIN(rounds) for (volatile unsigned round_ = 0; round_ < (rounds); round_++)
 
+/* valgrind ends a thread's time slice 300 blocks after this, and looks for signals. That may be in a replay. */
+#define END_TIME_SLICE_SOON() __builtin_ia32_pause()
+
 /* Runs a statement, which throw_to_catcher may leave. */
 #define CATCH(statement) \
     do { \

@@ -105,7 +105,8 @@ static void find_roots(Graph *graph)
 bool graph_read(Graph *graph, Splitter *splitter, const char *path, Error *error)
 {
     *graph = (Graph){.splitter = splitter};
-    if (!read_callgrind(path, &(Sink){graph, begin, add_context, place_context, add_cost, add_arc, NULL, false, true}, error))
+    if (!read_callgrind(path, &(Sink){graph, begin, add_context, place_context, add_cost, add_arc, NULL, false, true},
+                        error))
         return false;
     splitter->most_chained_contexts = MAX(splitter->most_chained_contexts, graph->chained_contexts);
     index_arcs(graph);

@@ -79,7 +79,8 @@ bool costs_load(const char *path, unsigned keep, Costs *costs, Error *error)
     Loader loader = {.costs = costs, .keeps_stacks = keep & KEEP_STACKS, .names = TABLE(NameKey, KnownName)};
     costs->skips_lines = !(keep & KEEP_LINES);
     bool ok = read_callgrind(
-        path, &(Sink){&loader, begin, add_name, add_function, add_cost, add_call, add_jump, keep & KEEP_LINES, false}, error);
+        path, &(Sink){&loader, begin, add_name, add_function, add_cost, add_call, add_jump, keep & KEEP_LINES, false},
+        error);
     arena_release(&loader.arena);
     return ok && (!costs->overflowed || FAIL(error, "%s: a count overflows 64 bits", path));
 }

@@ -116,7 +116,8 @@ static bool is_reentry(const Membership *membership, const Arc *arc, bool is_set
                   *callee = &membership->graph->contexts.items[arc->callee];
     return callee->recursion && (membership->roles[arc->callee] & ROLE_MEMBER) && membership->start == OUTSIDE &&
            !membership->selector->whole_object && !callee->own_distance && !is_same_function(caller, callee) &&
-           (callee->is_complete ? membership->evidence[arc->callee] & OUTSIDE : is_settled && membership->states[arc->caller] == OUTSIDE);
+           (callee->is_complete ? membership->evidence[arc->callee] & OUTSIDE
+                                : is_settled && membership->states[arc->caller] == OUTSIDE);
 }
 
 static void spread_from(Membership *membership, uint32_t *queue, size_t queued, bool overrules)

@@ -32,7 +32,7 @@ typedef struct {
     void (*call)(void *self, const CallKey *key, Count count, const Count *inclusive);
     void (*jump)(void *self, const Jump *jump); /* may be NULL */
     bool needs_lines;                           /* if not, `cost` may get the sum of several of a function's lines */
-    bool takes_wrapped_calls;                   /* as costs below zero, which the next dump makes up for; or else as 0 */
+    bool takes_wrapped_calls; /* as costs below zero, which the next dump makes up for; or else as 0 */
 } Sink;
 
 /* An error names the file and the line. */

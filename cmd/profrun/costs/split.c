@@ -193,7 +193,8 @@ bool split_file(Splitter *splitter, const char *path, SplitRequest *requests, si
             add_output(&copy, &requests[i]);
     if (ok && copy.outputs.count)
         ok = read_callgrind(
-            path, &(Sink){&copy, begin, copy_context, same_context, copy_cost, copy_call, copy_jump, true, true}, error);
+            path, &(Sink){&copy, begin, copy_context, same_context, copy_cost, copy_call, copy_jump, true, true},
+            error);
     arena_release(&copy.arena);
     arena_release(&graph.arena);
     return ok;

@@ -5,6 +5,8 @@
 #include "base/files.h"
 #include "store/record.h"
 
+enum { REPORT_FORMAT = 1 };
+
 static double sort_value(const Report *report, const View *view, const Item *item)
 {
     size_t events = view->costs.events.count;
@@ -235,6 +237,7 @@ void report_finish(Report *report, const json_t *warnings)
     if (report->page.format == FORMAT_CSV)
         grid_print(&report->rows, &report->page);
     if (report->page.format == FORMAT_JSON)
-        json_print(json_pack("{s:i, s:O, s:O}", "format", RUN_FORMAT, "regions", report->regions, "warnings", warnings),
-                   report->page.out);
+        json_print(
+            json_pack("{s:i, s:O, s:O}", "format", REPORT_FORMAT, "regions", report->regions, "warnings", warnings),
+            report->page.out);
 }

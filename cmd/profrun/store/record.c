@@ -67,8 +67,8 @@ json_t *record_of_run(const Job *job, const Engine *engine, const Plan *plan, co
                       const InlineCheck *inlines, const RunFolder *folder)
 {
     json_t *record = record_of_gathering(job->profile->name);
-    json_t *began = measurement->began_at ? json_pack("{s:o, s:o, s:I}", "began", json_text(measurement->began_at), "reason",
-                                                      json_text(measurement->began_because), "switches",
+    json_t *began = measurement->began_at ? json_pack("{s:o, s:o, s:I}", "began", json_text(measurement->began_at),
+                                                      "reason", json_text(measurement->began_because), "switches",
                                                       (json_int_t)measurement->switches)
                                           : NULL;
     json_object_update_new(

@@ -5,7 +5,8 @@
 #include "costs/file.h"
 
 #define RUN_RECORD "run.json"
-enum { RUN_FORMAT = 1 };
+/* Format 1 of run.json lacks only `instrumentation.switches`, so it is read as it is. */
+enum { RUN_FORMAT = 2 };
 
 typedef struct {
     const char *name;

@@ -67,7 +67,9 @@ static void warn_of_joined_calls(const Collector *collector, const Ledger *ledge
         WARN(arena, *warnings,
              "region '%s': its calls interleave, on several threads or with a signal handler's, so those that overlap "
              "make one window; %s",
-             ledger->name, is_divided || !ledger->cut->spans_threads ? "they are kept or skipped together" : "nothing is counted twice");
+             ledger->name,
+             is_divided || !ledger->cut->spans_threads ? "they are kept or skipped together"
+                                                       : "nothing is counted twice");
     else if (is_divided)
         WARN(arena, *warnings,
              "region '%s': a signal handler made one of its calls during another, so the two are kept or skipped "

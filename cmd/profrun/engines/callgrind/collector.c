@@ -114,12 +114,13 @@ static void judge_visits(Account *account, const SplitRequest *found)
 static void warn_of_recursion(const Collector *collector, const Ledger *ledger, const Account *account)
 {
     const Region *region = ledger->cut->target->region;
-    WARN(collector->job->arena, collector->measurement->warnings,
-         "region '%s': its `%s` function, '%s', was entered while it was already running, by recursion or from a signal "
-         "handler; callgrind does not see that, so a window %s. Choose a function that does not recurse, or use markers",
-         ledger->name, account->is_window_open ? "to" : "from",
-         (account->is_window_open ? region->to : region->from).items[0].text,
-         account->is_window_open ? "stayed open too long" : "is missing");
+    WARN(
+        collector->job->arena, collector->measurement->warnings,
+        "region '%s': its `%s` function, '%s', was entered while it was already running, by recursion or from a signal "
+        "handler; callgrind does not see that, so a window %s. Choose a function that does not recurse, or use markers",
+        ledger->name, account->is_window_open ? "to" : "from",
+        (account->is_window_open ? region->to : region->from).items[0].text,
+        account->is_window_open ? "stayed open too long" : "is missing");
 }
 
 /* What one region wants of one dump, as places among the requests, or -1. */
@@ -165,7 +166,8 @@ static bool split_dump(Collector *collector, Lane *lane, const char *path, Error
         const Cut *cut = ledger->cut;
         bool is_open = may_be_open(collector, ledger, lane, account);
         wanted[i].costs = add_request(&arena, &requests, is_open, &cut->selector, SPLIT_COSTS);
-        wanted[i].calls = add_request(&arena, &requests, is_open && cut->counter.used_roles, &cut->counter, SPLIT_CALLS);
+        wanted[i].calls =
+            add_request(&arena, &requests, is_open && cut->counter.used_roles, &cut->counter, SPLIT_CALLS);
         wanted[i].recursion = add_request(&arena, &requests, cut->from.used_roles && !is_over(ledger, account),
                                           is_open ? &cut->to : &cut->from, SPLIT_RECURSION);
     }
@@ -228,7 +230,8 @@ static void end_visit(const Collector *collector, const Ledger *ledger, Visits *
 
 static bool on_leaving(Collector *collector, Ledger *ledger, Account *account, const char *symbol, Error *error)
 {
-    if (!(ledger->cut->counts_calls || ledger->cut->spans_threads) || !entries_have_symbol(ledger->cut->target->functions, symbol))
+    if (!(ledger->cut->counts_calls || ledger->cut->spans_threads) ||
+        !entries_have_symbol(ledger->cut->target->functions, symbol))
         return true;
     end_visit(collector, ledger, &account->visits, intern(symbol));
     return is_in_call(account) || end_call(collector, ledger, account, error);

@@ -20,6 +20,21 @@ static double processor_time(const Image *image)
     return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
 }
 
+/* The figure after a label in valgrind's statistics, such as "scheduler: 1,234 event checks". */
+static int64_t statistic(const char *statistics, const char *label)
+{
+    SCRATCH(arena);
+    const char *line = strstr(statistics, label);
+    return line ? strtoll(replaced(&arena, line + strlen(label), ",", ""), NULL, 10) : 0;
+}
+
+static Usage usage_of(Image *image, int64_t instrumented_translations)
+{
+    const char *statistics = remote_monitor(&image->remote, "v.info stats");
+    return (Usage){processor_time(image), statistic(statistics, "scheduler: "), statistic(statistics, "transtab: new "),
+                   instrumented_translations};
+}
+
 /* valgrind runs one thread at a time, so the process's time passes no faster than the clock's. */
 static void look_again(const Images *images, Image *image, double seconds)
 {
@@ -38,7 +53,8 @@ static bool wants_to_stop(const Images *images, const Image *image)
 static void ask(const Images *images, Image *image)
 {
     IdleStop *idle = &image->idle;
-    idle->has_asked = !replay_forbids_interrupts(image) && !collector_has_open_window(images->collector, image->remote.pid);
+    idle->has_asked =
+        !replay_forbids_interrupts(image) && !collector_has_open_window(images->collector, image->remote.pid);
     if (idle->has_asked)
         remote_interrupt_quietly(&image->remote);
     idle->patience = fmin(fmax(2 * idle->patience, EAGERLY), idle->has_asked ? MOST_PATIENCE : 10 * SOON);
@@ -73,7 +89,8 @@ void idle_stop_finish(Images *images)
 
 void idle_stop_on_start(Images *images, Image *image)
 {
-    pacing_note_start(&image->idle.pacing, processor_time(image));
+    Usage usage = image->idle.pacing.stops ? usage_of(image, 0) : (Usage){.seconds = processor_time(image)};
+    pacing_note_start(&image->idle.pacing, &usage);
     look_again(images, image, 0);
 }
 
@@ -141,23 +158,6 @@ static void back_off(const Images *images, Image *image)
     look_again(images, image, pacing_interval(&image->idle.pacing, processor_time(image), image->idle.look_time));
 }
 
-/* The figure after a label in valgrind's statistics, such as "scheduler: 1,234 event checks". */
-static int64_t statistic(const char *statistics, const char *label)
-{
-    SCRATCH(arena);
-    const char *line = strstr(statistics, label);
-    return line ? strtoll(replaced(&arena, line + strlen(label), ",", ""), NULL, 10) : 0;
-}
-
-/* callgrind forgets its blocks at each switch, so the distinct ones are really its translations. */
-static Usage usage_of(Image *image, const char *status)
-{
-    int64_t blocks_run = status_figure(status, "executed-bbs"), translations = status_figure(status, "distinct-bbs");
-    const char *statistics = remote_monitor(&image->remote, "v.info stats");
-    return (Usage){processor_time(image), statistic(statistics, "scheduler: ") - blocks_run,
-                   statistic(statistics, "transtab: new ") - translations, translations};
-}
-
 /* No region is open. */
 static void consider_stopping(Images *images, Image *image, Usage usage)
 {
@@ -189,7 +189,8 @@ static void look(Images *images, Image *image)
     } else if (has_open_trigger(images->method, status)) {
         back_off(images, image);
     } else {
-        consider_stopping(images, image, usage_of(image, status));
+        /* callgrind forgets its blocks at each switch, so the distinct ones are really its translations. */
+        consider_stopping(images, image, usage_of(image, status_figure(status, "distinct-bbs")));
         image->idle.look_time = clock_now() - began;
     }
 }

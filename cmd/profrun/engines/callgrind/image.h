@@ -38,10 +38,10 @@ typedef struct {
     Unwinder unwinder;
     Stop stop; /* the last */
     int signal_to_deliver;
-    bool is_on;     /* instrumentation, as far as profrun has switched it */
-    bool is_armed;  /* it is off, and the triggers will switch it on */
-    bool has_begun; /* it has been on, here or in a parent */
-    bool is_done;   /* it is off for good, since every region has its count */
+    bool is_on;              /* instrumentation, as far as profrun has switched it */
+    bool is_armed;           /* it is off, and the triggers will switch it on */
+    bool has_begun;          /* it has been on, here or in a parent */
+    bool is_done;            /* it is off for good, since every region has its count */
     bool is_stopped_by_user; /* while it was paused */
     bool took_signal, stops_at_signals;
     Table breakpoints;

@@ -41,9 +41,9 @@ typedef struct {
     Entries triggers;       /* for BEGIN_LATE */
     Objects whole_triggers; /* these begin it by being loaded */
     Table trigger_symbols;
-    Entries roles;        /* every function that the profile gives a part */
+    Entries roles; /* every function that the profile gives a part */
     bool stops_when_idle;
-    bool is_eager;        /* to do so as often as it can, whatever that costs: for tests */
+    bool is_eager; /* to do so as often as it can, whatever that costs: for tests */
 } Method;
 
 /* Finds valgrind and vgdb, and checks the version. */

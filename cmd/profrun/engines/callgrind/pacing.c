@@ -23,21 +23,17 @@ void pacing_note_pause(Pacing *pacing, const Usage *usage)
     double translating = (double)instrumented_since_stop(pacing, usage) * PER_TRANSLATION;
     pacing->price = PER_STOP + (double)pacing->replay_steps * PER_REPLAY_STEP +
                     fmin(translating, usage->seconds - pacing->switched_at);
+    int64_t plain_translations = usage->translations - usage->instrumented_translations;
     if (pacing->stops == 0)
         pacing->balance =
-            fmax(0, (double)(usage->plain_translations - usage->instrumented_translations) * SAVED_PER_TRANSLATION);
+            fmax(0, (double)(plain_translations - usage->instrumented_translations) * SAVED_PER_TRANSLATION);
 }
 
 /* No one can tell new code from code that is translated again, so all that may be is charged. */
 static double balance_now(const Pacing *pacing, const Usage *usage)
 {
-    const Usage *before = &pacing->at_last_stop;
-    if (pacing->stops == 0)
-        return pacing->balance;
-    int64_t repeated = MIN(instrumented_since_stop(pacing, usage), before->instrumented_translations) +
-                       usage->plain_translations - before->plain_translations;
-    return pacing->balance + (double)(usage->plain_blocks_run - before->plain_blocks_run) * SAVED_PER_BLOCK - PER_STOP -
-           (double)repeated * PER_TRANSLATION - (double)pacing->replay_steps * PER_REPLAY_STEP;
+    int64_t repeated = MIN(instrumented_since_stop(pacing, usage), pacing->at_last_stop.instrumented_translations);
+    return pacing->balance - (double)repeated * PER_TRANSLATION - (double)pacing->replay_steps * PER_REPLAY_STEP;
 }
 
 double pacing_wait(const Pacing *pacing, const Usage *usage)
@@ -64,9 +60,15 @@ void pacing_note_stop(Pacing *pacing, const Usage *usage)
     pacing->switched_at = usage->seconds;
 }
 
-void pacing_note_start(Pacing *pacing, double now)
+void pacing_note_start(Pacing *pacing, const Usage *usage)
 {
-    bool was_too_short = pacing->stops > 0 && now - pacing->switched_at < pacing->price;
-    pacing->extra_quiet = was_too_short ? pacing->extra_quiet + pacing_quiet_time(pacing) : pacing->extra_quiet / 2;
-    pacing->switched_at = now;
+    const Usage *before = &pacing->at_last_stop;
+    pacing->switched_at = usage->seconds;
+    if (pacing->stops == 0)
+        return;
+    double pause = usage->seconds - before->seconds;
+    double translating = fmin(pause, (double)(usage->translations - before->translations) * PER_TRANSLATION);
+    pacing->balance += (double)(usage->blocks_run - before->blocks_run) * SAVED_PER_BLOCK - translating - PER_STOP;
+    pacing->extra_quiet =
+        pause < 2 * pacing->price ? pacing->extra_quiet + pacing_quiet_time(pacing) : pacing->extra_quiet / 2;
 }

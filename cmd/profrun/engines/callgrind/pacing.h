@@ -12,16 +12,16 @@
 /* What a process has done since its start. */
 typedef struct {
     double seconds;
-    int64_t plain_blocks_run;
-    int64_t plain_translations, instrumented_translations;
+    int64_t blocks_run; /* or fewer: valgrind counts none that a jump forward leads to */
+    int64_t translations, instrumented_translations;
 } Usage;
 
 /* A zeroed one is ready for use. */
 typedef struct {
     int64_t stops;
     Usage at_last_stop;
-    double balance;       /* what the stops had saved by then, less what they had cost */
     int64_t replay_steps; /* since then */
+    double balance;       /* what the stops have saved, less what they cost until instrumentation last began */
     double price;         /* of the next stop, or of the last while it lasts */
     double switched_at;
     double extra_quiet;
@@ -37,4 +37,5 @@ double pacing_quiet_time(const Pacing *pacing);
 double pacing_interval(const Pacing *pacing, double now, double look);
 
 void pacing_note_stop(Pacing *pacing, const Usage *usage);
-void pacing_note_start(Pacing *pacing, double now);
+/* Of `usage`, the instrumented translations are not needed; and before the first stop, only the seconds are. */
+void pacing_note_start(Pacing *pacing, const Usage *usage);

@@ -274,8 +274,9 @@ static void choose_cuts(const Job *job, Method *method)
         method->takes_whole_dumps |= cut.selector.everything && !method->uses_markers;
     }
     /* With a dump for each thread, calls on different threads cannot run into one another. */
-    method->separates_threads = !method->spans_threads && (counts_calls || method->uses_markers || method->may_meet_markers ||
-                                                   (profile->separate & SEPARATE_THREADS));
+    method->separates_threads =
+        !method->spans_threads &&
+        (counts_calls || method->uses_markers || method->may_meet_markers || (profile->separate & SEPARATE_THREADS));
     Splitter *splitter = &method->splitter;
     splitter->depth = profile->stacks >= 0 ? profile->stacks : needs_contexts ? DEFAULT_DEPTH : 0;
     splitter->kept_depth = MAX(profile->stacks, 0);

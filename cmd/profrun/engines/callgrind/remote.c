@@ -81,7 +81,8 @@ static bool check_answers(Remote *remote, double deadline)
         if (!receive_packet(remote, deadline))
             return false;
         if (!equal(remote->reply.data, "OK"))
-            return give_up(remote, format(&remote->arena, "valgrind's gdbserver refused a request (%s)", remote->reply.data));
+            return give_up(remote,
+                           format(&remote->arena, "valgrind's gdbserver refused a request (%s)", remote->reply.data));
     }
     return true;
 }
@@ -308,9 +309,8 @@ bool remote_open(Remote *remote, const char *vgdb, const char *workspace, Stop *
     send_bytes(remote, "+", 1);
     if (ask(remote, "qSupported") && write(remote->fifo, PADDING, strlen(PADDING)) < 0)
         give_up(remote, "the FIFO to valgrind's gdbserver cannot be written");
-    return send_packet(remote, "?") &&
-           (remote_wait_for_stop(remote, clock_now() + REPLY_DEADLINE, stop) ||
-            give_up(remote, "valgrind's gdbserver did not answer in time"));
+    return send_packet(remote, "?") && (remote_wait_for_stop(remote, clock_now() + REPLY_DEADLINE, stop) ||
+                                        give_up(remote, "valgrind's gdbserver did not answer in time"));
 }
 
 void remote_close(Remote *remote)

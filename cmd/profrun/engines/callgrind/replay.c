@@ -10,8 +10,8 @@ typedef struct Replay {
     uint64_t thread;
     /* While it waits: */
     Addresses catches;
-    uint64_t resumes_at;      /* the catch at which callgrind has yet to see how the thread got there; or 0 */
-    bool was_signalled;       /* so that every frame has a catch */
+    bool was_call_seen; /* to the function at whose entry it will go on */
+    bool was_signalled; /* so that every frame has a catch */
     bool forbids_interrupts;
     size_t vain_hits, frames_passed;
     /* While it moves: */
@@ -178,18 +178,17 @@ static void warn_of_stack(Images *images, Image *image, const Stack *stack, cons
     }
 }
 
-static void set_out(Images *images, Image *image, Replay *replay, const Stack *stack, bool has_run)
+static void set_out(Images *images, Image *image, Replay *replay, const Stack *stack, Seen seen)
 {
-    bool may_enter = !has_run || image->stop.pc == replay->resumes_at;
     drop_catches(image, replay);
-    replay->route = route_plan(&replay->arena, images, image, stack, has_run, may_enter);
-    replay->has_run = has_run;
+    replay->route = route_plan(&replay->arena, images, image, stack, seen);
+    replay->has_run = seen != SEEN_NOTHING;
     warn_of_stack(images, image, stack, &replay->route);
     if (!is_moving(replay)) {
         discard(image, replay);
         return;
     }
-    if (has_run)
+    if (replay->has_run)
         open_fence(images, image, replay, replay->route.steps.count);
     park(image, replay);
 }
@@ -198,7 +197,6 @@ static void wait_at(Image *image, Replay *replay, uint64_t address)
 {
     drop_catches(image, replay);
     add_catch(image, replay, address);
-    replay->resumes_at = address;
 }
 
 void replay_threads(Images *images, Image *image, uint64_t resumes_at)
@@ -217,27 +215,26 @@ void replay_threads(Images *images, Image *image, uint64_t resumes_at)
             continue;
         if (has_stopped ? !resumes_at : remote_thread_state(remote, *thread) == THREAD_YIELDING) {
             Stack stack = image_stack(&arena, images, image, *thread);
-            set_out(images, image, replay, &stack, false);
+            set_out(images, image, replay, &stack, SEEN_NOTHING);
         } else {
             wait_at(image, replay,
-                    has_stopped ? resumes_at : remote_registers(remote, *thread).values[remote->processor->pc_register]);
+                    has_stopped ? resumes_at
+                                : remote_registers(remote, *thread).values[remote->processor->pc_register]);
         }
     }
 }
 
 /* A handler may leave by siglongjmp, and then the thread is next seen when one of its frames is returned to. */
-static void wait_at_every_frame(Images *images, Image *image, Replay *replay, bool was_call_seen)
+static void wait_at_every_frame(Images *images, Image *image, Replay *replay)
 {
     SCRATCH(arena);
     Stack stack = image_stack(&arena, images, image, replay->thread);
     replay->was_signalled = true;
-    replay->resumes_at = 0;
-    for (size_t i = stack.handler_frames + was_call_seen; i < stack.frames.count; i++) {
+    for (size_t i = stack.handler_frames; i < stack.frames.count; i++) {
         const Frame *frame = &stack.frames.items[i];
         add_catch(image, replay, frame->pc);
         if (frame->call)
             continue;
-        replay->resumes_at = frame->pc;
         Mappings mappings = procfs_mappings(&arena, image->remote.pid);
         replay->forbids_interrupts = entry_at(map_entries(&arena, mappings, images->method->roles), frame->pc) != NULL;
     }
@@ -249,7 +246,7 @@ void replay_inherit(Images *images, Image *child, const Image *parent)
     EACH (replay, parent->replays)
         may_be_waiting |= (*replay)->was_signalled;
     if (may_be_waiting && child->is_on && image_is_in_handler(images, child))
-        wait_at_every_frame(images, child, replay_for(child, child->stop.thread), false);
+        wait_at_every_frame(images, child, replay_for(child, child->stop.thread));
 }
 
 void replay_on_signal(Images *images, Image *image)
@@ -257,13 +254,13 @@ void replay_on_signal(Images *images, Image *image)
     Replay *replay = find_replay(image, image->stop.thread);
     if (!replay || (replay->was_signalled && !is_moving(replay)))
         return;
-    /* Coming home from a parking is a call to callgrind, whenever it happens. */
-    bool was_call_seen = is_moving(replay) && replay->route.enters && (replay->next_step > 0 || replay->has_run);
     if (is_moving(replay)) {
+        /* callgrind takes coming home from a parking for a call, whenever it happens. */
+        replay->was_call_seen = replay->next_step > 0 || replay->has_run;
         image_release_breakpoint(image, replay->route.steps.items[replay->next_step].pc);
         go_home(images, image, replay);
     }
-    wait_at_every_frame(images, image, replay, was_call_seen);
+    wait_at_every_frame(images, image, replay);
 }
 
 /* Catches the thread one return later. Its first return is harmless. More are, as long as they stay in the library
@@ -277,10 +274,10 @@ static void wait_further_out(Images *images, Image *image, Replay *replay, const
     Mappings mappings = procfs_mappings(&arena, image->remote.pid);
     const Mapping *mapping = mapping_around(mappings, stack->frames.items[passed].pc);
     const Object *object = mapping ? images_object(images, mapping->path) : NULL;
-    if (passed > 0 && (!object || object->is_executable || mapping != mapping_around(mappings, stack->frames.items[0].pc)))
+    if (passed > 0 &&
+        (!object || object->is_executable || mapping != mapping_around(mappings, stack->frames.items[0].pc)))
         return;
     wait_at(image, replay, stack->frames.items[++replay->frames_passed].pc);
-    replay->resumes_at = 0;
     replay->was_signalled = false;
 }
 
@@ -330,7 +327,7 @@ bool replay_on_breakpoint(Images *images, Image *image)
         wait_further_out(images, image, replay, &stack);
         replay->forbids_interrupts = true;
     } else {
-        set_out(images, image, replay, &stack, true);
+        set_out(images, image, replay, &stack, replay->was_call_seen ? SEEN_CALL : SEEN_PLACE);
     }
     return true;
 }

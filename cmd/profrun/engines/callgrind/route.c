@@ -57,7 +57,7 @@ static void add_last_call(Arena *arena, Route *route, Remote *remote, const Stac
         PUSH(arena, route->steps, (Position){place, route->home.sp});
 }
 
-Route route_plan(Arena *arena, const Images *images, Image *image, const Stack *stack, bool has_run, bool may_enter)
+Route route_plan(Arena *arena, const Images *images, Image *image, const Stack *stack, Seen seen)
 {
     SCRATCH(scratch);
     size_t count = stack->frames.count;
@@ -65,7 +65,8 @@ Route route_plan(Arena *arena, const Images *images, Image *image, const Stack *
         return (Route){0};
     const Frame *frames = stack->frames.items;
     MappedEntries roles = map_entries(&scratch, procfs_mappings(&scratch, image->remote.pid), images->method->roles);
-    Route route = {.home = {frames[0].pc, frames[0].sp}, .enters = may_enter && entry_at(roles, frames[0].pc)};
+    Route route = {.home = {frames[0].pc, frames[0].sp}, .enters = entry_at(roles, frames[0].pc) != NULL};
+    bool has_run = seen != SEEN_NOTHING;
     if (stack->problem || count == 1) {
         if (route.enters && !has_run)
             add_last_call(arena, &route, &image->remote, stack);
@@ -80,6 +81,9 @@ Route route_plan(Arena *arena, const Images *images, Image *image, const Stack *
         add_frame(arena, &route, stack, 1);
         add_frame(arena, &route, stack, 0);
     }
+    /* The count of a call with no cost outlasts the fence, while the dump before it falls inside. */
+    if (route.enters && seen == SEEN_CALL)
+        PUSH(arena, route.steps, route.home);
     route.has_roles = has_run && route.enters;
     EACH (step, route.steps)
         route.has_roles = route.has_roles || entry_around(roles, step->pc);

@@ -14,6 +14,12 @@ typedef struct {
     bool has_roles; /* a region's function is among the frames that are made up */
 } Route;
 
-/* `has_run` says that callgrind has already seen the thread, and has a false stack for it. `may_enter` is false if it
- * has seen the call that led to where the thread stands. The route is empty if there is nothing to replay. */
-Route route_plan(Arena *arena, const Images *images, Image *image, const Stack *stack, bool has_run, bool may_enter);
+/* What callgrind has seen of a thread since instrumentation began. */
+typedef enum {
+    SEEN_NOTHING,
+    SEEN_PLACE, /* only where it stands, which it takes for the bottom of the stack */
+    SEEN_CALL,  /* a call that led there, on a false stack; what that call set off must not happen twice */
+} Seen;
+
+/* The route is empty if there is nothing to replay. */
+Route route_plan(Arena *arena, const Images *images, Image *image, const Stack *stack, Seen seen);

@@ -35,8 +35,8 @@ static void take_dump(Session *session, Progress *progress)
     bool takes = !session->has_failed && !session->measurement->stopped, ok = true;
     EACH (name, progress->files) {
         const char *path = path_join(&arena, session->job->workspace, *name);
-        ok = ok && (!takes || collector_take(&session->collector, pid, path, progress->is_replaying, &kind,
- &session->failure));
+        ok = ok && (!takes ||
+                    collector_take(&session->collector, pid, path, progress->is_replaying, &kind, &session->failure));
         unlink(path);
     }
     progress->files.count = 0;
@@ -199,7 +199,11 @@ static bool open_markers(Session *session, Launch *launch, Error *error)
 static bool open_session(Session *session, Launch *launch, Error *error)
 {
     const Job *job = session->job;
-    session->images = (Images){job, session->method, session->measurement, &session->log, &session->collector,
+    session->images = (Images){job,
+                               session->method,
+                               session->measurement,
+                               &session->log,
+                               &session->collector,
                                .events = epoll_create1(EPOLL_CLOEXEC),
                                .timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)};
     if (!log_open(&session->log, job->workspace, error) || !open_markers(session, launch, error) ||

@@ -238,7 +238,8 @@ Stack stack_unwind(Arena *arena, Unwinder *unwinder, Remote *remote, Elf *elf, u
         return (Stack){.problem = "profrun does not know this processor"};
     if (!unwinder->dwfl && !open_unwinder(unwinder, elf, remote->pid))
         return (Stack){.problem = dwfl_errmsg(-1)};
-    Unwinding unwinding = {arena, unwinder->dwfl, remote, TABLE(uint64_t, Chunk), .registers = remote_registers(remote, thread)};
+    Unwinding unwinding = {arena, unwinder->dwfl, remote, TABLE(uint64_t, Chunk),
+                           .registers = remote_registers(remote, thread)};
     report_modules(unwinder->dwfl, remote->pid);
     Code signal_return = remote->processor->signal_return;
     uint64_t pc = unwinding.registers.values[remote->processor->pc_register];

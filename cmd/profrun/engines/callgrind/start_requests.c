@@ -33,7 +33,8 @@ static void clear_sites(Image *image)
 
 static bool may_hold_requests(const Images *images, const Object *object)
 {
-    return object_section(object, ".note.profrun", NULL) || (!images->method->uses_markers && !object_is_system(object));
+    return object_section(object, ".note.profrun", NULL) ||
+           (!images->method->uses_markers && !object_is_system(object));
 }
 
 /* The loader's hook is kept among the sites. */
