@@ -95,6 +95,15 @@ assert_all_visits() {
     done
 }
 
+@test "the code that runs a library's destructors has no unwind tables, and needs none" {
+    echo 'void work(); struct Last { ~Last() { work(); work(); } } last; void work() {}' >last.cpp
+    g++ -O0 -shared -fPIC -s last.cpp -o liblast.so
+    build ending mid_stack.c -Wl,--no-as-needed "$PWD/liblast.so"
+    profile "regions: [work]"
+    measure "$BIN/ending"
+    assert_equal "$(calls work) $(record '.warnings | length')" "2 0"
+}
+
 @test "a deep stack is replayed, up to the stated depth" {
     profile "regions: [visit]"
     measure "$BIN/walk" deep 2000

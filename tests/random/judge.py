@@ -65,9 +65,10 @@ class Judgement:
         return False
 
     def is_true_of_run(self, warning):
-        if "another thread ran while" in warning:
+        if "interrupted the replay" in warning:
             self.excused.update(self.models)
-            return self.program.has("threads")
+            return self.program.has(
+                "threads" if "another thread" in warning else "ticks")
         return "are cold when" in warning or "system calls made" in warning
 
     def allowance(self, model):

@@ -70,6 +70,7 @@ static const Processor processors[] = {{
     .sp_register = 7,
     .result_register = 0,
     .dwarf_sp_register = 7,
+    .dwarf_fp_register = 6,
     .gdb_registers = {0, 3, 2, 1, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
     .client_request = CODE("\x48\xc1\xc7\x03\x48\xc1\xc7\x0d\x48\xc1\xc7\x3d\x48\xc1\xc7\x33\x48\x87\xdb"),
     .signal_return = CODE("\x48\xc7\xc0\x0f\x00\x00\x00\x0f\x05"),

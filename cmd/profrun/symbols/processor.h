@@ -16,7 +16,7 @@ typedef struct {
     unsigned machine;                  /* ELF's number for it */
     unsigned pc_register, sp_register; /* GDB's numbers. On entry, sp points at the return address. */
     unsigned result_register;          /* of a system call; it also points at a client request's arguments */
-    unsigned dwarf_sp_register;
+    unsigned dwarf_sp_register, dwarf_fp_register;
     unsigned char gdb_registers[REGISTER_COUNT]; /* by DWARF's numbers */
     Code client_request;                         /* what valgrind's macros run */
     Code signal_return;                          /* what a signal handler returns to */

@@ -166,7 +166,8 @@ static void add_supervision(Arena *arena, Strings *command, const Method *method
     if (!method->valgrind.vgdb)
         return;
     add_all(arena, command, true, "--vgdb=yes --vgdb-stop-at=startup");
-    add_all(arena, command, method->is_eager, "--vgdb-poll=1");
+    /* valgrind looks for an interrupt after so many blocks. Its own 5,000 can take 100 ms to translate. */
+    add_all(arena, command, method->stops_when_idle, method->is_eager ? "--vgdb-poll=1" : "--vgdb-poll=1000");
     PUSH(arena, *command, format(arena, "--vgdb-prefix=%s/vgdb", workspace));
     /* Only under --trace-children does a forked child get a gdbserver of its own. */
     add_all(arena, command, !method->follows_exec, "--trace-children=yes --trace-children-skip=*");

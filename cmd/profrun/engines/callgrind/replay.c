@@ -10,7 +10,7 @@ typedef struct Replay {
     uint64_t thread;
     /* While it waits: */
     Addresses catches;
-    bool was_call_seen; /* to the function at whose entry it will go on */
+    bool was_call_seen; /* if it turns out to stand at the entry of a function */
     bool was_signalled; /* so that every frame has a catch */
     bool forbids_interrupts;
     size_t vain_hits, frames_passed;
@@ -96,15 +96,17 @@ static void close_fence(Images *images, Image *image, Replay *replay)
         return;
     replay->is_fenced = false;
     size_t steps_left = replay->route.steps.count - replay->next_step;
-    if (blocks_executed(image) + (int64_t)steps_left > replay->blocks_at_end) {
-        WARN(images->job->arena, images->measurement->warnings,
-             "another thread ran while profrun replayed a stack to callgrind, so the counts may be slightly off; run "
-             "again, or use `instr-atstart: yes`");
-    } else {
+    bool ran_alone = blocks_executed(image) + (int64_t)steps_left <= replay->blocks_at_end;
+    if (ran_alone) {
         log_note_replay(images->log, image->remote.pid, true);
         image_dump(images, image);
     }
     log_note_replay(images->log, image->remote.pid, false);
+    if (!ran_alone || (steps_left > 0 && replay->route.has_roles))
+        WARN(images->job->arena, images->measurement->warnings,
+             "%s interrupted the replay of a stack to callgrind, so the counts may be slightly off; run again, or use "
+             "`instr-atstart: yes`",
+             ran_alone ? "a signal" : "another thread");
 }
 
 static void park(Image *image, const Replay *replay)
@@ -279,6 +281,7 @@ static void wait_further_out(Images *images, Image *image, Replay *replay, const
         return;
     wait_at(image, replay, stack->frames.items[++replay->frames_passed].pc);
     replay->was_signalled = false;
+    replay->was_call_seen = true;
 }
 
 static bool waits_at(const Replay *replay, uint64_t address)

@@ -109,7 +109,9 @@ static const char *why_no_tables(const Unwinding *unwinding, uint64_t address)
                 : format(unwinding->arena, "a function in %s has no unwind tables", file);
 }
 
-static void add_frame(Unwinding *unwinding, Frame frame, bool is_signal_frame)
+/* A frame pointer that equals the stack pointer can only be this frame's own, so it serves instead of tables. gcc's
+ * code that runs a library's destructors is like that. */
+static void add_frame(Unwinding *unwinding, Frame frame, uint64_t frame_pointer, bool is_signal_frame)
 {
     Stack *stack = &unwinding->stack;
     size_t count = stack->frames.count;
@@ -125,7 +127,8 @@ static void add_frame(Unwinding *unwinding, Frame frame, bool is_signal_frame)
     uint64_t address = frame.call ? frame.pc - 1 : frame.pc;
     if (is_signal_frame)
         stack->handler_frames = count + 1;
-    else if (!has_unwind_tables(unwinding->dwfl, address) && !(unwinding->is_whole = is_start_code(unwinding, address)))
+    else if (!has_unwind_tables(unwinding->dwfl, address) && frame_pointer != frame.sp &&
+             !(unwinding->is_whole = is_start_code(unwinding, address)))
         stack->problem = why_no_tables(unwinding, address);
 }
 
@@ -146,8 +149,10 @@ static int take_frame(Dwfl_Frame *state, void *self)
     }
     bool is_signal_frame = has_code_at(unwinding, frame.pc, processor->signal_return);
     stack->is_in_handler |= is_signal_frame;
+    uint64_t frame_pointer = 0;
+    dwfl_frame_reg(state, processor->dwarf_fp_register, &frame_pointer);
     if (!stack->problem)
-        add_frame(unwinding, frame, is_signal_frame);
+        add_frame(unwinding, frame, frame_pointer, is_signal_frame);
     return unwinding->is_whole ? DWARF_CB_ABORT : DWARF_CB_OK;
 }
 

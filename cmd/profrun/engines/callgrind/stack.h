@@ -1,4 +1,4 @@
-/* The call stack of a stopped thread, unwound with libdwfl. A frame is trusted only if unwind tables describe it. */
+/* The call stack of a stopped thread, unwound with libdwfl. No frame is guessed. */
 #pragma once
 
 #include <libelf.h>
