@@ -185,6 +185,7 @@ static void set_out(Images *images, Image *image, Replay *replay, const Stack *s
     drop_catches(image, replay);
     replay->route = route_plan(&replay->arena, images, image, stack, seen);
     replay->has_run = seen != SEEN_NOTHING;
+    replay->frames_passed = 0;
     warn_of_stack(images, image, stack, &replay->route);
     if (!is_moving(replay)) {
         discard(image, replay);
@@ -226,13 +227,15 @@ void replay_threads(Images *images, Image *image, uint64_t resumes_at)
     }
 }
 
-/* A handler may leave by siglongjmp, and then the thread is next seen when one of its frames is returned to. */
+/* A handler may leave by siglongjmp, and then the thread is next seen when one of its frames is returned to. One that
+ * has been let run is caught only at a return: at an entry, it would have made a real call that must not be repeated.
+ */
 static void wait_at_every_frame(Images *images, Image *image, Replay *replay)
 {
     SCRATCH(arena);
     Stack stack = image_stack(&arena, images, image, replay->thread);
     replay->was_signalled = true;
-    for (size_t i = stack.handler_frames; i < stack.frames.count; i++) {
+    for (size_t i = stack.handler_frames + (replay->frames_passed > 0); i < stack.frames.count; i++) {
         const Frame *frame = &stack.frames.items[i];
         add_catch(image, replay, frame->pc);
         if (frame->call)
@@ -281,7 +284,6 @@ static void wait_further_out(Images *images, Image *image, Replay *replay, const
         return;
     wait_at(image, replay, stack->frames.items[++replay->frames_passed].pc);
     replay->was_signalled = false;
-    replay->was_call_seen = true;
 }
 
 static bool waits_at(const Replay *replay, uint64_t address)
