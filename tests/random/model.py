@@ -164,15 +164,16 @@ class Model:
         process.has_begun = True
         opening = self.region.get("from", self.members)
         for stack in process.stacks.values():
-            frames = [frame for frame in stack[1:] if not frame.is_gone]
+            frames = stack[1:]
             del stack[1:]
             for frame in frames:
-                if frame.name is None:
+                name = "gone" if frame.is_gone else frame.name
+                if name is None:
                     self.facts.add("began in a handler")
-                if frame.name in opening:
+                if name in opening:
                     self.facts.add("already open")
-                stack.append(self.frame_for(frame.name, stack[-1])
-                             if frame.name else frame)
+                stack.append(self.frame_for(name, stack[-1]) if name
+                             else frame)
 
     def child_of(self, process, thread):
         return process.child(thread)

@@ -10,8 +10,8 @@ typedef struct Replay {
     uint64_t thread;
     /* While it waits: */
     Addresses catches;
-    bool was_call_seen; /* if it turns out to stand at the entry of a function */
-    bool was_signalled; /* so that every frame has a catch */
+    bool was_call_seen;       /* if it turns out to stand at the entry of a function */
+    bool waits_at_all_frames; /* as after a signal */
     bool forbids_interrupts;
     size_t vain_hits, frames_passed;
     /* While it moves: */
@@ -234,7 +234,7 @@ static void wait_at_every_frame(Images *images, Image *image, Replay *replay)
 {
     SCRATCH(arena);
     Stack stack = image_stack(&arena, images, image, replay->thread);
-    replay->was_signalled = true;
+    replay->waits_at_all_frames = true;
     for (size_t i = stack.handler_frames + (replay->frames_passed > 0); i < stack.frames.count; i++) {
         const Frame *frame = &stack.frames.items[i];
         add_catch(image, replay, frame->pc);
@@ -249,7 +249,7 @@ void replay_inherit(Images *images, Image *child, const Image *parent)
 {
     bool may_be_waiting = false;
     EACH (replay, parent->replays)
-        may_be_waiting |= (*replay)->was_signalled;
+        may_be_waiting |= (*replay)->waits_at_all_frames;
     if (may_be_waiting && child->is_on && image_is_in_handler(images, child))
         wait_at_every_frame(images, child, replay_for(child, child->stop.thread));
 }
@@ -257,7 +257,7 @@ void replay_inherit(Images *images, Image *child, const Image *parent)
 void replay_on_signal(Images *images, Image *image)
 {
     Replay *replay = find_replay(image, image->stop.thread);
-    if (!replay || (replay->was_signalled && !is_moving(replay)))
+    if (!replay || (replay->waits_at_all_frames && !is_moving(replay)))
         return;
     if (is_moving(replay)) {
         /* callgrind takes coming home from a parking for a call, whenever it happens. */
@@ -283,7 +283,7 @@ static void wait_further_out(Images *images, Image *image, Replay *replay, const
         (!object || object->is_executable || mapping != mapping_around(mappings, stack->frames.items[0].pc)))
         return;
     wait_at(image, replay, stack->frames.items[++replay->frames_passed].pc);
-    replay->was_signalled = false;
+    replay->waits_at_all_frames = false;
 }
 
 static bool waits_at(const Replay *replay, uint64_t address)
@@ -311,6 +311,26 @@ static void note_vain_hits(Images *images, Image *image)
     }
 }
 
+/* A thread that has run on may have entered a region, and callgrind has seen that. It is caught when it has left. */
+static bool wait_outside_regions(const Images *images, Image *image, Replay *replay, const Stack *stack)
+{
+    SCRATCH(arena);
+    if (image->chosen_start)
+        return false;
+    MappedEntries triggers = map_entries(&arena, procfs_mappings(&arena, image->remote.pid), images->method->triggers);
+    size_t outside = 0;
+    for (size_t i = 0; i + 1 < stack->frames.count; i++)
+        if (entry_around(triggers, stack->frames.items[i].pc - 1) && !entry_at(triggers, stack->frames.items[i].pc))
+            outside = i + 1;
+    if (outside == 0)
+        return false;
+    drop_catches(image, replay);
+    for (size_t i = outside; i < stack->frames.count; i++)
+        add_catch(image, replay, stack->frames.items[i].pc);
+    replay->waits_at_all_frames = true;
+    return true;
+}
+
 bool replay_on_breakpoint(Images *images, Image *image)
 {
     SCRATCH(arena);
@@ -324,8 +344,10 @@ bool replay_on_breakpoint(Images *images, Image *image)
         return false;
     }
     Stack stack = image_stack(&arena, images, image, replay->thread);
-    if (stack.is_in_handler && replay->was_signalled)
+    if (stack.is_in_handler && replay->waits_at_all_frames)
         return false;
+    if (wait_outside_regions(images, image, replay, &stack))
+        return true;
     /* If this stop is really the interrupt's, a system call or a jump may be half done, and the thread must stay. */
     if (image->remote.is_interrupted && !stack.problem && !stack.is_in_handler && stack.frames.count > 1) {
         replay->frames_passed = 0;
@@ -340,7 +362,7 @@ bool replay_on_breakpoint(Images *images, Image *image)
 bool replay_needs_signals(const Image *image)
 {
     EACH (replay, image->replays)
-        if (is_moving(*replay) || !(*replay)->was_signalled)
+        if (is_moving(*replay) || !(*replay)->waits_at_all_frames)
             return true;
     return false;
 }
