@@ -48,7 +48,7 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	The version of this format. A newer one is refused.
 
 *instr-atstart*: auto, yes, no, or a mapping
-	When callgrind begins to instrument. *auto*, the default, is late start; see *profrun*(1). With *no*, the program's
+	When callgrind begins to instrument. *auto*, the default, is late start with idle stop; see *profrun*(1). With *no*, the program's
 	macros or *profrun ctl* must start it.
 
 *instr-atstart.function*: names
@@ -155,8 +155,9 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 # KEYS OF A REGION
 
 *functions*: names
-	The region is these and all that they call. Each instruction counts once, however they nest or recurse. Signal handlers
-	are left out. *calls* counts the outermost entries, over all threads and processes.
+	The region is these and all that they call. Each instruction counts once, however they nest or recurse. *calls* counts
+	the outermost entries, over all threads and processes. A signal handler is left out of the call that it interrupts. Its
+	own calls count, except, with no *within*, a call of the very function that it interrupted.
 
 *object*: a path, or the name of a linked library
 	Only functions of this file count: a library, a plug-in, or a program behind a script. Alone, it means every call into
@@ -172,7 +173,8 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	Opens a window over all threads. It may repeat, and *calls* counts the windows.
 
 *to*: names
-	Closes it. The program's end, or an exec, closes it with a warning.
+	Closes it. The program's end, or an exec, closes it with a warning. callgrind does not see a *from* or *to* function that
+	is entered while it is already running, so that gets a warning too.
 
 *marker*: a name
 	What lies between *profrun_begin* and *profrun_end*; see *profrun*(3). Markers cannot share a run with other kinds of
@@ -183,7 +185,9 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	one window, with a warning. With this or *from*, OpenMP threads wait passively.
 
 *skip*: a number
-	Leave out the first so many calls, in the order in which they end.
+	Leave out the first so many calls, in the order in which they end. A call that forks is numbered then, and the child's
+	part goes with it. Calls that callgrind cannot cut apart are kept or skipped together, with a warning: those under
+	*within* of a function that is already running, and a signal handler's during another.
 
 *count*: a number
 	Keep the next so many. Once every region has its count, instrumentation goes off.
@@ -244,6 +248,17 @@ A function that lies more than *stacks* calls below the entry, and is also reach
 shared out by proportion. The total stays exact, and *estimated* says how much of it was placed so. Under a toggle, such a
 function's cost is exact, but its call count may include calls from outside. If *entry-depth* is too short to tell whether
 a call is nested, the total is an upper bound, and profrun says so.
+
+callgrind charges a block of code when the next one begins, so some events in a region move its total a little:
+
+|[ a fork, or the end of a process
+:< up to 8 instructions
+|  a signal
+:  up to 24, and 1 for each system call that it restarts
+|  a switch of threads, in a window or with *threads: all*
+:  up to 24
+|  starting or joining a thread
+:  up to 400, since libc's work depends on timing
 
 Programs that use *swapcontext*(3) get a warning: callgrind cannot follow a switch of stacks.
 

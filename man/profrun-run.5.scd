@@ -31,21 +31,22 @@ fails leaves an earlier one whole. The first labelled dump, or the start of case
 # RUN.JSON
 
 ```
-{"format": 1, "profile": "hot", "command": ["./app"], "exit": {"code": 0},
+{"format": 2, "profile": "hot", "command": ["./app"], "exit": {"code": 0},
  "engine": {"name": "callgrind", "version": "3.19.0", "command": ["..."]},
  "regions": {"query": {"calls": 1000, "totals": {"Ir": 186050},
                        "estimated": 0, "files": ["callgrind.out.query"]}},
  "warnings": []}
 ```
 
-A newer *format* is refused. Later releases may add fields. Nothing of the environment is stored.
+A newer *format* is refused, and an older one is read as it is: format 1 lacks only *switches*. Later formats may add
+fields. Nothing of the environment is stored.
 
 |[ *exit*
 :< {"code": N} or {"signal": N}
 |  *timed_out*, *stopped*
 :  present if profrun ended the program
 |  *instrumentation*
-:  where it *began*, and the *reason*
+:  where it first *began*, the *reason*, and how many *switches* on or off profrun made in all processes
 |  *fingerprint*
 :  *engine*, *libc*, *compiler*, *processor* and *settings*; a comparison says which differ
 |  *aliases*

@@ -153,9 +153,9 @@ from a plain run:
 Dumps and vgdb's FIFOs live in a private folder under *TMPDIR*. A program that changes its user cannot write there, so
 start profrun as that user. If profrun is killed, a helper ends valgrind's processes and removes the folder.
 
-# LATE START
+# LATE START AND IDLE STOP
 
-With *instr-atstart: auto*, callgrind is switched on when a region's function is first entered, in each process by itself.
+With *instr-atstart: auto*, callgrind is switched on when a region's function is entered, in each process by itself.
 profrun does that through a breakpoint, by way of *vgdb*(1); gdb is not needed. Totals and calls equal those under *yes*.
 
 It begins earlier where it could not otherwise be exact. _run.json_ and *-v* say where, and why:
@@ -163,10 +163,33 @@ It begins earlier where it could not otherwise be exact. _run.json_ and *-v* say
 - at the start, for a region that is the whole program, with *cache* or *branches*, for a program with callgrind's own
   macros, without a usable vgdb, and on processors other than x86-64;
 - when a signal arrives, since callgrind cannot be switched on inside a handler;
-- at a *within* or an *exclude* function, and when a region's whole *object* is loaded.
+- at a *within*, an *exclude* or a *to* function, and when a region's whole *object* is loaded.
 
 A library function that the loader itself calls while it relocates the program, such as an IFUNC resolver, runs before
 late start can see it. Use *yes* for those.
+
+## Open calls
+
+callgrind loses calls unless it knows those that are already open. So whenever instrumentation begins in mid-run, profrun
+replays every thread's stack to it, which runs none of the program's code. That holds too for the first marker,
+CALLGRIND_START_INSTRUMENTATION, *instr-atstart: {function: NAME}* and *profrun ctl start*.
+
+A stack cannot be replayed if it has a function with no unwind tables or a JIT's frame, or is more than 10,000 calls deep.
+A warning then names the cause. *instr-atstart: yes* needs no replay.
+
+A start that you choose cannot see a function that has already left the stack by a tail call.
+
+## Idle stop
+
+Under *auto*, instrumentation goes off again when none of the profile's functions is running on any thread, no window is
+open, and nothing has entered them for a while. It comes back at the next entry or signal. No result depends on when it
+switched, and a blocked process is never woken. _run.json_ and *-v* give the number of switches.
+
+Each switch makes valgrind translate the program anew. profrun spends on that about a tenth of the run's time at most, plus
+what earlier stops have saved. So with a region that has much code and short pauses, it mostly stays on.
+
+It always stays on while a signal handler runs or a stack cannot be replayed, after *profrun ctl start*, for a region
+that is a whole *object*, and in a program that uses *swapcontext*(3).
 
 # STEERING A SERVER
 

@@ -1,6 +1,8 @@
 #include "engines/callgrind/replay.h"
 
+#include "engines/callgrind/fence.h"
 #include "engines/callgrind/route.h"
+#include "engines/callgrind/stack_warnings.h"
 
 /* How often other threads may stop at a waiting thread's breakpoints before these are moved out of their way. */
 enum { MOST_VAIN_HITS = 64 };
@@ -17,8 +19,8 @@ typedef struct Replay {
     /* While it moves: */
     Route route;
     size_t next_step;
-    bool has_run, is_fenced;
-    int64_t blocks_at_end; /* callgrind's count, if no other thread runs meanwhile */
+    bool has_run;
+    Fence fence;
 } Replay;
 
 static bool is_moving(const Replay *replay)
@@ -71,44 +73,6 @@ static void discard(Image *image, Replay *replay)
     arena_release(&arena);
 }
 
-/* Each dump counts as a block too. */
-static int64_t blocks_executed(Image *image)
-{
-    const char *status = remote_monitor(&image->remote, "status internal");
-    return status_figure(status, "executed-bbs") - status_figure(status, "part");
-}
-
-/* The thread has just stopped, with `steps_left` parkings before it. */
-static void open_fence(Images *images, Image *image, Replay *replay, size_t steps_left)
-{
-    replay->is_fenced = !images->is_finished && (images->method->takes_whole_dumps || replay->route.has_roles);
-    if (!replay->is_fenced)
-        return;
-    image_dump(images, image);
-    replay->blocks_at_end = blocks_executed(image) + (int64_t)steps_left;
-    if (replay->route.has_roles)
-        log_note_replay(images->log, image->remote.pid, true);
-}
-
-static void close_fence(Images *images, Image *image, Replay *replay)
-{
-    if (!replay->is_fenced)
-        return;
-    replay->is_fenced = false;
-    size_t steps_left = replay->route.steps.count - replay->next_step;
-    bool ran_alone = blocks_executed(image) + (int64_t)steps_left <= replay->blocks_at_end;
-    if (ran_alone) {
-        log_note_replay(images->log, image->remote.pid, true);
-        image_dump(images, image);
-    }
-    log_note_replay(images->log, image->remote.pid, false);
-    if (!ran_alone || (steps_left > 0 && replay->route.has_roles))
-        WARN(images->job->arena, images->measurement->warnings,
-             "%s interrupted the replay of a stack to callgrind, so the counts may be slightly off; run again, or use "
-             "`instr-atstart: yes`",
-             ran_alone ? "a signal" : "another thread");
-}
-
 static void park(Image *image, const Replay *replay)
 {
     const Position *step = AT(replay->route.steps, replay->next_step);
@@ -118,7 +82,7 @@ static void park(Image *image, const Replay *replay)
 
 static void go_home(Images *images, Image *image, Replay *replay)
 {
-    close_fence(images, image, replay);
+    fence_close(images, image, &replay->fence, replay->route.steps.count - replay->next_step);
     remote_move(&image->remote, replay->thread, replay->route.home.pc, replay->route.home.sp);
     replay->route.steps.count = replay->next_step = 0;
 }
@@ -129,54 +93,12 @@ static void take_step(Images *images, Image *image, Replay *replay)
     image->idle.pacing.replay_steps++;
     size_t steps_left = replay->route.steps.count - ++replay->next_step;
     if (replay->next_step == 1 && !replay->has_run && steps_left > 0)
-        open_fence(images, image, replay, steps_left);
+        replay->fence = fence_open(images, image, steps_left, replay->route.has_roles);
     if (steps_left > 0) {
         park(image, replay);
     } else {
         go_home(images, image, replay);
         discard(image, replay);
-    }
-}
-
-/* The function of the region that is open on this stack, or NULL. */
-static const Entry *open_entry(const Target *target, Mappings mappings, const Stack *stack, size_t innermost)
-{
-    SCRATCH(arena);
-    MappedEntries opening = map_entries(&arena, mappings, target->from.count ? target->from : target->functions),
-                  within = map_entries(&arena, mappings, target->within),
-                  excluded = map_entries(&arena, mappings, target->exclude);
-    bool is_within = target->within.count == 0;
-    for (size_t i = stack->frames.count; i-- > innermost;) {
-        uint64_t address = i ? stack->frames.items[i].call : stack->frames.items[i].pc;
-        if (entry_around(excluded, address) && !target->from.count)
-            break;
-        if (is_within && entry_around(opening, address))
-            return entry_around(opening, address);
-        is_within = is_within || entry_around(within, address);
-    }
-    return NULL;
-}
-
-static void warn_of_stack(Images *images, Image *image, const Stack *stack, const Route *route)
-{
-    SCRATCH(arena);
-    if (stack->problem && !image->remote.problem) {
-        image->idle.is_ruled_out = true;
-        WARN(images->job->arena, images->measurement->warnings,
-             "instrumentation began on a stack that cannot be replayed to callgrind, so later calls may be missed: %s; "
-             "use `instr-atstart: yes`",
-             stack->problem);
-    }
-    if (!image->chosen_start)
-        return;
-    Mappings mappings = procfs_mappings(&arena, image->remote.pid);
-    EACH (target, images->job->targets->regions) {
-        const Entry *entry = open_entry(target, mappings, stack, route->enters);
-        if (entry)
-            WARN(images->job->arena, images->measurement->warnings,
-                 "region '%s': '%s' was already open when instrumentation began at %s, so that call is not measured "
-                 "whole",
-                 target->region->name.text, entry->name, image->chosen_start);
     }
 }
 
@@ -186,13 +108,13 @@ static void set_out(Images *images, Image *image, Replay *replay, const Stack *s
     replay->route = route_plan(&replay->arena, images, image, stack, seen);
     replay->has_run = seen != SEEN_NOTHING;
     replay->frames_passed = 0;
-    warn_of_stack(images, image, stack, &replay->route);
+    warn_of_stack(images, image, stack, replay->route.enters);
     if (!is_moving(replay)) {
         discard(image, replay);
         return;
     }
     if (replay->has_run)
-        open_fence(images, image, replay, replay->route.steps.count);
+        replay->fence = fence_open(images, image, replay->route.steps.count, replay->route.has_roles);
     park(image, replay);
 }
 
@@ -207,7 +129,7 @@ void replay_threads(Images *images, Image *image, uint64_t resumes_at)
     SCRATCH(arena);
     Remote *remote = &image->remote;
     if (!remote->processor) {
-        warn_of_stack(images, image, &(Stack){.problem = "profrun does not know this processor"}, &(Route){0});
+        warn_of_stack(images, image, &(Stack){.problem = "profrun does not know this processor"}, false);
         return;
     }
     ThreadIds threads = remote_threads(&arena, remote);
@@ -319,8 +241,8 @@ static bool wait_outside_regions(const Images *images, Image *image, Replay *rep
         return false;
     MappedEntries triggers = map_entries(&arena, procfs_mappings(&arena, image->remote.pid), images->method->triggers);
     size_t outside = 0;
-    for (size_t i = 0; i + 1 < stack->frames.count; i++)
-        if (entry_around(triggers, stack->frames.items[i].pc - 1) && !entry_at(triggers, stack->frames.items[i].pc))
+    for (size_t i = entry_at(triggers, image->stop.pc) != NULL; i + 1 < stack->frames.count; i++)
+        if (entry_around(triggers, frame_address(&stack->frames.items[i])))
             outside = i + 1;
     if (outside == 0)
         return false;

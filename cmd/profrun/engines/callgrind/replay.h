@@ -8,9 +8,7 @@
  *
  * A thread that is in a system call, or about to run a signal handler, cannot be moved. It waits: a breakpoint catches
  * it where it goes on, and it is replayed then. A signal for a thread in mid-replay puts it back at once, to wait.
- *
- * callgrind charges an instruction for each parking, and may dump at a replayed call. Where a region could see either,
- * the replay is fenced in by two dumps, and the collector throws away what lies between them. */
+ * fence.h keeps the replay out of the results. */
 #pragma once
 
 #include "engines/callgrind/image.h"

@@ -16,7 +16,7 @@ static void add_step(Arena *arena, Route *route, Position step, uint64_t detour)
 static void add_frame(Arena *arena, Route *route, const Stack *stack, size_t index)
 {
     const Frame *frame = &stack->frames.items[index], *caller = index + 1 < stack->frames.count ? frame + 1 : NULL;
-    Position step = {index ? frame->call : frame->pc, caller ? caller->sp - RETURN_ADDRESS_SIZE : frame->sp};
+    Position step = {frame_address(frame), caller ? caller->sp - RETURN_ADDRESS_SIZE : frame->sp};
     add_step(arena, route, step, index ? frame->pc : frame[1].pc);
 }
 

@@ -94,7 +94,7 @@ static bool is_start_code(const Unwinding *unwinding, uint64_t address)
     if (elf && gelf_getehdr(elf, &header) && header.e_entry && address - bias - header.e_entry < START_CODE_SIZE)
         return true;
     const Frame *callee = stack->frames.count > 1 ? &stack->frames.items[stack->frames.count - 2] : NULL;
-    const char *name = callee ? function_at(unwinding->dwfl, callee->call ? callee->call : callee->pc) : NULL;
+    const char *name = callee ? function_at(unwinding->dwfl, frame_address(callee)) : NULL;
     return name && equal(name, "main");
 }
 
@@ -124,7 +124,7 @@ static void add_frame(Unwinding *unwinding, Frame frame, uint64_t frame_pointer,
         }
     }
     PUSH(unwinding->arena, stack->frames, frame);
-    uint64_t address = frame.call ? frame.pc - 1 : frame.pc;
+    uint64_t address = frame_address(&frame);
     if (is_signal_frame)
         stack->handler_frames = count + 1;
     else if (!has_unwind_tables(unwinding->dwfl, address) && frame_pointer != frame.sp &&

@@ -12,6 +12,12 @@ typedef struct {
     uint64_t call;   /* the address of that call instruction; 0 if the frame was interrupted instead */
 } Frame;
 
+/* An address in the frame's function. A return address may lie past its end. */
+static inline uint64_t frame_address(const Frame *frame)
+{
+    return frame->call ? frame->call : frame->pc;
+}
+
 typedef struct {
     VECTOR(Frame) frames;  /* innermost first */
     size_t handler_frames; /* how many of them belong to signal handlers */
