@@ -18,6 +18,12 @@ warnings() { record '.warnings | join("\n")'; }
     assert_equal "$(calls r) $(warnings)" "3 "
 }
 
+@test "a window that has its count warns of nothing that comes later" {
+    profile "regions: {r: {from: work, to: mark, count: 1}, all: work}"
+    measure "$BIN/hidden" unclosed
+    assert_equal "$(calls r) $(warnings)" "1 "
+}
+
 @test "calls under within that no dump divides are exact if they go the same way, and named if not" {
     profile "regions: {r: {functions: nest, within: context}}"
     measure "$BIN/hidden" nesting

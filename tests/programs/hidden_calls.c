@@ -79,6 +79,10 @@ int main(int argc, char **argv)
     signal(SIGUSR1, on_signal);
     if (strcmp(scene, "recursion") == 0) {
         recurse(3);
+    } else if (strcmp(scene, "unclosed") == 0) {
+        recurse(1);
+        work();
+        work();
     } else if (strcmp(scene, "nesting") == 0) {
         nest(1);
         nest(1);

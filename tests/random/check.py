@@ -36,8 +36,9 @@ DEADLINE = 300
 def build_tools(folder):
     """The oracle, among valgrind's own tools; and the programs' runtime."""
     prefix = VALGRIND.resolve().parent.parent
-    libraries = next(path for pattern in ("lib/valgrind", "lib/*/valgrind")
-                     for path in prefix.glob(pattern))
+    core = "valgrind/libcoregrind-amd64-linux.a"
+    libraries = next(path.parent for place in ("lib", "lib/*")
+                     for path in prefix.glob(f"{place}/{core}"))
     for tool in (prefix / "libexec/valgrind").iterdir():
         (folder / tool.name).symlink_to(tool)
     subprocess.run(

@@ -28,7 +28,7 @@ typedef struct {
 } Catcher;
 
 /* Returns the one before. */
-Catcher set_catcher(Catcher catcher);
+Catcher set_catcher(Catcher next);
 /* Does nothing if the thread has no catcher. */
 void throw_to_catcher(void);
 

@@ -195,10 +195,12 @@ static bool on_entering(Collector *collector, Ledger *ledger, Lane *lane, Accoun
         if (!end_call(collector, ledger, account, error))
             return false;
     }
+    if (is_over(ledger, account))
+        return true;
     if (!account->is_window_open && entries_have_symbol(target->from, symbol)) {
         account->is_window_open = true;
         account->is_inherited = false;
-        destination(collector, ledger, account)->calls += !has_its_count(ledger);
+        destination(collector, ledger, account)->calls++;
     } else if (entries_have_symbol(target->from, symbol)) {
         WARN(collector->job->arena, collector->measurement->warnings,
              "region '%s': its `from` function was entered while the window was open, so windows interleave; they "
