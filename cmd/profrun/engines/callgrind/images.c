@@ -97,6 +97,7 @@ static void resume(Image *image)
 {
     if (image->stops_at_signals != should_stop_at_signals(image))
         pass_signals(image);
+    unwinder_close(&image->unwinder); /* there may be too many processes to keep files open for each */
     remote_resume(&image->remote, image->signal_to_deliver);
     image->signal_to_deliver = 0;
 }

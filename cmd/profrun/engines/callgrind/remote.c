@@ -227,12 +227,27 @@ bool remote_interrupt(Remote *remote)
     return send_bytes(remote, padded, strlen(padded));
 }
 
+/* It is never kept open, since a run may have more processes than spare descriptors. */
+static int open_fifo(const Remote *remote)
+{
+    return open(remote->fifo, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+}
+
+static void slip_padding(Remote *remote)
+{
+    int fifo = open_fifo(remote);
+    if (write(fifo, PADDING, strlen(PADDING)) < 0)
+        give_up(remote, "the FIFO to valgrind's gdbserver cannot be written");
+    close(fifo);
+}
+
 /* An interrupt is lost if valgrind reads it together with the request to resume. */
 void remote_interrupt_quietly(Remote *remote)
 {
-    int unread = 0;
-    if (ioctl(remote->fifo, FIONREAD, &unread) == 0 && unread == 0)
+    int fifo = open_fifo(remote), unread = 0;
+    if (ioctl(fifo, FIONREAD, &unread) == 0 && unread == 0)
         remote->is_interrupted |= send_bytes(remote, "\003", 1);
+    close(fifo);
 }
 
 bool remote_wait_for_stop(Remote *remote, double deadline, Stop *stop)
@@ -274,8 +289,7 @@ static bool start_relay(Remote *remote, const char *vgdb, const char *workspace)
     int ends[2];
     if (!on || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return give_up(remote, "no descriptor is left for vgdb");
-    remote->fifo = open(format(&arena, "%s/vgdb-from-vgdb-to-%d-by-%s", workspace, remote->pid, owner),
-                        O_RDWR | O_NONBLOCK | O_CLOEXEC);
+    remote->fifo = format(&remote->arena, "%s/vgdb-from-vgdb-to-%d-by-%s", workspace, remote->pid, owner);
     const char *environment[] = {format(&arena, "LOGNAME=%.*s", (int)(on - owner), owner),
                                  format(&arena, "HOST=%s", on + strlen("-on-"))};
     const char *argv[] = {vgdb, format(&arena, "--pid=%d", remote->pid),
@@ -297,7 +311,7 @@ static bool start_relay(Remote *remote, const char *vgdb, const char *workspace)
 
 bool remote_open(Remote *remote, const char *vgdb, const char *workspace, Stop *stop)
 {
-    remote->socket = remote->fifo = -1;
+    remote->socket = -1;
     remote->inbox.arena = remote->outbox.arena = remote->reply.arena = &remote->arena;
     if (!start_relay(remote, vgdb, workspace))
         return false;
@@ -307,8 +321,8 @@ bool remote_open(Remote *remote, const char *vgdb, const char *workspace, Stop *
     while (await_reply(remote, HANDSHAKE_DEADLINE) && !equal(remote->reply.data, "OK"))
         continue;
     send_bytes(remote, "+", 1);
-    if (ask(remote, "qSupported") && write(remote->fifo, PADDING, strlen(PADDING)) < 0)
-        give_up(remote, "the FIFO to valgrind's gdbserver cannot be written");
+    if (ask(remote, "qSupported"))
+        slip_padding(remote);
     return send_packet(remote, "?") && (remote_wait_for_stop(remote, clock_now() + REPLY_DEADLINE, stop) ||
                                         give_up(remote, "valgrind's gdbserver did not answer in time"));
 }
@@ -317,8 +331,6 @@ void remote_close(Remote *remote)
 {
     if (remote->socket >= 0)
         close(remote->socket);
-    if (remote->fifo >= 0)
-        close(remote->fifo);
     if (remote->relay) {
         kill(remote->relay, SIGKILL);
         process_wait(remote->relay);

@@ -12,7 +12,7 @@ typedef struct {
     Arena arena;
     pid_t pid, relay;
     int socket;
-    int fifo;                   /* from vgdb to valgrind */
+    const char *fifo;           /* from vgdb to valgrind */
     Log *log;                   /* is drained during every wait, or the process could block on it */
     const Processor *processor; /* may be NULL */
     Text inbox, outbox, reply;

@@ -150,8 +150,7 @@ void replay_threads(Images *images, Image *image, uint64_t resumes_at)
 }
 
 /* A handler may leave by siglongjmp, and then the thread is next seen when one of its frames is returned to. One that
- * has been let run is caught only at a return: at an entry, it would have made a real call that must not be repeated.
- */
+ * has run on is caught only at a return: at an entry, it would have made a real call that must not be repeated. */
 static void wait_at_every_frame(Images *images, Image *image, Replay *replay)
 {
     SCRATCH(arena);

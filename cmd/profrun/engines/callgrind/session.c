@@ -52,12 +52,12 @@ static void note_switch(Session *session, Progress *progress, bool is_on)
 {
     Arena *arena = session->job->arena;
     progress->is_counting = true;
-    if (is_on)
+    if (is_on) {
         start_requests_confirm(&session->images);
-    if (is_on)
         measurement_note_beginning(session->measurement,
                                    session->method->uses_markers ? "the first marker" : "the program's request",
                                    session->method->beginning_reason);
+    }
     if (!is_on && !session->method->macros && session->job->profile->start == START_AUTO)
         WARN(arena, session->measurement->warnings,
              "the program switched instrumentation off with a CALLGRIND_* macro, so the regions lack what ran after "

@@ -263,4 +263,5 @@ Stack stack_unwind(Arena *arena, Unwinder *unwinder, Remote *remote, Elf *elf, u
 void unwinder_close(Unwinder *unwinder)
 {
     dwfl_end(unwinder->dwfl);
+    unwinder->dwfl = NULL;
 }

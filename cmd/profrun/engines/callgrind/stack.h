@@ -25,7 +25,7 @@ typedef struct {
     const char *problem;   /* why the outer frames are missing; or NULL */
 } Stack;
 
-/* Keeps the process's files open from one unwinding to the next. A zeroed one is ready for use. */
+/* Keeps the process's files open from one thread to the next. A zeroed or closed one is ready for use. */
 typedef struct {
     struct Dwfl *dwfl;
     struct Unwinding *current;
