@@ -64,6 +64,15 @@ warnings() { record '.warnings | join("\n")'; }
     assert_equal "$(of_function main main inclusive.Ir)" "$(total main)"
 }
 
+@test "lazy binding by a loader that has no symbols is not taken for a call that never was" {
+    objcopy -R .note.gnu.build-id -R .gnu_debuglink "$(realpath /lib64/ld-linux-x86-64.so.2)" loader.so || skip "no such loader"
+    build lazy scenes.c -Wl,-z,lazy "-Wl,--dynamic-linker=$PWD/loader.so"
+    profile "regions: [threads, spawns, main]"
+    measure --instr-atstart yes "$BIN/lazy" threads
+    (($(total threads) > 0))
+    refute_output --partial "with no call to count"
+}
+
 @test "a child's part of a call is kept or skipped with the parent's" {
     each=$(raw_total work "$BIN/hidden" recursion)
     profile "regions: {first: {functions: forking, count: 1}, second: {functions: forking, skip: 1, count: 1}}"

@@ -290,7 +290,8 @@ static void cross_border(Arena *arena, Membership *membership, Border *border, T
             step(states_above(membership, membership->start, i), membership->roles[i]) != INSIDE)
             continue;
         counts_add(border->total, graph->uncalled + i * events, events);
-        tally->ran_uncalled |= membership->start != INSIDE && graph->uncalled[i * events] > 0;
+        /* Any other function with no call is one that a loader without symbols has bound lazily. */
+        tally->ran_uncalled |= (membership->roles[i] & ROLE_MEMBER) && graph->uncalled[i * events] > 0;
         reach(arena, membership, border, i, 0);
     }
     for (size_t i = 0; i < graph->arcs.count; i++) {
