@@ -40,6 +40,12 @@ warnings() { record '.warnings | join("\n")'; }
     done
 }
 
+@test "a within function that calls itself below a member does not make that a call" {
+    profile "regions: {r: {functions: context, within: recurse, optional: yes}}" "stacks: 2"
+    measure "$BIN/hidden" reversed
+    assert_equal "$(calls r) $(total r) $(warnings)" "0 0 "
+}
+
 @test "threads: all leaves out the calls that an excluded function makes" {
     each=$(($(raw_total work "$BIN/hidden" logging) / 4))
     for threads in own all; do

@@ -29,7 +29,7 @@ KEEP void recurse(int depth)
 KEEP void context(void (*inner)(int))
 {
     for (int i = 0; i < 3; i++)
-        inner(0);
+        inner(inner == recurse ? 2 : 0);
     sink++;
 }
 
@@ -83,6 +83,8 @@ int main(int argc, char **argv)
         recurse(1);
         work();
         work();
+    } else if (strcmp(scene, "reversed") == 0) {
+        context(recurse);
     } else if (strcmp(scene, "nesting") == 0) {
         nest(1);
         nest(1);

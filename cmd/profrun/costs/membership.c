@@ -83,9 +83,10 @@ static void read_evidence(Arena *arena, Membership *membership)
         const Context *context = &graph->contexts.items[i];
         unsigned own = membership->roles[i];
         States states = context->is_complete ? membership->start : possible_states(membership);
-        /* callgrind's recursion suffix says whether the same function is further up, however far. */
+        /* callgrind's recursion suffix says whether the same function is further up, however far. For a `within`
+         * function that is no help: it may be its own caller, below the members in the chain. */
         if (!context->is_complete && context->recursion && !context->own_distance) {
-            states = step(states, own);
+            states = step(states, own & ~(unsigned)ROLE_WITHIN);
             states |= states & WAITING ? OUTSIDE : 0;
         }
         for (uint32_t mark = context->mark_count; mark-- > 0;) {
