@@ -177,7 +177,8 @@ CALLGRIND_START_INSTRUMENTATION, *instr-atstart: {function: NAME}* and *profrun 
 A stack cannot be replayed if it has a function with no unwind tables or a JIT's frame, or is more than 10,000 calls deep.
 A warning then names the cause. *instr-atstart: yes* needs no replay.
 
-A start that you choose cannot see a function that has already left the stack by a tail call.
+A start that you choose cannot see a function that has already left the stack by a tail call. A warning names one that was
+called directly, but nothing shows one that was called through a pointer or from another file.
 
 ## Idle stop
 

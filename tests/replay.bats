@@ -64,6 +64,17 @@ assert_all_visits() {
     assert_equal "$(calls under) $(calls besides) $(record '.warnings | length')" "1023 0 0"
 }
 
+@test "a function that has left by a tail call before a chosen start is named" {
+    echo 'void inner(void), ready(void); void outer(void) { inner(); } int main(void) { outer(); return 0; }' >tail.c
+    echo 'void ready(void) {} void inner(void) { ready(); ready(); }' >inner.c
+    gcc -O0 -c inner.c
+    gcc -O2 -fno-inline tail.c inner.o -o tail
+    profile "regions: {r: {functions: ready, exclude: outer}, plain: ready}" "instr-atstart: {function: ready}"
+    measure ./tail
+    assert_says "region 'r': 'outer' had left the stack by a tail call"
+    refute_output --partial "region 'plain'"
+}
+
 @test "when it begins at the first marker, or at the program's own request" {
     for program in marked marked_shared; do
         profrun -q -o out "$BIN/$program" request

@@ -17,6 +17,7 @@ REGION_WARNINGS = [
     ("that are not the region's", "overlap", True),
     ("its calls interleave", "overlap", False),
     ("was already open when", "already open", True),
+    ("had left the stack by a tail call", "gone at the start", True),
     ("starts threads", "starts threads", False),
 ]
 # With an interrupted system call, a tick runs its instruction again.

@@ -168,6 +168,9 @@ class Model:
             del stack[1:]
             for frame in frames:
                 name = "gone" if frame.is_gone else frame.name
+                if frame.is_gone and frame.name in (
+                        opening + self.within + self.exclude):
+                    self.facts.add("gone at the start")
                 if name is None:
                     self.facts.add("began in a handler")
                 if name in opening:

@@ -1,7 +1,8 @@
 /* A valgrind tool that shares no code with callgrind, as the independent answer for the random programs.
  *
  * It logs a line "THREAD INSTRUCTIONS EVENT [DETAIL]" for each event, where INSTRUCTIONS is how many that thread ran
- * since the line before. It follows only the generated functions, whose names begin with "zf", and the markers. */
+ * since the line before. It follows only the generated functions, whose names begin with "zf", what they tail-call,
+ * and the markers. */
 #include "pub_tool_basics.h"
 
 #include "pub_tool_debuginfo.h"
@@ -61,11 +62,16 @@ static Frame pop(Thread *thread)
     return thread->frames[--thread->depth];
 }
 
+static Bool is_marker(const HChar *function)
+{
+    return VG_(strcmp)(function, "profrun_begin") == 0 || VG_(strcmp)(function, "profrun_end") == 0;
+}
+
 static void enter(Thread *thread, const HChar *function, Addr sp, const HChar *argument)
 {
     HChar detail[256];
     Bool is_tail_call = thread->depth > 0 && thread->frames[thread->depth - 1].entry_sp == sp;
-    VG_(snprintf)(detail, sizeof detail, "%s %s", function, *function == 'z' ? "" : argument);
+    VG_(snprintf)(detail, sizeof detail, "%s %s", function, is_marker(function) ? argument : "");
     log_event(is_tail_call ? "tail-call" : "call", detail);
     push(thread, (Frame){sp, False});
 }
@@ -144,9 +150,9 @@ static const HChar *followed_function(Addr address)
     const HChar *name;
     if (!VG_(get_fnname_if_entry)(VG_(current_DiEpoch)(), address, &name))
         return NULL;
-    Bool is_marker = VG_(strcmp)(name, "profrun_begin") == 0 || VG_(strcmp)(name, "profrun_end") == 0;
     Bool is_generated = VG_(strncmp)(name, "zf", 2) == 0 && !VG_(strchr)(name, '.');
-    return is_marker || is_generated ? VG_(strdup)("oracle", name) : NULL;
+    Bool is_tail_called = VG_(strcmp)(name, "call_plugin") == 0;
+    return is_marker(name) || is_generated || is_tail_called ? VG_(strdup)("oracle", name) : NULL;
 }
 
 static IRExpr *read_register(IRSB *block, Int offset)

@@ -21,6 +21,38 @@ static const Entry *open_entry(const Target *target, Mappings mappings, const St
     return NULL;
 }
 
+/* A function that a frame called, though the next frame is another's. Only a direct call shows that. */
+static const Entry *replaced_entry(Remote *remote, MappedEntries entries, const Stack *stack)
+{
+    for (size_t i = 1; entries.count && i < stack->frames.count; i++) {
+        const Frame *frame = &stack->frames.items[i];
+        unsigned char code[LONGEST_BRANCH];
+        bool is_indirect = false;
+        uint64_t called = frame->call && remote_read_memory(remote, frame->call, code, sizeof code)
+                              ? remote->processor->branch_target(code, frame->call, &is_indirect)
+                              : 0;
+        const Entry *entry = is_indirect ? NULL : entry_at(entries, called);
+        if (entry && frame_address(frame - 1) - called >= entry->size)
+            return entry;
+    }
+    return NULL;
+}
+
+static void warn_of_tail_calls(Images *images, Image *image, const Target *target, Mappings mappings,
+                               const Stack *stack)
+{
+    SCRATCH(arena);
+    const Entries groups[] = {target->functions, target->within, target->exclude, target->from};
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        const Entry *entry = replaced_entry(&image->remote, map_entries(&arena, mappings, groups[i]), stack);
+        if (entry)
+            WARN(images->job->arena, images->measurement->warnings,
+                 "region '%s': '%s' had left the stack by a tail call when instrumentation began at %s, so that call "
+                 "of it is not seen; begin earlier",
+                 target->region->name.text, entry->name, image->chosen_start);
+    }
+}
+
 void warn_of_stack(Images *images, Image *image, const Stack *stack, bool is_entering)
 {
     SCRATCH(arena);
@@ -35,6 +67,7 @@ void warn_of_stack(Images *images, Image *image, const Stack *stack, bool is_ent
         return;
     Mappings mappings = procfs_mappings(&arena, image->remote.pid);
     EACH (target, images->job->targets->regions) {
+        warn_of_tail_calls(images, image, target, mappings, stack);
         const Entry *entry = open_entry(target, mappings, stack, is_entering);
         if (entry)
             WARN(images->job->arena, images->measurement->warnings,
