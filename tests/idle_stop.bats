@@ -83,3 +83,31 @@ start_resting() {
     assert_region region 1 "$(one_call)"
     refute_output --partial "are lost"
 }
+
+@test "a process that ends just as it is asked to stop is no fault" {
+    # This relay ends as a newer vgdb does then: it refuses ahead of the answers that are still due, and hangs up.
+    mkdir tools
+    printf '#!/bin/sh\nexec %s "$@"\n' "$(profrun -qn true | cut -d' ' -f1)" >tools/valgrind
+    cat >tools/vgdb <<END
+#!/usr/bin/python3
+import os, select, subprocess, sys
+relay = subprocess.Popen(["$(command -v vgdb)", *sys.argv[1:]], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+held = False
+while True:
+    source = select.select([0, relay.stdout.fileno()], [], [])[0][0]
+    data = os.read(source, 65536)
+    if not data or (held and b"\$W" in data):
+        os.write(1, b"\$E01#a6")
+        sys.exit()
+    if source == 0:
+        held = held or (b"\$z0" in data and b"\$Z0" not in data and data.endswith(b"\$c#63"))
+        relay.stdin.write(data)
+    elif not held:
+        os.write(1, data)
+END
+    chmod +x tools/*
+    profile "regions: [region]" "valgrind: {path: tools/valgrind}" "instr-atstart: {function: region}"
+    measure "$BIN/idling"
+    assert_success
+    assert_region region 1 "$(one_call)"
+}

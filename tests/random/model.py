@@ -312,6 +312,11 @@ class Marker(Model):
         return {call for call, _ in process.markers.values()}
 
     def on_enter(self, process, event, frame, is_recursive):
+        if frame.name == "profrun_begin" and "marked" not in self.facts:
+            self.facts.add("marked")
+            if any(above.is_gone and above.name in self.exclude
+                   for stack in process.stacks.values() for above in stack):
+                self.facts.add("gone at the start")
         if event.details[1:] != [self.region["marker"]]:
             return
         call, depth = process.markers.get(event.thread, (None, 0))

@@ -15,7 +15,7 @@
 #include "launch/signals.h"
 
 /* Seconds. A dump of a large program is slow. */
-static const double HANDSHAKE_DEADLINE = 10, REPLY_DEADLINE = 30, MONITOR_DEADLINE = 300;
+static const double HANG_UP_DEADLINE = 5, HANDSHAKE_DEADLINE = 10, REPLY_DEADLINE = 30, MONITOR_DEADLINE = 300;
 /* Few enough for the socket and the FIFOs to hold. */
 enum { MOST_UNANSWERED = 64 };
 
@@ -75,14 +75,22 @@ static bool receive_packet(Remote *remote, double deadline)
     return false;
 }
 
+/* A newer vgdb itself refuses what it cannot deliver to a process that has just ended, and then hangs up. */
+static bool take_refusal(Remote *remote)
+{
+    const char *problem = format(&remote->arena, "valgrind's gdbserver refused a request (%s)", remote->reply.data);
+    for (double deadline = clock_now() + HANG_UP_DEADLINE; receive_packet(remote, deadline);)
+        continue;
+    return give_up(remote, problem);
+}
+
 static bool check_answers(Remote *remote, double deadline)
 {
     for (; remote->unanswered > 0; remote->unanswered--) {
         if (!receive_packet(remote, deadline))
             return false;
         if (!equal(remote->reply.data, "OK"))
-            return give_up(remote,
-                           format(&remote->arena, "valgrind's gdbserver refused a request (%s)", remote->reply.data));
+            return take_refusal(remote);
     }
     return true;
 }
