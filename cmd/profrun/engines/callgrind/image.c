@@ -69,6 +69,9 @@ Strings status_functions(Arena *arena, const char *status, int64_t thread)
 
 Stack image_stack(Arena *arena, const Images *images, Image *image, uint64_t thread)
 {
+    if (image->remote.processor && thread != image->stop.thread &&
+        remote_thread_state(&image->remote, thread) == THREAD_BUSY)
+        return stack_of_blocked_thread(arena, &image->unwinder, &image->remote, thread);
     Objects objects = images->job->program->objects;
     return stack_unwind(arena, &image->unwinder, &image->remote, objects.count ? objects.items[0]->elf : NULL, thread);
 }

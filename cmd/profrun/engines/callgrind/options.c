@@ -160,7 +160,7 @@ static void add_supervision(Arena *arena, Strings *command, const Method *method
     PUSH(arena, *command, format(arena, "--log-file=%s/log", escaped));
     PUSH(arena, *command, format(arena, "--callgrind-out-file=%s/out.%%p", escaped));
     /* The verbose log announces each dump and each new process. */
-    add_all(arena, command, true, "-v");
+    add_all(arena, command, true, "-v --num-callers=500");
     add_all(arena, command, method->beginning != BEGIN_AT_ONCE, "--instr-atstart=no");
     add_all(arena, command, method->valgrind.vgdb == NULL, "--vgdb=no");
     if (!method->valgrind.vgdb)

@@ -138,14 +138,17 @@ void replay_threads(Images *images, Image *image, uint64_t resumes_at)
         bool has_stopped = *thread == image->stop.thread;
         if (is_moving(replay))
             continue;
-        if (has_stopped ? !resumes_at : remote_thread_state(remote, *thread) == THREAD_YIELDING) {
-            Stack stack = image_stack(&arena, images, image, *thread);
-            set_out(images, image, replay, &stack, SEEN_NOTHING);
-        } else {
-            wait_at(image, replay,
-                    has_stopped ? resumes_at
-                                : remote_registers(remote, *thread).values[remote->processor->pc_register]);
+        if (has_stopped && resumes_at) {
+            wait_at(image, replay, resumes_at);
+            continue;
         }
+        Stack stack = image_stack(&arena, images, image, *thread);
+        if (has_stopped || remote_thread_state(remote, *thread) == THREAD_YIELDING)
+            set_out(images, image, replay, &stack, SEEN_NOTHING);
+        else if (stack.frames.count)
+            wait_at(image, replay, stack.frames.items[0].pc);
+        else
+            discard(image, replay);
     }
 }
 

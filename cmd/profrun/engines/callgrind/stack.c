@@ -260,8 +260,32 @@ Stack stack_unwind(Arena *arena, Unwinder *unwinder, Remote *remote, Elf *elf, u
     return unwinding.stack;
 }
 
+/* A thread's trace has a heading that ends in "(lwpid 123)", a line "at 0x...", and lines "by 0x...", each with a
+ * return address less one. */
+Stack stack_of_blocked_thread(Arena *arena, Unwinder *unwinder, Remote *remote, uint64_t thread)
+{
+    if (!unwinder->traces)
+        unwinder->traces = strdup(remote_monitor(remote, "v.info scheduler"));
+    Unwinding unwinding = {.arena = arena, .remote = remote, .chunks = TABLE(uint64_t, Chunk)};
+    const char *heading = format(arena, "(lwpid %llu)", (unsigned long long)thread);
+    const char *trace = unwinder->traces ? strstr(unwinder->traces, heading) : NULL;
+    Strings lines = split(arena, trace ? trace + strlen(heading) : "", '\n');
+    for (size_t i = 0; i < lines.count && !strstr(lines.items[i], "(lwpid "); i++) {
+        const char *caller = strstr(lines.items[i], "   by 0x"),
+                   *line = caller ? caller : strstr(lines.items[i], "   at 0x");
+        if (!line)
+            continue;
+        Frame frame = {.pc = strtoull(line + strlen("   at "), NULL, 16) + (caller != NULL)};
+        unwinding.stack.is_in_handler |= has_code_at(&unwinding, frame.pc, remote->processor->signal_return);
+        PUSH(arena, unwinding.stack.frames, frame);
+    }
+    return unwinding.stack;
+}
+
 void unwinder_close(Unwinder *unwinder)
 {
+    free(unwinder->traces);
+    unwinder->traces = NULL;
     dwfl_end(unwinder->dwfl);
     unwinder->dwfl = NULL;
 }

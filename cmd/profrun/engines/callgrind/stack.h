@@ -29,8 +29,12 @@ typedef struct {
 typedef struct {
     struct Dwfl *dwfl;
     struct Unwinding *current;
+    char *traces; /* valgrind's own, of all threads */
 } Unwinder;
 
 /* `elf` is any file for the process's kind of processor. */
 Stack stack_unwind(Arena *arena, Unwinder *unwinder, Remote *remote, Elf *elf, uint64_t thread);
+/* For a thread in a system call, whose registers must not be read: the server writes them back when the process
+ * resumes, over a result that the call may have left meanwhile. The frames are valgrind's own, and have only a pc. */
+Stack stack_of_blocked_thread(Arena *arena, Unwinder *unwinder, Remote *remote, uint64_t thread);
 void unwinder_close(Unwinder *unwinder);
