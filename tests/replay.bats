@@ -85,6 +85,14 @@ assert_all_visits() {
     assert_all_visits 1023 "$BIN/walk"
 }
 
+@test "when the program that asks to begin lives in a folder named valgrind" {
+    profile "regions: [visit]" "instr-atstart: no"
+    mkdir valgrind
+    cp "$BIN/macro" valgrind
+    measure valgrind/macro request
+    assert_all_visits 1023 "$BIN/walk"
+}
+
 @test "when it begins at profrun ctl start" {
     profile "regions: [visit]" "instr-atstart: no" "stdin: input"
     mkfifo input

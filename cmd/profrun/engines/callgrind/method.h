@@ -48,6 +48,8 @@ typedef struct {
 
 /* Finds valgrind and vgdb, and checks the version. */
 bool valgrind_find(Arena *arena, const Profile *profile, Valgrind *valgrind, Error *error);
+/* Whether a file that a process has mapped is the tool itself, or one of the libraries that valgrind preloads. */
+bool is_valgrind_object(const char *path);
 
 bool callgrind_plan(const Job *job, Plan *plan, Error *error);
 /* Chooses `beginning` and the triggers. It is called again if vgdb turns out not to work. */

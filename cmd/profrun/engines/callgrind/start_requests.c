@@ -46,7 +46,7 @@ static void find_sites(Images *images, Image *image)
     EACH (mapping, mappings) {
         bool is_first = mapping->offset == 0 && (mapping == mappings.items || !equal(mapping[-1].path, mapping->path));
         const Object *object =
-            is_first && !strstr(mapping->path, "/valgrind/") ? images_object(images, mapping->path) : NULL;
+            is_first && !is_valgrind_object(mapping->path) ? images_object(images, mapping->path) : NULL;
         if (object && may_hold_requests(images, object))
             add_sites(&arena, &sites, object, mapping->start - object->first_address);
     }

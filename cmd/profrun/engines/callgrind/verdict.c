@@ -36,7 +36,7 @@ static void check_toggle(Session *session)
     SCRATCH(arena);
     const Target *target = session->method->cuts.items[0].target;
     EACH (path, session->loaded) {
-        bool is_known = strstr(*path, "/valgrind/") != NULL;
+        bool is_known = is_valgrind_object(*path);
         EACH (object, session->job->program->objects)
             is_known |= equal((*object)->path, *path);
         Object *object = is_known ? NULL : object_open(&arena, *path, &ignored);
