@@ -11,7 +11,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
 SOURCE_FROM_BUILD := $(shell realpath -m --relative-to='$(BUILD)' .)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Icmd/profrun -iquote share -DSOURCE_FROM_BUILD='"$(SOURCE_FROM_BUILD)"'
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
-LIBRARIES := -lyaml -ldw -lelf -liberty -ljansson -lz -lm -pthread
+LIBRARIES := -lyaml -ldw -lelf -liberty -ljansson -lutf8proc -lz -lm -pthread
 # What goes into users' programs is built apart from their flags: no profiling hooks and no sanitizers.
 GUEST_FLAGS := $(LANGUAGE) $(WARNINGS) -O2 -g -fPIC -fvisibility=hidden -fno-stack-protector -fno-builtin \
 	-ffile-prefix-map='$(CURDIR)'=.
@@ -19,7 +19,7 @@ GUEST_LINK := -shared -Wl,-z,now,-z,relro
 
 SOURCES := $(sort $(shell find cmd/profrun -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
-MODULES := $(filter-out %/main.o $(BUILD)/cmd/profrun/verbs/%,$(OBJECTS))
+MODULES := $(filter-out $(BUILD)/cmd/profrun/cli/%,$(OBJECTS))
 MARKER_SOURCES := $(wildcard share/markers/*.c)
 MARKER_HEADERS := $(wildcard share/markers/*.h)
 PRELOADS := $(BUILD)/libprofrun-xray.so $(BUILD)/libprofrun-random.so
@@ -35,7 +35,7 @@ $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS) -MMD -MP -c $< -o $@
 
-$(BUILD)/cmd/profrun/render/html.o: $(wildcard share/report/report.* share/report/*.js)
+$(BUILD)/cmd/profrun/render/export/html.o: $(wildcard share/report/report.* share/report/*.js)
 
 $(BUILD)/profrun: $(OBJECTS)
 	$(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
@@ -53,7 +53,7 @@ $(BUILD)/libprofrun.so: $(MARKER_SOURCES) $(MARKER_HEADERS)
 	$(CC) $(GUEST_FLAGS) $(GUEST_LINK) -DPROFRUN_SHARED -Wl,-soname,libprofrun.so.0,-z,nodelete $(MARKER_SOURCES) -o $@.0
 	ln -sf libprofrun.so.0 $@
 
-$(BUILD)/libprofrun-xray.so: cmd/profrun/engines/calltree.c cmd/profrun/engines/calltree.h cmd/profrun/engines/xray/setup.h
+$(BUILD)/libprofrun-xray.so: cmd/profrun/engines/native/calltree.c cmd/profrun/engines/native/calltree.h cmd/profrun/engines/native/xray/handler_setup.h
 $(PRELOADS): $(BUILD)/libprofrun-%.so: cmd/preload/%.c
 	@mkdir -p $(@D)
 	$(CC) $(GUEST_FLAGS) $(GUEST_LINK) -flto $(filter %.c,$^) -pthread -o $@
@@ -65,8 +65,8 @@ $(BUILD)/man/%: man/%.scd
 	awk -f man/tidy.awk $@.draft > $@
 	rm $@.draft
 
-setup: ## install what building and testing need (Debian or Ubuntu)
-	share/packaging/setup
+setup: ## install what the goals beside it need, or with none what all do (Debian or Ubuntu)
+	share/packaging/setup $(filter-out setup,$(MAKECMDGOALS))
 
 demo: all ## profile a small program with profiles/hot.yaml
 	$(CC) -O2 -g tests/programs/words.c -o $(BUILD)/words

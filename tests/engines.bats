@@ -38,6 +38,9 @@ counts() {
         assert_success
         assert_equal "$pair $(counts r work leaf outside), $(counts quiet leaf), $(counts under leaf)" "$pair 3 3 30 0, 5 0, 3 30"
     done
+}
+
+@test "uftrace patches a program that has no hooks" {
     run profrun --engine uftrace -f work -o out "$BIN/callgrind" plain 3
     assert_equal "$(counts work leaf)" "5 50"
 }
@@ -58,13 +61,23 @@ counts() {
     assert_says "do not see a D exception"
 }
 
-@test "threads, a fork and a crash give right figures on XRay and uftrace" {
+@test "XRay and uftrace count markers on many threads" {
     for engine in xray uftrace; do
         # Many rounds, so that one thread's end meets another's beginning.
         profrun -q --engine $engine -o out "$BIN/$engine" threads 100
         assert_equal "$engine $(counts a leaf outside) $(counts b leaf outside)" "$engine 5000 50000 0 15000 150000 0"
+    done
+}
+
+@test "XRay and uftrace count a forked child's calls" {
+    for engine in xray uftrace; do
         profrun -q --engine $engine -o out -f tail "$BIN/$engine" fork
         assert_equal "$engine $(counts tail leaf)" "$engine 3 30"
+    done
+}
+
+@test "XRay and uftrace keep the calls before a crash, and say what is lost" {
+    for engine in xray uftrace; do
         run profrun --engine $engine -o out "$BIN/$engine" crash 2
         assert_failure 134
         assert_says "lost"
@@ -72,10 +85,29 @@ counts() {
     done
 }
 
-@test "gprof names what it loses, labels its figures, and keeps gmon.out" {
+@test "a traced function has its source file and line, from gcc and from clang" {
+    line=$(grep -n 'void work(' "$PROGRAMS/marked.c" | cut -d: -f1)
+    for engine in xray uftrace; do
+        profrun -q --engine $engine -o out -f work "$BIN/$engine" plain 3
+        found=$(profrun annotate --format json out work | jq -r '[.[] | select(.callee == "" and .cost)][0] | "\(.file) \(.line)"')
+        assert_regex "$found" "marked.c ($line|$((line + 1)))$"
+    done
+}
+
+@test "a call that uftrace writes as broken JSON is an error, not a lost call" {
+    mkdir tools
+    printf '#!/bin/sh\n[ "$1" = dump ] || exec %s "$@"\n%s "$@" | sed "0,/leaf/s/leaf/le\\"af/"\n' "$(command -v uftrace)" "$(command -v uftrace)" >tools/uftrace
+    chmod +x tools/uftrace
+    PATH=$PWD/tools:$PATH refused "not valid JSON" --engine uftrace -f tail "$BIN/uftrace" plain 3
+}
+
+@test "gprof says that a crash loses everything" {
     run profrun --engine gprof -o out "$BIN/gprof" crash
     assert_failure 134
     assert_says "gprof writes nothing after a signal"
+}
+
+@test "gprof names what it loses and labels its figures, in every output" {
     run profrun --engine gprof -o out "$BIN/gprof" slow
     assert_says "gprof loses some of their calls"
     assert_says "children's work is lost"
@@ -86,31 +118,49 @@ counts() {
         assert_says "sampled every 10 ms"
         assert_says "children's work is lost"
     done
+}
+
+@test "gprof's times equal its own reading of gmon.out" {
+    profrun -q --engine gprof -o out "$BIN/gprof" slow
     # gprof's own reading of the same file is the answer.
     seconds=$(gprof -b -p "$BIN/gprof" out/gmon.out | awk '$NF == "leaf" { print $3 }')
     assert_equal "$(of_function a leaf self.ns | awk '{ printf "%.2f", $1 / 1e9 }')" "$seconds"
     (($(of_function a slow inclusive.ns) >= $(of_function a leaf self.ns) && $(of_function a leaf self.ns) > 0))
+}
+
+@test "gprof refuses a program with several markers" {
     refused "choose it with -r" --engine gprof "$BIN/gprof" alternate
 }
 
-@test "gprof measures the whole program, and one that calls moncontrol itself" {
+@test "gprof measures the whole program" {
     profrun -q --engine gprof -p whole -o out "$BIN/gprof" plain 3
     assert_equal "$(counts whole work outside)" "1 5 4"
+}
+
+@test "gprof measures a program that calls moncontrol itself" {
     echo 'void moncontrol(int); void f(void) {} int main(void) { moncontrol(0); f(); moncontrol(1); f(); f(); }' >own.c
     gcc -pg own.c -o own
     profrun -q --engine gprof -o out ./own
     assert_equal "$(counts all f)" "1 2"
 }
 
-@test "XRay drops no call at any depth, and its output does not grow with calls" {
+deep_source() {
     printf '%s\n' 'volatile int s; void a(int); __attribute__((noinline)) void b(int n) { if (n) a(n - 1); s++; }' \
         '__attribute__((noinline)) void a(int n) { b(n); s++; } int main(int n, char **v) { for (int i = 0; i < (n > 1 ? 200 : 1); i++) a(4999); }' >deep.c
+}
+
+@test "XRay drops no call at any depth, and its output does not grow with calls" {
+    deep_source
     clang -O1 "${XRAY[@]}" deep.c -o deep
     profrun -q --engine xray -f a -o few ./deep
     profrun -q --engine xray -f a -o out ./deep many
     assert_equal "$(counts a a b)" "200 1000000 1000000"
     assert_equal "$(cat out/xray.data/* | wc -c)" "$(cat few/xray.data/* | wc -c)"
     assert_equal "$(of_function a a inclusive.ns)" "$(record .regions.a.totals.ns)"
+}
+
+@test "uftrace drops no call at any depth" {
+    deep_source
     gcc -O1 -finstrument-functions deep.c -o hooked
     profrun -q --engine uftrace -f a -o out ./hooked
     assert_equal "$(counts a a b)" "1 5000 5000"
@@ -122,9 +172,18 @@ counts() {
     refused "cannot honour 'events'" --engine xray -p cache "$BIN/xray"
     refused "cannot see into a shared library" --engine xray -f qsort "$BIN/xray"
     refused "uftrace cannot see into" --engine uftrace -f qsort "$BIN/uftrace"
+}
+
+@test "a misspelt engine gets the nearest name" {
     refused "did you mean 'xray'?" --engine x-ray true
+}
+
+@test "a missing uftrace is explained" {
     PATH=$PROFRUN_BUILD run profrun --engine uftrace "$BIN/uftrace"
     assert_says "not installed"
+}
+
+@test "a function that the compiler left uninstrumented is refused" {
     echo 'void plain(void) {}' >plain.c
     echo 'void plain(void); int main(void) { plain(); }' >main.c
     gcc -c plain.c

@@ -4,8 +4,6 @@ load helpers
 
 setup_file() { build scenes scenes.c; }
 
-teardown() { ! mountpoint -q small 2>/dev/null || umount -l small; }
-
 all_finished_runs_are_whole() {
     for file in profrun.out/p/2*/run.json; do
         assert_equal "$(profrun report --format json "$(dirname "$file")" | jq .regions.region.calls)" 4
@@ -56,6 +54,7 @@ all_finished_runs_are_whole() {
 @test "a full disk is explained, and spares the earlier run and the baseline" {
     mkdir small
     mount -t tmpfs -o size=400k none small 2>/dev/null || skip "no file system can be mounted"
+    MOUNTED=$PWD/small
     profrun -q -o small/out --save-baseline small/b.json "$BIN/scenes" plain
     before=$(cat small/b.json small/out/* | cksum)
     for room in 0 8 24; do
@@ -93,27 +92,39 @@ all_finished_runs_are_whole() {
     assert_equal "$(find profrun.out -name run.json | wc -l)" 2
     ls "$notes" profrun.out/p/{mine,19990101-000000.000}
     assert_equal "$(stat -c %a "$TMPDIR"/profrun-*)" 700
-    kill "$JOB"
-    finish
+    stop
     [ -f "$running/run.json" ]
 }
 
-@test "a stranger's file is not overwritten, and a planted link is not followed" {
-    mkdir out victims
-    echo precious | tee victims/file >out/callgrind.out.region
+@test "a stranger's file is not overwritten" {
+    mkdir out
+    echo precious >out/callgrind.out.region
     refused "profrun did not write it" -f region -o out "$BIN/scenes" plain
-    rm out/*
+    assert_equal "$(<out/callgrind.out.region)" precious
+}
+
+@test "a link that is planted as the hidden folder is refused" {
+    mkdir out victims
     ln -s ../victims out/.profrun
     refused ".profrun" -f region -o out "$BIN/scenes" plain
-    rm out/.profrun
+    assert_equal "$(ls -A victims)" ""
+}
+
+@test "links and paths that are planted in an earlier run are not followed" {
+    mkdir victims
+    echo precious >victims/file
     profrun -q -f region -o out "$BIN/scenes" plain
     ln -sf ../victims/file out/callgrind.out.region
     ln -sf ../victims/file out/valgrind.log
     jq '.engine_files += ["../victims/file"]' out/run.json >edited && mv edited out/run.json
     profrun -q -f region -o out "$BIN/scenes" plain
     assert_equal "$(ls -A victims) $(<victims/file)" "file precious"
+}
+
+@test "a folder that another run is writing to is refused" {
     start -f region -o out "$BIN/scenes" waits
     eventually grep -q ready job.out
     refused "another run is writing" -f region -o out "$BIN/scenes" plain
-    kill "$JOB"
+    stop
+    is_clean
 }

@@ -12,7 +12,7 @@ MARKERS=(-I"$ROOT/share/markers" "$PROFRUN_BUILD/libprofrun.a")
 SHARED_MARKERS=(-I"$ROOT/share/markers" -L"$PROFRUN_BUILD" -lprofrun "-Wl,-rpath,$PROFRUN_BUILD")
 
 setup() {
-    unset JOB PUBLIC # teardown acts on these, so they must not be the caller's
+    unset JOB MOUNTED PUBLIC # teardown acts on these, so they must not be the caller's
     mkdir "$BATS_TEST_TMPDIR/work" "$BATS_TEST_TMPDIR/tmp"
     cd "$BATS_TEST_TMPDIR/work" || return
     export TMPDIR=$BATS_TEST_TMPDIR/tmp XDG_CONFIG_HOME=$BATS_TEST_TMPDIR/config
@@ -24,6 +24,7 @@ teardown() {
         screen # bats shows this only when the test has failed
         tmux -S tmux kill-server
     fi
+    [ -z "${MOUNTED:-}" ] || umount -l "$MOUNTED"
     [ -z "${PUBLIC:-}" ] || rm -rf "$PUBLIC"
 }
 
@@ -108,6 +109,11 @@ finish() {
     wait "$JOB" || status=$?
     JOB=
     output=$(<job.err)
+}
+
+stop() {
+    kill "$JOB"
+    finish
 }
 
 # The pattern would show in grep's own command line, so it is read from a pipe.

@@ -36,9 +36,12 @@ same_as_yes() {
     same_as_yes region "$BIN/scenes" plain
 }
 
-@test "in a linked library, and in a plug-in that is loaded twice" {
+@test "in a linked library" {
     profile "regions: [plugin_work]"
     same_as_yes plugin_work "$BIN/linked" loads "$BIN/libplugin.so"
+}
+
+@test "in a plug-in that is loaded twice" {
     profile "regions: {p: {functions: plugin_work, object: $BIN/libplugin.so}}"
     same_as_yes plugin_work "$BIN/scenes" loads "$BIN/libplugin.so"
     assert_equal "$(calls p)" 2
@@ -59,11 +62,18 @@ same_as_yes() {
     done
 }
 
-@test "with a fork, a spawn or an exec" {
+@test "with a fork" {
     profile "regions: [region]"
     same_as_yes region "$BIN/scenes" forks_first
     assert_equal "$(calls region)" 4
+}
+
+@test "with a spawn" {
+    profile "regions: [region]"
     same_as_yes region "$BIN/scenes" spawns
+}
+
+@test "with an exec" {
     profile "regions: [region]" "children: yes"
     same_as_yes region "$BIN/scenes" execs plain
 }
@@ -87,9 +97,13 @@ same_as_yes() {
     assert_says "running as a signal handler is not a call"
 }
 
-@test "with a program that reads its input, or never reaches the region" {
+@test "with a program that reads its input" {
     profile "regions: [region]"
     same_as_yes region "$BIN/scenes" reads
+}
+
+@test "with a program that never reaches the region" {
+    profile "regions: [region]"
     same_as_yes never "$BIN/scenes" nothing
     assert_failure 123
 }
@@ -106,8 +120,7 @@ same_as_yes() {
     start -p p.yaml -o out "$BIN/scenes" waits
     eventually grep -q ready job.out
     eventually sh -c 'profrun ctl status out | grep "instrumentation is off"'
-    kill "$JOB"
-    finish
+    stop
     assert_equal "$(calls r)" 1
 }
 

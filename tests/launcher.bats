@@ -17,27 +17,61 @@ enter() {
     eventually in_foreground profrun
 }
 
-@test "arguments, streams and the environment pass untouched" {
+@test "arguments pass untouched, and valgrind adds nothing to standard error" {
     run --separate-stderr profrun -q printf '[%s]' '' 'a  b' '$HOME' '*' -q --help $'new\nline'
     assert_output $'[][a  b][$HOME][*][-q][--help][new\nline]'
     [[ $stderr != *==* ]]
+}
+
+@test "standard input passes untouched" {
     assert_equal "$(echo input | profrun cat 2>/dev/null)" input
+}
+
+@test "the environment passes untouched" {
     assert_equal "$(profrun env 2>/dev/null | grep -vE '^(_|LD_PRELOAD|VALGRIND_[A-Z]*)=' | sort)" "$(env | grep -v '^_=' | sort)"
+}
+
+@test "a closed standard input is no fault" {
     run profrun -q "$BIN/scenes" plain <&-
     assert_success
 }
 
-@test "exit statuses" {
+@test "the program's exit status is profrun's" {
     run profrun sh -c 'exit 42'
     assert_failure 42
     run profrun -f region "$BIN/scenes" unknown
     assert_failure 2
+}
+
+@test "a program that is missing exits 127, and one that cannot be run 126" {
     run -127 profrun ./missing
     touch plain-file
     run -126 profrun ./plain-file
     run -126 profrun "$PWD"
+}
+
+@test "a wrong command line exits 125" {
     refused "did you mean --timeout?" --timout 3 true
     refused "no program to run" -q
+}
+
+@test "a misspelt verb, taken for a program, gets the nearest name" {
+    run -127 profrun reprot
+    assert_says "if you meant the verb 'report'"
+}
+
+@test "a signal that kills the program is named" {
+    run -154 profrun sh -c 'kill -VTALRM $$'
+    assert_says "died of SIGVTALRM"
+}
+
+@test "profrun's helpers hold none of its descriptors open" {
+    exec 7>held
+    start -f region "$BIN/scenes" waits
+    exec 7>&-
+    eventually grep -q ready job.out
+    for helper in $(pgrep -P "$JOB" '^run-'); do find "/proc/$helper/fd" -type l -printf '%l\n'; done >open
+    assert_equal "$(cut -d: -f1 open | xargs)" "socket socket"
 }
 
 @test "profrun dies of the program's signal, after collecting" {
@@ -114,13 +148,19 @@ enter() {
     assert_region region 2 "$(raw_total region "$BIN/scenes" reads <<<xx)"
 }
 
-@test "a missing or old valgrind is explained" {
+@test "a missing valgrind is explained" {
     profile "valgrind: {path: /nowhere/valgrind}"
     refused "valgrind is missing" -p p.yaml true
+}
+
+@test "a valgrind that is too old is explained" {
     printf '#!/bin/sh\necho valgrind-3.15.0\n' >old
     chmod +x old
     profile "valgrind: {path: ./old}"
     refused "valgrind 3.15.0 is too old" -p p.yaml true
+}
+
+@test "a valgrind that refuses to start is explained" {
     profile "valgrind: {args: [--no-such-option]}"
     refused "valgrind could not start" -p p.yaml true
 }
@@ -167,9 +207,15 @@ enter() {
         assert_line --regexp "^Usage: profrun $verb"
         assert_line "Examples:"
     done
+}
+
+@test "every option is in the manual" {
     profrun --help | grep -o -- '--[a-z][a-z-]*' >options
     for verb in report annotate diff ctl; do profrun $verb --help | grep -o -- '--[a-z][a-z-]*'; done >>options
     while read -r option; do grep -qF -- "*$option*" "$ROOT/man/profrun.1.scd" || fail "$option is not in the manual"; done <options
+}
+
+@test "--color=always colours an error" {
     run profrun -f x --color=always true
     assert_says $'\e[31m'
 }

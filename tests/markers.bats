@@ -55,11 +55,15 @@ assert_marker() {
     assert_equal "$(calls a) $(of_function a tail calls)" "1 3"
 }
 
-@test "alternating markers stop at the limit, and -r measures one" {
+@test "alternating markers stop at the limit" {
     profile "max-dumps: 300"
     measure "$BIN/marked" alternate 100000000
     assert_failure 125
     assert_says "with -r NAME"
+}
+
+@test "-r measures one of several markers that alternate" {
+    profile "max-dumps: 300"
     measure -r b "$BIN/marked" alternate 1000
     assert_success
     assert_marker b 1000 1000
@@ -72,10 +76,13 @@ assert_marker() {
     [ -f out/callgrind.out.a.call-5 ]
 }
 
-@test "unbalanced and unknown markers are reported by name" {
+@test "unbalanced markers are reported by name" {
     run profrun -o out "$BIN/marked" unbalanced
     assert_says "marker 'open' is unbalanced"
     assert_says "marker 'stray' is unbalanced"
+}
+
+@test "a marker that is never begun is reported by name" {
     profile "regions: {r: {marker: typo}}"
     measure "$BIN/marked" plain
     assert_failure 123
@@ -88,11 +95,14 @@ assert_marker() {
     assert_equal "$(file_total out/callgrind.out.a.second)" $((2 * $(file_total out/callgrind.out.a._._first)))
 }
 
-@test "outside profrun the calls do nothing, and the library needs only libc" {
+@test "outside profrun the calls do nothing" {
     run -11 "$BIN/shared"
     run -10 profrun "$BIN/shared"
     "$BIN/marked" dumps
     assert_equal "$(ls)" profrun.out
+}
+
+@test "the library needs only libc" {
     assert_equal "$(readelf -d "$PROFRUN_BUILD/libprofrun.so" | grep -o '\[lib.*\]' | grep -v libprofrun)" "[libc.so.6]"
 }
 
@@ -106,8 +116,11 @@ assert_marker() {
 }
 
 @test "under plain valgrind they are the client requests" {
+    export LD_BIND_NOW=1 # or binding callgrind_stop would be counted
+    expected=$(raw_total 'foo(int)' "$BIN/loop" 2)
     plain_callgrind --instr-atstart=no "$BIN/loop" 2
-    assert_near "$(file_total raw.out)" 5000 4500
+    # Each turn adds the call of foo, and the way out of callgrind_start and into callgrind_stop.
+    assert_near "$(file_total raw.out)" $((expected + 2 * 30)) $((2 * 30))
 }
 
 @test "the C++ guard" {
@@ -160,6 +173,9 @@ assert_marker() {
     refute_output --partial warning
     assert_region p 1 "$(file_total raw.out*)"
     assert_equal "$(file_total out/callgrind.out.p._._one_two)" "$(file_total raw.out.1)"
+}
+
+@test "a program's own toggles work unchanged" {
     plain_callgrind --collect-atstart=no "$BIN/toggles" 3
     profile "collect-atstart: no"
     measure "$BIN/toggles" 3
@@ -178,7 +194,7 @@ assert_marker() {
 @test "hundreds of switches are warned of while the program still runs" {
     start --instr-atstart no "$BIN/macros" 300 wait
     eventually grep -q "profrun_begin and profrun_end" job.err
-    kill "$JOB"
+    stop
 }
 
 @test "a copy of the Python binding loads no stranger's library from a folder above it" {

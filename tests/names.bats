@@ -36,15 +36,24 @@ resolves() {
     resolves 'Vec::operator*' "$BIN/operators" 'Vec::operator*(int) const'
 
     resolves 'Vec::operator()' "$BIN/operators" 'Vec::operator()(int) const'
+}
+
+@test "a template's instance is named with or without its return type" {
     resolves 'twice<int>' "$BIN/names" 'int twice<int>(int)'
     resolves 'int twice<int>(int)' "$BIN/names" 'int twice<int>(int)'
+}
+
+@test "parameters may be spelled with typedefs, and with const in front" {
     run profrun check -f 'take(const std::string &, size_t)' "$BIN/operators"
     assert_says 'unsigned long)'
 }
 
-@test "a whole name wins over a tail, aliases are one entry, and a cold part is none" {
+@test "a whole name wins over a tail" {
     resolves scan "$BIN/operators" 'scan()'
     resolves 'deep::*' "$BIN/operators" 'deep::scan()'
+}
+
+@test "a function's aliases are one entry, and its cold part is none" {
     resolves Vec::Vec "$BIN/operators" 'Vec::Vec(int)'
     resolves main "$BIN/operators" main
     profrun -q -o out -f Vec::Vec -f throws "$BIN/operators"
@@ -52,15 +61,24 @@ resolves() {
     assert_region throws 1 "$(raw_total 'throws(int)' "$BIN/operators")"
 }
 
-@test "a name that matches nothing stops the run, and says why" {
-    refused "did you mean 'area'?" -f aera "$BIN/names"
-    refused "'tiny' is inlined everywhere, so it is never called: it is part of main" -f tiny "$BIN/names"
-    refused "area(double)" -f 'area(char)' "$BIN/names"
-    strip -o stripped "$BIN/names"
-    refused "is stripped" -f area ./stripped
+@test "a name that matches nothing stops the run, with its place and the nearest spelling" {
     profile "regions:" "  r:" "    functions: [aera]"
     refused "p.yaml:3:17: no function named 'aera'" -p p.yaml "$BIN/names"
+    assert_says "did you mean 'area'?"
     [ ! -e profrun.out ]
+}
+
+@test "a function that is inlined everywhere is refused, and its callers are named" {
+    refused "'tiny' is inlined everywhere, so it is never called: it is part of main" -f tiny "$BIN/names"
+}
+
+@test "an overload that does not exist is refused, and the others are named" {
+    refused "area(double)" -f 'area(char)' "$BIN/names"
+}
+
+@test "a name in a stripped program is refused with that cause" {
+    strip -o stripped "$BIN/names"
+    refused "is stripped" -f area ./stripped
 }
 
 @test "a function that is inlined in some callers names them, in a run and in check" {
@@ -72,17 +90,45 @@ resolves() {
     assert_says "is inlined into inliner"
 }
 
-@test "a stripped file works by address, and by its debug file" {
-    expected=$(raw_total handle "$BIN/shapes")
+@test "a stripped file works by address" {
     address=0x$(nm "$BIN/shapes" | awk '$3 == "handle" { print $1 }')
     strip -o bare "$BIN/shapes"
     run profrun -f "$address" -o out ./bare
-    assert_region "$address" 1 "$expected"
+    assert_region "$address" 1 "$(raw_total handle "$BIN/shapes")"
     assert_says "bare needs its debug symbols"
+}
+
+# split_off_debug_file STRIP_OPTION: makes "bare", with a link to bare.debug.
+split_off_debug_file() {
     objcopy --only-keep-debug "$BIN/shapes" bare.debug
-    objcopy --add-gnu-debuglink=bare.debug bare
+    objcopy "$1" --add-gnu-debuglink=bare.debug "$BIN/shapes" bare
+}
+
+@test "a stripped file works by its debug file" {
+    split_off_debug_file --strip-all
     profrun -q -f handle -o out ./bare
-    assert_region handle 1 "$expected"
+    assert_region handle 1 "$(raw_total handle "$BIN/shapes")"
+}
+
+@test "inlining is found in a debug file, also where the program keeps its symbols" {
+    for option in --strip-all --strip-debug; do
+        split_off_debug_file $option
+        mkdir -p .debug && mv bare.debug .debug
+        run profrun check -f partly_inlined ./bare
+        assert_says "is inlined into inliner"
+    done
+}
+
+@test "the debug file of another build is not used" {
+    split_off_debug_file --strip-all
+    objcopy --only-keep-debug "$BIN/scenes" bare.debug
+    refused "is stripped" -f region ./bare
+}
+
+@test "a debug file that valgrind would not find is not used" {
+    split_off_debug_file --strip-all
+    objcopy --remove-section=.gnu_debuglink bare
+    refused "is stripped" -f handle ./bare
 }
 
 @test "an IFUNC is measured in its implementations" {
@@ -125,12 +171,15 @@ resolves() {
     done
 }
 
-@test "D and Fortran names" {
+@test "D names" {
     ldc2 -O -g "$PROGRAMS/marked.d" "$ROOT/share/markers/bindings/d/profrun.d" "$PROFRUN_BUILD/libprofrun.a" -of=d
     profrun -q -o out -f app.leaf -f app.work -f 'work!int' ./d
     assert_region app.leaf 15 "$(raw_total '_D3app4leaf*' --demangle=no ./d)"
     assert_region app.work 3 "$(raw_total '_D3app*work*' --demangle=no ./d)"
     assert_region 'work!int' 3 "$(total app.work)"
+}
+
+@test "Fortran names" {
     gfortran -g "$ROOT/share/markers/bindings/fortran/profrun.f90" "$PROGRAMS/marked.f90" "$PROFRUN_BUILD/libprofrun.a" -o f
     profrun -q -o out -f Relax -f solver::relax -f SETUP ./f
     assert_region Relax 4 "$(raw_total __solver_MOD_relax ./f)"
@@ -138,10 +187,13 @@ resolves() {
     assert_region SETUP 1 "$(raw_total setup_ ./f)"
 }
 
-@test "list shows the program's functions, and searches libraries with a pattern" {
+@test "list shows the program's own functions" {
     run profrun list "$BIN/names"
     assert_says "(anonymous namespace)::hidden()"
     refute_output --partial libc
+}
+
+@test "list searches the libraries for a pattern" {
     run profrun list "$BIN/names" 'qsor?' --format csv
     assert_line --regexp 'libc\.so\.6,qsort'
 }

@@ -10,9 +10,12 @@ setup_file() {
 
 one_call() { raw_total region "$BIN/scenes" loop 1; }
 
-@test "threads: all gives solve the work of exactly four threads" {
+@test "a region that starts threads is warned of" {
     run profrun -f solve "$BIN/workers"
     assert_says "their work is missing; add \`threads: all\`"
+}
+
+@test "threads: all gives solve the work of exactly four threads" {
     profile "regions: {solve: {functions: solve, threads: all}}"
     measure "$BIN/workers"
     refute_output --partial warning
@@ -69,21 +72,37 @@ one_call() { raw_total region "$BIN/scenes" loop 1; }
     profile "regions: [region]" "children: yes"
     measure "$BIN/scenes" execs execs plain
     assert_region region 5 $((5 * $(one_call)))
+}
+
+@test "an exec that is not followed is warned of" {
     run profrun -f region -o out "$BIN/scenes" execs plain
     assert_region region 1 "$(one_call)"
     assert_says "set \`children: yes\`"
 }
 
-@test "a script works when object names the real program, and otherwise asks for it" {
+wrapper_script() {
     printf '#!/bin/sh\necho a | sed s/a/b/\n%s plain\nexec %s loop 2\n' "$BIN/scenes" "$BIN/scenes" >wrapper
     chmod +x wrapper
+}
+
+@test "a function behind a script asks for its object" {
+    wrapper_script
     refused "object: PATH" -f region ./wrapper
+}
+
+@test "a script works when object names the real program" {
+    wrapper_script
     profile "regions: {r: {functions: region, object: $BIN/scenes}}" "separate: processes"
     measure ./wrapper
     assert_success
     assert_region r 5 $((5 * $(one_call)))
     assert_equal "$(record '.regions.r.files | length')" 3
     grep -q 'Command: .*sed' out/valgrind.log
+}
+
+@test "children.skip keeps a program out of valgrind" {
+    wrapper_script
+    profile "regions: {r: {functions: region, object: $BIN/scenes}}"
     echo "children: {skip: [sed]}" >>p.yaml
     measure ./wrapper
     assert_equal "$(calls r) $(grep -c 'Command: .*sed' out/valgrind.log)" "5 0"
@@ -116,12 +135,18 @@ one_call() { raw_total region "$BIN/scenes" loop 1; }
     assert_equal "$(of_function test 'work(unsigned int)' self.Ir)" "$(total body)"
 }
 
-@test "profrun waits for a background child, says so, and stops at the time-out or Ctrl-C" {
+@test "profrun waits for a background child, and says so" {
     run profrun -f region -o out "$BIN/scenes" daemonises 2
     assert_says "waiting for 1 background process"
     assert_equal "$(calls region)" 2
+}
+
+@test "the wait for a background child ends at the time-out" {
     run profrun -f region -o out --timeout 4 "$BIN/scenes" daemonises 1000
     assert_failure 124
+}
+
+@test "the wait for a background child ends at Ctrl-C" {
     start -f region -o out "$BIN/scenes" daemonises 1000
     eventually grep -q waiting job.err
     kill -INT "$JOB"
@@ -151,7 +176,14 @@ one_call() { raw_total region "$BIN/scenes" loop 1; }
     SLURM_PROCID=3 SLURM_NTASKS=4 profrun -q -f region -o job "$BIN/scenes" plain
     refused "rank 2 is missing" merge -o out job/rank-*
     assert_equal "$(calls region)" 9
+}
+
+@test "merge refuses a rank that is given twice" {
+    PMI_RANK=0 PMI_SIZE=4 profrun -q -f region -o job "$BIN/scenes" plain
     refused "given already" merge -o twice job/rank-0 job/rank-0
+}
+
+@test "Slurm's batch script is no rank" {
     ENVIRONMENT=BATCH SLURM_PROCID=0 SLURM_NTASKS=4 profrun -q -f region -o batch "$BIN/scenes" plain
     [ -f batch/run.json ]
 }

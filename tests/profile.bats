@@ -12,21 +12,63 @@ rejects() {
     refused "$1" -p p.yaml "$BIN/nested"
 }
 
-@test "files as people save them mean the same as a clean one" {
+# same_as_clean COMMAND: the profile that the command prints, from the clean one, means the same as that.
+same_as_clean() {
     profile "regions:" "  r:" "    functions: [outer, inner]" "instr-atstart: no" "entry-depth: 1000" "events: [cache]"
     expected=$(plan p.yaml)
     [[ $expected == *--instr-atstart=no*--cache-sim=yes*--separate-callers1000=inner* ]]
-    { printf '\xef\xbb\xbf' && sed 's/$/\r/' p.yaml; } >bom-crlf.yaml
-    tr '\n' '\r' <p.yaml >cr.yaml
-    iconv -t UTF-16 p.yaml >utf16.yaml
-    iconv -t UTF-16BE p.yaml >utf16be.yaml
-    { printf '# caf\xe9\n---\n' && sed 's/$/ \t/' p.yaml && printf -- '---\n\x1a'; } >untidy.yaml
-    sed 's/^  /\xc2\xa0\xc2\xa0/' p.yaml >no-break.yaml
-    printf '%s\n' "REGIONS: {r: {Functions: [outer, inner]}}" "Instr_AtStart: Off" "entry_depth: 1_000" "events: CACHE" >spelling.yaml
-    printf '%s\n' "x-both: &both {functions: [outer, inner]}" "regions: {r: {<<: *both}}" "<<: {instr-atstart: false, entry-depth: 5}" \
-        "entry-depth: 1k" "events: cache" >anchors.yaml
-    printf '{\n\t"regions": {"r": ["outer", "inner"]},\n\t"instr-atstart": false, "entry-depth": 1000.0, "events": ["cache"]\n}' >p.json
-    for file in *.yaml p.json; do assert_equal "$file $(plan "$file")" "$file $expected"; done
+    "$@" <p.yaml >variant.yaml
+    assert_equal "$(plan variant.yaml)" "$expected"
+}
+
+@test "a byte-order mark and any kind of line end are harmless" {
+    same_as_clean sed '1s/^/\xef\xbb\xbf/; s/$/\r/'
+    same_as_clean tr '\n' '\r'
+}
+
+@test "UTF-16 with a byte-order mark is read, in either byte order" {
+    same_as_clean iconv -t UTF-16
+    same_as_clean bash -c "printf '\xfe\xff' && iconv -t UTF-16BE"
+}
+
+@test "blanks at the ends of lines, empty documents and DOS's end mark are harmless" {
+    same_as_clean bash -c "printf '# café\n---\n\t\n' && sed 's/$/ \t/' && printf -- '---\n\x1a'"
+}
+
+@test "no-break spaces that stand for plain ones are harmless" {
+    same_as_clean sed 's/^  /\xc2\xa0\xc2\xa0/'
+    same_as_clean sed 's/ /\xc2\xa0/g; s/\[/&\xc2\xa0/; s/$/\xc2\xa0\r/'
+}
+
+@test "keys and values may have any letter case and spelling" {
+    same_as_clean printf '%s\n' "REGIONS: {r: {Functions: [outer, inner]}}" "Instr_AtStart: Off" "entry_depth: 1_000" "events: CACHE"
+}
+
+@test "anchors and merge keys work" {
+    same_as_clean printf '%s\n' "x-both: &both {functions: [outer, inner]}" "regions: {r: {<<: *both}}" "<<: {instr-atstart: false, entry-depth: 5}" \
+        "entry-depth: 1k" "events: cache"
+}
+
+@test "JSON is a profile too" {
+    same_as_clean printf '{\n\t"regions": {"r": ["outer", "inner"]},\n\t"instr-atstart": false, "entry-depth": 1000.0, "events": ["cache"]\n}'
+}
+
+@test "tidying changes no value, quoted, plain or in a block" {
+    # Each ~ is a no-break space. The first line has wide characters, which must not shift what follows.
+    printf '%s\r\n' "description:~世界 é" "command:" "~~-~printf" '~~- "[%s]"' '~~- "a,~b:~c ~d-~e~"' "~~- '~f'" "~~- g,~h" \
+        "~~- |~" "    ~i  " $'    j\t' "    k~" | sed 's/~/\xc2\xa0/g' >p.yaml
+    run --separate-stderr profrun -q -p p.yaml
+    assert_equal "${output//$'\xc2\xa0'/\~}" $'[a,~b:~c ~d-~e~][~f][g,~h][~i  \nj\t\nk~\n]'
+}
+
+@test "a no-break space beside a value is refused in UTF-16, which is not tidied" {
+    printf 'command: [echo,\xc2\xa0a]\n' | iconv -f UTF-8 -t UTF-16 >p.yaml
+    refused "p.yaml:1:16: this has a no-break space" -p p.yaml
+}
+
+@test "a control character is refused, with its place" {
+    printf 'stacks: 1\r\nevents: \x1b\r\n' >p.yaml
+    refused "p.yaml:2:9: not valid YAML: control characters" -p p.yaml true
 }
 
 @test "an error gives file, line, column and the nearest spelling" {
@@ -34,23 +76,44 @@ rejects() {
     assert_says "did you mean 'collect-atstart'?"
     rejects "did you mean 'branches'?" "events: [branchs]"
     rejects "did you mean 'functions'?" "regions: {r: {function: outer}}"
+}
+
+@test "a value of the wrong kind is refused" {
     rejects "must be a whole number" "stacks: 1,5"
     rejects "must be yes or no" "children: maybe"
     rejects "not a length of time" "timeout: soon"
+}
+
+@test "a region that is incomplete is refused" {
     rejects "names no function" "regions: {r: {functions: []}}"
     rejects "needs both 'from' and 'to'" "regions: {r: {from: outer}}"
+}
+
+@test "a limit that is ambiguous, or on no measured event, is refused" {
     rejects "is ambiguous" "limits: {Ir: +5}"
     rejects "no event 'D1mr' is measured" "limits: {D1mr: 5}"
+}
+
+@test "an option of valgrind's that would undo profrun's own is refused" {
     rejects "use the key regions" "valgrind: {args: [--toggle-collect=x]}"
+}
+
+@test "a cwd or a stdin that does not exist is refused" {
     rejects "not a folder" "cwd: nowhere"
     rejects "cannot be read" "stdin: nothing"
+}
+
+@test "a newer format is refused before its keys are read" {
     rejects "newer than this profrun reads" "format: 2" "future-key: 1"
 }
 
-@test "common slips in YAML get their cause named" {
+@test "a duplicate key is refused, in any spelling" {
     rejects "p.yaml:2:1: duplicate key 'stacks'" "stacks: 1" "stacks: 2"
     rejects "duplicate key 'entry-depth'" "entry-depth: 1" "Entry_Depth: 2"
     rejects "duplicate key 'r'" "regions: {r: outer, r: inner}"
+}
+
+@test "common slips in YAML get their cause named" {
     rejects "a tab is used for indentation" "regions:" $'\tr: outer'
     rejects "unquoted '*'" "regions: {r: *uter}"
     rejects "unquoted '*'" "regions:" "  r: *::grow"
@@ -79,6 +142,9 @@ rejects() {
     yes '# comment' | head -c 3000000 >p.yaml
     refused "too large" -p p.yaml true
     refused "zero bytes" -p /dev/zero true
+}
+
+@test "profiles that extend one another are refused" {
     echo "extends: b.yaml" >a.yaml
     echo "extends: a.yaml" >b.yaml
     refused "goes round in a cycle" -p a.yaml true

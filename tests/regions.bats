@@ -158,7 +158,7 @@ setup_file() {
     assert_equal "$(record '.regions.some.per_call | [.min, .median, .max, .dearest] | join(" ")')" \
         "$(file_total raw.out.2) $(file_total raw.out.3) $(file_total raw.out.4) 4"
     assert_equal "$(file_total out/callgrind.out.some.call-3)" "$(file_total raw.out.3)"
-    assert_says "the dearest is call 4"
+    assert_says "the most expensive is call 4"
 }
 
 @test "count works on a region of several functions that nest" {
@@ -189,17 +189,26 @@ setup_file() {
     is_clean
 }
 
-@test "a region that measured nothing exits 123 and says why, unless it is optional" {
+@test "a region that was never called exits 123, and says so" {
     run profrun -f never -o out "$BIN/shapes"
     assert_failure 123
     assert_says "'never' in shapes was never called"
+}
+
+@test "an optional region may measure nothing" {
     profile "regions: {n: {functions: never, optional: yes}}"
     measure "$BIN/shapes"
     assert_success
     assert_equal "$(record '.regions.n | [.calls, .totals.Ir, (.files | length)] | join(" ")')" "0 0 0"
+}
+
+@test "a region is empty, and says why, if nothing started instrumentation" {
     run profrun -f leaf --instr-atstart no "$BIN/shapes"
     assert_failure 123
     assert_says "nothing started instrumentation"
+}
+
+@test "a region is empty, and says why, if skip leaves no call" {
     profile "regions: {n: {functions: handle, skip: 1}}"
     measure "$BIN/shapes"
     assert_failure 123
@@ -236,13 +245,16 @@ setup_file() {
     assert_says "'a b' 'it'\\''s'"
 }
 
-@test "no name or template leads a file outside the run folder" {
+@test "no region's name leads a file outside the run folder" {
     profile "regions: {'../../up': outer, '..': inner, 'run.json': shared, '.._.._up': main}" "output: {name: '{region}'}"
     measure "$BIN/nested"
     assert_success
     assert_equal "$(ls)" $'out\np.yaml'
     assert_equal "$(record '[.regions[].files[]] | unique | length')" 4
     profrun report out >/dev/null
+}
+
+@test "a template that leads outside the run folder is refused" {
     profile "output: {name: '../{region}'}"
     refused "inside the run folder" -p p.yaml true
 }

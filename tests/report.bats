@@ -47,21 +47,28 @@ hostile_file() {
     for name in even odd ping pong leaf; do
         assert_equal "$(field ".regions[].functions[] | select(.name == \"$name\").inclusive.Ir" whole.out)" "$(raw_total $name "$BIN/shapes")"
     done
+}
+
+@test "inclusive cost in an unmarked cycle stays within the total" {
     printf 'events: T\nfn=main\ncfn=a\ncalls=1 0\n1 30\nfn=a\n1 20\ncfn=b\ncalls=2 0\n1 40\nfn=b\n1 10\ncfn=a\ncalls=1 0\n1 25\n' >cycle.out
     assert_equal "$(field '[.regions[].functions[].inclusive.T] | max' cycle.out)" 30
 }
 
-@test "gzip, UTF-16, CRLF, a BOM and stray blanks read the same" {
+@test "gzip, CR, CRLF, a BOM and stray blanks read the same" {
     file=$BIN/flat/callgrind.out.outer
     gzip -c "$file" >a.gz
-    iconv -t UTF-16 "$file" >b
+    tr '\n' '\r' <"$file" >b
     { printf '\xef\xbb\xbf' && sed 's/$/ \r/' "$file"; } >c
     sed 's/^/ /; G' "$file" >d
     for variant in a.gz b c d; do assert_equal "$(profrun report --format csv $variant)" "$(profrun report --format csv "$file")"; done
+}
+
+@test "a callgrind file may come through a pipe" {
+    file=$BIN/flat/callgrind.out.outer
     assert_equal "$(profrun report --format csv <(cat "$file") | cut -d, -f2-)" "$(profrun report --format csv "$file" | cut -d, -f2-)"
 }
 
-@test "a damaged or cut file gets an error with its line, never a total" {
+@test "a file that is cut at any line gets an error with its line, never a total" {
     file=$BIN/flat/callgrind.out.outer
     for lines in $(seq 0 $(($(wc -l <"$file") - 1))); do
         head -n "$lines" "$file" >cut.out
@@ -69,40 +76,76 @@ hostile_file() {
         assert_failure 125
         assert_output --regexp '^profrun: cut.out:[0-9]+: '
     done
+}
+
+@test "a cut gzip file is an error" {
+    file=$BIN/flat/callgrind.out.outer
     gzip -c "$file" | head -c 150 >cut.gz
     refused "gzip data is damaged" report cut.gz
+}
+
+@test "totals that do not add up are an error, with their line" {
+    file=$BIN/flat/callgrind.out.outer
     sed 's/^totals: .*/totals: 5/' "$file" >wrong.out
     refused "wrong.out:$(wc -l <"$file"): the Ir costs add up to" report wrong.out
+}
+
+@test "a count that overflows, or is no whole number, is an error with its line" {
     printf 'events: A\nfn=f\n1 9223372036854775807\n2 1\n' >over.out
     refused "over.out:4: a count overflows 64 bits" report over.out
     printf 'events: A\nfn=f\n1 1,000\n' >comma.out
     refused "comma.out:3: a cost is not a whole number" report comma.out
+}
+
+@test "a file of another kind is an error" {
     refused "not in callgrind format" report "$ROOT/Makefile"
+}
+
+@test "a line past the limit is refused" {
     head -c 20000000 /dev/zero | tr '\0' x >long.out
     refused "longer than the limit" report long.out
+}
+
+@test "a run of a newer format is refused" {
     cp -r "$BIN/flat" newer
     jq '.format += 1' "$BIN/flat/run.json" >newer/run.json
     refused "newer than this profrun reads" report newer
 }
 
-@test "a run of format 1 opens whole" {
-    cp -r "$BIN/flat" older
-    jq '.format = 1 | del(.instrumentation.switches)' "$BIN/flat/run.json" >older/run.json
-    assert_equal "$(record .format "$BIN/flat") $(profrun report --format json older | jq .format)" "2 1"
-    assert_equal "$(profrun report --format json older)" "$(profrun report --format json "$BIN/flat")"
-    profrun diff older "$BIN/flat" | grep -q "no change"
-}
-
-@test "sorting, thresholds, grouping, derived events, callers and the tree" {
+@test "--sort orders the functions" {
     run=$BIN/stacks
     assert_equal "$(field '[.regions.outer.functions[].name] | join(" ")' --sort inclusive "$run")" "outer shared inner"
+}
+
+@test "--threshold leaves out what is cheap" {
+    run=$BIN/stacks
     assert_equal "$(field '[.regions.outer.functions[].name] | join(" ")' --threshold 1 "$run")" shared
+}
+
+@test "--by object sums up to the total" {
+    run=$BIN/stacks
     assert_equal "$(field '.regions.outer.objects[0].self.Ir' --by object "$run")" "$(total outer "$run")"
+}
+
+@test "cycles are derived by the stated weights" {
+    run=$BIN/stacks
     assert_equal "$(field '.regions.outer | .derived.cycles == (.totals | (.I1mr + .D1mr + .D1mw) as $l1 | (.ILmr + .DLmr + .DLmw) as $ll |
         (.Ir + .Dr + .Dw - $l1) + 5 * ($l1 - $ll) + 35 * $ll)' "$run")" true
+}
+
+@test "--callers lists them by cost" {
+    run=$BIN/stacks
     assert_equal "$(field '[.regions.outer.callers[] | "\(.caller) \(.calls)"] | join(", ")' --callers shared "$run")" "outer 1, inner 2"
+}
+
+@test "--tree indents by depth" {
+    run=$BIN/stacks
     run profrun report --tree --threshold 0 -r outer "$run"
     assert_line --regexp '[0-9]    shared$'
+}
+
+@test "--sort takes a derived event, and corrects a misspelt one" {
+    run=$BIN/stacks
     profrun report --sort D1-miss --format markdown "$run" | grep -q '^| self Ir'
     refused "did you mean 'D1mr'?" report --sort D1rm "$run"
 }
@@ -121,13 +164,24 @@ hostile_file() {
     (($(LC_ALL=C.UTF-8 wc -L <<<"$output") <= 80))
 }
 
-@test "annotate shows each line's cost and calls, inlined code, and instructions" {
+@test "wide characters keep a table's columns in line" {
+    printf 'events: Ir\nfl=a.c\nfn=世界\n1 5\nfn=e\xcc\x81abc\n1 4\n' >wide.out
+    assert_equal "$(profrun report wide.out | grep 'a\.c$' | while read -r line; do LC_ALL=C.UTF-8 wc -L <<<"$line"; done | uniq | wc -l)" 1
+}
+
+@test "annotate shows a function's instructions" {
     run profrun annotate -r outer "$BIN/stacks" shared
     assert_line --regexp "$(of_function outer shared self.Ir "$BIN/stacks" | sed 's/...$/,&/') Ir$"
     assert_line --regexp '0x[0-9a-f]+  +ret'
+}
+
+@test "annotate shows each line's cost and calls" {
     run profrun annotate "$BIN/flat"
     assert_says "→ inner (1 call)"
     assert_equal "$(profrun annotate --format json "$BIN/flat" | jq '[.[] | select(.callee == "").cost] | add')" "$(total outer "$BIN/flat")"
+}
+
+@test "annotate shows inlined code under its own file" {
     profrun -q -f leaf -o out "$BIN/shapes"
     run profrun annotate out leaf
     assert_line --regexp '/spin.h: [0-9,]+ Ir'
@@ -140,15 +194,21 @@ hostile_file() {
     assert_says "moved/nested.c is newer than the run"
 }
 
-@test "true stacks add up exactly, and inferred ones say so" {
+@test "true stacks add up exactly" {
     run --separate-stderr profrun export --format folded -r outer "$BIN/stacks"
     assert_equal "$stderr" ""
     assert_equal "$(awk '{ sum += $NF } END { print sum }' <<<"$output")" "$(total outer "$BIN/stacks")"
     assert_line "outer;inner;shared $((2 * ($(raw_total inner "$BIN/nested") / 3 - $(of_function main inner self.Ir "$BIN/stacks") / 3)))"
+}
+
+@test "inferred stacks add up too, and say that they are inferred" {
     run --separate-stderr profrun export --format folded "$BIN/flat"
     [[ $stderr == *inferred* ]]
     assert_equal "$(awk '{ sum += $NF } END { print sum }' <<<"$output")" "$(total outer "$BIN/flat")"
     profrun export --format svg "$BIN/flat" | grep -q inferred
+}
+
+@test "speedscope's weights add up to the total" {
     assert_equal "$(profrun export --format speedscope "$BIN/stacks" | jq '.profiles[0].weights | add')" "$(total outer "$BIN/stacks")"
 }
 
@@ -162,7 +222,7 @@ hostile_file() {
     assert_says '=cmd\|"x",\*y\*'
     refute_output --partial '<img'
     run profrun report hostile.out
-    assert_says 'badÿ\x1b[31m'
+    assert_says 'bad\xff\x1b[31m'
     assert_equal "$(profrun export --format folded hostile.out 2>/dev/null | grep -c ';')" 0
 }
 

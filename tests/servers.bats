@@ -59,10 +59,15 @@ request() {
     refused "no run is in progress" ctl status profrun.out/b
 }
 
-@test "ctl says when late start holds the connection, and has a deadline" {
+@test "ctl says when late start holds the connection" {
     profile "regions: [second]"
     serve -o out
     refused "late start still holds the connection" ctl dump x out
+}
+
+@test "ctl has a deadline" {
+    profile "regions: [second]"
+    serve -o out
     kill -STOP "$JOB"
     refused "deadline" ctl status --timeout 1 out
     kill -CONT "$JOB"

@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "engines/xray/setup.h"
+#include "engines/native/xray/handler_setup.h"
 
 enum { EVENT_ENTRY, EVENT_EXIT, EVENT_TAIL, EVENT_ENTRY_WITH_ARGUMENT };
 enum { DEEPEST_STACK = 1 << 24, PATCHING_SUCCEEDED = 1 };

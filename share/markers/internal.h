@@ -39,7 +39,7 @@ typedef struct {
     uint64_t announced; /* what profrun takes this thread's costs to belong to */
     bool is_known, is_collecting;
     bool is_hot; /* under callgrind: collection is on exactly while a marker is open */
-    uint32_t depths[PROFRUN_MOST_MARKERS];
+    uint32_t depths[PROFRUN_MAX_MARKERS];
 } Thread;
 
 INLINE void toggle_collection(Thread *thread)

@@ -52,7 +52,7 @@ INLINE int add(const char *name)
     size_t length = 0;
     while (name[length])
         length++;
-    if (length >= PROFRUN_LONGEST_NAME || profrun_table->count == PROFRUN_MOST_MARKERS) {
+    if (length >= PROFRUN_NAME_SIZE || profrun_table->count == PROFRUN_MAX_MARKERS) {
         profrun_table->overflowed = true;
         return -1;
     }

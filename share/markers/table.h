@@ -11,7 +11,7 @@
 /* Beside the table, with this suffix: for uftrace, a ProfrunEvent for each change of the open markers. */
 #define PROFRUN_EVENTS_SUFFIX ".events"
 
-enum { PROFRUN_TABLE_VERSION = 1, PROFRUN_MOST_MARKERS = 64, PROFRUN_LONGEST_NAME = 128 };
+enum { PROFRUN_TABLE_VERSION = 1, PROFRUN_MAX_MARKERS = 64, PROFRUN_NAME_SIZE = 128 };
 
 typedef enum {
     PROFRUN_DRIVES_NOTHING,
@@ -23,7 +23,7 @@ typedef enum {
 } ProfrunDriver;
 
 typedef struct {
-    char name[PROFRUN_LONGEST_NAME];
+    char name[PROFRUN_NAME_SIZE];
     _Atomic int64_t calls, kept_calls; /* outermost entries; and their number at the last dump */
     _Atomic int64_t open, stray_ends;
 } ProfrunMarker;
@@ -39,7 +39,7 @@ typedef struct {
     /* From the library: */
     uint32_t was_seen, overflowed, calls_leaked;
     _Atomic uint32_t lock, count;
-    ProfrunMarker markers[PROFRUN_MOST_MARKERS];
+    ProfrunMarker markers[PROFRUN_MAX_MARKERS];
 } ProfrunTable;
 
 typedef struct {

@@ -1,8 +1,9 @@
 /* Whatever the reader accepts must survive every stage after it, and read back the same once written. */
-#include "costs/diff.h"
-#include "costs/file.h"
-#include "costs/hide.h"
-#include "costs/stacks.h"
+#include "analysis/diff.h"
+#include "analysis/hide.h"
+#include "analysis/stacks.h"
+#include "format/load.h"
+#include "format/writer.h"
 #include "fuzz.h"
 
 static bool begins_with_h(const void *self, Name function)
@@ -16,7 +17,7 @@ static void check_round_trip(const Costs *costs)
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    costs_write(costs, &(Heading){"fuzz", "all", -1}, out);
+    costs_write(costs, &(Heading){"fuzz", "all", UNKNOWN_CALLS}, out);
     fclose(out);
     Costs again = {0};
     Error error;

@@ -1,4 +1,4 @@
-#include "engines/gprof/gmon.h"
+#include "engines/native/gprof/gmon.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -5,7 +5,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     SCRATCH(arena);
     Profile profile = profile_default();
-    Word base = {0};
+    LocatedText base = {0};
     Error error = {0};
     const Node *root = document_read(&arena, as_file(data, size), &error);
     bool ok = root && keys_find_base(&arena, root, &base, &error) && keys_apply(&arena, root, &profile, &error);

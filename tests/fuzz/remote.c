@@ -1,4 +1,4 @@
-#include "engines/callgrind/packet.h"
+#include "engines/valgrind/vgdb/packet.h"
 #include "fuzz.h"
 
 static void take_apart(Arena *arena, const char *body, size_t length)

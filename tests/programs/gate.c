@@ -1,4 +1,4 @@
-/* EXTRA makes `second` dearer, on a line of its own. */
+/* EXTRA makes `second` cost more, on a line of its own. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -5,15 +5,15 @@
 #include <string.h>
 
 #define KEEP __attribute__((noinline))
-enum { MOST_WORDS = 100000, LONGEST_WORD = 32 };
+enum { MAX_WORDS = 100000, MAX_WORD_LENGTH = 32 };
 
-static char words[MOST_WORDS][LONGEST_WORD];
+static char words[MAX_WORDS][MAX_WORD_LENGTH];
 
 KEEP size_t read_words(FILE *file)
 {
     size_t count = 0, length = 0;
-    for (int byte; count < MOST_WORDS && (byte = getc(file)) != EOF;) {
-        if (isalpha(byte) && length + 1 < LONGEST_WORD) {
+    for (int byte; count < MAX_WORDS && (byte = getc(file)) != EOF;) {
+        if (isalpha(byte) && length + 1 < MAX_WORD_LENGTH) {
             words[count][length++] = (char)tolower(byte);
         } else if (length > 0) {
             count++;

@@ -16,7 +16,7 @@
 #include "pub_tool_threadstate.h"
 #include "pub_tool_tooliface.h"
 
-enum { MOST_THREADS = 64, DEEPEST_STACK = 4096, FIRST_ARGUMENT_OFFSET = 72 /* of rdi, in the guest's state */ };
+enum { MAX_THREADS = 64, DEEPEST_STACK = 4096, FIRST_ARGUMENT_OFFSET = 72 /* of rdi, in the guest's state */ };
 
 typedef struct {
     Addr entry_sp; /* it has been left once the stack pointer is above this */
@@ -29,7 +29,7 @@ typedef struct {
     Addr next_instruction;
 } Thread;
 
-static Thread threads[MOST_THREADS];
+static Thread threads[MAX_THREADS];
 static ThreadId current = 1;
 static ULong instructions;
 static Int forks, parent;
@@ -43,7 +43,7 @@ static void log_event(const HChar *event, const HChar *detail)
 
 static Thread *switch_to(ThreadId id)
 {
-    tl_assert(id < MOST_THREADS);
+    tl_assert(id < MAX_THREADS);
     if (id != current)
         log_event("switch", "");
     current = id;

@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_THREADS = 4, MOST_SPAWNS = 5, MOST_FORKS = 3, MOST_RESTS = 40 };
+enum { MAX_THREADS = 4, MAX_SPAWNS = 5, MAX_FORKS = 3, MAX_RESTS = 40 };
 
 typedef struct {
     Function *function;
@@ -24,7 +24,7 @@ typedef struct {
     Call call;
 } Thread;
 
-static Thread threads[MOST_THREADS] = {{.is_alive = true}};
+static Thread threads[MAX_THREADS] = {{.is_alive = true}};
 static Thread *ended;
 static _Thread_local Thread *self = threads;
 static _Thread_local Catcher catcher;
@@ -70,7 +70,7 @@ void throw_to_catcher(void)
 
 void rest(void)
 {
-    for (int i = 0; i < 3 && rests < MOST_RESTS; i++, rests++)
+    for (int i = 0; i < 3 && rests < MAX_RESTS; i++, rests++)
         system_call(SYS_nanosleep, (long)&(struct timespec){0, 700000}, 0, 0);
 }
 
@@ -128,7 +128,7 @@ static Thread *next_thread(void)
 {
     Thread *next = self;
     do
-        next = threads + (next - threads + 1) % MOST_THREADS;
+        next = threads + (next - threads + 1) % MAX_THREADS;
     while (!next->is_alive);
     return next;
 }
@@ -163,9 +163,9 @@ static void *run_thread(void *thread)
 void spawn(Function *function, unsigned depth, unsigned x)
 {
     Thread *thread = threads;
-    while (thread < threads + MOST_THREADS && thread->is_alive)
+    while (thread < threads + MAX_THREADS && thread->is_alive)
         thread++;
-    if (is_child || handlers || thread == threads + MOST_THREADS || spawns == MOST_SPAWNS)
+    if (is_child || handlers || thread == threads + MAX_THREADS || spawns == MAX_SPAWNS)
         return;
     if ((spawns++ == 0 && pipe(threads[0].turn) != 0) || pipe(thread->turn) != 0)
         abort();
@@ -185,13 +185,13 @@ void free_threads(void)
 
 bool fork_and_wait(void)
 {
-    if (forks == MOST_FORKS)
+    if (forks == MAX_FORKS)
         return false;
     forks++;
     pid_t child = fork();
     if (child == 0) {
         is_child = true;
-        forks = forks == 1 ? MOST_FORKS - 1 : MOST_FORKS;
+        forks = forks == 1 ? MAX_FORKS - 1 : MAX_FORKS;
         return true;
     }
     int status = -1;

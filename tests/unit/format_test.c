@@ -1,5 +1,6 @@
-#include "costs/file.h"
-#include "costs/stacks.h"
+#include "analysis/stacks.h"
+#include "format/load.h"
+#include "format/writer.h"
 #include "unit.h"
 
 enum { ROUNDS = 300 };

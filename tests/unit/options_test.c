@@ -1,7 +1,7 @@
 /* Gives the real callgrind random options on names that share prefixes, and sees that each takes effect. */
 #include "base/files.h"
 #include "base/process.h"
-#include "engines/callgrind/method.h"
+#include "engines/callgrind/command_line.h"
 #include "unit.h"
 
 enum { ROUNDS = 4, NAMES = 200 };
@@ -34,7 +34,7 @@ TEST(every_option_takes_effect)
             split(&arena, "valgrind --tool=callgrind --combine-dumps=yes --callgrind-out-file=many.out", ' ');
         FunctionOptions options = {0};
         EACH (name, names)
-            for (OptionKind kind = OPTION_BEFORE; kind <= OPTION_CHAIN; kind++)
+            for (FunctionOptionKind kind = FUNCTION_BEFORE; kind <= FUNCTION_CHAIN; kind++)
                 if (draw(&seed, 3))
                     PUSH(&arena, options, (FunctionOption){*name, kind});
         add_function_options(&arena, &command, options, 1);
@@ -45,10 +45,10 @@ TEST(every_option_takes_effect)
         assert_true(process_output(&arena, as_argv(&arena, command), (Strings){0}, NULL, &output));
         assert_true(read_file(&arena, "many.out", 1 << 28, &dumps, &error));
         EACH (option, options) {
-            const char *sign = option->kind == OPTION_CHAIN
+            const char *sign = option->kind == FUNCTION_CHAIN
                                    ? format(&arena, ") %s'main\n", option->symbol)
                                    : format(&arena, "--dump-%s=%s\n",
-                                            option->kind == OPTION_BEFORE ? "before" : "after", option->symbol);
+                                            option->kind == FUNCTION_BEFORE ? "before" : "after", option->symbol);
             if (!strstr(dumps.data, sign))
                 fail_msg("lost: %s", sign);
         }

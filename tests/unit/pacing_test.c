@@ -1,5 +1,5 @@
 /* Plays programs against the pacing of idle stop, on a machine that is made of numbers. */
-#include "engines/callgrind/pacing.h"
+#include "engines/callgrind/switching/pacing.h"
 
 #include "unit.h"
 

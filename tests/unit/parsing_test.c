@@ -1,6 +1,6 @@
 #include <elf.h>
 
-#include "engines/callgrind/packet.h"
+#include "engines/valgrind/vgdb/packet.h"
 #include "profile/values.h"
 #include "symbols/object.h"
 #include "symbols/pattern.h"

@@ -1,6 +1,6 @@
 /* Plays random programs into contexts as callgrind would, and keeps each region's true total beside them. */
-#include "costs/file.h"
-#include "costs/split.h"
+#include "engines/callgrind/splitting/split.h"
+#include "format/writer.h"
 #include "unit.h"
 
 enum { ROUNDS = 1500, FUNCTIONS = 6, DEEPEST = 9, CHAIN_DEPTH = 50 };
@@ -89,7 +89,7 @@ TEST(totals_and_calls_are_exact_at_every_depth)
         Selector selector = choose_region(&play);
         call(&play, 0, !play.roles[3], false, false);
         FILE *file = fopen("contexts.out", "w");
-        costs_write(&play.costs, &(Heading){"", "", -1}, file);
+        costs_write(&play.costs, &(Heading){"", "", UNKNOWN_CALLS}, file);
         fclose(file);
 
         SplitRequest request = {.selector = &selector};

@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 
-enum { FIRST_CHUNK = 1024, LARGEST_CHUNK = 256 * 1024, ALIGNMENT = alignof(max_align_t) };
+enum { FIRST_CHUNK = 1024, MAX_CHUNK_SIZE = 256 * 1024, ALIGNMENT = alignof(max_align_t) };
 
 struct ArenaBlock {
     alignas(max_align_t) ArenaBlock *newer;
@@ -38,7 +38,7 @@ void *arena_alloc(Arena *arena, size_t size)
 {
     size = (MAX(size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (size > arena->left) {
-        arena->chunk_size = MIN(MAX(2 * arena->chunk_size, FIRST_CHUNK), LARGEST_CHUNK);
+        arena->chunk_size = MIN(MAX(2 * arena->chunk_size, FIRST_CHUNK), MAX_CHUNK_SIZE);
         if (size > arena->chunk_size / 4)
             return memset(arena_resize(arena, NULL, size), 0, size);
         arena->next = arena_resize(arena, NULL, arena->chunk_size);

@@ -1,3 +1,4 @@
+/* Time for deadlines and pauses. All of it is on the monotonic clock. */
 #pragma once
 
 #include <time.h>

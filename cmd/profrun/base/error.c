@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_QUOTED_LINE = 200 };
+enum { MAX_QUOTED_LINE_LENGTH = 200 };
 
 void error_set(Error *error, int status, const char *format, ...)
 {
@@ -30,7 +30,7 @@ void error_set_at(Error *error, Place place, const char *format, ...)
     int length = place.source ? (int)strcspn(place.source, "\n") : 0;
     if (!place.file)
         error_set(error, STATUS_FAILED, "%s", message);
-    else if (length == 0 || length > LONGEST_QUOTED_LINE)
+    else if (length == 0 || length > MAX_QUOTED_LINE_LENGTH)
         error_set(error, STATUS_FAILED, "%s:%d:%d: %s", place.file, place.line, place.column, message);
     else
         error_set(error, STATUS_FAILED, "%s:%d:%d: %.*s\n    %.*s\n    %*s%s", place.file, place.line, place.column,

@@ -10,6 +10,7 @@ enum {
     STATUS_FAILED = 125,
     STATUS_CANNOT_RUN = 126,
     STATUS_NOT_FOUND = 127,
+    STATUS_SIGNAL_BASE = 128, /* a shell adds the signal to this */
 };
 
 typedef struct {

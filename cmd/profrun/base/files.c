@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LONGEST_SAFE_NAME = 100, COPY_BUFFER = 64 * 1024 };
+enum { MAX_SAFE_NAME_LENGTH = 100, COPY_BUFFER = 64 * 1024 };
 
 const char *path_join(Arena *arena, const char *folder, const char *path)
 {
@@ -45,7 +45,7 @@ const char *path_real(Arena *arena, const char *path)
 
 const char *safe_file_name(Arena *arena, const char *text)
 {
-    size_t length = MIN(strlen(text), LONGEST_SAFE_NAME);
+    size_t length = MIN(strlen(text), MAX_SAFE_NAME_LENGTH);
     while (length > 0 && (text[length] & 0xc0) == 0x80)
         length--;
     char *name = copy_bytes(arena, text, length);

@@ -1,4 +1,5 @@
-/* Paths and files. */
+/* Paths and files. Paths are bytes, and are never expanded or normalised. A file that profrun writes goes through
+ * NewFile, so it is never seen half written. */
 #pragma once
 
 #include <stdio.h>

@@ -1,10 +1,10 @@
 #include "base/json.h"
 
 #include "base/files.h"
-#include "base/lines.h"
+#include "base/text_file.h"
 #include "base/unicode.h"
 
-enum { LARGEST_STORED_FILE = 64 << 20 };
+enum { MAX_STORED_FILE_SIZE = 64 << 20 };
 #define STYLE (JSON_INDENT(2) | JSON_REAL_PRECISION(15))
 
 json_t *json_text(const char *string)
@@ -21,21 +21,6 @@ json_t *json_texts(Strings strings)
     return array;
 }
 
-const char *json_member_text(const json_t *object, const char *key, const char *otherwise)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : otherwise;
-}
-
-Strings json_to_strings(Arena *arena, const json_t *array)
-{
-    Strings strings = {0};
-    for (size_t i = 0; i < json_array_size(array); i++)
-        if (json_is_string(json_array_get(array, i)))
-            PUSH(arena, strings, copy(arena, json_string_value(json_array_get(array, i))));
-    return strings;
-}
-
 bool json_to_count(const json_t *value, int64_t *count)
 {
     double real = json_real_value(value);
@@ -45,6 +30,13 @@ bool json_to_count(const json_t *value, int64_t *count)
     }
     *count = json_integer_value(value);
     return json_is_integer(value);
+}
+
+void json_put(json_t *object, const char *key, json_t *value)
+{
+    SCRATCH(arena);
+    if (value)
+        json_object_set_new(object, as_utf8(&arena, key), value);
 }
 
 json_t *json_child(json_t *object, const char *key)
@@ -69,14 +61,16 @@ static bool check_format(const json_t *stored, const char *path, int newest, Err
 json_t *json_read_stored(const char *path, int newest, Error *error)
 {
     SCRATCH(arena);
-    const char *text = read_text(&arena, path, LARGEST_STORED_FILE, error);
-    if (!text)
+    Text content;
+    if (!read_text(&arena, path, MAX_STORED_FILE_SIZE, &content, error))
         return NULL;
     json_error_t problem;
-    json_t *stored = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
-    if (!stored)
+    json_t *stored = json_loadb(content.data, content.length, JSON_REJECT_DUPLICATES, &problem);
+    if (!stored && !is_utf8_text(&content))
+        fail_on_encoding(path, &content, 1, error);
+    else if (!stored)
         error_set(error, STATUS_FAILED, "%s:%d:%d: damaged JSON: %s%s", path, problem.line, problem.column,
-                  problem.text, strstr(text, "\n<<<<<<<") ? "\n  it holds an unresolved merge conflict" : "");
+                  problem.text, strstr(content.data, "\n<<<<<<<") ? "\n  it holds an unresolved merge conflict" : "");
     else if (check_format(stored, path, newest, error))
         return stored;
     json_decref(stored);

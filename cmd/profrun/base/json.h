@@ -1,4 +1,5 @@
-/* Small helpers over jansson. */
+/* What profrun adds to jansson: strings from any bytes, and stored files, which each have a `format` number and are
+ * replaced whole or not at all. */
 #pragma once
 
 #include <jansson.h>
@@ -9,12 +10,10 @@
 /* A JSON string from any bytes. */
 json_t *json_text(const char *string);
 json_t *json_texts(Strings strings);
-/* A member that is a string, or `otherwise`. */
-const char *json_member_text(const json_t *object, const char *key, const char *otherwise);
-/* The strings in an array, copied. */
-Strings json_to_strings(Arena *arena, const json_t *array);
 /* A whole number, also when a tool has rewritten it as 12.0 or 1.2e3. */
 bool json_to_count(const json_t *value, int64_t *count);
+/* Sets a member, whose key may be any bytes, and takes the value over. Does nothing if that is NULL. */
+void json_put(json_t *object, const char *key, json_t *value);
 /* The object's member, added as an empty object if it is missing. */
 json_t *json_child(json_t *object, const char *key);
 

@@ -2,12 +2,12 @@
 
 #include <ctype.h>
 
-enum { LONGEST_WORD = 128 };
+enum { MAX_WORD_LENGTH = 128 };
 
 /* Edit distance, ignoring case, with a swap of neighbours as one edit. */
 static size_t distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
-    size_t rows[3][LONGEST_WORD + 1];
+    size_t rows[3][MAX_WORD_LENGTH + 1];
     for (size_t j = 0; j <= b_length; j++)
         rows[0][j] = j;
     for (size_t i = 1; i <= a_length; i++) {
@@ -27,7 +27,7 @@ bool spelling_offer(Spelling *spelling, const char *candidate)
 {
     size_t wanted = strlen(spelling->wanted), length = strlen(candidate);
     size_t allowed = wanted < 3 ? 1 : MIN(1 + wanted / 4, 4);
-    if (wanted > LONGEST_WORD || length > LONGEST_WORD || MAX(wanted, length) - MIN(wanted, length) > allowed)
+    if (wanted > MAX_WORD_LENGTH || length > MAX_WORD_LENGTH || MAX(wanted, length) - MIN(wanted, length) > allowed)
         return false;
     size_t found = distance(spelling->wanted, wanted, candidate, length);
     if (found > allowed || (spelling->best && found >= spelling->distance))

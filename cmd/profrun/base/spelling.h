@@ -1,4 +1,4 @@
-/* Finding the nearest right spelling. */
+/* Finding the nearest right spelling. It is only ever offered as a hint, never used in place of what the user wrote. */
 #pragma once
 
 #include "base/text.h"

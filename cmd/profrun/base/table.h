@@ -1,4 +1,5 @@
-/* A hash table of fixed-size rows, numbered in the order of their arrival. */
+/* A hash table of fixed-size rows, numbered in the order of their arrival. Rows are never removed, so a row's number
+ * lasts; a pointer to it lasts only until the next is added. */
 #pragma once
 
 #include "base/arena.h"

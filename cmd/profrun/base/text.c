@@ -114,24 +114,28 @@ char *join(Arena *arena, Strings strings, const char *separator)
     return text_string(&text);
 }
 
-char *join_some(Arena *arena, Strings strings, size_t most)
+char *join_some(Arena *arena, Strings strings, size_t max)
 {
-    if (strings.count <= most)
+    if (strings.count <= max)
         return join(arena, strings, ", ");
-    size_t more = strings.count - most;
-    strings.count = most;
+    size_t more = strings.count - max;
+    strings.count = max;
     return format(arena, "%s and %zu more", join(arena, strings, ", "), more);
+}
+
+const char *shell_word(Arena *arena, const char *word)
+{
+    bool is_plain = *word != '\0';
+    for (const char *byte = word; *byte; byte++)
+        is_plain = is_plain && (is_word(*byte) || strchr("%+,-./:=@", *byte));
+    return is_plain ? word : format(arena, "'%s'", replaced(arena, word, "'", "'\\''"));
 }
 
 char *shell_words(Arena *arena, Strings words)
 {
     Strings quoted = {0};
-    EACH (word, words) {
-        bool plain = **word != '\0';
-        for (const char *byte = *word; *byte; byte++)
-            plain = plain && (is_word(*byte) || strchr("%+,-./:=@", *byte));
-        PUSH(arena, quoted, plain ? *word : format(arena, "'%s'", replaced(arena, *word, "'", "'\\''")));
-    }
+    EACH (word, words)
+        PUSH(arena, quoted, shell_word(arena, *word));
     return join(arena, quoted, " ");
 }
 

@@ -30,13 +30,20 @@ char *replaced(Arena *arena, const char *string, const char *old, const char *re
 Strings split(Arena *arena, const char *string, char separator);
 char *join(Arena *arena, Strings strings, const char *separator);
 /* "a, b, c and 4 more" */
-char *join_some(Arena *arena, Strings strings, size_t most);
-/* The words as a POSIX shell would need them typed. */
+char *join_some(Arena *arena, Strings strings, size_t max);
+/* As a POSIX shell would need them typed. */
+const char *shell_word(Arena *arena, const char *word);
 char *shell_words(Arena *arena, Strings words);
 /* 1234567 as "1,234,567". */
 char *with_commas(Arena *arena, int64_t number);
 /* "1 call", "2,000 calls" */
 char *counted(Arena *arena, int64_t number, const char *noun);
+
+/* 0 where the whole is 0. */
+static inline double percent_of(double part, double whole)
+{
+    return whole != 0 ? 100 * part / whole : 0;
+}
 
 bool strings_contain(Strings strings, const char *string);
 void strings_add_once(Arena *arena, Strings *strings, const char *string);

@@ -1,7 +1,5 @@
 #include "costs/costs.h"
 
-#include <strings.h>
-
 void costs_init(Costs *costs, const Events *events)
 {
     size_t counts = events->count * sizeof(Count);
@@ -116,36 +114,6 @@ bool costs_merge(Costs *into, const Costs *from, Error *error)
     }
     merge_records(into, from, renumbered);
     return !into->overflowed || FAIL(error, "a count overflows 64 bits");
-}
-
-int events_find(const Events *events, const char *name)
-{
-    int found = -1;
-    for (size_t i = 0; i < events->count; i++)
-        if (equal(events->names[i], name) || (found < 0 && strcasecmp(events->names[i], name) == 0))
-            found = (int)i;
-    return found;
-}
-
-bool events_equal(const Events *a, const Events *b)
-{
-    return a->count == b->count && memcmp(a->names, b->names, a->count * sizeof(Name)) == 0;
-}
-
-Events events_from(const char *spaced_names)
-{
-    Events events = {0};
-    for (const char *next = spaced_names; *(next += strspn(next, EVENT_SEPARATORS)) && events.count < MOST_EVENTS;) {
-        size_t length = strcspn(next, EVENT_SEPARATORS);
-        events.names[events.count++] = intern_bytes(next, length);
-        next += length;
-    }
-    return events;
-}
-
-const char *events_text(Arena *arena, const Events *events)
-{
-    return join(arena, (Strings){(const char **)events->names, events->count, 0}, " ");
 }
 
 bool is_unnamed(const char *name)

@@ -1,20 +1,13 @@
-/* The one cost model: what a callgrind file holds, whichever engine or tool it came from. */
+/* The one cost model: what a callgrind file holds, whichever engine or tool it came from. It is four tables:
+ * functions, the cost of their lines, their calls, and their jumps. The last three refer to a function by its row
+ * number.
+ *
+ * `totals` is always the sum of all functions' self costs. Rows are only added, through costs_add_*, so that holds. */
 #pragma once
 
 #include "base/error.h"
-#include "base/intern.h"
 #include "base/table.h"
-#include "base/text.h"
-
-/* Signed, because old Xdebug writes negative costs. */
-typedef int64_t Count;
-
-enum { MOST_EVENTS = 32 };
-
-typedef struct {
-    Name names[MOST_EVENTS];
-    size_t count;
-} Events;
+#include "costs/events.h"
 
 typedef struct {
     Name name, file, object;
@@ -69,7 +62,7 @@ typedef struct {
     Arena arena;
     Events events;
     Table functions, lines, calls, jumps;
-    Count totals[MOST_EVENTS];
+    Count totals[MAX_EVENTS];
     int64_t stack_depth; /* how deep contexts go; 0 without true stacks */
     bool has_addresses;
     bool marks_recursion; /* whether FunctionKey.recursion can be trusted */
@@ -96,27 +89,5 @@ static inline const Function *costs_function(const Costs *costs, uint32_t functi
     return table_row(&costs->functions, function);
 }
 
-/* The event's index, in any letter case; or -1. */
-int events_find(const Events *events, const char *name);
-bool events_equal(const Events *a, const Events *b);
-/* A stray carriage return parts names too: at the end of a written line it would be lost. */
-#define EVENT_SEPARATORS " \t\r"
-Events events_from(const char *spaced_names);
-const char *events_text(Arena *arena, const Events *events);
 /* Whether a name is callgrind's stand-in for a function with no symbol. */
 bool is_unnamed(const char *name);
-
-/* Sums that cannot wrap. They stop at the ends of the range, where costs_* report an overflow. */
-static inline Count count_sum(Count a, Count b)
-{
-    Count sum;
-    if (__builtin_add_overflow(a, b, &sum))
-        return b > 0 ? INT64_MAX : INT64_MIN;
-    return sum;
-}
-
-static inline void counts_add(Count *into, const Count *from, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        into[i] = count_sum(into[i], from[i]);
-}

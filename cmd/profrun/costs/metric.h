@@ -1,12 +1,13 @@
-/* What a table can show and be sorted by: an event, or a figure derived from events. */
+/* What a table can show and be sorted by: an event, or a figure derived from events. A count is a weighted sum of
+ * events, and adds up; a rate is one such sum over another, and does not. */
 #pragma once
 
 #include "costs/costs.h"
 
 typedef struct {
     const char *name;
-    Count weights[MOST_EVENTS];
-    Count divisors[MOST_EVENTS]; /* of a rate */
+    Count weights[MAX_EVENTS];
+    Count divisors[MAX_EVENTS]; /* of a rate */
     bool is_rate;
 } Metric;
 typedef VECTOR(Metric) Metrics;

@@ -1,4 +1,4 @@
-#include "costs/split.h"
+#include "costs/tally.h"
 
 static void add_figures(Tally *into, const Tally *from)
 {

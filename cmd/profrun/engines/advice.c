@@ -46,7 +46,7 @@ const char *why_never_called(Arena *arena, const Target *target)
                   target->within.count ? " under its `within` function" : "");
 }
 
-static void advise_on_unnamed(Arena *arena, const Measured *region, Strings *warnings)
+static void advise_on_unnamed(Arena *arena, const MeasuredRegion *region, Strings *warnings)
 {
     typedef struct {
         Name object;
@@ -74,7 +74,7 @@ static bool hands_work_to_threads(const Costs *costs)
     return false;
 }
 
-static void advise_on_threads(const Job *job, const Measured *region, Strings *warnings)
+static void advise_on_threads(const Job *job, const MeasuredRegion *region, Strings *warnings)
 {
     bool is_marker = job->targets->implicit && program_has_markers(job->program);
     bool has_all = job->targets->implicit && !is_marker;

@@ -1,7 +1,8 @@
-/* Warnings that hold whichever engine runs. */
+/* Warnings that hold whichever engine runs. Each gives the cause and the remedy. */
 #pragma once
 
-#include "engines/engine.h"
+#include "engines/job.h"
+#include "engines/measurement.h"
 
 void advise_before(const Job *job, Strings *warnings);
 void advise_after(const Job *job, Measurement *measurement);

@@ -5,8 +5,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "launch/environment.h"
-
 bool markers_are_regions(const Job *job)
 {
     return job->targets->implicit ? program_has_markers(job->program)
@@ -17,40 +15,41 @@ bool markers_check(const Job *job, Error *error)
 {
     size_t count = 0;
     EACH (region, job->profile->regions) {
-        if (region->marker.text && strlen(region->marker.text) >= PROFRUN_LONGEST_NAME)
+        if (region->marker.text && strlen(region->marker.text) >= PROFRUN_NAME_SIZE)
             return FAIL_AT(error, region->marker.place, "a marker's name must be shorter than %d bytes",
-                           PROFRUN_LONGEST_NAME);
-        if (region->marker.text && ++count > PROFRUN_MOST_MARKERS)
+                           PROFRUN_NAME_SIZE);
+        if (region->marker.text && ++count > PROFRUN_MAX_MARKERS)
             return FAIL_AT(error, region->marker.place, "more markers than the limit of %d; choose some with -r",
-                           PROFRUN_MOST_MARKERS);
+                           PROFRUN_MAX_MARKERS);
     }
     return true;
 }
 
 size_t markers_count(const Markers *markers)
 {
-    return markers->table ? MIN(markers->table->count, PROFRUN_MOST_MARKERS) : 0;
+    return markers->table ? MIN(markers->table->count, PROFRUN_MAX_MARKERS) : 0;
 }
 
 size_t markers_index(const Markers *markers, const Region *region)
 {
     size_t index = 0;
     while (index < markers_count(markers) &&
-           strncmp(markers->table->markers[index].name, region->marker.text, PROFRUN_LONGEST_NAME) != 0)
+           strncmp(markers->table->markers[index].name, region->marker.text, PROFRUN_NAME_SIZE) != 0)
         index++;
     return index;
 }
 
-bool markers_open(const Job *job, ProfrunDriver driver, Markers *markers, Strings *environment, Error *error)
+bool markers_open(Execution *execution, ProfrunDriver driver, Markers *markers, Error *error)
 {
-    const char *path = engine_fixed_length_path(job, "markers");
+    const Job *job = execution->job;
+    const char *path = execution_fixed_length_path(execution, "markers");
     int fd = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600),
         cause = fd < 0 ? errno : posix_fallocate(fd, 0, sizeof(ProfrunTable));
     void *memory = cause ? MAP_FAILED : mmap(NULL, sizeof(ProfrunTable), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (fd >= 0)
         close(fd);
     if (memory == MAP_FAILED)
-        return FAIL(error, "cannot write in %s: %s", job->workspace, strerror(cause ? cause : errno));
+        return FAIL(error, "cannot write in %s: %s", execution->workspace, strerror(cause ? cause : errno));
     ProfrunTable *table = markers->table = memory;
     table->version = PROFRUN_TABLE_VERSION;
     table->driver = driver;
@@ -58,7 +57,7 @@ bool markers_open(const Job *job, ProfrunDriver driver, Markers *markers, String
     EACH (region, job->profile->regions)
         if (region->marker.text && markers_index(markers, region) == table->count)
             memcpy(table->markers[table->count++].name, region->marker.text, strlen(region->marker.text));
-    environment_apply(job->arena, environment, format(job->arena, PROFRUN_TABLE_VARIABLE "=%s", path));
+    execution_set_variable(execution, format(job->arena, PROFRUN_TABLE_VARIABLE "=%s", path));
     return true;
 }
 
@@ -73,7 +72,7 @@ void markers_close(Markers *markers)
 const char *markers_region_name(const Job *job, const Markers *markers, size_t index)
 {
     const char *name = markers->table ? markers->table->markers[index].name : "";
-    return *name ? copy_bytes(job->arena, name, strnlen(name, PROFRUN_LONGEST_NAME)) : job->profile->name;
+    return *name ? copy_bytes(job->arena, name, strnlen(name, PROFRUN_NAME_SIZE)) : job->profile->name;
 }
 
 static void warn_of_faults(const Job *job, const Markers *markers, Strings *warnings)
@@ -92,7 +91,7 @@ static void warn_of_faults(const Job *job, const Markers *markers, Strings *warn
     if (markers->table->overflowed)
         WARN(arena, *warnings,
              "some markers were not measured: the limit is %d, with names under %d bytes; choose some with -r",
-             PROFRUN_MOST_MARKERS, PROFRUN_LONGEST_NAME);
+             PROFRUN_MAX_MARKERS, PROFRUN_NAME_SIZE);
     if (markers->table->unknown_library)
         WARN(arena, *warnings, "the program holds a marker library that this profrun cannot talk to; link it again");
 }

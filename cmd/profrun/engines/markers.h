@@ -1,7 +1,9 @@
-/* profrun's side of the table that it shares with the marker library. */
+/* profrun's side of the table that it shares with the marker library. The program can write to that table, so its
+ * counts and names are bounded before they are used. */
 #pragma once
 
-#include "engines/engine.h"
+#include "engines/execution.h"
+#include "engines/measurement.h"
 #include "markers/table.h"
 
 typedef struct {
@@ -13,7 +15,7 @@ bool markers_are_regions(const Job *job);
 /* Refuses more markers, or longer names, than the table holds. */
 bool markers_check(const Job *job, Error *error);
 /* Makes the table and names it in the environment. With PROFRUN_DRIVES_NOTHING, markers do nothing. */
-bool markers_open(const Job *job, ProfrunDriver driver, Markers *markers, Strings *environment, Error *error);
+bool markers_open(Execution *execution, ProfrunDriver driver, Markers *markers, Error *error);
 void markers_close(Markers *markers);
 
 /* How many markers the table knows. */
@@ -25,7 +27,7 @@ const char *markers_region_name(const Job *job, const Markers *markers, size_t i
 
 typedef struct {
     size_t index;
-    Measured region; /* with no costs yet */
+    MeasuredRegion region; /* with no costs yet */
 } MarkerRegion;
 typedef VECTOR(MarkerRegion) MarkerRegions;
 

@@ -76,8 +76,6 @@ Strings environment_for(Arena *arena, const Profile *profile, const Case *chosen
     else
         for (char **variable = environ; *variable; variable++)
             PUSH(arena, environment, *variable);
-    /* valgrind would ask a server for debug files, which can stall a start for minutes. */
-    environment_apply(arena, &environment, "DEBUGINFOD_URLS");
     const char *cwd = profile->cwd.text ? path_real(arena, profile->cwd.text) : NULL;
     if (cwd && environment_get(environment, "PWD"))
         environment_apply(arena, &environment, format(arena, "PWD=%s", cwd));

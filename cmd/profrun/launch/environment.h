@@ -1,8 +1,7 @@
-/* The program's environment, as a list of NAME=VALUE. */
+/* The program's environment, as a list of NAME=VALUE. profrun's own is never changed for the program's sake. */
 #pragma once
 
 #include "profile/profile.h"
-#include "symbols/processor.h"
 
 const char *environment_get(Strings environment, const char *name);
 /* NAME=VALUE sets a variable, and NAME alone removes it. The list is copied first. */

@@ -5,20 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "base/files.h"
 #include "base/process.h"
-
-/* A pipe that a helper held open would keep its reader waiting. */
-static void close_all_but(int kept)
-{
-    SCRATCH(arena);
-    Strings names = list_folder(&arena, "/proc/self/fd");
-    EACH (name, names) {
-        int64_t fd;
-        if (parse_integer(*name, &fd) && fd != kept)
-            close((int)fd);
-    }
-}
 
 bool helper_start(Helper *helper, const char *name, void (*serve)(int socket, const void *argument),
                   const void *argument, Error *error)
@@ -32,9 +19,10 @@ bool helper_start(Helper *helper, const char *name, void (*serve)(int socket, co
     pid_t pid = fork();
     if (pid == 0) {
         prctl(PR_SET_NAME, name);
-        close(ends[0]);
-        close_all_but(ends[1]);
-        serve(ends[1], argument);
+        /* A pipe that a helper held open would keep its reader waiting. */
+        dup2(ends[1], STDIN_FILENO);
+        closefrom(STDOUT_FILENO);
+        serve(STDIN_FILENO, argument);
         _exit(0);
     }
     int cause = errno;

@@ -1,4 +1,5 @@
-/* Runs the engine's command once, in profrun's place: same streams, terminal and signals. */
+/* Runs the engine's command once, in profrun's place: same streams, terminal and signals. It returns only when every
+ * measured process has ended, background ones included. */
 #pragma once
 
 #include "base/error.h"
@@ -28,7 +29,7 @@ typedef struct {
     const char *cwd, *input; /* either may be NULL */
     double timeout;
     bool shows_clock, output_to_stderr;
-    pid_t keeper; /* the workspace's helper */
+    pid_t cleaner; /* the workspace's helper, which is not one of the program's processes */
     void (*say)(const char *message);
 } Launch;
 

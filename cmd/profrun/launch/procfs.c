@@ -5,13 +5,13 @@
 #include "base/files.h"
 #include "base/table.h"
 
-enum { LARGEST_FILE = 64 << 20 };
+enum { MAX_FILE_SIZE = 64 << 20 };
 
 Text procfs_read(Arena *arena, pid_t pid, const char *file)
 {
     Text content;
     Error ignored;
-    read_file(arena, format(arena, "/proc/%d/%s", pid, file), LARGEST_FILE, &content, &ignored);
+    read_file(arena, format(arena, "/proc/%d/%s", pid, file), MAX_FILE_SIZE, &content, &ignored);
     text_string(&content);
     return content;
 }

@@ -1,4 +1,5 @@
-/* What /proc says about other processes. */
+/* What /proc says about other processes. A process can end at any moment, so one that is gone is no error: it has
+ * nothing. */
 #pragma once
 
 #include <sys/types.h>

@@ -19,8 +19,8 @@ Rank rank_from_environment(Arena *arena)
     const char *kind = getenv("ENVIRONMENT"), *slurm_job = getenv("SLURM_JOB_ID"),
                *slurm_step = getenv("SLURM_STEP_ID");
     bool is_batch_script = kind && equal(kind, "BATCH") && !slurm_step;
-    Rank rank = {first_number(ranks, COUNT_OF(ranks) - is_batch_script, -1), first_number(sizes, COUNT_OF(sizes), 0),
-                 getenv("PMIX_NAMESPACE")};
+    size_t trusted = is_batch_script ? COUNT_OF(ranks) - 1 : COUNT_OF(ranks);
+    Rank rank = {first_number(ranks, trusted, -1), first_number(sizes, COUNT_OF(sizes), 0), getenv("PMIX_NAMESPACE")};
     if (!rank.job && slurm_job)
         rank.job = format(arena, "%s.%s", slurm_job, slurm_step ? slurm_step : "0");
     return rank;

@@ -1,4 +1,4 @@
-/* This process's place in an MPI or Slurm job. */
+/* This process's place in an MPI or Slurm job. It is read from the launcher's variables alone. */
 #pragma once
 
 #include "base/text.h"

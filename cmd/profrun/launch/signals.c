@@ -5,8 +5,6 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-#include "base/arena.h"
-
 static sigset_t original_mask, originally_ignored;
 
 void signals_remember(void)
@@ -69,12 +67,8 @@ bool signal_asks_to_end(int number)
     return number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT;
 }
 
-const char *signal_name(int number)
+const char *signal_name(Arena *arena, int number)
 {
-#define NAMED(name) [name] = #name
-    static const char *const names[] = {NAMED(SIGHUP),  NAMED(SIGINT),  NAMED(SIGQUIT), NAMED(SIGILL),  NAMED(SIGTRAP),
-                                        NAMED(SIGABRT), NAMED(SIGBUS),  NAMED(SIGFPE),  NAMED(SIGKILL), NAMED(SIGUSR1),
-                                        NAMED(SIGSEGV), NAMED(SIGUSR2), NAMED(SIGPIPE), NAMED(SIGALRM), NAMED(SIGTERM),
-                                        NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGSYS)};
-    return number > 0 && (size_t)number < COUNT_OF(names) && names[number] ? names[number] : "a signal";
+    const char *name = sigabbrev_np(number);
+    return name ? format(arena, "SIG%s", name) : format(arena, "signal %d", number);
 }

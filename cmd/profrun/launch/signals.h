@@ -2,7 +2,8 @@
 #pragma once
 
 #include <signal.h>
-#include <stdbool.h>
+
+#include "base/text.h"
 
 /* Call first of all. It also plugs any standard stream that is closed, for profrun alone. */
 void signals_remember(void);
@@ -16,5 +17,5 @@ bool signal_was_ignored(int number);
 void signal_self(int number);
 /* SIGINT, SIGTERM, SIGHUP and SIGQUIT. */
 bool signal_asks_to_end(int number);
-/* "SIGSEGV", or "a signal". */
-const char *signal_name(int number);
+/* "SIGSEGV", or "signal 40" for one with no name. */
+const char *signal_name(Arena *arena, int number);

@@ -42,8 +42,8 @@ static void remove_orphans_beside(const char *path, time_t since)
     }
 }
 
-/* The keeper makes the folder itself, so there is no moment at which a kill would leave it behind. */
-static void keep(int socket, const void *pattern)
+/* The cleaner makes the folder itself, so there is no moment at which a kill would leave it behind. */
+static void create_and_clean(int socket, const void *pattern)
 {
     SCRATCH(arena);
     char *path = copy(&arena, pattern), farewell = 0;
@@ -73,23 +73,23 @@ bool workspace_create(Arena *arena, Workspace *workspace, Error *error)
     root = root ? root : "/tmp";
     char *path = format(arena, "%s/profrun-XXXXXX", root);
     *workspace = (Workspace){0};
-    if (!helper_start(&workspace->keeper, "run-keeper", keep, path, error))
+    if (!helper_start(&workspace->cleaner, "run-cleaner", create_and_clean, path, error))
         return false;
-    int socket = workspace->keeper.socket, cause = EIO;
+    int socket = workspace->cleaner.socket, cause = EIO;
     if (recv(socket, &cause, sizeof cause, MSG_WAITALL) > 0 && !cause &&
         recv(socket, path, strlen(path), MSG_WAITALL) > 0) {
         workspace->path = path;
         return true;
     }
-    helper_stop(&workspace->keeper);
+    helper_stop(&workspace->cleaner);
     return FAIL(error, "cannot make a temporary folder in %s: %s", root, strerror(cause));
 }
 
 void workspace_remove(Workspace *workspace)
 {
-    if (workspace->keeper.pid)
-        send(workspace->keeper.socket, "", 1, MSG_NOSIGNAL);
-    helper_stop(&workspace->keeper);
+    if (workspace->cleaner.pid)
+        send(workspace->cleaner.socket, "", 1, MSG_NOSIGNAL);
+    helper_stop(&workspace->cleaner);
     if (workspace->path && path_taken(workspace->path))
         remove_tree(workspace->path);
     workspace->path = NULL;

@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *path;
-    Helper keeper;
+    Helper cleaner;
 } Workspace;
 
 bool workspace_create(Arena *arena, Workspace *workspace, Error *error);

@@ -4,10 +4,11 @@
 #include <yaml.h>
 
 #include "base/intern.h"
-#include "base/lines.h"
 #include "base/table.h"
+#include "base/text_file.h"
+#include "profile/tidy.h"
 
-enum { LARGEST_PROFILE = 1 << 20, DEEPEST_NESTING = 32, HEAVIEST_DOCUMENT = 8 << 20, WEIGHT_OF_A_NODE = 32 };
+enum { MAX_PROFILE_SIZE = 1 << 20, MAX_EXPANDED_SIZE = 8 << 20, WEIGHT_OF_A_NODE = 32 };
 
 typedef struct {
     Name name;
@@ -17,7 +18,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const char *path;
-    Strings line_starts;
+    Text content;
+    Strings lines; /* for messages; none if the file is in UTF-16 */
     yaml_parser_t parser;
     yaml_event_t event;
     Table anchors;
@@ -27,7 +29,7 @@ typedef struct {
 
 static Place place_of(const Parser *parser, yaml_mark_t mark)
 {
-    const char *source = mark.line < parser->line_starts.count ? parser->line_starts.items[mark.line] : NULL;
+    const char *source = mark.line < parser->lines.count ? parser->lines.items[mark.line] : NULL;
     return (Place){parser->path, source, (int)mark.line + 1, (int)mark.column + 1};
 }
 
@@ -38,16 +40,21 @@ static bool fail_on_star(Parser *parser, Place place)
                    "  put a name that begins with a wildcard in quotes, as in \"*name\"");
 }
 
+/* libyaml gives only an offset for a character that it cannot take. */
+static yaml_mark_t mark_at(const Parser *parser, size_t offset)
+{
+    const char *before = copy_bytes(parser->arena, parser->content.data, MIN(offset + 1, parser->content.length));
+    Strings lines = split_lines(parser->arena, before);
+    return lines.count ? (yaml_mark_t){.line = lines.count - 1, .column = strlen(lines.items[lines.count - 1]) - 1}
+                       : (yaml_mark_t){0};
+}
+
 static bool fail_on_syntax(Parser *parser)
 {
     const yaml_parser_t *yaml = &parser->parser;
-    yaml_mark_t mark = yaml->problem_mark;
-    if (yaml->error == YAML_READER_ERROR) {
-        const char *const *starts = parser->line_starts.items, *at = starts[0] + yaml->problem_offset;
-        for (mark.line = 0; mark.line + 1 < parser->line_starts.count && starts[mark.line + 1] <= at;)
-            mark.line++;
-        mark.column = (size_t)(at - starts[mark.line]);
-    }
+    if (yaml->error == YAML_READER_ERROR && !is_utf8_text(&parser->content))
+        return fail_on_encoding(parser->path, &parser->content, 1, parser->error);
+    yaml_mark_t mark = yaml->error == YAML_READER_ERROR ? mark_at(parser, yaml->problem_offset) : yaml->problem_mark;
     Place place = place_of(parser, mark);
     const char *problem = yaml->problem ? yaml->problem : "bad syntax", *context = yaml->context ? yaml->context : "";
     if (place.source && place.source[strspn(place.source, " -")] == '\t')
@@ -71,7 +78,7 @@ static bool advance(Parser *parser)
 static bool add_weight(Parser *parser, size_t weight, Place place)
 {
     parser->weight += weight;
-    return parser->weight <= HEAVIEST_DOCUMENT ||
+    return parser->weight <= MAX_EXPANDED_SIZE ||
            FAIL_AT(parser->error, place, "the profile, with its aliases expanded, is past the limit of 8 MiB");
 }
 
@@ -86,6 +93,9 @@ static bool read_scalar(Parser *parser, Node *node)
         return FAIL_AT(parser->error, node->place, "a value cannot hold a zero byte");
     if (plain && (starts_with(text, "“") || starts_with(text, "‘")))
         return FAIL_AT(parser->error, node->place, "these are typographic quotes; YAML needs straight ones");
+    /* One comes this far only where the file could not be tidied, as in UTF-16. */
+    if (plain && (starts_with(text, NO_BREAK_SPACE) || ends_with(text, NO_BREAK_SPACE)))
+        return FAIL_AT(parser->error, node->place, "this has a no-break space beside it; YAML needs a plain space");
     return add_weight(parser, strlen(text), node->place);
 }
 
@@ -175,8 +185,8 @@ static const Node *read_node(Parser *parser, int depth)
             fail_on_star(parser, place);
         return named && add_weight(parser, named->node->weight, place) ? named->node : NULL;
     }
-    if (depth > DEEPEST_NESTING) {
-        error_set_at(parser->error, place, "the profile is nested deeper than the limit of %d", DEEPEST_NESTING);
+    if (depth > MAX_NESTING) {
+        error_set_at(parser->error, place, "the profile is nested deeper than the limit of %d", MAX_NESTING);
         return NULL;
     }
     Node *node = NEW(parser->arena, Node, 1);
@@ -214,37 +224,20 @@ static const Node *read_stream(Parser *parser)
     return NULL;
 }
 
-/* Removes what editors and web pages leave behind unseen: blanks at the end of a line, no-break spaces
- * in indentation and after a colon, and DOS's end-of-file mark. */
-static const char *tidied(Arena *arena, const char *source)
-{
-    Text text = {.arena = arena};
-    for (; *source && !equal(source, "\x1a\n"); source++) {
-        bool no_break = starts_with(source, "\xc2\xa0");
-        if (no_break && (text.length == 0 || strchr("\n :,-", text.data[text.length - 1]) || source[2] == '\n')) {
-            text_add_char(&text, ' ');
-            source++;
-            continue;
-        }
-        while (*source == '\n' && text.length > 0 && strchr(" \t", text.data[text.length - 1]))
-            text.length--;
-        text_add_char(&text, *source);
-    }
-    return text_string(&text);
-}
-
 const Node *document_read(Arena *arena, const char *path, Error *error)
 {
-    const char *text = read_text(arena, path, LARGEST_PROFILE, error);
-    if (!text)
-        return NULL;
-    text = tidied(arena, text);
     Parser parser = {.arena = arena, .path = path, .anchors = TABLE(Name, Named), .error = error};
-    PUSH(arena, parser.line_starts, text);
-    for (const char *end = text; *(end = strchrnul(end, '\n'));)
-        PUSH(arena, parser.line_starts, ++end);
+    if (!read_text(arena, path, MAX_PROFILE_SIZE, &parser.content, error))
+        return NULL;
+    if (is_utf8_text(&parser.content)) {
+        const char *tidied = tidy_profile(arena, parser.content.data);
+        parser.content = (Text){.arena = arena};
+        text_add(&parser.content, tidied);
+        parser.lines = split_lines(arena, tidied);
+    }
     yaml_parser_initialize(&parser.parser);
-    yaml_parser_set_input_string(&parser.parser, (const unsigned char *)text, strlen(text));
+    yaml_parser_set_input_string(&parser.parser, (const unsigned char *)text_string(&parser.content),
+                                 parser.content.length);
     const Node *root = read_stream(&parser);
     yaml_event_delete(&parser.event);
     yaml_parser_delete(&parser.parser);

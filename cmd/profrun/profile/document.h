@@ -1,4 +1,5 @@
-/* YAML as a tree, with aliases and merge keys resolved. */
+/* A YAML file as a tree, with aliases and merge keys resolved. libyaml decodes it, from UTF-8 or from UTF-16 with a
+ * byte-order mark. Every node knows its place, all text is UTF-8, and no mapping has a key twice. */
 #pragma once
 
 #include "base/error.h"

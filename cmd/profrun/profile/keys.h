@@ -1,10 +1,10 @@
-/* The keys of a profile. */
+/* The keys of a profile. Each is one row of a table. An unknown or repeated key is an error, never passed over. */
 #pragma once
 
 #include "profile/values.h"
 
 /* The value of `extends`, if the document has one. */
-bool keys_find_base(Arena *arena, const Node *root, Word *base, Error *error);
+bool keys_find_base(Arena *arena, const Node *root, LocatedText *base, Error *error);
 /* Sets what the document says, over what `profile` holds already. */
 bool keys_apply(Arena *arena, const Node *root, Profile *profile, Error *error);
 /* Every key, as "stacks" or "regions.within". The schema and the manual are tested against this. */

@@ -6,17 +6,17 @@
 
 enum { PROFILE_FORMAT = 1 };
 
-/* `text` is NULL when the key is absent. */
+/* Text that the user wrote, with its place. `text` is NULL when the key is absent. */
 typedef struct {
     const char *text;
     Place place;
-} Word;
-typedef VECTOR(Word) Words;
+} LocatedText;
+typedef VECTOR(LocatedText) LocatedTexts;
 
 typedef enum { UNSET, NO, YES } Choice;
 
 typedef struct {
-    Word subject; /* as written */
+    LocatedText subject; /* as written */
     enum { LIMIT_TOTAL, LIMIT_PER_CALL, LIMIT_CALLS, LIMIT_FUNCTION_CALLS } kind;
     const char *name;  /* the event, or the function */
     const char *bound; /* as written */
@@ -28,19 +28,19 @@ typedef VECTOR(Limit) Limits;
 typedef enum { REGION_PROGRAM, REGION_FUNCTIONS, REGION_WINDOW, REGION_MARKER } RegionKind;
 
 typedef struct {
-    Word name;
-    Words functions, within, exclude, from, to;
-    Word object, marker;
+    LocatedText name;
+    LocatedTexts functions, within, exclude, from, to;
+    LocatedText object, marker;
     Choice optional, all_threads;
     int64_t skip, count; /* a count of 0 keeps every call */
     Limits limits;
 } Region;
 
 typedef struct {
-    Word name;
-    Words args;
+    LocatedText name;
+    LocatedTexts args;
     Strings env;
-    Word input;
+    LocatedText input;
 } Case;
 
 enum { EVENT_CACHE = 1, EVENT_BRANCHES = 2, EVENT_SYSCALLS = 4, EVENT_BUS = 8 };
@@ -50,34 +50,30 @@ typedef enum { START_AUTO, START_YES, START_NO, START_AT_FUNCTION } StartMode;
 
 typedef struct {
     const char *name;
-    Word description;
     VECTOR(Region) regions;
-    Words toggle_collect;
+    LocatedTexts toggle_collect;
     StartMode start;
-    Words start_functions;
+    LocatedTexts start_functions;
     Choice collect_atstart, children, reproducible, fixed_random;
-    Words skipped_children, passed_env;
+    LocatedTexts skipped_children, passed_env;
     unsigned events, detail, separate;
     int64_t stacks; /* -1 when absent */
     int64_t entry_depth, max_dumps;
-    Words command;
+    LocatedTexts command;
     VECTOR(Case) cases;
     Strings env; /* NAME=VALUE, or NAME alone to remove it */
-    Word input, cwd;
+    LocatedText input, cwd;
     double timeout; /* seconds; 0 for none */
     Limits limits;
-    Word output_dir, output_name;
+    LocatedText output_dir, output_name;
     int64_t keep; /* 0 keeps every run */
-    Word engine, valgrind_path;
-    Words valgrind_args;
+    LocatedText engine, valgrind_path;
+    LocatedTexts valgrind_args;
 } Profile;
 
 /* The profile of a run without -p. */
 Profile profile_default(void);
-/* `name` is a path, or the name of a profile in one of the usual folders. */
-bool profile_load(Arena *arena, const char *name, Profile *profile, Error *error);
-/* The names that -p would find. */
-Strings profile_names(Arena *arena);
+bool profile_has_limits(const Profile *profile);
 
 RegionKind region_kind(const Region *region);
 /* Replaces the region of the same name, if there is one. */

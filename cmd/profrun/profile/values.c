@@ -93,24 +93,24 @@ bool parse_duration(const char *text, double *seconds)
     return true;
 }
 
-static bool expect_scalar(Reading *reading, const Node *node)
+static bool expect_scalar(KeyReader *reader, const Node *node)
 {
     if (node->kind == NODE_NULL || (node->text && !*node->text))
-        return FAIL_AT(reading->error, node->place, "'%s' needs a value", reading->key);
-    return node->text || FAIL_AT(reading->error, node->place, "'%s' takes plain text here, not a %s", reading->key,
+        return FAIL_AT(reader->error, node->place, "'%s' needs a value", reader->key);
+    return node->text || FAIL_AT(reader->error, node->place, "'%s' takes plain text here, not a %s", reader->key,
                                  node->kind == NODE_LIST ? "list" : "mapping");
 }
 
-bool expect_map(Reading *reading, const Node *node)
+bool expect_map(KeyReader *reader, const Node *node)
 {
     return node->kind == NODE_MAP || node->kind == NODE_NULL ||
-           FAIL_AT(reading->error, node->place, "%s must be a mapping of 'key: value' pairs%s", reading->key,
+           FAIL_AT(reader->error, node->place, "%s must be a mapping of 'key: value' pairs%s", reader->key,
                    node->text && strchr(node->text, ':') ? "\n  a space must follow each colon" : "");
 }
 
-int read_one_of(Reading *reading, const Node *node, const char *const *words)
+int read_one_of(KeyReader *reader, const Node *node, const char *const *words)
 {
-    if (!expect_scalar(reading, node))
+    if (!expect_scalar(reader, node))
         return -1;
     Strings known = {0};
     Spelling spelling = {.wanted = node->text};
@@ -118,25 +118,25 @@ int read_one_of(Reading *reading, const Node *node, const char *const *words)
         if (same_key(node->text, words[i]))
             return i;
         spelling_offer(&spelling, words[i]);
-        PUSH(reading->arena, known, words[i]);
+        PUSH(reader->arena, known, words[i]);
     }
-    error_set_at(reading->error, node->place, "'%s' cannot be '%s'; it takes: %s%s", reading->key, node->text,
-                 join(reading->arena, known, ", "), spelling_hint(reading->arena, &spelling));
+    error_set_at(reader->error, node->place, "'%s' cannot be '%s'; it takes: %s%s", reader->key, node->text,
+                 join(reader->arena, known, ", "), spelling_hint(reader->arena, &spelling));
     return -1;
 }
 
-bool read_flags(Reading *reading, const Node *node, const char *const *words, unsigned *flags)
+bool read_flags(KeyReader *reader, const Node *node, const char *const *words, unsigned *flags)
 {
-    Words given;
+    LocatedTexts given;
     *flags = 0;
-    if (!read_names(reading, node, &given))
+    if (!read_names(reader, node, &given))
         return false;
     EACH (word, given) {
-        Strings pieces = split(reading->arena, replaced(reading->arena, word->text, ",", " "), ' ');
+        Strings pieces = split(reader->arena, replaced(reader->arena, word->text, ",", " "), ' ');
         EACH (piece, pieces) {
             if (!**piece)
                 continue;
-            int index = read_one_of(reading, &(Node){.kind = NODE_SCALAR, .place = word->place, .text = *piece}, words);
+            int index = read_one_of(reader, &(Node){.kind = NODE_SCALAR, .place = word->place, .text = *piece}, words);
             if (index < 0)
                 return false;
             *flags |= 1U << index;
@@ -145,23 +145,23 @@ bool read_flags(Reading *reading, const Node *node, const char *const *words, un
     return true;
 }
 
-bool read_number(Reading *reading, const Node *node, int64_t lowest, int64_t highest, int64_t *number)
+bool read_number(KeyReader *reader, const Node *node, int64_t lowest, int64_t highest, int64_t *number)
 {
     long double amount;
-    if (!expect_scalar(reading, node))
+    if (!expect_scalar(reader, node))
         return false;
     if (!parse_amount(node->text + (*node->text == '+'), &amount) || amount < lowest || amount > highest ||
         amount != (long double)(int64_t)amount)
-        return FAIL_AT(reading->error, node->place, "'%s' must be a whole number from %s to %s, not '%s'", reading->key,
-                       with_commas(reading->arena, lowest), with_commas(reading->arena, highest), node->text);
+        return FAIL_AT(reader->error, node->place, "'%s' must be a whole number from %s to %s, not '%s'", reader->key,
+                       with_commas(reader->arena, lowest), with_commas(reader->arena, highest), node->text);
     *number = (int64_t)amount;
     return true;
 }
 
-bool read_word(Reading *reading, const Node *node, void *field)
+bool read_string(KeyReader *reader, const Node *node, void *field)
 {
-    *(Word *)field = (Word){node->text, node->place};
-    return expect_scalar(reading, node);
+    *(LocatedText *)field = (LocatedText){node->text, node->place};
+    return expect_scalar(reader, node);
 }
 
 /* In [f(int, char)], YAML splits at the comma; the open parenthesis shows that the name goes on. */
@@ -174,78 +174,77 @@ static bool is_unfinished(const char *name)
     return depth > 0 && depth < 100;
 }
 
-static bool add_name(Reading *reading, const Node *node, Words *words)
+static bool add_name(KeyReader *reader, const Node *node, LocatedTexts *words)
 {
-    enum { LONGEST_NAME = 16384 };
+    enum { MAX_NAME_LENGTH = 16384 };
     if (node->kind == NODE_LIST) {
         EACH (item, node->members)
-            if (!add_name(reading, item->value, words))
+            if (!add_name(reader, item->value, words))
                 return false;
         return true;
     }
-    if (!expect_scalar(reading, node))
+    if (!expect_scalar(reader, node))
         return false;
-    Word *last = words->count ? &words->items[words->count - 1] : NULL;
-    if (last && strlen(last->text) < LONGEST_NAME / 16 && is_unfinished(last->text))
-        last->text = format(reading->arena, "%s, %s", last->text, node->text);
+    LocatedText *last = words->count ? &words->items[words->count - 1] : NULL;
+    if (last && strlen(last->text) < MAX_NAME_LENGTH / 16 && is_unfinished(last->text))
+        last->text = format(reader->arena, "%s, %s", last->text, node->text);
     else
-        PUSH(reading->arena, *words, (Word){trimmed(reading->arena, node->text), node->place});
-    return strlen(node->text) <= LONGEST_NAME ||
-           FAIL_AT(reading->error, node->place, "a name is longer than the limit of %d bytes", LONGEST_NAME);
+        PUSH(reader->arena, *words, (LocatedText){trimmed(reader->arena, node->text), node->place});
+    return strlen(node->text) <= MAX_NAME_LENGTH ||
+           FAIL_AT(reader->error, node->place, "a name is longer than the limit of %d bytes", MAX_NAME_LENGTH);
 }
 
-bool read_names(Reading *reading, const Node *node, void *field)
+bool read_names(KeyReader *reader, const Node *node, void *field)
 {
-    *(Words *)field = (Words){0};
-    return node->kind == NODE_NULL || add_name(reading, node, field);
+    *(LocatedTexts *)field = (LocatedTexts){0};
+    return node->kind == NODE_NULL || add_name(reader, node, field);
 }
 
-bool read_arguments(Reading *reading, const Node *node, void *field)
+bool read_arguments(KeyReader *reader, const Node *node, void *field)
 {
-    Words *words = field;
-    *words = (Words){0};
+    LocatedTexts *words = field;
+    *words = (LocatedTexts){0};
     if (node->kind == NODE_SCALAR)
-        PUSH(reading->arena, *words, (Word){node->text, node->place});
+        PUSH(reader->arena, *words, (LocatedText){node->text, node->place});
     if (node->kind == NODE_MAP)
-        return FAIL_AT(reading->error, node->place, "'%s' takes a list, not a mapping", reading->key);
+        return FAIL_AT(reader->error, node->place, "'%s' takes a list, not a mapping", reader->key);
     EACH (item, node->members) {
         if (!item->value->text)
-            return expect_scalar(reading, item->value);
-        PUSH(reading->arena, *words, (Word){item->value->text, item->value->place});
+            return expect_scalar(reader, item->value);
+        PUSH(reader->arena, *words, (LocatedText){item->value->text, item->value->place});
     }
     return true;
 }
 
-bool read_choice(Reading *reading, const Node *node, void *field)
+bool read_choice(KeyReader *reader, const Node *node, void *field)
 {
-    if (!expect_scalar(reading, node))
+    if (!expect_scalar(reader, node))
         return false;
     *(Choice *)field = parse_choice(node->text);
     return *(Choice *)field != UNSET ||
-           FAIL_AT(reading->error, node->place, "'%s' must be yes or no, not '%s'", reading->key, node->text);
+           FAIL_AT(reader->error, node->place, "'%s' must be yes or no, not '%s'", reader->key, node->text);
 }
 
-bool read_duration(Reading *reading, const Node *node, void *field)
+bool read_duration(KeyReader *reader, const Node *node, void *field)
 {
-    return expect_scalar(reading, node) &&
+    return expect_scalar(reader, node) &&
            (parse_duration(node->text, field) ||
-            FAIL_AT(reading->error, node->place, "'%s' is not a length of time, such as 90s, 10m or 1h30m",
-                    node->text));
+            FAIL_AT(reader->error, node->place, "'%s' is not a length of time, such as 90s, 10m or 1h30m", node->text));
 }
 
-bool read_environment(Reading *reading, const Node *node, void *field)
+bool read_environment(KeyReader *reader, const Node *node, void *field)
 {
     Strings *settings = field;
-    if (!expect_map(reading, node))
+    if (!expect_map(reader, node))
         return false;
     EACH (member, node->members) {
         const char *name = member->key->text, *value = member->value->text;
         if (!*name || strchr(name, '='))
-            return FAIL_AT(reading->error, member->key->place, "'%s' cannot name a variable; write NAME: VALUE", name);
+            return FAIL_AT(reader->error, member->key->place, "'%s' cannot name a variable; write NAME: VALUE", name);
         if (!value)
-            return expect_scalar(reading, member->value);
+            return expect_scalar(reader, member->value);
         bool removes = member->value->kind == NODE_NULL && *value;
-        PUSH(reading->arena, *settings, removes ? name : format(reading->arena, "%s=%s", name, value));
+        PUSH(reader->arena, *settings, removes ? name : format(reader->arena, "%s=%s", name, value));
     }
     return true;
 }

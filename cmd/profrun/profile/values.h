@@ -1,4 +1,5 @@
-/* Readers for the kinds of value that profile keys take. */
+/* Readers for the kinds of value that profile keys take. Each takes the spellings that people use, and refuses an
+ * ambiguous one with its place. */
 #pragma once
 
 #include "profile/document.h"
@@ -8,7 +9,7 @@ typedef struct {
     Arena *arena;
     const char *key; /* for messages */
     Error *error;
-} Reading;
+} KeyReader;
 
 /* Whether two spellings differ only in letter case and in `_` for `-`. */
 bool same_key(const char *a, const char *b);
@@ -20,17 +21,16 @@ bool parse_amount(const char *text, long double *amount);
 bool parse_duration(const char *text, double *seconds);
 
 /* The index of the node's text in `words`, which ends with NULL; or -1. */
-int read_one_of(Reading *reading, const Node *node, const char *const *words);
+int read_one_of(KeyReader *reader, const Node *node, const char *const *words);
 /* Bit N is set for word N. */
-bool read_flags(Reading *reading, const Node *node, const char *const *words, unsigned *flags);
-bool read_number(Reading *reading, const Node *node, int64_t lowest, int64_t highest, int64_t *number);
-bool expect_map(Reading *reading, const Node *node);
+bool read_flags(KeyReader *reader, const Node *node, const char *const *words, unsigned *flags);
+bool read_number(KeyReader *reader, const Node *node, int64_t lowest, int64_t highest, int64_t *number);
+bool expect_map(KeyReader *reader, const Node *node);
 
-/* `field` points at a Word, Words, Words, Choice, double, Strings and Limits, in this order. */
-bool read_word(Reading *reading, const Node *node, void *field);
-bool read_names(Reading *reading, const Node *node, void *field);
-bool read_arguments(Reading *reading, const Node *node, void *field);
-bool read_choice(Reading *reading, const Node *node, void *field);
-bool read_duration(Reading *reading, const Node *node, void *field);
-bool read_environment(Reading *reading, const Node *node, void *field);
-bool read_limits(Reading *reading, const Node *node, void *field);
+/* `field` points at a LocatedText, LocatedTexts, LocatedTexts, Choice, double and Strings, in this order. */
+bool read_string(KeyReader *reader, const Node *node, void *field);
+bool read_names(KeyReader *reader, const Node *node, void *field);
+bool read_arguments(KeyReader *reader, const Node *node, void *field);
+bool read_choice(KeyReader *reader, const Node *node, void *field);
+bool read_duration(KeyReader *reader, const Node *node, void *field);
+bool read_environment(KeyReader *reader, const Node *node, void *field);

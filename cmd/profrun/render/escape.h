@@ -1,4 +1,4 @@
-/* Keeps users' text as text in each format. */
+/* Keeps users' text as text in each format. The results are valid UTF-8, with control characters spelled out. */
 #pragma once
 
 #include "base/text.h"

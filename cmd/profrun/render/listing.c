@@ -3,9 +3,9 @@
 #include <sys/stat.h>
 
 #include "base/files.h"
-#include "base/lines.h"
+#include "base/text_file.h"
 
-enum { LARGEST_SOURCE = 32 << 20, TAB_WIDTH = 4 };
+enum { MAX_SOURCE_SIZE = 32 << 20, TAB_WIDTH = 4 };
 
 typedef struct {
     Arena *arena;
@@ -107,12 +107,12 @@ void listing_read_source(Arena *arena, const View *view, Strings source_maps, Li
 {
     Error ignored;
     const char *path = find_source(arena, file->path, source_maps);
-    const char *text = path ? read_text(arena, path, LARGEST_SOURCE, &ignored) : NULL;
-    if (!text)
+    Text content;
+    if (!path || !read_text(arena, path, MAX_SOURCE_SIZE, &content, &ignored) || strlen(content.data) < content.length)
         return;
     struct stat source, run;
     file->found_at = path;
-    file->text = split(arena, text, '\n');
+    file->text = split_lines(arena, content.data);
     if (view->region->path && stat(path, &source) == 0 && stat(view->region->path, &run) == 0)
         file->is_newer = source.st_mtime != run.st_mtime ? source.st_mtime > run.st_mtime
                                                          : source.st_mtim.tv_nsec > run.st_mtim.tv_nsec;
@@ -144,8 +144,9 @@ const char *listing_text(Arena *arena, const ListedFile *file, uint32_t number)
         return number == 0 ? "(no line information)" : "";
     Text text = {.arena = arena};
     for (const char *next = file->text.items[number - 1]; *next; next++)
-        do
-            text_add_char(&text, *next == '\t' ? ' ' : *next);
-        while (*next == '\t' && text.length % TAB_WIDTH);
+        if (*next == '\t')
+            text_printf(&text, "%*s", (int)(TAB_WIDTH - text.length % TAB_WIDTH), "");
+        else
+            text_add_char(&text, *next);
     return text_string(&text);
 }

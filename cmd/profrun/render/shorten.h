@@ -1,4 +1,4 @@
-/* Fitting printable text to a terminal. */
+/* Fitting printable text to a terminal. A result is never wider than was asked, and never splits a character. */
 #pragma once
 
 #include "base/text.h"

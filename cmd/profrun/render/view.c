@@ -2,35 +2,91 @@
 
 #include <math.h>
 
+#include "analysis/hide.h"
 #include "symbols/demangle.h"
 
 const char inferred_stacks_note[] =
     "stacks are inferred from calls between functions; set `stacks` in the profile for true ones";
 
-const char *view_title(Arena *arena, const View *view)
+typedef VECTOR(Pattern) Patterns;
+
+static bool is_hidden(const void *self, Name function)
 {
-    Count calls = run_region_calls(view->region);
-    return format(arena, "%s: %s%s%s %s", view->region->name, calls >= 0 ? counted(arena, calls, "call") : "",
-                  calls >= 0 ? ", " : "", with_commas(arena, view_count(view, view->costs.totals)), view->metric->name);
+    EACH (pattern, *(const Patterns *)self)
+        if (pattern_match_name(pattern, function) || glob_match(pattern->text, function))
+            return true;
+    return false;
 }
 
-Strings region_caveats(Arena *arena, const json_t *record)
+bool view_open(Arena *arena, const StoredRun *run, RegionRecord *region, ViewOptions options, View *view, Error *error)
+{
+    *view = (View){.region = region};
+    Patterns hidden = {0};
+    EACH (text, options.hidden)
+        PUSH(arena, hidden, pattern_compile(arena, *text));
+    if (!stored_run_load(run, region, options.keep | (hidden.count ? KEEP_STACKS : 0), &view->costs, error))
+        return false;
+    if (hidden.count)
+        costs_hide(&view->costs, (NameFilter){is_hidden, &hidden});
+    view->summary = summarise(arena, &view->costs, options.grouping);
+    view->metrics = metrics_for(arena, &view->costs.events);
+    view->metric = options.event ? metric_find(arena, view->metrics, options.event, error) : view->metrics.items;
+    return view->metric &&
+           (!view->metric->is_rate ||
+            FAIL(error, "'%s' is a rate, which does not add up; `report --sort` takes it", view->metric->name));
+}
+
+void view_release(View *view)
+{
+    costs_release(&view->costs);
+}
+
+bool *view_matches(Arena *arena, const View *view, const Pattern *pattern, size_t *count)
+{
+    size_t items = view->summary.items.count;
+    Match best = MATCH_TAIL, *matches = NEW(arena, Match, items);
+    for (size_t i = 0; i < items; i++) {
+        matches[i] = pattern_match_name(pattern, view->summary.items.items[i].name);
+        best = MAX(best, matches[i]);
+    }
+    bool *chosen = NEW(arena, bool, items);
+    *count = 0;
+    for (size_t i = 0; i < items; i++)
+        if (matches[i] == best) {
+            chosen[i] = true;
+            ++*count;
+        }
+    return chosen;
+}
+
+const char *with_calls(Arena *arena, const RegionRecord *region, const char *totals)
+{
+    return region->calls == UNKNOWN_CALLS ? totals
+                                          : format(arena, "%s, %s", counted(arena, region->calls, "call"), totals);
+}
+
+const char *view_title(Arena *arena, const View *view)
+{
+    const char *total = with_commas(arena, view_count(view, view->costs.totals));
+    return format(arena, "%s: %s %s", view->region->name, with_calls(arena, view->region, total), view->metric->name);
+}
+
+Strings region_caveats(Arena *arena, const RegionRecord *region)
 {
     Strings caveats = {0};
-    Count estimated = 0;
-    if (json_object_get(record, "empty"))
-        PUSH(arena, caveats, format(arena, "measured nothing: %s", json_member_text(record, "empty", "")));
-    if (json_object_get(record, "accuracy"))
-        PUSH(arena, caveats, json_member_text(record, "accuracy", ""));
-    if (json_object_get(record, "upper_bound"))
+    if (region->why_empty)
+        PUSH(arena, caveats, format(arena, "measured nothing: %s", region->why_empty));
+    if (region->accuracy)
+        PUSH(arena, caveats, region->accuracy);
+    if (region->is_upper_bound)
         PUSH(arena, caveats, "the total is only an upper bound");
-    if (json_object_get(record, "inner_calls"))
+    if (region->inner_calls_are_bounds)
         PUSH(arena, caveats,
              "the call counts of its functions are upper bounds: they may include calls from outside the region");
-    if (json_to_count(json_object_get(record, "estimated"), &estimated) && estimated)
-        PUSH(
-            arena, caveats,
-            format(arena, "%s of its cost is shared out among functions by proportion", with_commas(arena, estimated)));
+    if (region->estimated)
+        PUSH(arena, caveats,
+             format(arena, "%s of its cost is shared out among functions by proportion",
+                    with_commas(arena, region->estimated)));
     return caveats;
 }
 

@@ -1,12 +1,13 @@
-/* One region, loaded and ready to be shown. */
+/* One region, loaded and ready to be shown. Its summary points at its costs, so an open view must not move. */
 #pragma once
 
-#include "costs/diff.h"
-#include "costs/stacks.h"
-#include "store/run.h"
+#include "analysis/diff.h"
+#include "analysis/stacks.h"
+#include "store/stored_run.h"
+#include "symbols/pattern.h"
 
 typedef struct {
-    const RunRegion *region;
+    const RegionRecord *region;
     Costs costs;
     Summary summary;
     Metrics metrics;
@@ -14,10 +15,25 @@ typedef struct {
     const RegionChange *change; /* against an older run; or NULL */
 } View;
 
+typedef struct {
+    unsigned keep; /* as for costs_load */
+    Grouping grouping;
+    Strings hidden;    /* patterns of the functions to fold into their callers */
+    const char *event; /* NULL for the first */
+} ViewOptions;
+
+/* Release the view even if this fails. */
+bool view_open(Arena *arena, const StoredRun *run, RegionRecord *region, ViewOptions options, View *view, Error *error);
+void view_release(View *view);
+/* A flag for each item of the summary: whether the name means it, by the rules for regions. */
+bool *view_matches(Arena *arena, const View *view, const Pattern *pattern, size_t *count);
+
+/* "1,000 calls, TOTALS", or only the totals if the calls are not known. */
+const char *with_calls(Arena *arena, const RegionRecord *region, const char *totals);
 /* "query: 1,000 calls, 186,050 Ir" */
 const char *view_title(Arena *arena, const View *view);
 /* What a reader must know about these figures: that they are sampled, bounds, and so on. */
-Strings region_caveats(Arena *arena, const json_t *record);
+Strings region_caveats(Arena *arena, const RegionRecord *region);
 
 static inline Count view_count(const View *view, const Count *counts)
 {

@@ -1,5 +1,6 @@
-#include "base/files.h"
-#include "store/record.h"
+#include "store/fingerprint.h"
+
+static const char *const part_names[FINGERPRINT_PARTS] = {"engine", "libc", "compiler", "processor", "settings"};
 
 static const char *compilers_of(Arena *arena, const Object *object)
 {
@@ -62,27 +63,52 @@ static const char *settings_of(Arena *arena, const Profile *profile, const Plan 
     return text_string(&text);
 }
 
-json_t *fingerprint_of(const Job *job, const Engine *engine, const Plan *plan)
+Fingerprint fingerprint_of(const Job *job, const Engine *engine, const Plan *plan)
 {
-    SCRATCH(arena);
+    Arena *arena = job->arena;
     const Object *measured = job->targets->regions.items[0].object;
-    return json_pack(
-        "{s:o, s:o, s:o, s:o, s:o}", "engine", json_text(format(&arena, "%s %s", engine->name, plan->version)), "libc",
-        json_text(libc_of(&arena, job->program)), "compiler",
-        json_text(compilers_of(&arena, measured ? measured : job->program->executable)), "processor",
-        json_text(processor_features(&arena)), "settings", json_text(settings_of(&arena, job->profile, plan)));
+    return (Fingerprint){{
+        [FINGERPRINT_ENGINE] = format(arena, "%s %s", engine->name, plan->version),
+        [FINGERPRINT_LIBC] = libc_of(arena, job->program),
+        [FINGERPRINT_COMPILER] = compilers_of(arena, measured ? measured : job->program->executable),
+        [FINGERPRINT_PROCESSOR] = processor_features(arena),
+        [FINGERPRINT_SETTINGS] = settings_of(arena, job->profile, plan),
+    }};
 }
 
-Strings fingerprint_differences(Arena *arena, const json_t *old, const json_t *new)
+bool fingerprint_is_known(const Fingerprint *fingerprint)
+{
+    for (size_t i = 0; i < FINGERPRINT_PARTS; i++)
+        if (fingerprint->parts[i])
+            return true;
+    return false;
+}
+
+Strings fingerprint_differences(Arena *arena, const Fingerprint *old, const Fingerprint *new)
 {
     Strings differences = {0};
-    const char *key;
-    json_t *value;
-    json_object_foreach ((json_t *)new, key, value) {
-        const char *before = json_member_text(old, key, NULL), *now = json_string_value(value);
-        if (before && now && !equal(before, now))
+    for (size_t i = 0; i < FINGERPRINT_PARTS; i++)
+        if (old->parts[i] && new->parts[i] && !equal(old->parts[i], new->parts[i]))
             PUSH(arena, differences,
-                 format(arena, "the %s differs, which can change counts: \"%s\" before, \"%s\" now", key, before, now));
-    }
+                 format(arena, "the %s differs, which can change counts: \"%s\" before, \"%s\" now", part_names[i],
+                        old->parts[i], new->parts[i]));
     return differences;
+}
+
+json_t *fingerprint_to_json(const Fingerprint *fingerprint)
+{
+    json_t *object = fingerprint_is_known(fingerprint) ? json_object() : NULL;
+    for (size_t i = 0; i < FINGERPRINT_PARTS; i++)
+        if (fingerprint->parts[i])
+            json_object_set_new(object, part_names[i], json_text(fingerprint->parts[i]));
+    return object;
+}
+
+Fingerprint fingerprint_from_json(Fields *fields, const json_t *stored)
+{
+    Fingerprint fingerprint;
+    const json_t *object = field_object(fields, stored, "fingerprint");
+    for (size_t i = 0; i < FINGERPRINT_PARTS; i++)
+        fingerprint.parts[i] = field_text(fields, object, part_names[i]);
+    return fingerprint;
 }

@@ -2,68 +2,20 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
-#include "store/run.h"
-
-#define STAGE ".profrun"
-#define JOURNAL ".journal"
-#define WORKSPACE_NOTE ".workspace"
-enum { LARGEST_JOURNAL = 256 << 20 };
+#include "base/unicode.h"
+#include "format/writer.h"
+#include "store/ownership.h"
+#include "store/record_json.h"
+#include "store/series.h"
 
 typedef struct {
     Name name;
     uint64_t uses;
 } Taken;
-
-/* Some network file systems have no locks. A run must still work there. Returns -1 if it is held. */
-static int lock_folder(const char *path)
-{
-    int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        close(fd);
-        errno = EWOULDBLOCK;
-        return -1;
-    }
-    return fd;
-}
-
-static bool is_real_folder(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-static void own(Arena *arena, Table *owned, const char *name)
-{
-    if (*name && *name != '.' && !strchr(name, '/'))
-        table_add(arena, owned, &(Name){intern(name)});
-}
-
-/* What profrun wrote in a folder: by its run.json, and by the journal of a run that did not finish. */
-static bool find_owned(Arena *arena, const char *path, Table *owned, Error *error)
-{
-    *owned = TABLE(Name, Name);
-    Text journal;
-    if (is_real_folder(path_join(arena, path, STAGE)) &&
-        read_file(arena, format(arena, "%s/" STAGE "/" JOURNAL, path), LARGEST_JOURNAL, &journal, error))
-        for (const char *name = journal.data; name < journal.data + journal.length; name += strlen(name) + 1)
-            own(arena, owned, name);
-    const char *record_path = path_join(arena, path, RUN_RECORD);
-    if (!path_taken(record_path))
-        return true;
-    json_t *record = json_read_stored(record_path, RUN_FORMAT, error);
-    bool is_ours = json_is_object(json_object_get(record, "regions"));
-    Strings names = record_files(arena, record);
-    EACH (name, names)
-        own(arena, owned, *name);
-    json_decref(record);
-    return is_ours || FAIL(error, "%s is in the way, and profrun will not replace it: %s", record_path,
-                           record ? "it is not a run's" : error->message);
-}
 
 static bool write_journal(const RunFolder *folder, const char *name, Error *error)
 {
@@ -121,14 +73,20 @@ static bool check_free(const RunFolder *folder, const char *name, Error *error)
            FAIL(error, "%s is in the way, and profrun did not write it; move it, or choose another folder", path);
 }
 
+/* run.json must be able to hold the name exactly. */
+static const char *name_part(Arena *arena, const char *text)
+{
+    return safe_file_name(arena, as_utf8(arena, text));
+}
+
 static const char *file_name(Arena *arena, const RunFolder *folder, const char *region, const char *label)
 {
-    enum { LONGEST_STEM = 140 };
+    enum { MAX_STEM_LENGTH = 140 };
     const char *name =
-        replaced(arena, folder->profile->output_name.text, "{profile}", safe_file_name(arena, folder->profile->name));
-    name = replaced(arena, name, "{region}", safe_file_name(arena, region));
-    name = strlen(name) > LONGEST_STEM ? safe_file_name(arena, name) : name;
-    return label ? format(arena, "%s.%s", name, safe_file_name(arena, label)) : name;
+        replaced(arena, folder->profile->output_name.text, "{profile}", name_part(arena, folder->profile->name));
+    name = replaced(arena, name, "{region}", name_part(arena, region));
+    name = strlen(name) > MAX_STEM_LENGTH ? safe_file_name(arena, name) : name;
+    return label ? format(arena, "%s.%s", name, name_part(arena, label)) : name;
 }
 
 bool run_folder_check_name(const RunFolder *folder, const char *region, Error *error)
@@ -145,11 +103,6 @@ bool run_folder_announce(const RunFolder *folder, const char *workspace, Error *
            FAIL(error, "cannot write in %s: %s", folder->path, strerror(errno));
 }
 
-const char *run_folder_workspace(Arena *arena, const char *path)
-{
-    return path_real(arena, format(arena, "%s/" STAGE "/" WORKSPACE_NOTE, path));
-}
-
 /* Two names may be the same once they are made safe, and a label may come again. */
 static const char *claim(RunFolder *folder, const char *region, const char *wanted)
 {
@@ -162,40 +115,6 @@ static const char *claim(RunFolder *folder, const char *region, const char *want
     table_add(folder->arena, &folder->taken, &name);
     PUSH(folder->arena, folder->files, (StoredFile){region, name});
     return name;
-}
-
-static void remove_owned(const char *path, const Table *owned)
-{
-    SCRATCH(arena);
-    unlink(path_join(&arena, path, RUN_RECORD));
-    EACH_ROW (const Name, name, *owned) {
-        const char *file = path_join(&arena, path, *name);
-        if (!is_real_folder(file))
-            unlink(file);
-        else if (ends_with(*name, ".data")) /* an engine's raw output */
-            remove_tree(file);
-        else
-            run_folder_remove(file);
-    }
-}
-
-void run_folder_remove(const char *path)
-{
-    SCRATCH(arena);
-    Table owned;
-    Error ignored;
-    const char *stage = path_join(&arena, path, STAGE);
-    bool is_run = is_real_folder(path) && (is_file(path_join(&arena, path, RUN_RECORD)) || is_real_folder(stage));
-    int lock = is_run ? lock_folder(path) : -1;
-    if (lock < 0)
-        return;
-    if (find_owned(&arena, path, &owned, &ignored) && !run_folder_workspace(&arena, path)) {
-        remove_owned(path, &owned);
-        if (is_real_folder(stage))
-            remove_tree(stage);
-        rmdir(path);
-    }
-    close(lock);
 }
 
 static bool remove_earlier_run(RunFolder *folder, Error *error)
@@ -275,11 +194,11 @@ Strings run_folder_files_of(const RunFolder *folder, const char *region)
     return names;
 }
 
-bool run_folder_commit(RunFolder *folder, const json_t *record, Error *error)
+bool run_folder_commit(RunFolder *folder, const Record *record, Error *error)
 {
     Arena *arena = folder->arena;
     const char *staged = path_join(arena, folder->stage, RUN_RECORD);
-    if (record && !json_write_file(record, staged, 0, error))
+    if (record && !record_write(record, staged, error))
         return false;
     EACH (file, folder->files)
         if (path_taken(path_join(arena, folder->stage, file->name)) && !check_free(folder, file->name, error))
@@ -296,7 +215,7 @@ bool run_folder_commit(RunFolder *folder, const json_t *record, Error *error)
     remove_tree(folder->stage);
     folder->stage = NULL;
     if (folder->series)
-        series_update(folder);
+        series_update(folder->series, folder->path, folder->profile->keep);
     return true;
 }
 

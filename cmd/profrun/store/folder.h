@@ -1,13 +1,10 @@
-/* A run folder while it is being written.
+/* A run folder while it is being written. Open it, add files, commit the record, and close it.
  *
- * Files wait in a hidden folder inside it, and move up at the end, with run.json last. So a run that
- * fails leaves an earlier one in the same folder whole. The hidden folder also holds a journal of every
- * name that profrun has put there: nothing else is ever overwritten or removed. */
+ * Files wait in a hidden folder inside it, and move up at the end, with run.json last. So a run that fails leaves an
+ * earlier one in the same folder whole, and a folder with a run.json is a finished run. See also ownership.h. */
 #pragma once
 
-#include "base/json.h"
-#include "costs/file.h"
-#include "profile/profile.h"
+#include "store/record.h"
 
 typedef struct {
     const char *region, *name;
@@ -25,8 +22,6 @@ typedef struct {
     VECTOR(StoredFile) files;
 } RunFolder;
 
-/* Where a profile's runs and named baselines go. */
-const char *series_path(Arena *arena, const Profile *profile);
 /* With no `path`, it makes a new folder in the profile's series. */
 bool run_folder_open(Arena *arena, RunFolder *folder, const Profile *profile, const char *path, Error *error);
 /* Fails now if a file that profrun did not write is in the way. */
@@ -45,14 +40,6 @@ bool run_folder_claim(RunFolder *folder, const char *name, Error *error);
 Strings run_folder_files_of(const RunFolder *folder, const char *region);
 
 /* With no record, the files are put in place, but the run stays unfinished. */
-bool run_folder_commit(RunFolder *folder, const json_t *record, Error *error);
+bool run_folder_commit(RunFolder *folder, const Record *record, Error *error);
 /* Without a commit, what was added with `at_once` stays, and the rest goes. */
 void run_folder_close(RunFolder *folder);
-
-/* The workspace of the run that is in progress in a folder, or NULL. */
-const char *run_folder_workspace(Arena *arena, const char *path);
-/* Removes the run in a folder, unless it is in progress. What profrun did not write stays. */
-void run_folder_remove(const char *path);
-/* From series.c: points `latest` at the folder, and keeps to `output.keep`. */
-void series_update(const RunFolder *folder);
-const char *series_new_folder(Arena *arena, const char *series, Error *error);

@@ -3,157 +3,192 @@
 #include <dirent.h>
 
 #include "base/files.h"
-#include "costs/split.h"
-#include "store/record.h"
-#include "store/run.h"
+#include "store/record_json.h"
+#include "store/stored_run.h"
 
-enum { MOST_RANKS = 1 << 24, MOST_WARNINGS = 50 };
+enum { MAX_WARNINGS = 50 };
+#define IS_PARTIAL " missing, so the result is partial"
 
 typedef struct {
-    const char *name;
+    RegionRecord region;
     Tally tally;
-    json_t *labels; /* inner_calls and their like, from any rank */
-    Count least, most, slowest, ranks;
+    bool has_unknown_calls;
 } Sum;
 
+/* A run is read into an arena of its own, so what the result keeps of it is interned. */
 typedef struct {
     Arena *arena;
     RunFolder *folder;
-    json_t *record;
+    Record record;
     VECTOR(Sum) sums;
     Strings warnings;
-    const char *unit; /* "rank", "shard" or "run" */
+    const char *unit; /* "rank", "shard", "set of cases" or "run" */
     VECTOR(bool) seen;
     int64_t expected, count;
+    bool has_partial_member; /* an earlier result of merging, which lacked `record.missing` */
 } Merger;
 
-static bool note_member(Merger *merger, const Run *run, int64_t *index, Error *error)
+static bool note_member(Merger *merger, const StoredRun *run, int64_t *index, Error *error)
 {
-    const json_t *rank = json_object_get(run->record, "rank"), *shard = json_object_get(run->record, "shard");
-    const json_t *place = shard ? shard : rank;
-    const char *unit = shard ? "shard" : rank ? "rank" : json_object_get(run->record, "cases") ? "set of cases" : "run";
-    int64_t size = 0;
-    *index = merger->count++;
-    if (place && (!json_to_count(json_object_get(place, "index"), index) ||
-                  !json_to_count(json_object_get(place, "size"), &size) || *index < 0 || *index > MOST_RANKS ||
-                  size < 0 || size > MOST_RANKS))
-        return FAIL(error, "%s/" RUN_RECORD " is damaged: its %s makes no sense", run->path, unit);
-    if (merger->unit && (!equal(unit, merger->unit) || size != merger->expected))
+    const Record *record = &run->record;
+    Ordinal ordinal = record->shard.is_set ? record->shard : record->rank;
+    const char *unit = record->shard.is_set  ? "shard"
+                       : record->rank.is_set ? "rank"
+                       : record->has_cases   ? "set of cases"
+                                             : "run";
+    *index = ordinal.is_set ? ordinal.index : merger->count;
+    merger->count++;
+    if (merger->unit && (!equal(unit, merger->unit) || ordinal.size != merger->expected))
         return FAIL(error, "%s does not belong with the others: it is a %s of %lld, and they are each a %s of %lld",
-                    run->path, unit, (long long)size, merger->unit, (long long)merger->expected);
+                    run->path, unit, (long long)ordinal.size, merger->unit, (long long)merger->expected);
     merger->unit = unit;
-    merger->expected = size;
-    while ((int64_t)merger->seen.count <= MAX(*index, size))
+    merger->expected = ordinal.size;
+    while ((int64_t)merger->seen.count <= MAX(*index, ordinal.size))
         PUSH(merger->arena, merger->seen, false);
     if (merger->seen.items[*index])
         return FAIL(error, "%s is %s %lld, which was given already", run->path, unit, (long long)*index);
-    return merger->seen.items[*index] = true;
+    merger->seen.items[*index] = true;
+    return true;
 }
 
 static Sum *sum_for(Merger *merger, const char *name)
 {
     EACH (sum, merger->sums)
-        if (equal(sum->name, name))
+        if (equal(sum->region.name, name))
             return sum;
-    PUSH(merger->arena, merger->sums,
-         (Sum){copy(merger->arena, name), .labels = json_object(), .least = INT64_MAX, .most = INT64_MIN});
+    PUSH(merger->arena, merger->sums, (Sum){.region = {intern(name), .ranks = {.min = INT64_MAX, .max = INT64_MIN}}});
     return &merger->sums.items[merger->sums.count - 1];
 }
 
-static bool add_region(Merger *merger, const Run *run, const RunRegion *region, int64_t index, Error *error)
+/* What is inexact in one rank is so in the sum. */
+static void add_caveats(Arena *arena, RegionRecord *sum, const RegionRecord *region)
 {
-    static const char *const labels[] = {"upper_bound", "inner_calls", "accuracy", "inlined", "empty", "optional"};
-    Tally tally = {.calls = MAX(run_region_calls(region), 0)};
-    json_to_count(json_object_get(region->record, "estimated"), &tally.estimated);
+    sum->optional |= region->optional;
+    sum->is_upper_bound |= region->is_upper_bound;
+    sum->inner_calls_are_bounds |= region->inner_calls_are_bounds;
+    if (region->why_empty)
+        sum->why_empty = intern(region->why_empty);
+    if (region->accuracy)
+        sum->accuracy = intern(region->accuracy);
+    EACH (place, region->inlined)
+        strings_add_once(arena, &sum->inlined, intern(*place));
+}
+
+static void add_to_spread(RankSpread *ranks, Count total, int64_t index)
+{
+    if (total > ranks->max || (total == ranks->max && index < ranks->slowest))
+        ranks->slowest = index;
+    ranks->min = MIN(ranks->min, total);
+    ranks->max = MAX(ranks->max, total);
+    ranks->count++;
+}
+
+static bool add_region(Merger *merger, const StoredRun *run, RegionRecord *region, int64_t index, Error *error)
+{
     Sum *sum = sum_for(merger, region->name);
-    for (size_t i = 0; i < COUNT_OF(labels); i++)
-        if (json_object_get(region->record, labels[i]))
-            json_object_set(sum->labels, labels[i], json_object_get(region->record, labels[i]));
-    bool ok = run_load(run, region, KEEP_LINES | KEEP_STACKS, &tally.costs, error);
-    Count total = tally.costs.totals[0];
-    if (total > sum->most || (total == sum->most && index < sum->slowest))
-        sum->slowest = index;
-    sum->least = MIN(sum->least, total);
-    sum->most = MAX(sum->most, total);
-    sum->ranks++;
-    ok = ok && (tally_add(&sum->tally, &tally, error) || FAIL(error, "%s: %s", run->path, error->message));
+    Tally tally = {.calls = region->calls, .estimated = region->estimated};
+    sum->has_unknown_calls |= region->calls == UNKNOWN_CALLS;
+    add_caveats(merger->arena, &sum->region, region);
+    bool ok = stored_run_load(run, region, KEEP_LINES | KEEP_STACKS, &tally.costs, error) &&
+              (tally_add(&sum->tally, &tally, error) || FAIL(error, "%s: %s", run->path, error->message));
+    add_to_spread(&sum->region.ranks, tally.costs.totals[0], index);
     tally_release(&tally);
     return ok;
 }
 
-static bool add_cases(Merger *merger, const Run *run, Error *error)
+static bool add_case(Merger *merger, const StoredRun *run, const CaseRecord *own, Error *error)
 {
-    SCRATCH(arena);
-    const char *name;
-    json_t *listed;
-    json_object_foreach (json_object_get(run->record, "cases"), name, listed) {
-        const char *subfolder = json_member_text(listed, "folder", ""),
-                   *source = path_join(&arena, run->path, subfolder);
-        if (json_object_get(json_object_get(merger->record, "cases"), name))
-            return FAIL(error, "%s has the case '%s', which was given already", run->path, name);
-        if (!path_stays_inside(subfolder))
-            return FAIL(error, "%s/" RUN_RECORD " is damaged: a case's folder is outside it", run->path);
-        const char *record_path = path_join(&arena, source, RUN_RECORD);
-        json_t *of_case = is_file(record_path) ? json_read_stored(record_path, RUN_FORMAT, error) : NULL;
-        int status = (int)json_integer_value(json_object_get(listed, "status"));
-        const char *kept =
-            of_case ? run_folder_add_copy(merger->folder, source, path_base(subfolder), error) : subfolder;
-        if (kept)
-            record_add_case(merger->record, name, path_base(kept), status, of_case);
-        json_decref(of_case);
-        if (!kept || (!of_case && (status == 0 || is_file(record_path))))
-            return kept && !is_file(record_path) ? FAIL(error, "%s is missing", record_path) : false;
+    Arena *arena = merger->arena;
+    EACH (known, merger->record.cases)
+        if (equal(known->name, own->name))
+            return FAIL(error, "%s has the case '%s', which was given already", run->path, own->name);
+    if (!path_stays_inside(own->folder))
+        return FAIL(error, "%s/" RUN_RECORD " is damaged: a case's folder is outside it", run->path);
+    CaseRecord listed = {intern(own->name), intern(path_base(own->folder)), own->status};
+    const char *source = path_join(arena, run->path, own->folder), *record_path = path_join(arena, source, RUN_RECORD);
+    if (!is_file(record_path)) {
+        record_add_case(arena, &merger->record, listed, NULL);
+        return own->status != 0 || FAIL(error, "%s is missing", record_path);
     }
+    Record of_case;
+    const char *kept = record_read(arena, record_path, &of_case, error)
+                           ? run_folder_add_copy(merger->folder, source, listed.folder, error)
+                           : NULL;
+    if (!kept)
+        return false;
+    listed.folder = path_base(kept);
+    record_add_case(arena, &merger->record, listed, &of_case);
     return true;
 }
 
-static void add_heading(Merger *merger, const Run *run, int64_t index)
+static bool has_index(Indexes indexes, int64_t wanted)
 {
-    static const char *const shared[] = {"profile", "command", "engine", "fingerprint", "aliases"};
+    EACH (index, indexes)
+        if (*index == wanted)
+            return true;
+    return false;
+}
+
+/* Partial results may complete one another, so only what all of them lack stays missing. */
+static void add_missing(Merger *merger, Indexes missing)
+{
+    Indexes still_missing = {0};
+    EACH (index, missing)
+        if (!merger->has_partial_member || has_index(merger->record.missing, *index))
+            PUSH(merger->arena, still_missing, *index);
+    merger->record.missing = still_missing;
+    merger->has_partial_member = true;
+}
+
+static void add_heading(Merger *merger, const Record *member, int64_t index)
+{
     SCRATCH(arena);
-    /* The first run may be a shard that had no case. */
-    for (size_t i = 0; i < COUNT_OF(shared); i++) {
-        json_t *own = json_object_get(run->record, shared[i]), *known = json_object_get(merger->record, shared[i]);
-        if (merger->count == 1 || (json_is_object(own) && json_object_size(known) == 0))
-            json_object_set(merger->record, shared[i], own);
+    Record *record = &merger->record;
+    if (merger->count == 1) {
+        record->profile = member->profile ? member->profile : record->profile;
+        record->command = member->command;
+        record_adopt_setup(record, member);
     }
-    Strings warnings = fingerprint_differences(&arena, json_object_get(merger->record, "fingerprint"),
-                                               json_object_get(run->record, "fingerprint"));
-    Strings own = json_to_strings(
-        &arena, json_object_get(run->record, "cases") ? NULL : json_object_get(run->record, "warnings"));
-    EACH (warning, own)
-        PUSH(&arena, warnings, *warning);
-    if (record_failed(run->record)) {
+    if (member->missing.count)
+        add_missing(merger, member->missing);
+    ending_add(&record->ending, member->ending);
+
+    Strings warnings = fingerprint_differences(&arena, &record->fingerprint, &member->fingerprint);
+    if (!member->has_cases) /* each case brings its own */
+        EACH (warning, member->warnings)
+            if (!ends_with(*warning, IS_PARTIAL)) /* name_missing says what still is */
+                PUSH(&arena, warnings, *warning);
+    if (!ending_is_clean(member->ending))
         PUSH(&arena, warnings, format(&arena, "the program failed in %s %lld", merger->unit, (long long)index));
-        json_object_set(merger->record, "exit", json_object_get(run->record, "exit"));
-        json_object_set(merger->record, "timed_out", json_object_get(run->record, "timed_out"));
-        json_object_set(merger->record, "stopped", json_object_get(run->record, "stopped"));
-    }
     EACH (warning, warnings)
-        if (merger->warnings.count < MOST_WARNINGS && !strings_contain(merger->warnings, *warning))
-            PUSH(merger->arena, merger->warnings, copy(merger->arena, *warning));
+        if (merger->warnings.count < MAX_WARNINGS)
+            strings_add_once(merger->arena, &merger->warnings, intern(*warning));
 }
 
 static bool add_run(Merger *merger, const char *path, Error *error)
 {
-    SCRATCH(arena);
-    Run run;
+    SCRATCH(scratch);
+    StoredRun run;
     int64_t index = 0;
-    bool ok = run_open(&arena, path, &run, error) && note_member(merger, &run, &index, error);
-    const char *profile = json_member_text(run.record, "profile", ""),
-               *wanted = json_member_text(merger->record, "profile", "");
-    if (ok && merger->count > 1 && !run.is_bare && !equal(profile, wanted))
-        ok = FAIL(error, "%s is a run of the profile '%s', and the others are of '%s'", path, profile, wanted);
-    if (ok)
-        add_heading(merger, &run, index);
-    if (ok && json_object_get(run.record, "cases")) {
-        ok = add_cases(merger, &run, error);
-    } else {
-        EACH (region, run.regions)
-            ok = ok && add_region(merger, &run, region, index, error);
+    /* The result's heading points into the first run's. */
+    Arena *arena = merger->count == 0 ? merger->arena : &scratch;
+    if (!stored_run_open(arena, path, &run, error) || !note_member(merger, &run, &index, error))
+        return false;
+    const char *profile = run.record.profile;
+    if (merger->count > 1 && profile && !equal(profile, merger->record.profile))
+        return FAIL(error, "%s is a run of the profile '%s', and the others are of '%s'", path, profile,
+                    merger->record.profile);
+    add_heading(merger, &run.record, index);
+    if (run.record.has_cases) {
+        EACH (listed, run.record.cases)
+            if (!add_case(merger, &run, listed, error))
+                return false;
+        return true;
     }
-    run_close(&run);
-    return ok;
+    EACH (region, run.record.regions)
+        if (!add_region(merger, &run, region, index, error))
+            return false;
+    return true;
 }
 
 /* A rank that did not finish is passed over here, and named as missing later. */
@@ -182,65 +217,59 @@ static bool add_source(Merger *merger, const char *source, Error *error)
 
 static void name_missing(Merger *merger)
 {
-    int64_t first = equal(merger->unit, "shard"),
-            end = merger->expected ? merger->expected + first : (int64_t)merger->seen.count;
-    Strings missing = {0};
-    json_t *numbers = json_array();
+    int64_t first = equal(merger->unit, "shard") ? 1 : 0;
+    int64_t end = merger->expected ? merger->expected + first : (int64_t)merger->seen.count;
     for (int64_t index = first; index < end; index++)
-        if (!merger->seen.items[index]) {
-            PUSH(merger->arena, missing, format(merger->arena, "%lld", (long long)index));
-            json_array_append_new(numbers, json_integer(index));
-        }
-    if (missing.count) {
+        if (!merger->seen.items[index])
+            PUSH(merger->arena, merger->record.missing, index);
+    Strings numbers = {0};
+    EACH (index, merger->record.missing)
+        PUSH(merger->arena, numbers, format(merger->arena, "%lld", (long long)*index));
+    const char *unit = !merger->has_partial_member ? merger->unit : merger->record.has_cases ? "shard" : "rank";
+    if (numbers.count)
         PUSH(merger->arena, merger->warnings,
-             format(merger->arena, "%s %s %s missing, so the result is partial", merger->unit,
-                    join_some(merger->arena, missing, 50), missing.count == 1 ? "is" : "are"));
-        json_object_set(merger->record, "missing", numbers);
-    }
-    json_decref(numbers);
+             format(merger->arena, "%s %s %s" IS_PARTIAL, unit, join_some(merger->arena, numbers, 50),
+                    numbers.count == 1 ? "is" : "are"));
 }
 
-static bool store_sum(Merger *merger, Sum *sum, Error *error)
+static bool store_sum(Merger *merger, const Sum *sum, Error *error)
 {
     const Costs *costs = &sum->tally.costs;
-    if (costs->functions.count &&
-        !run_folder_add_costs(merger->folder, sum->name, NULL, costs, sum->tally.calls, false, error))
-        return false;
-    json_t *region = json_child(json_object_get(merger->record, "regions"), sum->name);
-    json_object_update_new(
-        region,
-        json_pack("{s:I, s:o, s:I, s:o, s:{s:I, s:I, s:f, s:I, s:I}}", "calls", (json_int_t)sum->tally.calls, "totals",
-                  counts_json(&costs->events, costs->totals), "estimated", (json_int_t)sum->tally.estimated, "files",
-                  json_texts(run_folder_files_of(merger->folder, sum->name)), "ranks", "count",
-                  (json_int_t)merger->count, "min", (json_int_t)(sum->ranks < merger->count ? 0 : sum->least), "mean",
-                  (double)costs->totals[0] / (double)merger->count, "max", (json_int_t)sum->most, "slowest",
-                  (json_int_t)sum->slowest));
-    if (costs->functions.count) /* a region need not run in every rank */
-        json_object_del(sum->labels, "empty");
-    json_object_update(region, sum->labels);
+    RegionRecord region = sum->region;
+    region.calls = sum->has_unknown_calls ? UNKNOWN_CALLS : sum->tally.calls;
+    region.events = costs->events;
+    memcpy(region.totals, costs->totals, sizeof region.totals);
+    region.estimated = sum->tally.estimated;
+    /* A region need not run in every rank. */
+    region.ranks.min = region.ranks.count < merger->count ? 0 : region.ranks.min;
+    region.ranks.count = merger->count;
+    region.ranks.mean = (double)costs->totals[0] / (double)merger->count;
+    if (costs->functions.count) {
+        region.why_empty = NULL;
+        if (!run_folder_add_costs(merger->folder, region.name, NULL, costs, region.calls, false, error))
+            return false;
+    }
+    region.files = run_folder_files_of(merger->folder, region.name);
+    PUSH(merger->arena, merger->record.regions, region);
     return true;
 }
 
-json_t *merge_runs(Arena *arena, RunFolder *folder, Strings sources, Error *error)
+bool merge_runs(Arena *arena, RunFolder *folder, Strings sources, Error *error)
 {
-    Merger merger = {.arena = arena, .folder = folder, .record = record_of_gathering("all")};
+    Merger merger = {.arena = arena, .folder = folder, .record = record_new(arena, "all")};
     bool ok = true;
     EACH (source, sources)
         ok = ok && add_source(&merger, *source, error);
     ok = ok && (merger.unit || FAIL(error, "no rank has finished, so there is nothing to merge"));
-    folder->command = shell_words(arena, json_to_strings(arena, json_object_get(merger.record, "command")));
+    folder->command = shell_words(arena, merger.record.command);
     EACH (sum, merger.sums) {
         ok = ok && store_sum(&merger, sum, error);
         tally_release(&sum->tally);
-        json_decref(sum->labels);
     }
-    if (ok) {
-        name_missing(&merger);
-        EACH (warning, merger.warnings)
-            json_array_append_new(json_object_get(merger.record, "warnings"), json_text(*warning));
-    }
-    if (ok && run_folder_commit(folder, merger.record, error))
-        return merger.record;
-    json_decref(merger.record);
-    return NULL;
+    if (!ok)
+        return false;
+    name_missing(&merger);
+    EACH (warning, merger.warnings)
+        PUSH(arena, merger.record.warnings, *warning);
+    return run_folder_commit(folder, &merger.record, error);
 }

@@ -4,6 +4,6 @@
 
 #include "store/folder.h"
 
-/* `sources` are run folders, or folders of ranks. Returns the joined run.json, which is committed. If
- * ranks or shards are missing, it names them under "missing". */
-json_t *merge_runs(Arena *arena, RunFolder *folder, Strings sources, Error *error);
+/* `sources` are run folders, folders of ranks, or callgrind files. Commits the result to the folder, even if ranks or
+ * shards are missing: its record names those. */
+bool merge_runs(Arena *arena, RunFolder *folder, Strings sources, Error *error);

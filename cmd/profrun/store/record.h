@@ -1,20 +1,105 @@
-/* Makes run.json. profrun-run(5) describes it. */
+/* The record of a finished run: all that run.json holds, as a type. profrun-run(5) describes each field.
+ * record_json.h is its only reader and writer, and gate/verdict.h alone decides from it whether the run went well.
+ *
+ * A record is of one execution, or gathers others: a profile's cases, or the ranks and shards that `merge` joins.
+ * Gathering never loses a failure: whatever went wrong in a member shows in the whole. All its memory belongs to an
+ * arena. */
 #pragma once
 
-#include "engines/engine.h"
-#include "store/folder.h"
-#include "symbols/inline_check.h"
+#include "engines/measurement.h"
+#include "store/aliases.h"
+#include "store/fingerprint.h"
 
-json_t *record_of_run(const Job *job, const Engine *engine, const Plan *plan, const Measurement *measurement,
-                      const InlineCheck *inlines, const RunFolder *folder);
-/* The start of a record that gathers other runs: cases, or ranks. */
-json_t *record_of_gathering(const char *profile);
-json_t *record_of_exit(int wait_status);
-/* Adds a finished case, whose own run folder is `subfolder`. Its regions become "CASE/REGION". */
-void record_add_case(json_t *record, const char *name, const char *subfolder, int status, const json_t *of_case);
-json_t *counts_json(const Events *events, const Count *counts);
+/* How the program ended. A zeroed one is a success. */
+typedef struct {
+    int code, signal;    /* at most one is not 0 */
+    bool timed_out;      /* the program may still have exited with 0 */
+    const char *stopped; /* why profrun ended it; or NULL */
+} Ending;
 
-/* From fingerprint.c: what, besides the program and its input, can change the counts. */
-json_t *fingerprint_of(const Job *job, const Engine *engine, const Plan *plan);
-/* "libc: 2.36 before, 2.39 now", for each thing that differs. */
-Strings fingerprint_differences(Arena *arena, const json_t *old, const json_t *new);
+/* A rank's place in its job, from 0, or a shard's, from 1. */
+typedef struct {
+    bool is_set;
+    int64_t index, size; /* a size of 0 is not known */
+} Ordinal;
+
+/* These two are of the first event. */
+typedef struct {
+    Count count; /* 0 unless the region is merged */
+    Count min, max, slowest;
+    double mean;
+} RankSpread;
+
+typedef struct {
+    Count runs; /* 0 without --repeat */
+    Count min, max;
+    double percent;
+    Strings varying; /* functions */
+} RepeatSpread;
+
+typedef struct {
+    const char *name;
+    Count calls; /* or UNKNOWN_CALLS */
+    Events events;
+    Count totals[MAX_EVENTS];
+    Count estimated;
+    Strings files;         /* inside the run folder; its own comes first */
+    const char *why_empty; /* NULL if it measured something */
+    bool optional, is_upper_bound, inner_calls_are_bounds;
+    const char *accuracy; /* NULL for measured figures; or what else they are */
+    Strings inlined;      /* "f into g" */
+    CallSpread per_call;
+    RankSpread ranks;
+    RepeatSpread repeat;
+    const char *path; /* not stored: where stored_run_open found its own file; NULL if it has none */
+} RegionRecord;
+
+typedef struct {
+    const char *name, *folder;
+    int status; /* as a shell gives it */
+} CaseRecord;
+
+typedef struct {
+    const char *name, *version; /* NULL if they are not known */
+    Strings command;            /* none in a gathering of cases */
+} EngineRecord;
+
+typedef struct {
+    const char *began, *reason; /* NULL where the engine has no instrumentation to switch */
+    int64_t switches;
+} Instrumentation;
+
+typedef VECTOR(int64_t) Indexes;
+
+typedef struct {
+    const char *profrun_version, *profile, *finished; /* NULL for a bare callgrind file */
+    Strings command;
+    Ending ending;
+    double seconds; /* negative in a gathering */
+    EngineRecord engine;
+    Strings engine_files;
+    Instrumentation instrumentation;
+    Fingerprint fingerprint;
+    Aliases aliases;
+    Ordinal rank, shard;
+    Indexes missing; /* the ranks or shards that `merge` did not find */
+    bool has_cases;  /* a shard may have been given none */
+    VECTOR(CaseRecord) cases;
+    VECTOR(RegionRecord) regions; /* with cases, each is named "CASE/REGION" */
+    Strings warnings;
+} Record;
+
+/* One with no regions yet, stamped with this version and the time. */
+Record record_new(Arena *arena, const char *profile);
+/* Takes over what the runs of a gathering have in common, where the gathering does not know it yet. */
+void record_adopt_setup(Record *gathering, const Record *member);
+/* `of_case` is NULL if the case left no record. Its memory must last as long as the gathering's. */
+void record_add_case(Arena *arena, Record *gathering, CaseRecord listed, const Record *of_case);
+/* The names in its folder that a record lays claim to. */
+Strings record_files(Arena *arena, const Record *record);
+
+Ending ending_of(const Measurement *measurement);
+/* Whether the program ran to its end, and exited with 0. */
+bool ending_is_clean(Ending ending);
+/* The first failure of each kind stays. */
+void ending_add(Ending *gathered, Ending member);

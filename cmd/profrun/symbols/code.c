@@ -1,8 +1,5 @@
 #include "symbols/code.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 static bool names_import(const Object *object, size_t table, size_t index, const char *import)
 {
     GElf_Shdr header;
@@ -31,7 +28,7 @@ static bool holds_import(const Object *object, uint64_t slot, const char *import
 
 static uint64_t target_at(const Object *object, uint64_t address, bool *through_pointer)
 {
-    const unsigned char *code = object_code(object, address, LONGEST_BRANCH);
+    const unsigned char *code = object_code(object, address, MAX_BRANCH_LENGTH);
     return code ? object->processor->branch_target(code, address, through_pointer) : 0;
 }
 
@@ -48,32 +45,4 @@ bool code_calls_import(const Object *object, uint64_t address, uint64_t size, co
             return true;
     }
     return false;
-}
-
-Sources sources_open(const Object *object)
-{
-    int fd = object->dwarf_path ? open(object->dwarf_path, O_RDONLY | O_CLOEXEC) : -1;
-    return (Sources){fd < 0 ? NULL : dwarf_begin(fd, DWARF_C_READ), fd};
-}
-
-void sources_close(Sources *sources)
-{
-    dwarf_end(sources->dwarf);
-    if (sources->fd >= 0)
-        close(sources->fd);
-}
-
-/* Unit by unit, since clang writes no table of address ranges. */
-const char *sources_find(const Sources *sources, uint64_t address, int *line)
-{
-    Dwarf_Die root;
-    *line = 0;
-    for (Dwarf_CU *unit = NULL;
-         sources->dwarf && dwarf_get_units(sources->dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;) {
-        Dwarf_Line *found = dwarf_haspc(&root, address) > 0 ? dwarf_getsrc_die(&root, address) : NULL;
-        const char *file = found ? dwarf_linesrc(found, NULL, NULL) : NULL;
-        if (file && dwarf_lineno(found, line) == 0)
-            return file;
-    }
-    return "???";
 }

@@ -1,19 +1,7 @@
-/* Questions about a function's machine code and source. */
+/* What a function's machine code calls, for the engines that depend on a compiler's hooks. */
 #pragma once
-
-#include <elfutils/libdw.h>
 
 #include "symbols/object.h"
 
 /* Whether the code at `address` calls an imported function. True where that cannot be told. */
 bool code_calls_import(const Object *object, uint64_t address, uint64_t size, const char *import);
-
-typedef struct {
-    Dwarf *dwarf;
-    int fd;
-} Sources;
-
-Sources sources_open(const Object *object);
-void sources_close(Sources *sources);
-/* The source file of the code at `address`, or "???". It is valid until `sources` is closed. */
-const char *sources_find(const Sources *sources, uint64_t address, int *line);

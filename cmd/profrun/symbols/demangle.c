@@ -1,6 +1,10 @@
 #include "symbols/demangle.h"
 
+#if __has_include(<libiberty/demangle.h>)
 #include <libiberty/demangle.h>
+#else
+#include <demangle.h> /* Fedora */
+#endif
 
 #include "base/table.h"
 

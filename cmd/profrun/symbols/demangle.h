@@ -1,4 +1,5 @@
-/* From a linker's symbol to the name in the source: C++, Rust, D and Fortran. */
+/* From a linker's symbol to the name in the source: C++, Rust, D and Fortran. A symbol that is not mangled, or
+ * cannot be decoded, stays as it is. */
 #pragma once
 
 #include "base/intern.h"

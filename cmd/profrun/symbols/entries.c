@@ -79,7 +79,7 @@ static bool add_implementations(Builder *builder, const Object *object, const Sy
 {
     const unsigned char *code = object->processor ? object_code(object, resolver->address, resolver->size) : NULL;
     bool found = false;
-    for (size_t i = 0; code && i + LONGEST_REFERENCE <= resolver->size; i++) {
+    for (size_t i = 0; code && i + MAX_REFERENCE_LENGTH <= resolver->size; i++) {
         uint64_t address = object->processor->referenced_address(code + i, resolver->address + i);
         const Symbol *symbol = address ? object_function_at(object, address) : NULL;
         if (symbol && symbol->address == address) {
@@ -104,7 +104,7 @@ static Match find_symbols(Arena *arena, const Object *object, const Pattern *pat
     return best;
 }
 
-static bool resolve_address(Builder *builder, const Object *object, Word name, Error *error)
+static bool resolve_address(Builder *builder, const Object *object, LocatedText name, Error *error)
 {
     uint64_t address = strtoull(name.text, NULL, 16);
     if (!object || !object_code(object, address, 1))
@@ -124,7 +124,8 @@ static bool resolve_address(Builder *builder, const Object *object, Word name, E
     return true;
 }
 
-static bool resolve_pattern(Builder *builder, const Program *program, const Object *only, Word name, Error *error)
+static bool resolve_pattern(Builder *builder, const Program *program, const Object *only, LocatedText name,
+                            Error *error)
 {
     Arena *arena = builder->arena;
     Pattern pattern = pattern_compile(arena, name.text);
@@ -155,7 +156,7 @@ static bool resolve_pattern(Builder *builder, const Program *program, const Obje
            FAIL_AT(error, name.place, "'%s' matches only IFUNCs whose implementations have no symbols", name.text);
 }
 
-bool entries_resolve(Arena *arena, const Program *program, const Object *only, Word name, Entries *entries,
+bool entries_resolve(Arena *arena, const Program *program, const Object *only, LocatedText name, Entries *entries,
                      Error *error)
 {
     Builder builder = builder_for(arena, entries);

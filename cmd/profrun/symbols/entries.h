@@ -1,4 +1,5 @@
-/* From a name to the functions that it means. */
+/* From a name to the functions that it means. A list of entries has each address once, however many symbols or names
+ * lead to it. */
 #pragma once
 
 #include "profile/profile.h"
@@ -18,7 +19,7 @@ typedef VECTOR(Entry) Entries;
 
 /* Adds what the name matches, in `only` or else in all of the program's files. It is an error, with
  * the reason, if that is nothing. */
-bool entries_resolve(Arena *arena, const Program *program, const Object *only, Word name, Entries *entries,
+bool entries_resolve(Arena *arena, const Program *program, const Object *only, LocatedText name, Entries *entries,
                      Error *error);
 /* Adds every function of an object. */
 void entries_of_object(Arena *arena, const Object *object, Entries *entries);

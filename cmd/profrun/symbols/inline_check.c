@@ -18,7 +18,8 @@ static void want_object(Arena *arena, Questions *questions, const Object *object
         PUSH(arena, questions->objects, object);
 }
 
-static void ask_about(InlineCheck *check, Questions *questions, const Target *target, Words names, Entries entries)
+static void ask_about(InlineCheck *check, Questions *questions, const Target *target, LocatedTexts names,
+                      Entries entries)
 {
     Arena *arena = &check->arena;
     Strings *measured = NEW(arena, Strings, 1);
@@ -36,8 +37,8 @@ static void ask_about(InlineCheck *check, Questions *questions, const Target *ta
         *pattern = pattern_compile(arena, name->text);
         InlineQuery query = {pattern, MATCH_TAIL, measured, NEW(arena, Strings, 1)};
         EACH (symbol, *measured)
-            if (query.least != MATCH_WHOLE && pattern_match_symbol(pattern, *symbol) == MATCH_WHOLE)
-                query.least = MATCH_WHOLE;
+            if (query.weakest != MATCH_WHOLE && pattern_match_symbol(pattern, *symbol) == MATCH_WHOLE)
+                query.weakest = MATCH_WHOLE;
         PUSH(arena, questions->queries, query);
         PUSH(arena, check->found, (Inlined){.target = target, .name = name->text});
     }

@@ -1,14 +1,12 @@
 #include "symbols/inlines.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "base/table.h"
+#include "symbols/debug_info.h"
 #include "symbols/demangle.h"
 
-enum { DEEPEST_DIE = 256, MOST_CALLERS = 200 };
+enum { MAX_DIE_DEPTH = 256, MAX_CALLERS = 200 };
 
 typedef struct {
     const void *die;
@@ -62,15 +60,15 @@ static bool matches(Search *search, const InlineQuery *query, Dwarf_Die *origin)
     const Signature *wanted = &query->pattern->signature;
     if (!symbol || wanted->scopes.count == 0)
         return false;
-    Match least = MAX(query->least, MATCH_TAIL);
+    Match weakest = MAX(query->weakest, MATCH_TAIL);
     if (!name || !equal(name, symbol))
-        return pattern_match_symbol(query->pattern, symbol) >= least;
+        return pattern_match_symbol(query->pattern, symbol) >= weakest;
     const char *last = wanted->scopes.items[wanted->scopes.count - 1].name;
     if (!glob_match(last, copy_bytes(&search->scratch, name, strcspn(name, "<"))))
         return false;
     Pattern unlisted = *query->pattern; /* the name says nothing of parameters */
     unlisted.signature.parameters = NULL;
-    return pattern_match_name(&unlisted, scoped_name(&search->scratch, *origin, name)) >= least;
+    return pattern_match_name(&unlisted, scoped_name(&search->scratch, *origin, name)) >= weakest;
 }
 
 static const bool *matches_of(Search *search, Dwarf_Die *origin)
@@ -95,7 +93,7 @@ static void note_inlined(Search *search, Dwarf_Die origin, Dwarf_Die *caller)
     for (size_t i = 0; symbol && i < search->count; i++) {
         const InlineQuery *query = &search->queries[i];
         const Strings *measured = query->measured;
-        if (!found[i] || query->callers->count >= MOST_CALLERS || matches(search, query, caller) ||
+        if (!found[i] || query->callers->count >= MAX_CALLERS || matches(search, query, caller) ||
             (measured && measured->count &&
              bsearch(&symbol, measured->items, measured->count, sizeof symbol, compare_strings)))
             continue;
@@ -107,7 +105,7 @@ static void note_inlined(Search *search, Dwarf_Die origin, Dwarf_Die *caller)
 static void visit_children(Search *search, Dwarf_Die *parent, Dwarf_Die *caller, int depth)
 {
     Dwarf_Die die;
-    if (depth > DEEPEST_DIE || dwarf_child(parent, &die) != 0)
+    if (depth > MAX_DIE_DEPTH || dwarf_child(parent, &die) != 0)
         return;
     do {
         int tag = dwarf_tag(&die);
@@ -123,17 +121,15 @@ static void visit_children(Search *search, Dwarf_Die *parent, Dwarf_Die *caller,
 
 void find_inliners(Arena *arena, const Object *object, const InlineQuery *queries, size_t count)
 {
-    int fd = object->dwarf_path && count ? open(object->dwarf_path, O_RDONLY | O_CLOEXEC) : -1;
-    if (fd < 0)
+    if (count == 0)
         return;
+    DebugInfo info = debug_info_open(object->path);
     Search search = {.results = arena, .queries = queries, .count = count, .origins = TABLE(void *, Origin)};
-    Dwarf *dwarf = dwarf_begin(fd, DWARF_C_READ);
     Dwarf_CU *unit = NULL;
     Dwarf_Die root, split_root;
     uint8_t kind;
-    while (dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, &kind, &root, &split_root) == 0)
+    while (info.dwarf && dwarf_get_units(info.dwarf, unit, &unit, NULL, &kind, &root, &split_root) == 0)
         visit_children(&search, kind == DW_UT_skeleton && split_root.addr ? &split_root : &root, NULL, 0);
-    dwarf_end(dwarf);
-    close(fd);
+    debug_info_close(&info);
     arena_release(&search.scratch);
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     const Pattern *pattern;
-    Match least;             /* the weakest match that counts */
+    Match weakest;           /* the weakest match that counts */
     const Strings *measured; /* sorted symbols of callers that are measured anyway; may be NULL */
     Strings *callers;        /* gets the names of the others */
 } InlineQuery;

@@ -4,9 +4,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "base/files.h"
+#include "symbols/debug_info.h"
 
 static Elf *open_elf(const char *path)
 {
@@ -41,56 +41,6 @@ static Elf_Scn *find_section(Elf *elf, const char *name, GElf_Shdr *header)
             return section;
     }
     return NULL;
-}
-
-static bool has_dwarf(Elf *elf)
-{
-    GElf_Shdr header;
-    return find_section(elf, ".debug_info", &header) || find_section(elf, ".zdebug_info", &header);
-}
-
-static const char *build_id(Arena *arena, Elf *elf)
-{
-    const void *bytes;
-    ssize_t length = dwelf_elf_gnu_build_id(elf, &bytes);
-    Text text = {.arena = arena};
-    for (ssize_t i = 0; i < length; i++)
-        text_printf(&text, "%02x", ((const unsigned char *)bytes)[i]);
-    return text_string(&text);
-}
-
-static bool belongs_to(Arena *arena, Elf *debug, const char *id, GElf_Word checksum)
-{
-    if (*id)
-        return equal(id, build_id(arena, debug));
-    size_t size;
-    const char *bytes = elf_rawfile(debug, &size);
-    return bytes && crc32_z(0, (const unsigned char *)bytes, size) == checksum;
-}
-
-/* The places where valgrind looks too. No debuginfod server is asked. */
-static void find_debug_file(Arena *arena, Object *object)
-{
-    GElf_Word checksum = 0;
-    const char *id = build_id(arena, object->elf), *link = dwelf_elf_gnu_debuglink(object->elf, &checksum);
-    const char *folder = path_folder(arena, object->path);
-    Strings candidates = {0};
-    if (strlen(id) > 2)
-        PUSH(arena, candidates, format(arena, "/usr/lib/debug/.build-id/%.2s/%s.debug", id, id + 2));
-    if (link) {
-        PUSH(arena, candidates, format(arena, "%s/%s", folder, link));
-        PUSH(arena, candidates, format(arena, "%s/.debug/%s", folder, link));
-        PUSH(arena, candidates, format(arena, "/usr/lib/debug%s/%s", folder, link));
-    }
-    EACH (path, candidates) {
-        Elf *debug = equal(*path, object->path) ? NULL : open_elf(*path);
-        if (debug && belongs_to(arena, debug, id, checksum)) {
-            object->debug_elf = debug;
-            object->dwarf_path = has_dwarf(debug) ? *path : NULL;
-            return;
-        }
-        elf_end(debug);
-    }
 }
 
 static bool read_symbols(Arena *arena, Object *object, Elf *elf, const char *table)
@@ -159,18 +109,17 @@ Object *object_open(Arena *arena, const char *path, Error *error)
     *object = (Object){
         .path = real,
         .elf = elf,
-        .dwarf_path = has_dwarf(elf) ? real : NULL,
         .processor = gelf_getclass(elf) == ELFCLASS64 ? processor_for(header.e_machine) : NULL,
-        .entry_point = header.e_entry,
         .is_executable = header.e_type == ET_EXEC,
     };
-    if (!object->dwarf_path)
-        find_debug_file(arena, object);
     read_segments(arena, object);
     read_dynamic_section(object);
     read_symbols(arena, object, elf, ".dynsym");
-    object->is_stripped =
-        !read_symbols(arena, object, elf, ".symtab") && !read_symbols(arena, object, object->debug_elf, ".symtab");
+    if (!read_symbols(arena, object, elf, ".symtab")) {
+        const char *symbol_file = find_symbol_file(arena, real);
+        object->debug_elf = symbol_file ? open_elf(symbol_file) : NULL;
+        object->is_stripped = !read_symbols(arena, object, object->debug_elf, ".symtab");
+    }
     return object;
 }
 
@@ -236,7 +185,12 @@ const unsigned char *object_code(const Object *object, uint64_t address, size_t 
 
 const char *object_build_id(Arena *arena, const Object *object)
 {
-    return build_id(arena, object->elf);
+    const void *bytes;
+    ssize_t length = dwelf_elf_gnu_build_id(object->elf, &bytes);
+    Text text = {.arena = arena};
+    for (ssize_t i = 0; i < length; i++)
+        text_printf(&text, "%02x", ((const unsigned char *)bytes)[i]);
+    return text_string(&text);
 }
 
 bool object_is_system(const Object *object)

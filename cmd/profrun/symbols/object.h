@@ -1,4 +1,5 @@
-/* One ELF file, with its separate debug file if it has one. Addresses are as linked. */
+/* One ELF file, with its separate debug file if it has one. Addresses are as linked. Symbols' names point into the
+ * mapped file, so they last until it is closed. */
 #pragma once
 
 #include <gelf.h>
@@ -14,13 +15,12 @@ typedef struct {
 } Symbol;
 
 typedef struct {
-    const char *path;       /* real */
-    const char *dwarf_path; /* the file that has its DWARF, or NULL */
+    const char *path; /* real */
     const char *interpreter;
     const char *soname;
     Elf *elf, *debug_elf;
     const Processor *processor;
-    uint64_t entry_point, first_address;
+    uint64_t first_address;
     bool is_executable, is_stripped, is_loader;
     VECTOR(Symbol) functions;
     Strings imports;

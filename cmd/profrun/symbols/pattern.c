@@ -116,14 +116,15 @@ static Match match_fortran(Arena *arena, const Pattern *pattern, const char *sym
     return glob_match(pattern->lower_glob, copy_bytes(arena, name, length - 1)) ? MATCH_WHOLE : MATCH_NONE;
 }
 
-bool pattern_may_match(const Pattern *pattern, const char *symbol)
+/* False only if nothing would match. It spares most symbols from being demangled. */
+static bool may_match(const Pattern *pattern, const char *symbol)
 {
     return strstr(symbol, pattern->needle) || (pattern->lower_needle && strstr(symbol, pattern->lower_needle));
 }
 
 Match pattern_match_symbol(const Pattern *pattern, const char *symbol)
 {
-    if (!pattern_may_match(pattern, symbol))
+    if (!may_match(pattern, symbol))
         return MATCH_NONE;
     if (equal(symbol, pattern->text))
         return MATCH_WHOLE;
@@ -143,7 +144,7 @@ Match pattern_match_name(const Pattern *pattern, const char *name)
 {
     if (equal(name, pattern->text))
         return MATCH_WHOLE;
-    if (!pattern_may_match(pattern, name))
+    if (!may_match(pattern, name))
         return MATCH_NONE;
     SCRATCH(arena);
     return match_signature(&arena, pattern, pattern->glob, without_return_type(stable_name(&arena, name)));

@@ -21,10 +21,10 @@ static size_t x86_indirect_call_length(unsigned modrm, unsigned sib)
 
 static size_t x86_call_length(const unsigned char *bytes)
 {
-    const unsigned char *end = bytes + LONGEST_CALL;
+    const unsigned char *end = bytes + MAX_CALL_LENGTH;
     if (end[-5] == 0xe8)
         return 5;
-    for (size_t length = 2; length <= LONGEST_CALL; length++) {
+    for (size_t length = 2; length <= MAX_CALL_LENGTH; length++) {
         const unsigned char *start = end - length;
         if (start[0] == 0xff && x86_indirect_call_length(start[1], length > 2 ? start[2] : 0) == length)
             return length;

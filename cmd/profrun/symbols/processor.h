@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { LONGEST_CALL = 7, LONGEST_REFERENCE = 7, LONGEST_BRANCH = 11, REGISTER_COUNT = 17 };
+enum { MAX_CALL_LENGTH = 7, MAX_REFERENCE_LENGTH = 7, MAX_BRANCH_LENGTH = 11, REGISTER_COUNT = 17 };
 
 typedef struct {
     const char *bytes;
@@ -21,12 +21,12 @@ typedef struct {
     Code client_request;                         /* what valgrind's macros run */
     Code signal_return;                          /* what a signal handler returns to */
     Code system_call, function_return;
-    /* The length of a call instruction that ends where these LONGEST_CALL bytes end, or 0. */
+    /* The length of a call instruction that ends where these MAX_CALL_LENGTH bytes end, or 0. */
     size_t (*call_length)(const unsigned char *bytes);
     /* The address that the instruction at `address` takes, or 0 if it takes none. */
     uint64_t (*referenced_address)(const unsigned char *bytes, uint64_t address);
     /* Where a call or a jump at `address` goes, or 0 if it is neither. If it goes through a pointer,
-     * this is the pointer's address. It reads LONGEST_BRANCH bytes. */
+     * this is the pointer's address. It reads MAX_BRANCH_LENGTH bytes. */
     uint64_t (*branch_target)(const unsigned char *bytes, uint64_t address, bool *through_pointer);
     /* Makes glibc choose the routines that every processor of this kind can run. */
     const char *baseline_tunables;

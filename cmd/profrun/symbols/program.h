@@ -1,4 +1,5 @@
-/* The ELF files that a run will load, as far as they can be known before it. */
+/* The ELF files that a run will load, as far as they can be known before it. Each file is there once, under its real
+ * path. */
 #pragma once
 
 #include "symbols/object.h"

@@ -1,6 +1,6 @@
 #include "symbols/signature.h"
 
-enum { DEEPEST_SELF_TYPE = 8 };
+enum { MAX_SELF_TYPE_DEPTH = 8 };
 
 /* The byte after the bracket that closes the one at `open`, or the end. */
 static const char *skip_brackets(const char *open)
@@ -167,8 +167,8 @@ static void parse(Arena *arena, const char *next, Signature *signature, int dept
     while (*next) {
         const char *start = next;
         bool is_self_type = *next == '<' && (signature->scopes.count == 0 || starts_with(next, "<impl "));
-        next = is_self_type && depth < DEEPEST_SELF_TYPE ? read_self_type(arena, next, signature, depth)
-                                                         : read_scope(arena, next, signature);
+        next = is_self_type && depth < MAX_SELF_TYPE_DEPTH ? read_self_type(arena, next, signature, depth)
+                                                           : read_scope(arena, next, signature);
         signature->parameters = NULL;
         if (*next == '(') {
             const char *open = next, *qualifiers = skip_brackets(open);

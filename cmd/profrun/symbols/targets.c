@@ -3,7 +3,7 @@
 #include "base/unicode.h"
 #include "symbols/demangle.h"
 
-static bool resolve_all(Arena *arena, const Program *program, const Object *only, Words names, Entries *entries,
+static bool resolve_all(Arena *arena, const Program *program, const Object *only, LocatedTexts names, Entries *entries,
                         Error *error)
 {
     EACH (name, names)
@@ -53,7 +53,7 @@ static bool resolve_limits(Arena *arena, const Profile *profile, const Program *
             continue;
         Entries entries = {0};
         bool is_found =
-            entries_resolve(arena, program, NULL, (Word){limit->name, limit->subject.place}, &entries, error);
+            entries_resolve(arena, program, NULL, (LocatedText){limit->name, limit->subject.place}, &entries, error);
         if (!is_found && !may_load_more(profile, program))
             return false;
         PUSH(arena, targets->limited, (Limited){limit->name, aliases_of(arena, limit->name, entries), is_found});

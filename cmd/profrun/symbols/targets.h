@@ -1,4 +1,5 @@
-/* A profile's regions, with their names resolved in one program. */
+/* A profile's regions, with their names resolved in one program. Every name of a region has matched something, or
+ * resolving has failed. */
 #pragma once
 
 #include "symbols/entries.h"

@@ -1,6 +1,7 @@
 #include "symbols/unmatched.h"
 
 #include "base/spelling.h"
+#include "symbols/debug_info.h"
 #include "symbols/demangle.h"
 #include "symbols/inlines.h"
 
@@ -34,6 +35,14 @@ static const char *nearest_spelling(Arena *arena, Objects searched, const Patter
     return spelling_hint(arena, &spelling);
 }
 
+static bool has_dwarf(const Object *object)
+{
+    DebugInfo info = debug_info_open(object->path);
+    bool is_found = info.dwarf != NULL;
+    debug_info_close(&info);
+    return is_found;
+}
+
 bool fail_on_unmatched(Arena *arena, const Program *program, Objects searched, const Pattern *pattern, Place place,
                        Error *error)
 {
@@ -63,7 +72,7 @@ bool fail_on_unmatched(Arena *arena, const Program *program, Objects searched, c
     if (first->is_stripped)
         cause = format(
             arena, "\n  %s is stripped: use an unstripped build, install its debug symbols, or give an address", name);
-    else if (!first->dwarf_path)
+    else if (!has_dwarf(first))
         cause = "\n  it may have been inlined; build with -g, and profrun can tell";
     return FAIL_AT(error, place, "no function named '%s' in %s%s%s%s\n  `profrun list %s` shows them all.%s",
                    pattern->text, name, searched.count > 1 ? " or its libraries" : "",

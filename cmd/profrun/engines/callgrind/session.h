@@ -1,8 +1,9 @@
-/* One run under callgrind: its log, its processes and its dumps. */
+/* One execution under callgrind: its log, its processes and its dumps. The log drives it, so dumps are taken in the
+ * order in which they were made. */
 #pragma once
 
-#include "engines/callgrind/collector.h"
-#include "engines/callgrind/images.h"
+#include "engines/callgrind/collecting/collector.h"
+#include "engines/callgrind/switching/supervisor.h"
 
 /* What the log has said of one process. */
 typedef struct {
@@ -10,27 +11,24 @@ typedef struct {
     Strings files;    /* of the dump in progress */
     bool is_counting; /* it may hold counts that no dump has saved */
     bool is_replaying, has_ended, at_exec;
-} Progress;
+} LoggedProcess;
 
 typedef struct {
+    Execution *execution;
     const Job *job;
-    Method *method;
+    CallgrindPlan *plan;
     Measurement *measurement;
     Log log;
-    Images images;
+    Tracees tracees;
     Collector collector;
     Markers markers;
     int listener;
-    Table progress;
-    Strings loaded; /* objects that were not known before the run */
-    int64_t switches;
+    Table processes;          /* LoggedProcess, by pid */
+    Strings loaded;           /* objects that were not known before the run */
+    int64_t program_switches; /* how often the program itself switched instrumentation off */
     bool began, has_failed, was_killed;
     Error failure; /* the first; later dumps are thrown away */
 } Session;
 
 /* Acts on all that the log has queued. */
 void session_follow_log(Session *session);
-/* From steering.c: answers the requests of `profrun ctl` that wait. */
-void session_answer_requests(Session *session);
-/* From verdict.c: after the run, fails if valgrind did, and warns of what was lost. */
-bool session_judge(Session *session, Error *error);

@@ -1,23 +1,24 @@
-/* Carries out the requests of `profrun ctl`. */
-#include "engines/callgrind/session.h"
+#include "engines/callgrind/steering.h"
+
+#include "engines/callgrind/collecting/accounts.h"
 #include "launch/control.h"
 
-static const char *state_of(const Images *images, const Image *image)
+static const char *state_of(const Tracees *tracees, const Tracee *tracee)
 {
-    if (images->is_finished)
+    if (tracees->is_finished)
         return "instrumentation is off, since every region has its count";
-    if (image_is_paused(image) && !image->is_stopped_by_user)
+    if (tracee_is_paused(tracee) && !tracee->is_stopped_by_user)
         return "instrumentation is on, and rests until a region is next entered";
-    if (image->is_armed && !image_is_paused(image))
+    if (tracee->is_armed && !tracee_is_paused(tracee))
         return "late start still holds the connection, waiting for a region's function";
-    return image->is_on ? "instrumentation is on" : "instrumentation is off";
+    return tracee->is_on ? "instrumentation is on" : "instrumentation is off";
 }
 
 static bool report_status(Session *session, Error *answer)
 {
     Text text = {.arena = session->job->arena};
-    EACH (image, session->images.all)
-        text_printf(&text, "process %d: %s\n", (*image)->remote.pid, state_of(&session->images, *image));
+    EACH (tracee, session->tracees.all)
+        text_printf(&text, "process %d: %s\n", (*tracee)->remote.pid, state_of(&session->tracees, *tracee));
     error_set(answer, 0, "%s", text.length ? text_string(&text) : "no process is running under valgrind yet\n");
     return true;
 }
@@ -25,10 +26,10 @@ static bool report_status(Session *session, Error *answer)
 static bool check_targets(const Session *session, pid_t pid, Error *answer)
 {
     size_t found = 0, armed = 0;
-    EACH (image, session->images.all)
-        if (!pid || (*image)->remote.pid == pid) {
+    EACH (tracee, session->tracees.all)
+        if (!pid || (*tracee)->remote.pid == pid) {
             found++;
-            armed += (*image)->is_armed && !image_is_paused(*image);
+            armed += (*tracee)->is_armed && !tracee_is_paused(*tracee);
         }
     if (found == 0)
         return pid ? FAIL(answer, "process %d is not one of this run's; `profrun ctl status` lists them", pid)
@@ -42,7 +43,7 @@ static bool finish_dump(Session *session, const ControlRequest *request, Error *
 {
     Arena *arena = session->job->arena;
     Strings files = {0};
-    if (!accounts_label(&session->collector, request->pid, -1, request->label, &files, answer))
+    if (!accounts_label(&session->collector, request->pid, EVERY_THREAD, request->label, &files, answer))
         return false;
     error_set(answer, 0, "%s\n",
               files.count ? join(arena, files, "\n")
@@ -57,22 +58,24 @@ static bool carry_out(Session *session, const ControlRequest *request, Error *an
     static const char *const done[] = {"instrumentation is on in", "instrumentation is off in", "",
                                        "the counts are zero in"};
     Arena *arena = session->job->arena;
-    if (!session->method->valgrind.vgdb)
+    if (!session->plan->valgrind.vgdb)
         return FAIL(answer, "this run cannot be steered, because no usable vgdb was found");
     if (request->action == CONTROL_STATUS)
         return report_status(session, answer);
-    if (request->action <= CONTROL_STOP && session->collector.markers_appeared + session->method->uses_markers)
+    bool switches = request->action == CONTROL_START || request->action == CONTROL_STOP;
+    if (switches && (session->collector.markers_appeared || session->plan->uses_markers))
         return FAIL(answer, "the program's markers start and stop this run");
     if (!check_targets(session, request->pid, answer))
         return false;
 
     Strings late = {0};
-    size_t obeyed = images_steer(&session->images, request->pid, steerings[request->action], request->deadline, &late);
+    size_t obeyed =
+        supervisor_steer(&session->tracees, request->pid, steerings[request->action], request->deadline, &late);
     session_follow_log(session);
-    if (request->action <= CONTROL_STOP && !request->pid)
-        session->images.begins_on = request->action == CONTROL_START;
+    if (switches && !request->pid)
+        session->tracees.begins_on = request->action == CONTROL_START;
     if (request->action == CONTROL_START && obeyed)
-        measurement_note_beginning(session->measurement, "profrun ctl start", session->method->beginning_reason);
+        measurement_note_beginning(session->measurement, "profrun ctl start", session->plan->beginning_reason);
     if (late.count)
         return FAIL(
             answer,
@@ -83,16 +86,16 @@ static bool carry_out(Session *session, const ControlRequest *request, Error *an
     if (request->action == CONTROL_DUMP)
         return finish_dump(session, request, answer);
     if (request->action == CONTROL_ZERO)
-        accounts_zero(&session->collector, request->pid, -1);
+        accounts_zero(&session->collector, request->pid, EVERY_THREAD);
     error_set(answer, 0, "%s %s\n", done[request->action], counted(arena, (int64_t)obeyed, "process"));
     return true;
 }
 
 /* Until the program has started there is nothing to steer, so requests wait for that. */
-void session_answer_requests(Session *session)
+void steering_answer_requests(Session *session)
 {
     ControlRequest request;
-    if (session->method->valgrind.vgdb && !session->images.any_attached)
+    if (session->plan->valgrind.vgdb && !session->tracees.any_attached)
         return;
     for (int client; (client = control_accept(session->listener, &request)) >= 0;) {
         Error answer = {0};

@@ -1,0 +1,15 @@
+/* Finds the cycles of a call graph: Tarjan's strongly connected components. It uses no recursion, since chains of
+ * calls can be very long. */
+#pragma once
+
+#include "base/arena.h"
+
+typedef struct {
+    const void *self;
+    size_t count; /* of the nodes, which are numbered from 0 */
+    /* A node's nth callee, or NO_ROW past its last. */
+    uint32_t (*callee)(const void *self, uint32_t node, uint32_t nth);
+} CallGraph;
+
+/* For each node, the number of its cycle; one that is in none has a number to itself. */
+uint32_t *find_cycles(Arena *arena, CallGraph graph);

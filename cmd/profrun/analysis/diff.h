@@ -1,0 +1,47 @@
+/* What changed between two outlines of a region. Functions are matched by their stable names, and lines by their
+ * cost before their number, so that moved code shows no change. */
+#pragma once
+
+#include "analysis/outline.h"
+
+typedef struct {
+    Count old, new;
+} Change;
+
+typedef enum { CHANGE_SAME, CHANGE_CHANGED, CHANGE_NEW, CHANGE_VANISHED } ChangeStatus;
+extern const char *const change_status_names[];
+
+typedef struct {
+    Name file;
+    int64_t line; /* in the new source, unless it is gone */
+    Change self;
+} LineChange;
+
+typedef struct {
+    ChangeStatus status;
+    Name name, file;
+    Change self, calls;
+    VECTOR(LineChange) lines; /* the largest change first */
+} FunctionChange;
+
+typedef struct {
+    const char *name, *event;
+    ChangeStatus status;
+    Change total;
+    Change calls;                     /* either may be UNKNOWN_CALLS */
+    bool compares_calls;              /* of functions: not where they are only upper bounds */
+    VECTOR(FunctionChange) functions; /* those that changed, the largest change first */
+    Strings notes;
+} RegionChange;
+
+/* `event` may be NULL, for the first. */
+bool diff_region(Arena *arena, const Outline *old, const Outline *new, const char *event, RegionChange *change,
+                 Error *error);
+
+static inline Count change_delta(Change change)
+{
+    return count_sum(change.new, change.old == INT64_MIN ? INT64_MAX : -change.old);
+}
+
+/* "+1.25%", "0%", "new" or "gone". */
+const char *change_percent(Arena *arena, Change change);

@@ -1,0 +1,17 @@
+/* Finds the main phases of a program in a run of all of it, for `profrun init`.
+ *
+ * It goes down from main for as long as one call holds most of the cost, and takes the user's own functions that it
+ * meets. A function that merely wraps the rest is no phase itself. */
+#pragma once
+
+#include "analysis/summary.h"
+#include "symbols/program.h"
+
+typedef struct {
+    const Item *item;
+    Count cost;
+} Phase;
+typedef VECTOR(Phase) Phases;
+
+/* The summary is by function. The most expensive phase comes first. */
+Phases find_phases(Arena *arena, const Program *program, const Summary *summary);

@@ -1,0 +1,180 @@
+#include "analysis/summary.h"
+
+#include "analysis/cycles.h"
+
+typedef struct {
+    Name name, file, object;
+} ItemKey;
+
+static ItemKey key_of(const FunctionKey *function, Grouping grouping)
+{
+    if (grouping == BY_FUNCTION)
+        return (ItemKey){function->name, function->file, function->object};
+    return grouping == BY_FILE ? (ItemKey){function->file, function->file, NULL}
+                               : (ItemKey){function->object, NULL, function->object};
+}
+
+static void add_items(Arena *arena, Summary *summary, Grouping grouping)
+{
+    SCRATCH(scratch);
+    const Costs *costs = summary->costs;
+    size_t events = costs->events.count;
+    Table index = TABLE(ItemKey, ItemKey);
+    summary->item_of = NEW(arena, uint32_t, costs->functions.count);
+    for (uint32_t i = 0; i < costs->functions.count; i++) {
+        const Function *function = costs_function(costs, i);
+        ItemKey key = key_of(&function->key, grouping);
+        uint32_t row = summary->item_of[i] = table_add(&scratch, &index, &key);
+        if (row == summary->items.count) {
+            Count *counts = NEW(arena, Count, 2 * events);
+            PUSH(arena, summary->items,
+                 (Item){key.name, key.file, key.object, .self = counts, .inclusive = counts + events,
+                        .is_outside = true});
+        }
+        Item *item = AT(summary->items, row);
+        counts_add(item->self, function->self, events);
+        for (size_t event = 0; event < events; event++)
+            item->is_outside &= function->self[event] == 0;
+    }
+}
+
+static int compare_edges(const void *a_pointer, const void *b_pointer)
+{
+    const Edge *a = a_pointer, *b = b_pointer;
+    return a->caller != b->caller ? ORDER(a->caller, b->caller) : ORDER(a->callee, b->callee);
+}
+
+static void add_edges(Arena *arena, Summary *summary, Grouping grouping)
+{
+    SCRATCH(scratch);
+    const Costs *costs = summary->costs;
+    Table index = TABLE(uint64_t, uint64_t);
+    EACH_ROW (const Call, call, costs->calls) {
+        uint32_t caller = summary->item_of[call->key.site.function], callee = summary->item_of[call->key.callee];
+        uint32_t row = table_add(&scratch, &index, &(uint64_t){(uint64_t)caller << 32 | callee});
+        if (row == summary->edges.count)
+            PUSH(arena, summary->edges, (Edge){caller, callee, 0, NEW(arena, Count, costs->events.count)});
+        Edge *edge = AT(summary->edges, row);
+        edge->count = count_sum(edge->count, call->count);
+        counts_add(edge->inclusive, call->inclusive, costs->events.count);
+        Item *item = &summary->items.items[callee];
+        item->is_outside = false;
+        if (grouping == BY_FUNCTION || caller != callee)
+            item->calls = count_sum(item->calls, call->count);
+    }
+    SORT(summary->edges, compare_edges);
+    for (uint32_t i = (uint32_t)summary->edges.count; i-- > 0;) {
+        Item *caller = &summary->items.items[summary->edges.items[i].caller];
+        caller->first_edge = i;
+        caller->edge_count++;
+    }
+}
+
+/* Activations that callgrind did not mark as recursive never nest, so their costs can be added. */
+static void sum_outermost(Summary *summary, bool trusts_marks)
+{
+    const Costs *costs = summary->costs;
+    size_t events = costs->events.count;
+    for (uint32_t i = 0; i < costs->functions.count; i++)
+        if (!trusts_marks || !costs_function(costs, i)->key.recursion)
+            counts_add(summary->items.items[summary->item_of[i]].inclusive, costs_function(costs, i)->self, events);
+    EACH_ROW (const Call, call, costs->calls) {
+        uint32_t caller = summary->item_of[call->key.site.function];
+        bool to_itself = caller == summary->item_of[call->key.callee];
+        if (trusts_marks && costs_function(costs, call->key.site.function)->key.recursion)
+            continue;
+        if (!to_itself || (trusts_marks && costs_function(costs, call->key.callee)->key.recursion))
+            counts_add(summary->items.items[caller].inclusive, call->inclusive, events);
+    }
+}
+
+static uint32_t nth_callee(const void *self, uint32_t caller, uint32_t nth)
+{
+    const Summary *summary = self;
+    const Item *item = &summary->items.items[caller];
+    return nth < item->edge_count ? summary->edges.items[item->first_edge + nth].callee : NO_ROW;
+}
+
+/* An item costs no more than its cycle does, and no less than the calls to it from outside that cycle. */
+static void bound_by_cycles(Summary *summary, bool trusts_marks)
+{
+    SCRATCH(scratch);
+    size_t events = summary->costs->events.count, count = summary->items.count;
+    const uint32_t *cycle_of = find_cycles(&scratch, (CallGraph){summary, count, nth_callee});
+    Count *cycles = NEW(&scratch, Count, count * events), *entered = NEW(&scratch, Count, count * events);
+    uint32_t *sizes = NEW(&scratch, uint32_t, count);
+    for (size_t i = 0; i < count; i++) {
+        counts_add(cycles + cycle_of[i] * events, summary->items.items[i].self, events);
+        sizes[cycle_of[i]]++;
+    }
+    EACH (edge, summary->edges)
+        if (cycle_of[edge->caller] != cycle_of[edge->callee]) {
+            counts_add(cycles + cycle_of[edge->caller] * events, edge->inclusive, events);
+            counts_add(entered + edge->callee * events, edge->inclusive, events);
+        }
+    for (size_t i = 0; i < count; i++) {
+        Item *item = &summary->items.items[i];
+        bool in_cycle = sizes[cycle_of[i]] > 1;
+        item->is_upper_bound = in_cycle && !trusts_marks;
+        for (size_t event = 0; event < events; event++) {
+            Count whole = cycles[cycle_of[i] * events + event],
+                  min = MAX(item->self[event], entered[i * events + event]);
+            Count inclusive = in_cycle ? MIN(MAX(item->inclusive[event], min), whole) : whole;
+            item->inclusive[event] = MIN(inclusive, MAX(summary->costs->totals[event], item->self[event]));
+        }
+    }
+    /* Calls inside a cycle nest, so their sum can pass what either end costs. */
+    EACH (edge, summary->edges)
+        for (size_t event = 0; event < events && cycle_of[edge->caller] == cycle_of[edge->callee]; event++) {
+            Count max = MIN(summary->items.items[edge->caller].inclusive[event],
+                            summary->items.items[edge->callee].inclusive[event]);
+            edge->inclusive[event] = MIN(edge->inclusive[event], max);
+        }
+}
+
+Summary summarise(Arena *arena, const Costs *costs, Grouping grouping)
+{
+    Summary summary = {.costs = costs};
+    bool trusts_marks = costs->marks_recursion && grouping == BY_FUNCTION;
+    add_items(arena, &summary, grouping);
+    if (summary.items.count == 0)
+        return summary;
+    add_edges(arena, &summary, grouping);
+    sum_outermost(&summary, trusts_marks);
+    bound_by_cycles(&summary, trusts_marks);
+    return summary;
+}
+
+typedef struct {
+    const Item *first;
+    const double *values;
+} SortValues;
+
+static int compare_items(const void *a_pointer, const void *b_pointer, void *order_pointer)
+{
+    const Item *a = *(const Item *const *)a_pointer, *b = *(const Item *const *)b_pointer;
+    const SortValues *order = order_pointer;
+    int by_value = ORDER(order->values[b - order->first], order->values[a - order->first]);
+    int by_name = by_value ? by_value : strcmp(a->name, b->name);
+    return by_name ? by_name : ORDER(a, b);
+}
+
+Ranking summary_ranked(Arena *arena, const Summary *summary, const double *values)
+{
+    Ranking ranking = {0};
+    EACH (item, summary->items)
+        if (!item->is_outside)
+            PUSH(arena, ranking, item);
+    if (ranking.count)
+        qsort_r(ranking.items, ranking.count, sizeof(const Item *), compare_items,
+                &(SortValues){summary->items.items, values});
+    return ranking;
+}
+
+Ranking summary_by_self(Arena *arena, const Summary *summary, size_t event)
+{
+    double *values = NEW(arena, double, summary->items.count);
+    for (size_t i = 0; i < summary->items.count; i++)
+        values[i] = (double)summary->items.items[i].self[event];
+    return summary_ranked(arena, summary, values);
+}

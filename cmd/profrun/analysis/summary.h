@@ -1,0 +1,37 @@
+/* Costs summed by function, file or object, with inclusive costs that are right under recursion. No inclusive cost
+ * is below the item's self cost or above the total. A summary points into its Costs, which must outlive it. */
+#pragma once
+
+#include "costs/costs.h"
+
+typedef enum { BY_FUNCTION, BY_FILE, BY_OBJECT } Grouping;
+
+typedef struct {
+    Name name, file, object;
+    Count calls;
+    Count *self, *inclusive;
+    bool is_upper_bound; /* the inclusive cost: it is in a cycle, and the file does not mark recursion */
+    bool is_outside;     /* it only calls into the region */
+    uint32_t first_edge, edge_count;
+} Item;
+
+/* All calls from one item to another. */
+typedef struct {
+    uint32_t caller, callee;
+    Count count;
+    Count *inclusive; /* with recursion counted once, where the file marks it */
+} Edge;
+
+typedef struct {
+    const Costs *costs;
+    VECTOR(Item) items;
+    VECTOR(Edge) edges; /* by caller */
+    uint32_t *item_of;  /* for each function of `costs` */
+} Summary;
+
+Summary summarise(Arena *arena, const Costs *costs, Grouping grouping);
+/* The items that are not outside, by falling `values`; there is one for each item. */
+typedef VECTOR(const Item *) Ranking;
+Ranking summary_ranked(Arena *arena, const Summary *summary, const double *values);
+/* By falling self cost of one event. */
+Ranking summary_by_self(Arena *arena, const Summary *summary, size_t event);

@@ -1,0 +1,20 @@
+/* Reads a small text file whole, and explains one that is in another encoding. profrun converts nothing: it tells
+ * the user how to. */
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+#define UTF8_BOM "\xef\xbb\xbf"
+
+/* The file's bytes, which may be gzip-compressed, without a UTF-8 byte-order mark. Refuses more than `limit` of them.
+ */
+bool read_text(Arena *arena, const char *path, size_t limit, Text *content, Error *error);
+/* Whether it is valid UTF-8 with no zero byte. */
+bool is_utf8_text(const Text *content);
+/* Splits at LF, CRLF and CR. */
+Strings split_lines(Arena *arena, const char *text);
+
+/* For content that is not UTF-8 text: names the line, and the command that converts the file. `first_line` is the
+ * number of the line on which `content` begins. Always false. */
+bool fail_on_encoding(const char *path, const Text *content, long first_line, Error *error);

@@ -1,0 +1,48 @@
+/* Every option of the command line. A verb lists those that it takes, and help and completion follow from the rows. */
+#pragma once
+
+typedef enum {
+    OPTION_END,
+    OPTION_PROFILE,
+    OPTION_FUNCTION,
+    OPTION_REGION,
+    OPTION_OUTPUT,
+    OPTION_DRY_RUN,
+    OPTION_INSTR_ATSTART,
+    OPTION_ENGINE,
+    OPTION_TIMEOUT,
+    OPTION_BASELINE,
+    OPTION_SAVE_BASELINE,
+    OPTION_CASE,
+    OPTION_JOBS,
+    OPTION_SHARD,
+    OPTION_REPEAT,
+    OPTION_FORMAT,
+    OPTION_BY,
+    OPTION_SORT,
+    OPTION_EVENT,
+    OPTION_THRESHOLD,
+    OPTION_TOP,
+    OPTION_HIDE,
+    OPTION_CALLERS,
+    OPTION_CALLEES,
+    OPTION_TREE,
+    OPTION_SOURCE_MAP,
+    OPTION_CONTEXT,
+    OPTION_PID,
+    OPTION_QUIET,
+    OPTION_VERBOSE,
+    OPTION_COLOR,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT,
+} OptionId;
+
+typedef struct {
+    char letter; /* or 0 */
+    const char *name;
+    const char *value; /* what it takes, or NULL */
+    const char *help;
+    const char *choices; /* for completion, parted by spaces; or NULL */
+} Option;
+extern const Option options[OPTION_COUNT];

@@ -1,0 +1,55 @@
+#include "cli/profile_options.h"
+
+#include "engines/registry.h"
+#include "profile/keys.h"
+#include "profile/profile_file.h"
+
+bool profile_from_option(Arena *arena, const Arguments *arguments, Profile *profile, Error *error)
+{
+    *profile = profile_default();
+    if (arguments->values[OPTION_PROFILE].count > 1)
+        return FAIL(error, "-p takes one profile; to combine two, let one `extends` the other");
+    return !option_given(arguments, OPTION_PROFILE) ||
+           profile_load(arena, option_text(arguments, OPTION_PROFILE), profile, error);
+}
+
+static LocatedTexts one_name(Arena *arena, const char *text)
+{
+    LocatedTexts words = {0};
+    PUSH(arena, words, (LocatedText){.text = text});
+    return words;
+}
+
+static bool override_start(Arena *arena, const char *text, Profile *profile, Error *error)
+{
+    const char *function = after(text + strspn(text, "{ "), "function");
+    profile->start_functions = (LocatedTexts){0};
+    if (!function || !strchr(":=", *function) || !*function)
+        return parse_start_mode(text, &profile->start) ||
+               FAIL(error, "--instr-atstart takes auto, yes, no or function:NAME, not '%s'", text);
+    profile->start = START_AT_FUNCTION;
+    char *name = copy(arena, function + 1);
+    if (*text == '{' && ends_with(name, "}"))
+        name[strlen(name) - 1] = '\0';
+    profile->start_functions = one_name(arena, trimmed(arena, name));
+    return true;
+}
+
+bool profile_from_arguments(Arena *arena, const Arguments *arguments, Profile *profile, Error *error)
+{
+    if (!profile_from_option(arena, arguments, profile, error))
+        return false;
+    Strings functions = arguments->values[OPTION_FUNCTION];
+    /* A profile of the whole program only lends its settings to -f. */
+    if (functions.count && profile->regions.count == 1 && region_kind(&profile->regions.items[0]) == REGION_PROGRAM)
+        profile->regions.count = 0;
+    EACH (function, functions)
+        profile_set_region(arena, profile, (Region){.name.text = *function, .functions = one_name(arena, *function)});
+    if (option_given(arguments, OPTION_ENGINE))
+        profile->engine = (LocatedText){.text = option_text(arguments, OPTION_ENGINE)};
+    return (!option_given(arguments, OPTION_INSTR_ATSTART) ||
+            override_start(arena, option_text(arguments, OPTION_INSTR_ATSTART), profile, error)) &&
+           option_seconds(arguments, OPTION_TIMEOUT, &profile->timeout, error) &&
+           profile_select_regions(arena, profile, arguments->values[OPTION_REGION], error) &&
+           engine_find(arena, profile->engine, error);
+}

@@ -1,0 +1,116 @@
+#include "cli/verbs/check.h"
+
+#include <inttypes.h>
+
+#include "cli/console.h"
+#include "cli/job_options.h"
+#include "cli/profile_options.h"
+#include "engines/registry.h"
+#include "run/cases.h"
+#include "run/setup.h"
+
+static void add_entries(Grid *grid, const char *region, const char *role, Entries entries)
+{
+    EACH (entry, entries) {
+        grid_text(grid, region);
+        grid_text(grid, role);
+        grid_text(grid, entry->name);
+        grid_text(grid, format(grid->arena, "0x%" PRIx64, entry->address));
+        grid_text(grid, entry->object ? entry->object->path : "");
+        grid_text(grid, join(grid->arena, entry->symbols, " "));
+    }
+}
+
+static void add_other(Grid *grid, const char *region, const char *role, const char *name, const char *object)
+{
+    const char *const cells[] = {region, role, name, "", object, ""};
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+        grid_text(grid, cells[i]);
+}
+
+static void add_target(Grid *grid, const Setup *setup, const Target *target)
+{
+    const char *region = target->region->name.text;
+    if (target->kind == REGION_MARKER)
+        add_other(grid, region, "marker", target->region->marker.text, "");
+    else if (setup->targets.implicit && program_has_markers(&setup->program))
+        add_other(grid, region, "marker", "(each of the program's markers)", "");
+    else if (target->kind == REGION_PROGRAM)
+        add_other(grid, region, "program", "(the whole program)", "");
+    if (target->whole_object)
+        add_other(grid, region, "object", "(every call into it)", target->object->path);
+    else
+        add_entries(grid, region, "function", target->functions);
+    add_entries(grid, region, "within", target->within);
+    add_entries(grid, region, "exclude", target->exclude);
+    add_entries(grid, region, "from", target->from);
+    add_entries(grid, region, "to", target->to);
+}
+
+static void print_targets(Arena *arena, const Setup *setup, const Page *page)
+{
+    Grid grid = {.arena = arena};
+    grid_column(&grid, "region", COLUMN_NAME);
+    grid_column(&grid, "role", COLUMN_TEXT);
+    grid_column(&grid, "name", COLUMN_NAME);
+    grid_column(&grid, "address", COLUMN_TEXT);
+    grid_columns(&grid, "object,symbols", COLUMN_NAME);
+    EACH (target, setup->targets.regions)
+        add_target(&grid, setup, target);
+    add_entries(&grid, "", "start", setup->targets.start);
+    page_grid(page, &grid);
+}
+
+static void print_engines(Arena *arena, const Setup *setup, const Page *page)
+{
+    page_gap(page);
+    for (const Engine *const *engine = engines; *engine && page->format->is_for_people; engine++) {
+        const char *needs =
+            *engine == setup->engine && setup->plan.description ? NULL : (*engine)->needs(arena, &setup->program);
+        page_note(page, needs ? format(arena, "%s: not ready; it needs %s", (*engine)->name, needs)
+                              : format(arena, "%s: ready", (*engine)->name));
+    }
+}
+
+static int run(Arena *arena, const Arguments *arguments)
+{
+    Profile profile;
+    Page page;
+    RunOptions asked;
+    Cases cases;
+    Error error;
+    if (!page_open(arguments, stdout, &page, &error) || !profile_from_arguments(arena, arguments, &profile, &error) ||
+        !run_options_from(arena, arguments, &profile, &asked, &error) ||
+        !cases_choose(arena, &profile, &asked, &cases, &error))
+        return complain(&error);
+    const Case *first = cases.count ? cases.items[0] : NULL;
+    if (arguments->operands.count + profile.command.count == 0 && option_given(arguments, OPTION_PROFILE)) {
+        say("the profile is valid; name a program to check its functions too");
+        return 0;
+    }
+    Setup setup;
+    bool resolved = setup_resolve(arena, &profile, first, &asked, &setup, &error);
+    bool is_library = resolved && setup.program.executable && !setup.program.executable->is_executable;
+    bool ok = resolved && (is_library || setup_plan(&setup, &error));
+    if (resolved && !asked.is_quiet) {
+        print_targets(arena, &setup, &page);
+        print_engines(arena, &setup, &page);
+    }
+    if (ok && setup.plan.description && !asked.is_quiet)
+        page_note(&page, format(arena, "measured by %s", setup.plan.description));
+    if (ok)
+        warn_of_each(setup_warnings(&setup));
+    setup_close(&setup);
+    return ok ? 0 : complain(&error);
+}
+
+const Verb check_verb = {
+    .name = "check",
+    .usage = "-p PROFILE [PROGRAM]",
+    .summary = "validate a profile, and show what each name resolves to",
+    .examples = "profrun check -p hot.yaml ./app\n"
+                "profrun check -f 'Db::*' ./app",
+    .options = OPTIONS(JOB_OPTIONS, OPTION_FORMAT, OPTION_QUIET, OPTION_VERBOSE),
+    .takes_command = true,
+    .run = run,
+};

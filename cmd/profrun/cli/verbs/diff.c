@@ -1,0 +1,139 @@
+#include "cli/verbs/diff.h"
+
+#include "cli/console.h"
+#include "cli/destination.h"
+#include "cli/exporting.h"
+#include "cli/profile_options.h"
+#include "cli/run_operand.h"
+#include "gate/baseline.h"
+#include "render/export/exporters.h"
+#include "render/tables/formats.h"
+
+enum { DEFAULT_TOP = 15 };
+
+/* Those of tables come first. */
+static Strings format_names(Arena *arena)
+{
+    Strings names = table_format_names(arena), pictures = exporter_names(arena, true);
+    EACH (name, pictures)
+        PUSH(arena, names, *name);
+    return names;
+}
+
+/* A bare word that is no file is the name of a baseline: the profile's, or else that of the other side's profile. */
+static const char *resolve(Arena *arena, const Profile *profile, const char *profile_name, const char *word)
+{
+    Profile named = *profile;
+    named.name = profile_name && *profile_name ? profile_name : profile->name;
+    const char *baseline = baseline_path(arena, &named, word);
+    return path_taken(word) || !is_file(baseline) ? word : baseline;
+}
+
+static void keep_regions(Arena *arena, Snapshot *snapshot, Strings names, Strings *matched)
+{
+    size_t kept = 0;
+    EACH (region, snapshot->regions)
+        if (region_is_chosen(arena, region->name, snapshot->has_cases, names, matched))
+            snapshot->regions.items[kept++] = *region;
+    snapshot->regions.count = kept;
+}
+
+static bool select_regions(Arena *arena, Snapshot *old, Snapshot *new, Strings names, Error *error)
+{
+    Strings matched = {0};
+    keep_regions(arena, old, names, &matched);
+    keep_regions(arena, new, names, &matched);
+    EACH (name, names)
+        if (!strings_contain(matched, *name))
+            return FAIL(error, "neither side has a region named '%s'", *name);
+    return old->regions.count + new->regions.count > 0 || FAIL(error, "neither side has any region");
+}
+
+static bool open_sides(Arena *arena, const Arguments *arguments, const Profile *profile, Snapshot *old, Snapshot *new,
+                       Error *error)
+{
+    Strings operands = arguments->operands, regions = arguments->values[OPTION_REGION];
+    const char *new_path =
+        operands.count > 1 ? resolve(arena, profile, NULL, operands.items[1]) : latest_run(arena, arguments, error);
+    return new_path && baseline_or_run_open(arena, new_path, new, error) &&
+           baseline_or_run_open(arena,
+                                resolve(arena, profile, option_given(arguments, OPTION_PROFILE) ? NULL : new->profile,
+                                        operands.items[0]),
+                                old, error) &&
+           select_regions(arena, old, new, regions, error);
+}
+
+static bool draw(Arena *arena, const Arguments *arguments, const Comparison *comparison, const ExportFormat *picture,
+                 Error *error)
+{
+    if (is_json_path(comparison->new->path))
+        return FAIL(error, "a baseline holds no calls, so a flame graph needs a run or a callgrind file as NEW");
+    StoredRun stored;
+    Export export = {.arena = arena, .run = &stored, .threshold = -1};
+    EACH (note, comparison->notes)
+        PUSH(arena, export.notes, *note);
+    EACH (gap, comparison->gaps)
+        PUSH(arena, export.notes, *gap);
+    return open_run(arena, arguments, comparison->new->path, &stored, error) &&
+           export_run(arguments, picture, &export, comparison->regions.items, comparison->regions.count, error);
+}
+
+static bool print(Arena *arena, const Arguments *arguments, const Comparison *comparison, const TableFormat *table,
+                  Error *error)
+{
+    Destination destination;
+    int64_t top = table->is_for_people ? DEFAULT_TOP : 0;
+    if (!option_number(arguments, OPTION_TOP, 0, &top, error) ||
+        !destination_open(arena, option_text(arguments, OPTION_OUTPUT), &destination, error))
+        return false;
+    Page page = page_for(destination.stream, table);
+    table->comparison(&page, comparison, top ? (size_t)top : SIZE_MAX);
+    return destination_close(&destination, error);
+}
+
+/* The formats that have no place for notes leave them to standard error. */
+static void warn_of_notes(const Comparison *comparison)
+{
+    SCRATCH(arena);
+    warn_of_each(comparison->notes);
+    warn_of_each(comparison->gaps);
+    EACH (result, comparison->results)
+        if (result->kind != RESULT_HELD)
+            warn(format(&arena, "region '%s': %s", result->region, result->text));
+}
+
+static int run(Arena *arena, const Arguments *arguments)
+{
+    Profile profile;
+    Snapshot old, new;
+    Comparison comparison;
+    Error error;
+    Strings names = format_names(arena);
+    size_t chosen = 0;
+    ComparisonOptions asked = {&profile, option_text(arguments, OPTION_EVENT), false};
+    if (!expect_operands(arguments, 1, 2, &error) || !option_choice(arguments, OPTION_FORMAT, names, &chosen, &error) ||
+        !profile_from_option(arena, arguments, &profile, &error) ||
+        !open_sides(arena, arguments, &profile, &old, &new, &error) ||
+        !compare(arena, &old, &new, asked, &comparison, &error))
+        return complain(&error);
+    const ExportFormat *picture = exporter_find(*AT(names, chosen));
+    if (!(picture ? draw(arena, arguments, &comparison, picture, &error)
+                  : print(arena, arguments, &comparison, table_formats[chosen], &error)))
+        return complain(&error);
+    if (picture || !table_formats[chosen]->has_notes)
+        warn_of_notes(&comparison);
+    return comparison_fails(&comparison) ? STATUS_LIMIT_EXCEEDED : 0;
+}
+
+const Verb diff_verb = {
+    .name = "diff",
+    .usage = "OLD [NEW]",
+    .summary = "show what changed, down to function and line",
+    .examples = "profrun diff perf.json\n"
+                "profrun diff --format markdown before after\n"
+                "profrun diff --format html before after > diff.html",
+    .options = OPTIONS(OPTION_FORMAT, OPTION_OUTPUT, OPTION_PROFILE, OPTION_REGION, OPTION_EVENT, OPTION_TOP,
+                       OPTION_SOURCE_MAP, OPTION_QUIET),
+    .format_names = format_names,
+    .run = run,
+};

@@ -1,0 +1,39 @@
+#include "cli/verbs/merge.h"
+
+#include "cli/conclusion.h"
+#include "cli/profile_options.h"
+#include "gate/verdict.h"
+#include "store/merge.h"
+
+static int run(Arena *arena, const Arguments *arguments)
+{
+    Profile profile;
+    Gate gate;
+    Page page;
+    RunFolder folder = {.lock = -1};
+    Error error;
+    const char *path = option_text(arguments, OPTION_OUTPUT);
+    bool ok = expect_operands(arguments, 1, SIZE_MAX, &error) && page_open(arguments, stdout, &page, &error) &&
+              (path || FAIL(&error, "merge needs -o DIR, the folder for the result")) &&
+              profile_from_option(arena, arguments, &profile, &error) &&
+              gate_from_arguments(arena, arguments, &profile, &gate, &error) &&
+              run_folder_open(arena, &folder, &profile, path, &error) &&
+              merge_runs(arena, &folder, arguments->operands, &error);
+    run_folder_close(&folder);
+    StoredRun merged;
+    if (!ok || !stored_run_open(arena, path, &merged, &error))
+        return complain(&error);
+    return conclude(arena, &page, &gate, &merged, verdict_of(&merged.record).merge_status,
+                    option_given(arguments, OPTION_QUIET));
+}
+
+const Verb merge_verb = {
+    .name = "merge",
+    .usage = "-o DIR RUN...",
+    .summary = "join the runs of shards or ranks",
+    .examples = "profrun merge -o total ranks\n"
+                "profrun merge -p ci --baseline perf.json -o all shard-*",
+    .options =
+        OPTIONS(OPTION_OUTPUT, OPTION_PROFILE, OPTION_BASELINE, OPTION_SAVE_BASELINE, OPTION_FORMAT, OPTION_QUIET),
+    .run = run,
+};

@@ -1,0 +1,6 @@
+/* `profrun merge` joins the runs of ranks or shards into one, and holds that to its limits. */
+#pragma once
+
+#include "cli/arguments.h"
+
+extern const Verb merge_verb;

@@ -1,0 +1,33 @@
+#include "costs/events.h"
+
+#include <strings.h>
+
+int events_find(const Events *events, const char *name)
+{
+    int found = -1;
+    for (size_t i = 0; i < events->count; i++)
+        if (equal(events->names[i], name) || (found < 0 && strcasecmp(events->names[i], name) == 0))
+            found = (int)i;
+    return found;
+}
+
+bool events_equal(const Events *a, const Events *b)
+{
+    return a->count == b->count && memcmp(a->names, b->names, a->count * sizeof(Name)) == 0;
+}
+
+Events events_from(const char *spaced_names)
+{
+    Events events = {0};
+    for (const char *next = spaced_names; *(next += strspn(next, EVENT_SEPARATORS)) && events.count < MAX_EVENTS;) {
+        size_t length = strcspn(next, EVENT_SEPARATORS);
+        events.names[events.count++] = intern_bytes(next, length);
+        next += length;
+    }
+    return events;
+}
+
+const char *events_text(Arena *arena, const Events *events)
+{
+    return join(arena, (Strings){(const char **)events->names, events->count, 0}, " ");
+}

@@ -1,0 +1,41 @@
+/* What is counted, such as Ir or ns, and the counts themselves. An array of counts has one for each event, in the
+ * order of its Events; the first is the one that is shown and sorted by. */
+#pragma once
+
+#include "base/intern.h"
+#include "base/text.h"
+
+/* Signed, because old Xdebug writes negative costs. */
+typedef int64_t Count;
+
+/* For a number of calls, which a callgrind file from another tool does not give. It must never be taken for 0. */
+enum { UNKNOWN_CALLS = -1 };
+enum { MAX_EVENTS = 32 };
+
+typedef struct {
+    Name names[MAX_EVENTS];
+    size_t count;
+} Events;
+
+/* The event's index, in any letter case; or -1. */
+int events_find(const Events *events, const char *name);
+bool events_equal(const Events *a, const Events *b);
+/* A stray carriage return parts names too: at the end of a written line it would be lost. */
+#define EVENT_SEPARATORS " \t\r"
+Events events_from(const char *spaced_names);
+const char *events_text(Arena *arena, const Events *events);
+
+/* Sums that cannot wrap. They stop at the ends of the range, where costs_* report an overflow. */
+static inline Count count_sum(Count a, Count b)
+{
+    Count sum;
+    if (__builtin_add_overflow(a, b, &sum))
+        return b > 0 ? INT64_MAX : INT64_MIN;
+    return sum;
+}
+
+static inline void counts_add(Count *into, const Count *from, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        into[i] = count_sum(into[i], from[i]);
+}

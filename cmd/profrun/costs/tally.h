@@ -1,0 +1,19 @@
+/* A region's costs together with its calls, and with how exact they are. Adding tallies never loses a doubt. */
+#pragma once
+
+#include "costs/costs.h"
+
+/* Of one dump, or summed over many. A zeroed Tally is empty. */
+typedef struct {
+    Costs costs;
+    Count calls;
+    Count recursive_calls; /* those of them that were made while the same function ran further up */
+    Count estimated;       /* of the first event, shared out by proportion */
+    bool is_upper_bound;   /* a chain was too short to tell whether a call was an outermost one */
+    bool ran_uncalled;     /* a member ran with no call to it: as a signal handler, or since before the start */
+} Tally;
+
+/* Adds `from` to `into`. tally_move also empties `from`. */
+bool tally_add(Tally *into, const Tally *from, Error *error);
+bool tally_move(Tally *into, Tally *from, Error *error);
+void tally_release(Tally *tally);

@@ -1,0 +1,180 @@
+#include "engines/callgrind/callgrind.h"
+
+#include <errno.h>
+#include <sys/epoll.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "engines/callgrind/command_line.h"
+#include "engines/callgrind/final_checks.h"
+#include "engines/callgrind/planner.h"
+#include "engines/callgrind/steering.h"
+#include "engines/callgrind/switching/idle_stop.h"
+#include "launch/control.h"
+
+enum { LAST_DUMP_DEADLINE = 30 };
+
+static void check_counts(Session *session)
+{
+    if (session->tracees.is_finished || !collector_is_satisfied(&session->collector))
+        return;
+    idle_stop_finish(&session->tracees);
+    if (session->markers.table)
+        session->markers.table->is_finished = true;
+}
+
+static bool serve(void *self)
+{
+    Session *session = self;
+    Tracees *tracees = &session->tracees;
+    supervisor_serve(tracees);
+    log_drain(&session->log);
+    session_follow_log(session);
+    steering_answer_requests(session);
+    check_counts(session);
+    idle_stop_poll(tracees);
+    EACH (tracee, tracees->all) {
+        LoggedProcess *process = table_put(session->job->arena, &session->processes, &(int64_t){(*tracee)->remote.pid});
+        process->is_counting = (*tracee)->is_on || (process->is_counting && !tracee_is_paused(*tracee));
+    }
+    return !tracees->failure && !session->measurement->stopped;
+}
+
+static void dump_before_kill(void *self)
+{
+    Session *session = self;
+    session->was_killed = true;
+    if (!session->tracees.failure && !session->measurement->stopped)
+        supervisor_steer(&session->tracees, 0, STEER_DUMP, clock_now() + LAST_DUMP_DEADLINE, NULL);
+}
+
+static void on_reaped(void *self, pid_t pid)
+{
+    supervisor_have_relay(&((Session *)self)->tracees, pid, true);
+}
+
+static ProcessRole role_of(void *self, pid_t pid)
+{
+    SCRATCH(arena);
+    Session *session = self;
+    if (supervisor_have_relay(&session->tracees, pid, false))
+        return PROCESS_ENGINES;
+    /* A process in the middle of exec has no command line, and may be about to be valgrind again. */
+    Text command = procfs_read(&arena, pid, "cmdline");
+    const char *option = format(&arena, "--log-file=%s/", replaced(&arena, session->execution->workspace, "%", "%%"));
+    return command.length == 0 || memmem(command.data, command.length, option, strlen(option)) ? PROCESS_MEASURED
+                                                                                               : PROCESS_OTHER;
+}
+
+static bool open_markers(Session *session, Error *error)
+{
+    const Job *job = session->job;
+    const CallgrindPlan *plan = session->plan;
+    bool drives = plan->uses_markers || plan->may_meet_markers;
+    if (!drives && !program_has_marker_library(job->program))
+        return true;
+    if (!markers_open(session->execution, drives ? PROFRUN_DRIVES_CALLGRIND : PROFRUN_DRIVES_DUMPS, &session->markers,
+                      error))
+        return false;
+    ProfrunTable *table = session->markers.table;
+    table->collects_at_start = !plan->uses_markers;
+    table->calls_leaked = plan->uses_markers && plan->beginning == BEGIN_AT_ONCE;
+    table->reports_every_call = job->profile->separate & SEPARATE_CALLS;
+    EACH (region_plan, plan->regions)
+        table->reports_every_call |= region_plan->counts_calls;
+    return true;
+}
+
+static bool open_session(Session *session, Error *error)
+{
+    const Job *job = session->job;
+    const char *workspace = session->execution->workspace;
+    session->tracees = (Tracees){job,
+                                 workspace,
+                                 session->plan,
+                                 session->measurement,
+                                 &session->log,
+                                 &session->collector,
+                                 .events = epoll_create1(EPOLL_CLOEXEC),
+                                 .timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)};
+    if (!log_open(&session->log, workspace, error) || !open_markers(session, error) ||
+        (session->listener = control_listen(workspace, error)) < 0)
+        return false;
+    PUSH(job->arena, session->measurement->engine_files, copy(job->arena, session->log.kept_path));
+    collector_init(&session->collector, session->execution, session->plan, &session->markers, session->measurement);
+    struct epoll_event readable = {.events = EPOLLIN};
+    return (epoll_ctl(session->tracees.events, EPOLL_CTL_ADD, session->log.fd, &readable) == 0 &&
+            epoll_ctl(session->tracees.events, EPOLL_CTL_ADD, session->tracees.timer, &readable) == 0 &&
+            epoll_ctl(session->tracees.events, EPOLL_CTL_ADD, session->listener, &readable) == 0) ||
+           FAIL(error, "cannot watch valgrind: %s", strerror(errno));
+}
+
+static void close_session(Session *session)
+{
+    supervisor_close(&session->tracees);
+    collector_release(&session->collector);
+    markers_close(&session->markers);
+    log_close(&session->log);
+    close(session->tracees.events);
+    close(session->tracees.timer);
+    if (session->listener >= 0)
+        close(session->listener);
+}
+
+/* `never_attached` says that vgdb failed while the program still waited before its first instruction. */
+static bool run_once(Execution execution, CallgrindPlan *plan, Measurement *measurement, bool *never_attached,
+                     Error *error)
+{
+    const Job *job = execution.job;
+    Session session = {.execution = &execution,
+                       .job = job,
+                       .plan = plan,
+                       .measurement = measurement,
+                       .listener = -1,
+                       .processes = TABLE(int64_t, LoggedProcess)};
+    bool ok = open_session(&session, error);
+    if (ok) {
+        if (plan->beginning == BEGIN_AT_ONCE)
+            measurement_note_beginning(measurement, "the start", plan->beginning_reason);
+        measurement->command = callgrind_command(job, plan, execution.workspace);
+        Watcher watcher = {&session, session.tracees.events, serve, on_reaped, dump_before_kill, role_of, true};
+        ok = launch_run(&execution.launch, measurement->command, &watcher, &measurement->outcome, error);
+    }
+    if (ok) {
+        log_drain(&session.log);
+        session_follow_log(&session);
+        *never_attached = session.tracees.failure && !session.tracees.any_attached && !session.log.failure;
+        ok = final_checks(&session, error);
+    }
+    close_session(&session);
+    return ok;
+}
+
+static bool run(Execution *execution, const Plan *common, Measurement *measurement, Error *error)
+{
+    const Job *job = execution->job;
+    CallgrindPlan plan = *(const CallgrindPlan *)common->detail;
+    bool never_attached = false;
+    if (run_once(*execution, &plan, measurement, &never_attached, error))
+        return true;
+    if (!never_attached)
+        return false;
+    plan.valgrind.vgdb = NULL;
+    *measurement = (Measurement){.warnings = measurement->warnings};
+    unlink(path_join(job->arena, execution->workspace, "control"));
+    return callgrind_choose_beginning(job, &plan, error) &&
+           run_once(*execution, &plan, measurement, &never_attached, error);
+}
+
+static const char *needs(Arena *arena, const Program *program)
+{
+    Error error;
+    Valgrind valgrind;
+    Profile profile = profile_default();
+    (void)program;
+    return valgrind_find(arena, &profile, &valgrind, &error) ? NULL : "valgrind 3.19 or later; no compiler flags";
+}
+
+const Engine callgrind_engine = {"callgrind", needs, callgrind_plan, run};

@@ -1,0 +1,68 @@
+/* What the collector knows of each region and each thread. collector.h explains the accounts. */
+#pragma once
+
+#include "engines/callgrind/plan.h"
+#include "engines/markers.h"
+
+/* A function of the region that callgrind has dumped before, and not yet after. */
+typedef struct {
+    Name symbol;  /* NULL if it may be any */
+    bool is_call; /* of the region; with `within` or `exclude`, only the dumps that follow can tell */
+} Visit;
+typedef VECTOR(Visit) Visits;
+
+static inline bool visits_are_calls(const RegionPlan *plan)
+{
+    return !plan->target->within.count && !plan->target->exclude.count;
+}
+
+/* One region, on one thread. */
+typedef struct {
+    Visits visits;
+    bool is_window_open;
+    bool is_inherited; /* the window was opened in a parent */
+    Tally call;        /* the call in process, if calls are counted; or several that no dump keeps apart */
+    /* Calls get their numbers when they end, or else at a fork, so that the child's part goes with the parent's. */
+    Count first_number, last_number, numbered_calls;
+    Tally pending, kept;
+} ThreadAccount;
+
+/* A thread; or a whole process, where callgrind does not keep threads apart. */
+typedef struct {
+    Arena arena;
+    pid_t pid;
+    int64_t number;   /* valgrind's */
+    uint64_t markers; /* a bit for each that is open */
+    bool has_forked;
+    ThreadAccount *accounts; /* for each region */
+} ThreadState;
+
+typedef struct {
+    Count number, cost;
+} CallCost;
+
+/* One region, over the whole run. */
+typedef struct {
+    const RegionPlan *plan;
+    const Region *keys;  /* in the profile */
+    const char *name;    /* NULL for a marker that has not appeared */
+    int marker;          /* -1 if it is none */
+    Tally pending, kept; /* from threads that have ended */
+    Count calls_seen;
+    bool has_forked; /* in a call, which may then go on in a child after the region has its count */
+    VECTOR(CallCost) call_costs;
+} RegionAccount;
+
+typedef struct {
+    const Job *job;
+    CallgrindPlan *plan;
+    Markers *markers;
+    Measurement *measurement;
+    PartStore parts;
+    Arena arena;
+    VECTOR(RegionAccount) regions;
+    VECTOR(ThreadState) threads;
+    Table inheritances;
+    int64_t dumps, unlabelled_dumps;
+    bool markers_appeared;
+} Collector;

@@ -1,0 +1,49 @@
+/* How callgrind will measure a job. planner.h makes it, before anything runs.
+ *
+ * There are three mechanisms. A toggle makes callgrind count only inside one function, and serves only a lone,
+ * simple region. With contexts, callgrind counts everything apart for each chain of callers, and splitting/ sorts
+ * that into regions. A dump makes callgrind write out its counts and begin anew, which marks off calls, windows and
+ * markers in time. */
+#pragma once
+
+#include "engines/callgrind/splitting/selector.h"
+#include "engines/valgrind/valgrind.h"
+#include "symbols/targets.h"
+
+typedef enum {
+    BEGIN_AT_ONCE,
+    BEGIN_LATE, /* at a breakpoint */
+    BEGIN_AT_MARKER,
+    BEGIN_ON_REQUEST, /* by the program's own macros, or by `profrun ctl` */
+} Beginning;
+
+/* How one region is taken from callgrind's dumps. */
+typedef struct {
+    const Target *target;
+    Selector selector;
+    Selector counter;   /* for `threads: all`, whose selector takes everything: finds the calls */
+    Selector from, to;  /* of a window: these find the entries that make no dump */
+    bool counts_calls;  /* each call ends a dump */
+    bool dumps_before;  /* and begins one */
+    bool spans_threads; /* a window over all threads */
+} RegionPlan;
+
+typedef struct {
+    Valgrind valgrind;
+    VECTOR(RegionPlan) regions;
+    Splitter splitter;
+    bool uses_markers;     /* they are the regions */
+    bool may_meet_markers; /* or may turn out to be, in a library that is loaded later */
+    bool toggles, separates_threads, follows_exec;
+    bool spans_threads;     /* some region does */
+    bool takes_whole_dumps; /* some region counts whatever runs, on any thread */
+    unsigned macros;        /* the CALLGRIND_* macros in the program */
+    Beginning beginning;
+    const char *beginning_reason;
+    Entries triggers;       /* for BEGIN_LATE */
+    Objects whole_triggers; /* these begin it by being loaded */
+    Table trigger_symbols;
+    Entries roles; /* every function that the profile names */
+    bool stops_when_idle;
+    bool is_eager; /* to do so as often as it can, whatever that costs: for tests */
+} CallgrindPlan;

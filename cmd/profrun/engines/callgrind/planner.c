@@ -1,0 +1,332 @@
+#include "engines/callgrind/planner.h"
+
+#include "base/files.h"
+#include "engines/callgrind/command_line.h"
+#include "engines/markers.h"
+#include "symbols/demangle.h"
+
+enum { DEFAULT_DEPTH = 12, MAX_OPTION_ENTRIES = 5000 };
+
+static const char *const library_functions[] = {
+    "profrun_begin",           "profrun_end",    "profrun_dump",        "profrun_zero",        "profrun_active",
+    "callgrind_start",         "callgrind_stop", "callgrind_dumpstats", "profrun_thread_ends", "profrun_drive",
+    "profrun_drive_thread_end"};
+
+static void add_role(Arena *arena, CallgrindPlan *plan, Selector *selector, Entries entries, unsigned role,
+                     bool is_chained)
+{
+    EACH (entry, entries)
+        EACH (symbol, entry->symbols) {
+            selector_add(arena, &plan->splitter, selector, *symbol, entry->object->path, role);
+            if (is_chained)
+                table_add(arena, &plan->splitter.chained, &(Name){intern(*symbol)});
+        }
+}
+
+static void add_members(Arena *arena, CallgrindPlan *plan, Selector *selector, const Target *target)
+{
+    /* A lone function needs no chain: callgrind's recursion suffix says whether it is nested. */
+    bool may_nest = target->functions.count > 1 || target->within.count || target->exclude.count;
+    add_role(arena, plan, selector, target->functions, ROLE_MEMBER, may_nest && !target->whole_object);
+    add_role(arena, plan, selector, target->within, ROLE_WITHIN, false);
+    if (target->whole_object) {
+        selector->whole_object = intern(target->object->path);
+        plan->splitter.has_whole_object = true;
+    }
+}
+
+static RegionPlan plan_region(const Job *job, CallgrindPlan *plan, const Target *target)
+{
+    Arena *arena = job->arena;
+    RegionPlan region_plan = {.target = target, .counts_calls = target_counts_calls(target, job->profile)};
+    bool all_threads = target->kind == REGION_FUNCTIONS && target->region->all_threads == YES;
+    region_plan.spans_threads = all_threads || target->kind == REGION_WINDOW;
+    region_plan.dumps_before =
+        all_threads || (region_plan.counts_calls && (target->functions.count > 1 || target->within.count));
+    region_plan.selector.everything = target->kind != REGION_FUNCTIONS || all_threads;
+    if (target->kind == REGION_FUNCTIONS)
+        add_members(arena, plan, all_threads ? &region_plan.counter : &region_plan.selector, target);
+    add_role(arena, plan, &region_plan.selector, target->exclude, ROLE_EXCLUDE, !region_plan.selector.everything);
+    if (all_threads)
+        add_role(arena, plan, &region_plan.counter, target->exclude, ROLE_EXCLUDE, true);
+    add_role(arena, plan, &region_plan.from, target->from, ROLE_MEMBER, false);
+    add_role(arena, plan, &region_plan.to, target->to, ROLE_MEMBER, false);
+    if (!plan->uses_markers && !plan->may_meet_markers)
+        return region_plan;
+    region_plan.selector.excluded_library = "/libprofrun.so";
+    for (size_t i = 0; i < COUNT_OF(library_functions); i++)
+        selector_add(arena, &plan->splitter, &region_plan.selector, library_functions[i], NULL, ROLE_EXCLUDE);
+    return region_plan;
+}
+
+/* A dump is asked for by name alone, so a namesake would open or close the window too. */
+static bool check_window_names(const Job *job, const Region *region, Entries entries, Error *error)
+{
+    const char *namesake = entries_namesake(job->program->objects, entries);
+    return !namesake || FAIL_AT(error, region->name.place,
+                                "region '%s' needs its calls kept apart, but another function is also named '%s', and "
+                                "callgrind cannot tell them apart\n"
+                                "  drop 'object', so that both count, or use another function",
+                                region->name.text, namesake);
+}
+
+static bool check_region(const Job *job, const RegionPlan *region_plan, Error *error)
+{
+    const Profile *profile = job->profile;
+    const Target *target = region_plan->target;
+    const Region *region = target->region;
+    Place place = region->name.place;
+    if (region_plan->spans_threads && (profile->separate & SEPARATE_THREADS))
+        return FAIL_AT(error, place,
+                       "region '%s' covers all threads at once, so it cannot be exact with `separate: [threads]`",
+                       region->name.text);
+    bool dumps_at_members =
+        target->kind == REGION_FUNCTIONS && (region_plan->counts_calls || region_plan->spans_threads);
+    if (dumps_at_members && target->whole_object)
+        return FAIL_AT(error, place,
+                       "region '%s' needs 'functions' for `skip`, `count`, `threads: all` or `separate: [calls]`",
+                       region->name.text);
+    if (!target->whole_object &&
+        target->functions.count + target->exclude.count + target->from.count + target->to.count > MAX_OPTION_ENTRIES)
+        return FAIL_AT(
+            error, place,
+            "region '%s' matches more functions than the limit of %d\n  for all of a library, give 'object' alone",
+            region->name.text, MAX_OPTION_ENTRIES);
+    if (region->skip + region->count >
+        profile->max_dumps / (region_plan->dumps_before || region_plan->selector.everything ? 2 : 1))
+        return FAIL_AT(error, place,
+                       "region '%s' needs a dump for each of %s, which is past `max-dumps` (%s)\n"
+                       "  raise that, or pass over the warm-up with `instr-atstart: {function: NAME}`",
+                       region->name.text, counted(job->arena, region->skip + region->count, "call"),
+                       with_commas(job->arena, profile->max_dumps));
+    return (!dumps_at_members || check_window_names(job, region, target->functions, error)) &&
+           check_window_names(job, region, target->from, error) && check_window_names(job, region, target->to, error);
+}
+
+/* Toggles that nest subtract, and system calls leak past them, so only the simplest case gets one. */
+static bool can_toggle(const Job *job, const CallgrindPlan *plan)
+{
+    const Profile *profile = job->profile;
+    const RegionPlan *region_plan = &plan->regions.items[0];
+    const Target *target = region_plan->target;
+    if (plan->regions.count > 1 || region_plan->selector.everything || region_plan->counts_calls ||
+        target->whole_object || target->functions.count != 1 || target->within.count || target->exclude.count)
+        return false;
+    if ((profile->events & EVENT_SYSCALLS) || profile->collect_atstart == NO || plan->macros || plan->follows_exec ||
+        profile->start == START_NO || profile->start == START_AT_FUNCTION)
+        return false;
+    const Entry *entry = &target->functions.items[0];
+    EACH (symbol, entry->symbols)
+        if (is_fork_function(*symbol) || is_exec_function(*symbol))
+            return false;
+    return !entry->is_unnamed && !entries_namesake(job->program->objects, target->functions);
+}
+
+static void append_entries(Arena *arena, Entries *all, Entries entries)
+{
+    EACH (entry, entries)
+        PUSH(arena, *all, *entry);
+}
+
+static void list_roles(const Job *job, CallgrindPlan *plan)
+{
+    append_entries(job->arena, &plan->roles, job->targets->start);
+    EACH (target, job->targets->regions) {
+        const Entries groups[] = {target->whole_object ? (Entries){0} : target->functions, target->within,
+                                  target->exclude, target->from, target->to};
+        for (size_t i = 0; i < COUNT_OF(groups); i++)
+            append_entries(job->arena, &plan->roles, groups[i]);
+    }
+}
+
+/* Nothing that excludes or dumps may be open while instrumentation is off, since a tail call would hide it from the
+ * replay. Only the plain functions of a region with `within` need no trigger. */
+static void add_triggers(Arena *arena, CallgrindPlan *plan, const RegionPlan *region_plan)
+{
+    const Target *target = region_plan->target;
+    if (target->whole_object && !target->within.count)
+        PUSH(arena, plan->whole_triggers, (Object *)target->object);
+    else if (!target->within.count || region_plan->dumps_before)
+        append_entries(arena, &plan->triggers, target->functions);
+    const Entries groups[] = {target->within, target->exclude, target->from, target->to};
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        append_entries(arena, &plan->triggers, groups[i]);
+}
+
+static void choose_triggers(const Job *job, CallgrindPlan *plan)
+{
+    plan->trigger_symbols = TABLE(Name, Name);
+    if (job->profile->start == START_AT_FUNCTION) {
+        plan->triggers = job->targets->start;
+        return;
+    }
+    EACH (region_plan, plan->regions)
+        add_triggers(job->arena, plan, region_plan);
+    EACH (entry, plan->triggers)
+        EACH (symbol, entry->symbols)
+            table_add(job->arena, &plan->trigger_symbols, &(Name){intern(*symbol)});
+}
+
+/* A file that is a region has no trigger, and callgrind's stacks do not show a call that waits on another stack. */
+static void choose_idle_stop(const Job *job, CallgrindPlan *plan)
+{
+    const char *wish = getenv("PROFRUN_IDLE_STOP");
+    plan->stops_when_idle = job->profile->start == START_AUTO && plan->beginning == BEGIN_LATE &&
+                            !plan->whole_triggers.count && !program_user_of(job->program, "swapcontext");
+    plan->is_eager = wish && equal(wish, "eager");
+}
+
+static const char *obstacle_to_late_start(const CallgrindPlan *plan)
+{
+    if (!plan->valgrind.vgdb)
+        return "no usable vgdb was found";
+    EACH (entry, plan->triggers)
+        if (!entry->object->processor)
+            return "late start does not know this processor";
+    return NULL;
+}
+
+static const char *reason_to_begin_at_once(const Job *job, const CallgrindPlan *plan)
+{
+    if (job->profile->events & (EVENT_CACHE | EVENT_BRANCHES))
+        return "simulated caches and branch predictors would start cold";
+    if (plan->uses_markers)
+        return NULL;
+    EACH (target, job->targets->regions)
+        if (target->kind == REGION_PROGRAM)
+            return "a region is the whole program";
+    if (plan->macros & ~(unsigned)MACRO_DUMP)
+        return "the program steers callgrind with its own macros";
+    return obstacle_to_late_start(plan);
+}
+
+bool callgrind_choose_beginning(const Job *job, CallgrindPlan *plan, Error *error)
+{
+    const Profile *profile = job->profile;
+    plan->beginning = BEGIN_AT_ONCE;
+    if (profile->start == START_YES) {
+        plan->beginning_reason = "instr-atstart is yes";
+    } else if (profile->start == START_NO) {
+        plan->beginning = plan->uses_markers ? BEGIN_AT_MARKER : BEGIN_ON_REQUEST;
+        plan->beginning_reason = "instr-atstart is no";
+    } else if (profile->start == START_AT_FUNCTION) {
+        const char *obstacle = plan->uses_markers ? "the first marker starts it" : obstacle_to_late_start(plan);
+        if (obstacle)
+            return FAIL_AT(error, profile->start_functions.items[0].place, "instrumentation cannot begin at '%s': %s",
+                           profile->start_functions.items[0].text, obstacle);
+        plan->beginning = BEGIN_LATE;
+        plan->beginning_reason = "instr-atstart names that function";
+    } else if (job->targets->implicit && !plan->uses_markers && (plan->macros & MACRO_START)) {
+        plan->beginning = BEGIN_ON_REQUEST;
+        plan->beginning_reason = "the program has CALLGRIND_START_INSTRUMENTATION";
+    } else if (!(plan->beginning_reason = reason_to_begin_at_once(job, plan))) {
+        plan->beginning = plan->uses_markers ? BEGIN_AT_MARKER : BEGIN_LATE;
+        plan->beginning_reason = "nothing before that is in a region";
+    }
+    choose_idle_stop(job, plan);
+    return true;
+}
+
+static void warn_of_settings(const Job *job, const CallgrindPlan *plan, Strings *warnings)
+{
+    Arena *arena = job->arena;
+    const Profile *profile = job->profile;
+    if (profile->start == START_AUTO && plan->beginning == BEGIN_ON_REQUEST)
+        WARN(arena, *warnings,
+             "the program has CALLGRIND_START_INSTRUMENTATION, so only what follows that is measured; say which you "
+             "want with `instr-atstart: no` or `yes`");
+    else if (profile->start == START_AUTO && (plan->macros & (MACRO_START | MACRO_STOP | MACRO_ZERO)))
+        WARN(arena, *warnings,
+             "the program has CALLGRIND_* macros that switch instrumentation or zero the counts, which cuts into the "
+             "regions; say where to begin with `instr-atstart: yes` or `no`");
+    if (profile->collect_atstart == UNSET && (plan->macros & MACRO_TOGGLE))
+        WARN(arena, *warnings,
+             "the program has CALLGRIND_TOGGLE_COLLECT, and collection starts on, so what it brackets is left out; for "
+             "the opposite, set `collect-atstart: no`");
+    if (plan->beginning != BEGIN_AT_ONCE && (profile->events & (EVENT_CACHE | EVENT_BRANCHES)))
+        WARN(arena, *warnings,
+             "simulated caches and branch predictors are cold when instrumentation begins, so the first misses are too "
+             "many");
+}
+
+static Events events_for(Arena *arena, unsigned chosen)
+{
+    return events_from(format(arena, "Ir%s%s%s%s", chosen & EVENT_CACHE ? " Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw" : "",
+                              chosen & EVENT_BRANCHES ? " Bc Bcm Bi Bim" : "", chosen & EVENT_BUS ? " Ge" : "",
+                              chosen & EVENT_SYSCALLS ? " sysCount sysTime" : ""));
+}
+
+static bool should_follow_exec(const Job *job)
+{
+    if (job->profile->children != UNSET)
+        return job->profile->children == YES;
+    EACH (target, job->targets->regions)
+        if (target->object && !program_links(job->program, target->object))
+            return true;
+    return !job->program->executable;
+}
+
+static void plan_regions(const Job *job, CallgrindPlan *plan)
+{
+    const Profile *profile = job->profile;
+    bool needs_contexts = false, counts_calls = false;
+    EACH (target, job->targets->regions) {
+        RegionPlan region_plan = plan_region(job, plan, target);
+        PUSH(job->arena, plan->regions, region_plan);
+        needs_contexts |= !region_plan.selector.everything || target->exclude.count;
+        plan->spans_threads |= region_plan.spans_threads;
+        counts_calls |= region_plan.counts_calls;
+        plan->takes_whole_dumps |= region_plan.selector.everything && !plan->uses_markers;
+    }
+    /* With a dump for each thread, calls on different threads cannot run into one another. */
+    plan->separates_threads = !plan->spans_threads && (counts_calls || plan->uses_markers || plan->may_meet_markers ||
+                                                       (profile->separate & SEPARATE_THREADS));
+    Splitter *splitter = &plan->splitter;
+    splitter->depth = profile->stacks >= 0 ? profile->stacks : needs_contexts ? DEFAULT_DEPTH : 0;
+    splitter->kept_depth = MAX(profile->stacks, 0);
+    splitter->chain_depth = MAX(profile->entry_depth, splitter->depth);
+    splitter->rename = demangled_name;
+    plan->toggles = can_toggle(job, plan);
+}
+
+static const char *describe(Arena *arena, const CallgrindPlan *plan)
+{
+    static const char *const beginnings[] = {"at once", "at the first entry of a function, through vgdb",
+                                             "at the first marker", "on request"};
+    const char *mechanism = plan->toggles          ? "counting only inside the function"
+                            : plan->uses_markers   ? "markers"
+                            : plan->splitter.depth ? "counting by chain of callers"
+                                                   : "counting all that runs";
+    return format(arena, "%s; instrumentation begins %s (%s)", mechanism, beginnings[plan->beginning],
+                  plan->beginning_reason);
+}
+
+bool callgrind_plan(const Job *job, Plan *common, Error *error)
+{
+    Arena *arena = job->arena;
+    CallgrindPlan *plan = common->detail = NEW(arena, CallgrindPlan, 1);
+    plan->splitter = splitter_empty();
+    plan->follows_exec = should_follow_exec(job);
+    plan->macros = program_macros(job->program);
+    plan->uses_markers = markers_are_regions(job);
+    plan->may_meet_markers = job->targets->implicit && !plan->uses_markers && !plan->macros &&
+                             job->profile->collect_atstart != NO &&
+                             (plan->follows_exec || program_user_of(job->program, "dlopen"));
+    if (!check_extra_options(job->profile->valgrind_args, error) || !markers_check(job, error) ||
+        !valgrind_find(arena, job->profile, &plan->valgrind, error))
+        return false;
+    plan_regions(job, plan);
+    EACH (region_plan, plan->regions)
+        if (!check_region(job, region_plan, error))
+            return false;
+    list_roles(job, plan);
+    choose_triggers(job, plan);
+    if (!callgrind_choose_beginning(job, plan, error))
+        return false;
+    warn_of_settings(job, plan, &common->warnings);
+    common->version = plan->valgrind.version;
+    common->events = events_for(arena, job->profile->events);
+    common->command = callgrind_command(job, plan, NULL);
+    common->description = describe(arena, plan);
+    return true;
+}

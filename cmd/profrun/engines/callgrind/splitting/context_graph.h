@@ -1,0 +1,53 @@
+/* The contexts of one dump and the calls between them, without lines. A context is a function together with its
+ * chain: the names of its nearest callers, which callgrind writes as f'g'h. An arc is all calls from one place to
+ * one context. */
+#pragma once
+
+#include "engines/callgrind/splitting/selector.h"
+#include "format/reader.h"
+
+typedef struct {
+    Name name, file, object;
+    uint32_t first_mark, mark_count; /* the names in its chain that have a role, innermost first */
+    uint32_t chain_length;
+    uint32_t own_distance; /* how far up its chain its own name stands; 0 if nowhere */
+    bool recursion, is_named;
+    bool is_complete; /* the chain reaches the bottom of the stack */
+    bool is_root;     /* some of its cost came with no call */
+} Context;
+
+typedef struct {
+    uint32_t caller, callee;
+    Count count;
+} Arc;
+
+/* Contexts are numbered as the file defines their names, and arcs as it lists them. */
+typedef struct {
+    Arena arena;
+    Splitter *splitter;
+    Header header;
+    VECTOR(Context) contexts;
+    VECTOR(Name) marks;
+    VECTOR(Arc) arcs;
+    VECTOR(Count) self, inclusive; /* a row of events for each context, and for each arc */
+    Count *uncalled;               /* for each context: its cost, less what calls to it account for */
+    uint32_t *first_out, *out;     /* context N's arcs are out[first_out[N]] up to out[first_out[N + 1]] */
+    size_t chained_contexts;
+} ContextGraph;
+
+/* Release `arena` even if this fails. */
+bool context_graph_read(ContextGraph *graph, Splitter *splitter, const char *path, Error *error);
+
+static inline const Count *graph_self(const ContextGraph *graph, uint32_t context)
+{
+    return graph->self.items + context * graph->header.events.count;
+}
+
+static inline const Count *graph_inclusive(const ContextGraph *graph, size_t arc)
+{
+    return graph->inclusive.items + arc * graph->header.events.count;
+}
+
+#define EACH_OUT_ARC(arc, graph, context) \
+    for (const uint32_t *arc = (graph)->out + (graph)->first_out[context]; /* NOLINT(bugprone-macro-parentheses) */ \
+         (arc) < (graph)->out + (graph)->first_out[(context) + 1]; (arc)++)

@@ -1,0 +1,201 @@
+#include "engines/callgrind/splitting/split.h"
+
+#include <math.h>
+
+#include "engines/callgrind/splitting/membership.h"
+
+/* The second reading, for one region. */
+typedef struct {
+    Membership membership;
+    Costs *costs;
+    uint32_t *functions; /* for each context: its function in `costs`, plus 1 */
+    Table inside_names;
+    /* Shared cost is rounded as a running sum, so that the lines add up to the total. */
+    long double owed[MAX_EVENTS];
+    Count paid[MAX_EVENTS];
+} Output;
+
+typedef struct {
+    Arena arena;
+    const Splitter *splitter;
+    const ContextGraph *graph;
+    VECTOR(Output) outputs;
+    uint32_t next_context;
+    size_t next_arc;
+} Copy;
+
+static Name renamed_chain(const Splitter *splitter, const char *chain, int64_t length)
+{
+    SCRATCH(arena);
+    Text text = {.arena = &arena};
+    for (const char *end; *chain && length-- > 0; chain = *end ? end + 1 : end) {
+        end = strchrnul(chain, '\'');
+        text_add(&text, text.length ? "'" : "");
+        text_add(&text, splitter->rename(intern_bytes(chain, (size_t)(end - chain))));
+    }
+    return text.length ? intern(text_string(&text)) : NULL;
+}
+
+/* A region's stacks begin at its entry, and only what is above that is recursion. */
+static void add_function(const Copy *copy, Output *output, uint32_t index, const char *chain)
+{
+    const Context *context = &copy->graph->contexts.items[index];
+    uint32_t distance = output->membership.selector->everything ? UINT32_MAX : output->membership.distance[index];
+    FunctionKey key = {copy->splitter->rename(context->name), context->file, context->object,
+                       renamed_chain(copy->splitter, chain, MIN(copy->splitter->kept_depth, distance)),
+                       context->recursion};
+    if (distance <= context->chain_length)
+        key.recursion = context->own_distance && context->own_distance <= distance;
+    output->functions[index] = 1 + costs_add_function(output->costs, &key);
+}
+
+static bool begin(void *self, const Header *header, Error *error)
+{
+    (void)self, (void)header, (void)error;
+    return true;
+}
+
+static uint32_t copy_context(void *self, const FunctionName *name)
+{
+    Copy *copy = self;
+    uint32_t index = copy->next_context++;
+    EACH (output, copy->outputs)
+        if (output->membership.weight[index] > 0 && copy->graph->contexts.items[index].file)
+            add_function(copy, output, index, name->context);
+    return index;
+}
+
+static uint32_t same_context(void *self, uint32_t name, Name file, Name object)
+{
+    (void)self, (void)file, (void)object;
+    return name;
+}
+
+static void copy_cost(void *self, const Site *site, const Count *cost)
+{
+    const Copy *copy = self;
+    EACH (output, copy->outputs) {
+        Site placed = *site;
+        if ((placed.function = output->functions[site->function]) == 0)
+            continue;
+        placed.function--;
+        if (!membership_is_shared(&output->membership, site->function)) {
+            costs_add_self(output->costs, &placed, cost);
+            continue;
+        }
+        Count share[MAX_EVENTS], any = 0;
+        for (size_t event = 0; event < output->costs->events.count; event++) {
+            output->owed[event] +=
+                (long double)cost[event] * output->membership.weight[site->function] * output->membership.scale[event];
+            share[event] = llroundl(output->owed[event]) - output->paid[event];
+            output->paid[event] += share[event];
+            any |= share[event];
+        }
+        if (any)
+            costs_add_self(output->costs, &placed, share);
+    }
+}
+
+/* The region's callers stay in its file, with no cost of their own, to show where it was entered. */
+static uint32_t outside_caller(const Copy *copy, Output *output, uint32_t index)
+{
+    SCRATCH(arena);
+    const Context *context = &copy->graph->contexts.items[index];
+    Name name = copy->splitter->rename(context->name);
+    if (table_get(&output->inside_names, &context->name))
+        name = intern(format(&arena, "%s [outside the region]", name));
+    return costs_add_function(output->costs, &(FunctionKey){name, context->file, context->object, NULL, 0});
+}
+
+static Count scaled(Count count, double factor)
+{
+    return factor == 1 ? count : llroundl((long double)count * factor);
+}
+
+static void copy_call(void *self, const CallKey *key, Count count, const Count *inclusive)
+{
+    Copy *copy = self;
+    const Arc *arc = &copy->graph->arcs.items[copy->next_arc++];
+    EACH (output, copy->outputs) {
+        if (!output->functions[arc->callee])
+            continue;
+        Share share = membership_share(&output->membership, arc);
+        size_t events = output->costs->events.count;
+        const double *kept = output->membership.kept;
+        Count part[MAX_EVENTS] = {0};
+        for (size_t event = 0; event < events; event++)
+            part[event] = scaled(inclusive[event], share.after * (kept ? kept[arc->callee * events + event] : 1));
+        if (share.after == 0 || (part[0] == 0 && share.after < 1))
+            continue;
+        CallKey placed = *key;
+        placed.site.function = share.before > 0 && output->functions[arc->caller]
+                                   ? output->functions[arc->caller] - 1
+                                   : outside_caller(copy, output, arc->caller);
+        placed.callee = output->functions[arc->callee] - 1;
+        costs_add_call(output->costs, &placed, scaled(count, share.after), part);
+    }
+}
+
+static void copy_jump(void *self, const Jump *jump)
+{
+    const Copy *copy = self;
+    uint32_t context = jump->key.site.function;
+    EACH (output, copy->outputs) {
+        double weight = output->membership.weight[context];
+        Jump placed = {jump->key, scaled(jump->taken, weight), scaled(jump->executed, weight)};
+        placed.key.site.function = output->functions[context] - 1;
+        if (output->functions[context] && placed.taken)
+            costs_add_jump(output->costs, &placed);
+    }
+}
+
+static void count_recursion(const ContextGraph *graph, SplitRequest *request)
+{
+    EACH (arc, graph->arcs) {
+        const Context *callee = &graph->contexts.items[arc->callee];
+        if (callee->recursion && callee->is_named && selector_roles(request->selector, callee->name, callee->object))
+            request->tally.recursive_calls += arc->count;
+    }
+}
+
+static void add_output(Copy *copy, SplitRequest *request)
+{
+    const ContextGraph *graph = copy->graph;
+    Output output = {.membership = membership_decide(&copy->arena, graph, request->selector, &request->tally),
+                     .costs = &request->tally.costs,
+                     .inside_names = TABLE(Name, Name)};
+    for (uint32_t i = 0; i < graph->contexts.count; i++)
+        request->has_run |= output.membership.weight[i] > 0 && graph_self(graph, i)[0] > 0;
+    if (request->kind == SPLIT_CALLS)
+        return;
+    costs_init(output.costs, &graph->header.events);
+    output.costs->has_addresses = graph->header.has_addresses;
+    output.costs->marks_recursion = true;
+    output.costs->stack_depth = copy->splitter->kept_depth;
+    for (size_t i = 0; i < graph->contexts.count; i++)
+        if (output.membership.weight[i] > 0)
+            table_add(&copy->arena, &output.inside_names, &graph->contexts.items[i].name);
+    if (output.inside_names.count == 0)
+        return;
+    output.functions = NEW(&copy->arena, uint32_t, graph->contexts.count);
+    PUSH(&copy->arena, copy->outputs, output);
+}
+
+bool split_file(Splitter *splitter, const char *path, SplitRequest *requests, size_t count, Error *error)
+{
+    ContextGraph graph;
+    Copy copy = {.splitter = splitter, .graph = &graph};
+    bool ok = context_graph_read(&graph, splitter, path, error);
+    for (size_t i = 0; ok && i < count; i++)
+        if (requests[i].kind == SPLIT_RECURSION)
+            count_recursion(&graph, &requests[i]);
+        else
+            add_output(&copy, &requests[i]);
+    if (ok && copy.outputs.count)
+        ok = read_callgrind(
+            path, &(Sink){&copy, begin, copy_context, same_context, copy_cost, copy_call, copy_jump, true, true},
+            error);
+    arena_release(&copy.arena);
+    arena_release(&graph.arena);
+    return ok;
+}

@@ -1,0 +1,8 @@
+/* Carries out the requests of `profrun ctl`. Every request that is accepted gets an answer, and one that is past its
+ * deadline is not carried out. */
+#pragma once
+
+#include "engines/callgrind/session.h"
+
+/* Answers those that wait. */
+void steering_answer_requests(Session *session);

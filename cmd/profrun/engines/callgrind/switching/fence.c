@@ -1,0 +1,37 @@
+#include "engines/callgrind/switching/fence.h"
+
+/* Each dump counts as a block too. */
+static int64_t blocks_executed(Tracee *tracee)
+{
+    const char *status = remote_monitor(&tracee->remote, "status internal");
+    return status_figure(status, "executed-bbs") - status_figure(status, "part");
+}
+
+Fence fence_open(Tracees *tracees, Tracee *tracee, size_t steps_left, bool has_roles)
+{
+    if (tracees->is_finished || !(tracees->plan->takes_whole_dumps || has_roles))
+        return (Fence){0};
+    tracee_dump(tracees, tracee);
+    if (has_roles)
+        log_note_replay(tracees->log, tracee->remote.pid, true);
+    return (Fence){true, has_roles, blocks_executed(tracee) + (int64_t)steps_left};
+}
+
+/* If another thread has run, its counts are worth more than the few that the replay adds. */
+void fence_close(Tracees *tracees, Tracee *tracee, Fence *fence, size_t steps_left)
+{
+    if (!fence->is_open)
+        return;
+    fence->is_open = false;
+    bool ran_alone = blocks_executed(tracee) + (int64_t)steps_left <= fence->blocks_at_end;
+    if (ran_alone) {
+        log_note_replay(tracees->log, tracee->remote.pid, true);
+        tracee_dump(tracees, tracee);
+    }
+    log_note_replay(tracees->log, tracee->remote.pid, false);
+    if (!ran_alone || (steps_left > 0 && fence->has_roles))
+        WARN(tracees->job->arena, tracees->measurement->warnings,
+             "%s interrupted the replay of a stack to callgrind, so the counts may be slightly off; run again, or use "
+             "`instr-atstart: yes`",
+             ran_alone ? "a signal" : "another thread");
+}

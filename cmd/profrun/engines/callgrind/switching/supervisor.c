@@ -1,0 +1,308 @@
+#include "engines/callgrind/switching/supervisor.h"
+
+#include <signal.h>
+#include <sys/epoll.h>
+
+#include "base/clock.h"
+#include "engines/callgrind/collecting/threads.h"
+#include "engines/callgrind/switching/idle_stop.h"
+#include "engines/callgrind/switching/late_start.h"
+#include "engines/callgrind/switching/replay.h"
+#include "engines/callgrind/switching/start_requests.h"
+#include "launch/procfs.h"
+
+enum { LAST_GDB_SIGNAL = 0x97, HANDLER_RETRIES = 10, HANDLER_PAUSE = 5000 };
+
+static void forget(Tracees *tracees, size_t index)
+{
+    Tracee *tracee = tracees->all.items[index];
+    Remote *remote = &tracee->remote;
+    /* vgdb also closes the connection at exec, and when the process is killed. */
+    if (remote->problem && !remote->has_ended && !tracees->failure)
+        tracees->failure =
+            format(tracees->job->arena, "profrun lost control of process %d: %s", remote->pid, remote->problem);
+    if (remote->socket >= 0)
+        epoll_ctl(tracees->events, EPOLL_CTL_DEL, remote->socket, NULL);
+    replay_release(tracee);
+    unwinder_close(&tracee->unwinder);
+    remote_close(remote);
+    free(tracee);
+    tracees->all.items[index] = tracees->all.items[--tracees->all.count];
+}
+
+/* Until its first signal, a process stops at each: that is how profrun knows that a handler may run. */
+static bool should_stop_at_signals(const Tracee *tracee)
+{
+    return !tracee->took_signal || late_start_has_triggers(tracee) || replay_needs_signals(tracee);
+}
+
+static void pass_signals(Tracee *tracee)
+{
+    SCRATCH(arena);
+    Text numbers = {.arena = &arena};
+    tracee->stops_at_signals = should_stop_at_signals(tracee);
+    for (unsigned number = 1; number <= LAST_GDB_SIGNAL; number++)
+        if (!tracee->stops_at_signals || number == GDB_SIGTRAP)
+            text_printf(&numbers, "%s%x", numbers.length ? ";" : "", number);
+    remote_tell(&tracee->remote, "QPassSignals:%s", text_string(&numbers));
+}
+
+/* valgrind also reports signals that nobody handles. For these few, the kernel knows whether the program does. */
+static bool has_no_handler(pid_t pid, int gdb_signal)
+{
+    SCRATCH(arena);
+    static const int harmless[] = {[16] = SIGURG, [18] = SIGTSTP, [19] = SIGCONT, [20] = SIGCHLD, [28] = SIGWINCH};
+    int number = (size_t)gdb_signal < COUNT_OF(harmless) ? harmless[gdb_signal] : 0;
+    const char *caught = number ? strstr(procfs_read(&arena, pid, "status").data, "\nSigCgt:") : NULL;
+    return caught && !(strtoull(caught + strlen("\nSigCgt:"), NULL, 16) >> (number - 1) & 1);
+}
+
+static void on_signal(Tracees *tracees, Tracee *tracee)
+{
+    tracees->any_took_signal = true;
+    if (tracee->is_armed)
+        late_start_on_signal(tracees, tracee);
+    tracee->took_signal = true;
+    replay_on_signal(tracees, tracee);
+}
+
+/* Returns whether the stop was a replay's. */
+static bool on_trap(Tracees *tracees, Tracee *tracee)
+{
+    if (replay_on_breakpoint(tracees, tracee))
+        return true;
+    start_requests_on_breakpoint(tracees, tracee);
+    if (tracee->is_armed)
+        late_start_on_breakpoint(tracees, tracee);
+    return false;
+}
+
+static void take_stop(Tracees *tracees, Tracee *tracee, const Stop *stop)
+{
+    tracee->stop = *stop;
+    tracee->signal_to_deliver = stop->signal == GDB_SIGTRAP ? 0 : stop->signal;
+    if (tracee->is_armed && (tracees->is_finished || tracee->is_stopped_by_user))
+        late_start_disarm(tracee);
+    bool was_armed = tracee->is_armed, is_busy = false;
+    if (stop->signal == GDB_SIGTRAP)
+        is_busy = on_trap(tracees, tracee);
+    else if ((is_busy = !has_no_handler(tracee->remote.pid, stop->signal)))
+        on_signal(tracees, tracee);
+    if (was_armed && tracee->is_on)
+        idle_stop_on_start(tracees, tracee);
+    else
+        idle_stop_on_stop(tracees, tracee, is_busy);
+}
+
+static void resume(Tracee *tracee)
+{
+    if (tracee->stops_at_signals != should_stop_at_signals(tracee))
+        pass_signals(tracee);
+    unwinder_close(&tracee->unwinder); /* there may be too many processes to keep files open for each */
+    remote_resume(&tracee->remote, tracee->signal_to_deliver);
+    tracee->signal_to_deliver = 0;
+}
+
+static const Processor *processor_of(const Program *program)
+{
+    return program->objects.count ? program->objects.items[0]->processor : NULL;
+}
+
+/* Tells the collector at once of a window that a child is born in, and of what its one thread has open. */
+static void dump_at_birth(Tracees *tracees, Tracee *tracee)
+{
+    SCRATCH(arena);
+    const char *status = remote_monitor(&tracee->remote, "status internal");
+    Strings open = status_functions(&arena, status, status_figure(status, "current-tid"));
+    log_add(tracees->log, remote_monitor(&tracee->remote, threads_birth_command(&arena, tracees->plan, open)));
+}
+
+static void inherit(Tracees *tracees, Tracee *tracee)
+{
+    pid_t parent = procfs_parent(tracee->remote.pid);
+    if (tracee->is_on && tracees->plan->spans_threads)
+        dump_at_birth(tracees, tracee);
+    EACH (other, tracees->all)
+        if ((*other)->remote.pid == parent) {
+            tracee->has_begun |= (*other)->has_begun && tracees->plan->stops_when_idle;
+            tracee->idle.is_ruled_out = (*other)->idle.is_ruled_out;
+            replay_inherit(tracees, tracee, *other);
+        }
+}
+
+static void switch_on_by_user(Tracees *tracees, Tracee *tracee)
+{
+    tracee_switch(tracees, tracee, true);
+    tracee->chosen_start = "`profrun ctl start`";
+    replay_threads(tracees, tracee, tracee->stop.pc);
+}
+
+static void prepare(Tracees *tracees, Tracee *tracee)
+{
+    tracee->has_begun = tracee->is_on = tracee_is_instrumenting(tracee);
+    /* A forked child has all of its parent's counts. */
+    remote_monitor(&tracee->remote, "zero");
+    inherit(tracees, tracee);
+    if (tracees->begins_on)
+        idle_stop_rule_out(tracee);
+    if (!tracee->is_on && tracees->begins_on)
+        switch_on_by_user(tracees, tracee);
+    if (!tracee->is_on && tracees->plan->beginning == BEGIN_LATE && !tracees->is_finished)
+        late_start_arm(tracees, tracee);
+    if (tracee->is_on)
+        idle_stop_on_start(tracees, tracee);
+    start_requests_watch(tracees, tracee);
+    pass_signals(tracee);
+    resume(tracee);
+}
+
+void supervisor_attach(Tracees *tracees, pid_t pid)
+{
+    for (size_t i = tracees->all.count; i-- > 0;)
+        if (tracees->all.items[i]->remote.pid == pid)
+            forget(tracees, i);
+    Tracee *tracee = calloc(1, sizeof *tracee);
+    if (!tracee) {
+        tracees->failure = "out of memory";
+        return;
+    }
+    tracee->remote = (Remote){.pid = pid, .log = tracees->log, .processor = processor_of(tracees->job->program)};
+    tracee->took_signal = tracees->any_took_signal; /* a child may be forked inside a handler */
+    PUSH(tracees->job->arena, tracees->all, tracee);
+    if (remote_open(&tracee->remote, tracees->plan->valgrind.vgdb, tracees->workspace, &tracee->stop)) {
+        tracees->any_attached = true;
+        epoll_ctl(tracees->events, EPOLL_CTL_ADD, tracee->remote.socket, &(struct epoll_event){.events = EPOLLIN});
+        prepare(tracees, tracee);
+    } else if (procfs_mentions(pid, "cmdline", tracees->workspace)) {
+        tracee->remote.has_ended = false; /* it would wait for ever */
+        kill(pid, SIGKILL);
+    }
+    if (tracee->remote.problem)
+        forget(tracees, tracees->all.count - 1);
+}
+
+void supervisor_serve(Tracees *tracees)
+{
+    for (size_t i = tracees->all.count; i-- > 0;) {
+        Tracee *tracee = tracees->all.items[i];
+        Stop stop;
+        if (remote_wait_for_stop(&tracee->remote, 0, &stop)) {
+            take_stop(tracees, tracee, &stop);
+            resume(tracee);
+        }
+        if (tracee->remote.problem)
+            forget(tracees, i);
+    }
+}
+
+void supervisor_close(Tracees *tracees)
+{
+    while (tracees->all.count)
+        forget(tracees, 0);
+    EACH (object, tracees->opened)
+        object_close(*object);
+    tracees->opened.count = 0;
+}
+
+bool supervisor_have_relay(Tracees *tracees, pid_t pid, bool is_reaped)
+{
+    EACH (tracee, tracees->all)
+        if ((*tracee)->remote.relay == pid) {
+            (*tracee)->remote.relay = is_reaped ? 0 : pid;
+            return true;
+        }
+    return false;
+}
+
+static bool await_stop(Tracees *tracees, Tracee *tracee, double deadline)
+{
+    Stop stop;
+    if (!remote_wait_for_stop(&tracee->remote, deadline, &stop))
+        return false;
+    take_stop(tracees, tracee, &stop);
+    return true;
+}
+
+/* An interrupt must not be taken for a step of a replay. */
+static bool interrupt(Tracees *tracees, Tracee *tracee, double deadline)
+{
+    while (replay_is_moving(tracee)) {
+        if (!await_stop(tracees, tracee, deadline))
+            return false;
+        resume(tracee);
+    }
+    return remote_interrupt(&tracee->remote);
+}
+
+/* Some programs never return from a handler, and for them switching is harmless, so this gives up. */
+static bool await_safe_moment(Tracees *tracees, Tracee *tracee, double deadline)
+{
+    for (int tries = 0; replay_is_moving(tracee) || (tries < HANDLER_RETRIES && tracee_is_in_handler(tracees, tracee));
+         tries++) {
+        resume(tracee);
+        pause_microseconds(HANDLER_PAUSE);
+        if (!interrupt(tracees, tracee, deadline) || !await_stop(tracees, tracee, deadline))
+            return false;
+    }
+    return true;
+}
+
+static bool apply(Tracees *tracees, Tracee *tracee, Steering steering, double deadline)
+{
+    if (steering == STEER_DUMP) {
+        tracee_dump(tracees, tracee);
+        return !tracee->remote.problem;
+    }
+    idle_stop_rule_out(tracee);
+    tracee->is_on = tracee_is_instrumenting(tracee);
+    if (tracee->is_on == (steering == STEER_ON))
+        return !tracee->remote.problem;
+    if (!await_safe_moment(tracees, tracee, deadline))
+        return false;
+    replay_cancel(tracee);
+    if (steering == STEER_ON)
+        switch_on_by_user(tracees, tracee);
+    else
+        tracee_switch(tracees, tracee, false);
+    return !tracee->remote.problem;
+}
+
+/* While idle stop has it off, a process holds no counts, and what it is told can wait until it next stops. */
+static void steer_paused(Tracee *tracee, Steering steering)
+{
+    if (steering == STEER_DUMP)
+        return;
+    tracee->idle.is_ruled_out = true;
+    tracee->is_stopped_by_user = steering == STEER_OFF;
+}
+
+size_t supervisor_steer(Tracees *tracees, pid_t pid, Steering steering, double deadline, Strings *late)
+{
+    SCRATCH(arena);
+    VECTOR(Tracee *) asked = {0};
+    size_t obeyed = 0;
+    /* All are interrupted first: waking a blocked one takes a tenth of a second. */
+    EACH (item, tracees->all) {
+        Tracee *tracee = *item;
+        if (pid && tracee->remote.pid != pid)
+            continue;
+        if (tracee_is_paused(tracee)) {
+            steer_paused(tracee, steering);
+            obeyed++;
+        } else if (!tracee->is_armed) {
+            tracee->is_stopped_by_user = false;
+            tracee->idle.has_asked = false;
+            interrupt(tracees, tracee, deadline);
+            PUSH(&arena, asked, tracee);
+        }
+    }
+    EACH (tracee, asked) {
+        if (await_stop(tracees, *tracee, deadline) && apply(tracees, *tracee, steering, deadline)) {
+            resume(*tracee);
+            obeyed++;
+        } else if (!(*tracee)->remote.has_ended && late) {
+            PUSH(tracees->job->arena, *late, format(tracees->job->arena, "%d", (*tracee)->remote.pid));
+        }
+    }
+    return obeyed;
+}

@@ -1,0 +1,97 @@
+/* One process under valgrind, from its start or fork until its exec or end, and what all of them share.
+ * Unless they say otherwise, the functions need the tracee to be stopped, and leave it so. */
+#pragma once
+
+#include "engines/callgrind/collecting/collector.h"
+#include "engines/callgrind/switching/pacing.h"
+#include "engines/valgrind/vgdb/stack.h"
+
+typedef VECTOR(uint64_t) Addresses;
+
+/* A function, where the process has it. */
+typedef struct {
+    uint64_t address;
+    const Entry *entry;
+} MappedEntry;
+typedef VECTOR(MappedEntry) MappedEntries;
+
+/* A client request, which may be the one that starts instrumentation. */
+typedef struct {
+    uint64_t address;
+    int64_t vain_hits;
+} RequestSite;
+typedef VECTOR(RequestSite) RequestSites;
+
+typedef struct {
+    Pacing pacing;
+    bool is_ruled_out; /* it could not be exact, or the user steers */
+    bool is_watching;  /* the triggers are set, to see whether they are still entered */
+    bool has_asked;    /* for a stop, having seen that no window is open */
+    double due;        /* of the next look, on clock_now's clock */
+    double patience;   /* how long to wait for a stop before asking again */
+    double look_time;  /* how long the last look took */
+    double watched_since;
+} IdleStop;
+
+typedef struct {
+    Remote remote;
+    Unwinder unwinder;
+    Stop stop; /* the last */
+    int signal_to_deliver;
+    bool is_on;              /* instrumentation, as far as profrun has switched it */
+    bool is_armed;           /* it is off, and the triggers will switch it on */
+    bool has_begun;          /* it has been on, here or in a parent */
+    bool is_done;            /* it is off for good, since every region has its count */
+    bool is_stopped_by_user; /* while it was paused */
+    bool took_signal, stops_at_signals;
+    Table breakpoints;
+    uint64_t loader_hook;
+    MappedEntries triggers; /* the loader's hook is among them, with no entry */
+    RequestSites request_sites;
+    VECTOR(struct Replay *) replays;
+    const char *chosen_start; /* where the user had instrumentation begin; NULL if no region can be open there */
+    IdleStop idle;
+} Tracee;
+
+typedef struct {
+    const Job *job;
+    const char *workspace;
+    const CallgrindPlan *plan;
+    Measurement *measurement;
+    Log *log;
+    const Collector *collector;
+    int events; /* an epoll descriptor */
+    int timer;  /* a timerfd in it */
+    VECTOR(Tracee *) all;
+    Objects opened;          /* those that were not known before the run */
+    int64_t expected_starts; /* by client request: seen at a breakpoint, but not yet in the log */
+    bool any_took_signal;
+    bool begins_on;   /* new tracees, since `profrun ctl start` */
+    bool is_finished; /* every region has its count */
+    bool any_attached;
+    const char *failure;
+} Tracees;
+
+/* Whether it is off only because no region was in use. */
+static inline bool tracee_is_paused(const Tracee *tracee)
+{
+    return tracee->is_armed && tracee->has_begun;
+}
+
+/* Breakpoints are counted, since several parties may want one address. */
+void tracee_hold_breakpoint(Tracee *tracee, uint64_t address);
+void tracee_release_breakpoint(Tracee *tracee, uint64_t address);
+
+bool tracee_is_instrumenting(Tracee *tracee);
+void tracee_switch(Tracees *tracees, Tracee *tracee, bool on);
+void tracee_dump(Tracees *tracees, Tracee *tracee);
+
+/* These read the answer to callgrind's `status internal`. A figure that is missing is 0. */
+int64_t status_figure(const char *status, const char *name);
+/* The symbols on callgrind's stack for a thread, by valgrind's number, or with 0 for all. Unlike the real stack, it
+ * keeps the functions that made a tail call. */
+Strings status_functions(Arena *arena, const char *status, int64_t thread);
+
+Stack tracee_stack(Arena *arena, const Tracees *tracees, Tracee *tracee, uint64_t thread);
+/* callgrind fails an assertion if instrumentation is switched while a signal handler runs. */
+bool tracee_is_in_handler(const Tracees *tracees, Tracee *tracee);

@@ -1,0 +1,198 @@
+#include "engines/native/uftrace/uftrace.h"
+
+#include <sys/wait.h>
+
+#include "base/files.h"
+#include "base/process.h"
+#include "engines/native/native.h"
+#include "engines/native/uftrace/records.h"
+#include "symbols/code.h"
+
+static const char *find_uftrace(Arena *arena)
+{
+    Error ignored;
+    const char *path = find_command(arena, "uftrace", getenv("PATH"), NULL, &ignored);
+    return path ? path_absolute(arena, path) : NULL;
+}
+
+/* The function that the compiler made each of this file's functions call, or NULL. */
+static const char *hook_of(const Object *object)
+{
+    static const char *const hooks[] = {"mcount", "_mcount", "__fentry__", "__cyg_profile_func_enter"};
+    for (size_t i = 0; i < COUNT_OF(hooks); i++) {
+        if (!strings_contain(object->imports, hooks[i]))
+            continue;
+        /* The marker library imports the last for its own use. */
+        if (i + 1 < COUNT_OF(hooks) || !object_function(object, "profrun_trace_on"))
+            return hooks[i];
+        EACH (symbol, object->functions)
+            if (symbol->size && !starts_with(symbol->name, "profrun_") &&
+                code_calls_import(object, symbol->address, MIN(symbol->size, 128), hooks[i]))
+                return hooks[i];
+    }
+    return NULL;
+}
+
+static const char *needs(Arena *arena, const Program *program)
+{
+    if (!find_uftrace(arena))
+        return "uftrace itself, which is not installed: `apt install uftrace`";
+    if (!program->executable || !program->executable->interpreter || program->executable->is_stripped)
+        return "a dynamically linked program with its symbols; best with gcc, clang and GDC: -finstrument-functions or "
+               "-pg; LDC: -finstrument-functions";
+    return NULL;
+}
+
+static bool check_entry(const Job *job, const Region *region, const Entry *entry, Error *error)
+{
+    const char *hook = hook_of(entry->object);
+    if (!hook && entry->object != job->program->executable)
+        return FAIL_AT(error, region->name.place,
+                       "region '%s' is in %s, which uftrace cannot see into\n  build it with -finstrument-functions or "
+                       "-pg, or use callgrind",
+                       region->name.text, entry->object->path);
+    if (hook && !code_calls_import(entry->object, entry->address, entry->size, hook))
+        return FAIL_AT(error, region->name.place,
+                       "the compiler left '%s' uninstrumented, so uftrace cannot measure it\n  build its file with the "
+                       "same -finstrument-functions or -pg as the rest",
+                       entry->name);
+    /* uftrace reports names alone. */
+    for (size_t i = 0; i < entry->symbols.count; i++) {
+        const Symbol *first = object_function(entry->object, entry->symbols.items[i]);
+        const Symbol *own = object_function(job->program->executable, entry->symbols.items[i]);
+        if (first && own && entry->object != job->program->executable && region->object.text)
+            return FAIL_AT(error, region->name.place,
+                           "the program has a '%s' too, and uftrace cannot tell the two apart; use callgrind",
+                           entry->name);
+    }
+    return true;
+}
+
+static bool is_seen(const Object *library)
+{
+    return hook_of(library) != NULL;
+}
+
+static void add_filters(Arena *arena, Strings *command, Entries entries)
+{
+    EACH (entry, entries)
+        EACH (symbol, entry->symbols)
+            PUSH(arena, *command, format(arena, "--filter=%.*s", (int)strcspn(*symbol, "@"), *symbol));
+}
+
+static bool throws_in_d(const Job *job)
+{
+    return program_user_of(job->program, "_d_throw") || program_user_of(job->program, "_d_throw_exception");
+}
+
+/* Where uftrace rewrites return addresses, D's exceptions cannot unwind. */
+static bool estimates_returns(const Job *job)
+{
+    const char *hook = hook_of(job->program->executable);
+    return (!hook || !starts_with(hook, "__cyg")) && throws_in_d(job);
+}
+
+static Strings command_for(const Job *job, const char *data)
+{
+    Arena *arena = job->arena;
+    Strings command =
+        split(arena, "uftrace record --demangle=no --match=glob --no-event --max-stack=65535 --depth=65534", ' ');
+    command.items[0] = find_uftrace(arena);
+    PUSH(arena, command, format(arena, "--data=%s", data));
+    /* uftrace follows longjmp only if it sees library calls. */
+    if (!program_user_of(job->program, "_setjmp") && !program_user_of(job->program, "__sigsetjmp"))
+        PUSH(arena, command, "--no-libcall");
+    if (!hook_of(job->program->executable))
+        PUSH(arena, command, "--patch=*");
+    if (estimates_returns(job))
+        PUSH(arena, command, "--estimate-return");
+    bool traces_all = false;
+    EACH (target, job->targets->regions)
+        traces_all |= target->kind != REGION_FUNCTIONS || target->whole_object;
+    if (markers_are_regions(job)) {
+        PUSH(arena, command, "--disable");
+        PUSH(arena, command, "-Tprofrun_trace_on@trace_on");
+        PUSH(arena, command, "-Tprofrun_trace_off@trace_off");
+    }
+    for (size_t i = 0; i < job->targets->regions.count && !traces_all; i++) {
+        const Target *target = &job->targets->regions.items[i];
+        add_filters(arena, &command, target->within.count ? target->within : target->functions);
+        add_filters(arena, &command, target->exclude);
+    }
+    PUSH(arena, command, "--");
+    EACH (word, job->command)
+        PUSH(arena, command, *word);
+    return command;
+}
+
+static bool plan(const Job *job, Plan *plan, Error *error)
+{
+    Arena *arena = job->arena;
+    if (!native_plan(job, "uftrace", needs(arena, job->program), plan, error) ||
+        !native_check_entries(job, check_entry, error))
+        return false;
+    native_warn_of_libraries(job, plan, is_seen,
+                             "it was built without -finstrument-functions or -pg, so its time goes to its callers");
+    plan->command = command_for(job, "uftrace.data");
+    const char *output;
+    if (!process_output(arena, (const char *[]){plan->command.items[0], "--version", NULL}, (Strings){0}, NULL,
+                        &output) ||
+        !strchr(output, ' '))
+        return FAIL(error, "%s does not work; it said: %s", plan->command.items[0], output);
+    output += strcspn(output, "0123456789");
+    plan->version = copy_bytes(arena, output, strcspn(output, " \n"));
+    bool patches = !hook_of(job->program->executable);
+    plan->description = patches ? "uftrace, patching the program as it starts" : "uftrace, on the compiler's hooks";
+    if (throws_in_d(job) && !estimates_returns(job))
+        WARN(arena, plan->warnings,
+             "the hooks do not see a D exception leave a function, so such a call runs on until its caller returns, "
+             "and takes in what that calls; xray has no such fault");
+    if (patches)
+        WARN(arena, plan->warnings,
+             "%s has no hooks, so uftrace patches it, and passes over functions that it cannot patch; "
+             "-finstrument-functions or -pg covers them all",
+             job->program->name);
+    return true;
+}
+
+/* uftrace does not pass the program's status on, but it records it. */
+static bool recover_status(const Job *job, const char *data, Measurement *measurement, Error *error)
+{
+    Text own;
+    const char *status = read_file(job->arena, path_join(job->arena, data, "info"), 1 << 20, &own, error)
+                             ? memmem(own.data, own.length, "\nexit_status:", strlen("\nexit_status:"))
+                             : NULL;
+    if (!status)
+        return FAIL(error, "uftrace could not record %s", job->program->name);
+    measurement->outcome.status = (int)strtol(status + strlen("\nexit_status:"), NULL, 10);
+    if (WIFSIGNALED(measurement->outcome.status))
+        WARN(job->arena, measurement->warnings,
+             "the program was killed: the calls that were open then, and their time, may be lost");
+    return true;
+}
+
+static bool run(Execution *execution, const Plan *plan, Measurement *measurement, Error *error)
+{
+    const Job *job = execution->job;
+    const char *data = path_join(job->arena, execution->workspace, "uftrace.data"), *uftrace = plan->command.items[0];
+    Tracing tracing;
+    bool ok = tracing_open(&tracing, execution, PROFRUN_DRIVES_UFTRACE, error) &&
+              native_launch(execution, command_for(job, data), measurement, error) &&
+              recover_status(job, data, measurement, error);
+    if (ok) {
+        PUSH(job->arena, measurement->engine_files, data);
+        tracing_add_regions(&tracing, plan, measurement);
+        ok = uftrace_read_records(&tracing, uftrace, data, measurement, error);
+    }
+    EACH (region, measurement->regions) {
+        region->accuracy =
+            estimates_returns(job) ? "the time of each return is estimated, so that D's exceptions work" : NULL;
+        if (region->why_empty && !markers_are_regions(job) && !hook_of(job->program->executable))
+            region->why_empty =
+                format(job->arena, "%s, or uftrace could not patch it and left it uninstrumented", region->why_empty);
+    }
+    markers_close(&tracing.markers);
+    return ok;
+}
+
+const Engine uftrace_engine = {"uftrace", needs, plan, run};

@@ -1,0 +1,31 @@
+/* The `key: value` lines of a callgrind file. A file may have several parts, each with such lines of its own. */
+#pragma once
+
+#include "costs/events.h"
+
+typedef struct {
+    Events events;
+    bool has_addresses;
+    bool from_callgrind;        /* or from profrun: it marks recursion, and ends with `totals:` */
+    int64_t stack_depth, calls; /* from profrun's `desc:` lines; or 0 and UNKNOWN_CALLS */
+    Name region;
+    int64_t thread;
+    char trigger[1024];
+    uint64_t first_block, last_block;
+} Header;
+
+enum { MAX_POSITIONS = 3 };
+
+typedef struct {
+    Header header;
+    size_t position_count;
+    int line_column, address_column; /* -1 when absent */
+    bool from_cachegrind;
+    bool has_totals;
+    long totals_line;
+    Count totals[MAX_EVENTS];
+} Part;
+
+Part part_default(void);
+/* Returns what is wrong with the line, or NULL. `in_body` says whether the part's costs have begun. */
+const char *part_read_field(Part *part, const char *key, const char *value, bool in_body);

@@ -1,0 +1,88 @@
+#include "format/load.h"
+
+#include "format/reader.h"
+
+typedef struct {
+    Name name, context;
+    uint64_t recursion;
+} NameKey;
+
+/* Many contexts have one name, and nearly always one place too. */
+typedef struct {
+    NameKey key;
+    Name file, object;
+    uint64_t function;
+} KnownName;
+
+typedef struct {
+    Costs *costs;
+    bool keeps_stacks;
+    Arena arena;
+    Table names;
+} Loader;
+
+static bool begin(void *self, const Header *header, Error *error)
+{
+    Loader *loader = self;
+    Costs *costs = loader->costs;
+    if (costs->events.count == 0) {
+        costs_init(costs, &header->events);
+        costs->marks_recursion = header->from_callgrind;
+        costs->stack_depth = loader->keeps_stacks ? header->stack_depth : 0;
+    }
+    costs->has_addresses |= header->has_addresses;
+    return events_equal(&costs->events, &header->events) ||
+           FAIL(error, "this part has other events than the first, so they cannot be added up");
+}
+
+static uint32_t add_name(void *self, const FunctionName *name)
+{
+    Loader *loader = self;
+    NameKey key = {name->name, NULL, name->recursion};
+    if (loader->keeps_stacks && *name->context) {
+        key.context = intern(name->context);
+        int64_t depth = 1;
+        for (const char *next = name->context; (next = strchr(next, '\'')); next++)
+            depth++;
+        loader->costs->stack_depth = MAX(loader->costs->stack_depth, depth);
+    }
+    return table_add(&loader->arena, &loader->names, &key);
+}
+
+static uint32_t add_function(void *self, uint32_t name, Name file, Name object)
+{
+    Loader *loader = self;
+    KnownName *known = table_row(&loader->names, name);
+    NameKey key = known->key;
+    if (known->file != file || known->object != object)
+        *known = (KnownName){
+            key, file, object,
+            costs_add_function(loader->costs, &(FunctionKey){key.name, file, object, key.context, key.recursion})};
+    return (uint32_t)known->function;
+}
+
+static void add_cost(void *self, const Site *site, const Count *cost)
+{
+    costs_add_self(((Loader *)self)->costs, site, cost);
+}
+
+static void add_call(void *self, const CallKey *key, Count count, const Count *inclusive)
+{
+    costs_add_call(((Loader *)self)->costs, key, count, inclusive);
+}
+
+static void add_jump(void *self, const Jump *jump)
+{
+    costs_add_jump(((Loader *)self)->costs, jump);
+}
+
+bool costs_load(const char *path, unsigned keep, Costs *costs, Error *error)
+{
+    Loader loader = {.costs = costs, .keeps_stacks = keep & KEEP_STACKS, .names = TABLE(NameKey, KnownName)};
+    costs->skips_lines = !(keep & KEEP_LINES);
+    bool ok = read_callgrind(
+        path, &(Sink){&loader, begin, add_name, add_function, add_cost, add_call, add_jump, keep & KEEP_LINES, false},
+        error);
+    arena_release(&loader.arena);
+    return ok && (!costs->overflowed || FAIL(error, "%s: a count overflows 64 bits", path));
+}

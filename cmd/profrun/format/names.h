@@ -1,0 +1,33 @@
+/* The names in a callgrind file, and the numbers that stand for them. Memory grows with the number of names, however
+ * far apart their numbers are. */
+#pragma once
+
+#include "base/intern.h"
+#include "base/table.h"
+
+typedef struct {
+    Name name;
+    uint64_t recursion;
+    const char *context; /* valid only during the call; "" for none */
+} FunctionName;
+
+/* A name that the file has given a number. */
+typedef struct {
+    Name text;               /* NULL until it is defined; of a function, the file where it was last seen */
+    Name object;             /* where a function was last seen */
+    uint32_t name, function; /* the sink's numbers */
+} Slot;
+
+/* The slots of one kind of name, in pages. */
+typedef struct {
+    VECTOR(Slot *) low_pages; /* by number */
+    Table high_pages;
+} Names;
+
+Names names_empty(void);
+/* "(7) name" defines name 7, and "(7)" uses it. `text` is left NULL for a use. A name without a number
+ * gets `unnumbered`. */
+Slot *names_find(Arena *arena, Names *names, char *value, char **text, Slot *unnumbered, const char **problem);
+/* f'2'g'h is f, in recursion, called by g, called by h. Rust's &'a and <'a> part nothing. */
+FunctionName parse_function_name(char *text);
+size_t length_without_blanks(const char *text);

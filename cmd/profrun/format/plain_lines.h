@@ -1,0 +1,21 @@
+/* The reader's fast path. Most of a usual file is lines such as "+2 15", with a line number and one small cost, and
+ * calls of the same kind. A line that is anything else, or is cut by the buffer's end, is left untouched for
+ * reader.c. */
+#pragma once
+
+#include "base/lines.h"
+#include "format/reader_state.h"
+
+/* Spelled out, since a call to strncmp for each line would cost more than the line. */
+static inline bool begins_call(const char *line)
+{
+    return line[0] == 'c' && line[1] == 'a' && line[2] == 'l' && line[3] == 'l' && line[4] == 's' && line[5] == '=';
+}
+
+static inline bool may_be_plain_line(const char *line)
+{
+    return begins_cost_line(*line) || *line == '\n' || begins_call(line);
+}
+
+/* Takes the plain lines that are buffered, up to the first of any other kind. */
+void read_plain_lines(Reader *reader, Lines *lines);

@@ -1,0 +1,184 @@
+#include "format/writer.h"
+
+#include <inttypes.h>
+
+#include "base/version.h"
+
+typedef enum { ROW_LINE, ROW_CALL, ROW_JUMP } RowKind;
+
+/* Line, Call and Jump all begin with a Site. */
+typedef struct {
+    const Site *site;
+    RowKind kind;
+} Row;
+
+typedef struct {
+    const Costs *costs;
+    FILE *out;
+    Arena arena;
+    Table files, objects;
+    bool *named; /* for each function */
+    Name file, object;
+} Writer;
+
+static void write_text(FILE *out, const char *text)
+{
+    for (size_t length; *text; text += length + (text[length] != '\0')) {
+        length = strcspn(text, "\r\n");
+        fwrite(text, 1, length, out);
+        if (text[length])
+            fputs(text[length] == '\n' ? "\\n" : "\\r", out);
+    }
+}
+
+static void write_field(FILE *out, const char *key, const char *text)
+{
+    fputs(key, out);
+    write_text(out, text);
+    fputc('\n', out);
+}
+
+static void write_path(Writer *writer, const char *key, Table *table, Name path)
+{
+    uint32_t known = table->count, id = table_add(&writer->arena, table, &path);
+    fprintf(writer->out, "%s=(%" PRIu32 ")", key, id + 1);
+    write_field(writer->out, id == known ? " " : "", id == known ? path : "");
+}
+
+static void write_function_name(Writer *writer, const char *key, uint32_t function)
+{
+    const FunctionKey *name = &costs_function(writer->costs, function)->key;
+    fprintf(writer->out, "%s=(%" PRIu32 ")", key, function + 1);
+    if (!writer->named[function]) {
+        fputc(' ', writer->out);
+        write_text(writer->out, name->name);
+        fputs(name->recursion ? "'2" : "", writer->out);
+        fputs(name->context ? "'" : "", writer->out);
+        write_text(writer->out, name->context ? name->context : "");
+    }
+    writer->named[function] = true;
+    fputc('\n', writer->out);
+}
+
+static void write_position(const Writer *writer, uint64_t address, uint32_t line)
+{
+    if (writer->costs->has_addresses)
+        fprintf(writer->out, "0x%" PRIx64 " ", address);
+    fprintf(writer->out, "%" PRIu32, line);
+}
+
+static void write_counts(FILE *out, const Count *counts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        fprintf(out, " %" PRId64, counts[i]);
+    fputc('\n', out);
+}
+
+static void write_call(Writer *writer, const Call *call)
+{
+    const FunctionKey *callee = &costs_function(writer->costs, call->key.callee)->key;
+    if (callee->object != writer->object)
+        write_path(writer, "cob", &writer->objects, callee->object);
+    if (callee->file != writer->file)
+        write_path(writer, "cfi", &writer->files, callee->file);
+    write_function_name(writer, "cfn", call->key.callee);
+    fprintf(writer->out, "calls=%" PRId64 " ", call->count);
+    write_position(writer, call->key.target_address, call->key.target_line);
+    fputc('\n', writer->out);
+}
+
+static void write_jump(Writer *writer, const Jump *jump)
+{
+    if (jump->key.target_file != writer->file)
+        write_path(writer, "jfi", &writer->files, jump->key.target_file);
+    if (jump->key.is_conditional)
+        fprintf(writer->out, "jcnd=%" PRId64 "/%" PRId64 " ", jump->taken, jump->executed);
+    else
+        fprintf(writer->out, "jump=%" PRId64 " ", jump->taken);
+    write_position(writer, jump->key.target_address, jump->key.target_line);
+    fputc('\n', writer->out);
+}
+
+static void write_row(Writer *writer, Row row)
+{
+    if (row.site->file != writer->file)
+        write_path(writer, "fi", &writer->files, row.site->file);
+    writer->file = row.site->file;
+    const Count *counts = NULL;
+    if (row.kind == ROW_CALL) {
+        write_call(writer, (const Call *)row.site);
+        counts = ((const Call *)row.site)->inclusive;
+    } else if (row.kind == ROW_JUMP) {
+        write_jump(writer, (const Jump *)row.site);
+    } else {
+        counts = ((const Line *)row.site)->self;
+    }
+    write_position(writer, row.site->address, row.site->line);
+    write_counts(writer->out, counts, counts ? writer->costs->events.count : 0);
+}
+
+static void begin_function(Writer *writer, uint32_t function)
+{
+    const FunctionKey *key = &costs_function(writer->costs, function)->key;
+    fputc('\n', writer->out);
+    if (key->object != writer->object)
+        write_path(writer, "ob", &writer->objects, key->object);
+    write_path(writer, "fl", &writer->files, key->file);
+    write_function_name(writer, "fn", function);
+    writer->object = key->object;
+    writer->file = key->file;
+}
+
+static int compare_rows(const void *a_pointer, const void *b_pointer)
+{
+    const Row *a = a_pointer, *b = b_pointer;
+    if (a->site->function != b->site->function)
+        return ORDER(a->site->function, b->site->function);
+    if (a->site->address != b->site->address)
+        return ORDER(a->site->address, b->site->address);
+    if (a->site->file != b->site->file)
+        return strcmp(a->site->file, b->site->file);
+    if (a->site->line != b->site->line)
+        return ORDER(a->site->line, b->site->line);
+    return a->kind != b->kind ? ORDER(a->kind, b->kind) : ORDER(a->site, b->site);
+}
+
+static void write_heading(Writer *writer, const Heading *heading)
+{
+    const Costs *costs = writer->costs;
+    FILE *out = writer->out;
+    fputs("# callgrind format\nversion: 1\ncreator: profrun-" PROFRUN_VERSION "\n", out);
+    write_field(out, "cmd: ", heading->command);
+    write_field(out, "desc: Region: ", heading->region);
+    if (heading->calls != UNKNOWN_CALLS)
+        fprintf(out, "desc: Calls: %" PRId64 "\n", heading->calls);
+    if (costs->stack_depth)
+        fprintf(out, "desc: Stacks: %" PRId64 "\n", costs->stack_depth);
+    fprintf(out, "positions: %sline\n", costs->has_addresses ? "instr " : "");
+    fprintf(out, "events: %s\nsummary:", events_text(&writer->arena, &costs->events));
+    write_counts(out, costs->totals, costs->events.count);
+}
+
+void costs_write(const Costs *costs, const Heading *heading, FILE *out)
+{
+    Writer writer = {.costs = costs, .out = out, .files = TABLE(Name, Name), .objects = TABLE(Name, Name)};
+    writer.named = NEW(&writer.arena, bool, costs->functions.count);
+    VECTOR(Row) rows = {0};
+    EACH_ROW (const Line, line, costs->lines)
+        PUSH(&writer.arena, rows, (Row){&line->site, ROW_LINE});
+    EACH_ROW (const Call, call, costs->calls)
+        PUSH(&writer.arena, rows, (Row){&call->key.site, ROW_CALL});
+    EACH_ROW (const Jump, jump, costs->jumps)
+        PUSH(&writer.arena, rows, (Row){&jump->key.site, ROW_JUMP});
+    SORT(rows, compare_rows);
+
+    write_heading(&writer, heading);
+    EACH (row, rows) {
+        if (row == rows.items || row->site->function != row[-1].site->function)
+            begin_function(&writer, row->site->function);
+        write_row(&writer, *row);
+    }
+    fputs("\ntotals:", out);
+    write_counts(out, costs->totals, costs->events.count);
+    arena_release(&writer.arena);
+}

@@ -1,0 +1,14 @@
+/* Writes the cost model as a callgrind file, for profrun, KCachegrind and callgrind_annotate. The same model always
+ * gives the same bytes, and reads back equal. */
+#pragma once
+
+#include <stdio.h>
+
+#include "costs/costs.h"
+
+typedef struct {
+    const char *command, *region;
+    Count calls; /* or UNKNOWN_CALLS */
+} Heading;
+
+void costs_write(const Costs *costs, const Heading *heading, FILE *out);

@@ -1,0 +1,133 @@
+#include "gate/comparison.h"
+
+#include <strings.h>
+
+/* A region's own limit replaces the profile's on the same thing. */
+static Limits limits_of(Arena *arena, const Profile *profile, const Snapshot *snapshot, const char *name)
+{
+    Limits limits = {0};
+    if (!profile)
+        return limits;
+    name = region_name_in_profile(name, snapshot->has_cases);
+    EACH (region, profile->regions)
+        if (equal(region->name.text, name))
+            EACH (limit, region->limits)
+                PUSH(arena, limits, *limit);
+    size_t own = limits.count;
+    EACH (limit, profile->limits) {
+        bool is_replaced = false;
+        for (size_t i = 0; i < own; i++)
+            is_replaced |= limits.items[i].kind == limit->kind && strcasecmp(limits.items[i].name, limit->name) == 0;
+        if (!is_replaced)
+            PUSH(arena, limits, *limit);
+    }
+    return limits;
+}
+
+static void note_gap(Arena *arena, Comparison *comparison, bool matters, const char *gap)
+{
+    Strings *list = matters ? &comparison->gaps : &comparison->notes;
+    PUSH(arena, *list, gap);
+}
+
+static bool measured_nothing(const Outline *outline)
+{
+    return outline->functions.count == 0 && outline->totals[0] == 0;
+}
+
+/* Counts that lack a part of the work would be under any limit. */
+static const char *why_partial(Arena *arena, const Snapshot *old, const Snapshot *new)
+{
+    if (new->is_partial)
+        return format(arena, "the run in %s failed or lacks a part, so its counts may be partial", new->path);
+    if (old && new->is_one_rank && !old->is_one_rank)
+        return format(arena, "%s is one rank, and %s is a whole job; compare the result of `profrun merge`", new->path,
+                      old->path);
+    return NULL;
+}
+
+static bool judge(Arena *arena, Comparison *comparison, ComparisonOptions options, const Outline *old,
+                  const Outline *new, Error *error)
+{
+    Limits limits = limits_of(arena, options.profile, comparison->new, new->name);
+    bool needs_baseline = false, lacks_work = new->failed || comparison->is_partial;
+    EACH (limit, limits) {
+        LimitResult result;
+        needs_baseline |= limit->relative;
+        if (limit->relative && comparison->old && !old)
+            continue;
+        Strings aliases = aliases_of_function(comparison->new->aliases, limit->name);
+        if (!limit_check(arena, limit, aliases, old, new, &result, error))
+            return false;
+        if (result.kind == RESULT_EXCEEDED || !lacks_work)
+            PUSH(arena, comparison->results, result);
+    }
+    if (new->failed && limits.count)
+        PUSH(arena, comparison->gaps, format(arena, "region '%s' measured nothing", new->name));
+    else if (old && measured_nothing(new) && !measured_nothing(old))
+        PUSH(arena, comparison->notes, format(arena, "region '%s' measured nothing this time", new->name));
+    if (comparison->old && !old)
+        note_gap(
+            arena, comparison, needs_baseline,
+            format(arena, "region '%s' is missing from %s; save the baseline again", new->name, comparison->old->path));
+    return true;
+}
+
+static bool add_change(Arena *arena, Comparison *comparison, ComparisonOptions options, const Outline *old,
+                       const Outline *new, Error *error)
+{
+    RegionChange change;
+    if (!diff_region(arena, old, new, options.event, &change, error))
+        return false;
+    PUSH(arena, comparison->regions, change);
+    return true;
+}
+
+static void note_sides(Arena *arena, Comparison *comparison, bool has_limits)
+{
+    const Snapshot *old = comparison->old, *new = comparison->new;
+    if (old)
+        comparison->notes = fingerprint_differences(arena, &old->fingerprint, &new->fingerprint);
+    if (old && old->is_partial)
+        PUSH(arena, comparison->notes, why_partial(arena, NULL, old));
+    const char *why = why_partial(arena, old, new);
+    comparison->is_partial = why != NULL;
+    if (why && (old || has_limits))
+        note_gap(arena, comparison, has_limits, why);
+}
+
+bool compare(Arena *arena, const Snapshot *old, const Snapshot *new, ComparisonOptions options, Comparison *comparison,
+             Error *error)
+{
+    *comparison = (Comparison){.old = old, .new = new};
+    bool has_limits = options.profile && profile_has_limits(options.profile);
+    note_sides(arena, comparison, has_limits);
+    /* A bare file's region is named by chance. */
+    bool is_pair = old && (old->is_bare || new->is_bare) && old->regions.count == 1 && new->regions.count == 1;
+    EACH (region, new->regions) {
+        const Outline *before = is_pair ? &old->regions.items[0] : old ? snapshot_region(old, region->name) : NULL;
+        if ((old && !add_change(arena, comparison, options, before, region, error)) ||
+            !judge(arena, comparison, options, before, region, error))
+            return false;
+    }
+    for (size_t i = 0; old && !is_pair && !options.is_selection && i < old->regions.count; i++) {
+        const Outline *region = &old->regions.items[i];
+        if (snapshot_region(new, region->name))
+            continue;
+        if (!add_change(arena, comparison, options, region, NULL, error))
+            return false;
+        note_gap(arena, comparison, has_limits,
+                 format(arena,
+                        "region '%s' of %s is missing from the new run; if that is meant, save the baseline again",
+                        region->name, old->path));
+    }
+    return true;
+}
+
+bool comparison_fails(const Comparison *comparison)
+{
+    EACH (result, comparison->results)
+        if (result->kind == RESULT_EXCEEDED)
+            return true;
+    return comparison->gaps.count > 0;
+}

@@ -1,0 +1,25 @@
+/* Two snapshots side by side, and what a profile's limits make of them. Partial counts can exceed a limit, but never
+ * hold one. */
+#pragma once
+
+#include "gate/limits.h"
+#include "gate/snapshot.h"
+
+typedef struct {
+    const Snapshot *old, *new; /* `old` is NULL without a baseline */
+    VECTOR(RegionChange) regions;
+    VECTOR(LimitResult) results;
+    Strings notes;
+    Strings gaps;    /* what a side lacks, so that a limit cannot hold it */
+    bool is_partial; /* the new side lacks a part of the work, so it passes no limit */
+} Comparison;
+
+typedef struct {
+    const Profile *profile; /* for its limits; may be NULL */
+    const char *event;      /* may be NULL */
+    bool is_selection;      /* the new side is meant to lack regions */
+} ComparisonOptions;
+
+bool compare(Arena *arena, const Snapshot *old, const Snapshot *new, ComparisonOptions how, Comparison *comparison,
+             Error *error);
+bool comparison_fails(const Comparison *comparison);

@@ -1,0 +1,31 @@
+/* What a new run is held to, and what it may become: the profile's limits, a baseline to compare with, and one to
+ * save. Open the gate before the run, so that a missing baseline costs none. Afterwards judge the run, and then
+ * save. */
+#pragma once
+
+#include "gate/comparison.h"
+
+typedef struct {
+    const Profile *profile;
+    const char *compared, *saved; /* baselines, as --baseline takes them; or NULL */
+    bool is_selection;            /* only some regions or cases run */
+} GateOptions;
+
+typedef struct {
+    const Profile *profile;
+    bool is_selection;
+    Snapshot *baseline;    /* or NULL */
+    const char *save_path; /* or NULL */
+} Gate;
+
+typedef struct {
+    Comparison comparison; /* empty if there is nothing to hold the run to */
+    int status;
+    bool may_save; /* only a run that went well in every way replaces a baseline */
+} Judgement;
+
+bool gate_open(Arena *arena, GateOptions options, Gate *gate, Error *error);
+/* `status` is the verdict's. If that is 0, a limit may change it. */
+bool gate_judge(Arena *arena, const Gate *gate, const StoredRun *run, int status, Judgement *judgement, Error *error);
+/* Needs `save_path` and `may_save`. */
+bool gate_save(const Gate *gate, const Judgement *judgement, Error *error);

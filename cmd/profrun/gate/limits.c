@@ -1,0 +1,125 @@
+#include "gate/limits.h"
+
+#include <math.h>
+
+#include "symbols/pattern.h"
+
+enum { MAX_CULPRITS = 5, MAX_CULPRIT_LINES = 3 };
+
+static bool is_on_event(const Limit *limit)
+{
+    return limit->kind == LIMIT_TOTAL || limit->kind == LIMIT_PER_CALL;
+}
+
+bool limit_fits(Arena *arena, const Limit *limit, const Events *events, Error *error)
+{
+    if (!is_on_event(limit))
+        return true;
+    const Metric *metric = metric_find(arena, metrics_for(arena, events), limit->name, error);
+    if (!metric)
+        return FAIL_AT(error, limit->subject.place, "%s\n  a limit is on EVENT, EVENT/call, calls or calls(FUNCTION)",
+                       error->message);
+    return !metric->is_rate ||
+           FAIL_AT(error, limit->subject.place, "'%s' is a rate; limit the misses that it counts", metric->name);
+}
+
+static Count calls_of(Arena *arena, const Outline *outline, const char *name, Strings aliases)
+{
+    Pattern pattern = pattern_compile(arena, name);
+    Count calls[MATCH_WHOLE + 1] = {0}, by_alias = 0;
+    EACH (function, outline->functions) {
+        Count *sum =
+            strings_contain(aliases, function->name) ? &by_alias : &calls[pattern_match_name(&pattern, function->name)];
+        *sum = count_sum(*sum, function->calls);
+    }
+    return count_sum(by_alias, calls[MATCH_WHOLE] ? calls[MATCH_WHOLE] : calls[MATCH_TAIL]);
+}
+
+static bool measure(Arena *arena, const Limit *limit, Strings aliases, const Outline *outline, long double *value,
+                    Error *error)
+{
+    if (!is_on_event(limit)) {
+        *value = limit->kind == LIMIT_CALLS ? outline->calls : calls_of(arena, outline, limit->name, aliases);
+        return true;
+    }
+    const Metric *metric = metric_find(arena, metrics_for(arena, &outline->events), limit->name, error);
+    if (!metric)
+        return FAIL(error, "the limit '%s' on region '%s' cannot be checked: %s", limit->subject.text, outline->name,
+                    error->message);
+    *value = metric_count(metric, outline->totals, outline->events.count);
+    if (limit->kind == LIMIT_PER_CALL)
+        *value /= MAX(outline->calls, 1);
+    return true;
+}
+
+static const char *figure(Arena *arena, long double value)
+{
+    bool is_whole = value == floorl(value) || value >= 1000;
+    return is_whole ? with_commas(arena, llroundl(value)) : format(arena, "%.2Lf", value);
+}
+
+static const char *describe_growth(Arena *arena, const FunctionChange *function)
+{
+    Text text = {.arena = arena};
+    text_printf(&text, "%s: +%s (%s)", function->name, with_commas(arena, change_delta(function->self)),
+                change_percent(arena, function->self));
+    size_t shown = 0;
+    EACH (line, function->lines)
+        if (change_delta(line->self) > 0 && shown++ < MAX_CULPRIT_LINES)
+            text_printf(&text, "%s %s:%lld +%s", shown == 1 ? ", at" : ",", line->file, (long long)line->line,
+                        with_commas(arena, change_delta(line->self)));
+    return text_string(&text);
+}
+
+/* With no baseline, every function has grown from nothing, so the most expensive are named. */
+static void name_culprits(Arena *arena, const Outline *old, const Outline *new, LimitResult *result)
+{
+    Outline nothing = {.name = new->name, .events = new->events, .calls = UNKNOWN_CALLS};
+    RegionChange change;
+    Error ignored;
+    if (!is_on_event(result->limit) ||
+        !diff_region(arena, old ? old : &nothing, new, result->limit->name, &change, &ignored))
+        return;
+    EACH (function, change.functions)
+        if (change_delta(function->self) > 0 && result->culprits.count < MAX_CULPRITS)
+            PUSH(arena, result->culprits,
+                 old ? describe_growth(arena, function)
+                     : format(arena, "%s: %s", function->name, with_commas(arena, function->self.new)));
+}
+
+static const char *why_unchecked(const Limit *limit, const Outline *old, const Outline *new)
+{
+    if (limit->relative && !old)
+        return "it is relative, and there is no baseline to compare with (--baseline)";
+    bool uses_old = limit->relative;
+    if (limit->kind == LIMIT_FUNCTION_CALLS &&
+        (new->inner_calls_are_bounds || (uses_old && old->inner_calls_are_bounds)))
+        return "the call counts inside this region are only upper bounds";
+    if ((limit->kind == LIMIT_CALLS || limit->kind == LIMIT_PER_CALL) &&
+        (new->calls == UNKNOWN_CALLS || (uses_old && old->calls == UNKNOWN_CALLS)))
+        return "the number of calls is not known";
+    return NULL;
+}
+
+bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Outline *old, const Outline *new,
+                 LimitResult *result, Error *error)
+{
+    *result = (LimitResult){new->name, limit, RESULT_UNCHECKED, why_unchecked(limit, old, new), {0}};
+    if (result->text)
+        return true;
+    long double before = 0, now;
+    if (!measure(arena, limit, aliases, new, &now, error) ||
+        (limit->relative && !measure(arena, limit, aliases, old, &before, error)))
+        return false;
+    bool exceeded =
+        limit->relative ? (now - before) * 100 > before * limit->amount * (1 + 1e-15L) : now > limit->amount;
+    result->kind = exceeded ? RESULT_EXCEEDED : RESULT_HELD;
+    result->text = format(arena, "%s is %s", limit->subject.text, figure(arena, now));
+    if (limit->relative)
+        result->text = format(arena, "%s, against %s in the baseline%s", result->text, figure(arena, before),
+                              before > 0 ? format(arena, " (%+.2Lf%%)", 100 * (now - before) / before) : "");
+    result->text = format(arena, "%s; the limit is %s", result->text, limit->bound);
+    if (exceeded)
+        name_culprits(arena, old, new, result);
+    return true;
+}

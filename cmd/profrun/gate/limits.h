@@ -1,0 +1,20 @@
+/* Holds one region to one limit. A limit that the figures cannot answer is never said to hold: it is unchecked, with
+ * the reason. */
+#pragma once
+
+#include "analysis/diff.h"
+#include "profile/profile.h"
+
+typedef struct {
+    const char *region;
+    const Limit *limit;
+    enum { RESULT_HELD, RESULT_EXCEEDED, RESULT_UNCHECKED } kind;
+    const char *text; /* the figures, or why there are none */
+    Strings culprits; /* the functions that grew, with their lines */
+} LimitResult;
+
+/* Checks that a limit's event is one of these. */
+bool limit_fits(Arena *arena, const Limit *limit, const Events *events, Error *error);
+/* `aliases` are the other names of a function whose calls it limits. `old` is NULL without a baseline. */
+bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Outline *old, const Outline *new,
+                 LimitResult *result, Error *error);

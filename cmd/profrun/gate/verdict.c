@@ -1,0 +1,52 @@
+#include "gate/verdict.h"
+
+bool region_failed(const RegionRecord *region)
+{
+    return region->why_empty && !region->optional;
+}
+
+/* The first failure, but an empty region only if nothing worse happened. */
+static int status_of_cases(const Record *record)
+{
+    int status = 0;
+    EACH (listed, record->cases)
+        if (listed->status != 0 && (status == 0 || status == STATUS_EMPTY_REGION))
+            status = listed->status;
+    return status;
+}
+
+static int status_of_ending(Ending ending)
+{
+    if (ending.timed_out)
+        return STATUS_TIMED_OUT;
+    if (ending.stopped)
+        return STATUS_FAILED;
+    return ending.signal ? -ending.signal : ending.code;
+}
+
+static int status_of_regions(const Record *record)
+{
+    EACH (region, record->regions)
+        if (region_failed(region))
+            return STATUS_EMPTY_REGION;
+    return 0;
+}
+
+static int first_failure(int a, int b, int c)
+{
+    return a ? a : b ? b : c;
+}
+
+Verdict verdict_of(const Record *record)
+{
+    int of_cases = status_of_cases(record), of_ending = status_of_ending(record->ending),
+        of_regions = status_of_regions(record), of_missing = record->missing.count ? STATUS_FAILED : 0;
+    bool has_failed_case = of_cases != 0 && of_cases != STATUS_EMPTY_REGION;
+    int run_status = first_failure(of_cases, of_ending, of_regions);
+    /* A case's status is a shell's, which has 128 more than the signal. */
+    if (record->ending.signal && of_cases == STATUS_SIGNAL_BASE + record->ending.signal)
+        run_status = -record->ending.signal;
+    return (Verdict){.is_partial = of_missing || has_failed_case || of_ending,
+                     .run_status = run_status,
+                     .merge_status = first_failure(of_missing, of_cases, of_regions)};
+}

@@ -1,0 +1,19 @@
+/* The one place that decides whether a run went well, from its record alone. So `run`, `diff` and `merge` agree,
+ * whether the run has just ended or was stored long ago. Limits come on top of this; see gate.h. */
+#pragma once
+
+#include "store/record.h"
+
+typedef struct {
+    /* The counts may lack a part of the work, so they pass no limit and make no baseline: the program failed or was
+     * stopped, in any case or rank, or a rank or a shard is missing. */
+    bool is_partial;
+    /* What `profrun run` exits with, or minus the signal that it dies of. */
+    int run_status;
+    /* What `profrun merge` exits with. It leaves the program's own status to whatever launched the ranks. */
+    int merge_status;
+} Verdict;
+
+Verdict verdict_of(const Record *record);
+/* Whether it measured nothing, though it is not optional. */
+bool region_failed(const RegionRecord *region);

@@ -1,0 +1,86 @@
+#include "profile/limit_keys.h"
+
+#include <strings.h>
+
+static bool read_bound(KeyReader *reader, const Node *node, Limit *limit)
+{
+    LocatedText word;
+    if (!read_string(reader, node, &word))
+        return false;
+    char *text = trimmed(reader->arena, word.text);
+    limit->bound = word.text;
+    limit->relative = ends_with(text, "%");
+    if (limit->relative)
+        text[strlen(text) - 1] = '\0';
+    bool lowers = limit->relative && *text == '-', raises = *text == '+';
+    if (raises && !limit->relative)
+        return FAIL_AT(reader->error, node->place,
+                       "'%s' is ambiguous: write %s%% for a rise over the baseline, or %s for a highest count",
+                       word.text, text, text + 1);
+    if (!parse_amount(trimmed(reader->arena, text + (lowers || raises)), &limit->amount))
+        return FAIL_AT(reader->error, node->place,
+                       "'%s' is not a limit; write a rise such as +2.5%%, or a count such as 1500000 or 1.5M",
+                       word.text);
+    limit->amount = lowers ? -limit->amount : limit->amount;
+    return true;
+}
+
+static void read_subject(Arena *arena, Limit *limit)
+{
+    char *text = trimmed(arena, limit->subject.text);
+    char *slash = strrchr(text, '/');
+    limit->name = text;
+    if (same_key(text, "calls")) {
+        limit->kind = LIMIT_CALLS;
+        limit->name = "calls";
+    } else if (strncasecmp(text, "calls(", strlen("calls(")) == 0 && ends_with(text, ")")) {
+        text[strlen(text) - 1] = '\0';
+        limit->kind = LIMIT_FUNCTION_CALLS;
+        limit->name = trimmed(arena, text + strlen("calls("));
+    } else if (slash && same_key(trimmed(arena, slash + 1), "call")) {
+        *slash = '\0';
+        limit->kind = LIMIT_PER_CALL;
+        limit->name = trimmed(arena, text);
+    }
+}
+
+/* A limit on the same subject is a duplicate in one file, and is overridden across `extends`. */
+static bool add_limit(KeyReader *reader, Limits *limits, LocatedText subject, const Node *bound)
+{
+    enum { MAX_LIMITS = 1000 };
+    Limit limit = {.subject = subject};
+    read_subject(reader->arena, &limit);
+    if (!read_bound(reader, bound, &limit))
+        return false;
+    EACH (old, *limits) {
+        bool exact = limit.kind == LIMIT_FUNCTION_CALLS;
+        if (old->kind != limit.kind || !(exact ? equal : same_key)(old->name, limit.name))
+            continue;
+        if (old->subject.place.file == subject.place.file)
+            return FAIL_AT(reader->error, subject.place, "duplicate limit '%s'; it is also on line %d", subject.text,
+                           old->subject.place.line);
+        *old = limit;
+        return true;
+    }
+    PUSH(reader->arena, *limits, limit);
+    return limits->count <= MAX_LIMITS || FAIL_AT(reader->error, subject.place, "more than %d limits", MAX_LIMITS);
+}
+
+bool read_limits(KeyReader *reader, const Node *node, void *field)
+{
+    if (!expect_map(reader, node))
+        return false;
+    EACH (member, node->members) {
+        if (!same_key(member->key->text, "calls") || member->value->kind != NODE_MAP) {
+            if (!add_limit(reader, field, (LocatedText){member->key->text, member->key->place}, member->value))
+                return false;
+            continue;
+        }
+        EACH (function, member->value->members) {
+            LocatedText subject = {format(reader->arena, "calls(%s)", function->key->text), function->key->place};
+            if (!add_limit(reader, field, subject, function->value))
+                return false;
+        }
+    }
+    return true;
+}

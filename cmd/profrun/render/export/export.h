@@ -1,0 +1,25 @@
+/* A whole run, with every region loaded, and the formats that `profrun export` writes it in. Each is defined in a
+ * file of its own, and listed in exporters.h. */
+#pragma once
+
+#include <stdio.h>
+
+#include "render/view.h"
+
+typedef struct {
+    Arena *arena;
+    FILE *out;
+    const StoredRun *run;
+    VECTOR(View) views;
+    Strings source_maps, notes;
+    double threshold; /* percent; negative for the format's own */
+} Export;
+
+typedef struct {
+    const char *name;
+    unsigned keep;            /* what its views must hold, as for costs_load */
+    bool shows_caveats;       /* of the regions; otherwise they go to standard error */
+    bool is_silent_on_stacks; /* it has stacks, and no place to say that they are inferred */
+    bool shows_changes;       /* so `profrun diff` takes it too */
+    void (*write)(const Export *export);
+} ExportFormat;

@@ -1,0 +1,109 @@
+#include "render/tables/annotate.h"
+
+#include "base/unicode.h"
+
+enum { NUMBER_COLUMNS = 32 };
+
+static void add_columns(Grid *grid, const View *view, bool for_people)
+{
+    if (for_people) {
+        grid_column(grid, view->metric->name, COLUMN_NUMBER);
+        grid_columns(grid, "%,line", COLUMN_NUMBER);
+        grid_column(grid, "source", COLUMN_TEXT);
+    } else {
+        grid_columns(grid, "region,file", COLUMN_TEXT);
+        grid_columns(grid, "cost,percent,line", COLUMN_NUMBER);
+        grid_columns(grid, "source,callee", COLUMN_TEXT);
+        grid_column(grid, "calls", COLUMN_NUMBER);
+    }
+}
+
+void annotation_add(Annotation *annotation, Grid *grid, const View *view, const char *file, const char *position,
+                    const Count *cost, const ListedCall *call, const char *text)
+{
+    bool for_people = annotation->page.format->is_for_people;
+    grid = for_people ? grid : &annotation->rows;
+    Arena *arena = grid->arena;
+    if (grid->columns.count == 0)
+        add_columns(grid, view, for_people);
+    if (!for_people) {
+        grid_text(grid, intern(view->region->name));
+        grid_text(grid, file);
+    }
+    if (cost) {
+        grid_count(grid, *cost);
+        grid_percent(grid, percent_of((double)*cost, (double)view_count(view, view->costs.totals)));
+    } else {
+        grid_text(grid, "");
+        grid_text(grid, "");
+    }
+    position = copy(arena, for_people && call ? "" : position);
+    PUSH(arena, grid->cells, (Cell){position, is_digit(*position) && !strchr(position, 'x') ? position : NULL, DIM});
+    if (for_people && call)
+        text = format(arena, "%*s→ %s (%s)", (int)strspn(text, " "), "", call->callee,
+                      counted(arena, call->count, "call"));
+    size_t width = annotation->page.format->is_monospaced ? annotation->page.width : 0;
+    text = width > 2 * (size_t)NUMBER_COLUMNS ? display_head(arena, printable(arena, text, ""), width - NUMBER_COLUMNS)
+                                              : copy(arena, text);
+    PUSH(arena, grid->cells, (Cell){text, NULL, call ? DIM : NULL});
+    if (for_people)
+        return;
+    grid_text(grid, call ? call->callee : "");
+    if (call)
+        grid_count(grid, call->count);
+    else
+        grid_text(grid, "");
+}
+
+static void annotate_file(Arena *arena, Annotation *annotation, const View *view, const ListedFile *file)
+{
+    Grid grid = {.arena = arena};
+    bool for_people = annotation->page.format->is_for_people;
+    LineNumbers numbers = listing_shown_lines(arena, file, for_people ? annotation->context : 0);
+    EACH (number, numbers) {
+        const ListedLine *line = listing_line(file, *number);
+        const char *position = format(arena, "%u", *number), *text = listing_text(arena, file, *number);
+        if (for_people && file->found_at && number > numbers.items && *number > number[-1] + 1)
+            annotation_add(annotation, &grid, view, file->path, "…", NULL, NULL, "");
+        annotation_add(annotation, &grid, view, file->path, position, line && line->self ? &line->self : NULL, NULL,
+                       text);
+        for (size_t i = 0; line && i < line->calls.count; i++)
+            annotation_add(annotation, &grid, view, file->path, position, &line->calls.items[i].cost,
+                           &line->calls.items[i], text);
+    }
+    if (!for_people)
+        return;
+    page_heading(&annotation->page,
+                 format(arena, "%s: %s %s", file->path, with_commas(arena, file->self), view->metric->name));
+    page_grid(&annotation->page, &grid);
+    fputc('\n', annotation->page.out);
+}
+
+void annotate_source(Arena *arena, Annotation *annotation, const View *view, const bool *chosen)
+{
+    Arena *lasting = annotation->rows.arena;
+    Listing listing = listing_build(arena, view, chosen);
+    Strings missing = {0};
+    EACH (file, listing) {
+        if (!chosen &&
+            percent_of((double)file->self, (double)view_count(view, view->costs.totals)) < annotation->threshold)
+            continue;
+        listing_read_source(arena, view, annotation->source_maps, file);
+        if (file->is_newer)
+            strings_add_once(
+                lasting, &annotation->warnings,
+                format(lasting, "%s is newer than the run, so its lines may not match the costs", file->found_at));
+        if (equal(file->path, "???"))
+            strings_add_once(lasting, &annotation->warnings,
+                             format(lasting, "%s %s of region '%s' has no line information; build with -g",
+                                    with_commas(arena, file->self), view->metric->name, view->region->name));
+        else if (!file->found_at)
+            PUSH(arena, missing, file->path);
+        if (file->found_at || chosen || !annotation->page.format->is_for_people)
+            annotate_file(arena, annotation, view, file);
+    }
+    if (missing.count)
+        strings_add_once(lasting, &annotation->warnings,
+                         format(lasting, "source not found: %s; say where it is with --source-map OLD=NEW",
+                                join_some(arena, missing, 5)));
+}

@@ -1,0 +1,139 @@
+#include "render/tables/csv_format.h"
+
+#include "render/escape.h"
+#include "render/tables/overview.h"
+#include "render/tables/relations.h"
+
+static void print_grid(const Page *page, const Grid *grid)
+{
+    size_t count = grid->columns.count;
+    for (size_t i = 0; count && i < count + grid->cells.count; i++) {
+        SCRATCH(arena);
+        Cell cell = i < count ? (Cell){.shown = grid->columns.items[i].title} : grid->cells.items[i - count];
+        fputs(cell.exact ? cell.exact : escape_csv(&arena, cell.shown), page->out);
+        fputc((i + 1) % count ? ',' : '\n', page->out);
+    }
+}
+
+static void add_item_columns(Report *report, const View *view)
+{
+    Grid *grid = &report->rows;
+    grid_columns(grid, "region,name,file,object,calls", COLUMN_TEXT);
+    EACH (metric, view->metrics) {
+        PUSH(grid->arena, report->row_metrics, metric->name);
+        grid_column(grid, format(grid->arena, "self %s", metric->name), COLUMN_NUMBER);
+        grid_column(grid, format(grid->arena, "inclusive %s", metric->name), COLUMN_NUMBER);
+    }
+}
+
+/* The first region sets the columns, so a later one may lack a metric. */
+static void add_item(Report *report, const View *view, const Item *item)
+{
+    Grid *grid = &report->rows;
+    grid_text(grid, intern(view->region->name));
+    grid_text(grid, item->name);
+    grid_text(grid, item->file);
+    grid_text(grid, item->object);
+    grid_count(grid, item->calls);
+    EACH (name, report->row_metrics) {
+        SCRATCH(scratch);
+        Error ignored;
+        const Metric *metric = metric_find(&scratch, view->metrics, *name, &ignored);
+        if (metric) {
+            grid_metric(grid, metric, item->self, view->costs.events.count);
+            grid_metric(grid, metric, item->inclusive, view->costs.events.count);
+        } else {
+            grid_text(grid, "");
+            grid_text(grid, "");
+        }
+    }
+}
+
+static void add_items(Report *report, const View *view)
+{
+    SCRATCH(scratch);
+    size_t left_out;
+    Ranking ranking = report_ranking(&scratch, report, view, &left_out);
+    if (report->rows.columns.count == 0)
+        add_item_columns(report, view);
+    EACH (item, ranking)
+        add_item(report, view, *item);
+}
+
+static void add_relations(Report *report, const View *view)
+{
+    Grid *rows = &report->rows, own = relations_grid(rows->arena, report, view, false);
+    if (own.cells.count && rows->columns.count == 0) {
+        grid_column(rows, "region", COLUMN_TEXT);
+        EACH (column, own.columns)
+            grid_column(rows, column->title, column->kind);
+    }
+    for (size_t i = 0; i < own.cells.count; i++) {
+        if (i % own.columns.count == 0)
+            grid_text(rows, intern(view->region->name));
+        PUSH(rows->arena, rows->cells, own.cells.items[i]);
+    }
+}
+
+static void add_region(const Page *page, Report *report, const View *view)
+{
+    (void)page;
+    if (report_is_flat(report))
+        add_items(report, view);
+    else
+        add_relations(report, view);
+}
+
+static void print_report(const Page *page, Report *report, Strings warnings)
+{
+    (void)warnings;
+    print_grid(page, &report->rows);
+}
+
+static const Change no_calls = {UNKNOWN_CALLS, UNKNOWN_CALLS};
+
+static void add_change(Grid *grid, const RegionChange *region, const char *function, const char *line,
+                       ChangeStatus status, Change cost, Change calls)
+{
+    const char *const texts[] = {region->name, function, line, change_status_names[status], region->event};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        grid_text(grid, texts[i]);
+    grid_count(grid, cost.old);
+    grid_count(grid, cost.new);
+    grid_delta(grid, change_delta(cost));
+    grid_calls(grid, calls.old);
+    grid_calls(grid, calls.new);
+    if (calls.old == UNKNOWN_CALLS || calls.new == UNKNOWN_CALLS)
+        grid_text(grid, "");
+    else
+        grid_delta(grid, change_delta(calls));
+}
+
+static void print_comparison(const Page *page, const Comparison *comparison, size_t top)
+{
+    SCRATCH(arena);
+    Grid grid = {.arena = &arena};
+    grid_columns(&grid, "region,function,line,status,event", COLUMN_TEXT);
+    grid_columns(&grid, "old,new,delta,old calls,new calls,delta calls", COLUMN_NUMBER);
+    EACH (region, comparison->regions) {
+        add_change(&grid, region, "", "", region->status, region->total, region->calls);
+        for (size_t i = 0; i < MIN(region->functions.count, top); i++) {
+            const FunctionChange *function = &region->functions.items[i];
+            add_change(&grid, region, function->name, "", function->status, function->self,
+                       region->compares_calls ? function->calls : no_calls);
+            EACH (line, function->lines)
+                add_change(&grid, region, function->name, format(&arena, "%s:%lld", line->file, (long long)line->line),
+                           CHANGE_CHANGED, line->self, no_calls);
+        }
+    }
+    print_grid(page, &grid);
+}
+
+const TableFormat csv_format = {
+    .name = "csv",
+    .grid = print_grid,
+    .overview = overview_print_grid,
+    .report_region = add_region,
+    .report_end = print_report,
+    .comparison = print_comparison,
+};

@@ -1,0 +1,9 @@
+/* The short summary of a run that has just been stored. */
+#pragma once
+
+#include "render/tables/page.h"
+
+/* A few lines for each region. It reads the regions' files, for their top functions. */
+bool overview_print_text(const Page *page, const StoredRun *run, Error *error);
+/* A row for each region and event. It never fails. */
+bool overview_print_grid(const Page *page, const StoredRun *run, Error *error);

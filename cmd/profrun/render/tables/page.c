@@ -1,0 +1,32 @@
+#include "render/tables/page.h"
+
+#include "base/unicode.h"
+
+void page_heading(const Page *page, const char *text)
+{
+    if (page->format->heading)
+        page->format->heading(page, text);
+}
+
+void page_note(const Page *page, const char *text)
+{
+    if (page->format->note)
+        page->format->note(page, text);
+}
+
+void page_gap(const Page *page)
+{
+    if (page->format->gap)
+        page->format->gap(page);
+}
+
+void page_grid(const Page *page, const Grid *grid)
+{
+    page->format->grid(page, grid);
+}
+
+const char *styled(Arena *arena, const Page *page, const char *color, const char *text)
+{
+    text = printable(arena, text, "");
+    return page->has_color && color ? format(arena, "\033[%sm%s\033[0m", color, text) : text;
+}

@@ -1,0 +1,57 @@
+#include "render/tables/relations.h"
+
+enum { MAX_INDENT = 24 };
+
+static void add_calls(Grid *grid, const View *view, const Pattern *pattern, bool to_them)
+{
+    SCRATCH(scratch);
+    Calls calls = pattern ? report_calls(&scratch, view, pattern, to_them) : (Calls){0};
+    EACH (call, calls) {
+        const Edge *edge = *call;
+        Count cost = view_count(view, edge->inclusive);
+        grid_count(grid, cost);
+        grid_percent(grid, percent_of((double)cost, (double)view_count(view, view->costs.totals)));
+        grid_count(grid, edge->count);
+        grid_text(grid, view->summary.items.items[edge->caller].name);
+        grid_text(grid, view->summary.items.items[edge->callee].name);
+    }
+}
+
+static const char *indented_name(Arena *arena, const Frame *frame)
+{
+    uint32_t depth = frame->depth - 1;
+    return depth < MAX_INDENT ? format(arena, "%*s%s", (int)depth, "", frame->name)
+                              : format(arena, "%*s[%u] %s", MAX_INDENT, "", depth, frame->name);
+}
+
+static void add_tree(Grid *grid, const Report *report, const View *view, bool indents)
+{
+    SCRATCH(scratch);
+    Stacks stacks = stacks_build(&scratch, &view->summary, view->metric);
+    Frames frames = report_tree(&scratch, report, &stacks);
+    EACH (item, frames) {
+        const Frame *frame = *item;
+        grid_count(grid, frame->total);
+        grid_percent(grid, percent_of((double)frame->total, (double)stacks.frames.items[0].total));
+        grid_count(grid, frame->self);
+        if (!indents)
+            grid_count(grid, frame->depth - 1);
+        grid_text(grid, indents ? indented_name(grid->arena, frame) : frame->name);
+    }
+}
+
+Grid relations_grid(Arena *arena, const Report *report, const View *view, bool indents)
+{
+    Grid grid = {.arena = arena};
+    if (report->shows_tree) {
+        grid_columns(&grid, indents ? "inclusive,%,self" : "inclusive,%,self,depth", COLUMN_NUMBER);
+        grid_column(&grid, "function", COLUMN_NAME);
+        add_tree(&grid, report, view, indents);
+    } else {
+        grid_columns(&grid, "inclusive,%,calls", COLUMN_NUMBER);
+        grid_columns(&grid, "caller,callee", COLUMN_NAME);
+        add_calls(&grid, view, report->callers_of, true);
+        add_calls(&grid, view, report->callees_of, false);
+    }
+    return grid;
+}

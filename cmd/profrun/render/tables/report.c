@@ -1,0 +1,87 @@
+#include "render/tables/report.h"
+
+#include <math.h>
+
+bool report_is_flat(const Report *report)
+{
+    return !report->shows_tree && !report->callers_of && !report->callees_of;
+}
+
+static bool has_match(const View *view, const Pattern *pattern)
+{
+    SCRATCH(arena);
+    size_t count = 0;
+    if (pattern)
+        view_matches(&arena, view, pattern, &count);
+    return count > 0;
+}
+
+bool report_applies(const Report *report, const View *view)
+{
+    return (!report->callers_of && !report->callees_of) || has_match(view, report->callers_of) ||
+           has_match(view, report->callees_of);
+}
+
+static double sort_value(const Report *report, const View *view, const Item *item)
+{
+    size_t events = view->costs.events.count;
+    if (report->sort == SORT_CALLS)
+        return (double)item->calls;
+    double value = metric_value(report->sort_metric, report->sort == SORT_SELF ? item->self : item->inclusive, events);
+    if (report->sort == SORT_PER_CALL)
+        return item->calls ? value / (double)item->calls : 0;
+    return report->sort == SORT_NAME ? 0 : value;
+}
+
+Ranking report_ranking(Arena *arena, const Report *report, const View *view, size_t *left_out)
+{
+    const Summary *summary = &view->summary;
+    double *values = NEW(arena, double, summary->items.count);
+    for (size_t i = 0; i < summary->items.count; i++)
+        values[i] = sort_value(report, view, &summary->items.items[i]);
+    Ranking ranking = summary_ranked(arena, summary, values);
+    double total = (double)view_count(view, view->costs.totals);
+    size_t kept = 0;
+    EACH (item, ranking) {
+        Count cost = view_count(view, report->sort == SORT_SELF ? (*item)->self : (*item)->inclusive);
+        if (fabs(percent_of((double)cost, total)) >= report->threshold && (!report->top || (int64_t)kept < report->top))
+            ranking.items[kept++] = *item;
+    }
+    *left_out = ranking.count - kept;
+    ranking.count = kept;
+    return ranking;
+}
+
+static int compare_calls(const void *a_pointer, const void *b_pointer, void *view)
+{
+    const Edge *a = *(const Edge *const *)a_pointer, *b = *(const Edge *const *)b_pointer;
+    int order = ORDER(view_count(view, b->inclusive), view_count(view, a->inclusive));
+    return order ? order : ORDER(a, b);
+}
+
+Calls report_calls(Arena *arena, const View *view, const Pattern *pattern, bool to_them)
+{
+    size_t count;
+    const bool *chosen = view_matches(arena, view, pattern, &count);
+    Calls calls = {0};
+    EACH (edge, view->summary.edges)
+        if (chosen[to_them ? edge->callee : edge->caller])
+            PUSH(arena, calls, edge);
+    if (calls.count)
+        qsort_r(calls.items, calls.count, sizeof *calls.items, compare_calls, (void *)view);
+    return calls;
+}
+
+Frames report_tree(Arena *arena, const Report *report, const Stacks *stacks)
+{
+    Frames shown = {0};
+    double total = (double)stacks->frames.items[0].total;
+    bool is_shown = true;
+    for (uint32_t index = 0; (index = stacks_next(stacks, index, is_shown));) {
+        const Frame *frame = &stacks->frames.items[index];
+        is_shown = percent_of((double)frame->total, total) >= report->threshold;
+        if (is_shown)
+            PUSH(arena, shown, frame);
+    }
+    return shown;
+}

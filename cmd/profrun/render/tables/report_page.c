@@ -1,0 +1,110 @@
+#include "render/tables/report_page.h"
+
+#include <math.h>
+
+#include "base/files.h"
+#include "render/tables/relations.h"
+
+typedef VECTOR(const Metric *) Extras;
+
+/* Beside the main event: what is derived, or else the other events; as many as there is room for. */
+static Extras extra_metrics(Arena *arena, const Page *page, const Report *report, const View *view)
+{
+    size_t events = view->costs.events.count, width = page->width;
+    size_t room = width == 0 ? 4 : width < 100 ? 0 : (width - 88) / 12;
+    Extras extras = {0};
+    if (report->sort_metric != view->metric)
+        PUSH(arena, extras, report->sort_metric);
+    for (size_t i = view->metrics.count > events ? events : 0; i < view->metrics.count && extras.count < room; i++)
+        if (&view->metrics.items[i] != view->metric && &view->metrics.items[i] != report->sort_metric)
+            PUSH(arena, extras, &view->metrics.items[i]);
+    return extras;
+}
+
+static const char *place_of(const Item *item)
+{
+    return path_base(equal(item->file, "???") ? item->object : item->file);
+}
+
+static void add_row(Grid *grid, const View *view, const Item *item, Extras extras)
+{
+    double total = (double)view_count(view, view->costs.totals);
+    Count self = view_count(view, item->self), inclusive = view_count(view, item->inclusive);
+    grid_count(grid, self);
+    grid_percent(grid, percent_of((double)self, total));
+    grid_count(grid, inclusive);
+    Cell *cell = &grid->cells.items[grid->cells.count - 1];
+    cell->shown = item->is_upper_bound ? format(grid->arena, "≤%s", cell->shown) : cell->shown;
+    grid_percent(grid, percent_of((double)inclusive, total));
+    grid_count(grid, item->calls);
+    if (item->calls)
+        grid_count(grid, llround((double)inclusive / (double)item->calls));
+    else
+        grid_text(grid, "");
+    EACH (metric, extras)
+        grid_metric(grid, *metric, item->self, view->costs.events.count);
+    grid_text(grid, item->name);
+}
+
+static void add_table(Grid *grid, const Page *page, const Report *report, const View *view, Ranking ranking)
+{
+    static const char *const subjects[] = {"function", "file", "object"};
+    const char *const titles[] = {
+        format(grid->arena, "self %s", view->metric->name), "%", "inclusive", "%", "calls", "per call"};
+    bool shows_place = report->grouping == BY_FUNCTION && (page->width == 0 || page->width >= 110);
+    Extras extras = extra_metrics(grid->arena, page, report, view);
+    for (size_t i = 0; i < COUNT_OF(titles); i++)
+        grid_column(grid, titles[i], COLUMN_NUMBER);
+    EACH (metric, extras)
+        grid_column(grid, (*metric)->name, COLUMN_NUMBER);
+    grid_column(grid, subjects[report->grouping], COLUMN_NAME);
+    if (shows_place)
+        grid_column(grid, "in", COLUMN_NAME);
+    EACH (item, ranking) {
+        add_row(grid, view, *item, extras);
+        if (shows_place)
+            grid_text(grid, place_of(*item));
+    }
+}
+
+static void print_other_totals(Arena *arena, const Page *page, const View *view)
+{
+    const Count *counts = view->costs.totals;
+    size_t events = view->costs.events.count;
+    Strings totals = {0};
+    EACH (metric, view->metrics) {
+        const char *value = metric->is_rate ? format(arena, "%.2f%%", metric_value(metric, counts, events))
+                                            : with_commas(arena, metric_count(metric, counts, events));
+        if (metric != view->metric)
+            PUSH(arena, totals, format(arena, "%s %s", metric->name, value));
+    }
+    if (totals.count)
+        page_note(page, join(arena, totals, ", "));
+}
+
+void report_page_print(const Page *page, Report *report, const View *view)
+{
+    if (!report_applies(report, view))
+        return;
+    SCRATCH(arena);
+    Grid grid = {.arena = &arena};
+    size_t left_out = 0;
+    if (report_is_flat(report))
+        add_table(&grid, page, report, view, report_ranking(&arena, report, view, &left_out));
+    else
+        grid = relations_grid(&arena, report, view, page->format->is_monospaced);
+
+    page_heading(page, view_title(&arena, view));
+    print_other_totals(&arena, page, view);
+    Strings caveats = region_caveats(&arena, view->region);
+    if (report->shows_tree && view->costs.stack_depth == 0)
+        PUSH(&arena, caveats, inferred_stacks_note);
+    EACH (caveat, caveats)
+        page_note(page, *caveat);
+    if (grid.cells.count)
+        page_grid(page, &grid);
+    if (left_out)
+        page_note(page,
+                  format(&arena, "and %s more; `--top 0` shows them all", with_commas(&arena, (int64_t)left_out)));
+    page_gap(page);
+}

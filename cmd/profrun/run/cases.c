@@ -1,0 +1,141 @@
+#include "run/cases.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "gate/verdict.h"
+#include "run/measure.h"
+#include "run/pool.h"
+#include "store/folder.h"
+#include "store/record_json.h"
+
+typedef struct {
+    const Profile *profile;
+    const RunOptions *options;
+    Cases cases;
+    Strings subfolders; /* for each case */
+    RunFolder folder;
+} Batch;
+
+bool cases_choose(Arena *arena, const Profile *profile, const RunOptions *options, Cases *cases, Error *error)
+{
+    Strings wanted = options->cases, known = {0};
+    Ordinal shard = options->shard.is_set ? options->shard : (Ordinal){.index = 1, .size = 1};
+    int64_t position = 0;
+    *cases = (Cases){0};
+    if (profile->cases.count == 0 && (wanted.count || options->shard.is_set))
+        return FAIL(error, "--case and --shard need a profile with `cases`");
+    EACH (item, profile->cases) {
+        PUSH(arena, known, item->name.text);
+        bool is_wanted = wanted.count == 0 || strings_contain(wanted, item->name.text);
+        if (is_wanted && position++ % shard.size == shard.index - 1)
+            PUSH(arena, *cases, item);
+    }
+    EACH (name, wanted)
+        if (!strings_contain(known, *name))
+            return FAIL(error, "no case named '%s'; the profile has: %s", *name, join_some(arena, known, 20));
+    return true;
+}
+
+/* Named over all of the profile's cases, so that every shard agrees. */
+static Strings name_subfolders(Arena *arena, const Profile *profile, Cases chosen)
+{
+    Strings subfolders = {0};
+    Table taken = TABLE(Name, Name);
+    table_add(arena, &taken, &(Name){intern(RUN_RECORD)});
+    EACH (item, profile->cases) {
+        Name name = intern(safe_file_name(arena, item->name.text));
+        while (table_get(&taken, &name))
+            name = intern(format(arena, "%s.%u", name, taken.count));
+        table_add(arena, &taken, &name);
+        if (subfolders.count < chosen.count && chosen.items[subfolders.count] == item)
+            PUSH(arena, subfolders, name);
+    }
+    return subfolders;
+}
+
+/* A name in a later case may fail where the first one's did not, but most faults show in the first. `command` gets what
+ * all cases share. */
+static bool check_cases(Arena *arena, const Batch *batch, Strings *command, Error *error)
+{
+    EACH (chosen, batch->cases) {
+        LocatedText input = (*chosen)->input;
+        if (input.text && access(input.text, R_OK) != 0)
+            return FAIL_AT(error, input.place, "'stdin' is %s, which cannot be read: %s", input.text, strerror(errno));
+    }
+    Setup setup;
+    const Case *first = batch->cases.count ? batch->cases.items[0] : batch->profile->cases.items;
+    bool ok = setup_resolve(arena, batch->profile, first, batch->options, &setup, error) && setup_plan(&setup, error);
+    if (ok)
+        *command = (Strings){setup.job.command.items, setup.job.command.count - first->args.count, 0};
+    setup_close(&setup);
+    return ok;
+}
+
+static int run_case(const void *self, size_t index)
+{
+    SCRATCH(arena);
+    const Batch *batch = self;
+    RunOptions options = *batch->options;
+    options.folder = path_join(&arena, batch->folder.path, *AT(batch->subfolders, index));
+    options.rank = (Ordinal){0};
+    options.shares_terminal = true;
+    Setup setup;
+    Record record;
+    const char *stored;
+    Error error;
+    bool ok = setup_resolve(&arena, batch->profile, *AT(batch->cases, index), &options, &setup, &error) &&
+              setup_plan(&setup, &error);
+    /* Cases that run at once must not take turns at one input. */
+    if (options.jobs > 1 && !setup.job.input)
+        setup.job.input = "/dev/null";
+    ok = ok && measure(&setup, &options, &record, &stored, &error);
+    setup_close(&setup);
+    return ok ? verdict_of(&record).run_status : options.complain(&error);
+}
+
+static void gather_case(Arena *arena, const Batch *batch, const Task *task, const char *subfolder, Record *record)
+{
+    Record of_case;
+    Error ignored;
+    const char *path = format(arena, "%s/%s/" RUN_RECORD, batch->folder.path, subfolder);
+    bool has_record = task->has_run && record_read(arena, path, &of_case, &ignored);
+    int status = task->status < 0 ? STATUS_SIGNAL_BASE - task->status : task->status;
+    CaseRecord listed = {task->name, subfolder, task->has_run ? status : STATUS_FAILED};
+    record_add_case(arena, record, listed, has_record ? &of_case : NULL);
+    if (task->status < 0)
+        ending_add(&record->ending, (Ending){.signal = -task->status});
+}
+
+static int run_and_gather(Arena *arena, const Batch *batch, Record *record)
+{
+    Tasks tasks = {0};
+    EACH (chosen, batch->cases)
+        PUSH(arena, tasks, (Task){.name = (*chosen)->name.text});
+    int interruption = pool_run(tasks, (Work){batch, run_case}, batch->options);
+    for (size_t i = 0; i < tasks.count; i++)
+        gather_case(arena, batch, &tasks.items[i], *AT(batch->subfolders, i), record);
+    return interruption;
+}
+
+bool cases_measure(Arena *arena, const Profile *profile, Cases cases, const RunOptions *options, const char **stored,
+                   int *interruption, Error *error)
+{
+    Batch batch = {profile, options, cases, name_subfolders(arena, profile, cases), .folder.lock = -1};
+    Record record = record_new(arena, profile->name);
+    record.has_cases = true;
+    record.rank = options->rank;
+    record.shard = options->shard;
+    bool ok = check_cases(arena, &batch, &record.command, error) &&
+              run_folder_open(arena, &batch.folder, profile, options->folder, error);
+    EACH (subfolder, batch.subfolders)
+        ok = ok && run_folder_claim(&batch.folder, *subfolder, error);
+    if (ok) {
+        *interruption = run_and_gather(arena, &batch, &record);
+        ok = run_folder_commit(&batch.folder, &record, error);
+    }
+    run_folder_close(&batch.folder);
+    *stored = batch.folder.path;
+    return ok;
+}

@@ -1,0 +1,16 @@
+/* Runs a planned job once under its engine, and describes the result as a record. It stores nothing but the parts of
+ * regions, which cannot wait. */
+#pragma once
+
+#include "launch/workspace.h"
+#include "run/setup.h"
+#include "store/folder.h"
+
+/* With no `folder`, the parts are dropped. Release the measurement even if these fail. */
+bool execute_in(const Setup *setup, const RunOptions *options, const Workspace *workspace, RunFolder *folder,
+                Measurement *measurement, Error *error);
+/* In a workspace that is gone afterwards. */
+bool execute_unstored(const Setup *setup, const RunOptions *options, Measurement *measurement, Error *error);
+
+/* Its regions are in the measurement's order. They have no files yet. */
+Record record_of_measurement(const Setup *setup, const Measurement *measurement);

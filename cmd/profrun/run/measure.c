@@ -1,0 +1,134 @@
+#include "run/measure.h"
+
+#include <unistd.h>
+
+#include "base/files.h"
+#include "launch/signals.h"
+#include "run/execute.h"
+#include "run/repeat.h"
+#include "symbols/inline_check.h"
+
+static void add_inlining(Arena *arena, const InlineCheck *inlines, Record *record)
+{
+    EACH (inlined, inlines->found)
+        PUSH(arena, record->warnings, inlined_warning(arena, inlined));
+    EACH (region, record->regions) {
+        EACH (inlined, inlines->found)
+            if (equal(inlined->target->region->name.text, region->name))
+                EACH (caller, inlined->callers)
+                    PUSH(arena, region->inlined, format(arena, "%s into %s", inlined->name, *caller));
+        SORT(region->inlined, compare_strings);
+    }
+}
+
+static void warn_of_ending(const Job *job, const Outcome *outcome, Record *record)
+{
+    Arena *arena = job->arena;
+    const Ending *ending = &record->ending;
+    if (ending->timed_out)
+        WARN(arena, record->warnings,
+             "the time-out of %g s passed, so the program was stopped; what was measured is kept",
+             job->profile->timeout);
+    else if (outcome->left_waiting && !ending->stopped)
+        WARN(arena, record->warnings, "background processes were stopped before they ended; what was measured is kept");
+    else if (ending->signal && !ending->stopped)
+        WARN(arena, record->warnings, "the program died of %s; what was measured is kept",
+             signal_name(arena, ending->signal));
+    if (ending->stopped)
+        PUSH(arena, record->warnings, ending->stopped);
+}
+
+static bool store_files(RunFolder *folder, const Measurement *measurement, Error *error)
+{
+    EACH (path, measurement->engine_files)
+        if (!run_folder_add_copy(folder, *path, path_base(*path), error))
+            return false;
+    EACH (region, measurement->regions)
+        if (!region->why_empty &&
+            !run_folder_add_costs(folder, region->name, NULL, &region->tally.costs, region->tally.calls, false, error))
+            return false;
+    return true;
+}
+
+/* The engine's log often says more. It is kept unless that would disturb an earlier run. */
+static void keep_log_of_failure(RunFolder *folder, const Measurement *measurement, Error *error)
+{
+    enum { TAIL = 1200 };
+    Error ignored;
+    Text log;
+    const char *path = measurement->engine_files.count ? measurement->engine_files.items[0] : "";
+    if (!is_file(path) || !read_file(folder->arena, path, SIZE_MAX - 1, &log, &ignored) || log.length == 0)
+        return;
+    folder->files.count = 0;
+    const char *kept = folder->owned.count ? NULL : run_folder_add_copy(folder, path, path_base(path), &ignored);
+    if (kept && run_folder_commit(folder, NULL, &ignored))
+        error_set(error, error->status, "%s\n  the engine's log is %s", error->message, kept);
+    else
+        error_set(error, error->status, "%s\n  the engine's log ends:\n%s", error->message,
+                  trimmed(folder->arena, log.data + log.length - MIN(log.length, TAIL)));
+}
+
+static bool prepare_folder(const Setup *setup, RunFolder *folder, const char *workspace, Error *error)
+{
+    folder->command = shell_words(setup->job.arena, setup->job.command);
+    EACH (target, setup->targets.regions)
+        if (!run_folder_check_name(folder, target->region->name.text, error))
+            return false;
+    return run_folder_announce(folder, workspace, error);
+}
+
+static bool run_and_store(const Setup *setup, const RunOptions *options, RunFolder *folder, const Workspace *workspace,
+                          Record *record, Error *error)
+{
+    off_t input_offset = lseek(STDIN_FILENO, 0, SEEK_CUR);
+    Measurement measurement;
+    InlineCheck inlines;
+    inline_check_start(&inlines, &setup->program, &setup->targets);
+    bool ok = execute_in(setup, options, workspace, folder, &measurement, error);
+    inline_check_wait(&inlines);
+    if (!ok)
+        keep_log_of_failure(folder, &measurement, error);
+    ok = ok && store_files(folder, &measurement, error);
+    if (ok) {
+        *record = record_of_measurement(setup, &measurement);
+        record->rank = options->rank;
+        record->engine_files = run_folder_files_of(folder, NULL);
+        EACH (region, record->regions)
+            region->files = run_folder_files_of(folder, region->name);
+        add_inlining(setup->job.arena, &inlines, record);
+        warn_of_ending(&setup->job, &measurement.outcome, record);
+        ok = repeat_runs(setup, options, &measurement, input_offset, record, error) &&
+             run_folder_commit(folder, record, error);
+    }
+    arena_release(&inlines.arena);
+    measurement_release(&measurement);
+    return ok;
+}
+
+static void say_how_it_ran(const RunOptions *options, const Record *record)
+{
+    SCRATCH(arena);
+    const Instrumentation *instrumentation = &record->instrumentation;
+    options->say(format(&arena, "ran: %s", shell_words(&arena, record->engine.command)));
+    if (!instrumentation->began)
+        return;
+    options->say(format(&arena, "instrumentation began at: %s (%s)", instrumentation->began, instrumentation->reason));
+    options->say(format(&arena, "switches of instrumentation: %s", with_commas(&arena, instrumentation->switches)));
+}
+
+bool measure(const Setup *setup, const RunOptions *options, Record *record, const char **stored, Error *error)
+{
+    Arena *arena = setup->job.arena;
+    RunFolder folder = {.lock = -1};
+    Workspace workspace;
+    bool ok = workspace_create(arena, &workspace, error) &&
+              run_folder_open(arena, &folder, setup->job.profile, options->folder, error) &&
+              prepare_folder(setup, &folder, workspace.path, error) &&
+              run_and_store(setup, options, &folder, &workspace, record, error);
+    workspace_remove(&workspace);
+    run_folder_close(&folder);
+    if (ok && options->is_verbose)
+        say_how_it_ran(options, record);
+    *stored = folder.path;
+    return ok;
+}

@@ -1,0 +1,42 @@
+#include "run/pipeline.h"
+
+#include "base/files.h"
+#include "launch/rank.h"
+#include "run/cases.h"
+#include "run/measure.h"
+#include "store/series.h"
+
+/* Ranks agree on their folders by their numbers alone, so they need no lock, and no host in common. */
+bool pipeline_place_rank(Arena *arena, const Profile *profile, RunOptions *options, Error *error)
+{
+    Rank rank = rank_from_environment(arena);
+    if (rank.index < 0 || (rank.size == 1 && !options->folder))
+        return true;
+    if (!options->folder && !rank.job)
+        return FAIL(error,
+                    "this is rank %lld of a job, and the ranks need a folder in common; give them one with -o DIR",
+                    (long long)rank.index);
+    const char *job = options->folder
+                          ? options->folder
+                          : format(arena, "%s/job-%s", series_path(arena, profile), safe_file_name(arena, rank.job));
+    options->folder = path_join(arena, job, format(arena, "rank-%lld", (long long)rank.index));
+    options->rank = (Ordinal){true, rank.index, rank.size};
+    options->shares_terminal = true;
+    return true;
+}
+
+bool pipeline_run(Arena *arena, const Profile *profile, const RunOptions *options, FinishedRun *finished, Error *error)
+{
+    Cases cases;
+    *finished = (FinishedRun){0};
+    if (!cases_choose(arena, profile, options, &cases, error))
+        return false;
+    if (profile->cases.count)
+        return cases_measure(arena, profile, cases, options, &finished->folder, &finished->interruption, error);
+    Setup setup;
+    Record record;
+    bool ok = setup_resolve(arena, profile, NULL, options, &setup, error) && setup_plan(&setup, error) &&
+              measure(&setup, options, &record, &finished->folder, error);
+    setup_close(&setup);
+    return ok;
+}

@@ -1,0 +1,25 @@
+/* Runs cases in processes of their own, a few at a time, and shows how far they have come. Signals are passed on to
+ * them. After one that asks profrun to end, no more are started. No process outlives the call. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "run/run_options.h"
+
+typedef struct {
+    const char *name;
+    /* The result: */
+    bool has_run;
+    int status; /* or minus the signal that ended it */
+    pid_t pid;  /* while it runs */
+} Task;
+typedef VECTOR(Task) Tasks;
+
+typedef struct {
+    const void *self;
+    /* Runs in the task's process, and returns its status, or minus a signal to die of. */
+    int (*run)(const void *self, size_t task);
+} Work;
+
+/* Returns the signal that interrupted it, or 0. */
+int pool_run(Tasks tasks, Work work, const RunOptions *options);

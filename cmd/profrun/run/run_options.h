@@ -1,0 +1,20 @@
+/* What a caller asks of the pipeline, besides the profile. The pipeline knows no command line, and speaks only
+ * through the two functions here. */
+#pragma once
+
+#include "store/record.h"
+
+typedef struct {
+    Strings command;            /* none for the profile's own */
+    const char *not_found_hint; /* added to the error if the program is not found; or NULL */
+    const char *folder;         /* of the run; NULL for a new one in the profile's series */
+    Strings cases;              /* none for all */
+    Ordinal rank, shard;
+    int64_t jobs, repeat; /* 0 means 1 */
+    bool is_quiet, is_verbose;
+    bool shares_terminal;  /* with other runs, so it shows no clock */
+    bool output_to_stderr; /* the program's, since profrun needs standard output for itself */
+    void (*say)(const char *message);
+    /* For the error of a case, which runs in a process of its own. Returns its status. */
+    int (*complain)(const Error *error);
+} RunOptions;

@@ -1,0 +1,135 @@
+#include "run/setup.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/process.h"
+#include "engines/registry.h"
+#include "gate/limits.h"
+#include "launch/environment.h"
+#include "symbols/inline_check.h"
+
+static Strings command_of(Arena *arena, const RunOptions *options, const Profile *profile, const Case *chosen)
+{
+    Strings command = {0};
+    EACH (word, options->command)
+        PUSH(arena, command, *word);
+    for (size_t i = 0; options->command.count == 0 && i < profile->command.count; i++)
+        PUSH(arena, command, profile->command.items[i].text);
+    for (size_t i = 0; chosen && i < chosen->args.count; i++)
+        PUSH(arena, command, chosen->args.items[i].text);
+    return command;
+}
+
+/* Relative, because the length of argv[0] changes counts, and must not depend on where the checkout is. */
+static const char *path_from(Arena *arena, const char *folder, const char *path)
+{
+    const char *from = path_real(arena, folder), *parent = path_real(arena, path_folder(arena, path));
+    if (!from || !parent || *path == '/')
+        return path_absolute(arena, path);
+    Text relative = {.arena = arena};
+    const char *to = path_join(arena, parent, path_base(path));
+    for (; !starts_with(to, path_join(arena, from, "")); from = path_folder(arena, from))
+        text_add(&relative, "../");
+    return format(arena, "%s%s", relative.length ? text_string(&relative) : "./",
+                  to + strlen(path_join(arena, from, "")));
+}
+
+/* The engine looks the program up again, from `cwd` and with the program's PATH, and must find the same file. */
+static bool find_program(Arena *arena, const RunOptions *options, Setup *setup, Error *error)
+{
+    Program *program = &setup->program;
+    const char *name = setup->job.command.items[0], *search = environment_get(program->environment, "PATH");
+    bool is_path = strchr(name, '/') != NULL;
+    Error ignored;
+    const char *in_run = search || is_path ? find_command(arena, name, search, program->cwd, &ignored) : NULL;
+    const char *here = find_command(arena, name, getenv("PATH"), NULL, error);
+    program->name = name;
+    const char *preferred = is_path ? here : in_run, *other = is_path ? in_run : here;
+    program->path = preferred ? preferred : other;
+    if (!program->path)
+        return FAIL_WITH(error, error->status, "%s%s", error->message,
+                         options->not_found_hint ? options->not_found_hint : "");
+    const char *real = path_real(arena, program->path), *real_in_run = in_run ? path_real(arena, in_run) : NULL;
+    if (!real || !real_in_run || !equal(real, real_in_run))
+        setup->job.command.items[0] = path_from(arena, program->cwd ? program->cwd : ".", program->path);
+    return true;
+}
+
+static bool check_paths(const Profile *profile, LocatedText input, Error *error)
+{
+    if (profile->cwd.text && !is_folder(profile->cwd.text))
+        return FAIL_AT(error, profile->cwd.place, "'cwd' is %s, which is not a folder", profile->cwd.text);
+    if (input.text && (access(input.text, R_OK) != 0 || is_folder(input.text)))
+        return FAIL_AT(error, input.place, "'stdin' is %s, which cannot be read: %s", input.text,
+                       is_folder(input.text) ? "it is a folder" : strerror(errno));
+    return true;
+}
+
+bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *options, Setup *setup,
+                   Error *error)
+{
+    LocatedText input = chosen && chosen->input.text ? chosen->input : profile->input;
+    Strings environment = environment_for(arena, profile, chosen);
+    *setup = (Setup){
+        .program = {.cwd = profile->cwd.text, .environment = environment},
+        .engine = engine_find(arena, profile->engine, error),
+        .job = {arena, profile, &setup->program, &setup->targets, command_of(arena, options, profile, chosen),
+                input.text},
+    };
+    if (setup->job.command.count == 0)
+        return FAIL(error, "no program to run: name it after the options, or in the profile's `command`");
+    return setup->engine && check_paths(profile, input, error) && find_program(arena, options, setup, error) &&
+           program_open(arena, &setup->program, error) &&
+           targets_resolve(arena, profile, &setup->program, &setup->targets, error);
+}
+
+static bool check_limits(Setup *setup, Limits limits, Error *error)
+{
+    Arena *arena = setup->job.arena;
+    EACH (limit, limits)
+        if (!limit_fits(arena, limit, &setup->plan.events, error))
+            return false;
+    if (limits.count && setup->job.profile->reproducible == UNSET)
+        WARN(arena, setup->plan.warnings,
+             "the profile has limits; add `reproducible: yes`, so that counts do not vary with the environment");
+    return true;
+}
+
+bool setup_plan(Setup *setup, Error *error)
+{
+    const Profile *profile = setup->job.profile;
+    const Object *executable = setup->program.executable;
+    if (executable && !executable->is_executable && !executable->interpreter)
+        return FAIL_WITH(error, STATUS_CANNOT_RUN, "cannot run %s: it is a shared library; run a program that uses it",
+                         setup->program.name);
+    if (profile->regions.count > 1 && !strstr(profile->output_name.text, "{region}"))
+        return FAIL_AT(error, profile->output_name.place, "'name' needs {region}, since there are several regions");
+    if (!engine_plan(setup->engine, &setup->job, &setup->plan, error) || !check_limits(setup, profile->limits, error))
+        return false;
+    EACH (region, profile->regions)
+        if (!check_limits(setup, region->limits, error))
+            return false;
+    return true;
+}
+
+Strings setup_warnings(const Setup *setup)
+{
+    Arena *arena = setup->job.arena;
+    Strings warnings = {0};
+    EACH (warning, setup->plan.warnings)
+        PUSH(arena, warnings, *warning);
+    InlineCheck inlines;
+    inline_check_start(&inlines, &setup->program, &setup->targets);
+    inline_check_wait(&inlines);
+    EACH (inlined, inlines.found)
+        PUSH(arena, warnings, inlined_warning(arena, inlined));
+    arena_release(&inlines.arena);
+    return warnings;
+}
+
+void setup_close(Setup *setup)
+{
+    program_close(&setup->program);
+}

@@ -1,0 +1,23 @@
+/* From a profile to a planned job: all that is checked before a program starts. Resolve it, and then plan it.
+ *
+ * The job points into the setup, so that must not move. Close it even if these fail. */
+#pragma once
+
+#include "engines/engine.h"
+#include "run/run_options.h"
+
+typedef struct {
+    Program program;
+    Targets targets;
+    const Engine *engine;
+    Job job;
+    Plan plan;
+} Setup;
+
+/* `chosen` may be NULL. */
+bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *options, Setup *setup,
+                   Error *error);
+bool setup_plan(Setup *setup, Error *error);
+/* What a run would warn of before it starts, and of inlining. */
+Strings setup_warnings(const Setup *setup);
+void setup_close(Setup *setup);

@@ -1,0 +1,28 @@
+/* Reads the members of a stored JSON object as typed values. A member that is absent or null gives the default. One
+ * of the wrong type does too, and is remembered, so that a run of reads needs only one check. */
+#pragma once
+
+#include "base/json.h"
+#include "costs/events.h"
+
+typedef struct {
+    Arena *arena;          /* gets the strings */
+    const char *wrong_key; /* the first member that had the wrong type; or NULL */
+} Fields;
+
+const char *field_text(Fields *fields, const json_t *object, const char *key);
+Strings field_texts(Fields *fields, const json_t *object, const char *key);
+Count field_count(Fields *fields, const json_t *object, const char *key, Count otherwise);
+double field_real(Fields *fields, const json_t *object, const char *key, double otherwise);
+bool field_flag(Fields *fields, const json_t *object, const char *key);
+json_t *field_object(Fields *fields, const json_t *object, const char *key);
+json_t *field_array(Fields *fields, const json_t *object, const char *key);
+void fields_reject(Fields *fields, const char *key);
+
+/* For json_put, which leaves out a member that is NULL. */
+json_t *json_text_if_any(const char *text);
+json_t *json_true_if(bool flag);
+/* null for UNKNOWN_CALLS. */
+json_t *calls_json(Count calls);
+/* {"Ir": 186050} */
+json_t *counts_json(const Events *events, const Count *counts);

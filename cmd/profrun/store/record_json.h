@@ -1,0 +1,19 @@
+/* The one reader and the one writer of run.json. No other code knows its keys.
+ *
+ * Every released format must keep opening, and a change to what is written raises RUN_FORMAT. tests/released holds
+ * runs of each. */
+#pragma once
+
+#include "store/record.h"
+
+#define RUN_RECORD "run.json"
+/* Format 1 lacks `instrumentation.switches`, and gives 0 where a merged region's calls are not known. */
+enum { RUN_FORMAT = 2 };
+
+bool record_read(Arena *arena, const char *path, Record *record, Error *error);
+/* Replaces the file whole, or not at all. */
+bool record_write(const Record *record, const char *path, Error *error);
+
+/* For output in JSON, which repeats these. */
+json_t *record_to_json(const Record *record);
+json_t *region_to_json(const RegionRecord *region);
