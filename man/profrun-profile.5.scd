@@ -25,6 +25,9 @@ Keys take any letter case, and "\_" for "-". One string will do where a list is 
 Numbers may be written 1500000, 1.5M or 1_500_000. Anchors and merge keys work, and keys that begin with *x-* are ignored,
 as a place to keep anchors. Paths are relative to the folder where profrun is started.
 
+The file is UTF-8, or UTF-16 with a byte-order mark. For any other encoding, the error gives the *iconv*(1) command that
+converts it. In UTF-8, a no-break space that stands for a plain one is harmless, and one inside a value is kept.
+
 For completion in an editor, the JSON Schema is installed as _share/profrun/profile.schema.json_.
 
 # KEYS
@@ -79,11 +82,11 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	Programs to keep out of valgrind, with all that they start. A pattern without a slash matches the file's name.
 
 *separate*: threads, processes, calls
-	A file for each, beside the region's sum. With *calls*, the summary also gives the least, median and dearest call.
+	A file for each, beside the region's sum. With *calls*, the summary also gives the cheapest, median and most expensive call.
 
 *max-dumps*: a number
-	Stop the program, with status 125, after this many dumps. The default is 20,000. Each window, each counted call and
-	each change of marker takes one or two.
+	Stop the program, with status 125, after this many dumps. In a dump, callgrind writes out its counts so far, which is
+	slow. Each window, each counted call and each change of marker takes one or two. The default is 20,000.
 
 *command*: a list
 	The program and its arguments, used when the command line has none.
@@ -186,7 +189,7 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 
 *skip*: a number
 	Leave out the first so many calls, in the order in which they end. A call that forks is numbered then, and the child's
-	part goes with it. Calls that callgrind cannot cut apart are kept or skipped together, with a warning: those under
+	part goes with it. Calls that callgrind cannot tell apart are kept or skipped together, with a warning: those under
 	*within* of a function that is already running, and a signal handler's during another.
 
 *count*: a number
@@ -233,16 +236,17 @@ The key is an event (*Ir*), an event per call (*Ir/call*), *calls*, or the calls
 A function's name must match, as a region's must; where the program may load more code, it is a warning if it does not. Its
 aliases count too, and so do an IFUNC's implementations, which *memcpy* shares with *memmove*.
 
-Partial counts pass no limit: *diff* and *merge* exit 122 if the program failed, a rank or a shard is missing, a region
-that is not *optional* measured nothing, or one rank is compared with a whole job.
+Partial counts pass no limit: *diff* and *merge* exit 122 if the program failed or was stopped, in any case or rank, a
+rank or a shard is missing, a region that is not *optional* measured nothing, or one rank is compared with a whole job.
 
 A relative limit with no *--baseline* is not checked, and a warning says so. So is a limit on a function's calls where
-those are only upper bounds.
+those are only upper bounds, and one on calls that are not known, as in a file from another tool.
 
 # HOW EXACT A REGION IS
 
-A lone function is measured with callgrind's toggle. Anything else is split from one run's call contexts. The total is the
-sum of the calls that enter the region.
+A lone function is measured with callgrind's toggle, which makes it count only while that function runs. For anything else,
+callgrind counts each function apart for each chain of callers, and profrun sorts those counts into regions. The total is
+the sum of the calls that enter the region.
 
 A function that lies more than *stacks* calls below the entry, and is also reached from outside by the same callers, is
 shared out by proportion. The total stays exact, and *estimated* says how much of it was placed so. Under a toggle, such a

@@ -38,13 +38,13 @@ fails leaves an earlier one whole. The first labelled dump, or the start of case
  "warnings": []}
 ```
 
-A newer *format* is refused, and an older one is read as it is: format 1 lacks only *switches*. Later formats may add
-fields. Nothing of the environment is stored.
+A newer *format* is refused, and every older one opens. Format 1 lacks *switches*, and has 0 where the calls of merged files
+are not known. Later formats may add fields. Nothing of the environment is stored.
 
 |[ *exit*
 :< {"code": N} or {"signal": N}
 |  *timed_out*, *stopped*
-:  present if profrun ended the program
+:  present if profrun ended the program, in any case or rank
 |  *instrumentation*
 :  where it first *began*, the *reason*, and how many *switches* on or off profrun made in all processes
 |  *fingerprint*
@@ -62,7 +62,7 @@ fields. Nothing of the environment is stored.
 |  *missing*
 :  after *merge*, the ranks or shards that it lacks
 
-A region has these too, where they apply:
+A region's *calls* is null if it is not known, as after merging files from another tool. It has these too, where they apply:
 
 |[ *estimated*
 :< how much of the first event was shared out among its functions by proportion
@@ -81,7 +81,7 @@ A region has these too, where they apply:
 |  *inlined*
 :  "F into G", for each place where a function that it names is inlined
 |  *per_call*
-:  *min*, *median*, *max*, and the number of the *dearest* call
+:  *min*, *median*, *max*, and as *dearest*, the number of the most expensive call
 |  *ranks*
 :  *count*, *min*, *mean*, *max*, and the *slowest* rank
 |  *repeat*
@@ -100,7 +100,8 @@ A region has these too, where they apply:
 *tree*. Derived events stand under *derived*.
 
 *profrun diff --format json* prints *regions*, each with a *status* (same, changed, new or vanished), *total*, *calls*,
-*notes* and *functions*, which have *lines*. Each figure has *old*, *new* and *delta*. Beside them stand *limits*, *notes*
+*notes* and *functions*, which have *lines*. Each figure has *old*, *new* and *delta*; calls that are not known are null.
+Beside them stand *limits*, *notes*
 and *gaps*.
 
 # BASELINES
@@ -119,6 +120,12 @@ two of their lines cannot be seen.
 
 A file may have 32 events, lines of 16 MiB and 32 million names, if they are numbered in sequence. Counts are signed 64-bit numbers, and an overflow is an
 error. _run.json_ and baselines may have 64 MiB.
+
+# ENCODINGS
+
+_run.json_ and baselines are UTF-8. In a callgrind file, names and paths may be any bytes; those that are not UTF-8 are
+shown, and stored in JSON, spelled out as in \\xe9. A UTF-8 byte-order mark and CRLF are harmless everywhere. For a file in
+another encoding, such as UTF-16, the error gives the *iconv*(1) command that converts it.
 
 # SEE ALSO
 

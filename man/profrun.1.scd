@@ -13,7 +13,8 @@ profrun - measure the regions of a program that matter
 # DESCRIPTION
 
 profrun runs an unmodified program once, under valgrind's callgrind, and leaves one exact callgrind file for each region
-that a profile names. See *profrun-profile*(5) for profiles, and *profrun-run*(5) for what a run leaves.
+that a profile names. A region is a part of the program, such as a function with all that it calls. Begin with
+*profrun-tutorial*(7). See *profrun-profile*(5) for profiles, and *profrun-run*(5) for what a run leaves.
 
 A verb counts only as the first argument. For a run, *check* and *init*, options end at _PROGRAM_. _RUN_ is a run
 folder. It defaults to the latest under _profrun.out_, or with *-p* to that profile's latest. _FILE_ is any file in
@@ -35,7 +36,8 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	standard error.
 
 *report* [_RUN_|_FILE_...]
-	Prints self and inclusive cost, calls, and cost per call. Inclusive cost counts recursion once. Where a cycle of
+	Prints each function's own (self) cost, its inclusive cost with all that it calls, its calls, and the cost per call.
+	Inclusive cost counts recursion once. Where a cycle of
 	calls leaves it unknown (by file or object, or in a file that does not mark recursion), it is an upper bound, shown
 	with "≤".
 
@@ -46,7 +48,7 @@ A run prints its summary on standard error. The other verbs print on standard ou
 *export* *--format* _F_ [_RUN_|_FILE_]
 	Writes *html* (one self-contained page), *svg* (a flame graph), *folded*, *speedscope*, *dot*, *bencher* or *github*.
 	Stacks are true ones if the profile has *stacks*. Otherwise they are inferred, and the output says so. The page keeps
-	the dearest 6,000 functions, 40,000 frames and 1.5 MB of source.
+	the 6,000 most expensive functions, 40,000 frames and 1.5 MB of source.
 
 *diff* _OLD_ [_NEW_]
 	Compares runs, files or baselines by region, function and line. *--format* also takes *svg* and *html*, for a
@@ -145,18 +147,22 @@ from a plain run:
 - valgrind adds *LD_PRELOAD*. *DEBUGINFOD_URLS* is removed, since valgrind can wait minutes for that server.
   *PROFRUN_MARKERS* is set for a program that may use markers. _.valgrindrc_ and *VALGRIND_OPTS* are ignored.
 - valgrind does not stop for Ctrl-Z, so at a terminal the program starts with SIGTSTP ignored, and profrun stops it.
-- A time-out sends SIGTERM. Two seconds later profrun takes a dump, and sends SIGKILL. Three Ctrl-Cs within three seconds
+- A time-out sends SIGTERM. Two seconds later profrun saves the counts, and sends SIGKILL. Three Ctrl-Cs within three seconds
   do the same.
 - profrun waits for background processes that run under valgrind, until Ctrl-C or the time-out.
 - After two seconds, a terminal's last line shows the elapsed time, unless *-q* is given.
 
-Dumps and vgdb's FIFOs live in a private folder under *TMPDIR*. A program that changes its user cannot write there, so
+callgrind's raw output and vgdb's FIFOs live in a private folder under *TMPDIR*. A program that changes its user cannot write there, so
 start profrun as that user. If profrun is killed, a helper ends valgrind's processes and removes the folder.
 
 # LATE START AND IDLE STOP
 
-With *instr-atstart: auto*, callgrind is switched on when a region's function is entered, in each process by itself.
-profrun does that through a breakpoint, by way of *vgdb*(1); gdb is not needed. Totals and calls equal those under *yes*.
+To count, callgrind adds code to the program. That is called instrumentation, and makes it several times slower than
+valgrind alone does. *instr-atstart* says when instrumentation begins.
+
+The default, *auto*, is a _late start_: it is switched on when a region's function is entered, in each process by itself.
+profrun does that through a breakpoint, by way of *vgdb*(1); gdb is not needed. Totals and calls equal those under *yes*,
+which instruments all of the run.
 
 It begins earlier where it could not otherwise be exact. _run.json_ and *-v* say where, and why:
 
@@ -248,4 +254,5 @@ passes on SIGINT and SIGTERM.
 
 # SEE ALSO
 
-*profrun*(3), *profrun-profile*(5), *profrun-run*(5), *profrun-recipes*(7), *valgrind*(1), *callgrind_annotate*(1)
+*profrun*(3), *profrun-profile*(5), *profrun-run*(5), *profrun-tutorial*(7), *profrun-recipes*(7),
+*valgrind*(1), *callgrind_annotate*(1)

@@ -51,11 +51,43 @@ works_from() {
     go_public
     DEB_BUILD_OPTIONS="noopt parallel=2" make -s -C "$ROOT" deb BUILD="$PWD" >build.log 2>&1 || fail "$(tail -30 build.log)"
     lintian --allow-root --fail-on error profrun_*.deb
-    for package in valgrind libyaml libdw libelf libjansson zlib1g; do dpkg-deb -f profrun_*.deb Depends | grep -q $package; done
+    for package in valgrind libyaml libdw libelf libjansson libutf8proc zlib1g; do dpkg-deb -f profrun_*.deb Depends | grep -q $package; done
     assert_equal "profrun $(dpkg-deb -f profrun_*.deb Version)" "$(profrun --version)"
     apt-get install --simulate ./profrun_*.deb >/dev/null
     dpkg-deb -x profrun_*.deb root
     works_from "$PWD/root/usr" "$PWD/root"
+}
+
+# wanted_for GOAL...: the packages that `make setup GOAL...` asks apt for, on a system that has none.
+wanted_for() {
+    mkdir -p stubs
+    printf '#!/bin/sh\nexit 1\n' | tee stubs/dpkg-query >stubs/apt-cache
+    printf '#!/bin/sh\nexec "$@"\n' >stubs/sudo
+    printf '#!/bin/sh\n[ "$1" != install ] || printf "%%s\\n" "$@"\n' >stubs/apt-get
+    chmod +x stubs/*
+    (cd "$ROOT" && PATH=$OLDPWD/stubs:$PATH bash -c "$(make -n setup "$@" | head -1)") | grep -v -e '^-' -e '^install$' | sort -u
+}
+
+@test "setup installs only what the goals beside it need" {
+    run wanted_for demo
+    assert_line valgrind
+    ((${#lines[@]} <= 10))
+    run wanted_for test
+    assert_line postgresql
+    refute_line clang-tidy
+}
+
+@test "setup by itself installs what every goal needs" {
+    assert_equal "$(wanted_for)" "$(wanted_for all test stress lint format bench fuzz deb)"
+}
+
+@test "demangle.h is found where Fedora puts it" {
+    mkdir include
+    ln -s /usr/include/* /usr/include/"$(gcc -dumpmachine)"/* include 2>/dev/null || true
+    rm include/libiberty
+    ln -s /usr/include/libiberty/{demangle,libiberty,ansidecl}.h include 2>/dev/null || true
+    gcc -std=c11 -D_GNU_SOURCE -Werror -fsyntax-only -nostdinc -isystem "$(gcc -print-file-name=include)" -isystem include \
+        -I"$ROOT/cmd/profrun" "$ROOT/cmd/profrun/symbols/demangle.c"
 }
 
 @test "mandoc finds nothing in the manual" {
@@ -64,7 +96,7 @@ works_from() {
     assert_output ""
 }
 
-@test "bash and fish complete verbs, options, profiles and functions" {
+@test "bash completes verbs, options, profiles and functions" {
     build names names.cpp
     cp "$BIN/names" .
     in_bash() {
@@ -75,6 +107,11 @@ works_from() {
     assert_equal "$(in_bash 'profrun -p bra' '')" branches
     assert_equal "$(in_bash 'profrun -f twi' ' ./names')" twice
     assert_equal "$(in_bash 'profrun -f geo::B' ' ./names')" Box::grow
+}
+
+@test "fish completes functions and formats" {
+    build names names.cpp
+    cp "$BIN/names" .
     profile "command: [./names]"
     in_fish() { HOME=$PWD fish -c "source $ROOT/share/completions/profrun.fish; complete -C '$1'"; }
     assert_equal "$(in_fish 'profrun -p p.yaml -f geo')" geo::Box::grow

@@ -6,7 +6,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*_
 REPLAYS := $(FUZZ_TARGETS:%=$(BUILD)/replay/%)
 LINK_TEST = $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) $(filter %.c %.a,$^)
 
-.PHONY: test test-programs stress bench lint format fuzz
+.PHONY: test test-programs stress first-minute bench lint format fuzz
 
 $(BUILD)/modules.a: $(MODULES)
 	rm -f $@
@@ -27,6 +27,9 @@ test: test-programs ## run the tests; VALGRIND=PATH picks the valgrind, and TEST
 
 stress: test-programs ## the long tests: 2,000 random programs, late start 50 times on busy cores, and 200 kills
 	@tests/stress '$(BUILD)' '$(VALGRIND)'
+
+first-minute: dist ## run the README's first commands in an empty Debian; needs root, and takes RELEASE and MIRROR
+	@tests/first-minute '$(BUILD)/profrun-$(VERSION).tar.gz' $(or $(RELEASE),stable) $(MIRROR)
 
 bench: all ## measure the speed and memory targets, side by side; BENCH=NAMES picks some
 	@tests/bench/run '$(BUILD)' $(BENCH)
