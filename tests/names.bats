@@ -125,6 +125,19 @@ split_off_debug_file() {
     refused "is stripped" -f region ./bare
 }
 
+@test "no debuginfod server is asked for a missing debug file, by profrun or by the program" {
+    split_off_debug_file --strip-all
+    rm bare.debug
+    python3 -u -m http.server --bind 127.0.0.1 0 >server.log 2>&1 3>&- &
+    JOB=$!
+    eventually grep -q port server.log
+    export DEBUGINFOD_URLS DEBUGINFOD_CACHE_PATH=$PWD/cache
+    DEBUGINFOD_URLS=$(grep -o 'http://[0-9.:]*' server.log)
+    refused "is stripped" -f handle ./bare
+    refute grep -q GET server.log
+    assert_equal "$(profrun -q env | grep -c DEBUGINFOD_URLS)" 0
+}
+
 @test "a debug file that valgrind would not find is not used" {
     split_off_debug_file --strip-all
     objcopy --remove-section=.gnu_debuglink bare

@@ -41,8 +41,7 @@ static size_t read_chunk(Lines *lines)
     return length < 0 ? 0 : (size_t)length;
 }
 
-/* Kept out of line, so that lines_next stays small: it runs for every line. */
-__attribute__((noinline)) static void refill(Lines *lines)
+static void refill(Lines *lines)
 {
     lines->end -= lines->start;
     if (lines->start > 0)
@@ -68,29 +67,12 @@ __attribute__((noinline)) static void refill(Lines *lines)
     }
 }
 
-/* Most lines of a profile are under eight bytes, and for those a call to memchr costs more than the search. */
-static inline char *find_byte(char *bytes, size_t length, char wanted)
-{
-#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    const uint64_t ones = UINT64_MAX / 255;
-    uint64_t word;
-    if (length >= sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        word ^= ones * (uint64_t)wanted;
-        uint64_t zero_bytes = (word - ones) & ~word & ones << 7;
-        if (zero_bytes)
-            return bytes + __builtin_ctzll(zero_bytes) / 8;
-    }
-#endif
-    return memchr(bytes, wanted, length);
-}
-
 char *lines_next(Lines *lines)
 {
     while (!lines->problem && !lines->has_zero_bytes) {
         size_t left = lines->end - lines->start;
         char *line = left ? lines->buffer + lines->start : NULL;
-        char *end = line ? find_byte(line, left, lines->line_end) : NULL;
+        char *end = line ? memchr(line, lines->line_end, left) : NULL;
         if (!end && !lines->at_end) {
             refill(lines);
             continue;

@@ -15,7 +15,8 @@ Names names_empty(void)
     return (Names){.high_pages = TABLE(uint64_t, SlotPage)};
 }
 
-/* Numbers mostly run in sequence from 1, so most need no hashing. */
+/* Numbers mostly run in sequence from 1, so most need no hashing, which would cost `report` 6% more
+ * instructions. */
 static Slot *slot_of(Arena *arena, Names *names, uint64_t id)
 {
     uint64_t number = id / PAGE_SLOTS;

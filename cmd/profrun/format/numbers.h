@@ -16,9 +16,6 @@ static inline const char *scan_number(const char *next, uint64_t *number)
     } else {
         if (!is_digit(*next))
             return NULL;
-        /* 18 digits cannot overflow. */
-        for (int digits = 0; digits < 18 && is_digit(*next); digits++, next++)
-            value = value * 10 + (uint64_t)(*next - '0');
         for (; is_digit(*next); next++)
             if (__builtin_mul_overflow(value, 10, &value) || __builtin_add_overflow(value, *next - '0', &value))
                 return NULL;

@@ -41,7 +41,8 @@ static void pass_cost(Reader *reader, Count cost)
         reader->sink->cost(reader->sink->self, &reader->site, &cost);
 }
 
-/* Returns the first line that it did not take. */
+/* Returns the first line that it did not take. Passing on each line where their sum would do costs `report` 8% more
+ * instructions. */
 static const char *read_cost_lines(Reader *reader, const char *text)
 {
     bool needs_lines = reader->sink->needs_lines;

@@ -208,7 +208,8 @@ static bool read_jump(Reader *reader, const char *value, bool is_conditional)
     return true;
 }
 
-/* A key of up to eight letters as one number, in lower case, so that keys compare in one step. */
+/* A key of up to eight letters as one number, in lower case, so that keys compare in one step. With strcasecmp instead,
+ * `report` takes 11% more instructions. */
 static inline uint64_t packed(const char *key, size_t length)
 {
     uint64_t number = 0;
@@ -296,11 +297,14 @@ static bool read_line(Reader *reader, char *line)
 /* callgrind writes a path as it is, so a line break in one splits its line in two. */
 static bool may_be_continued(const Reader *reader, const char *line)
 {
-    /* Most lines are ruled out by their first letters: fn=, cfn=, jfn=, calls= and jcnd=. */
-    if (!reader->part.header.from_callgrind || !line[0] || !line[1] || line[1] == 'n' || line[2] == 'n' ||
-        line[1] == 'a')
+    if (!reader->part.header.from_callgrind)
         return false;
-    return starts_with(line, "cmd:") || (line[key_length(line)] == '=' && strchr(line, '/'));
+    size_t length = key_length(line);
+    if (line[length] != '=')
+        return starts_with(line, "cmd:");
+    uint64_t key = packed(line, length);
+    bool names_path = IS("fl") || IS("fi") || IS("fe") || IS("ob") || IS("cfi") || IS("cfl") || IS("cob") || IS("jfi");
+    return names_path && strchr(line, '/');
 }
 
 static bool is_continuation(const char *line)

@@ -21,7 +21,7 @@ typedef struct {
     Visits visits;
     bool is_window_open;
     bool is_inherited; /* the window was opened in a parent */
-    Tally call;        /* the call in process, if calls are counted; or several that no dump keeps apart */
+    Tally call;        /* the call in progress, if calls are counted; or several that no dump keeps apart */
     /* Calls get their numbers when they end, or else at a fork, so that the child's part goes with the parent's. */
     Count first_number, last_number, numbered_calls;
     Tally pending, kept;

@@ -26,13 +26,21 @@ typedef struct {
     uint64_t number;
 } KnownFunction;
 
+/* What a line of the dump says, apart from its time. */
+typedef struct {
+    Name text; /* all of the line after the time */
+    Name symbol;
+    uint64_t thread;
+    enum { TRACE_UNREAD, TRACE_ENTRY, TRACE_EXIT, TRACE_OTHER, TRACE_DAMAGED } kind;
+} TraceEvent;
+
 /* The threads take turns here, so they share one tree. */
 typedef struct {
     Arena arena;
     Tracing *tracing;
     TraceTree *tree;
     uint32_t base;
-    Table threads, functions;
+    Table threads, functions, events;
 } TraceReader;
 
 static Thread *thread_for(TraceReader *reader, uint64_t id)
@@ -107,20 +115,39 @@ static void take_record(TraceReader *reader, uint64_t id, uint64_t time, bool en
         thread->frames.count = depth;
 }
 
+/* A main thread has no "tid". uftrace does not escape a process's name, so a line that is no call may be broken JSON.
+ */
+static void parse_event(const char *line, TraceEvent *event)
+{
+    json_t *object = json_loads(line, JSON_DISABLE_EOF_CHECK, NULL);
+    const char *phase = "", *name = "";
+    json_int_t process = 0, thread = 0;
+    if (json_unpack(object, "{s:s, s:s, s:I, s?I}", "ph", &phase, "name", &name, "pid", &process, "tid", &thread) != 0)
+        event->kind = strstr(line, "\"ph\":\"M\"") ? TRACE_OTHER : TRACE_DAMAGED;
+    else
+        event->kind = equal(phase, "B") ? TRACE_ENTRY : equal(phase, "E") ? TRACE_EXIT : TRACE_OTHER;
+    event->symbol = intern(name);
+    event->thread = (uint64_t)(thread ? thread : process);
+    json_decref(object);
+}
+
 /* The dump is too large to load whole, but each event has a line: {"ts":12.345,"ph":"B","pid":7,"tid":8,"name":"f"}.
- * Times are in microseconds, and a main thread has no "tid". False if an entry or an exit cannot be read. */
+ * Lines repeat but for the time, which is in microseconds, so each is parsed only once. Parsing them all makes the
+ * uftrace run of `make bench` four times slower. Returns false if the line is damaged. */
 static bool take_line(TraceReader *reader, const char *line)
 {
-    json_t *event = json_loads(line, JSON_DISABLE_EOF_CHECK, NULL);
-    const char *phase = json_string_value(json_object_get(event, "ph")),
-               *name = json_string_value(json_object_get(event, "name"));
-    const json_t *thread = json_object_get(event, "tid");
-    if (phase && name && (equal(phase, "B") || equal(phase, "E")))
-        take_record(reader, (uint64_t)json_integer_value(thread ? thread : json_object_get(event, "pid")),
-                    (uint64_t)llroundl(json_number_value(json_object_get(event, "ts")) * 1000.0L), equal(phase, "B"),
-                    intern(name));
-    json_decref(event);
-    return event || !(strstr(line, "\"ph\":\"B\"") || strstr(line, "\"ph\":\"E\""));
+    const char *time = after(line, "{\"ts\":");
+    if (!time)
+        return true;
+    char *rest;
+    long double microseconds = strtold(time, &rest);
+    TraceEvent *event = table_put(&reader->arena, &reader->events, &(Name){intern(rest)});
+    if (event->kind == TRACE_UNREAD)
+        parse_event(line, event);
+    if (event->kind == TRACE_ENTRY || event->kind == TRACE_EXIT)
+        take_record(reader, event->thread, (uint64_t)llroundl(microseconds * 1000), event->kind == TRACE_ENTRY,
+                    event->symbol);
+    return event->kind != TRACE_DAMAGED;
 }
 
 static void read_marker_changes(TraceReader *reader, const char *workspace)
@@ -175,8 +202,10 @@ static bool has_records(Arena *arena, const char *data)
 bool uftrace_read_records(Tracing *tracing, const char *uftrace, const char *data, Measurement *measurement,
                           Error *error)
 {
-    TraceReader reader = {
-        .tracing = tracing, .threads = TABLE(uint64_t, Thread), .functions = TABLE(Name, KnownFunction)};
+    TraceReader reader = {.tracing = tracing,
+                          .threads = TABLE(uint64_t, Thread),
+                          .functions = TABLE(Name, KnownFunction),
+                          .events = TABLE(Name, TraceEvent)};
     reader.tree =
         mmap(NULL, TRACE_TREE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (reader.tree == MAP_FAILED)
