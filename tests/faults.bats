@@ -54,6 +54,7 @@ all_finished_runs_are_whole() {
 @test "a full disk is explained, and spares the earlier run and the baseline" {
     mkdir small
     mount -t tmpfs -o size=400k none small 2>/dev/null || skip "no file system can be mounted"
+    # shellcheck disable=SC2034 # for teardown
     MOUNTED=$PWD/small
     profrun -q -o small/out --save-baseline small/b.json "$BIN/scenes" plain
     before=$(cat small/b.json small/out/* | cksum)

@@ -31,11 +31,14 @@ start_resting() {
     (($(switches) >= 7))
 }
 
-@test "it stays on in an open window, and under any other instr-atstart" {
+@test "it stays on in an open window" {
     profile "regions: {w: {from: region, to: last}}"
     PROFRUN_IDLE_STOP=eager measure "$BIN/idling" spin
     profrun -q -p p.yaml -o yes --instr-atstart yes "$BIN/idling" spin 2>/dev/null
     assert_region w 1 "$(total w yes)"
+}
+
+@test "it stays on under any other instr-atstart" {
     profile "regions: [region]"
     PROFRUN_IDLE_STOP=eager measure --instr-atstart yes "$BIN/idling" work
     assert_equal "$(switches)" 0

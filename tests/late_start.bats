@@ -78,9 +78,12 @@ same_as_yes() {
     same_as_yes region "$BIN/scenes" execs plain
 }
 
-@test "with a crash, before or after the region" {
+@test "with a crash after the region" {
     profile "regions: [region]"
     same_as_yes region "$BIN/scenes" crash
+}
+
+@test "with a crash just after start-up" {
     profile "regions: [start_up]"
     same_as_yes start_up "$BIN/scenes" crash_first
 }

@@ -129,6 +129,7 @@ split_off_debug_file() {
     split_off_debug_file --strip-all
     rm bare.debug
     python3 -u -m http.server --bind 127.0.0.1 0 >server.log 2>&1 3>&- &
+    # shellcheck disable=SC2034 # for teardown
     JOB=$!
     eventually grep -q port server.log
     export DEBUGINFOD_URLS DEBUGINFOD_CACHE_PATH=$PWD/cache

@@ -49,7 +49,7 @@ opens_with_every_verb() {
         refused "no run is in progress" ctl status "$run"
         # Only a part of a job, or of its shards, lacks anything.
         run profrun merge -q -o merged "$run"
-        [[ $run =~ rank-|shard-|lacking ]] && assert_failure 125 || assert_success
+        if [[ $run =~ rank-|shard-|lacking ]]; then assert_failure 125; else assert_success; fi
         assert_equal "$(record '.regions | map_values([.calls, .totals])' merged)" "$(record '.regions | map_values([.calls, .totals])' "$run")"
     done
 }

@@ -48,11 +48,15 @@ assert_all_visits() {
     (($(of_function window walk self.Ir auto) > 0))
 }
 
-@test "when it begins at a signal, or at a chosen function" {
+@test "when it begins at a signal" {
     profile "regions: [visit]"
     measure "$BIN/walk" signal
     assert_all_visits 1023 "$BIN/walk" signal
     assert_equal "$(record .instrumentation.began)" "a signal"
+}
+
+@test "when it begins at a chosen function" {
+    profile "regions: [visit]"
     measure --instr-atstart function:warmed_up "$BIN/walk"
     assert_all_visits 1023 "$BIN/walk"
 }
@@ -75,11 +79,14 @@ assert_all_visits() {
     refute_output --partial "region 'plain'"
 }
 
-@test "when it begins at the first marker, or at the program's own request" {
+@test "when it begins at the first marker" {
     for program in marked marked_shared; do
         profrun -q -o out "$BIN/$program" request
         assert_equal "$(of_function rest visit calls) $(record '.warnings | length')" "1023 0"
     done
+}
+
+@test "when it begins at the program's own request" {
     profile "regions: [visit]" "instr-atstart: no"
     measure "$BIN/macro" request
     assert_all_visits 1023 "$BIN/walk"

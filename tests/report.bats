@@ -249,7 +249,10 @@ hostile_file() {
         for id in 1048575 1048576 1048576 4000000000000; do printf 'fn=(%s)\n1 10\n' $id; done
     } >far.out
     assert_equal "$(profrun export --format folded far.out 2>/dev/null | LC_ALL=C sort | xargs)" "f0 1 f1048575 11 f1048576 21 f4000000000000 11"
-    printf 'fn=(1048577)\n1 1\n' >>far.out
+}
+
+@test "a name's number that was never defined is an error" {
+    printf 'events: Ir\nfn=(1048576) f\n1 1\nfn=(1048577)\n1 1\n' >far.out
     refused "never defined" report far.out
 }
 

@@ -1,4 +1,4 @@
-/* The interface of an engine: the tool that measures, such as callgrind or XRay. Nothing outside engines/ knows
+/* The interface of an engine: the tool that measures, such as callgrind or XRay. Nothing outside engines/ asks
  * which one ran.
  *
  * An engine first plans a job, and refuses what it could not measure truly. It then runs that plan, once or several

@@ -6,7 +6,7 @@
 #include "store/record_json.h"
 #include "store/stored_run.h"
 
-enum { MAX_WARNINGS = 50 };
+enum { MAX_MEMBERS = 1 << 24, MAX_WARNINGS = 50 };
 #define IS_PARTIAL " missing, so the result is partial"
 
 typedef struct {
@@ -38,6 +38,8 @@ static bool note_member(Merger *merger, const StoredRun *run, int64_t *index, Er
                                              : "run";
     *index = ordinal.is_set ? ordinal.index : merger->count;
     merger->count++;
+    if (MAX(*index, ordinal.size) > MAX_MEMBERS)
+        return FAIL(error, "%s is a %s of more than the limit of %d", run->path, unit, MAX_MEMBERS);
     if (merger->unit && (!equal(unit, merger->unit) || ordinal.size != merger->expected))
         return FAIL(error, "%s does not belong with the others: it is a %s of %lld, and they are each a %s of %lld",
                     run->path, unit, (long long)ordinal.size, merger->unit, (long long)merger->expected);
@@ -45,9 +47,10 @@ static bool note_member(Merger *merger, const StoredRun *run, int64_t *index, Er
     merger->expected = ordinal.size;
     while ((int64_t)merger->seen.count <= MAX(*index, ordinal.size))
         PUSH(merger->arena, merger->seen, false);
-    if (merger->seen.items[*index])
+    bool *is_seen = AT(merger->seen, *index);
+    if (*is_seen)
         return FAIL(error, "%s is %s %lld, which was given already", run->path, unit, (long long)*index);
-    merger->seen.items[*index] = true;
+    *is_seen = true;
     return true;
 }
 
@@ -220,7 +223,7 @@ static void name_missing(Merger *merger)
     int64_t first = equal(merger->unit, "shard") ? 1 : 0;
     int64_t end = merger->expected ? merger->expected + first : (int64_t)merger->seen.count;
     for (int64_t index = first; index < end; index++)
-        if (!merger->seen.items[index])
+        if (!*AT(merger->seen, index))
             PUSH(merger->arena, merger->record.missing, index);
     Strings numbers = {0};
     EACH (index, merger->record.missing)

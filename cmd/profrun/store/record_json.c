@@ -1,7 +1,5 @@
 #include "store/record_json.h"
 
-enum { MAX_ORDINAL = 1 << 24 };
-
 /* Each writer stands beside its reader. */
 
 static json_t *per_call_to_json(const CallSpread *spread)
@@ -108,7 +106,7 @@ static Ordinal ordinal_from_json(Fields *fields, const json_t *stored, const cha
     if (!object)
         return (Ordinal){0};
     Ordinal ordinal = {true, field_count(fields, object, "index", -1), field_count(fields, object, "size", -1)};
-    if (MIN(ordinal.index, ordinal.size) < 0 || MAX(ordinal.index, ordinal.size) > MAX_ORDINAL)
+    if (ordinal.index < 0 || ordinal.size < 0)
         fields_reject(fields, key);
     return ordinal;
 }

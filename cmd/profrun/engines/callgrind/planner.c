@@ -295,7 +295,7 @@ static const char *describe(Arena *arena, const CallgrindPlan *plan)
                                              "at the first marker", "on request"};
     const char *mechanism = plan->toggles          ? "counting only inside the function"
                             : plan->uses_markers   ? "markers"
-                            : plan->splitter.depth ? "counting by chain of callers"
+                            : plan->splitter.depth ? "counting each chain of callers apart"
                                                    : "counting all that runs";
     return format(arena, "%s; instrumentation begins %s (%s)", mechanism, beginnings[plan->beginning],
                   plan->beginning_reason);
