@@ -27,7 +27,8 @@ Lines *lines_open(const char *path, Error *error)
     }
     Arena arena = {0};
     Lines *lines = NEW(&arena, Lines, 1);
-    *lines = (Lines){.arena = arena, .path = path, .file = file};
+    *lines = (Lines){.arena = arena, .path = path, .file = file, .capacity = 2 * (size_t)CHUNK};
+    lines->buffer = arena_resize(&lines->arena, NULL, lines->capacity);
     return lines;
 }
 
@@ -44,8 +45,7 @@ static size_t read_chunk(Lines *lines)
 static void refill(Lines *lines)
 {
     lines->end -= lines->start;
-    if (lines->start > 0)
-        memmove(lines->buffer, lines->buffer + lines->start, lines->end);
+    memmove(lines->buffer, lines->buffer + lines->start, lines->end);
     lines->start = 0;
     if (lines->end > MAX_LINE_LENGTH) {
         lines->problem = "a line is longer than the limit of 16 MiB";
@@ -71,13 +71,12 @@ char *lines_next(Lines *lines)
 {
     while (!lines->problem && !lines->has_zero_bytes) {
         size_t left = lines->end - lines->start;
-        char *line = left ? lines->buffer + lines->start : NULL;
-        char *end = line ? memchr(line, lines->line_end, left) : NULL;
+        char *line = lines->buffer + lines->start, *end = memchr(line, lines->line_end, left);
         if (!end && !lines->at_end) {
             refill(lines);
             continue;
         }
-        if (!line)
+        if (left == 0)
             break;
 
         size_t length = end ? (size_t)(end - line) : left;
