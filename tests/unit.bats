@@ -8,6 +8,8 @@ load helpers
 
 @test "callgrind loses none of the per-function options" { "$PROFRUN_BUILD/unit/options_test"; }
 
+@test "tidying a profile changes no value" { "$PROFRUN_BUILD/unit/tidy_test"; }
+
 @test "numbers, names, packets and machine code" { "$PROFRUN_BUILD/unit/parsing_test"; }
 
 @test "idle stop never costs much, and saves what it can" { "$PROFRUN_BUILD/unit/pacing_test"; }

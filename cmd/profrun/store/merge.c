@@ -124,20 +124,16 @@ static bool add_case(Merger *merger, const StoredRun *run, const CaseRecord *own
     return true;
 }
 
-static bool has_index(Indexes indexes, int64_t wanted)
-{
-    EACH (index, indexes)
-        if (*index == wanted)
-            return true;
-    return false;
-}
-
 /* Partial results may complete one another, so only what all of them lack stays missing. */
 static void add_missing(Merger *merger, Indexes missing)
 {
+    SCRATCH(scratch);
+    Table missing_so_far = TABLE(int64_t, int64_t);
+    EACH (index, merger->record.missing)
+        table_add(&scratch, &missing_so_far, index);
     Indexes still_missing = {0};
     EACH (index, missing)
-        if (!merger->has_partial_member || has_index(merger->record.missing, *index))
+        if (!merger->has_partial_member || table_get(&missing_so_far, index))
             PUSH(merger->arena, still_missing, *index);
     merger->record.missing = still_missing;
     merger->has_partial_member = true;
