@@ -1,7 +1,7 @@
 /* Gives the real callgrind random options on names that share prefixes, and sees that each takes effect. */
 #include "base/files.h"
 #include "base/process.h"
-#include "engines/callgrind/command_line.h"
+#include "engines/callgrind/function_options.h"
 #include "unit.h"
 
 enum { ROUNDS = 4, NAMES = 200 };

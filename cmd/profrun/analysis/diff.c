@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/line_pairs.h"
+
 const char *const change_status_names[] = {"same", "changed", "new", "vanished"};
 
 typedef struct {
@@ -40,60 +42,25 @@ static int compare_function_changes(const void *a_pointer, const void *b_pointer
     return order ? order : strcmp(a->name, b->name);
 }
 
-typedef struct {
-    Name file;
-    int64_t value;
-} LineKey;
-
-/* Chains the old lines that have the same key: `first` and `next` hold an index plus 1. */
-typedef struct {
-    LineKey key;
-    uint64_t first;
-} LineChain;
-
-/* An edit moves the lines below it, so a line is first paired with one of the same cost, wherever it is.
- * The others are paired by number, moved as far as the last such pair was. */
-static void diff_lines(const Differ *differ, const OutlineFunction *before, const OutlineFunction *now,
+static void diff_lines(const Differ *differ, const OutlineFunction *old, const OutlineFunction *new,
                        FunctionChange *change)
 {
     SCRATCH(scratch);
-    const OutlineLine *old = before->lines.items, *new = now->lines.items;
-    size_t old_count = before->lines.count, new_count = now->lines.count;
-    Table by_cost = TABLE(LineKey, LineChain), by_number = TABLE(LineKey, LineChain);
-    uint64_t *next = NEW(&scratch, uint64_t, old_count), *partner = NEW(&scratch, uint64_t, new_count);
-    bool *paired = NEW(&scratch, bool, old_count);
-    for (size_t i = old_count; i-- > 0;) {
-        LineChain *chain = table_put(&scratch, &by_cost, &(LineKey){old[i].file, count_on(differ->old, old[i].self)});
-        next[i] = chain->first;
-        chain->first = i + 1;
-        ((LineChain *)table_put(&scratch, &by_number, &(LineKey){old[i].file, old[i].line}))->first = i + 1;
+    const OutlineFunction *functions[] = {old, new};
+    const Side sides[] = {differ->old, differ->new};
+    CostedLines lines[2] = {{0}, {0}};
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        EACH (line, functions[i]->lines)
+            PUSH(&scratch, lines[i], (CostedLine){line->file, line->line, count_on(sides[i], line->self), NULL});
+    pair_lines(lines[0], lines[1]);
+    EACH (line, lines[1]) {
+        Change self = {line->partner ? line->partner->cost : 0, line->cost};
+        if (self.old != self.new)
+            PUSH(differ->arena, change->lines, (LineChange){line->file, line->number, self});
     }
-    for (size_t i = 0; i < new_count; i++) {
-        LineChain *chain = table_get(&by_cost, &(LineKey){new[i].file, count_on(differ->new, new[i].self)});
-        if (chain && (partner[i] = chain->first)) {
-            paired[partner[i] - 1] = true;
-            chain->first = next[partner[i] - 1];
-        }
-    }
-    int64_t shift = old[0].file == new[0].file ? new[0].line - old[0].line : 0;
-    for (size_t i = 0; i < new_count; i++) {
-        if (partner[i]) {
-            shift = new[i].line - old[partner[i] - 1].line;
-            continue;
-        }
-        LineChange line = {new[i].file, new[i].line, {0, count_on(differ->new, new[i].self)}};
-        const LineChain *same = table_get(&by_number, &(LineKey){new[i].file, new[i].line - shift});
-        if (same && !paired[same->first - 1]) {
-            paired[same->first - 1] = true;
-            line.self.old = count_on(differ->old, old[same->first - 1].self);
-        }
-        if (line.self.old != line.self.new)
-            PUSH(differ->arena, change->lines, line);
-    }
-    for (size_t i = 0; i < old_count; i++)
-        if (!paired[i] && count_on(differ->old, old[i].self))
-            PUSH(differ->arena, change->lines,
-                 (LineChange){old[i].file, old[i].line, {count_on(differ->old, old[i].self), 0}});
+    EACH (line, lines[0])
+        if (!line->partner && line->cost)
+            PUSH(differ->arena, change->lines, (LineChange){line->file, line->number, {line->cost, 0}});
     SORT(change->lines, compare_line_changes);
 }
 
@@ -180,6 +147,7 @@ bool diff_region(Arena *arena, const Outline *old, const Outline *new, const cha
         return true;
     }
     change->compares_calls = !old->inner_calls_are_bounds && !new->inner_calls_are_bounds;
+    change->is_empty = outline_is_empty(old) && outline_is_empty(new);
     diff_functions(&differ, old, new);
     add_notes(arena, old, new, change);
     change->status = change->total.old != change->total.new || change->functions.count ? CHANGE_CHANGED : CHANGE_SAME;

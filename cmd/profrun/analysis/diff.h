@@ -29,6 +29,7 @@ typedef struct {
     ChangeStatus status;
     Change total;
     Change calls;                     /* either may be UNKNOWN_CALLS */
+    bool is_empty;                    /* on both sides, so that nothing was compared */
     bool compares_calls;              /* of functions: not where they are only upper bounds */
     VECTOR(FunctionChange) functions; /* those that changed, the largest change first */
     Strings notes;

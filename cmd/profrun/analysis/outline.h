@@ -25,6 +25,7 @@ typedef struct {
     Count calls; /* or UNKNOWN_CALLS */
     bool failed; /* it measured nothing, and is not optional */
     bool inner_calls_are_bounds;
+    bool is_inlining_unknown;
     Strings inlined;                   /* "f into g" */
     VECTOR(OutlineFunction) functions; /* by name and file */
 } Outline;
@@ -32,3 +33,8 @@ typedef struct {
 /* Fills in the events, totals and functions. Functions without a symbol count as one for each object. */
 void outline_costs(Arena *arena, const Costs *costs, Outline *outline);
 void outline_sort(Outline *outline);
+
+static inline bool outline_is_empty(const Outline *outline)
+{
+    return outline->functions.count == 0 && outline->totals[0] == 0;
+}

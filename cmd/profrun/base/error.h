@@ -14,8 +14,8 @@ enum {
 };
 
 typedef struct {
-    int status;
-    char message[4096];
+    int status;          /* or minus the signal to die of */
+    char message[16384]; /* room for a few of C++'s names */
 } Error;
 
 /* Where the user wrote something. `file` is NULL for the command line. */

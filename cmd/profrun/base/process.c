@@ -34,7 +34,7 @@ static void become(const Spawn *spawn, char *const *environment, pid_t parent)
         !redirect(spawn->errors, STDERR_FILENO))
         return;
     if (spawn->before_exec)
-        spawn->before_exec();
+        spawn->before_exec(spawn->self);
     execvpe(spawn->path ? spawn->path : spawn->argv[0], (char *const *)spawn->argv, environment);
 }
 

@@ -16,8 +16,9 @@ typedef struct {
     Strings environment; /* none: profrun's own */
     const char *cwd;
     int input, output, errors;
-    bool own_session;          /* out of reach of the terminal's signals */
-    void (*before_exec)(void); /* runs in the child */
+    bool own_session;                      /* out of reach of the terminal's signals */
+    void (*before_exec)(const void *self); /* runs in the child */
+    const void *self;
 } Spawn;
 
 /* The child dies with profrun. Returns -1 if it could not be started. */

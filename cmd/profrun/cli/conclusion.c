@@ -1,6 +1,8 @@
 #include "cli/conclusion.h"
 
+#include "base/unicode.h"
 #include "gate/verdict.h"
+#include "render/shorten.h"
 
 enum { FUNCTIONS_SHOWN = 5 };
 
@@ -18,7 +20,7 @@ static void print_troubles(Arena *arena, const Record *record, bool is_quiet)
     EACH (region, record->regions)
         if (region_failed(region) || (region->why_empty && !is_quiet))
             say(format(arena, "%sregion '%s' measured nothing: %s", region->optional ? "optional " : "", region->name,
-                       region->why_empty));
+                       abridged(arena, printable(arena, region->why_empty, ""))));
     EACH (listed, record->cases)
         if (listed->status)
             say(format(arena, "case '%s' failed, with status %d", listed->name, listed->status));

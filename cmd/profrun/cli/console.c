@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/unicode.h"
+#include "render/shorten.h"
 #include "render/tables/formats.h"
 
 static const char *color_choice;
@@ -54,13 +55,15 @@ static void print_message(const char *color, const char *label, const char *mess
 
 int complain(const Error *error)
 {
-    print_message(RED, "profrun:", error->message);
+    SCRATCH(arena);
+    print_message(RED, "profrun:", abridged(&arena, printable(&arena, error->message, "\n\t")));
     return error->status ? error->status : STATUS_FAILED;
 }
 
 void warn(const char *message)
 {
-    print_message(YELLOW, "profrun: warning:", message);
+    SCRATCH(arena);
+    print_message(YELLOW, "profrun: warning:", abridged(&arena, printable(&arena, message, "\n\t")));
 }
 
 void warn_of_each(Strings messages)

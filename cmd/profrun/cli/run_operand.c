@@ -43,6 +43,8 @@ void warn_of_run(const Arguments *arguments, const StoredRun *run, bool with_cav
         return;
     warn_of_each(run->record.warnings);
     EACH (region, run->record.regions) {
+        if (region->file_warning)
+            warn(region->file_warning);
         Strings caveats = with_caveats ? region_caveats(&arena, region) : (Strings){0};
         EACH (caveat, caveats)
             warn(format(&arena, "region '%s': %s", region->name, *caveat));

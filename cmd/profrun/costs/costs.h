@@ -65,8 +65,9 @@ typedef struct {
     Count totals[MAX_EVENTS];
     int64_t stack_depth; /* how deep contexts go; 0 without true stacks */
     bool has_addresses;
-    bool marks_recursion; /* whether FunctionKey.recursion can be trusted */
-    bool skips_lines;     /* set by a user who needs only functions and calls */
+    bool marks_recursion;     /* whether FunctionKey.recursion can be trusted */
+    bool skips_lines;         /* set by a user who needs only functions and calls */
+    bool has_undefined_names; /* its file used numbers that it gave no name */
     bool overflowed;
 } Costs;
 

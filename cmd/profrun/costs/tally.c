@@ -7,6 +7,7 @@ static void add_figures(Tally *into, const Tally *from)
     into->estimated = count_sum(into->estimated, from->estimated);
     into->is_upper_bound |= from->is_upper_bound;
     into->ran_uncalled |= from->ran_uncalled;
+    into->was_entered_midway |= from->was_entered_midway;
 }
 
 bool tally_add(Tally *into, const Tally *from, Error *error)

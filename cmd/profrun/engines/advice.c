@@ -1,18 +1,24 @@
 #include "engines/advice.h"
 
 #include "base/files.h"
+#include "engines/stack_switching.h"
+#include "symbols/demangle.h"
 
 static const double NOTABLY_UNNAMED = 0.2;
+static const char STACK_SWITCH_ADVICE[] =
+    "calls cannot be followed from one stack to another, so costs that span a switch may be wrong; measure the whole "
+    "program, or a function that runs between two switches";
 
 void advise_before(const Job *job, Strings *warnings)
 {
     Arena *arena = job->arena;
-    const Object *switcher = program_user_of(job->program, "swapcontext");
-    if (switcher)
-        WARN(arena, *warnings,
-             "%s uses swapcontext; calls cannot be followed from one stack to another, so costs that span a switch may "
-             "be wrong",
-             path_base(switcher->path));
+    StackSwitching switching = find_stack_switching(job->program);
+    if (switching.object)
+        WARN(arena, *warnings, "%s uses %s; %s", path_base(switching.object->path), switching.means,
+             STACK_SWITCH_ADVICE);
+    EACH (doubt, job->targets->doubts)
+        if (doubt->if_entered.count == 0)
+            strings_add_once(arena, warnings, doubt->warning);
     if (job->profile->fixed_random == YES)
         WARN(arena, *warnings,
              "`random: fixed` makes getrandom predictable, and with it any cryptography in the program");
@@ -91,24 +97,70 @@ static void advise_on_threads(const Job *job, const MeasuredRegion *region, Stri
                        : "add `threads: all` to count it");
 }
 
+/* The whole program's total does not depend on who called whom. */
+static void advise_on_stacks(const Job *job, const MeasuredRegion *region, Strings *warnings)
+{
+    if (find_stack_switching(job->program).object)
+        return;
+    const char *means = stack_switching_in(&region->tally.costs);
+    if (means && !job->targets->implicit)
+        WARN(job->arena, *warnings, "region '%s' uses %s; %s", region->name, means, STACK_SWITCH_ADVICE);
+    else if (region->tally.was_entered_midway)
+        WARN(job->arena, *warnings,
+             "region '%s': its function was also entered in the middle, as after a switch of stacks; %s", region->name,
+             STACK_SWITCH_ADVICE);
+}
+
+/* A region's callers are in its costs, with none of their own. */
+static bool opened_region(const Costs *costs, Entries entries)
+{
+    SCRATCH(arena);
+    Table functions = TABLE(FunctionKey, FunctionKey);
+    EACH (entry, entries)
+        EACH (symbol, entry->symbols)
+            table_add(&arena, &functions,
+                      &(FunctionKey){demangled_name(intern(*symbol)), .object = intern(entry->object->path)});
+    EACH_ROW (const Call, call, costs->calls) {
+        const FunctionKey *callee = &costs_function(costs, call->key.callee)->key;
+        if (costs_function(costs, call->key.site.function)->self[0] == 0 &&
+            table_get(&functions, &(FunctionKey){callee->name, .object = callee->object}))
+            return true;
+    }
+    return false;
+}
+
+static void advise_on_doubts(const Job *job, const MeasuredRegion *region, Strings *warnings)
+{
+    EACH (doubt, job->targets->doubts)
+        if (doubt->if_entered.count && equal(doubt->region, region->name) &&
+            opened_region(&region->tally.costs, doubt->if_entered))
+            strings_add_once(job->arena, warnings, doubt->warning);
+}
+
 void advise_after(const Job *job, Measurement *measurement)
 {
     Arena *arena = job->arena;
     EACH (region, measurement->regions) {
+        if (region->why_empty && measurement->lost_counts)
+            region->why_empty = "any counts that it had were lost to SIGKILL";
         const Tally *tally = &region->tally;
         advise_on_unnamed(arena, region, &measurement->warnings);
         advise_on_threads(job, region, &measurement->warnings);
+        advise_on_stacks(job, region, &measurement->warnings);
+        advise_on_doubts(job, region, &measurement->warnings);
         if (tally->is_upper_bound)
             WARN(arena, measurement->warnings,
                  "region '%s': its total is only an upper bound, because a chain of callers was too short to show "
                  "whether a call was nested in the region; raise `entry-depth` and `stacks`",
                  region->name);
+        bool is_alone = job->targets->regions.count == 1;
         if (tally->estimated)
             WARN(arena, measurement->warnings,
                  "region '%s': %s %s (%.3f%%) of it was shared out among its functions by proportion; use deeper "
-                 "`stacks`, or `-r %s` if it is one function",
+                 "`stacks`%s",
                  region->name, with_commas(arena, tally->estimated), tally->costs.events.names[0],
-                 100 * (double)tally->estimated / (double)tally->costs.totals[0], region->name);
+                 100 * (double)tally->estimated / (double)tally->costs.totals[0],
+                 is_alone ? "" : format(arena, ", or `-r %s` if it is one function", region->name));
         if (tally->ran_uncalled)
             WARN(arena, measurement->warnings,
                  "region '%s' also ran with no call to count: as a signal handler, or since before instrumentation "

@@ -75,12 +75,14 @@ const char *markers_region_name(const Job *job, const Markers *markers, size_t i
     return *name ? copy_bytes(job->arena, name, strnlen(name, PROFRUN_NAME_SIZE)) : job->profile->name;
 }
 
-static void warn_of_faults(const Job *job, const Markers *markers, Strings *warnings)
+static void warn_of_faults(const Job *job, const Markers *markers, Measurement *measurement)
 {
     Arena *arena = job->arena;
+    Strings *warnings = &measurement->warnings;
+    bool was_cut_off = measurement->stopped || measurement->outcome.timed_out || measurement->outcome.interrupted;
     for (size_t i = 0; i < markers_count(markers); i++) {
         const ProfrunMarker *marker = &markers->table->markers[i];
-        if (marker->open > 0)
+        if (marker->open > 0 && !was_cut_off)
             WARN(arena, *warnings,
                  "marker '%s' is unbalanced: it was begun and never ended (%s), so it runs to the end of its thread",
                  markers_region_name(job, markers, i), counted(arena, marker->open, "time"));
@@ -96,7 +98,7 @@ static void warn_of_faults(const Job *job, const Markers *markers, Strings *warn
         WARN(arena, *warnings, "the program holds a marker library that this profrun cannot talk to; link it again");
 }
 
-MarkerRegions markers_regions(const Job *job, const Markers *markers, Strings *warnings)
+MarkerRegions markers_regions(const Job *job, const Markers *markers, Measurement *measurement)
 {
     MarkerRegions regions = {0};
     EACH (region, job->profile->regions)
@@ -117,6 +119,6 @@ MarkerRegions markers_regions(const Job *job, const Markers *markers, Strings *w
             marked->region.why_empty =
                 format(job->arena, "the marker '%s' was never begun", markers_region_name(job, markers, marked->index));
     }
-    warn_of_faults(job, markers, warnings);
+    warn_of_faults(job, markers, measurement);
     return regions;
 }

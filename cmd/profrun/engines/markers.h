@@ -32,4 +32,4 @@ typedef struct {
 typedef VECTOR(MarkerRegion) MarkerRegions;
 
 /* The regions of a finished run, with their calls. Warns of unbalanced markers. */
-MarkerRegions markers_regions(const Job *job, const Markers *markers, Strings *warnings);
+MarkerRegions markers_regions(const Job *job, const Markers *markers, Measurement *measurement);

@@ -28,6 +28,8 @@ typedef struct {
     const char *began_at, *began_because; /* of instrumentation; NULL if that does not apply */
     int64_t switches;                     /* how often profrun switched it on or off */
     const char *stopped;                  /* why profrun ended the program; or NULL */
+    bool lost_counts;                     /* SIGKILL ended a process that held some */
+    const char *caches;                   /* the geometry of those that were simulated; or NULL */
     Strings engine_files;                 /* the engine's log and raw output, in the workspace */
 } Measurement;
 

@@ -1,13 +1,12 @@
 #include "format/header.h"
 
-#include <stdio.h>
 #include <strings.h>
 
 #include "format/numbers.h"
 
 Part part_default(void)
 {
-    return (Part){.header.calls = UNKNOWN_CALLS, .position_count = 1, .address_column = -1};
+    return (Part){.header = {.calls = UNKNOWN_CALLS, .trigger = ""}, .position_count = 1, .address_column = -1};
 }
 
 static const char *read_events(Part *part, const char *value)
@@ -42,7 +41,7 @@ static void read_description(Part *part, const char *value)
     Header *header = &part->header;
     const char *rest;
     if ((rest = after(value, "Trigger: ")))
-        snprintf(header->trigger, sizeof header->trigger, "%s", rest);
+        header->trigger = intern(rest);
     else if ((rest = after(value, "Region: ")))
         header->region = intern(rest);
     else if ((rest = after(value, "Stacks: ")))
@@ -53,6 +52,10 @@ static void read_description(Part *part, const char *value)
         scan_number(rest + strspn(rest, " -"), &header->last_block);
     else if (starts_with(value, "I1 cache:"))
         part->from_cachegrind = !header->from_callgrind;
+    static const char *const caches[] = {"I1 cache: ", "D1 cache: ", "LL cache: "};
+    for (size_t i = 0; i < COUNT_OF(caches); i++)
+        if ((rest = after(value, caches[i])) && *rest)
+            header->caches[i] = intern(rest);
 }
 
 const char *part_read_field(Part *part, const char *key, const char *value, bool in_body)
@@ -68,11 +71,13 @@ const char *part_read_field(Part *part, const char *key, const char *value, bool
         return read_positions(part, value);
     if (strcasecmp(key, "version") == 0 && strtol(value, NULL, 10) > 1)
         return "this version of the callgrind format is newer than profrun reads";
-    if (strcasecmp(key, "creator") == 0)
+    if (strcasecmp(key, "creator") == 0) {
         part->header.from_callgrind = starts_with(value, "callgrind-") || starts_with(value, "profrun-");
-    else if (strcasecmp(key, "thread") == 0)
+        part->defines_names = part->header.from_callgrind && !starts_with(value, "callgrind-0.");
+    } else if (strcasecmp(key, "thread") == 0) {
         parse_integer(value, &part->header.thread);
-    else if (strcasecmp(key, "desc") == 0)
+    } else if (strcasecmp(key, "desc") == 0) {
         read_description(part, value);
+    }
     return NULL;
 }

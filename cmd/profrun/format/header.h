@@ -10,9 +10,14 @@ typedef struct {
     int64_t stack_depth, calls; /* from profrun's `desc:` lines; or 0 and UNKNOWN_CALLS */
     Name region;
     int64_t thread;
-    char trigger[1024];
+    Name trigger;   /* of the dump; "" if none is given */
+    Name caches[3]; /* the geometry of I1, D1 and LL; NULL if they were not simulated */
     uint64_t first_block, last_block;
 } Header;
+
+/* callgrind writes `calls=0` for a call that was open when counting began, and callgrind_annotate takes the cost of
+ * that for the caller's own. So profrun writes `calls=1`, with this line before it. */
+#define OPEN_CALL_COMMENT "# the next call began earlier"
 
 enum { MAX_POSITIONS = 3 };
 
@@ -21,6 +26,7 @@ typedef struct {
     size_t position_count;
     int line_column, address_column; /* -1 when absent */
     bool from_cachegrind;
+    bool defines_names; /* its writer is known never to use a number without that */
     bool has_totals;
     long totals_line;
     Count totals[MAX_EVENTS];

@@ -76,13 +76,19 @@ static void add_jump(void *self, const Jump *jump)
     costs_add_jump(((Loader *)self)->costs, jump);
 }
 
+static void note_undefined_name(void *self)
+{
+    ((Loader *)self)->costs->has_undefined_names = true;
+}
+
 bool costs_load(const char *path, unsigned keep, Costs *costs, Error *error)
 {
     Loader loader = {.costs = costs, .keeps_stacks = keep & KEEP_STACKS, .names = TABLE(NameKey, KnownName)};
     costs->skips_lines = !(keep & KEEP_LINES);
-    bool ok = read_callgrind(
-        path, &(Sink){&loader, begin, add_name, add_function, add_cost, add_call, add_jump, keep & KEEP_LINES, false},
-        error);
+    bool ok = read_callgrind(path,
+                             &(Sink){&loader, begin, add_name, add_function, add_cost, add_call, add_jump,
+                                     keep & KEEP_LINES, false, note_undefined_name},
+                             error);
     arena_release(&loader.arena);
     return ok && (!costs->overflowed || FAIL(error, "%s: a count overflows 64 bits", path));
 }

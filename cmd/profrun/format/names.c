@@ -29,7 +29,7 @@ static Slot *slot_of(Arena *arena, Names *names, uint64_t id)
     return &(*page)[id % PAGE_SLOTS];
 }
 
-Slot *names_find(Arena *arena, Names *names, char *value, char **text, Slot *unnumbered, const char **problem)
+Slot *names_find(Arena *arena, Names *names, char *value, char **text, Slot *unnumbered, bool *is_undefined)
 {
     uint64_t id;
     const char *end = *value == '(' ? scan_number(value + 1, &id) : NULL;
@@ -42,15 +42,8 @@ Slot *names_find(Arena *arena, Names *names, char *value, char **text, Slot *unn
         *text = NULL;
         return slot;
     }
-    /* A blank after the number defines an empty name. */
-    if (!**text && !end[1]) {
-        *problem = "this name's number was never defined, so the file is damaged";
-        return NULL;
-    }
-    if (names->high_pages.count < MAX_PAGES - LOW_PAGES)
-        return slot;
-    *problem = "its names are numbered past the limit of 32 million";
-    return NULL;
+    *is_undefined = !**text && !end[1]; /* a blank after the number defines an empty name */
+    return names->high_pages.count < MAX_PAGES - LOW_PAGES ? slot : NULL;
 }
 
 size_t length_without_blanks(const char *text)

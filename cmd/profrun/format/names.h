@@ -26,8 +26,8 @@ typedef struct {
 
 Names names_empty(void);
 /* "(7) name" defines name 7, and "(7)" uses it. `text` is left NULL for a use. A name without a number
- * gets `unnumbered`. */
-Slot *names_find(Arena *arena, Names *names, char *value, char **text, Slot *unnumbered, const char **problem);
+ * gets `unnumbered`. NULL if there are too many. */
+Slot *names_find(Arena *arena, Names *names, char *value, char **text, Slot *unnumbered, bool *is_undefined);
 /* f'2'g'h is f, in recursion, called by g, called by h. Rust's &'a and <'a> part nothing. */
 FunctionName parse_function_name(char *text);
 size_t length_without_blanks(const char *text);

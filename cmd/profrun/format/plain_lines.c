@@ -70,7 +70,8 @@ static const char *read_call(Reader *reader, const char *text)
 {
     uint64_t target = reader->position[0], line = target;
     uint32_t count, cost;
-    const char *next = reader->callee ? scan_short_decimal(text + strlen("calls="), &count) : NULL;
+    const char *next =
+        reader->callee && !reader->is_call_open ? scan_short_decimal(text + strlen("calls="), &count) : NULL;
     if (!next || *next != ' ' || !(next = scan_line_number(next + 1, &target)))
         return text;
     next += *next == ' ';

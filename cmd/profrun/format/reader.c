@@ -121,11 +121,30 @@ static bool read_cost_line(Reader *reader, const char *line)
     return true;
 }
 
+/* Old callgrind and yappi use numbers that they never define. In a file from profrun or from a newer callgrind, that is
+ * damage. */
+static Slot *find_name(Reader *reader, Names *names, char *value, char **text, Slot *unnumbered)
+{
+    bool is_undefined = false;
+    Slot *slot = names_find(&reader->arena, names, value, text, unnumbered, &is_undefined);
+    if (!slot)
+        wrong(reader, "its names are numbered past the limit of 32 million");
+    if (!is_undefined)
+        return slot;
+    if (!reader->sink->undefined_name || reader->part.defines_names) {
+        wrong(reader, "this name's number was never defined, so the file is damaged");
+        return NULL;
+    }
+    reader->sink->undefined_name(reader->sink->self);
+    *text = names == &reader->functions ? format(&reader->arena, "??? %s", value) : copy(&reader->arena, "???");
+    return slot;
+}
+
 static bool read_path(Reader *reader, Names *names, char *value, Name *path)
 {
     Slot unnumbered;
     char *text;
-    Slot *slot = names_find(&reader->arena, names, value, &text, &unnumbered, &reader->problem);
+    Slot *slot = find_name(reader, names, value, &text, &unnumbered);
     if (!slot)
         return false;
     if (text)
@@ -137,7 +156,7 @@ static bool read_path(Reader *reader, Names *names, char *value, Name *path)
 static Slot *read_function_name(Reader *reader, char *value, Slot *unnumbered)
 {
     char *text;
-    Slot *slot = names_find(&reader->arena, &reader->functions, value, &text, unnumbered, &reader->problem);
+    Slot *slot = find_name(reader, &reader->functions, value, &text, unnumbered);
     if (slot && text) {
         FunctionName name = parse_function_name(text);
         slot->name = reader->sink->name(reader->sink->self, &name);
@@ -188,6 +207,8 @@ static bool read_calls(Reader *reader, const char *value)
                                   : "the count of calls is not a number of 64 bits");
     scan_target(reader, rest, &reader->call.target_line, &reader->call.target_address);
     reader->call.callee = take_callee(reader);
+    reader->call_count = reader->is_call_open ? 0 : reader->call_count;
+    reader->is_call_open = false;
     reader->awaited = AWAIT_CALL;
     return true;
 }
@@ -279,6 +300,7 @@ static size_t key_length(const char *line)
 
 static bool read_line(Reader *reader, char *line)
 {
+    reader->is_call_open |= *line == '#' && starts_with(line, OPEN_CALL_COMMENT);
     if (!*line || *line == '#')
         return true;
     if (*line == '=' && starts_with(line, "====")) /* Xdebug appends a run */

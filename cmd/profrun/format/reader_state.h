@@ -27,6 +27,7 @@ typedef struct {
     Awaited awaited; /* what the next cost line belongs to */
     CallKey call;
     Count call_count;
+    bool is_call_open; /* the next, by a comment of profrun's */
     Jump jump;
 
     Text pending; /* a name line, held in case a line break in a path continues it */

@@ -18,5 +18,6 @@ typedef struct {
     void (*call)(void *self, const CallKey *key, Count count, const Count *inclusive);
     void (*jump)(void *self, const Jump *jump); /* may be NULL */
     bool needs_lines;                           /* if not, `cost` may get the sum of several of a function's lines */
-    bool takes_wrapped_calls; /* as costs below zero, which the next dump makes up for; or else as 0 */
+    bool takes_wrapped_calls;           /* as costs below zero, which the next dump makes up for; or else as 0 */
+    void (*undefined_name)(void *self); /* told of a number that has no name; if it is NULL, the file is refused */
 } Sink;

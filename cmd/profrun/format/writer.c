@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/version.h"
+#include "format/header.h"
 
 typedef enum { ROW_LINE, ROW_CALL, ROW_JUMP } RowKind;
 
@@ -77,12 +78,14 @@ static void write_counts(FILE *out, const Count *counts, size_t count)
 static void write_call(Writer *writer, const Call *call)
 {
     const FunctionKey *callee = &costs_function(writer->costs, call->key.callee)->key;
+    if (call->count == 0)
+        fputs(OPEN_CALL_COMMENT "\n", writer->out);
     if (callee->object != writer->object)
         write_path(writer, "cob", &writer->objects, callee->object);
     if (callee->file != writer->file)
         write_path(writer, "cfi", &writer->files, callee->file);
     write_function_name(writer, "cfn", call->key.callee);
-    fprintf(writer->out, "calls=%" PRId64 " ", call->count);
+    fprintf(writer->out, "calls=%" PRId64 " ", call->count ? call->count : 1);
     write_position(writer, call->key.target_address, call->key.target_line);
     fputc('\n', writer->out);
 }

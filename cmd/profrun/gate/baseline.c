@@ -61,6 +61,7 @@ static Outline read_region(Fields *fields, const char *name, const json_t *store
                        .events = events_from(events ? events : ""),
                        .calls = field_count(fields, stored, "calls", UNKNOWN_CALLS),
                        .inner_calls_are_bounds = field_text(fields, stored, "inner_calls") != NULL,
+                       .is_inlining_unknown = field_text(fields, stored, "inlining") != NULL,
                        .inlined = field_texts(fields, stored, "inlined")};
     if (!json_object_get(stored, "calls") || outline.calls < UNKNOWN_CALLS)
         fields_reject(fields, "calls");
@@ -154,10 +155,11 @@ static json_t *region_json(const Outline *outline)
     json_t *functions = json_array();
     EACH (function, outline->functions)
         json_array_append_new(functions, function_json(outline, function));
-    return json_pack("{s:o, s:o, s:o, s:s*, s:o*, s:o}", "calls", calls_json(outline->calls), "events",
+    return json_pack("{s:o, s:o, s:o, s:s*, s:s*, s:o*, s:o}", "calls", calls_json(outline->calls), "events",
                      json_text(events_text(&arena, &outline->events)), "totals",
                      counts_json(&outline->events, outline->totals), "inner_calls",
-                     outline->inner_calls_are_bounds ? "upper bounds" : NULL, "inlined",
+                     outline->inner_calls_are_bounds ? "upper bounds" : NULL, "inlining",
+                     outline->is_inlining_unknown ? "unknown" : NULL, "inlined",
                      outline->inlined.count ? json_texts(outline->inlined) : NULL, "functions", functions);
 }
 

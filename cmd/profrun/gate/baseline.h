@@ -5,7 +5,8 @@
 #include "gate/snapshot.h"
 #include "profile/profile.h"
 
-enum { BASELINE_FORMAT = 1 };
+/* Format 1 lacks `inlining`, and the fingerprint's pins, caches and flags. */
+enum { BASELINE_FORMAT = 2 };
 
 /* Whether it ends in .json, in any letter case. */
 bool is_json_path(const char *path);

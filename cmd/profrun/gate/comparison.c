@@ -30,11 +30,6 @@ static void note_gap(Arena *arena, Comparison *comparison, bool matters, const c
     PUSH(arena, *list, gap);
 }
 
-static bool measured_nothing(const Outline *outline)
-{
-    return outline->functions.count == 0 && outline->totals[0] == 0;
-}
-
 /* Counts that lack a part of the work would be under any limit. */
 static const char *why_partial(Arena *arena, const Snapshot *old, const Snapshot *new)
 {
@@ -46,11 +41,36 @@ static const char *why_partial(Arena *arena, const Snapshot *old, const Snapshot
     return NULL;
 }
 
+static bool is_newly_inlined(const Outline *old, const Outline *new)
+{
+    EACH (place, new->inlined)
+        if (!strings_contain(old->inlined, *place))
+            return true;
+    return false;
+}
+
+/* A call that is now inlined leaves the region, and takes its cost along. NULL if that can be ruled out. */
+static const char *why_calls_may_be_hidden(Arena *arena, const Outline *old, const Outline *new)
+{
+    if (!old || old->calls == UNKNOWN_CALLS || new->calls == UNKNOWN_CALLS || new->calls >= old->calls || new->failed)
+        return NULL;
+    bool fell_sharply = new->calls <= old->calls / 2;
+    if (!is_newly_inlined(old, new) && !(fell_sharply && (new->inlined.count || new->is_inlining_unknown)))
+        return NULL;
+    return format(arena,
+                  "the calls of region '%s' fell from %s to %s, and %s; if the fall is meant, save the baseline again",
+                  new->name, with_commas(arena, old->calls), with_commas(arena, new->calls),
+                  new->inlined.count ? "its function is inlined, which hides cost: mark it noinline"
+                                     : "inlining, which would hide cost, cannot be ruled out: that takes debug "
+                                       "information that profrun can read");
+}
+
 static bool judge(Arena *arena, Comparison *comparison, ComparisonOptions options, const Outline *old,
                   const Outline *new, Error *error)
 {
     Limits limits = limits_of(arena, options.profile, comparison->new, new->name);
     bool needs_baseline = false, lacks_work = new->failed || comparison->is_partial;
+    const char *hidden = why_calls_may_be_hidden(arena, old, new);
     EACH (limit, limits) {
         LimitResult result;
         needs_baseline |= limit->relative;
@@ -59,13 +79,17 @@ static bool judge(Arena *arena, Comparison *comparison, ComparisonOptions option
         Strings aliases = aliases_of_function(comparison->new->aliases, limit->name);
         if (!limit_check(arena, limit, aliases, old, new, &result, error))
             return false;
-        if (result.kind == RESULT_EXCEEDED || !lacks_work)
+        if (result.kind == RESULT_EXCEEDED || !(lacks_work || (hidden && limit->relative)))
             PUSH(arena, comparison->results, result);
     }
+    if (hidden && needs_baseline)
+        PUSH(arena, comparison->gaps, hidden);
     if (new->failed && limits.count)
         PUSH(arena, comparison->gaps, format(arena, "region '%s' measured nothing", new->name));
-    else if (old && measured_nothing(new) && !measured_nothing(old))
-        PUSH(arena, comparison->notes, format(arena, "region '%s' measured nothing this time", new->name));
+    else if (old && outline_is_empty(new))
+        PUSH(arena, comparison->notes,
+             format(arena, "region '%s' measured nothing %s", new->name,
+                    outline_is_empty(old) ? "on either side" : "this time"));
     if (comparison->old && !old)
         note_gap(
             arena, comparison, needs_baseline,
@@ -88,6 +112,10 @@ static void note_sides(Arena *arena, Comparison *comparison, bool has_limits)
     const Snapshot *old = comparison->old, *new = comparison->new;
     if (old)
         comparison->notes = fingerprint_differences(arena, &old->fingerprint, &new->fingerprint);
+    for (size_t i = 0; old && i < old->file_warnings.count; i++)
+        PUSH(arena, comparison->notes, old->file_warnings.items[i]);
+    EACH (warning, new->file_warnings)
+        strings_add_once(arena, &comparison->notes, *warning);
     if (old && old->is_partial)
         PUSH(arena, comparison->notes, why_partial(arena, NULL, old));
     const char *why = why_partial(arena, old, new);

@@ -2,6 +2,19 @@
 
 #include "gate/baseline.h"
 
+/* A run of only some regions joins those that the saved baseline has already. */
+static unsigned choose_pins(Arena *arena, const Gate *gate)
+{
+    Snapshot joined;
+    Error ignored;
+    const Snapshot *other = gate->baseline;
+    if (!other && gate->is_selection && gate->save_path &&
+        baseline_or_run_open(arena, gate->save_path, &joined, &ignored))
+        other = &joined;
+    unsigned pins = other ? fingerprint_pins(arena, &other->fingerprint) : 0;
+    return pins ? pins : ALL_PINS;
+}
+
 bool gate_open(Arena *arena, GateOptions options, Gate *gate, Error *error)
 {
     *gate = (Gate){.profile = options.profile,
@@ -10,8 +23,11 @@ bool gate_open(Arena *arena, GateOptions options, Gate *gate, Error *error)
                    .save_path = options.saved ? baseline_path(arena, options.profile, options.saved) : NULL};
     if (gate->save_path && !baseline_check_replaceable(gate->save_path, error))
         return false;
-    return !gate->baseline ||
-           baseline_or_run_open(arena, baseline_path(arena, options.profile, options.compared), gate->baseline, error);
+    if (gate->baseline &&
+        !baseline_or_run_open(arena, baseline_path(arena, options.profile, options.compared), gate->baseline, error))
+        return false;
+    gate->pins = choose_pins(arena, gate);
+    return true;
 }
 
 /* The run that makes the first baseline has nothing to be held to, and that needs no warning. */

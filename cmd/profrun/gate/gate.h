@@ -16,6 +16,7 @@ typedef struct {
     bool is_selection;
     Snapshot *baseline;    /* or NULL */
     const char *save_path; /* or NULL */
+    unsigned pins;         /* for the profile: counts compare only under the same ones */
 } Gate;
 
 typedef struct {

@@ -32,7 +32,10 @@ static Count calls_of(Arena *arena, const Outline *outline, const char *name, St
             strings_contain(aliases, function->name) ? &by_alias : &calls[pattern_match_name(&pattern, function->name)];
         *sum = count_sum(*sum, function->calls);
     }
-    return count_sum(by_alias, calls[MATCH_WHOLE] ? calls[MATCH_WHOLE] : calls[MATCH_TAIL]);
+    Match best = MATCH_WHOLE;
+    while (best > MATCH_PAST_INLINE_NAMESPACE && calls[best] == 0)
+        best--;
+    return count_sum(by_alias, calls[best]);
 }
 
 static bool measure(Arena *arena, const Limit *limit, Strings aliases, const Outline *outline, long double *value,

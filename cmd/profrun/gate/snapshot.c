@@ -18,6 +18,7 @@ bool snapshot_of_run(Arena *arena, const StoredRun *run, Snapshot *snapshot, Err
                            .calls = region->calls,
                            .failed = region_failed(region),
                            .inner_calls_are_bounds = region->inner_calls_are_bounds,
+                           .is_inlining_unknown = region->is_inlining_unknown,
                            .inlined = region->inlined};
         Costs costs = {0};
         bool ok = stored_run_load(run, region, KEEP_LINES, &costs, error);
@@ -27,6 +28,8 @@ bool snapshot_of_run(Arena *arena, const StoredRun *run, Snapshot *snapshot, Err
         if (!ok)
             return false;
         PUSH(arena, snapshot->regions, outline);
+        if (region->file_warning)
+            PUSH(arena, snapshot->file_warnings, region->file_warning);
     }
     return true;
 }

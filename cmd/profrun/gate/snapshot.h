@@ -10,6 +10,7 @@ typedef struct {
     VECTOR(Outline) regions;
     Fingerprint fingerprint;
     Aliases aliases;
+    Strings file_warnings;
     bool is_bare, has_cases;
     bool is_partial;  /* by the run's verdict */
     bool is_one_rank; /* of several */

@@ -61,6 +61,11 @@ static Strings fixed_environment(Arena *arena, const Profile *profile)
         PUSH(arena, environment, format(arena, "GLIBC_TUNABLES=%s", self->processor->baseline_tunables));
     if (self)
         object_close(self);
+    /* Or the first caller of a library function would pay for finding it, and threads for the arena that they got. */
+    if (profile->pins & PIN_BINDING)
+        PUSH(arena, environment, "LD_BIND_NOW=1");
+    if (profile->pins & PIN_ARENAS)
+        PUSH(arena, environment, "MALLOC_ARENA_MAX=1");
     for (char **variable = environ; *variable; variable++)
         if (passes(arena, profile, *variable))
             environment_apply(arena, &environment, *variable);

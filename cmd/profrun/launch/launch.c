@@ -186,37 +186,49 @@ static bool is_over(Launched *launched)
     return false;
 }
 
+static void take_signals(Launched *launched)
+{
+    struct signalfd_siginfo info;
+    while (read(launched->signals, &info, sizeof info) == sizeof info)
+        take_signal(launched, &info);
+}
+
 static void watch(Launched *launched)
 {
     const Watcher *watcher = launched->watcher;
-    do {
+    for (;;) {
         double wake = clock_now() + (launched->main_runs && launched->kill_at == 0 ? TICK : WAITING_TICK);
         if (launched->launch->timeout > 0 && launched->kill_at == 0)
             wake = MIN(wake, launched->began + launched->launch->timeout);
         struct pollfd events[] = {{launched->signals, POLLIN, 0}, {watcher->fd ? watcher->fd : -1, POLLIN, 0}};
         poll(events, COUNT_OF(events), milliseconds_until(wake));
-        struct signalfd_siginfo info;
-        while (read(launched->signals, &info, sizeof info) == sizeof info)
-            take_signal(launched, &info);
+        take_signals(launched);
         reap(launched);
+        if (is_over(launched))
+            break;
         if (watcher->serve && !watcher->serve(watcher->self))
             end_program(launched);
-    } while (!is_over(launched));
+    }
+    take_signals(launched);
     if (launched->kill_at > 0)
         signal_program(launched, SIGKILL, false);
-}
-
-/* Without this, Ctrl-Z would make a blocked call fail with EINTR. */
-static void restore_signals_but_ignore_stop(void)
-{
-    signals_restore();
-    signal(SIGTSTP, SIG_IGN);
 }
 
 static bool has_terminal(void)
 {
     int fd = open("/dev/tty", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     return fd >= 0 && close(fd) == 0;
+}
+
+static void prepare_child(const void *self)
+{
+    const Watcher *watcher = self;
+    signals_restore(NULL);
+    /* Without this, Ctrl-Z would make a blocked call fail with EINTR. */
+    if (watcher->ignores_stop && has_terminal())
+        signal(SIGTSTP, SIG_IGN);
+    if (watcher->before_exec)
+        watcher->before_exec(watcher->self);
 }
 
 static bool start(Launched *launched, Strings command, Error *error)
@@ -228,8 +240,8 @@ static bool start(Launched *launched, Strings command, Error *error)
         .environment = launch->environment,
         .cwd = launch->cwd,
         .output = launch->output_to_stderr ? STDERR_FILENO : STREAM_INHERIT,
-        .before_exec =
-            launched->watcher->ignores_stop && has_terminal() ? restore_signals_but_ignore_stop : signals_restore,
+        .before_exec = prepare_child,
+        .self = launched->watcher,
     };
     if (launch->input && (spawn.input = open(launch->input, O_RDONLY | O_CLOEXEC)) < 0)
         return FAIL(error, "cannot read %s: %s", launch->input, strerror(errno));
@@ -255,6 +267,8 @@ bool launch_run(const Launch *launch, Strings command, const Watcher *watcher, O
     outcome->seconds = clock_now() - launched.began;
     status_line_hide(&launched.status_line);
     helper_stop(&launched.witness);
-    close(launched.signals);
+    signals_close(launched.signals);
+    if (ok && watcher->serve)
+        watcher->serve(watcher->self);
     return ok;
 }

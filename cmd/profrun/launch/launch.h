@@ -1,5 +1,5 @@
 /* Runs the engine's command once, in profrun's place: same streams, terminal and signals. It returns only when every
- * measured process has ended, background ones included. */
+ * measured process has ended, background ones included. From then on, a signal that asks profrun to end ends it. */
 #pragma once
 
 #include "base/error.h"
@@ -16,12 +16,13 @@ typedef struct {
     void *self;
     int fd; /* readable when there is work; or 0 */
 
-    /* Also called a few times each second. False asks for the program to be ended. */
+    /* Also called a few times each second, and once after the end. False asks for the program to be ended. */
     bool (*serve)(void *self);
     void (*reaped)(void *self, pid_t pid);
     void (*before_kill)(void *self);
     ProcessRole (*role_of)(void *self, pid_t pid);
-    bool ignores_stop; /* the command cannot be stopped by SIGTSTP, and stumbles over it */
+    bool ignores_stop;               /* the command cannot be stopped by SIGTSTP, and stumbles over it */
+    void (*before_exec)(void *self); /* runs in the child that becomes the command */
 } Watcher;
 
 typedef struct {

@@ -33,8 +33,21 @@ int signals_open(void)
     return signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
 }
 
-void signals_restore(void)
+void signals_close(int signals)
 {
+    sigset_t set;
+    sigemptyset(&set);
+    for (int number = 1; number < NSIG; number++)
+        if (signal_asks_to_end(number) && !sigismember(&original_mask, number))
+            sigaddset(&set, number);
+    sigprocmask(SIG_UNBLOCK, &set, NULL);
+    if (signals >= 0)
+        close(signals);
+}
+
+void signals_restore(const void *unused)
+{
+    (void)unused;
     signal(SIGCHLD, signal_was_ignored(SIGCHLD) ? SIG_IGN : SIG_DFL);
     signal(SIGXFSZ, signal_was_ignored(SIGXFSZ) ? SIG_IGN : SIG_DFL);
     sigprocmask(SIG_SETMASK, &original_mask, NULL);

@@ -1,6 +1,7 @@
 #include "launch/workspace.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -73,6 +74,10 @@ bool workspace_create(Arena *arena, Workspace *workspace, Error *error)
     root = root ? root : "/tmp";
     char *path = format(arena, "%s/profrun-XXXXXX", root);
     *workspace = (Workspace){0};
+    if (strlen(path) + NAME_MAX >= PATH_MAX)
+        return FAIL(error,
+                    "TMPDIR has %zu bytes, which leaves no room for the names of files in it; choose a shorter one",
+                    strlen(root));
     if (!helper_start(&workspace->cleaner, "run-cleaner", create_and_clean, path, error))
         return false;
     int socket = workspace->cleaner.socket, cause = EIO;

@@ -46,10 +46,13 @@ typedef struct {
 enum { EVENT_CACHE = 1, EVENT_BRANCHES = 2, EVENT_SYSCALLS = 4, EVENT_BUS = 8 };
 enum { DETAIL_INSTRUCTIONS = 1, DETAIL_JUMPS = 2 };
 enum { SEPARATE_THREADS = 1, SEPARATE_PROCESSES = 2, SEPARATE_CALLS = 4 };
+/* What `reproducible` pins. The first release had only the environment. */
+enum { PIN_ENVIRONMENT = 1, PIN_BINDING = 2, PIN_ARENAS = 4, ALL_PINS = 7 };
 typedef enum { START_AUTO, START_YES, START_NO, START_AT_FUNCTION } StartMode;
 
 typedef struct {
     const char *name;
+    const char *empty_file; /* the profile's, or one that it extends, if that holds nothing; or NULL */
     VECTOR(Region) regions;
     LocatedTexts toggle_collect;
     StartMode start;
@@ -57,6 +60,7 @@ typedef struct {
     Choice collect_atstart, children, reproducible, fixed_random;
     LocatedTexts skipped_children, passed_env;
     unsigned events, detail, separate;
+    unsigned pins;  /* no key sets it: all, or those of a baseline */
     int64_t stacks; /* -1 when absent */
     int64_t entry_depth, max_dumps;
     LocatedTexts command;

@@ -119,6 +119,8 @@ static bool load_file(Arena *arena, LocatedText name, Strings *chain, Profile *p
         (base.text && !load_file(arena, base, chain, profile, error)))
         return false;
     profile->name = stem(arena, path);
+    if (root->kind == NODE_NULL)
+        profile->empty_file = path;
     return keys_apply(arena, root, profile, error);
 }
 

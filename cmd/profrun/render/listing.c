@@ -39,7 +39,10 @@ static void add_call(Arena *arena, ListedLine *line, ListedCall call)
 {
     EACH (known, line->calls)
         if (known->callee == call.callee) {
-            *known = (ListedCall){call.callee, count_sum(known->count, call.count), count_sum(known->cost, call.cost)};
+            known->count = count_sum(known->count, call.count);
+            known->cost = count_sum(known->cost, call.cost);
+            known->max_cost = MAX(known->max_cost, call.max_cost);
+            known->is_upper_bound |= call.is_upper_bound;
             return;
         }
     PUSH(arena, line->calls, call);
@@ -70,19 +73,23 @@ Listing listing_build(Arena *arena, const View *view, const bool *chosen)
             line_at(&builder, &line->site, view_count(view, line->self));
     EACH_ROW (const Call, call, view->costs.calls) {
         uint32_t caller = summary->item_of[call->key.site.function];
+        const Item *callee = &summary->items.items[summary->item_of[call->key.callee]];
+        bool may_nest = callee == &summary->items.items[caller] || callee->is_upper_bound ||
+                        (costs_function(&view->costs, call->key.site.function)->key.recursion &&
+                         costs_function(&view->costs, call->key.callee)->key.recursion);
         if (chosen ? chosen[caller] : !summary->items.items[caller].is_outside)
             add_call(arena, line_at(&builder, &call->key.site, 0),
                      (ListedCall){costs_function(&view->costs, call->key.callee)->key.name, call->count,
-                                  view_count(view, call->inclusive)});
+                                  view_count(view, call->inclusive), may_nest, view_count(view, callee->inclusive)});
     }
     SORT(builder.listing, compare_files);
     Count total = view_count(view, view->costs.totals);
     EACH (file, builder.listing) {
         SORT(file->lines, compare_lines);
         EACH (line, file->lines) {
+            EACH (call, line->calls)
+                call->cost = MIN(call->cost, call->is_upper_bound ? call->max_cost : total);
             SORT(line->calls, compare_calls);
-            EACH (call, line->calls) /* recursive calls nest, so their sum can pass the total */
-                call->cost = MIN(call->cost, total);
         }
     }
     return builder.listing;

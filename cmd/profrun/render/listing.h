@@ -6,6 +6,8 @@
 typedef struct {
     Name callee;
     Count count, cost;
+    bool is_upper_bound; /* the calls nest, so their costs cannot be added */
+    Count max_cost;      /* the callee's inclusive cost */
 } ListedCall;
 
 typedef struct {

@@ -21,7 +21,8 @@ static const char *collapsed(Arena *arena, const char *name, char open, char clo
         if (level < depth)
             text_add_char(&text, *next);
         /* Rust's <Type as Trait> is the name itself. */
-        if (counts && *next == open && next > name && ++level == depth && next[1] != close)
+        if (counts && *next == open && next > name && (level > 0 || !strchr(" '", next[-1])) && ++level == depth &&
+            next[1] != close)
             text_add(&text, "…");
     }
     return text_string(&text);
@@ -65,5 +66,35 @@ const char *wrapped(Arena *arena, const char *text, size_t columns)
         text += length + strspn(text + length, " ");
     }
     text_add(&result, text);
+    return text_string(&result);
+}
+
+static const char *abridged_line(Arena *arena, const char *line)
+{
+    enum { MAX_LINE_WIDTH = 400, MAX_WORD_WIDTH = 120 };
+    for (int step = 0; step < 3 && display_width(line) > MAX_LINE_WIDTH; step++)
+        line = step < 2 ? collapsed(arena, line, '<', '>', 2 - step) : collapsed(arena, line, '(', ')', 1);
+    if (display_width(line) <= MAX_LINE_WIDTH)
+        return line;
+    Text text = {.arena = arena};
+    for (size_t length; *line; line += length) {
+        length = 1 + strcspn(line + 1, " ");
+        const char *word = copy_bytes(arena, line, length);
+        if (display_width(word) > MAX_WORD_WIDTH)
+            word = format(arena, "%s…%s", display_head(arena, word, MAX_WORD_WIDTH / 2),
+                          display_tail(word, MAX_WORD_WIDTH / 2));
+        text_add(&text, word);
+    }
+    return wrapped(arena, text_string(&text), MAX_LINE_WIDTH);
+}
+
+const char *abridged(Arena *arena, const char *text)
+{
+    Text result = {.arena = arena};
+    for (size_t length; *text; text += length + (text[length] == '\n')) {
+        length = strcspn(text, "\n");
+        text_add(&result, abridged_line(arena, copy_bytes(arena, text, length)));
+        text_add(&result, text[length] ? "\n" : "");
+    }
     return text_string(&result);
 }

@@ -10,11 +10,16 @@ const char inferred_stacks_note[] =
 
 typedef VECTOR(Pattern) Patterns;
 
+/* Other tools' names, such as {main} or A->b, are plain text. A C++ name's types count only if the pattern has some. */
 static bool is_hidden(const void *self, Name function)
 {
-    EACH (pattern, *(const Patterns *)self)
-        if (pattern_match_name(pattern, function) || glob_match(pattern->text, function))
+    bool has_types = strpbrk(function + (*function != '\0'), "<(") != NULL;
+    EACH (pattern, *(const Patterns *)self) {
+        const char *plain = has_types ? without_return_type(function) : function;
+        if (pattern_match_name(pattern, function) ||
+            ((!has_types || strpbrk(pattern->text, "<(")) && glob_match(pattern->text, plain)))
             return true;
+    }
     return false;
 }
 
@@ -44,7 +49,7 @@ void view_release(View *view)
 bool *view_matches(Arena *arena, const View *view, const Pattern *pattern, size_t *count)
 {
     size_t items = view->summary.items.count;
-    Match best = MATCH_TAIL, *matches = NEW(arena, Match, items);
+    Match best = MATCH_PAST_INLINE_NAMESPACE, *matches = NEW(arena, Match, items);
     for (size_t i = 0; i < items; i++) {
         matches[i] = pattern_match_name(pattern, view->summary.items.items[i].name);
         best = MAX(best, matches[i]);

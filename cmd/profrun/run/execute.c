@@ -65,7 +65,7 @@ Record record_of_measurement(const Setup *setup, const Measurement *measurement)
     record.engine = (EngineRecord){setup->engine->name, setup->plan.version, measurement->command};
     record.instrumentation =
         (Instrumentation){measurement->began_at, measurement->began_because, measurement->switches};
-    record.fingerprint = fingerprint_of(job, setup->engine, &setup->plan);
+    record.fingerprint = fingerprint_of(job, setup->engine, &setup->plan, measurement);
     EACH (limited, job->targets->limited)
         if (limited->aliases.count)
             PUSH(job->arena, record.aliases, (Alias){limited->name, limited->aliases});

@@ -6,34 +6,34 @@
 #include "launch/signals.h"
 #include "run/execute.h"
 #include "run/repeat.h"
-#include "symbols/inline_check.h"
+#include "symbols/compiler_check.h"
 
-static void add_inlining(Arena *arena, const InlineCheck *inlines, Record *record)
+static void add_findings(Arena *arena, const CompilerCheck *check, Record *record)
 {
-    EACH (inlined, inlines->found)
-        PUSH(arena, record->warnings, inlined_warning(arena, inlined));
-    EACH (region, record->regions) {
-        EACH (inlined, inlines->found)
-            if (equal(inlined->target->region->name.text, region->name))
-                EACH (caller, inlined->callers)
-                    PUSH(arena, region->inlined, format(arena, "%s into %s", inlined->name, *caller));
-        SORT(region->inlined, compare_strings);
-    }
+    EACH (warning, check->warnings)
+        PUSH(arena, record->warnings, copy(arena, *warning));
+    EACH (region, record->regions)
+        for (size_t i = 0; i < check->targets->regions.count; i++) {
+            if (!equal(check->targets->regions.items[i].region->name.text, region->name))
+                continue;
+            region->is_inlining_unknown = check->findings[i].is_inlining_unknown;
+            EACH (inlined, check->findings[i].inlined)
+                PUSH(arena, region->inlined, copy(arena, *inlined));
+        }
 }
 
 static void warn_of_ending(const Job *job, const Outcome *outcome, Record *record)
 {
     Arena *arena = job->arena;
     const Ending *ending = &record->ending;
+    const char *kept = ending->lost_counts ? "" : "; what was measured is kept";
     if (ending->timed_out)
-        WARN(arena, record->warnings,
-             "the time-out of %g s passed, so the program was stopped; what was measured is kept",
-             job->profile->timeout);
+        WARN(arena, record->warnings, "the time-out of %g s passed, so the program was stopped%s",
+             job->profile->timeout, kept);
     else if (outcome->left_waiting && !ending->stopped)
-        WARN(arena, record->warnings, "background processes were stopped before they ended; what was measured is kept");
+        WARN(arena, record->warnings, "background processes were stopped before they ended%s", kept);
     else if (ending->signal && !ending->stopped)
-        WARN(arena, record->warnings, "the program died of %s; what was measured is kept",
-             signal_name(arena, ending->signal));
+        WARN(arena, record->warnings, "the program died of %s%s", signal_name(arena, ending->signal), kept);
     if (ending->stopped)
         PUSH(arena, record->warnings, ending->stopped);
 }
@@ -82,10 +82,10 @@ static bool run_and_store(const Setup *setup, const RunOptions *options, RunFold
 {
     off_t input_offset = lseek(STDIN_FILENO, 0, SEEK_CUR);
     Measurement measurement;
-    InlineCheck inlines;
-    inline_check_start(&inlines, &setup->program, &setup->targets);
+    CompilerCheck check;
+    compiler_check_start(&check, &setup->program, &setup->targets);
     bool ok = execute_in(setup, options, workspace, folder, &measurement, error);
-    inline_check_wait(&inlines);
+    compiler_check_wait(&check);
     if (!ok)
         keep_log_of_failure(folder, &measurement, error);
     ok = ok && store_files(folder, &measurement, error);
@@ -95,12 +95,12 @@ static bool run_and_store(const Setup *setup, const RunOptions *options, RunFold
         record->engine_files = run_folder_files_of(folder, NULL);
         EACH (region, record->regions)
             region->files = run_folder_files_of(folder, region->name);
-        add_inlining(setup->job.arena, &inlines, record);
+        add_findings(setup->job.arena, &check, record);
         warn_of_ending(&setup->job, &measurement.outcome, record);
         ok = repeat_runs(setup, options, &measurement, input_offset, record, error) &&
              run_folder_commit(folder, record, error);
     }
-    arena_release(&inlines.arena);
+    arena_release(&check.arena);
     measurement_release(&measurement);
     return ok;
 }

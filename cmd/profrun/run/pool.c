@@ -106,7 +106,6 @@ int pool_run(Tasks tasks, Work work, const RunOptions *options)
         reap(&pool);
     }
     status_line_hide(&pool.status_line);
-    if (signals >= 0)
-        close(signals);
+    signals_close(signals);
     return pool.interruption;
 }

@@ -8,7 +8,7 @@
 #include "engines/registry.h"
 #include "gate/limits.h"
 #include "launch/environment.h"
-#include "symbols/inline_check.h"
+#include "symbols/compiler_check.h"
 
 static Strings command_of(Arena *arena, const RunOptions *options, const Profile *profile, const Case *chosen)
 {
@@ -78,6 +78,8 @@ bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, con
         .job = {arena, profile, &setup->program, &setup->targets, command_of(arena, options, profile, chosen),
                 input.text},
     };
+    if (setup->job.command.count == 0 && profile->empty_file)
+        return FAIL(error, "the profile %s is empty, so it names no program to run", profile->empty_file);
     if (setup->job.command.count == 0)
         return FAIL(error, "no program to run: name it after the options, or in the profile's `command`");
     return setup->engine && check_paths(profile, input, error) && find_program(arena, options, setup, error) &&
@@ -108,6 +110,10 @@ bool setup_plan(Setup *setup, Error *error)
         return FAIL_AT(error, profile->output_name.place, "'name' needs {region}, since there are several regions");
     if (!engine_plan(setup->engine, &setup->job, &setup->plan, error) || !check_limits(setup, profile->limits, error))
         return false;
+    if (profile->empty_file)
+        WARN(setup->job.arena, setup->plan.warnings,
+             "the profile %s is empty, so it gives no regions and no limits; if that is meant, write {} in it",
+             profile->empty_file);
     EACH (region, profile->regions)
         if (!check_limits(setup, region->limits, error))
             return false;
@@ -120,12 +126,12 @@ Strings setup_warnings(const Setup *setup)
     Strings warnings = {0};
     EACH (warning, setup->plan.warnings)
         PUSH(arena, warnings, *warning);
-    InlineCheck inlines;
-    inline_check_start(&inlines, &setup->program, &setup->targets);
-    inline_check_wait(&inlines);
-    EACH (inlined, inlines.found)
-        PUSH(arena, warnings, inlined_warning(arena, inlined));
-    arena_release(&inlines.arena);
+    CompilerCheck check;
+    compiler_check_start(&check, &setup->program, &setup->targets);
+    compiler_check_wait(&check);
+    EACH (warning, check.warnings)
+        PUSH(arena, warnings, copy(arena, *warning));
+    arena_release(&check.arena);
     return warnings;
 }
 

@@ -18,6 +18,6 @@ typedef struct {
 bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *options, Setup *setup,
                    Error *error);
 bool setup_plan(Setup *setup, Error *error);
-/* What a run would warn of before it starts, and of inlining. */
+/* What a run would warn of before it starts, and of what the compiler did. */
 Strings setup_warnings(const Setup *setup);
 void setup_close(Setup *setup);

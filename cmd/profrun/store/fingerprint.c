@@ -1,6 +1,21 @@
 #include "store/fingerprint.h"
 
-static const char *const part_names[FINGERPRINT_PARTS] = {"engine", "libc", "compiler", "processor", "settings"};
+#include "symbols/debug_info.h"
+
+static const struct {
+    const char *key, *subject, *remedy;
+} parts[FINGERPRINT_PARTS] = {
+    {"engine", "the engine differs", ""},
+    {"libc", "the libc differs", ""},
+    {"compiler", "the compiler differs", ""},
+    {"processor", "the processor differs", ""},
+    {"settings", "the settings differ", ""},
+    {"pins", "what `reproducible` pins differs", "; a run with --baseline takes the baseline's pins"},
+    {"caches", "the simulated caches differ", ""},
+    {"flags", "the compiler's flags differ", ""},
+};
+/* In the order of their bits. */
+static const char *const pin_names[] = {"environment", "binding", "arenas"};
 
 static const char *compilers_of(Arena *arena, const Object *object)
 {
@@ -63,16 +78,47 @@ static const char *settings_of(Arena *arena, const Profile *profile, const Plan 
     return text_string(&text);
 }
 
-Fingerprint fingerprint_of(const Job *job, const Engine *engine, const Plan *plan)
+static const char *pins_of(Arena *arena, const Profile *profile)
+{
+    Strings names = {0};
+    for (size_t i = 0; profile->reproducible == YES && i < COUNT_OF(pin_names); i++)
+        if (profile->pins >> i & 1)
+            PUSH(arena, names, pin_names[i]);
+    return names.count ? join(arena, names, " ") : NULL;
+}
+
+unsigned fingerprint_pins(Arena *arena, const Fingerprint *fingerprint)
+{
+    const char *stored = fingerprint->parts[FINGERPRINT_PINS];
+    Strings names = split(arena, stored ? stored : "", ' ');
+    unsigned pins = 0;
+    for (size_t i = 0; i < COUNT_OF(pin_names); i++)
+        pins |= (unsigned)strings_contain(names, pin_names[i]) << i;
+    return pins;
+}
+
+static const char *flags_of(Arena *arena, const Object *object)
+{
+    DebugInfo info = object && !object_is_system(object) ? debug_info_open(object->path) : (DebugInfo){0};
+    Strings flags = debug_info_flags(arena, &info);
+    debug_info_close(&info);
+    return flags.count ? join(arena, flags, " ") : NULL;
+}
+
+Fingerprint fingerprint_of(const Job *job, const Engine *engine, const Plan *plan, const Measurement *measurement)
 {
     Arena *arena = job->arena;
     const Object *measured = job->targets->regions.items[0].object;
+    measured = measured ? measured : job->program->executable;
     return (Fingerprint){{
         [FINGERPRINT_ENGINE] = format(arena, "%s %s", engine->name, plan->version),
         [FINGERPRINT_LIBC] = libc_of(arena, job->program),
-        [FINGERPRINT_COMPILER] = compilers_of(arena, measured ? measured : job->program->executable),
+        [FINGERPRINT_COMPILER] = compilers_of(arena, measured),
         [FINGERPRINT_PROCESSOR] = processor_features(arena),
         [FINGERPRINT_SETTINGS] = settings_of(arena, job->profile, plan),
+        [FINGERPRINT_PINS] = pins_of(arena, job->profile),
+        [FINGERPRINT_CACHES] = measurement->caches,
+        [FINGERPRINT_FLAGS] = flags_of(arena, measured),
     }};
 }
 
@@ -90,8 +136,8 @@ Strings fingerprint_differences(Arena *arena, const Fingerprint *old, const Fing
     for (size_t i = 0; i < FINGERPRINT_PARTS; i++)
         if (old->parts[i] && new->parts[i] && !equal(old->parts[i], new->parts[i]))
             PUSH(arena, differences,
-                 format(arena, "the %s differs, which can change counts: \"%s\" before, \"%s\" now", part_names[i],
-                        old->parts[i], new->parts[i]));
+                 format(arena, "%s, which can change counts: \"%s\" before, \"%s\" now%s", parts[i].subject,
+                        old->parts[i], new->parts[i], parts[i].remedy));
     return differences;
 }
 
@@ -100,7 +146,7 @@ json_t *fingerprint_to_json(const Fingerprint *fingerprint)
     json_t *object = fingerprint_is_known(fingerprint) ? json_object() : NULL;
     for (size_t i = 0; i < FINGERPRINT_PARTS; i++)
         if (fingerprint->parts[i])
-            json_object_set_new(object, part_names[i], json_text(fingerprint->parts[i]));
+            json_object_set_new(object, parts[i].key, json_text(fingerprint->parts[i]));
     return object;
 }
 
@@ -109,6 +155,10 @@ Fingerprint fingerprint_from_json(Fields *fields, const json_t *stored)
     Fingerprint fingerprint;
     const json_t *object = field_object(fields, stored, "fingerprint");
     for (size_t i = 0; i < FINGERPRINT_PARTS; i++)
-        fingerprint.parts[i] = field_text(fields, object, part_names[i]);
+        fingerprint.parts[i] = field_text(fields, object, parts[i].key);
+    /* Format 1 has no list of pins. */
+    const char *settings = fingerprint.parts[FINGERPRINT_SETTINGS];
+    if (!fingerprint.parts[FINGERPRINT_PINS] && settings && strstr(settings, "reproducible=yes"))
+        fingerprint.parts[FINGERPRINT_PINS] = pin_names[0];
     return fingerprint;
 }

@@ -11,6 +11,9 @@ enum {
     FINGERPRINT_COMPILER,
     FINGERPRINT_PROCESSOR,
     FINGERPRINT_SETTINGS,
+    FINGERPRINT_PINS,
+    FINGERPRINT_CACHES,
+    FINGERPRINT_FLAGS,
     FINGERPRINT_PARTS,
 };
 
@@ -19,7 +22,9 @@ typedef struct {
     const char *parts[FINGERPRINT_PARTS];
 } Fingerprint;
 
-Fingerprint fingerprint_of(const Job *job, const Engine *engine, const Plan *plan);
+Fingerprint fingerprint_of(const Job *job, const Engine *engine, const Plan *plan, const Measurement *measurement);
+/* As in Profile; 0 if it was not made under `reproducible`. */
+unsigned fingerprint_pins(Arena *arena, const Fingerprint *fingerprint);
 bool fingerprint_is_known(const Fingerprint *fingerprint);
 /* A sentence for each part that differs. */
 Strings fingerprint_differences(Arena *arena, const Fingerprint *old, const Fingerprint *new);

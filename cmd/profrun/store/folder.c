@@ -11,6 +11,7 @@
 #include "store/ownership.h"
 #include "store/record_json.h"
 #include "store/series.h"
+#include "store/views.h"
 
 typedef struct {
     Name name;
@@ -194,11 +195,37 @@ Strings run_folder_files_of(const RunFolder *folder, const char *region)
     return names;
 }
 
+/* Some file systems have no links, and a run must still work there. */
+static Strings add_views(RunFolder *folder)
+{
+    Arena *arena = folder->arena;
+    Strings names = {0}, links = {0};
+    EACH (file, folder->files)
+        PUSH(arena, names, file->name);
+    Strings needy = names_needing_views(arena, names);
+    EACH (name, needy) {
+        const char *link = view_path(arena, *name);
+        if (symlink(*name, path_join(arena, folder->stage, link)) == 0)
+            PUSH(arena, links, claim(folder, NULL, link));
+    }
+    return links;
+}
+
+static bool stage_record(RunFolder *folder, Record record, const char *path, Error *error)
+{
+    if (ending_is_ruined(record.ending) && is_file(path_join(folder->arena, folder->path, RUN_RECORD)))
+        return FAIL_WITH(error, record.ending.signal ? -record.ending.signal : record.ending.code,
+                         "the program's counts were lost to SIGKILL, so the earlier run in %s was left as it was",
+                         folder->path);
+    record.links = add_views(folder);
+    return record_write(&record, path, error);
+}
+
 bool run_folder_commit(RunFolder *folder, const Record *record, Error *error)
 {
     Arena *arena = folder->arena;
     const char *staged = path_join(arena, folder->stage, RUN_RECORD);
-    if (record && !record_write(record, staged, error))
+    if (record && !stage_record(folder, *record, staged, error))
         return false;
     EACH (file, folder->files)
         if (path_taken(path_join(arena, folder->stage, file->name)) && !check_free(folder, file->name, error))
@@ -214,7 +241,7 @@ bool run_folder_commit(RunFolder *folder, const Record *record, Error *error)
         return FAIL(error, "cannot write %s/" RUN_RECORD ": %s", folder->path, strerror(errno));
     remove_tree(folder->stage);
     folder->stage = NULL;
-    if (folder->series)
+    if (folder->series && !(ending_is_ruined(record->ending) && path_taken(path_join(arena, folder->series, "latest"))))
         series_update(folder->series, folder->path, folder->profile->keep);
     return true;
 }

@@ -39,7 +39,8 @@ bool run_folder_claim(RunFolder *folder, const char *name, Error *error);
 /* The region's files, its own first. */
 Strings run_folder_files_of(const RunFolder *folder, const char *region);
 
-/* With no record, the files are put in place, but the run stays unfinished. */
+/* With no record, the files are put in place, but the run stays unfinished. A run that lost its counts
+ * replaces no other: it fails, with the program's status, where it would. */
 bool run_folder_commit(RunFolder *folder, const Record *record, Error *error);
 /* Without a commit, what was added with `at_once` stays, and the rest goes. */
 void run_folder_close(RunFolder *folder);

@@ -73,6 +73,7 @@ static void add_caveats(Arena *arena, RegionRecord *sum, const RegionRecord *reg
         sum->why_empty = intern(region->why_empty);
     if (region->accuracy)
         sum->accuracy = intern(region->accuracy);
+    sum->is_inlining_unknown |= region->is_inlining_unknown;
     EACH (place, region->inlined)
         strings_add_once(arena, &sum->inlined, intern(*place));
 }
@@ -94,6 +95,8 @@ static bool add_region(Merger *merger, const StoredRun *run, RegionRecord *regio
     add_caveats(merger->arena, &sum->region, region);
     bool ok = stored_run_load(run, region, KEEP_LINES | KEEP_STACKS, &tally.costs, error) &&
               (tally_add(&sum->tally, &tally, error) || FAIL(error, "%s: %s", run->path, error->message));
+    if (region->file_warning)
+        strings_add_once(merger->arena, &merger->warnings, region->file_warning);
     add_to_spread(&sum->region.ranks, tally.costs.totals[0], index);
     tally_release(&tally);
     return ok;

@@ -49,6 +49,8 @@ Strings record_files(Arena *arena, const Record *record)
     Strings names = {0};
     EACH (file, record->engine_files)
         PUSH(arena, names, *file);
+    EACH (link, record->links)
+        PUSH(arena, names, *link);
     EACH (region, record->regions)
         EACH (file, region->files)
             PUSH(arena, names, *file);
@@ -63,12 +65,18 @@ Ending ending_of(const Measurement *measurement)
     return (Ending){.code = WIFSIGNALED(status) ? 0 : WEXITSTATUS(status),
                     .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
                     .timed_out = measurement->outcome.timed_out,
-                    .stopped = measurement->stopped};
+                    .stopped = measurement->stopped,
+                    .lost_counts = measurement->lost_counts};
 }
 
 bool ending_is_clean(Ending ending)
 {
     return !ending.code && !ending.signal && !ending.timed_out && !ending.stopped;
+}
+
+bool ending_is_ruined(Ending ending)
+{
+    return ending.lost_counts && (ending.code || ending.signal);
 }
 
 void ending_add(Ending *gathered, Ending member)
@@ -78,6 +86,7 @@ void ending_add(Ending *gathered, Ending member)
         gathered->signal = member.signal;
     }
     gathered->timed_out |= member.timed_out;
+    gathered->lost_counts |= member.lost_counts;
     if (!gathered->stopped && member.stopped)
         gathered->stopped = intern(member.stopped);
 }

@@ -15,6 +15,7 @@ typedef struct {
     int code, signal;    /* at most one is not 0 */
     bool timed_out;      /* the program may still have exited with 0 */
     const char *stopped; /* why profrun ended it; or NULL */
+    bool lost_counts;    /* to SIGKILL, in any of its processes */
 } Ending;
 
 /* A rank's place in its job, from 0, or a shard's, from 1. */
@@ -48,10 +49,12 @@ typedef struct {
     bool optional, is_upper_bound, inner_calls_are_bounds;
     const char *accuracy; /* NULL for measured figures; or what else they are */
     Strings inlined;      /* "f into g" */
+    bool is_inlining_unknown;
     CallSpread per_call;
     RankSpread ranks;
     RepeatSpread repeat;
-    const char *path; /* not stored: where stored_run_open found its own file; NULL if it has none */
+    const char *path;  /* not stored: where stored_run_open found its own file; NULL if it has none */
+    Name file_warning; /* not stored: what stored_run_load found amiss in that; or NULL */
 } RegionRecord;
 
 typedef struct {
@@ -78,6 +81,7 @@ typedef struct {
     double seconds; /* negative in a gathering */
     EngineRecord engine;
     Strings engine_files;
+    Strings links; /* see views.h */
     Instrumentation instrumentation;
     Fingerprint fingerprint;
     Aliases aliases;
@@ -101,5 +105,7 @@ Strings record_files(Arena *arena, const Record *record);
 Ending ending_of(const Measurement *measurement);
 /* Whether the program ran to its end, and exited with 0. */
 bool ending_is_clean(Ending ending);
+/* Whether it failed, and lost its counts too. Such a run takes no other's place. */
+bool ending_is_ruined(Ending ending);
 /* The first failure of each kind stays. */
 void ending_add(Ending *gathered, Ending member);

@@ -59,6 +59,7 @@ json_t *region_to_json(const RegionRecord *region)
     json_put(object, "inner_calls", region->inner_calls_are_bounds ? json_string("upper bounds") : NULL);
     json_put(object, "accuracy", json_text_if_any(region->accuracy));
     json_put(object, "inlined", region->inlined.count ? json_texts(region->inlined) : NULL);
+    json_put(object, "inlining", region->is_inlining_unknown ? json_string("unknown") : NULL);
     json_put(object, "per_call", per_call_to_json(&region->per_call));
     json_put(object, "ranks", ranks_to_json(&region->ranks));
     json_put(object, "repeat", repeat_to_json(&region->repeat));
@@ -78,6 +79,7 @@ static RegionRecord region_from_json(Fields *fields, const char *name, const jso
         .inner_calls_are_bounds = field_text(fields, object, "inner_calls") != NULL,
         .accuracy = field_text(fields, object, "accuracy"),
         .inlined = field_texts(fields, object, "inlined"),
+        .is_inlining_unknown = field_text(fields, object, "inlining") != NULL,
         .per_call = per_call_from_json(fields, field_object(fields, object, "per_call")),
         .ranks = ranks_from_json(fields, field_object(fields, object, "ranks")),
         .repeat = repeat_from_json(fields, field_object(fields, object, "repeat")),
@@ -204,6 +206,8 @@ json_t *record_to_json(const Record *record)
     json_put(object, "instrumentation", instrumentation_to_json(&record->instrumentation));
     json_put(object, "timed_out", json_true_if(ending->timed_out));
     json_put(object, "stopped", json_text_if_any(ending->stopped));
+    json_put(object, "lost_counts", json_true_if(ending->lost_counts));
+    json_put(object, "links", record->links.count ? json_texts(record->links) : NULL);
     json_put(object, "engine_files", is_one_execution ? json_texts(record->engine_files) : NULL);
     json_put(object, "fingerprint", fingerprint_to_json(&record->fingerprint));
     json_put(object, "aliases", aliases_to_json(record->aliases));
@@ -224,10 +228,12 @@ static Record heading_from_json(Fields *fields, const json_t *stored)
         .finished = field_text(fields, stored, "finished"),
         .command = field_texts(fields, stored, "command"),
         .ending = {(int)field_count(fields, exit, "code", 0), (int)field_count(fields, exit, "signal", 0),
-                   field_flag(fields, stored, "timed_out"), field_text(fields, stored, "stopped")},
+                   field_flag(fields, stored, "timed_out"), field_text(fields, stored, "stopped"),
+                   field_flag(fields, stored, "lost_counts")},
         .seconds = field_real(fields, stored, "seconds", -1),
         .engine = engine_from_json(fields, field_object(fields, stored, "engine")),
         .engine_files = field_texts(fields, stored, "engine_files"),
+        .links = field_texts(fields, stored, "links"),
         .instrumentation = instrumentation_from_json(fields, field_object(fields, stored, "instrumentation")),
         .fingerprint = fingerprint_from_json(fields, stored),
         .aliases = aliases_from_json(fields, stored),

@@ -7,7 +7,8 @@
 #include "store/record.h"
 
 #define RUN_RECORD "run.json"
-/* Format 1 lacks `instrumentation.switches`, and gives 0 where a merged region's calls are not known. */
+/* Format 1 lacks `instrumentation.switches`, `lost_counts`, `links`, a region's `inlining`, and the fingerprint's pins,
+ * caches and flags. It gives 0 where a merged region's calls are not known. */
 enum { RUN_FORMAT = 2 };
 
 bool record_read(Arena *arena, const char *path, Record *record, Error *error);

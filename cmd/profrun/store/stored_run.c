@@ -89,6 +89,11 @@ bool stored_run_load(const StoredRun *run, RegionRecord *region, unsigned keep, 
     }
     if (!costs_load(region->path, keep, costs, error))
         return false;
+    SCRATCH(arena);
+    if (costs->has_undefined_names)
+        region->file_warning = intern(format(
+            &arena, "%s uses numbers for names that it never defines, so those are shown as ???; the costs are whole",
+            region->path));
     if (run->is_bare) {
         region->events = costs->events;
         memcpy(region->totals, costs->totals, sizeof region->totals);

@@ -1,29 +1,43 @@
 #include "symbols/code.h"
 
-static bool names_import(const Object *object, size_t table, size_t index, const char *import)
+#include "base/table.h"
+
+/* A pointer that the loader fills in. */
+typedef struct {
+    uint64_t slot;
+    uint64_t target;    /* 0 if it is in another file */
+    const char *symbol; /* NULL if it has none */
+    bool is_resolver;   /* the target only chooses what the slot gets */
+} Relocation;
+typedef VECTOR(Relocation) Relocations;
+
+static Relocation read_relocation(const Object *object, size_t table, const GElf_Rela *raw)
 {
+    Relocation relocation = {raw->r_offset, .target = (uint64_t)raw->r_addend};
+    relocation.is_resolver = object->processor && GELF_R_TYPE(raw->r_info) == object->processor->ifunc_relocation;
     GElf_Shdr header;
     GElf_Sym symbol;
-    Elf_Scn *symbols = elf_getscn(object->elf, table);
-    if (!gelf_getshdr(symbols, &header) || !gelf_getsym(elf_getdata(symbols, NULL), (int)index, &symbol))
-        return false;
-    const char *name = elf_strptr(object->elf, header.sh_link, symbol.st_name);
-    return name && equal(name, import);
+    Elf_Scn *symbols = GELF_R_SYM(raw->r_info) ? elf_getscn(object->elf, table) : NULL;
+    if (gelf_getshdr(symbols, &header) &&
+        gelf_getsym(elf_getdata(symbols, NULL), (int)GELF_R_SYM(raw->r_info), &symbol)) {
+        relocation.symbol = elf_strptr(object->elf, header.sh_link, symbol.st_name);
+        relocation.target = symbol.st_shndx == SHN_UNDEF ? 0 : relocation.target + symbol.st_value;
+    }
+    return relocation;
 }
 
-/* Whether the loader fills the pointer at `slot` with the import's address. */
-static bool holds_import(const Object *object, uint64_t slot, const char *import)
+static Relocations read_relocations(Arena *arena, const Object *object)
 {
+    Relocations relocations = {0};
     GElf_Shdr header;
-    GElf_Rela relocation;
+    GElf_Rela raw;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(object->elf, section));) {
-        Elf_Data *data =
-            gelf_getshdr(section, &header) && header.sh_type == SHT_RELA ? elf_getdata(section, NULL) : NULL;
-        for (int i = 0; data && gelf_getrela(data, i, &relocation); i++)
-            if (relocation.r_offset == slot)
-                return names_import(object, header.sh_link, GELF_R_SYM(relocation.r_info), import);
+        bool is_dynamic = gelf_getshdr(section, &header) && header.sh_type == SHT_RELA && (header.sh_flags & SHF_ALLOC);
+        Elf_Data *data = is_dynamic ? elf_getdata(section, NULL) : NULL;
+        for (int i = 0; data && gelf_getrela(data, i, &raw); i++)
+            PUSH(arena, relocations, read_relocation(object, header.sh_link, &raw));
     }
-    return false;
+    return relocations;
 }
 
 static uint64_t target_at(const Object *object, uint64_t address, bool *through_pointer)
@@ -36,13 +50,101 @@ bool code_calls_import(const Object *object, uint64_t address, uint64_t size, co
 {
     if (!object->processor || size == 0)
         return true;
+    SCRATCH(arena);
+    Table slots = TABLE(uint64_t, uint64_t);
+    Relocations relocations = read_relocations(&arena, object);
+    EACH (relocation, relocations)
+        if (relocation->symbol && equal(relocation->symbol, import))
+            table_add(&arena, &slots, &relocation->slot);
     for (uint64_t at = address; at < address + size; at++) {
         bool through_pointer = false;
         uint64_t target = target_at(object, at, &through_pointer);
         if (target && !through_pointer)
             target = target_at(object, target, &through_pointer);
-        if (target && through_pointer && holds_import(object, target, import))
+        if (target && through_pointer && table_get(&slots, &target))
             return true;
     }
     return false;
+}
+
+typedef struct {
+    uint64_t slot, target;
+} Pointer;
+
+Branches code_branches_to(Arena *arena, const Object *object, uint64_t address, uint64_t size, CodeAddresses targets)
+{
+    SCRATCH(scratch);
+    Branches branches = {0};
+    const unsigned char *code = object->processor ? object_code(object, address, size) : NULL;
+    Table direct = TABLE(uint64_t, Pointer), indirect = TABLE(uint64_t, Pointer);
+    EACH (target, targets)
+        ((Pointer *)table_put(&scratch, &direct, target))->target = *target;
+    Relocations relocations = code && targets.count ? read_relocations(&scratch, object) : (Relocations){0};
+    EACH (relocation, relocations)
+        if (table_get(&direct, &relocation->target))
+            ((Pointer *)table_put(&scratch, &indirect, &relocation->slot))->target = relocation->target;
+    for (uint64_t i = 0; code && targets.count && i < size; i++) {
+        unsigned char last[MAX_BRANCH_LENGTH] = {0};
+        const unsigned char *bytes = size - i < sizeof last ? memcpy(last, code + i, size - i) : code + i;
+        bool through_pointer;
+        uint64_t target = object->processor->branch_target(bytes, address + i, &through_pointer);
+        const Pointer *known = target ? table_get(through_pointer ? &indirect : &direct, &target) : NULL;
+        if (known)
+            PUSH(arena, branches, (Branch){address + i, known->target});
+    }
+    return branches;
+}
+
+/* Whether some bytes of the function pass the test. */
+static bool has_instruction(const Object *object, const Symbol *function, uint64_t *offset,
+                            bool (*is_wanted)(const unsigned char *bytes, uint64_t offset))
+{
+    const unsigned char *code = object_code(object, function->address, function->size);
+    for (; code && *offset < function->size; ++*offset) {
+        unsigned char bytes[MAX_BRANCH_LENGTH] = {0};
+        if (is_wanted(memcpy(bytes, code + *offset, MIN(sizeof bytes, function->size - *offset)), *offset))
+            return true;
+    }
+    return false;
+}
+
+bool code_loops_to_entry(const Object *object, const Symbol *function)
+{
+    const Processor *processor = object->processor;
+    return processor && has_instruction(object, function, &(uint64_t){0}, processor->jumps_to_entry) &&
+           !has_instruction(object, function, &(uint64_t){0}, processor->calls_entry);
+}
+
+CodeAddresses code_repeated_instructions(Arena *arena, const Object *object, const Symbol *function)
+{
+    CodeAddresses found = {0};
+    for (uint64_t offset = 0;
+         object->processor && has_instruction(object, function, &offset, object->processor->is_repeated); offset++)
+        PUSH(arena, found, function->address + offset);
+    return found;
+}
+
+CodeAddresses code_run_by_loader(Arena *arena, const Object *object)
+{
+    static const char *const lists[] = {".init_array", ".fini_array"};
+    SCRATCH(scratch);
+    CodeAddresses found = {0};
+    Relocations relocations = object->processor ? read_relocations(&scratch, object) : (Relocations){0};
+    for (size_t i = 0; object->processor && i < COUNT_OF(lists); i++) {
+        uint64_t start, address;
+        const Elf_Data *list = object_section(object, lists[i], &start);
+        /* A linker puts each address in the list, in its relocation, or in both. */
+        for (size_t at = 0; list && at + sizeof address <= list->d_size; at += sizeof address)
+            PUSH(arena, found, *(uint64_t *)memcpy(&address, (const char *)list->d_buf + at, sizeof address));
+        EACH (relocation, relocations)
+            if (list && relocation->slot - start < list->d_size)
+                PUSH(arena, found, relocation->target);
+    }
+    EACH (relocation, relocations)
+        if (relocation->is_resolver)
+            PUSH(arena, found, relocation->target);
+    EACH (symbol, object->functions)
+        if (symbol->is_ifunc)
+            PUSH(arena, found, symbol->address);
+    return found;
 }

@@ -1,5 +1,9 @@
 #include "symbols/debug_info.h"
 
+#include <dwarf.h>
+
+enum { MAX_NAMESPACE_DEPTH = 32 };
+
 /* With no debug link, the standard search guesses at file names that valgrind does not try. */
 static int find_debuginfo(Dwfl_Module *module, void **user_data, const char *name, Dwarf_Addr base, const char *path,
                           const char *link, GElf_Word checksum, char **found)
@@ -45,17 +49,111 @@ void debug_info_close(DebugInfo *info)
     *info = (DebugInfo){0};
 }
 
-/* Unit by unit: dwfl_module_getsrc needs a table of address ranges, which clang does not write. */
+/* Unit by unit: dwfl_module_addrdie needs a table of address ranges, which clang does not write. */
+Dwarf_Die *debug_info_unit(const DebugInfo *info, uint64_t address)
+{
+    Dwfl_Module *module = info->dwarf ? dwfl_addrmodule(info->dwfl, address) : NULL;
+    Dwarf_Addr bias;
+    for (Dwarf_Die *unit = NULL; module && (unit = dwfl_module_nextcu(module, unit, &bias));)
+        if (dwarf_haspc(unit, address) > 0)
+            return unit;
+    return NULL;
+}
+
 const char *debug_info_source(const DebugInfo *info, uint64_t address, int *line)
 {
     *line = 0;
-    Dwfl_Module *module = info->dwarf ? dwfl_addrmodule(info->dwfl, address) : NULL;
-    Dwarf_Addr bias;
-    for (Dwarf_Die *unit = NULL; module && (unit = dwfl_module_nextcu(module, unit, &bias));) {
-        Dwarf_Line *found = dwarf_haspc(unit, address - bias) > 0 ? dwarf_getsrc_die(unit, address - bias) : NULL;
-        const char *file = found ? dwarf_linesrc(found, NULL, NULL) : NULL;
-        if (file && dwarf_lineno(found, line) == 0)
-            return file;
+    Dwarf_Die *unit = debug_info_unit(info, address);
+    Dwarf_Line *found = unit ? dwarf_getsrc_die(unit, address) : NULL;
+    const char *file = found ? dwarf_linesrc(found, NULL, NULL) : NULL;
+    return file && dwarf_lineno(found, line) == 0 ? file : "???";
+}
+
+typedef struct {
+    uint64_t address;
+    const char *name;
+} FunctionSearch;
+
+static int name_if_holder(Dwarf_Die *function, void *argument)
+{
+    FunctionSearch *search = argument;
+    if (dwarf_haspc(function, search->address) <= 0)
+        return DWARF_CB_OK;
+    search->name = dwarf_diename(function) ? dwarf_diename(function) : "";
+    return DWARF_CB_ABORT;
+}
+
+const char *unit_function_at(Dwarf_Die *unit, uint64_t address)
+{
+    FunctionSearch search = {address, NULL};
+    if (unit)
+        dwarf_getfuncs(unit, name_if_holder, &search, 0);
+    return search.name;
+}
+
+static void add_inline_namespaces(Arena *arena, Dwarf_Die *parent, Strings *names, int depth)
+{
+    Dwarf_Die die;
+    for (int more = depth < MAX_NAMESPACE_DEPTH ? dwarf_child(parent, &die) : 1; more == 0;
+         more = dwarf_siblingof(&die, &die)) {
+        if (dwarf_tag(&die) != DW_TAG_namespace)
+            continue;
+        const char *name = dwarf_diename(&die);
+        if (name && dwarf_hasattr(&die, DW_AT_export_symbols) && !strings_contain(*names, name))
+            PUSH(arena, *names, copy(arena, name));
+        add_inline_namespaces(arena, &die, names, depth + 1);
     }
-    return "???";
+}
+
+void debug_info_inline_namespaces(Arena *arena, const DebugInfo *info, Strings *names)
+{
+    Dwarf_Die root;
+    for (Dwarf_CU *unit = NULL; info->dwarf && dwarf_get_units(info->dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;)
+        add_inline_namespaces(arena, &root, names, 0);
+}
+
+/* Paths and seeds differ between builds of the same code. */
+static bool shapes_code(const char *flag)
+{
+    bool is_of_kind =
+        starts_with(flag, "-O") || starts_with(flag, "-f") || starts_with(flag, "-m") || starts_with(flag, "-std=");
+    return is_of_kind && !strchr(flag, '/') && !starts_with(flag, "-frandom-seed");
+}
+
+Strings debug_info_flags(Arena *arena, const DebugInfo *info)
+{
+    Strings producers = {0}, flags = {0};
+    Dwarf_Die root;
+    Dwarf_Attribute attribute;
+    for (Dwarf_CU *unit = NULL;
+         info->dwarf && dwarf_get_units(info->dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;) {
+        const char *producer = dwarf_formstring(dwarf_attr(&root, DW_AT_producer, &attribute));
+        if (producer && (producers.count == 0 || !equal(producer, producers.items[producers.count - 1])))
+            PUSH(arena, producers, producer);
+    }
+    EACH (producer, producers) {
+        Strings words = split(arena, *producer, ' ');
+        EACH (word, words)
+            if (shapes_code(*word))
+                strings_add_once(arena, &flags, *word);
+    }
+    SORT(flags, compare_strings);
+    return flags;
+}
+
+DwarfKind debug_info_kind(const DebugInfo *info)
+{
+    Dwarf_Die root;
+    Dwarf_Half version;
+    Dwarf_Attribute attribute;
+    uint8_t type;
+    for (Dwarf_CU *unit = NULL;
+         info->dwarf && dwarf_get_units(info->dwarf, unit, &unit, &version, &type, &root, NULL) == 0;) {
+        const char *producer = dwarf_formstring(dwarf_attr(&root, DW_AT_producer, &attribute));
+        if (version >= 5 && type == DW_UT_skeleton)
+            return DWARF_5_SPLIT;
+        if (version >= 5 && producer && strstr(producer, "clang"))
+            return DWARF_5_FROM_CLANG;
+    }
+    return DWARF_OTHER;
 }

@@ -8,6 +8,11 @@
 
 #include "base/table.h"
 
+/* The demangler takes stack in proportion to a symbol's length. By itself it gives up at 1,024 bytes. */
+enum { MAX_DEMANGLED_LENGTH = 32768 };
+
+#define COROUTINE_FRAME ".Frame"
+
 /* Where a compiler's suffix, such as .part.0 or .llvm.123, begins; or the end. */
 static size_t suffix_start(const char *symbol)
 {
@@ -15,7 +20,25 @@ static size_t suffix_start(const char *symbol)
     for (const char *hash = symbol; starts_with(symbol, "_ZN") && (hash = strstr(hash, "17h")); hash++)
         if (strspn(hash + 3, "0123456789abcdef") == 16 && hash[19] == 'E')
             return (size_t)(hash + 20 - symbol);
-    return *symbol ? 1 + strcspn(symbol + 1, ".") : 0;
+    const char *dot = *symbol ? strchrnul(symbol + 1, '.') : symbol;
+    while (starts_with(symbol, "_Z") && starts_with(dot, COROUTINE_FRAME))
+        dot = strchrnul(dot + 1, '.');
+    return (size_t)(dot - symbol);
+}
+
+/* The function that a symbol is a piece of. g++ 12 gives a coroutine's body a signature of its own, whose one parameter
+ * is a frame that is named after the coroutine's symbol: _Z1fPZ1fiE11_Z1fi.Frame.actor belongs to _Z1fi. */
+static const char *without_suffix(Arena *arena, const char *symbol)
+{
+    size_t length = suffix_start(symbol);
+    const char *bare = copy_bytes(arena, symbol, length);
+    for (size_t start = length; ends_with(bare, COROUTINE_FRAME) && start-- > 0;) {
+        char *name;
+        if (is_digit(bare[start]) && strtoull(bare + start, &name, 10) == (size_t)(bare + length - name) &&
+            !is_digit(*name) && strlen(name) > strlen(COROUTINE_FRAME))
+            return copy_bytes(arena, name, strlen(name) - strlen(COROUTINE_FRAME));
+    }
+    return bare;
 }
 
 static bool is_mangled(const char *symbol)
@@ -30,8 +53,10 @@ static const char *decode(Arena *arena, const char *symbol, int options)
         return format(arena, "%.*s::%s", (int)(module_end - symbol - 2), symbol + 2, module_end + strlen("_MOD_"));
     if (!is_mangled(symbol))
         return symbol;
-    options |= DMGL_PARAMS | DMGL_ANSI;
-    char *decoded = symbol[1] == 'D' ? dlang_demangle(symbol, options) : rust_demangle(symbol, options);
+    options |= DMGL_PARAMS | DMGL_ANSI | (strlen(symbol) <= MAX_DEMANGLED_LENGTH ? DMGL_NO_RECURSE_LIMIT : 0);
+    /* Rust's back references can go round in a circle, so its limit stays. */
+    char *decoded =
+        symbol[1] == 'D' ? dlang_demangle(symbol, options) : rust_demangle(symbol, options & ~DMGL_NO_RECURSE_LIMIT);
     if (!decoded && symbol[1] == 'Z')
         decoded = cplus_demangle_v3(symbol, options);
     const char *name = decoded ? copy(arena, decoded) : symbol;
@@ -43,7 +68,7 @@ const char *demangle(Arena *arena, const char *symbol)
 {
     symbol = copy_bytes(arena, symbol, strcspn(symbol, "@"));
     size_t suffix = suffix_start(symbol);
-    const char *bare = copy_bytes(arena, symbol, suffix), *name = decode(arena, bare, 0);
+    const char *bare = without_suffix(arena, symbol), *name = decode(arena, bare, 0);
     if (name == bare)
         return symbol;
     return symbol[suffix] ? format(arena, "%s [clone %s]", name, symbol + suffix) : name;
@@ -64,12 +89,28 @@ Name demangled_name(Name symbol)
     return row->name;
 }
 
+/* _Z5visit... is `visit`, whatever follows. In a scope, the name that comes first may be a class template's. */
+static const char *unscoped_name(Arena *arena, const char *symbol)
+{
+    const char *digits = after(symbol, "_Z");
+    char *name;
+    size_t length = digits ? strtoull(digits + (*digits == 'L'), &name, 10) : 0;
+    return length > 0 && length < strlen(name) ? copy_bytes(arena, name, length) : symbol;
+}
+
 const char *source_name(Arena *arena, const char *symbol)
 {
-    symbol = copy_bytes(arena, symbol, strcspn(symbol, "@"));
-    const char *name = decode(arena, copy_bytes(arena, symbol, suffix_start(symbol)), DMGL_RET_DROP);
-    const char *thunk = strstr(name, " thunk to ");
+    symbol = without_suffix(arena, copy_bytes(arena, symbol, strcspn(symbol, "@")));
+    const char *name = decode(arena, symbol, DMGL_RET_DROP), *thunk = strstr(name, " thunk to ");
+    if (name == symbol)
+        return unscoped_name(arena, symbol);
     return thunk ? thunk + strlen(" thunk to ") : name;
+}
+
+bool is_undecodable(const char *symbol)
+{
+    SCRATCH(arena);
+    return is_mangled(symbol) && starts_with(symbol, source_name(&arena, symbol));
 }
 
 bool is_fragment(const char *symbol)
@@ -79,12 +120,19 @@ bool is_fragment(const char *symbol)
            strstr(suffix, ".omp_outlined");
 }
 
+/* In f@@VERSION, but not in Box@module::f(int), where the parameters come after it. */
+static size_t version_start(const char *name)
+{
+    const char *bracket = strrchr(name, ')');
+    return (size_t)(strchrnul(bracket ? bracket : name, '@') - name);
+}
+
 const char *stable_name(Arena *arena, const char *name)
 {
     static const char *const suffixes[] = {" [clone ",   ".part.", ".isra.",      ".constprop.", ".cold",
                                            ".lto_priv.", ".llvm.", ".localalias", ".__uniq.",    ".specialized."};
     name = is_mangled(name) ? demangle(arena, name) : name;
-    size_t length = strcspn(name, "@");
+    size_t length = version_start(name);
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
         const char *found = strstr(name, suffixes[i]);
         if (found && found != name && !(equal(suffixes[i], ".cold") && found[5] && found[5] != '.'))

@@ -11,6 +11,8 @@ const char *demangle(Arena *arena, const char *symbol);
 Name demangled_name(Name symbol);
 /* For matching: also without return type and clone suffix. A thunk has its target's name. */
 const char *source_name(Arena *arena, const char *symbol);
+/* Whether it is mangled in a way that hides even its name. */
+bool is_undecodable(const char *symbol);
 /* Whether the symbol is a piece of a function that nothing calls in its place, such as f.cold. */
 bool is_fragment(const char *symbol);
 /* A displayed name without what changes from build to build: clone suffixes and hashes. */

@@ -3,6 +3,9 @@
 #include <inttypes.h>
 
 #include "base/table.h"
+#include "symbols/async.h"
+#include "symbols/code.h"
+#include "symbols/debug_info.h"
 #include "symbols/demangle.h"
 #include "symbols/unmatched.h"
 
@@ -15,6 +18,7 @@ typedef struct {
     const Object *object;
     const Symbol *symbol;
     Match match;
+    bool is_async_body;
 } Found;
 typedef VECTOR(Found) Finds;
 
@@ -94,14 +98,61 @@ static Match find_symbols(Arena *arena, const Object *object, const Pattern *pat
 {
     Match best = MATCH_NONE;
     EACH (symbol, object->functions) {
-        Match match = pattern_match_symbol(pattern, symbol->name);
+        Match match = pattern_match_symbol(pattern, symbol->name),
+              of_owner = match ? MATCH_NONE : match_owner_of_closure(pattern, symbol->name);
+        if (of_owner && is_async_body(object, symbol))
+            match = of_owner;
         if (match &&
             (!is_fragment(symbol->name) || (equal(symbol->name, pattern->text) && !strstr(symbol->name, ".cold")))) {
-            PUSH(arena, *finds, (Found){object, symbol, match});
+            PUSH(arena, *finds, (Found){object, symbol, match, of_owner != MATCH_NONE});
             best = MAX(best, match);
         }
     }
     return best;
+}
+
+static Match find_in_each(Arena *arena, Objects objects, const Pattern *pattern, Finds *finds)
+{
+    Match best = MATCH_NONE;
+    EACH (object, objects) {
+        Match match = find_symbols(arena, *object, pattern, finds);
+        best = MAX(best, match);
+    }
+    return best;
+}
+
+/* Only debug information knows every inline namespace. It is slow to read, so it is asked last. */
+static Match find_in_all(Arena *arena, Objects objects, Pattern *pattern, Finds *finds)
+{
+    Match best = find_in_each(arena, objects, pattern, finds);
+    if (best || pattern->signature.scopes.count < 2)
+        return best;
+    EACH (object, objects) {
+        DebugInfo info = object_is_system(*object) ? (DebugInfo){0} : debug_info_open((*object)->path);
+        debug_info_inline_namespaces(arena, &info, &pattern->inline_namespaces);
+        debug_info_close(&info);
+    }
+    return pattern->inline_namespaces.count ? find_in_each(arena, objects, pattern, finds) : MATCH_NONE;
+}
+
+static void add_found(Builder *builder, const Found *found, const char *ifunc)
+{
+    size_t index = builder->entries->count;
+    add_symbol(builder, found->object, found->symbol, ifunc);
+    if (builder->entries->count > index)
+        builder->entries->items[index].is_async_body = found->is_async_body;
+}
+
+static void add_address(Builder *builder, const Object *object, uint64_t address)
+{
+    const Symbol *symbol = object_function_at(object, address);
+    if (symbol)
+        add_symbol(builder, object, symbol, NULL);
+    else
+        add_entry(builder, (Entry){.object = object,
+                                   .address = address,
+                                   .name = address_name(builder->arena, address),
+                                   .is_unnamed = true});
 }
 
 static bool resolve_address(Builder *builder, const Object *object, LocatedText name, Error *error)
@@ -114,13 +165,7 @@ static bool resolve_address(Builder *builder, const Object *object, LocatedText 
     if (symbol && symbol->address != address)
         return FAIL_AT(error, name.place, "%s is inside '%s', which begins at 0x%" PRIx64, name.text,
                        demangle(builder->arena, symbol->name), symbol->address);
-    if (symbol)
-        add_symbol(builder, object, symbol, NULL);
-    else
-        add_entry(builder, (Entry){.object = object,
-                                   .address = address,
-                                   .name = address_name(builder->arena, address),
-                                   .is_unnamed = true});
+    add_address(builder, object, address);
     return true;
 }
 
@@ -131,21 +176,18 @@ static bool resolve_pattern(Builder *builder, const Program *program, const Obje
     Pattern pattern = pattern_compile(arena, name.text);
     Objects searched = {0};
     Finds finds = {0};
-    Match best = MATCH_NONE;
     /* The loader has private copies of memcpy and its like, which nobody means. */
     EACH (object, program->objects)
-        if (only ? *object == only : !(*object)->is_loader || starts_with(name.text, "_")) {
+        if (only ? *object == only : !(*object)->is_loader || starts_with(name.text, "_"))
             PUSH(arena, searched, *object);
-            Match match = find_symbols(arena, *object, &pattern, &finds);
-            best = MAX(best, match);
-        }
+    Match best = find_in_all(arena, searched, &pattern, &finds);
     if (best == MATCH_NONE)
         return fail_on_unmatched(arena, program, searched, &pattern, name.place, error);
     EACH (found, finds) {
         if (found->match != best)
             continue;
         if (!found->symbol->is_ifunc)
-            add_symbol(builder, found->object, found->symbol, NULL);
+            add_found(builder, found, NULL);
         else if (!add_implementations(builder, found->object, found->symbol) && !pattern.has_wildcard)
             return FAIL_AT(error, name.place,
                            "'%s' is an IFUNC in %s: it only chooses an implementation, and profrun cannot name those\n"
@@ -177,16 +219,27 @@ void entries_of_object(Arena *arena, const Object *object, Entries *entries)
     add_aliases(&builder);
 }
 
+Entries entries_run_by_loader(Arena *arena, const Object *object)
+{
+    Entries entries = {0};
+    Builder builder = builder_for(arena, &entries);
+    CodeAddresses addresses = code_run_by_loader(arena, object);
+    EACH (address, addresses)
+        if (*address && object_code(object, *address, 1))
+            add_address(&builder, object, *address);
+    add_aliases(&builder);
+    return entries;
+}
+
 Entries entries_matching(Arena *arena, Objects objects, const char *name)
 {
     Entries entries = {0};
     Builder builder = builder_for(arena, &entries);
     Pattern pattern = pattern_compile(arena, name);
     Finds finds = {0};
-    EACH (object, objects)
-        find_symbols(arena, *object, &pattern, &finds);
+    find_in_all(arena, objects, &pattern, &finds);
     EACH (found, finds)
-        add_symbol(&builder, found->object, found->symbol, found->symbol->is_ifunc ? found->symbol->name : NULL);
+        add_found(&builder, found, found->symbol->is_ifunc ? found->symbol->name : NULL);
     add_aliases(&builder);
     return entries;
 }

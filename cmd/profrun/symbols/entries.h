@@ -14,6 +14,7 @@ typedef struct {
     const char *ifunc; /* the IFUNC that it implements, or NULL */
     Strings symbols;   /* every name that a profiler may know it by */
     bool is_unnamed;
+    bool is_async_body; /* of the Rust function that was named */
 } Entry;
 typedef VECTOR(Entry) Entries;
 
@@ -23,6 +24,8 @@ bool entries_resolve(Arena *arena, const Program *program, const Object *only, L
                      Error *error);
 /* Adds every function of an object. */
 void entries_of_object(Arena *arena, const Object *object, Entries *entries);
+/* Its constructors, destructors and IFUNC resolvers. */
+Entries entries_run_by_loader(Arena *arena, const Object *object);
 /* Every match in these objects, whole or by its tail, for `list`. */
 Entries entries_matching(Arena *arena, Objects objects, const char *name);
 /* A symbol that the entries share with a function that is not among them, or NULL. */

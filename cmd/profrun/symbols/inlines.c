@@ -3,6 +3,7 @@
 #include <dwarf.h>
 
 #include "base/table.h"
+#include "symbols/async.h"
 #include "symbols/debug_info.h"
 #include "symbols/demangle.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     const InlineQuery *queries;
     size_t count;
     Table origins;
+    Strings inline_namespaces;
 } Search;
 
 static const char *attribute_text(Dwarf_Die *die, unsigned name)
@@ -60,15 +62,24 @@ static bool matches(Search *search, const InlineQuery *query, Dwarf_Die *origin)
     const Signature *wanted = &query->pattern->signature;
     if (!symbol || wanted->scopes.count == 0)
         return false;
-    Match weakest = MAX(query->weakest, MATCH_TAIL);
-    if (!name || !equal(name, symbol))
-        return pattern_match_symbol(query->pattern, symbol) >= weakest;
-    const char *last = wanted->scopes.items[wanted->scopes.count - 1].name;
-    if (!glob_match(last, copy_bytes(&search->scratch, name, strcspn(name, "<"))))
+    Match weakest = MAX(query->weakest, MATCH_PAST_INLINE_NAMESPACE);
+    Pattern pattern = *query->pattern;
+    pattern.inline_namespaces = search->inline_namespaces;
+    if (is_async_name(name) && match_owner_of_closure(&pattern, symbol) >= weakest)
+        return true;
+    if (query->wants_only_async)
         return false;
-    Pattern unlisted = *query->pattern; /* the name says nothing of parameters */
-    unlisted.signature.parameters = NULL;
-    return pattern_match_name(&unlisted, scoped_name(&search->scratch, *origin, name)) >= weakest;
+    Arena *arena = &search->scratch;
+    if (!name || !equal(name, symbol))
+        return pattern_match_symbol(&pattern, symbol) >= weakest &&
+               !(query->wants_only_own && is_in_standard_namespace(arena, source_name(arena, symbol)));
+    const char *last = wanted->scopes.items[wanted->scopes.count - 1].name;
+    if (!glob_match(last, copy_bytes(arena, name, strcspn(name, "<"))))
+        return false;
+    pattern.signature.parameters = NULL; /* the name says nothing of them */
+    name = scoped_name(arena, *origin, name);
+    return pattern_match_name(&pattern, name) >= weakest &&
+           !(query->wants_only_own && is_in_standard_namespace(arena, name));
 }
 
 static const bool *matches_of(Search *search, Dwarf_Die *origin)
@@ -93,11 +104,12 @@ static void note_inlined(Search *search, Dwarf_Die origin, Dwarf_Die *caller)
     for (size_t i = 0; symbol && i < search->count; i++) {
         const InlineQuery *query = &search->queries[i];
         const Strings *measured = query->measured;
-        if (!found[i] || query->callers->count >= MAX_CALLERS || matches(search, query, caller) ||
+        if (!found[i] || query->found->callers.count >= MAX_CALLERS || matches(search, query, caller) ||
             (measured && measured->count &&
              bsearch(&symbol, measured->items, measured->count, sizeof symbol, compare_strings)))
             continue;
-        strings_add_once(search->results, query->callers, demangle(search->results, symbol));
+        strings_add_once(search->results, &query->found->callers, demangle(search->results, symbol));
+        query->found->is_async_body |= is_async_name(attribute_text(&origin, DW_AT_name));
     }
 }
 
@@ -119,17 +131,42 @@ static void visit_children(Search *search, Dwarf_Die *parent, Dwarf_Die *caller,
     } while (dwarf_siblingof(&die, &die) == 0);
 }
 
-void find_inliners(Arena *arena, const Object *object, const InlineQuery *queries, size_t count)
+static bool has_scoped_name(const InlineQuery *queries, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (queries[i].pattern->signature.scopes.count > 1)
+            return true;
+    return false;
+}
+
+const char *find_inliners(Arena *arena, const Object *object, const InlineQuery *queries, size_t count)
 {
     if (count == 0)
-        return;
+        return NULL;
     DebugInfo info = debug_info_open(object->path);
     Search search = {.results = arena, .queries = queries, .count = count, .origins = TABLE(void *, Origin)};
+    if (has_scoped_name(queries, count) && !object_is_system(object))
+        debug_info_inline_namespaces(&search.scratch, &info, &search.inline_namespaces);
     Dwarf_CU *unit = NULL;
     Dwarf_Die root, split_root;
     uint8_t kind;
-    while (info.dwarf && dwarf_get_units(info.dwarf, unit, &unit, NULL, &kind, &root, &split_root) == 0)
+    bool has_units = false, lacks_split_unit = false;
+    while (info.dwarf && dwarf_get_units(info.dwarf, unit, &unit, NULL, &kind, &root, &split_root) == 0) {
+        has_units = true;
+        lacks_split_unit |= kind == DW_UT_skeleton && !split_root.addr;
         visit_children(&search, kind == DW_UT_skeleton && split_root.addr ? &split_root : &root, NULL, 0);
+    }
     debug_info_close(&info);
     arena_release(&search.scratch);
+    if (lacks_split_unit)
+        return "its debug information is split, and a .dwo file is missing or packed in a .dwp; keep the .dwo files, "
+               "or build without -gsplit-dwarf";
+    if (!has_units && object->has_debug_sections)
+        return "this elfutils cannot read its debug information; if that is compressed with zstd, use -gz=zlib";
+    return NULL;
+}
+
+const char *inlining_remedy(const Inliners *inliners)
+{
+    return inliners->is_async_body ? "poll it as a Pin<Box<dyn Future>>" : "mark it noinline";
 }

@@ -56,7 +56,9 @@ static bool read_symbols(Arena *arena, Object *object, Elf *elf, const char *tab
             continue;
         const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
         if (name && *name && defined)
-            PUSH(arena, object->functions, (Symbol){name, symbol.st_value, symbol.st_size, type == STT_GNU_IFUNC});
+            PUSH(arena, object->functions,
+                 (Symbol){name, symbol.st_value, symbol.st_size, type == STT_GNU_IFUNC,
+                          GELF_ST_BIND(symbol.st_info) == STB_WEAK});
         else if (name)
             PUSH(arena, object->imports, name);
     }
@@ -110,6 +112,7 @@ Object *object_open(Arena *arena, const char *path, Error *error)
         .path = real,
         .elf = elf,
         .processor = gelf_getclass(elf) == ELFCLASS64 ? processor_for(header.e_machine) : NULL,
+        .machine = header.e_machine,
         .is_executable = header.e_type == ET_EXEC,
     };
     read_segments(arena, object);
@@ -120,6 +123,9 @@ Object *object_open(Arena *arena, const char *path, Error *error)
         object->debug_elf = symbol_file ? open_elf(symbol_file) : NULL;
         object->is_stripped = !read_symbols(arena, object, object->debug_elf, ".symtab");
     }
+    GElf_Shdr section;
+    object->has_debug_sections =
+        find_section(elf, ".debug_info", &section) || find_section(object->debug_elf, ".debug_info", &section);
     return object;
 }
 
@@ -158,6 +164,11 @@ bool object_uses(const Object *object, const char *name)
     return strings_contain(object->imports, name);
 }
 
+bool object_mentions(const Object *object, const char *name)
+{
+    return strings_contain(object->imports, name) || object_function(object, name);
+}
+
 const Elf_Data *object_section(const Object *object, const char *name, uint64_t *address)
 {
     GElf_Shdr header;
@@ -181,6 +192,12 @@ const unsigned char *object_code(const Object *object, uint64_t address, size_t 
             return (const unsigned char *)file + segment.p_offset + inside;
     }
     return NULL;
+}
+
+uint64_t object_file_offset(const Object *object, uint64_t address)
+{
+    const unsigned char *code = object_code(object, address, 1);
+    return code ? (uint64_t)(code - (const unsigned char *)elf_rawfile(object->elf, NULL)) : UINT64_MAX;
 }
 
 const char *object_build_id(Arena *arena, const Object *object)

@@ -11,7 +11,7 @@
 typedef struct {
     const char *name; /* as in the table, perhaps with @VERSION */
     uint64_t address, size;
-    bool is_ifunc;
+    bool is_ifunc, is_weak;
 } Symbol;
 
 typedef struct {
@@ -21,7 +21,9 @@ typedef struct {
     Elf *elf, *debug_elf;
     const Processor *processor;
     uint64_t first_address;
-    bool is_executable, is_stripped, is_loader;
+    unsigned machine; /* ELF's number for its processor */
+    bool is_executable, is_stripped, has_debug_sections;
+    bool is_loader; /* and nothing else: musl's is also its libc */
     VECTOR(Symbol) functions;
     Strings imports;
 } Object;
@@ -37,10 +39,14 @@ const Symbol *object_function(const Object *object, const char *name);
 const Symbol *object_function_at(const Object *object, uint64_t address);
 /* Whether it imports the function, or, being linked statically, holds it. */
 bool object_uses(const Object *object, const char *name);
+/* Whether it imports the function, or holds it. */
+bool object_mentions(const Object *object, const char *name);
 /* NULL if there is no such section. `address` may be NULL. */
 const Elf_Data *object_section(const Object *object, const char *name, uint64_t *address);
 /* The code at an address, or NULL if those bytes are not all code. */
 const unsigned char *object_code(const Object *object, uint64_t address, size_t length);
+/* Where the code at an address lies in the file. */
+uint64_t object_file_offset(const Object *object, uint64_t address);
 /* In hexadecimal; "" if it has none. */
 const char *object_build_id(Arena *arena, const Object *object);
 /* Whether the system, and not the user's build, put it there. */

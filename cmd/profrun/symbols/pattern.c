@@ -42,11 +42,13 @@ const char *without_return_type(const char *name)
     int depth = 0;
     for (const char *next = name; *next; next++) {
         bool is_operator = starts_with(next, "operator") && !is_word(next[8]) && (next == name || !is_word(next[-1]));
-        if (depth == 0 && (is_operator || (*next == '(' && !starts_with(next, "(anonymous"))))
+        bool is_in_type = starts_with(next, "(anonymous") || (next - name >= 9 && starts_with(next - 9, "decltype ("));
+        if (depth == 0 && (is_operator || (*next == '(' && !is_in_type)))
             return start;
         if (depth == 0 && *next == ' ' && next[1] != '(' && next[1] != '<' && next[1] != '[')
             start = next + 1;
-        depth += (strchr("<({[", *next) != NULL) - (strchr(">)}]", *next) != NULL);
+        bool is_arrow = *next == '>' && next > name && next[-1] == '-';
+        depth += (strchr("<({[", *next) != NULL) - (!is_arrow && strchr(">)}]", *next) != NULL);
     }
     return name;
 }
@@ -87,6 +89,43 @@ static Match match_path(const char *glob, const char *path)
     return MATCH_NONE;
 }
 
+static Match match_scopes(Arena *arena, const char *glob, const Signature *found)
+{
+    Match best = match_path(glob, signature_path(arena, found, 0));
+    size_t count = found->scopes.count;
+    for (size_t kept = count; strchr(glob, '<') && kept > 0 && kept + 1 >= count; kept--) {
+        Match match = match_path(glob, signature_path(arena, found, kept));
+        best = MAX(best, match);
+    }
+    return best;
+}
+
+/* A symbol does not say which namespaces are inline, but most are named like v9, _V2, __ndk1 or json_abi_v3_11_2. */
+static bool is_like_version(const char *name)
+{
+    const char *end = name + strlen(name), *start = end;
+    while (start > name && (is_digit(start[-1]) || start[-1] == '_'))
+        start--;
+    if (start == end || !is_digit(end[-1]))
+        return false;
+    bool follows_v = start > name && (start[-1] | 32) == 'v' && (start - 1 == name || start[-2] == '_');
+    return follows_v || *start == '_' || starts_with(name, "__");
+}
+
+/* Returns whether there were any. */
+static bool drop_inline_namespaces(const Pattern *pattern, Signature *found)
+{
+    size_t count = found->scopes.count, kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        Scope scope = found->scopes.items[i];
+        if (i + 1 == count || *scope.arguments ||
+            !(is_like_version(scope.name) || strings_contain(pattern->inline_namespaces, scope.name)))
+            found->scopes.items[kept++] = scope;
+    }
+    found->scopes.count = kept;
+    return kept < count;
+}
+
 static Match match_signature(Arena *arena, const Pattern *pattern, const char *glob, const char *name)
 {
     const Signature *wanted = &pattern->signature;
@@ -97,12 +136,10 @@ static Match match_signature(Arena *arena, const Pattern *pattern, const char *g
         return MATCH_NONE;
     if (wanted->trait && (!found.trait || !match_path(wanted->trait, found.trait)))
         return MATCH_NONE;
-    Match best = match_path(glob, signature_path(arena, &found, 0));
-    for (size_t kept = found.scopes.count; strchr(glob, '<') && kept > 0 && kept + 1 >= found.scopes.count; kept--) {
-        Match match = match_path(glob, signature_path(arena, &found, kept));
-        best = MAX(best, match);
-    }
-    return best;
+    Match match = match_scopes(arena, glob, &found);
+    if (match || wanted->scopes.count < 2 || !drop_inline_namespaces(pattern, &found))
+        return match;
+    return match_scopes(arena, glob, &found) ? MATCH_PAST_INLINE_NAMESPACE : MATCH_NONE;
 }
 
 /* Fortran ignores letter case, and gives a procedure outside a module a trailing underscore. */

@@ -3,7 +3,13 @@
 
 #include "symbols/signature.h"
 
-typedef enum { MATCH_NONE, MATCH_TAIL, MATCH_WHOLE } Match;
+/* From the weakest to the strongest. A name means only its strongest matches. */
+typedef enum {
+    MATCH_NONE,
+    MATCH_PAST_INLINE_NAMESPACE, /* fmt::format is fmt::v9::format */
+    MATCH_TAIL,
+    MATCH_WHOLE,
+} Match;
 
 typedef struct {
     const char *text;
@@ -12,6 +18,7 @@ typedef struct {
     bool has_wildcard;
     /* A word that every matching symbol holds, so that few need demangling. It may be "". */
     const char *needle, *lower_needle;
+    Strings inline_namespaces; /* besides those that are named like a version */
 } Pattern;
 
 Pattern pattern_compile(Arena *arena, const char *text);

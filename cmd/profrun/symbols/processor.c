@@ -59,6 +59,27 @@ static uint64_t x86_referenced_address(const unsigned char *bytes, uint64_t addr
     return x86_relative(bytes, address, 7);
 }
 
+static bool x86_jumps_to_entry(const unsigned char *bytes, uint64_t offset)
+{
+    if (bytes[0] == 0xeb || (bytes[0] & 0xf0) == 0x70)
+        return offset + 2 + (uint64_t)(int8_t)bytes[1] == 0;
+    bool is_conditional = bytes[0] == 0x0f && (bytes[1] & 0xf0) == 0x80;
+    return (bytes[0] == 0xe9 || is_conditional) && x86_relative(bytes, offset, 5 + is_conditional) == 0;
+}
+
+static bool x86_calls_entry(const unsigned char *bytes, uint64_t offset)
+{
+    return bytes[0] == 0xe8 && x86_relative(bytes, offset, 5) == 0;
+}
+
+/* rep or repne, perhaps REX.W, and then movs, cmps, stos, lods or scas. */
+static bool x86_is_repeated(const unsigned char *bytes, uint64_t offset)
+{
+    (void)offset;
+    unsigned operation = bytes[1 + (bytes[1] == 0x48)];
+    return (bytes[0] & 0xfe) == 0xf2 && operation >= 0xa4 && operation <= 0xaf && (operation & 0xfe) != 0xa8;
+}
+
 #define CODE(literal) \
     { \
         literal, sizeof(literal) - 1 \
@@ -66,6 +87,7 @@ static uint64_t x86_referenced_address(const unsigned char *bytes, uint64_t addr
 
 static const Processor processors[] = {{
     .machine = EM_X86_64,
+    .ifunc_relocation = R_X86_64_IRELATIVE,
     .pc_register = 16,
     .sp_register = 7,
     .result_register = 0,
@@ -79,6 +101,9 @@ static const Processor processors[] = {{
     .call_length = x86_call_length,
     .referenced_address = x86_referenced_address,
     .branch_target = x86_branch_target,
+    .jumps_to_entry = x86_jumps_to_entry,
+    .calls_entry = x86_calls_entry,
+    .is_repeated = x86_is_repeated,
     /* Without the last comma, glibc 2.36 parses on past the list's end, into bytes that are random. */
     .baseline_tunables = "glibc.cpu.x86_data_cache_size=32768:glibc.cpu.x86_shared_cache_size=8388608:"
                          "glibc.cpu.x86_non_temporal_threshold=6291456:"

@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     unsigned machine;                  /* ELF's number for it */
+    unsigned ifunc_relocation;         /* the type whose addend is a resolver's address */
     unsigned pc_register, sp_register; /* GDB's numbers. On entry, sp points at the return address. */
     unsigned result_register;          /* of a system call; it also points at a client request's arguments */
     unsigned dwarf_sp_register, dwarf_fp_register;
@@ -28,6 +29,10 @@ typedef struct {
     /* Where a call or a jump at `address` goes, or 0 if it is neither. If it goes through a pointer,
      * this is the pointer's address. It reads MAX_BRANCH_LENGTH bytes. */
     uint64_t (*branch_target)(const unsigned char *bytes, uint64_t address, bool *through_pointer);
+    /* Each of these reads MAX_BRANCH_LENGTH bytes, which lie `offset` bytes into a function. */
+    bool (*jumps_to_entry)(const unsigned char *bytes, uint64_t offset);
+    bool (*calls_entry)(const unsigned char *bytes, uint64_t offset);
+    bool (*is_repeated)(const unsigned char *bytes, uint64_t offset);
     /* Makes glibc choose the routines that every processor of this kind can run. */
     const char *baseline_tunables;
 } Processor;

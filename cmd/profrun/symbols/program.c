@@ -33,6 +33,29 @@ static const char *loader_for(Arena *arena, const Object *object)
     return self->interpreter;
 }
 
+static const char *const processor_folders[] = {"glibc-hwcaps", "x86-64-v2", "x86-64-v3", "x86-64-v4", "tls",
+                                                "haswell",      "xeon_phi",  "avx512_1",  "x86_64"};
+
+static bool is_processor_folder(const char *name)
+{
+    return strings_contain((Strings){(const char **)processor_folders, COUNT_OF(processor_folders), 0}, name);
+}
+
+/* The loader chooses among a library's copies by the processor, and valgrind's is not this one. So all are added. */
+static void add_copies(Arena *arena, Program *program, const char *folder, const char *name, int depth)
+{
+    enum { MAX_DEPTH = 4 };
+    Error ignored;
+    const char *path = path_join(arena, folder, name);
+    if (is_file(path))
+        add_file(arena, program, path, &ignored);
+    for (size_t i = 0; depth < MAX_DEPTH && i < COUNT_OF(processor_folders); i++) {
+        const char *below = path_join(arena, folder, processor_folders[i]);
+        if (is_folder(below))
+            add_copies(arena, program, below, name, depth + 1);
+    }
+}
+
 /* The loader lists the libraries itself, so rpath, the cache and LD_LIBRARY_PATH all count as they
  * will in the run. It runs none of their code. Returns what it said if it failed, or NULL. */
 static const char *add_libraries(Arena *arena, Program *program, const Object *object)
@@ -52,11 +75,16 @@ static const char *add_libraries(Arena *arena, Program *program, const Object *o
         if (!end || end <= start + 1)
             continue;
         const char *path = copy_bytes(arena, start, (size_t)(end - 1 - start));
-        add_file(arena, program, program->cwd ? path_join(arena, program->cwd, path) : path, &ignored);
+        path = program->cwd ? path_join(arena, program->cwd, path) : path;
+        add_file(arena, program, path, &ignored);
+        const char *folder = path_folder(arena, path);
+        while (is_processor_folder(path_base(folder)))
+            folder = path_folder(arena, folder);
+        add_copies(arena, program, folder, path_base(path), 0);
     }
     Object *loader_object = add_file(arena, program, loader, &ignored);
     if (loader_object)
-        loader_object->is_loader = true;
+        loader_object->is_loader = !object_function(loader_object, "__libc_start_main");
     return NULL;
 }
 
@@ -116,6 +144,14 @@ const Object *program_user_of(const Program *program, const char *function)
 {
     EACH (object, program->objects)
         if (is_users_own(*object) && object_uses(*object, function))
+            return *object;
+    return NULL;
+}
+
+const Object *program_holder_of(const Program *program, const char *function)
+{
+    EACH (object, program->objects)
+        if (is_users_own(*object) && object_mentions(*object, function))
             return *object;
     return NULL;
 }

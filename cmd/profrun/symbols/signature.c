@@ -1,19 +1,8 @@
 #include "symbols/signature.h"
 
-enum { MAX_SELF_TYPE_DEPTH = 8 };
+#include "symbols/source_form.h"
 
-/* The byte after the bracket that closes the one at `open`, or the end. */
-static const char *skip_brackets(const char *open)
-{
-    int depth = 0;
-    const char *next = open;
-    do {
-        bool arrow = *next == '>' && next > open && next[-1] == '-';
-        depth += (strchr("<({[", *next) != NULL) - (!arrow && strchr(">)}]", *next) != NULL);
-        next++;
-    } while (*next && depth > 0);
-    return next;
-}
+enum { MAX_SELF_TYPE_DEPTH = 8 };
 
 static const char *find_outside_brackets(const char *text, const char *wanted)
 {
@@ -36,18 +25,11 @@ static const char *squeezed(Arena *arena, const char *start, const char *end)
 static const char *canonical_type(Arena *arena, const char *type)
 {
     static const char *const spellings[][2] = {
-        {"unsigned", "unsigned int"},
-        {"long int", "long"},
-        {"size_t", "unsigned long"},
-        {"std::size_t", "unsigned long"},
-        {"uint64_t", "unsigned long"},
-        {"int64_t", "long"},
-        {"uint32_t", "unsigned int"},
-        {"int32_t", "int"},
-        {"uint8_t", "unsigned char"},
-        {"string", "immutable(char)[]"},
-        {"std::basic_string<char,std::char_traits<char>,std::allocator<char>>", "std::string"},
-        {"std::basic_string_view<char,std::char_traits<char>>", "std::string_view"},
+        {"unsigned", "unsigned int"},  {"long int", "long"},
+        {"size_t", "unsigned long"},   {"std::size_t", "unsigned long"},
+        {"uint64_t", "unsigned long"}, {"int64_t", "long"},
+        {"uint32_t", "unsigned int"},  {"int32_t", "int"},
+        {"uint8_t", "unsigned char"},  {"string", "immutable(char)[]"},
     };
     const char *rest = after(type, "const ");
     bool is_const = rest != NULL;
@@ -76,22 +58,6 @@ static const char *canonical_list(Arena *arena, const char *open, const char *en
         PUSH(arena, types, canonical_type(arena, copy_bytes(arena, list, (size_t)(comma - list))));
     PUSH(arena, types, canonical_type(arena, list));
     return equal(list, "void") && types.count == 1 && *open == '(' ? "" : join(arena, types, ",");
-}
-
-static const char *without_decoration(Arena *arena, const char *name)
-{
-    static const char *const hidden[] = {"(anonymous namespace)::", "__cxx11::", "__1::"};
-    for (size_t i = 0; i < COUNT_OF(hidden); i++)
-        if (strstr(name, hidden[i]))
-            name = replaced(arena, name, hidden[i], "");
-    Text text = {.arena = arena};
-    while (*name) {
-        if (starts_with(name, "[abi:") || starts_with(name, "[clone "))
-            name = skip_brackets(name);
-        else
-            text_add_char(&text, *name++);
-    }
-    return text_string(&text);
 }
 
 static const char *skip_operator(const char *next)
@@ -184,7 +150,7 @@ static void parse(Arena *arena, const char *next, Signature *signature, int dept
 Signature signature_parse(Arena *arena, const char *name)
 {
     Signature signature = {0};
-    parse(arena, without_decoration(arena, name), &signature, 0);
+    parse(arena, source_form(arena, name), &signature, 0);
     return signature;
 }
 
@@ -197,4 +163,24 @@ const char *signature_path(Arena *arena, const Signature *signature, size_t with
         text_add(&text, i < with_arguments ? signature->scopes.items[i].arguments : "");
     }
     return text_string(&text);
+}
+
+static bool is_standard_path(const char *path)
+{
+    /* Rust's standard library brings the last few. */
+    static const char *const roots[] = {
+        "std::",       "std.",          "core::",           "core.",      "alloc::", "__gnu_cxx::", "gimli::",
+        "addr2line::", "miniz_oxide::", "rustc_demangle::", "hashbrown::"};
+    for (size_t i = 0; path && i < COUNT_OF(roots); i++)
+        if (starts_with(path, roots[i]))
+            return true;
+    return false;
+}
+
+bool is_in_standard_namespace(Arena *arena, const char *name)
+{
+    Signature signature = signature_parse(arena, name);
+    /* Rust's <u8 as core::fmt::Display>::fmt has no scope but the type. */
+    return is_standard_path(name) || is_standard_path(signature_path(arena, &signature, 0)) ||
+           (signature.scopes.count <= 2 && is_standard_path(signature.trait));
 }

@@ -2,7 +2,7 @@
  * resolving has failed. */
 #pragma once
 
-#include "symbols/entries.h"
+#include "symbols/doubts.h"
 
 typedef struct {
     const Region *region;
@@ -10,6 +10,7 @@ typedef struct {
     const Object *object;
     bool whole_object; /* `object` with no `functions` */
     Entries functions, within, exclude, from, to;
+    Entries run_by_loader; /* of a whole library: these run whether or not the program calls it */
 } Target;
 
 /* A function whose calls have a limit. */
@@ -23,6 +24,7 @@ typedef struct {
     VECTOR(Target) regions;
     VECTOR(Limited) limited;
     Entries start; /* of instr-atstart: {function: NAME} */
+    Doubts doubts;
     bool implicit; /* the profile has no regions, so `regions` is the whole program */
 } Targets;
 

@@ -35,6 +35,36 @@ static const char *nearest_spelling(Arena *arena, Objects searched, const Patter
     return spelling_hint(arena, &spelling);
 }
 
+/* The last scope, as a mangled name spells it: its length, and then itself. */
+static const char *mangled_word(Arena *arena, const Pattern *pattern)
+{
+    size_t count = pattern->signature.scopes.count;
+    const char *name = count ? pattern->signature.scopes.items[count - 1].name : "";
+    return format(arena, "%zu%s", strlen(name), name);
+}
+
+Strings undecodable_symbols(Arena *arena, Objects objects, const Pattern *pattern)
+{
+    Strings symbols = {0};
+    const char *word = mangled_word(arena, pattern);
+    EACH (object, objects)
+        EACH (symbol, (*object)->functions)
+            if (*word != '0' && strstr(symbol->name, word) && !is_fragment(symbol->name) &&
+                is_undecodable(symbol->name))
+                PUSH(arena, symbols, symbol->name);
+    return symbols;
+}
+
+const char *explain_undecodable(Arena *arena, const Pattern *pattern, Strings symbols)
+{
+    const char *first = symbols.items[0], *word = mangled_word(arena, pattern);
+    return format(arena,
+                  "the symbol %s%s holds the name '%s', but does not demangle, so it is not matched; if it is meant, "
+                  "add the name \"%.*s*\"",
+                  first, symbols.count > 1 ? ", among others," : "", pattern->text,
+                  (int)(strstr(first, word) + strlen(word) - first), first);
+}
+
 static bool has_dwarf(const Object *object)
 {
     DebugInfo info = debug_info_open(object->path);
@@ -56,26 +86,33 @@ bool fail_on_unmatched(Arena *arena, const Program *program, Objects searched, c
         return FAIL_AT(error, place, "no overload is '%s'\n  there are: %s", pattern->text,
                        join_some(arena, overloads, 8));
 
-    Strings callers = {0};
+    Strings undecodable = undecodable_symbols(arena, searched, pattern);
+    if (undecodable.count)
+        return FAIL_AT(error, place, "no function named '%s'\n  %s", pattern->text,
+                       explain_undecodable(arena, pattern, undecodable));
+
+    Inliners inliners = {0};
     EACH (object, searched)
         if (searched.count == 1 || !object_is_system(*object))
-            find_inliners(arena, *object, &(InlineQuery){.pattern = pattern, .callers = &callers}, 1);
-    if (callers.count)
+            find_inliners(arena, *object, &(InlineQuery){.pattern = pattern, .found = &inliners}, 1);
+    if (inliners.callers.count)
         return FAIL_AT(error, place,
                        "'%s' is inlined everywhere, so it is never called: it is part of %s\n"
-                       "  measure a caller, or mark it noinline",
-                       pattern->text, join_some(arena, callers, 6));
+                       "  measure a caller, or %s",
+                       pattern->text, join_some(arena, inliners.callers, 6), inlining_remedy(&inliners));
 
     const Object *first = searched.items[0];
     bool is_program = first == program->executable;
     const char *name = is_program ? program->name : first->path, *cause = "";
+    const char *hint = nearest_spelling(arena, searched, pattern);
     if (first->is_stripped)
         cause = format(
             arena, "\n  %s is stripped: use an unstripped build, install its debug symbols, or give an address", name);
     else if (!has_dwarf(first))
         cause = "\n  it may have been inlined; build with -g, and profrun can tell";
+    else if (!*hint)
+        cause = "\n  if the source has it, the compiler dropped it, or folded it into an identical function";
     return FAIL_AT(error, place, "no function named '%s' in %s%s%s%s\n  `profrun list %s` shows them all.%s",
-                   pattern->text, name, searched.count > 1 ? " or its libraries" : "",
-                   nearest_spelling(arena, searched, pattern), cause, name,
+                   pattern->text, name, searched.count > 1 ? " or its libraries" : "", hint, cause, name,
                    is_program ? " For a plug-in, or a program that this one starts, set 'object'." : "");
 }

@@ -7,3 +7,8 @@
 /* Always false. */
 bool fail_on_unmatched(Arena *arena, const Program *program, Objects searched, const Pattern *pattern, Place place,
                        Error *error);
+
+/* The symbols that hold the pattern's last name, and do not demangle. */
+Strings undecodable_symbols(Arena *arena, Objects objects, const Pattern *pattern);
+/* Of at least one of those. */
+const char *explain_undecodable(Arena *arena, const Pattern *pattern, Strings symbols);

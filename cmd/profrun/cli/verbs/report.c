@@ -81,6 +81,9 @@ static bool add_run(Arena *arena, const Arguments *arguments, Reporting *reporti
         warn_of_run(arguments, &stored, !table->has_notes);
     EACH (warning, stored.record.warnings)
         PUSH(arena, reporting->warnings, *warning);
+    EACH (region, stored.record.regions)
+        if (region->file_warning)
+            PUSH(arena, reporting->warnings, region->file_warning);
     return true;
 }
 

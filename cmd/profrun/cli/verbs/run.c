@@ -57,8 +57,10 @@ static int run(Arena *arena, const Arguments *arguments)
     FinishedRun finished;
     StoredRun stored;
     if (!pipeline_place_rank(arena, &profile, &asked, &error) || !check_rank(arguments, asked.rank, &error) ||
-        !gate_from_arguments(arena, arguments, &profile, &gate, &error) ||
-        !pipeline_run(arena, &profile, &asked, &finished, &error) ||
+        !gate_from_arguments(arena, arguments, &profile, &gate, &error))
+        return complain(&error);
+    profile.pins = gate.pins;
+    if (!pipeline_run(arena, &profile, &asked, &finished, &error) ||
         !stored_run_open(arena, finished.folder, &stored, &error))
         return complain(&error);
     int status = finished.interruption ? -finished.interruption : verdict_of(&stored.record).run_status;

@@ -52,7 +52,15 @@ static void dump_before_kill(void *self)
 
 static void on_reaped(void *self, pid_t pid)
 {
-    supervisor_have_relay(&((Session *)self)->tracees, pid, true);
+    Session *session = self;
+    supervisor_have_relay(&session->tracees, pid, true);
+    session->has_main_ended |= pid == session->measurement->outcome.pid;
+}
+
+static void hand_over_log(void *self)
+{
+    const Session *session = self;
+    log_hand_over(&session->log, session->plan->follows_exec);
 }
 
 static ProcessRole role_of(void *self, pid_t pid)
@@ -63,7 +71,8 @@ static ProcessRole role_of(void *self, pid_t pid)
         return PROCESS_ENGINES;
     /* A process in the middle of exec has no command line, and may be about to be valgrind again. */
     Text command = procfs_read(&arena, pid, "cmdline");
-    const char *option = format(&arena, "--log-file=%s/", replaced(&arena, session->execution->workspace, "%", "%%"));
+    const char *option =
+        format(&arena, "--callgrind-out-file=%s/", replaced(&arena, session->execution->workspace, "%", "%%"));
     return command.length == 0 || memmem(command.data, command.length, option, strlen(option)) ? PROCESS_MEASURED
                                                                                                : PROCESS_OTHER;
 }
@@ -134,21 +143,26 @@ static bool run_once(Execution execution, CallgrindPlan *plan, Measurement *meas
                        .measurement = measurement,
                        .listener = -1,
                        .processes = TABLE(int64_t, LoggedProcess)};
+    LoadedObjects loaded = loaded_open(job->program);
+    plan->splitter.loaded = &loaded;
     bool ok = open_session(&session, error);
     if (ok) {
         if (plan->beginning == BEGIN_AT_ONCE)
             measurement_note_beginning(measurement, "the start", plan->beginning_reason);
         measurement->command = callgrind_command(job, plan, execution.workspace);
-        Watcher watcher = {&session, session.tracees.events, serve, on_reaped, dump_before_kill, role_of, true};
+        Watcher watcher = {&session, session.tracees.events, serve, on_reaped, dump_before_kill, role_of,
+                           true,     hand_over_log};
         ok = launch_run(&execution.launch, measurement->command, &watcher, &measurement->outcome, error);
     }
     if (ok) {
-        log_drain(&session.log);
-        session_follow_log(&session);
-        *never_attached = session.tracees.failure && !session.tracees.any_attached && !session.log.failure;
+        while (log_drain(&session.log))
+            session_follow_log(&session);
+        *never_attached = session.tracees.failure && !session.tracees.any_attached && !session.log.complaints.failure;
         ok = final_checks(&session, error);
     }
     close_session(&session);
+    loaded_close(&loaded);
+    plan->splitter.loaded = NULL;
     return ok;
 }
 

@@ -2,8 +2,11 @@
 
 #include <sys/wait.h>
 
-#include "base/files.h"
 #include "engines/callgrind/collecting/accounts.h"
+#include "engines/callgrind/function_options.h"
+#include "engines/callgrind/namesakes.h"
+#include "engines/callgrind/repetition.h"
+#include "launch/signals.h"
 
 enum { MANY_CONTEXTS = 10000 };
 
@@ -14,43 +17,77 @@ static void warn_of_lost_counts(Session *session)
     const Outcome *outcome = &measurement->outcome;
     bool was_saved = session->was_killed && session->plan->valgrind.vgdb;
     EACH_ROW (const LoggedProcess, process, session->processes) {
-        bool is_main = process->pid == outcome->pid;
-        bool was_killed =
-            is_main ? WIFSIGNALED(outcome->status) && WTERMSIG(outcome->status) == SIGKILL : !process->at_exec;
         if (process->has_ended || measurement->stopped)
             continue;
-        if (was_killed && !process->at_exec && process->is_counting && !was_saved && !session->tracees.is_finished)
+        bool is_main = process->pid == outcome->pid;
+        bool has_left =
+            is_main && (process->at_exec || !WIFSIGNALED(outcome->status) || WTERMSIG(outcome->status) != SIGKILL);
+        bool has_lost = !process->at_exec && process->is_counting && !was_saved && !session->tracees.is_finished;
+        if (has_lost && has_left) {
+            session_warn_of_unseen_exec(session);
+        } else if (has_lost) {
+            measurement->lost_counts = true;
             WARN(arena, measurement->warnings,
-                 "process %lld was killed by SIGKILL, so its counts since its last dump are lost",
-                 (long long)process->pid);
-        else if (is_main && (!was_killed || process->at_exec))
+                 "process %lld was killed by SIGKILL%s, so its counts since its last dump are lost",
+                 (long long)process->pid,
+                 is_main || session->plan->follows_exec ? "" : ", or made the exec system call itself");
+        }
+        if (has_left)
             WARN(arena, measurement->warnings,
                  "the program replaced itself by exec, and what ran after that was not measured; %s",
                  session->plan->follows_exec ? "`children` skips it" : "set `children: yes` to follow it");
     }
 }
 
-/* A plug-in's function of the same name would flip the toggle back, inside the region. */
-static void check_toggle(Session *session)
+/* Whether the region's stack led to an exec. A child that only forks stays in the region. */
+static bool starts_program(const Costs *costs)
 {
-    Error ignored;
-    SCRATCH(arena);
-    const Target *target = session->plan->regions.items[0].target;
-    EACH (path, session->loaded) {
-        bool is_known = is_valgrind_object(*path);
-        EACH (object, session->job->program->objects)
-            is_known |= equal((*object)->path, *path);
-        Object *object = is_known ? NULL : object_open(&arena, *path, &ignored);
-        if (!object)
-            continue;
-        const char *namesake = entries_namesake((Objects){&object, 1, 1}, target->functions);
-        object_close(object);
-        if (namesake)
-            WARN(session->job->arena, session->measurement->warnings,
-                 "region '%s': %s, which the program loaded, also has a '%s'; if the region calls that one, its cost "
-                 "is missing. Set `children: yes`, which makes profrun tell the two apart",
-                 target->region->name.text, *path, namesake);
-    }
+    EACH_ROW (const Call, call, costs->calls)
+        if (is_exec_function(costs_function(costs, call->key.callee)->key.name))
+            return true;
+    return false;
+}
+
+static void warn_of_started_programs(const Session *session, const MeasuredRegion *region)
+{
+    const CallgrindPlan *plan = session->plan;
+    bool is_whole = !plan->uses_markers && !session->collector.markers_appeared && session->job->targets->implicit;
+    EACH (target, session->job->targets->regions)
+        is_whole |= target->kind == REGION_PROGRAM && !plan->uses_markers && !session->job->targets->implicit &&
+                    equal(target->region->name.text, region->name);
+    if (!session->child_reached_exec || session->job->profile->children == NO || (is_whole && plan->follows_exec) ||
+        !starts_program(&region->tally.costs))
+        return;
+    WARN(session->job->arena, session->measurement->warnings,
+         "region '%s' starts another program, whose work is not in it; %s", region->name,
+         is_whole ? "set `children: yes` to count that, or `children: no` to leave it out"
+         : plan->follows_exec
+             ? "measure that in a region of its own"
+             : "measure that in a region of its own, with `object`, or set `children: no` to leave it out");
+}
+
+static void warn_of_settings(const Session *session)
+{
+    Arena *arena = session->job->arena;
+    const CallgrindPlan *plan = session->plan;
+    Strings *warnings = &session->measurement->warnings;
+    bool has_children = session->processes.count > 1;
+    if (plan->splitter.max_chained_contexts > MANY_CONTEXTS)
+        WARN(arena, *warnings,
+             "the regions' functions are reached by %s chains of callers, which makes the run slow; lower "
+             "`entry-depth`, or measure one function at a time%s",
+             with_commas(arena, (int64_t)plan->splitter.max_chained_contexts),
+             plan->regions.count > 1 ? " with -r" : "");
+    if (!plan->valgrind.vgdb && plan->separates_threads && has_children)
+        WARN(arena, *warnings, "without vgdb, a child that is forked while other threads run repeats their counts");
+    if (plan->crashing_symbol && has_children && (!plan->valgrind.vgdb || session->collector.markers_appeared))
+        WARN(arena, *warnings,
+             "callgrind cannot watch for fork in a program with the name '%s', so a child's counts may be wrong; give "
+             "that function an ASCII symbol",
+             plan->crashing_symbol);
+    if (session->markers.table && session->markers.table->calls_leaked &&
+        (session->job->profile->events & EVENT_SYSCALLS))
+        WARN(arena, *warnings, "system calls made between the markers may be counted in them");
 }
 
 bool final_checks(Session *session, Error *error)
@@ -58,8 +95,8 @@ bool final_checks(Session *session, Error *error)
     Arena *arena = session->job->arena;
     Measurement *measurement = session->measurement;
     const Outcome *outcome = &measurement->outcome;
-    if (session->log.failure)
-        return FAIL(error, "%s", session->log.failure);
+    if (session->log.complaints.failure)
+        return FAIL(error, "%s", session->log.complaints.failure);
     if (session->tracees.failure && !outcome->timed_out && !outcome->interrupted)
         return FAIL(error, "%s", session->tracees.failure);
     if (session->has_failed && strstr(session->failure.message, session->execution->workspace))
@@ -73,24 +110,22 @@ bool final_checks(Session *session, Error *error)
             error, WEXITSTATUS(outcome->status) >= STATUS_CANNOT_RUN ? WEXITSTATUS(outcome->status) : STATUS_FAILED,
             "valgrind could not start %s", session->job->program->name);
 
-    EACH (warning, session->log.warnings)
+    if (!session->began && WIFSIGNALED(outcome->status) && !outcome->timed_out && !outcome->interrupted &&
+        WTERMSIG(outcome->status) != SIGKILL)
+        return FAIL(error, "valgrind died of %s before it started %s", signal_name(arena, WTERMSIG(outcome->status)),
+                    session->job->program->name);
+
+    EACH (warning, session->log.complaints.warnings)
         WARN(arena, measurement->warnings, "%s", *warning);
     warn_of_lost_counts(session);
-    if (session->plan->splitter.max_chained_contexts > MANY_CONTEXTS)
-        WARN(arena, measurement->warnings,
-             "the regions' functions are reached by %s chains of callers, which makes the run slow; lower "
-             "`entry-depth`, or measure one "
-             "function at a time with -r",
-             with_commas(arena, (int64_t)session->plan->splitter.max_chained_contexts));
-    if (!session->plan->valgrind.vgdb && session->plan->separates_threads && session->processes.count > 1)
-        WARN(arena, measurement->warnings,
-             "without vgdb, a child that is forked while other threads run repeats their counts");
-    if (session->markers.table && session->markers.table->calls_leaked &&
-        (session->job->profile->events & EVENT_SYSCALLS))
-        WARN(arena, measurement->warnings, "system calls made between the markers may be counted in them");
-    check_toggle(session);
+    warn_of_settings(session);
+    check_loaded_objects(session);
     if (!accounts_finish(&session->collector, error))
         return false;
+    EACH (region, measurement->regions) {
+        warn_of_started_programs(session, region);
+        warn_of_repetition(arena, session->plan->splitter.loaded, region, &measurement->warnings);
+    }
     measurement_note_beginning(measurement, "never", "nothing that starts it was reached");
     return true;
 }

@@ -35,9 +35,10 @@ typedef struct {
     bool uses_markers;     /* they are the regions */
     bool may_meet_markers; /* or may turn out to be, in a library that is loaded later */
     bool toggles, separates_threads, follows_exec;
-    bool spans_threads;     /* some region does */
-    bool takes_whole_dumps; /* some region counts whatever runs, on any thread */
-    unsigned macros;        /* the CALLGRIND_* macros in the program */
+    const char *crashing_symbol; /* one that rules out options for single functions; or NULL */
+    bool spans_threads;          /* some region does */
+    bool takes_whole_dumps;      /* some region counts whatever runs, on any thread */
+    unsigned macros;             /* the CALLGRIND_* macros in the program */
     Beginning beginning;
     const char *beginning_reason;
     Entries triggers;       /* for BEGIN_LATE */

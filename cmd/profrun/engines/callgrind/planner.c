@@ -2,7 +2,10 @@
 
 #include "base/files.h"
 #include "engines/callgrind/command_line.h"
+#include "engines/callgrind/extra_options.h"
+#include "engines/callgrind/function_options.h"
 #include "engines/markers.h"
+#include "engines/stack_switching.h"
 #include "symbols/demangle.h"
 
 enum { DEFAULT_DEPTH = 12, MAX_OPTION_ENTRIES = 5000 };
@@ -47,6 +50,7 @@ static RegionPlan plan_region(const Job *job, CallgrindPlan *plan, const Target 
     if (target->kind == REGION_FUNCTIONS)
         add_members(arena, plan, all_threads ? &region_plan.counter : &region_plan.selector, target);
     add_role(arena, plan, &region_plan.selector, target->exclude, ROLE_EXCLUDE, !region_plan.selector.everything);
+    add_role(arena, plan, &region_plan.selector, target->run_by_loader, ROLE_EXCLUDE, false);
     if (all_threads)
         add_role(arena, plan, &region_plan.counter, target->exclude, ROLE_EXCLUDE, true);
     add_role(arena, plan, &region_plan.from, target->from, ROLE_MEMBER, false);
@@ -95,10 +99,12 @@ static bool check_region(const Job *job, const RegionPlan *region_plan, Error *e
     if (region->skip + region->count >
         profile->max_dumps / (region_plan->dumps_before || region_plan->selector.everything ? 2 : 1))
         return FAIL_AT(error, place,
-                       "region '%s' needs a dump for each of %s, which is past `max-dumps` (%s)\n"
-                       "  raise that, or pass over the warm-up with `instr-atstart: {function: NAME}`",
+                       "region '%s' needs a dump for each of %s, which is past `max-dumps` (%s)\n  raise that%s",
                        region->name.text, counted(job->arena, region->skip + region->count, "call"),
-                       with_commas(job->arena, profile->max_dumps));
+                       with_commas(job->arena, profile->max_dumps),
+                       profile->start == START_AT_FUNCTION || !region->skip
+                           ? ""
+                           : ", or pass over the warm-up with `instr-atstart: {function: NAME}`");
     return (!dumps_at_members || check_window_names(job, region, target->functions, error)) &&
            check_window_names(job, region, target->from, error) && check_window_names(job, region, target->to, error);
 }
@@ -172,7 +178,7 @@ static void choose_idle_stop(const Job *job, CallgrindPlan *plan)
 {
     const char *wish = getenv("PROFRUN_IDLE_STOP");
     plan->stops_when_idle = job->profile->start == START_AUTO && plan->beginning == BEGIN_LATE &&
-                            !plan->whole_triggers.count && !program_user_of(job->program, "swapcontext");
+                            !plan->whole_triggers.count && !find_stack_switching(job->program).object;
     plan->is_eager = wish && equal(wish, "eager");
 }
 
@@ -239,6 +245,10 @@ static void warn_of_settings(const Job *job, const CallgrindPlan *plan, Strings 
         WARN(arena, *warnings,
              "the program has CALLGRIND_* macros that switch instrumentation or zero the counts, which cuts into the "
              "regions; say where to begin with `instr-atstart: yes` or `no`");
+    if (job->program->executable && job->program->executable->machine == EM_AARCH64)
+        WARN(arena, *warnings,
+             "on AArch64, callgrind is reported to miss some returns, so a region may take in what follows it; check "
+             "it against markers, or measure on x86-64");
     if (profile->collect_atstart == UNSET && (plan->macros & MACRO_TOGGLE))
         WARN(arena, *warnings,
              "the program has CALLGRIND_TOGGLE_COLLECT, and collection starts on, so what it brackets is left out; for "
@@ -289,6 +299,38 @@ static void plan_regions(const Job *job, CallgrindPlan *plan)
     plan->toggles = can_toggle(job, plan);
 }
 
+/* Without options for single functions there is no toggle, no long chain and no dump. Contexts still work. */
+static bool avoid_crashing_symbol(const Job *job, CallgrindPlan *plan, Error *error)
+{
+    const char *symbol = find_crashing_symbol(job->program, function_options(job, plan));
+    if (!symbol)
+        return true;
+    EACH (region_plan, plan->regions) {
+        const Target *target = region_plan->target;
+        if (target->kind != REGION_MARKER && (region_plan->counts_calls || region_plan->spans_threads))
+            return FAIL_AT(
+                error, target->region->name.place,
+                "region '%s' needs callgrind to watch for its functions, and callgrind then crashes on the "
+                "name '%s', which is not ASCII\n"
+                "  give that function an ASCII symbol, as with __asm__(\"name\"); or do without `from`, `skip`, "
+                "`count`, `threads: all` and `separate: [calls]`",
+                target->region->name.text, demangle(job->arena, symbol));
+    }
+    plan->crashing_symbol = symbol;
+    plan->toggles = false;
+    plan->splitter.chained = TABLE(Name, Name);
+    return true;
+}
+
+static bool check_sanitizer(const Job *job, Error *error)
+{
+    const Object *sanitized = program_holder_of(job->program, "__asan_init");
+    return !sanitized || FAIL(error,
+                              "%s is built with AddressSanitizer, which cannot run under valgrind\n"
+                              "  build it without -fsanitize=address",
+                              sanitized == job->program->executable ? job->program->name : sanitized->path);
+}
+
 static const char *describe(Arena *arena, const CallgrindPlan *plan)
 {
     static const char *const beginnings[] = {"at once", "at the first entry of a function, through vgdb",
@@ -312,13 +354,16 @@ bool callgrind_plan(const Job *job, Plan *common, Error *error)
     plan->may_meet_markers = job->targets->implicit && !plan->uses_markers && !plan->macros &&
                              job->profile->collect_atstart != NO &&
                              (plan->follows_exec || program_user_of(job->program, "dlopen"));
-    if (!check_extra_options(job->profile->valgrind_args, error) || !markers_check(job, error) ||
-        !valgrind_find(arena, job->profile, &plan->valgrind, error))
+    if (!check_sanitizer(job, error) ||
+        !check_extra_options(arena, job->profile->valgrind_args, &common->warnings, error) ||
+        !markers_check(job, error) || !valgrind_find(arena, job->profile, &plan->valgrind, error))
         return false;
     plan_regions(job, plan);
     EACH (region_plan, plan->regions)
         if (!check_region(job, region_plan, error))
             return false;
+    if (!avoid_crashing_symbol(job, plan, error))
+        return false;
     list_roles(job, plan);
     choose_triggers(job, plan);
     if (!callgrind_choose_beginning(job, plan, error))

@@ -8,15 +8,26 @@
 
 enum { MANY_SWITCHES = 200 };
 
+static const char *dump_limit_remedy(const Session *session)
+{
+    const Profile *profile = session->job->profile;
+    if (session->collector.markers_appeared && !(profile->separate & SEPARATE_CALLS) &&
+        markers_count(&session->markers) > 1)
+        return "each change from one marker to another takes one; measure one marker at a time with -r NAME";
+    bool lacks_count = false;
+    EACH (region_plan, session->plan->regions)
+        lacks_count |= !region_plan->target->region->count;
+    return lacks_count
+               ? "each call or window takes one or two; set `count`, or choose a function that is called less often"
+               : "each call or window takes one or two; raise the limit, or lower `skip` and `count`";
+}
+
 static void check_dump_limit(Session *session)
 {
     const Job *job = session->job;
     if (session->collector.dumps <= job->profile->max_dumps || session->measurement->stopped)
         return;
-    const char *remedy =
-        session->collector.markers_appeared && !(job->profile->separate & SEPARATE_CALLS)
-            ? "each change from one marker to another takes one; measure one marker at a time with -r NAME"
-            : "each call or window takes one or two; set `count`, or choose a function that is called less often";
+    const char *remedy = dump_limit_remedy(session);
     session->measurement->stopped =
         format(job->arena, "the program was stopped after %s dumps, the limit of `max-dumps`: %s",
                with_commas(job->arena, job->profile->max_dumps), remedy);
@@ -27,7 +38,9 @@ static void take_dump(Session *session, LoggedProcess *process)
     SCRATCH(arena);
     DumpKind kind = DUMP_OTHER;
     pid_t pid = (pid_t)process->pid;
-    bool takes = !session->has_failed && !session->measurement->stopped, ok = true;
+    /* The marker library counts calls until the program has ended, so the last few dumps are taken too. */
+    bool takes = !session->has_failed && (!session->measurement->stopped || session->collector.markers_appeared),
+         ok = true;
     EACH (name, process->files) {
         const char *path = path_join(&arena, session->execution->workspace, *name);
         ok = ok && (!takes ||
@@ -36,6 +49,7 @@ static void take_dump(Session *session, LoggedProcess *process)
     }
     process->files.count = 0;
     process->at_exec = kind == DUMP_AT_EXEC;
+    session->child_reached_exec |= process->at_exec && pid != session->measurement->outcome.pid;
     process->has_ended = kind == DUMP_AT_END;
     if (ok && process->has_ended)
         ok = accounts_end_process(&session->collector, pid, &session->failure);
@@ -63,12 +77,29 @@ static void note_switch(Session *session, LoggedProcess *process, bool is_on)
              "`instr-atstart: yes` or `no`");
     if (is_on || ++session->program_switches != MANY_SWITCHES)
         return;
-    const char *warning =
+    const char *warning = format(
+        arena,
         "the program has switched instrumentation off and on hundreds of times, and each time valgrind translates it "
-        "anew, which costs time and memory; "
-        "use profrun_begin and profrun_end from libprofrun, or CALLGRIND_TOGGLE_COLLECT with `collect-atstart: no`";
+        "anew, which costs time and memory; use profrun_begin and profrun_end from libprofrun, or "
+        "CALLGRIND_TOGGLE_COLLECT%s",
+        session->job->profile->collect_atstart == NO ? "" : " with `collect-atstart: no`");
     session->execution->launch.say(format(arena, "warning: %s", warning));
     PUSH(arena, session->measurement->warnings, warning);
+}
+
+void session_warn_of_unseen_exec(Session *session)
+{
+    const char *symbol = session->plan->crashing_symbol;
+    Arena *arena = session->job->arena;
+    WARN(
+        arena, session->measurement->warnings,
+        "a process replaced itself by exec, and its counts since its last dump are lost: %s",
+        symbol
+            ? format(
+                  arena,
+                  "callgrind cannot watch for exec in a program with the name '%s'; give that function an ASCII symbol",
+                  symbol)
+            : "it made the system call itself; call libc's execve instead");
 }
 
 static void follow(Session *session, const LogEvent *event)
@@ -78,6 +109,8 @@ static void follow(Session *session, const LogEvent *event)
     switch (event->kind) {
     case LOG_BEGAN:
         session->began = true;
+        if (process->is_counting && !process->at_exec && !process->has_ended && !session->tracees.is_finished)
+            session_warn_of_unseen_exec(session);
         *process = (LoggedProcess){.pid = event->pid, .is_counting = session->plan->beginning == BEGIN_AT_ONCE};
         session->has_failed =
             session->has_failed || !accounts_close_windows(&session->collector, event->pid, &session->failure);
@@ -87,8 +120,11 @@ static void follow(Session *session, const LogEvent *event)
         supervisor_attach(&session->tracees, event->pid);
         break;
     case LOG_LOADED:
-        if (session->plan->toggles)
-            strings_add_once(arena, &session->loaded, intern(event->text));
+        strings_add_once(arena, &session->loaded, intern(event->text));
+        break;
+    case LOG_DUMPING:
+        session->is_main_ending |=
+            event->pid == session->measurement->outcome.pid && ends_with(event->text, " (Prg.Term.)...");
         break;
     case LOG_DUMP_FILE:
         PUSH(arena, process->files, copy(arena, event->text));
@@ -113,9 +149,10 @@ static void follow(Session *session, const LogEvent *event)
     }
 }
 
+/* Splitting the last dump can take long. It waits until the program is gone, so that a signal can end it. */
 void session_follow_log(Session *session)
 {
     LogEvent event;
-    while (log_next(&session->log, &event))
+    while ((!session->is_main_ending || session->has_main_ended) && log_next(&session->log, &event))
         follow(session, &event);
 }

@@ -24,11 +24,16 @@ typedef struct {
     Markers markers;
     int listener;
     Table processes;          /* LoggedProcess, by pid */
-    Strings loaded;           /* objects that were not known before the run */
+    Strings loaded;           /* the paths of the objects that any process loaded */
     int64_t program_switches; /* how often the program itself switched instrumentation off */
     bool began, has_failed, was_killed;
+    bool is_main_ending, has_main_ended; /* it has begun its last dump; it is gone */
+    bool child_reached_exec;
     Error failure; /* the first; later dumps are thrown away */
 } Session;
 
 /* Acts on all that the log has queued. */
 void session_follow_log(Session *session);
+
+/* For an exec that no dump came before. */
+void session_warn_of_unseen_exec(Session *session);

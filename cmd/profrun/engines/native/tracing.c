@@ -47,7 +47,7 @@ void tracing_add_regions(Tracing *tracing, const Plan *plan, Measurement *measur
 {
     const Job *job = tracing->job;
     if (markers_are_regions(job)) {
-        MarkerRegions regions = markers_regions(job, &tracing->markers, &measurement->warnings);
+        MarkerRegions regions = markers_regions(job, &tracing->markers, measurement);
         EACH (marked, regions)
             PUSH(job->arena, measurement->regions, marked->region);
     } else {

@@ -2,41 +2,71 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "engines/valgrind/complaints.h"
 
 #define REPLAY_BEGAN "profrun: a replay began"
 #define REPLAY_ENDED "profrun: the replay ended"
 
+enum { VALGRINDS_DESCRIPTORS = 12 };
+
+/* valgrind raises the limit on descriptors if it can, and keeps the highest for itself. */
+int log_descriptor(void)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    return (int)MIN(limit.rlim_cur + VALGRINDS_DESCRIPTORS, limit.rlim_max) - 1;
+}
+
 bool log_open(Log *log, const char *workspace, Error *error)
 {
-    *log = (Log){.fd = -1};
-    log->partial.arena = log->queue.arena = log->current.arena = &log->arena;
-    const char *fifo = path_join(&log->arena, workspace, "log");
+    *log = (Log){.fd = -1, .writer = -1};
+    log->partial.arena = log->queue.arena = log->current.arena = log->complaints.arena = &log->arena;
     log->kept_path = path_join(&log->arena, workspace, "valgrind.log");
-    /* Open for writing too, so that it never reads as ended between one process and the next. */
-    if ((mkfifo(fifo, 0600) == 0 || errno == EEXIST) && (log->fd = open(fifo, O_RDWR | O_NONBLOCK | O_CLOEXEC)) >= 0)
-        log->kept = fopen(log->kept_path, "we");
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return FAIL(error, "cannot make a pipe: %s", strerror(errno));
+    log->fd = ends[0];
+    log->writer = ends[1];
+    fcntl(log->fd, F_SETFL, O_NONBLOCK);
+    log->kept = fopen(log->kept_path, "we");
     return log->kept || FAIL(error, "cannot write in %s: %s", workspace, strerror(errno));
+}
+
+void log_hand_over(const Log *log, bool follows_exec)
+{
+    int number = log_descriptor();
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){(rlim_t)number + 1, limit.rlim_max});
+    dup2(log->writer, number);
+    /* Or the next valgrind would raise the limit again, and leave the log within the program's reach. */
+    if (follows_exec)
+        limit.rlim_max = (rlim_t)number + 1;
+    setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 void log_close(Log *log)
 {
-    if (log->fd >= 0)
+    if (log->fd >= 0) {
         close(log->fd);
+        close(log->writer);
+    }
     if (log->kept)
         fclose(log->kept);
     arena_release(&log->arena);
 }
 
-void log_drain(Log *log)
+bool log_drain(Log *log)
 {
     char buffer[65536];
     ssize_t length = read(log->fd, buffer, sizeof buffer);
     if (length <= 0)
-        return;
+        return false;
     const char *last = memrchr(buffer, '\n', (size_t)length);
     size_t whole = last ? (size_t)(last + 1 - buffer) : 0;
     if (last) {
@@ -45,6 +75,7 @@ void log_drain(Log *log)
         log->partial.length = 0;
     }
     text_add_bytes(&log->partial, buffer + whole, (size_t)length - whole);
+    return true;
 }
 
 void log_add(Log *log, const char *lines)
@@ -58,54 +89,6 @@ void log_note_replay(Log *log, pid_t pid, bool has_begun)
 {
     SCRATCH(arena);
     log_add(log, format(&arena, "--%d-- %s", pid, has_begun ? REPLAY_BEGAN : REPLAY_ENDED));
-}
-
-static void explain(Log *log, const char *line)
-{
-    static const char dwarf[] =
-        "this valgrind cannot read the DWARF 5 that clang writes; build with -gdwarf-4, or use a newer valgrind";
-    static const struct {
-        const char *sign, *meaning;
-        bool is_fatal;
-    } signs[] = {
-        {"unhandled dwarf2 abbrev form code", dwarf, false},
-        {"unhandled DW_FORM", dwarf, false},
-        {"Possibly corrupted debuginfo file", dwarf, true},
-        {"Serious error when reading debug info",
-         "valgrind could not read some debug information, so names or lines may be missing; for clang's DWARF 5, build "
-         "with -gdwarf-4",
-         false},
-        {"Unrecognised instruction",
-         "the program ran an instruction that valgrind does not support, such as AVX-512; build it without "
-         "-march=native, or with -mno-avx512f",
-         false},
-        {"can not open cache simulation output file",
-         "callgrind could not write its output: the disk under TMPDIR is full, or the program changed its user or root "
-         "folder",
-         true},
-        {"cannot create shared_mem file",
-         "valgrind could not write in the temporary folder: the disk under TMPDIR is full, or the program changed its "
-         "user or root folder",
-         true},
-        {"bytes to shared mem", "valgrind could not write in the temporary folder: the disk under TMPDIR is full",
-         true},
-        {"Max number of threads is too low",
-         "the program has too many threads for valgrind; add `valgrind: {args: [--max-threads=N]}`", true},
-        {"out of memory", "valgrind ran out of memory", true},
-        {"post_signal): Assertion",
-         "callgrind failed, because instrumentation was switched inside a signal handler; use `instr-atstart: yes`",
-         true},
-        {"): Assertion '", "valgrind failed one of its own checks", true},
-        {"the 'impossible' happened", "valgrind failed one of its own checks", true},
-    };
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        if (!strstr(line, signs[i].sign))
-            continue;
-        if (!signs[i].is_fatal)
-            strings_add_once(&log->arena, &log->warnings, signs[i].meaning);
-        else if (!log->failure)
-            log->failure = signs[i].meaning;
-    }
 }
 
 /* Takes "==PID== " or "--PID-- " off a line. */
@@ -123,6 +106,7 @@ static bool recognise(const char *message, LogEvent *event)
         LogKind kind;
     } kinds[] = {
         {"Dump to ", LOG_DUMP_FILE},
+        {"Start dumping at BB ", LOG_DUMPING},
         {"Dumping done.", LOG_DUMPED},
         {"Reading syms from ", LOG_LOADED},
         {"(action at startup) vgdb me", LOG_WAITING},
@@ -164,10 +148,14 @@ bool log_next(Log *log, LogEvent *event)
         const char *line = text_string(&log->current), *message = without_prefix(line, &event->pid);
         if (!is_routine(line, message))
             fprintf(log->kept, "%s\n", line);
-        if (event->pid > 0 && recognise(message, event))
+        if (event->pid > 0 && recognise(message, event)) {
+            if (event->kind == LOG_LOADED)
+                complaints_note_object(&log->complaints, event->text);
             return true;
-        if (!starts_with(message, "Command: ") && !starts_with(message, "Start dumping"))
-            explain(log, message);
+        }
+        /* What the program prints through valgrind begins with **PID**. */
+        if (!starts_with(line, "**"))
+            complaints_read(&log->complaints, message);
     }
     log->queue.length = log->queue_start = 0;
     return false;

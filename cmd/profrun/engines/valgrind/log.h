@@ -1,18 +1,22 @@
-/* valgrind's log, which all its processes write to one FIFO. It is how profrun learns of dumps and of new
- * processes, in the order that they happened. When profrun falls behind, the full FIFO holds the program
- * back, so dumps never pile up on the disk. */
+/* valgrind's log, which all its processes write to one pipe. It is how profrun learns of dumps and of new
+ * processes, in the order that they happened. When profrun falls behind, the full pipe holds the program
+ * back, so dumps never pile up on the disk.
+ *
+ * valgrind never closes the descriptor that it first gets for its log. So that is one of those that it hides from the
+ * program, which then finds its own descriptors as they would be in a plain run. */
 #pragma once
 
 #include <stdio.h>
 #include <sys/types.h>
 
 #include "base/error.h"
-#include "base/text.h"
+#include "engines/valgrind/complaints.h"
 
 typedef enum {
     LOG_BEGAN,       /* a program, at the start or after exec */
     LOG_WAITING,     /* for vgdb: such a program, or a forked child */
     LOG_LOADED,      /* `text` is an object's path */
+    LOG_DUMPING,     /* `text` ends with the reason */
     LOG_DUMP_FILE,   /* `text` is its name in the workspace */
     LOG_DUMPED,      /* those files are whole */
     LOG_ZEROED,      /* by the program */
@@ -30,20 +34,23 @@ typedef struct {
 
 typedef struct {
     Arena arena;
-    int fd;
-    FILE *kept; /* valgrind.log: all but the routine lines */
+    int fd, writer; /* the second stays open, so that the first never reads as ended */
+    FILE *kept;     /* valgrind.log: all but the routine lines */
     const char *kept_path;
     Text partial, queue, current;
     size_t queue_start;
-    const char *failure; /* in plain words: why valgrind gave up; or NULL */
-    Strings warnings;
+    Complaints complaints;
 } Log;
 
 bool log_open(Log *log, const char *workspace, Error *error);
+/* The descriptor on which valgrind finds the log. */
+int log_descriptor(void);
+/* Puts it there. For the child that is about to become valgrind. */
+void log_hand_over(const Log *log, bool follows_exec);
 void log_close(Log *log);
-/* Queues what the FIFO holds. */
-void log_drain(Log *log);
-/* Queues what a monitor command printed, which does not go to the FIFO. */
+/* Queues what the pipe holds. Returns whether that was anything. */
+bool log_drain(Log *log);
+/* Queues what a monitor command printed, which does not go to the pipe. */
 void log_add(Log *log, const char *lines);
 /* Queues LOG_REPLAY_BEGAN or LOG_REPLAY_ENDED, behind all that the stopped process has written. */
 void log_note_replay(Log *log, pid_t pid, bool has_begun);

@@ -1,8 +1,9 @@
 #include "render/tables/annotate.h"
 
 #include "base/unicode.h"
+#include "render/shorten.h"
 
-enum { NUMBER_COLUMNS = 32 };
+enum { NUMBER_COLUMNS = 32, MAX_CALLEE_COLUMNS = 140 };
 
 static void add_columns(Grid *grid, const View *view, bool for_people)
 {
@@ -32,6 +33,8 @@ void annotation_add(Annotation *annotation, Grid *grid, const View *view, const 
     }
     if (cost) {
         grid_count(grid, *cost);
+        Cell *cell = &grid->cells.items[grid->cells.count - 1];
+        cell->shown = call && call->is_upper_bound ? format(arena, "≤%s", cell->shown) : cell->shown;
         grid_percent(grid, percent_of((double)*cost, (double)view_count(view, view->costs.totals)));
     } else {
         grid_text(grid, "");
@@ -40,7 +43,8 @@ void annotation_add(Annotation *annotation, Grid *grid, const View *view, const 
     position = copy(arena, for_people && call ? "" : position);
     PUSH(arena, grid->cells, (Cell){position, is_digit(*position) && !strchr(position, 'x') ? position : NULL, DIM});
     if (for_people && call)
-        text = format(arena, "%*s→ %s (%s)", (int)strspn(text, " "), "", call->callee,
+        text = format(arena, "%*s→ %s (%s)", (int)strspn(text, " "), "",
+                      shortened(arena, printable(arena, call->callee, ""), MAX_CALLEE_COLUMNS),
                       counted(arena, call->count, "call"));
     size_t width = annotation->page.format->is_monospaced ? annotation->page.width : 0;
     text = width > 2 * (size_t)NUMBER_COLUMNS ? display_head(arena, printable(arena, text, ""), width - NUMBER_COLUMNS)

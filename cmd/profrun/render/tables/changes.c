@@ -83,15 +83,15 @@ void changes_print(const Page *page, const Comparison *comparison, size_t top)
     if (comparison->regions.count == 0)
         return;
     Grid grid = table_for(&arena, comparison->regions.items[0].event, "region");
-    bool any_changed = false;
+    bool is_all_same = true;
     EACH (region, comparison->regions) {
         add_row(&grid, region->total, region->status, region->calls, region->name);
-        any_changed |= region->status != CHANGE_SAME;
+        is_all_same &= region->status == CHANGE_SAME && !region->is_empty;
     }
     page_grid(page, &grid);
     EACH (region, comparison->regions)
         if (region->functions.count || region->notes.count)
             print_functions(&arena, region, page, top);
-    if (!any_changed)
+    if (is_all_same)
         page_note(page, "no change");
 }

@@ -2,9 +2,11 @@
 
 #include <math.h>
 
+#include "base/files.h"
 #include "base/unicode.h"
 #include "render/shorten.h"
 #include "render/view.h"
+#include "store/views.h"
 
 enum { TOP_FUNCTIONS = 3 };
 
@@ -54,11 +56,13 @@ static void print_region(Arena *arena, const RegionRecord *region, const Costs *
                 shortened(arena, name, page->width > 30 ? page->width - 10 : 150));
     }
     EACH (detail, details)
-        fprintf(out, "  %s\n", printable(arena, *detail, ""));
+        fprintf(out, "  %s\n", abridged(arena, printable(arena, *detail, "")));
     int64_t others = (int64_t)region->files.count - 1;
     if (region->path)
         fprintf(out, "  %s%s\n", styled(arena, page, DIM, region->path),
                 others > 0 ? format(arena, ", and %s beside it", counted(arena, others, "file")) : "");
+    if (region->path && is_file(view_path(arena, region->path)))
+        fprintf(out, "  in KCachegrind, open %s\n", styled(arena, page, DIM, view_path(arena, region->path)));
 }
 
 bool overview_print_text(const Page *page, const StoredRun *run, Error *error)

@@ -6,18 +6,20 @@
 #include "render/tables/overview.h"
 #include "render/tables/report_page.h"
 
-enum { GAP = 2, MIN_NAME_WIDTH = 16 };
+enum { GAP = 2, MIN_NAME_WIDTH = 16, WIDTH_IN_A_PIPE = 200 };
 
 static void print_heading(const Page *page, const char *text)
 {
     SCRATCH(arena);
-    fprintf(page->out, "%s\n", styled(&arena, page, BOLD, text));
+    Strings lines = split(&arena, abridged(&arena, printable(&arena, text, "")), '\n');
+    EACH (line, lines)
+        fprintf(page->out, "%s\n", styled(&arena, page, BOLD, *line));
 }
 
 static void print_note(const Page *page, const char *text)
 {
     SCRATCH(arena);
-    fprintf(page->out, "%s\n", wrapped(&arena, printable(&arena, text, ""), page->width));
+    fprintf(page->out, "%s\n", wrapped(&arena, abridged(&arena, printable(&arena, text, "")), page->width));
 }
 
 static void print_gap(const Page *page)
@@ -31,7 +33,7 @@ static void fit_widths(const Grid *grid, size_t *widths, size_t room)
     size_t total = 0;
     for (size_t i = 0; i < grid->columns.count; i++)
         total += widths[i] + (i ? GAP : 0);
-    while (room && total > room) {
+    while (total > room) {
         size_t *widest = NULL;
         for (size_t i = 0; i < grid->columns.count; i++)
             if (grid->columns.items[i].kind == COLUMN_NAME && widths[i] > (widest ? *widest : MIN_NAME_WIDTH))
@@ -77,7 +79,7 @@ static void print_grid(const Page *page, const Grid *grid)
         size_t width = display_width(printable(&scratch, grid->cells.items[i].shown, ""));
         widths[i % count] = MAX(widths[i % count], width);
     }
-    fit_widths(grid, widths, page->width);
+    fit_widths(grid, widths, page->width ? page->width : WIDTH_IN_A_PIPE);
     print_row(grid, page, titles, widths);
     for (size_t i = 0; i < grid->cells.count; i += count)
         print_row(grid, page, grid->cells.items + i, widths);

@@ -1,5 +1,6 @@
 #include "engines/callgrind/collecting/accounts.h"
 
+#include "analysis/stubs.h"
 #include "engines/advice.h"
 
 static bool has_cost(const Tally *tally)
@@ -13,6 +14,7 @@ static void trim(const RegionAccount *region, Tally *tally)
     costs_clamp_calls(&tally->costs);
     if (region->plan->spans_threads || region->marker >= 0)
         costs_drop_idle_callers(&tally->costs);
+    costs_skip_stubs(&tally->costs);
 }
 
 static bool store_part(const Collector *collector, const RegionAccount *region, RegionPart part, Tally *tally,
@@ -301,7 +303,7 @@ bool accounts_finish(Collector *collector, Error *error)
                 return false;
         return true;
     }
-    MarkerRegions regions = markers_regions(collector->job, collector->markers, &collector->measurement->warnings);
+    MarkerRegions regions = markers_regions(collector->job, collector->markers, collector->measurement);
     /* Where markers turned up unannounced, the first account is that of the whole program. */
     size_t next = collector->regions.items[0].marker < 0 ? 1 : 0;
     EACH (marked, regions)

@@ -2,7 +2,7 @@
 
 #include "engines/callgrind/collecting/accounts.h"
 #include "engines/callgrind/collecting/threads.h"
-#include "engines/callgrind/command_line.h"
+#include "engines/callgrind/function_options.h"
 #include "engines/callgrind/splitting/split.h"
 #include "format/reader.h"
 
@@ -329,6 +329,9 @@ bool collector_take(Collector *collector, pid_t pid, const char *path, bool is_r
     *kind = DUMP_OTHER;
     if (!read_header(path, &header, error))
         return false;
+    if (header.caches[0] && header.caches[1] && header.caches[2] && !collector->measurement->caches)
+        collector->measurement->caches =
+            format(collector->job->arena, "I1 %s; D1 %s; LL %s", header.caches[0], header.caches[1], header.caches[2]);
     ThreadState *thread = threads_find(collector, pid, &header);
     threads_follow_birth(collector, thread, header.trigger);
     if (!is_replay || equal(header.trigger, "Program termination")) {

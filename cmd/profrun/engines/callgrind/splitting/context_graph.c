@@ -65,7 +65,7 @@ static void add_cost(void *self, const Site *site, const Count *cost)
 static void add_arc(void *self, const CallKey *key, Count count, const Count *inclusive)
 {
     ContextGraph *graph = self;
-    PUSH(&graph->arena, graph->arcs, (Arc){key->site.function, key->callee, count});
+    PUSH(&graph->arena, graph->arcs, (Arc){key->site.function, key->callee, count, key->target_line, false});
     for (size_t i = 0; i < graph->header.events.count; i++)
         PUSH(&graph->arena, graph->inclusive, inclusive[i]);
 }
@@ -106,13 +106,30 @@ static void find_roots(ContextGraph *graph)
     }
 }
 
+/* A context that only a loop leads to is no recursion either. */
+static void find_loops(ContextGraph *graph)
+{
+    LoadedObjects *loaded = graph->splitter->loaded;
+    EACH (arc, graph->arcs) {
+        Context *callee = &graph->contexts.items[arc->callee];
+        arc->is_loop = loaded && is_same_function(&graph->contexts.items[arc->caller], callee) &&
+                       loaded_function_loops(loaded, callee->name, callee->object);
+        if (arc->is_loop)
+            arc->count = 0;
+        callee->is_loop |= arc->is_loop;
+    }
+    EACH (arc, graph->arcs)
+        graph->contexts.items[arc->callee].is_loop &= arc->is_loop;
+}
+
 bool context_graph_read(ContextGraph *graph, Splitter *splitter, const char *path, Error *error)
 {
     *graph = (ContextGraph){.splitter = splitter};
-    if (!read_callgrind(path, &(Sink){graph, begin, add_context, place_context, add_cost, add_arc, NULL, false, true},
-                        error))
+    if (!read_callgrind(
+            path, &(Sink){graph, begin, add_context, place_context, add_cost, add_arc, NULL, false, true, NULL}, error))
         return false;
     splitter->max_chained_contexts = MAX(splitter->max_chained_contexts, graph->chained_contexts);
+    find_loops(graph);
     index_arcs(graph);
     find_roots(graph);
     return true;

@@ -14,11 +14,14 @@ typedef struct {
     bool recursion, is_named;
     bool is_complete; /* the chain reaches the bottom of the stack */
     bool is_root;     /* some of its cost came with no call */
+    bool is_loop;     /* only loops lead to it */
 } Context;
 
 typedef struct {
     uint32_t caller, callee;
     Count count;
+    uint32_t target_line;
+    bool is_loop; /* a jump to the function's own first instruction, which callgrind takes for a call */
 } Arc;
 
 /* Contexts are numbered as the file defines their names, and arcs as it lists them. */
@@ -37,6 +40,11 @@ typedef struct {
 
 /* Release `arena` even if this fails. */
 bool context_graph_read(ContextGraph *graph, Splitter *splitter, const char *path, Error *error);
+
+static inline bool is_same_function(const Context *a, const Context *b)
+{
+    return a->name == b->name && a->file == b->file && a->object == b->object;
+}
 
 static inline const Count *graph_self(const ContextGraph *graph, uint32_t context)
 {

@@ -34,11 +34,6 @@ bool membership_is_shared(const Membership *membership, uint32_t context)
     return is_mixed(membership->states[context]);
 }
 
-static bool is_same_function(const Context *a, const Context *b)
-{
-    return a->name == b->name && a->file == b->file && a->object == b->object;
-}
-
 /* Returns whether all the members that ran are one function. */
 static bool assign_roles(Arena *arena, Membership *membership, Table *names)
 {

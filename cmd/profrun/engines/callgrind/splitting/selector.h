@@ -4,6 +4,7 @@
 
 #include "base/intern.h"
 #include "base/table.h"
+#include "symbols/loaded.h"
 
 enum { ROLE_MEMBER = 1, ROLE_WITHIN = 2, ROLE_EXCLUDE = 4 };
 
@@ -24,6 +25,7 @@ typedef struct {
     int64_t depth, chain_depth;
     int64_t kept_depth; /* of the stacks in the result */
     Name (*rename)(Name symbol);
+    LoadedObjects *loaded;       /* for a look at the code; may be NULL */
     size_t max_chained_contexts; /* in any one file so far */
 } Splitter;
 

@@ -43,7 +43,7 @@ static void add_function(const Copy *copy, Output *output, uint32_t index, const
     uint32_t distance = output->membership.selector->everything ? UINT32_MAX : output->membership.distance[index];
     FunctionKey key = {copy->splitter->rename(context->name), context->file, context->object,
                        renamed_chain(copy->splitter, chain, MIN(copy->splitter->kept_depth, distance)),
-                       context->recursion};
+                       context->recursion && !context->is_loop};
     if (distance <= context->chain_length)
         key.recursion = context->own_distance && context->own_distance <= distance;
     output->functions[index] = 1 + costs_add_function(output->costs, &key);
@@ -117,7 +117,7 @@ static void copy_call(void *self, const CallKey *key, Count count, const Count *
     Copy *copy = self;
     const Arc *arc = &copy->graph->arcs.items[copy->next_arc++];
     EACH (output, copy->outputs) {
-        if (!output->functions[arc->callee])
+        if (!output->functions[arc->callee] || arc->is_loop)
             continue;
         Share share = membership_share(&output->membership, arc);
         size_t events = output->costs->events.count;
@@ -158,6 +158,30 @@ static void count_recursion(const ContextGraph *graph, SplitRequest *request)
     }
 }
 
+/* A call arrives at a function's first line. callgrind also takes a return on another stack for a call. */
+static bool was_entered_midway(const Membership *membership)
+{
+    typedef struct {
+        Name name, file, object;
+    } Member;
+    typedef struct {
+        Member member;
+        uint64_t line;
+    } FirstLine;
+    SCRATCH(arena);
+    Table lines = TABLE(Member, FirstLine);
+    EACH (arc, membership->graph->arcs) {
+        const Context *callee = &membership->graph->contexts.items[arc->callee];
+        if (arc->count == 0 || arc->target_line == 0 || !(membership->roles[arc->callee] & ROLE_MEMBER))
+            continue;
+        FirstLine *first = table_put(&arena, &lines, &(Member){callee->name, callee->file, callee->object});
+        if (first->line && first->line != arc->target_line)
+            return true;
+        first->line = arc->target_line;
+    }
+    return false;
+}
+
 static void add_output(Copy *copy, SplitRequest *request)
 {
     const ContextGraph *graph = copy->graph;
@@ -168,6 +192,7 @@ static void add_output(Copy *copy, SplitRequest *request)
         request->has_run |= output.membership.weight[i] > 0 && graph_self(graph, i)[0] > 0;
     if (request->kind == SPLIT_CALLS)
         return;
+    request->tally.was_entered_midway = !request->selector->whole_object && was_entered_midway(&output.membership);
     costs_init(output.costs, &graph->header.events);
     output.costs->has_addresses = graph->header.has_addresses;
     output.costs->marks_recursion = true;
@@ -193,7 +218,7 @@ bool split_file(Splitter *splitter, const char *path, SplitRequest *requests, si
             add_output(&copy, &requests[i]);
     if (ok && copy.outputs.count)
         ok = read_callgrind(
-            path, &(Sink){&copy, begin, copy_context, same_context, copy_cost, copy_call, copy_jump, true, true},
+            path, &(Sink){&copy, begin, copy_context, same_context, copy_cost, copy_call, copy_jump, true, true, NULL},
             error);
     arena_release(&copy.arena);
     arena_release(&graph.arena);

@@ -12,17 +12,30 @@ bool find_bias(Mappings mappings, const Object *object, uint64_t *bias)
     return false;
 }
 
+/* dlmopen maps a file more than once. Each copy has its code once, whereas its first page may be mapped twice. */
+static Addresses find_biases(Arena *arena, Mappings mappings, const Entry *entry)
+{
+    Addresses biases = {0};
+    uint64_t offset = object_file_offset(entry->object, entry->address);
+    EACH (mapping, mappings)
+        if (mapping->is_executable && offset - mapping->offset < mapping->end - mapping->start &&
+            equal(mapping->path, entry->object->path))
+            PUSH(arena, biases, mapping->start + (offset - mapping->offset) - entry->address);
+    uint64_t first;
+    if (biases.count == 0 && find_bias(mappings, entry->object, &first))
+        PUSH(arena, biases, first);
+    return biases;
+}
+
 MappedEntries map_entries(Arena *arena, Mappings mappings, Entries entries)
 {
     MappedEntries mapped = {0};
-    const Object *object = NULL;
-    bool is_mapped = false;
-    uint64_t bias = 0;
+    Addresses biases = {0};
     EACH (entry, entries) {
-        is_mapped = entry->object == object ? is_mapped : find_bias(mappings, entry->object, &bias);
-        object = entry->object;
-        if (is_mapped)
-            PUSH(arena, mapped, (MappedEntry){entry->address + bias, entry});
+        if (entry == entries.items || entry->object != entry[-1].object)
+            biases = find_biases(arena, mappings, entry);
+        EACH (bias, biases)
+            PUSH(arena, mapped, (MappedEntry){entry->address + *bias, entry});
     }
     return mapped;
 }
@@ -51,21 +64,6 @@ const Mapping *mapping_around(Mappings mappings, uint64_t address)
     return NULL;
 }
 
-const Object *tracees_object(Tracees *tracees, const char *path)
-{
-    EACH (object, tracees->job->program->objects)
-        if (equal((*object)->path, path))
-            return *object;
-    EACH (object, tracees->opened)
-        if (equal((*object)->path, path))
-            return *object;
-    Error ignored;
-    Object *object = is_elf_file(path) ? object_open(tracees->job->arena, path, &ignored) : NULL;
-    if (object)
-        PUSH(tracees->job->arena, tracees->opened, object);
-    return object;
-}
-
 bool tracee_find_loader_hook(Tracees *tracees, Tracee *tracee)
 {
     SCRATCH(arena);
@@ -74,7 +72,7 @@ bool tracee_find_loader_hook(Tracees *tracees, Tracee *tracee)
     uint64_t base = remote_auxiliary(&tracee->remote, AT_BASE), bias;
     Mappings mappings = procfs_mappings(&arena, tracee->remote.pid);
     const Mapping *mapping = mapping_around(mappings, base);
-    const Object *loader = mapping ? tracees_object(tracees, mapping->path) : NULL;
+    const Object *loader = mapping ? loaded_object(tracees->plan->splitter.loaded, mapping->path) : NULL;
     const Symbol *hook = loader ? object_function(loader, "_dl_debug_state") : NULL;
     if (hook && find_bias(mappings, loader, &bias))
         tracee->loader_hook = hook->address + bias;

@@ -7,15 +7,13 @@
 
 /* What to add to the object's addresses. False if it is not mapped. */
 bool find_bias(Mappings mappings, const Object *object, uint64_t *bias);
-/* Those of the entries whose files are mapped. */
+/* Those of the entries whose files are mapped, once for each copy. */
 MappedEntries map_entries(Arena *arena, Mappings mappings, Entries entries);
 /* The function that begins at an address, and the one that holds it; or NULL. */
 const Entry *entry_at(MappedEntries entries, uint64_t address);
 const Entry *entry_around(MappedEntries entries, uint64_t address);
 const Mapping *mapping_around(Mappings mappings, uint64_t address);
 
-/* Opens a mapped file once for all tracees. NULL if it is no ELF object. */
-const Object *tracees_object(Tracees *tracees, const char *path);
 /* Sets `loader_hook`, which the loader calls whenever it has mapped or unmapped a library. A static program needs
  * none. False if the program has a loader, but that has no hook. */
 bool tracee_find_loader_hook(Tracees *tracees, Tracee *tracee);

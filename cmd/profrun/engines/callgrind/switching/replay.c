@@ -203,7 +203,7 @@ static void wait_further_out(Tracees *tracees, Tracee *tracee, Replay *replay, c
         return;
     Mappings mappings = procfs_mappings(&arena, tracee->remote.pid);
     const Mapping *mapping = mapping_around(mappings, stack->frames.items[passed].pc);
-    const Object *object = mapping ? tracees_object(tracees, mapping->path) : NULL;
+    const Object *object = mapping ? loaded_object(tracees->plan->splitter.loaded, mapping->path) : NULL;
     if (passed > 0 &&
         (!object || object->is_executable || mapping != mapping_around(mappings, stack->frames.items[0].pc)))
         return;

@@ -60,8 +60,8 @@ void warn_of_stack(Tracees *tracees, Tracee *tracee, const Stack *stack, bool is
         tracee->idle.is_ruled_out = true;
         WARN(tracees->job->arena, tracees->measurement->warnings,
              "instrumentation began on a stack that cannot be replayed to callgrind, so later calls may be missed: %s; "
-             "use `instr-atstart: yes`",
-             stack->problem);
+             "%s",
+             stack->problem, tracees_start_remedy(tracees));
     }
     if (!tracee->chosen_start)
         return;

@@ -43,8 +43,9 @@ static void find_sites(Tracees *tracees, Tracee *tracee)
     Mappings mappings = procfs_mappings(&arena, tracee->remote.pid);
     EACH (mapping, mappings) {
         bool is_first = mapping->offset == 0 && (mapping == mappings.items || !equal(mapping[-1].path, mapping->path));
-        const Object *object =
-            is_first && !is_valgrind_object(mapping->path) ? tracees_object(tracees, mapping->path) : NULL;
+        const Object *object = is_first && !is_valgrind_object(mapping->path)
+                                   ? loaded_object(tracees->plan->splitter.loaded, mapping->path)
+                                   : NULL;
         if (object && may_hold_requests(tracees, object))
             add_sites(&arena, &sites, object, mapping->start - object->first_address);
     }
@@ -108,6 +109,6 @@ void start_requests_confirm(Tracees *tracees)
     else if (expects_request(tracees->plan))
         WARN(tracees->job->arena, tracees->measurement->warnings,
              "the program began instrumentation where profrun could not replay its stack to callgrind%s, so later "
-             "calls may be missed; use `instr-atstart: yes`",
-             tracees->plan->valgrind.vgdb ? "" : " (no usable vgdb was found)");
+             "calls may be missed; %s",
+             tracees->plan->valgrind.vgdb ? "" : " (no usable vgdb was found)", tracees_start_remedy(tracees));
 }

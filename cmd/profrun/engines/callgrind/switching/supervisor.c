@@ -199,9 +199,6 @@ void supervisor_close(Tracees *tracees)
 {
     while (tracees->all.count)
         forget(tracees, 0);
-    EACH (object, tracees->opened)
-        object_close(*object);
-    tracees->opened.count = 0;
 }
 
 bool supervisor_have_relay(Tracees *tracees, pid_t pid, bool is_reaped)

@@ -86,3 +86,9 @@ bool tracee_is_in_handler(const Tracees *tracees, Tracee *tracee)
             return true;
     return false;
 }
+
+const char *tracees_start_remedy(const Tracees *tracees)
+{
+    return tracees->job->profile->start == START_YES ? "leave instrumentation on for all of the run"
+                                                     : "use `instr-atstart: yes`";
+}

@@ -63,7 +63,6 @@ typedef struct {
     int events; /* an epoll descriptor */
     int timer;  /* a timerfd in it */
     VECTOR(Tracee *) all;
-    Objects opened;          /* those that were not known before the run */
     int64_t expected_starts; /* by client request: seen at a breakpoint, but not yet in the log */
     bool any_took_signal;
     bool begins_on;   /* new tracees, since `profrun ctl start` */
@@ -95,3 +94,6 @@ Strings status_functions(Arena *arena, const char *status, int64_t thread);
 Stack tracee_stack(Arena *arena, const Tracees *tracees, Tracee *tracee, uint64_t thread);
 /* callgrind fails an assertion if instrumentation is switched while a signal handler runs. */
 bool tracee_is_in_handler(const Tracees *tracees, Tracee *tracee);
+
+/* What to do about a start in mid-run that went wrong. */
+const char *tracees_start_remedy(const Tracees *tracees);

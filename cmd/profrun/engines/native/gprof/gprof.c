@@ -1,6 +1,8 @@
 #include "engines/native/gprof/gprof.h"
 
 #include <stdio.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 
 #include "base/files.h"
 #include "engines/markers.h"
@@ -173,6 +175,8 @@ static bool collect(const Execution *execution, const Plan *plan, MeasuredRegion
              "so it is not used");
     region.accuracy = "time is sampled every 10 ms, and inclusive time is estimated from call counts";
     costs_init(&region.tally.costs, &plan->events);
+    measurement->lost_counts =
+        !was_written && WIFSIGNALED(measurement->outcome.status) && WTERMSIG(measurement->outcome.status) == SIGKILL;
     if (!was_written)
         region.why_empty = "all counts were lost: gprof writes nothing after a signal, _exit or exec";
     else
@@ -187,26 +191,53 @@ static bool collect(const Execution *execution, const Plan *plan, MeasuredRegion
     return true;
 }
 
+/* gmon.out has 32 bits for the calls from one place to one function. So many calls take seconds in mcount, which is
+ * in libc and so unsampled, unless the program is static. */
+static void warn_of_wrapping(const Job *job, double processor_seconds, Measurement *measurement)
+{
+    static const double FASTEST_MCOUNT = 1e-9, WRAPPING_CALLS = 0x1p32;
+    const Costs *costs = &measurement->regions.items[0].tally.costs;
+    double own_seconds = 0;
+    EACH_ROW (const Function, function, costs->functions)
+        own_seconds += strstr(function->key.name, "mcount") ? 0 : 1e-9 * (double)function->self[0];
+    if (costs->calls.count && own_seconds >= 1 && processor_seconds - own_seconds >= WRAPPING_CALLS * FASTEST_MCOUNT)
+        WARN(job->arena, measurement->warnings,
+             "the program spent %.0f s outside its own code, enough to count 4,294,967,296 calls, and gprof's call "
+             "counts wrap to 0 there; if one place may make so many, use a shorter run, or xray",
+             processor_seconds - own_seconds);
+}
+
+static double children_user_seconds(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (double)usage.ru_utime.tv_sec + 1e-6 * (double)usage.ru_utime.tv_usec;
+}
+
 static bool run(Execution *execution, const Plan *plan, Measurement *measurement, Error *error)
 {
     const Job *job = execution->job;
     const char *prefix = execution_fixed_length_path(execution, "gmon");
     execution_set_variable(execution, format(job->arena, "GMON_OUT_PREFIX=%s", prefix));
     Markers markers = {0};
+    double seconds_before = children_user_seconds();
     bool uses_markers = markers_are_regions(job);
     bool ok = markers_open(execution, uses_markers ? PROFRUN_DRIVES_GPROF : PROFRUN_DRIVES_NOTHING, &markers, error) &&
               native_launch(execution, plan->command, measurement, error);
     const Region *whole = job->targets->regions.items[0].region;
     MeasuredRegion region = {whole->name.text, whole->optional == YES, .tally.calls = 1};
     if (ok && uses_markers) {
-        MarkerRegions regions = markers_regions(job, &markers, &measurement->warnings);
+        MarkerRegions regions = markers_regions(job, &markers, measurement);
         region = regions.items[0].region;
         ok = regions.count == 1 ||
              FAIL(error, "the program has %zu markers, and gprof measures one in a run; choose it with -r, as in -r %s",
                   regions.count, region.name);
     }
     markers_close(&markers);
-    return ok && collect(execution, plan, region, measurement, error);
+    if (!ok || !collect(execution, plan, region, measurement, error))
+        return false;
+    warn_of_wrapping(job, children_user_seconds() - seconds_before, measurement);
+    return true;
 }
 
 const Engine gprof_engine = {"gprof", needs, plan, run};

@@ -92,7 +92,15 @@ static bool estimates_returns(const Job *job)
     return (!hook || !starts_with(hook, "__cyg")) && throws_in_d(job);
 }
 
-static Strings command_for(const Job *job, const char *data)
+/* From 0.14 on, --disable prints a notice into the program's output. */
+static const char *option_to_begin_off(const char *version)
+{
+    char *rest;
+    long major = strtol(version, &rest, 10), minor = strtol(rest + (*rest == '.'), NULL, 10);
+    return major > 0 || minor >= 14 ? "--trace=off" : "--disable";
+}
+
+static Strings command_for(const Job *job, const char *version, const char *data)
 {
     Arena *arena = job->arena;
     Strings command =
@@ -110,7 +118,7 @@ static Strings command_for(const Job *job, const char *data)
     EACH (target, job->targets->regions)
         traces_all |= target->kind != REGION_FUNCTIONS || target->whole_object;
     if (markers_are_regions(job)) {
-        PUSH(arena, command, "--disable");
+        PUSH(arena, command, option_to_begin_off(version));
         PUSH(arena, command, "-Tprofrun_trace_on@trace_on");
         PUSH(arena, command, "-Tprofrun_trace_off@trace_off");
     }
@@ -133,14 +141,13 @@ static bool plan(const Job *job, Plan *plan, Error *error)
         return false;
     native_warn_of_libraries(job, plan, is_seen,
                              "it was built without -finstrument-functions or -pg, so its time goes to its callers");
-    plan->command = command_for(job, "uftrace.data");
-    const char *output;
-    if (!process_output(arena, (const char *[]){plan->command.items[0], "--version", NULL}, (Strings){0}, NULL,
-                        &output) ||
+    const char *uftrace = find_uftrace(arena), *output;
+    if (!process_output(arena, (const char *[]){uftrace, "--version", NULL}, (Strings){0}, NULL, &output) ||
         !strchr(output, ' '))
-        return FAIL(error, "%s does not work; it said: %s", plan->command.items[0], output);
+        return FAIL(error, "%s does not work; it said: %s", uftrace, output);
     output += strcspn(output, "0123456789");
     plan->version = copy_bytes(arena, output, strcspn(output, " \n"));
+    plan->command = command_for(job, plan->version, "uftrace.data");
     bool patches = !hook_of(job->program->executable);
     plan->description = patches ? "uftrace, patching the program as it starts" : "uftrace, on the compiler's hooks";
     if (throws_in_d(job) && !estimates_returns(job))
@@ -177,7 +184,7 @@ static bool run(Execution *execution, const Plan *plan, Measurement *measurement
     const char *data = path_join(job->arena, execution->workspace, "uftrace.data"), *uftrace = plan->command.items[0];
     Tracing tracing;
     bool ok = tracing_open(&tracing, execution, PROFRUN_DRIVES_UFTRACE, error) &&
-              native_launch(execution, command_for(job, data), measurement, error) &&
+              native_launch(execution, command_for(job, plan->version, data), measurement, error) &&
               recover_status(job, data, measurement, error);
     if (ok) {
         PUSH(job->arena, measurement->engine_files, data);

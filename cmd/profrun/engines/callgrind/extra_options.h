@@ -1,0 +1,7 @@
+/* The options that a profile passes to valgrind. Those that would undo profrun's own are refused, those known to
+ * leave the regions exact pass, and any other gets a warning. */
+#pragma once
+
+#include "profile/profile.h"
+
+bool check_extra_options(Arena *arena, LocatedTexts options, Strings *warnings, Error *error);

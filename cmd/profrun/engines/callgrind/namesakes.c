@@ -1,0 +1,88 @@
+#include "engines/callgrind/namesakes.h"
+
+#include "base/files.h"
+#include "symbols/demangle.h"
+
+static bool is_planned(const Session *session, const char *path)
+{
+    EACH (object, session->job->program->objects)
+        if (equal((*object)->path, path))
+            return true;
+    return false;
+}
+
+static const char *namesake_in(const Object *object, Entries entries)
+{
+    return entries.count ? entries_namesake((Objects){(Object **)&object, 1, 1}, entries) : NULL;
+}
+
+static void check_namesakes(const Session *session, const RegionPlan *plan, const Object *object)
+{
+    Arena *arena = session->job->arena;
+    Strings *warnings = &session->measurement->warnings;
+    const Target *target = plan->target;
+    const char *region = target->region->name.text, *namesake;
+    if (session->plan->toggles && (namesake = namesake_in(object, target->functions)))
+        WARN(arena, *warnings,
+             "region '%s': %s, which the program loaded, also has a '%s'; if the region calls that one, its cost is "
+             "missing. Set `children: yes`, which makes profrun tell the two apart",
+             region, object->path, demangle(arena, namesake));
+    const Entries watched[] = {plan->counts_calls || plan->spans_threads ? target->functions : (Entries){0},
+                               target->from, target->to};
+    for (size_t i = 0; i < COUNT_OF(watched); i++)
+        if ((namesake = namesake_in(object, watched[i])))
+            WARN(arena, *warnings,
+                 "region '%s': %s, which the program loaded, also has a '%s', and callgrind cannot tell the two apart; "
+                 "if that one ran, it opened or closed the region. Choose a function whose name is unique",
+                 region, object->path, demangle(arena, namesake));
+}
+
+static bool is_copy(const Object *a, const Object *b)
+{
+    return a != b && !a->is_executable && !b->is_executable &&
+           (a->soname && b->soname ? equal(a->soname, b->soname) : equal(path_base(a->path), path_base(b->path)));
+}
+
+static void check_copies(const Session *session, const Target *target, const Object *object)
+{
+    const Entries groups[] = {target->functions, target->within, target->exclude, target->from, target->to};
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        const Object *resolved = NULL;
+        bool has_role = false;
+        EACH (entry, groups[i]) {
+            resolved = is_copy(entry->object, object) ? entry->object : resolved;
+            has_role |= entry->object == object;
+        }
+        /* With `object`, a second copy is left out on purpose, if the first is there too. */
+        if (resolved && !has_role && !(resolved == target->object && strings_contain(session->loaded, resolved->path)))
+            WARN(session->job->arena, session->measurement->warnings,
+                 "region '%s': its names were looked up in %s, but the program loaded %s, whose functions the region "
+                 "does not know; name that file in `object`, or make the program load the first",
+                 target->region->name.text, resolved->path, object->path);
+    }
+}
+
+static bool names_functions(const CallgrindPlan *plan)
+{
+    EACH (region_plan, plan->regions)
+        if (region_plan->target->kind == REGION_FUNCTIONS)
+            return true;
+    return plan->roles.count > 0;
+}
+
+void check_loaded_objects(const Session *session)
+{
+    const CallgrindPlan *plan = session->plan;
+    for (size_t i = 0; names_functions(plan) && i < session->loaded.count; i++) {
+        const char *path = session->loaded.items[i];
+        const Object *object = is_valgrind_object(path) ? NULL : loaded_object(plan->splitter.loaded, path);
+        /* Late start never begins in another program. */
+        if (!object || (object->is_executable && plan->beginning == BEGIN_LATE))
+            continue;
+        EACH (region_plan, plan->regions) {
+            if (!is_planned(session, path))
+                check_namesakes(session, region_plan, object);
+            check_copies(session, region_plan->target, object);
+        }
+    }
+}

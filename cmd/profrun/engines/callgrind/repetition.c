@@ -1,0 +1,65 @@
+#include "engines/callgrind/repetition.h"
+
+#include "base/files.h"
+#include "symbols/code.h"
+#include "symbols/debug_info.h"
+#include "symbols/demangle.h"
+
+static const double NOTABLE_SHARE = 0.25;
+enum { MIN_NOTABLE_COST = 1000 };
+
+typedef struct {
+    Name function, object, file;
+    uint64_t line;
+} SourceLine;
+
+typedef struct {
+    SourceLine place;
+    Count cost;
+} LineCost;
+
+static bool holds_repeated_instruction(const Object *object, const SourceLine *place)
+{
+    SCRATCH(arena);
+    DebugInfo info = {0};
+    bool is_found = false;
+    EACH (symbol, object->functions) {
+        /* A symbol that ran was interned, and that spares the others from being demangled. */
+        Name known = intern_find(symbol->name, strlen(symbol->name));
+        if (!known || demangled_name(known) != place->function)
+            continue;
+        CodeAddresses addresses = code_repeated_instructions(&arena, object, symbol);
+        if (addresses.count && !info.dwfl)
+            info = debug_info_open(object->path);
+        int line;
+        EACH (address, addresses)
+            is_found |= equal(path_base(debug_info_source(&info, *address, &line)), path_base(place->file)) &&
+                        (uint64_t)line == place->line;
+    }
+    debug_info_close(&info);
+    return is_found;
+}
+
+void warn_of_repetition(Arena *arena, LoadedObjects *loaded, const MeasuredRegion *region, Strings *warnings)
+{
+    SCRATCH(scratch);
+    const Costs *costs = &region->tally.costs;
+    Table lines = TABLE(SourceLine, LineCost);
+    EACH_ROW (const Line, line, costs->lines) {
+        const FunctionKey *function = &costs_function(costs, line->site.function)->key;
+        SourceLine place = {function->name, function->object, line->site.file, line->site.line};
+        if (place.line)
+            ((LineCost *)table_put(&scratch, &lines, &place))->cost += line->self[0];
+    }
+    EACH_ROW (const LineCost, line, lines) {
+        if (line->cost < MIN_NOTABLE_COST || (double)line->cost < NOTABLE_SHARE * (double)costs->totals[0])
+            continue;
+        const Object *object = loaded_object(loaded, line->place.object);
+        if (object && holds_repeated_instruction(object, &line->place))
+            WARN(arena, *warnings,
+                 "region '%s': %.0f%% of it is a `rep` instruction in %s (%s:%d), which counts once for each byte or "
+                 "word, though it is far cheaper; judge a change to that by real time",
+                 region->name, percent_of((double)line->cost, (double)costs->totals[0]), line->place.function,
+                 path_base(line->place.file), (int)line->place.line);
+    }
+}

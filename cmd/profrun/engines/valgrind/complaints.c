@@ -1,0 +1,112 @@
+#include "engines/valgrind/complaints.h"
+
+#include "base/intern.h"
+#include "symbols/debug_info.h"
+
+typedef enum { WARNING, FAILURE, VAGUE_FAILURE } Severity;
+
+static const char failed_check[] = "valgrind failed one of its own checks";
+
+/* A NULL meaning is for unreadable debug information, whose cause depends on the file. */
+static const struct {
+    const char *pattern, *meaning;
+    Severity severity;
+} signs[] = {
+    {"### unhandled dwarf2 abbrev form code*", NULL, WARNING},
+    {"get_Form_contents: unhandled *", NULL, WARNING},
+    {"WARNING: Serious error when reading debug info*", NULL, WARNING},
+    {"Valgrind: debuginfo reader: Possibly corrupted*", NULL, FAILURE},
+    {"valgrind: Unrecognised instruction*",
+     "the program ran an instruction that valgrind does not support, such as AVX-512; build it without -march=native, "
+     "or with -mno-avx512f",
+     WARNING},
+    {"Error: can not open cache simulation output file*",
+     "callgrind could not write its output: the disk under TMPDIR is full, or the program changed its user or root "
+     "folder",
+     FAILURE},
+    {"cannot create shared_mem file*",
+     "valgrind could not write in the temporary folder: the disk under TMPDIR is full, or the program changed its user "
+     "or root folder",
+     FAILURE},
+    {"error writing * bytes to shared mem*",
+     "valgrind could not write in the temporary folder: the disk under TMPDIR is full", FAILURE},
+    {"Max number of threads is too low*",
+     "the program has more threads than valgrind allows, which is 500 unless `valgrind: {args: [--max-threads=N]}` "
+     "gives a higher N",
+     FAILURE},
+    {"Valgrind's memory management: out of memory*", "valgrind ran out of memory", FAILURE},
+    {"Callgrind: *post_signal): Assertion '*",
+     "callgrind failed, because instrumentation was switched inside a signal handler; it must be on from the start, "
+     "and stay on",
+     FAILURE},
+    {"Callgrind: *): Assertion '*", failed_check, VAGUE_FAILURE},
+    {"valgrind: *): Assertion '*", failed_check, VAGUE_FAILURE},
+    {"Callgrind: the 'impossible' happened*", failed_check, VAGUE_FAILURE},
+    {"valgrind: the 'impossible' happened*", failed_check, VAGUE_FAILURE},
+    {"vex: the `impossible' happened*", failed_check, VAGUE_FAILURE},
+};
+
+static const char *explain_debug_information(Arena *arena, const char *path)
+{
+    DebugInfo info = path ? debug_info_open(path) : (DebugInfo){0};
+    DwarfKind kind = debug_info_kind(&info);
+    debug_info_close(&info);
+    path = path ? path : "a file";
+    if (kind == DWARF_5_SPLIT)
+        return format(arena,
+                      "this valgrind cannot read the split DWARF 5 of %s; build with -gdwarf-4 or without "
+                      "-gsplit-dwarf, or use a newer valgrind",
+                      path);
+    if (kind == DWARF_5_FROM_CLANG)
+        return format(arena,
+                      "this valgrind cannot read the DWARF 5 that clang writes, in %s; build with -gdwarf-4, or use a "
+                      "newer valgrind",
+                      path);
+    return format(arena,
+                  "valgrind could not read some debug information of %s, so names or lines may be missing; use a newer "
+                  "valgrind",
+                  path);
+}
+
+/* The call fails, and a program that has another way goes on. */
+static const char *refused_call(Arena *arena, const char *message)
+{
+    if (glob_match("WARNING: unhandled *-linux syscall: *", message))
+        return format(arena, "system call %s", strrchr(message, ' ') + 1);
+    if (starts_with(message, "Warning: unimplemented fcntl command: "))
+        return format(arena, "fcntl command %s", strrchr(message, ' ') + 1);
+    return NULL;
+}
+
+void complaints_read(Complaints *complaints, const char *message)
+{
+    Arena *arena = complaints->arena;
+    message += strspn(message, " ");
+    const char *call = refused_call(arena, message);
+    if (call)
+        strings_add_once(arena, &complaints->warnings,
+                         format(arena,
+                                "this valgrind does not know %s and refused it, so the program may have taken another "
+                                "path than it does by itself; use a newer valgrind",
+                                call));
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (!glob_match(signs[i].pattern, message))
+            continue;
+        if (!signs[i].meaning && !complaints->debug_problem)
+            complaints->debug_problem = explain_debug_information(arena, complaints->object);
+        const char *meaning = signs[i].meaning ? signs[i].meaning : complaints->debug_problem;
+        if (signs[i].severity == WARNING) {
+            strings_add_once(arena, &complaints->warnings, meaning);
+        } else if (!complaints->failure || complaints->is_failure_vague) {
+            complaints->failure = meaning;
+            complaints->is_failure_vague = signs[i].severity == VAGUE_FAILURE;
+        }
+        return;
+    }
+}
+
+void complaints_note_object(Complaints *complaints, const char *path)
+{
+    complaints->object = intern(path);
+    complaints->debug_problem = NULL;
+}

@@ -1,0 +1,38 @@
+#include "symbols/async.h"
+
+#include "symbols/code.h"
+#include "symbols/debug_info.h"
+#include "symbols/demangle.h"
+
+Match match_owner_of_closure(const Pattern *pattern, const char *symbol)
+{
+    if (!strstr(symbol, pattern->needle) || !(starts_with(symbol, "_RNC") || strstr(symbol, "$closure$")))
+        return MATCH_NONE;
+    SCRATCH(arena);
+    const char *name = source_name(&arena, symbol), *last = strrchr(name, ':');
+    if (!last || last == name ||
+        !(equal(last, ":{{closure}}") || (starts_with(last, ":{closure#") && ends_with(last, "}"))))
+        return MATCH_NONE;
+    return pattern_match_name(pattern, copy_bytes(&arena, name, (size_t)(last - 1 - name)));
+}
+
+bool is_async_name(const char *name)
+{
+    return name && starts_with(name, "{async_");
+}
+
+/* With no debug information, a body is known by the panic for a future that is polled after its end. */
+bool is_async_body(const Object *object, const Symbol *closure)
+{
+    SCRATCH(arena);
+    CodeAddresses panics = {0};
+    EACH (symbol, object->functions)
+        if (strstr(symbol->name, "panic_const_async_fn_resumed"))
+            PUSH(&arena, panics, symbol->address);
+    if (code_branches_to(&arena, object, closure->address, closure->size, panics).count)
+        return true;
+    DebugInfo info = debug_info_open(object->path);
+    bool is_async = is_async_name(unit_function_at(debug_info_unit(&info, closure->address), closure->address));
+    debug_info_close(&info);
+    return is_async;
+}

@@ -1,0 +1,59 @@
+#include "symbols/loaded.h"
+
+#include "symbols/code.h"
+
+typedef struct {
+    Name symbol, path;
+} LoopKey;
+
+typedef struct {
+    LoopKey key;
+    bool is_known, loops;
+} Loop;
+
+LoadedObjects loaded_open(const Program *program)
+{
+    return (LoadedObjects){.program = program, .loops = TABLE(LoopKey, Loop)};
+}
+
+void loaded_close(LoadedObjects *loaded)
+{
+    EACH (object, loaded->opened)
+        object_close(*object);
+    arena_release(&loaded->arena);
+}
+
+const Object *loaded_object(LoadedObjects *loaded, const char *path)
+{
+    EACH (object, loaded->program->objects)
+        if (equal((*object)->path, path))
+            return *object;
+    EACH (object, loaded->opened)
+        if (equal((*object)->path, path))
+            return *object;
+    Error ignored;
+    Object *object = is_elf_file(path) ? object_open(&loaded->arena, path, &ignored) : NULL;
+    if (object)
+        PUSH(&loaded->arena, loaded->opened, object);
+    return object;
+}
+
+/* Static functions of several files may share the name. Then it must hold of all. */
+static bool all_loop(const Object *object, const char *name)
+{
+    bool any = false;
+    EACH (symbol, object->functions)
+        if (equal(symbol->name, name) && !(any = code_loops_to_entry(object, symbol)))
+            return false;
+    return any;
+}
+
+bool loaded_function_loops(LoadedObjects *loaded, Name symbol, Name path)
+{
+    Loop *loop = table_put(&loaded->arena, &loaded->loops, &(LoopKey){symbol, path});
+    if (!loop->is_known) {
+        const Object *object = path ? loaded_object(loaded, path) : NULL;
+        *loop = (Loop){loop->key, true, object && all_loop(object, symbol)};
+    }
+    return loop->loops;
+}

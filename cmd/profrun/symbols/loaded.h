@@ -1,0 +1,21 @@
+/* The ELF files that a run turns out to load: those of the program, and any others, which are opened when they are
+ * first asked for. */
+#pragma once
+
+#include "base/intern.h"
+#include "base/table.h"
+#include "symbols/program.h"
+
+typedef struct {
+    Arena arena;
+    const Program *program;
+    Objects opened;
+    Table loops; /* what loaded_function_loops has answered */
+} LoadedObjects;
+
+LoadedObjects loaded_open(const Program *program);
+void loaded_close(LoadedObjects *loaded);
+/* By its real path. NULL if it is no ELF object. */
+const Object *loaded_object(LoadedObjects *loaded, const char *path);
+/* Whether a function's only way back to its first instruction is a jump. */
+bool loaded_function_loops(LoadedObjects *loaded, Name symbol, Name path);

@@ -1,0 +1,9 @@
+/* A demangled name, or one that a user typed, without what differs between the two: what the compiler adds to the
+ * source, and the standard library's aliases. Both sides of a match go through it. */
+#pragma once
+
+#include "base/text.h"
+
+const char *source_form(Arena *arena, const char *name);
+/* The byte after the bracket that closes the one at `open`, or the end. */
+const char *skip_brackets(const char *open);
