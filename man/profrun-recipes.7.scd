@@ -88,12 +88,14 @@ cargo --config .cargo/profrun.toml run --release
 
 # GIT BISECT
 
-Status 122 marks a commit as bad, and 125 makes git skip one that cannot be measured.
+Only status 122 means that a commit is too slow. git takes almost any status for bad, so the others become 125, which makes
+it skip a commit that cannot be measured, such as one that lacks the region's function or never calls it.
 
 ```
 cp perf.json .git/good.json
 git bisect start HEAD v1.0
-git bisect run sh -c 'make -B || exit 125; profrun -q -p ci --baseline .git/good.json'
+git bisect run sh -c 'make -B && profrun -q -p ci --baseline .git/good.json
+    case $? in 0) exit 0 ;; 122) exit 1 ;; *) exit 125 ;; esac'
 ```
 
 # SEE ALSO

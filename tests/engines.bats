@@ -205,3 +205,12 @@ deep_source() {
     assert_says "1 limit held"
     profrun diff out out | grep -q "no change"
 }
+
+@test "gprof warns when its call counts may have wrapped" {
+    [ -n "${WRAPS:-}" ] || skip "make stress runs this: it makes over four billion calls"
+    with_spin app.c <<<'KEEP void tiny(void) { sink++; } int main(void) { for (long i = 0; i < (1L << 32) + 5; i++) tiny(); }'
+    gcc -O2 -pg app.c -o app
+    run profrun --engine gprof -o out ./app
+    assert_equal "$(of_function all tiny calls)" 5
+    assert_says "gprof's call counts wrap to 0"
+}

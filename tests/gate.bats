@@ -157,7 +157,7 @@ setup_file() {
 }
 
 @test "a baseline of a newer format is refused" {
-    jq '.format = 2' "$BIN/before.json" >newer.json
+    jq '.format += 1' "$BIN/before.json" >newer.json
     refused "newer than this profrun reads" diff newer.json "$BIN/after"
 }
 
@@ -181,4 +181,132 @@ setup_file() {
     profrun -q -f job -o out "$BIN/gate"
     assert_equal "$(profrun export --format bencher out | jq -c .)" "{\"job\":{\"instructions\":{\"value\":$(total job)}}}"
     assert_equal "$(profrun export --format github out | jq -c .)" "[{\"name\":\"job\",\"unit\":\"instructions\",\"value\":$(total job)}]"
+}
+
+# hasher TURNS FLAG...: `hash` is called through a pointer once, and directly TURNS times.
+hasher() {
+    cat >app.c <<END
+unsigned hash(const char *s) { unsigned h = 0; while (*s) h = h * 31 + *s++; return h; }
+unsigned (*volatile pointer)(const char *) = hash;
+int main(int c, char **v) { unsigned t = pointer(""); for (int i = 0; i < $1; i++) v[0][0] = i | 1, t += hash(v[0]); return t == 1; }
+END
+    gcc -O2 "${@:2}" app.c -o app
+    profile "regions: [hash]" "reproducible: yes" "limits: {Ir: +1%}"
+}
+
+@test "a relative limit does not hold when calls fall and inlining may hide them" {
+    hasher 1000 -fno-inline
+    measure --save-baseline perf.json ./app
+    for flags in -g0 -g; do
+        hasher 1000 $flags
+        measure --baseline perf.json ./app
+        assert_failure 122
+        assert_says "the calls of region 'hash' fell from 1,001 to 1"
+        run -122 profrun diff -p p.yaml perf.json out
+    done
+}
+
+@test "a relative limit holds when calls fall and debug information rules inlining out" {
+    hasher 1000 -fno-inline -g
+    measure --save-baseline perf.json ./app
+    hasher 10 -fno-inline -g
+    measure --baseline perf.json ./app
+    assert_success
+}
+
+binder() {
+    cat >app.c <<END
+#include <stdlib.h>
+__attribute__((noipa)) long job(const char *s) { return strtol(s, 0, 10) + 1; }
+int main(int c, char **v) { return ($1 ? strtol(v[1], 0, 10) : 1) + job(v[1]) == 0; }
+END
+    gcc -O1 -g -Wl,-z,lazy app.c -o app
+}
+
+@test "under reproducible, a region does not pay for binding what an edit elsewhere no longer calls first" {
+    profile "regions: [job]" "reproducible: yes" "limits: {Ir: +0%}"
+    binder 1
+    measure --save-baseline perf.json ./app 7
+    binder 0
+    measure --baseline perf.json ./app 7
+    assert_success
+}
+
+# What the first release stored: format 1, measured with no more than the environment pinned.
+first_release_baseline() {
+    binder 0
+    profile "regions: {job: job, all: {}}" "reproducible: yes" "env: {LD_BIND_NOW: null, MALLOC_ARENA_MAX: null}"
+    profrun -q -p p.yaml -o old --save-baseline now.json ./app 7
+    jq '.format = 1 | del(.fingerprint | .pins, .flags)' now.json >perf.json
+    profile "regions: {job: job, all: {}}" "reproducible: yes" "limits: {Ir: +0%}"
+}
+
+@test "a run is measured with the pins of its baseline" {
+    first_release_baseline
+    measure --baseline perf.json ./app 7
+    assert_success
+    assert_equal "$(total job) $(total all) $(record .fingerprint.pins)" "$(total job old) $(total all old) environment"
+}
+
+@test "a run of some regions joins a baseline with that baseline's pins" {
+    first_release_baseline
+    measure -r job --save-baseline perf.json ./app 7
+    assert_equal "$(total job)" "$(total job old)"
+}
+
+@test "a comparison says when the pins differ" {
+    first_release_baseline
+    measure ./app 7
+    (($(total job) < $(total job old)))
+    run profrun diff perf.json out
+    assert_says "what \`reproducible\` pins differs"
+}
+
+@test "a comparison says when the simulated caches differ" {
+    for size in 16384 32768; do
+        profile "regions: [job]" "events: cache" "valgrind: {args: ['--D1=$size,8,64']}"
+        profrun -q -p p.yaml -o "$size" "$BIN/gate"
+    done
+    run profrun diff 16384 32768
+    assert_output --regexp "the simulated caches differ.*D1 16384 B.* before, .*D1 32768 B"
+}
+
+@test "a comparison says when the compiler's flags differ, but not its paths" {
+    gcc -O1 -g -ffile-prefix-map="$PWD"=. "$PROGRAMS/gate.c" -o app
+    profrun -q -f job -o out ./app
+    run profrun diff "$BIN/before" out
+    assert_output --regexp "the compiler's flags differ.*-O2.* before, .*-O1"
+    refute_output --partial prefix-map
+}
+
+@test "other input to the same binary changes only the lines whose cost changed" {
+    cat >app.c <<'END'
+volatile long s;
+void work(int n) {
+    if (n & 1)
+        s = 1;
+    for (int i = 0; i < n; i++)
+        s += i * i;
+    if (n & 1)
+        s = 2;
+    if (!(n & 1))
+        s = 3;
+}
+int main(int c, char **v) { work(999 + c); }
+END
+    gcc -g app.c -o app
+    profrun -q -f work -o old ./app
+    profrun -q -f work -o new ./app more
+    by_number() { profrun annotate --format csv "$1" | awk -F, 'NR > 1 && $3 { print $5, $3 }' | sort; }
+    expected=$(join -a1 -a2 -e0 -o0,1.2,2.2 <(by_number old) <(by_number new) | awk '$2 != $3')
+    assert_equal "$(profrun diff --format json old new | jq -r '.regions.work.functions[].lines[] | "\(.line) \(.self.old) \(.self.new)"' | sort)" "$expected"
+    assert_equal "$(wc -l <<<"$expected")" 5
+}
+
+@test "two regions that measured nothing are not said to be unchanged" {
+    run -123 profrun -q -f job -o empty "$BIN/gate" 0
+    run profrun diff empty empty
+    assert_says "region 'job' measured nothing on either side"
+    refute_output --partial "no change"
+    assert_equal "$(profrun diff --format json empty empty | jq .regions.job.empty)" true
 }

@@ -82,6 +82,16 @@ assert_near() { (($1 >= $2 - $3 && $1 <= $2 + $3)) || fail "$1 is not within $3 
 
 assert_says() { assert_output --partial "$1"; }
 
+assert_no_warning() { assert_equal "$(record '.warnings[]' "$@")" ""; }
+
+# resolves NAME PROGRAM FUNCTION...
+resolves() {
+    assert_equal "$(profrun check -f "$1" --format json "$2" 2>/dev/null | jq -r '.[].name' | sort)" "$(printf '%s\n' "${@:3}" | sort)"
+}
+
+# with_spin FILE: writes standard input to FILE, behind spin.h.
+with_spin() { cat <(echo "#include \"$PROGRAMS/spin.h\"") - >"$1"; }
+
 # refused TEXT ARG...: profrun must exit 125 and say TEXT.
 refused() {
     run profrun "${@:2}"

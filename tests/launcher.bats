@@ -219,3 +219,51 @@ enter() {
     run profrun -f x --color=always true
     assert_says $'\e[31m'
 }
+
+descriptor_lister() {
+    gcc -x c - -o app <<'END'
+#include <fcntl.h>
+#include <stdio.h>
+int main(int c, char **v) {
+    char open[64] = "";
+    for (int fd = 0; fd < 32; fd++) open[fd] = fcntl(fd, F_GETFD) < 0 ? '-' : 'o';
+    fputs(open, fopen(v[1], "w"));
+}
+END
+}
+
+@test "the program finds the same descriptors open as in a plain run, closed streams included" {
+    descriptor_lister
+    ./app plain <&- >&- 2>&-
+    profrun -q -o out ./app measured <&- >&- 2>&-
+    assert_equal "$(<measured)" "$(<plain)"
+}
+
+@test "a program that closes every descriptor is still followed through exec after exec" {
+    descriptor_lister
+    gcc -x c - -o closer <<'END'
+#include <unistd.h>
+int main(int c, char **v) { for (int fd = 3; fd < 1200; fd++) close(fd); execv(v[1], v + 1); }
+END
+    profile "regions: {app: {functions: main, object: ./app}}"
+    ./closer ./app plain
+    (ulimit -Sn 1024 && profrun -q -p p.yaml -o out ./closer ./closer ./closer ./app measured)
+    assert_equal "$(calls app) $(<measured)" "1 $(<plain)"
+}
+
+@test "TERM and INT end profrun once the program has ended" {
+    mkfifo full
+    exec 9<>full
+    dd if=/dev/zero of=full bs=4096 oflag=nonblock 2>/dev/null || true
+    for signal in TERM INT; do
+        rm -rf out
+        env --default-signal profrun -o out true 2>full 3>&- &
+        JOB=$!
+        eventually test -f out/run.json # its summary now waits for a reader
+        kill -$signal "$JOB"
+        eventually eval "! kill -0 $JOB"
+        touch job.err
+        finish
+        assert_failure $((128 + $(kill -l $signal)))
+    done
+}

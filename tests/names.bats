@@ -10,11 +10,6 @@ setup_file() {
     build scenes scenes.c -Wl,--no-as-needed "$BIN/libplugin.so"
 }
 
-# resolves NAME PROGRAM FUNCTION...
-resolves() {
-    assert_equal "$(profrun check -f "$1" --format json "$2" 2>/dev/null | jq -r '.[].name' | sort)" "$(printf '%s\n' "${@:3}" | sort)"
-}
-
 @test "each name in names.cpp gives the right count" {
     run profrun -o out -f area -f 'area(double)' -f geo::Box::grow -f Box::grow -f twice -f label -f scaled -f hidden -f _Z4areai "$BIN/names"
     assert_success

@@ -183,7 +183,11 @@ wrapper_script() {
     refused "given already" merge -o twice job/rank-0 job/rank-0
 }
 
-@test "Slurm's batch script is no rank" {
-    ENVIRONMENT=BATCH SLURM_PROCID=0 SLURM_NTASKS=4 profrun -q -f region -o batch "$BIN/scenes" plain
-    [ -f batch/run.json ]
+@test "Slurm's batch script is no rank, whatever number its step has" {
+    for step in "" -5 4294967291; do
+        env ENVIRONMENT=BATCH SLURM_PROCID=0 SLURM_NTASKS=4 ${step:+"SLURM_STEP_ID=$step"} profrun -q -f region -o "batch$step" "$BIN/scenes" plain
+        [ -f "batch$step/run.json" ]
+    done
+    ENVIRONMENT=BATCH SLURM_PROCID=0 SLURM_NTASKS=4 SLURM_STEP_ID=0 profrun -q -f region -o step "$BIN/scenes" plain
+    [ -f step/rank-0/run.json ]
 }

@@ -76,3 +76,19 @@ script() { /usr/bin/python3 -c "import sys, yaml; y = yaml.safe_load(sys.stdin);
     recipe "GIT BISECT" | bash -e
     assert_equal "$(git log -1 --format=%s refs/bisect/bad)" guilty
 }
+
+@test "git bisect does not take a commit whose region never runs for a slow one" {
+    project
+    printf 'app\nprofrun.out\n' >.gitignore
+    git add . && git commit -qm first && git tag v1.0
+    for message in harmless idle busy guilty last; do
+        [ $message != idle ] || sed -i 's/i < labs(turns)/i + 1 < labs(turns)/' app.c
+        [ $message != busy ] || sed -i 's/i + 1 < labs(turns)/i < labs(turns)/' app.c
+        [ $message != guilty ] || grow
+        echo "/* $message */" >>app.c
+        git commit -qam $message
+    done
+    recipe "GIT BISECT" | bash -e
+    assert_equal "$(git log -1 --format=%s refs/bisect/bad)" guilty
+    git bisect log | grep -q "^# skip: .* idle"
+}

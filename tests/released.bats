@@ -60,7 +60,7 @@ rewrites_baselines() {
     for baseline in baselines/*.json; do
         [[ $baseline != *latin1* ]] || continue # the name of its source file is now spelled otherwise
         profrun merge -q -o merged --save-baseline again.json "runs/$(basename "$baseline" .json)"
-        assert_equal "$baseline: $(jq -r --slurpfile stored "$baseline" "$CHANGED"' changed($stored[0]; .; "")' again.json)" "$baseline: "
+        assert_equal "$baseline: $(jq -r --slurpfile stored "$baseline" "$CHANGED"' changed($stored[0] | del(.format); .; "")' again.json)" "$baseline: "
         rm again.json
     done
 }
@@ -82,7 +82,7 @@ writes_released_fields() {
     run -125 profrun merge -q -o runs/lacking runs/ranks/rank-0
     for run in plain shard-1 shard-1/small ranks/rank-1 merged lacking; do
         assert_has_fields_of "runs/$run/run.json" "stored/$run/run.json"
-        assert_equal "$(ls "runs/$run")" "$(ls "stored/$run")"
+        assert_equal "$(ls -I 'view.*' "runs/$run")" "$(ls "stored/$run")"
     done
     assert_equal "$(jq -c 'keys, (.regions | map_values(keys))' plain.json)" "$(jq -c 'keys, (.regions | map_values(keys))' baselines/plain.json)"
 }

@@ -251,8 +251,8 @@ hostile_file() {
     assert_equal "$(profrun export --format folded far.out 2>/dev/null | LC_ALL=C sort | xargs)" "f0 1 f1048575 11 f1048576 21 f4000000000000 11"
 }
 
-@test "a name's number that was never defined is an error" {
-    printf 'events: Ir\nfn=(1048576) f\n1 1\nfn=(1048577)\n1 1\n' >far.out
+@test "a name's number that was never defined is an error in a file from today's callgrind" {
+    printf 'creator: callgrind-3.19.0\nevents: Ir\nfn=(1048576) f\n1 1\nfn=(1048577)\n1 1\ntotals: 2\n' >far.out
     refused "never defined" report far.out
 }
 

@@ -6,6 +6,7 @@ static void add_figures(Tally *into, const Tally *from)
     into->recursive_calls = count_sum(into->recursive_calls, from->recursive_calls);
     into->estimated = count_sum(into->estimated, from->estimated);
     into->is_upper_bound |= from->is_upper_bound;
+    into->starts_program |= from->starts_program;
     into->ran_uncalled |= from->ran_uncalled;
     into->was_entered_midway |= from->was_entered_midway;
 }

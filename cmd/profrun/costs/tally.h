@@ -12,6 +12,7 @@ typedef struct {
     bool is_upper_bound;     /* a chain was too short to tell whether a call was an outermost one */
     bool ran_uncalled;       /* a member ran with no call to it: as a signal handler, or since before the start */
     bool was_entered_midway; /* calls of one member arrived at different lines */
+    bool starts_program;     /* a child reached exec inside it */
 } Tally;
 
 /* Adds `from` to `into`. tally_move also empties `from`. */

@@ -86,10 +86,8 @@ static bool judge(Arena *arena, Comparison *comparison, ComparisonOptions option
         PUSH(arena, comparison->gaps, hidden);
     if (new->failed && limits.count)
         PUSH(arena, comparison->gaps, format(arena, "region '%s' measured nothing", new->name));
-    else if (old && outline_is_empty(new))
-        PUSH(arena, comparison->notes,
-             format(arena, "region '%s' measured nothing %s", new->name,
-                    outline_is_empty(old) ? "on either side" : "this time"));
+    else if (old && outline_is_empty(new) && !outline_is_empty(old))
+        PUSH(arena, comparison->notes, format(arena, "region '%s' measured nothing this time", new->name));
     if (comparison->old && !old)
         note_gap(
             arena, comparison, needs_baseline,

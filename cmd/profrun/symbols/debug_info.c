@@ -91,6 +91,12 @@ const char *unit_function_at(Dwarf_Die *unit, uint64_t address)
     return search.name;
 }
 
+/* `unit` begins as NULL. */
+static bool next_unit(const DebugInfo *info, Dwarf_CU **unit, Dwarf_Die *root)
+{
+    return info->dwarf && dwarf_get_units(info->dwarf, *unit, unit, NULL, NULL, root, NULL) == 0;
+}
+
 static void add_inline_namespaces(Arena *arena, Dwarf_Die *parent, Strings *names, int depth)
 {
     Dwarf_Die die;
@@ -108,7 +114,7 @@ static void add_inline_namespaces(Arena *arena, Dwarf_Die *parent, Strings *name
 void debug_info_inline_namespaces(Arena *arena, const DebugInfo *info, Strings *names)
 {
     Dwarf_Die root;
-    for (Dwarf_CU *unit = NULL; info->dwarf && dwarf_get_units(info->dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;)
+    for (Dwarf_CU *unit = NULL; next_unit(info, &unit, &root);)
         add_inline_namespaces(arena, &root, names, 0);
 }
 
@@ -125,8 +131,7 @@ Strings debug_info_flags(Arena *arena, const DebugInfo *info)
     Strings producers = {0}, flags = {0};
     Dwarf_Die root;
     Dwarf_Attribute attribute;
-    for (Dwarf_CU *unit = NULL;
-         info->dwarf && dwarf_get_units(info->dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;) {
+    for (Dwarf_CU *unit = NULL; next_unit(info, &unit, &root);) {
         const char *producer = dwarf_formstring(dwarf_attr(&root, DW_AT_producer, &attribute));
         if (producer && (producers.count == 0 || !equal(producer, producers.items[producers.count - 1])))
             PUSH(arena, producers, producer);
@@ -156,4 +161,18 @@ DwarfKind debug_info_kind(const DebugInfo *info)
             return DWARF_5_FROM_CLANG;
     }
     return DWARF_OTHER;
+}
+
+static int stop_at_name(Dwarf_Die *function, void *name)
+{
+    return dwarf_diename(function) && equal(dwarf_diename(function), name) ? DWARF_CB_ABORT : DWARF_CB_OK;
+}
+
+bool debug_info_has_function(const DebugInfo *info, const char *name)
+{
+    Dwarf_Die root;
+    for (Dwarf_CU *unit = NULL; next_unit(info, &unit, &root);)
+        if (dwarf_getfuncs(&root, stop_at_name, (void *)name, 0) > 0)
+            return true;
+    return false;
 }

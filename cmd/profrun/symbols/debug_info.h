@@ -33,3 +33,6 @@ Strings debug_info_flags(Arena *arena, const DebugInfo *info);
 /* The kinds that valgrind 3.19 misreads. */
 typedef enum { DWARF_OTHER, DWARF_5_FROM_CLANG, DWARF_5_SPLIT } DwarfKind;
 DwarfKind debug_info_kind(const DebugInfo *info);
+
+/* Whether any unit defines a function of this name, without scopes, be it one that has no code. */
+bool debug_info_has_function(const DebugInfo *info, const char *name);

@@ -1,5 +1,6 @@
 #include "symbols/doubts.h"
 
+#include "symbols/debug_info.h"
 #include "symbols/demangle.h"
 #include "symbols/folding.h"
 #include "symbols/unmatched.h"
@@ -51,14 +52,21 @@ void doubt_undecodable(Arena *arena, NameUse use, Objects objects, const char *n
              (Doubt){.warning = format(arena, "%s: %s", use.subject, explain_undecodable(arena, &pattern, missed))});
 }
 
-/* C libraries give a function further names on purpose, and those are weak or reserved. */
+/* C gives a function further names on purpose. Those are mostly weak or reserved, and have no debug information. */
 static bool may_be_alias(const Object *object, const char *symbol)
 {
     SCRATCH(arena);
-    if (!equal(demangle(&arena, symbol), copy_bytes(&arena, symbol, strcspn(symbol, "@"))))
+    const char *name = copy_bytes(&arena, symbol, strcspn(symbol, "@"));
+    if (!equal(demangle(&arena, symbol), name))
         return false;
     const Symbol *found = object_function(object, symbol);
-    return !found || found->is_weak || *symbol == '_';
+    if (!found || found->is_weak || *symbol == '_')
+        return true;
+    DebugInfo info = debug_info_open(object->path);
+    bool is_alias =
+        debug_info_unit(&info, found->address) && !debug_info_has_function(&info, source_name(&arena, name));
+    debug_info_close(&info);
+    return is_alias;
 }
 
 static bool is_named(Arena *arena, LocatedTexts names, const char *symbol)
@@ -78,12 +86,16 @@ void doubt_shared_code(Arena *arena, NameUse use, LocatedTexts names, Entries fo
             continue;
         SCRATCH(scratch);
         Strings meant = {0}, others = {0};
+        Strings unnamed = {0};
         EACH (symbol, entry->symbols)
-            if (is_named(&scratch, names, *symbol) && !may_be_alias(entry->object, *symbol))
+            if (!is_named(&scratch, names, *symbol))
+                PUSH(&scratch, unnamed, *symbol);
+        EACH (symbol, entry->symbols)
+            if (unnamed.count && !strings_contain(unnamed, *symbol) && !may_be_alias(entry->object, *symbol))
                 PUSH(&scratch, meant, source_name(&scratch, *symbol));
-        EACH (symbol, entry->symbols)
-            if (meant.count && !is_named(&scratch, names, *symbol) && !may_be_alias(entry->object, *symbol) &&
-                !strings_contain(meant, source_name(&scratch, *symbol)))
+        EACH (symbol, unnamed)
+            if (meant.count && !strings_contain(meant, source_name(&scratch, *symbol)) &&
+                !may_be_alias(entry->object, *symbol))
                 strings_add_once(&scratch, &others, source_name(&scratch, *symbol));
         if (others.count)
             PUSH(arena, *doubts,

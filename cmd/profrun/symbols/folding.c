@@ -66,20 +66,6 @@ static bool has_code(const Search *search, const char *name)
     return false;
 }
 
-static int stop_at_name(Dwarf_Die *function, void *name)
-{
-    return dwarf_diename(function) && equal(dwarf_diename(function), name) ? DWARF_CB_ABORT : DWARF_CB_OK;
-}
-
-static bool is_in_dwarf(const Search *search, const char *name)
-{
-    Dwarf_Die root;
-    for (Dwarf_CU *unit = NULL; dwarf_get_units(search->info.dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;)
-        if (dwarf_getfuncs(&root, stop_at_name, (void *)name, 0) > 0)
-            return true;
-    return false;
-}
-
 static bool is_inlined(Search *search, const char *name)
 {
     Pattern pattern = pattern_compile(&search->arena, name);
@@ -121,8 +107,8 @@ static const char *dropped_callee(Search *search, Dwarf_Die *unit, uint64_t addr
         return NULL;
     /* In Rust, one that DWARF knows was inlined. */
     bool is_dropped = dwarf_srclang(unit) == DW_LANG_Rust
-                          ? is_in_rust_source(search, unit, name) && !is_in_dwarf(search, name)
-                          : is_in_dwarf(search, name) && !is_inlined(search, name);
+                          ? is_in_rust_source(search, unit, name) && !debug_info_has_function(&search->info, name)
+                          : debug_info_has_function(&search->info, name) && !is_inlined(search, name);
     return is_dropped ? name : NULL;
 }
 

@@ -3,7 +3,6 @@
 #include <sys/wait.h>
 
 #include "engines/callgrind/collecting/accounts.h"
-#include "engines/callgrind/function_options.h"
 #include "engines/callgrind/namesakes.h"
 #include "engines/callgrind/repetition.h"
 #include "launch/signals.h"
@@ -39,15 +38,6 @@ static void warn_of_lost_counts(Session *session)
     }
 }
 
-/* Whether the region's stack led to an exec. A child that only forks stays in the region. */
-static bool starts_program(const Costs *costs)
-{
-    EACH_ROW (const Call, call, costs->calls)
-        if (is_exec_function(costs_function(costs, call->key.callee)->key.name))
-            return true;
-    return false;
-}
-
 static void warn_of_started_programs(const Session *session, const MeasuredRegion *region)
 {
     const CallgrindPlan *plan = session->plan;
@@ -55,8 +45,7 @@ static void warn_of_started_programs(const Session *session, const MeasuredRegio
     EACH (target, session->job->targets->regions)
         is_whole |= target->kind == REGION_PROGRAM && !plan->uses_markers && !session->job->targets->implicit &&
                     equal(target->region->name.text, region->name);
-    if (!session->child_reached_exec || session->job->profile->children == NO || (is_whole && plan->follows_exec) ||
-        !starts_program(&region->tally.costs))
+    if (!region->tally.starts_program || session->job->profile->children == NO || (is_whole && plan->follows_exec))
         return;
     WARN(session->job->arena, session->measurement->warnings,
          "region '%s' starts another program, whose work is not in it; %s", region->name,

@@ -49,7 +49,6 @@ static void take_dump(Session *session, LoggedProcess *process)
     }
     process->files.count = 0;
     process->at_exec = kind == DUMP_AT_EXEC;
-    session->child_reached_exec |= process->at_exec && pid != session->measurement->outcome.pid;
     process->has_ended = kind == DUMP_AT_END;
     if (ok && process->has_ended)
         ok = accounts_end_process(&session->collector, pid, &session->failure);

@@ -28,8 +28,7 @@ typedef struct {
     int64_t program_switches; /* how often the program itself switched instrumentation off */
     bool began, has_failed, was_killed;
     bool is_main_ending, has_main_ended; /* it has begun its last dump; it is gone */
-    bool child_reached_exec;
-    Error failure; /* the first; later dumps are thrown away */
+    Error failure;                       /* the first; later dumps are thrown away */
 } Session;
 
 /* Acts on all that the log has queued. */

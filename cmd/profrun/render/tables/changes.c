@@ -83,15 +83,20 @@ void changes_print(const Page *page, const Comparison *comparison, size_t top)
     if (comparison->regions.count == 0)
         return;
     Grid grid = table_for(&arena, comparison->regions.items[0].event, "region");
-    bool is_all_same = true;
+    bool any_changed = false, any_compared = false;
     EACH (region, comparison->regions) {
         add_row(&grid, region->total, region->status, region->calls, region->name);
-        is_all_same &= region->status == CHANGE_SAME && !region->is_empty;
+        any_changed |= region->status != CHANGE_SAME;
+        any_compared |= !region->is_empty;
     }
     page_grid(page, &grid);
     EACH (region, comparison->regions)
         if (region->functions.count || region->notes.count)
             print_functions(&arena, region, page, top);
-    if (is_all_same)
+    EACH (region, comparison->regions)
+        if (region->is_empty)
+            page_note(page, format(&arena, "region '%s' measured nothing on either side, so it was not compared",
+                                   region->name));
+    if (any_compared && !any_changed)
         page_note(page, "no change");
 }

@@ -158,10 +158,11 @@ static void print_comparison(const Page *page, const Comparison *comparison, siz
         for (size_t i = 0; i < MIN(region->functions.count, top); i++)
             json_array_append_new(functions, function_json(region, &region->functions.items[i]));
         json_object_update_new(json_child(regions, region->name),
-                               json_pack("{s:s, s:o, s:o, s:o, s:o, s:o}", "status",
-                                         change_status_names[region->status], "event", json_text(region->event),
-                                         "total", change_json(region->total), "calls", calls_change_json(region->calls),
-                                         "notes", json_texts(region->notes), "functions", functions));
+                               json_pack("{s:o*, s:s, s:o, s:o, s:o, s:o, s:o}", "empty",
+                                         json_true_if(region->is_empty), "status", change_status_names[region->status],
+                                         "event", json_text(region->event), "total", change_json(region->total),
+                                         "calls", calls_change_json(region->calls), "notes", json_texts(region->notes),
+                                         "functions", functions));
     }
     EACH (result, comparison->results)
         json_array_append_new(limits, json_pack("{s:o, s:o, s:o, s:s, s:o}", "region", json_text(result->region),

@@ -166,7 +166,19 @@ static bool take_split(Collector *collector, RegionAccount *region, ThreadAccoun
     return tally_move(destination(collector, region, account), costs, error);
 }
 
-static bool split_dump(Collector *collector, ThreadState *thread, const char *path, Error *error)
+/* Of the dump that a child makes before exec, which does not show that call itself. The region is still open if the
+ * child was born in it, or if it holds the libc function that made the call. */
+static bool is_open_at_exec(const SplitRequest *request)
+{
+    const Tally *tally = &request->tally;
+    EACH_ROW (const Function, function, tally->costs.functions)
+        if (function->self[0] > 0 && strstr(function->key.object, "/libc.so") &&
+            starts_with(function->key.name, "exec"))
+            return true;
+    return request->has_run && tally->calls == 0;
+}
+
+static bool split_dump(Collector *collector, ThreadState *thread, const char *path, const char *trigger, Error *error)
 {
     SCRATCH(arena);
     SplitRequests requests = {0};
@@ -185,6 +197,10 @@ static bool split_dump(Collector *collector, ThreadState *thread, const char *pa
     if (requests.count == 0)
         return true;
     bool ok = split_file(&collector->plan->splitter, path, requests.items, requests.count, error);
+    const char *entered = after(trigger, "--dump-before=");
+    if (entered && is_exec_function(entered) && thread->pid != collector->measurement->outcome.pid)
+        EACH (request, requests)
+            request->tally.starts_program = is_open_at_exec(request);
     for (size_t i = 0; ok && i < collector->regions.count; i++)
         ok =
             take_split(collector, &collector->regions.items[i], &thread->accounts[i], wanted[i], requests.items, error);
@@ -336,7 +352,8 @@ bool collector_take(Collector *collector, pid_t pid, const char *path, bool is_r
     threads_follow_birth(collector, thread, header.trigger);
     if (!is_replay || equal(header.trigger, "Program termination")) {
         collector->dumps += !have_their_counts(collector) && counts_against_limit(header.trigger);
-        if (!split_dump(collector, thread, path, error) || !follow_trigger(collector, thread, &header, kind, error))
+        if (!split_dump(collector, thread, path, header.trigger, error) ||
+            !follow_trigger(collector, thread, &header, kind, error))
             return false;
     }
     threads_save_for_child(collector, pid, &header);

@@ -174,6 +174,9 @@ static bool was_entered_midway(const Membership *membership)
         const Context *callee = &membership->graph->contexts.items[arc->callee];
         if (arc->count == 0 || arc->target_line == 0 || !(membership->roles[arc->callee] & ROLE_MEMBER))
             continue;
+        Share share = membership_share(membership, arc);
+        if (share.before > 0 || share.after == 0)
+            continue;
         FirstLine *first = table_put(&arena, &lines, &(Member){callee->name, callee->file, callee->object});
         if (first->line && first->line != arc->target_line)
             return true;
