@@ -32,7 +32,7 @@ library_and_user() {
     assert_says "but the program loaded $PWD/elsewhere/libapi.so"
 }
 
-@test "calls into a second copy of a library from dlmopen are counted" {
+@test "calls into a second copy of a library from dlmopen are warned of" {
     library_and_user
     cat >twice.c <<'END'
 #define _GNU_SOURCE
@@ -41,8 +41,9 @@ void api(void);
 int main(void) { ((void (*)(void))dlsym(dlmopen(LM_ID_NEWLM, "./libapi.so", RTLD_NOW), "api"))(); api(); }
 END
     gcc -g twice.c -L. -lapi -Wl,-z,now,-rpath,"$PWD" -o twice
-    profrun -q -f api -o out ./twice
-    assert_region api 2 $((2 * $(raw_total api ./app)))
+    run profrun -q -f api -o out ./twice
+    assert_says "twice uses dlmopen, and if that loaded a second copy of libapi.so"
+    profrun -q -f main -o out ./twice
     assert_no_warning
 }
 

@@ -102,7 +102,7 @@ END
     assert_region fmt::vformat 1 "$(raw_total 'fmt::*::vformat[*' ./app)"
     assert_equal "$(calls nlohmann::basic_json::parse)" 1
     assert_no_warning
-    profrun report --callers fmt::vformat out | grep -q 'fmt::v[0-9]*::format'
+    profrun report --callers fmt::vformat --format csv out | grep -q ',main,.*::vformat'
 }
 
 @test "an inline namespace of any name is known from debug information, and no other scope is passed over" {
@@ -126,7 +126,7 @@ export struct Box { volatile int size; void grow(int n); void shrink(int n); };
 void Box::grow(int n) { while (n--) size = size + 1; }
 void Box::shrink(int n) { while (n--) size = size - 1; }
 END
-    echo 'import geo; int main(int c, char **) { Box box{0}; box.grow(c * 100); box.shrink(100); }' >app.cc
+    printf '%s\n' 'import geo;' 'int main(int c, char **) { Box box{0}; box.grow(c * 100); box.shrink(100); }' >app.cc
     g++ -std=c++20 -fmodules-ts -O1 geo.cc app.cc -o app
     profrun -q -f main -f Box::grow -o old ./app
     profrun -q -f main -f Box::grow -o new ./app twice

@@ -81,3 +81,21 @@ END
         assert_says " ${pair#*:} "
     done
 }
+
+@test "a caller's lines are right where callgrind wrote none of its own cost" {
+    with_spin app.c <<'END'
+void work(void) { sink++; }
+void deep(int n)
+{
+    if (n)
+        deep(n - 1);
+    work();
+    sink++;
+    work();
+}
+int main(void) { deep(2); }
+END
+    gcc -g app.c -o app
+    profrun -q -f work -o out ./app
+    assert_equal "$(awk '/^calls=/ { target = $2; getline; print target, $1 }' out/callgrind.out.work | sort -u | xargs)" "2 7 2 9"
+}

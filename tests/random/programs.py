@@ -31,6 +31,8 @@ class Program:
             if self.has(file):
                 self.files[file] = self.name_functions(len(self.functions), 2)
         self.sources = {file: self.write_file(file) for file in self.files}
+        # With these, callgrind takes each stub for a function of its own.
+        self.stubs = ["-Wl,-z,ibtplt"] if random.random() < 0.25 else []
 
     @staticmethod
     def name_functions(first, count):
@@ -156,7 +158,8 @@ class Program:
         for file, source in self.sources.items():
             (folder / f"{file}.c").write_text(source)
         compiler = ["gcc", self.optimisation, "-w", f"-I{HERE}",
-                    f"-I{HERE}/../../share/markers", "-Wl,-z,now"]
+                    f"-I{HERE}/../../share/markers", "-Wl,-z,now",
+                    *self.stubs]
         # With no start files, a library holds only generated functions.
         commands = [[f"{file}.c", "-shared", "-fPIC", "-nostartfiles",
                      "-o", f"{file}.so"]

@@ -73,6 +73,7 @@ const char *part_read_field(Part *part, const char *key, const char *value, bool
         return "this version of the callgrind format is newer than profrun reads";
     if (strcasecmp(key, "creator") == 0) {
         part->header.from_callgrind = starts_with(value, "callgrind-") || starts_with(value, "profrun-");
+        part->calls_keep_base = starts_with(value, "callgrind-");
         part->defines_names = part->header.from_callgrind && !starts_with(value, "callgrind-0.");
     } else if (strcasecmp(key, "thread") == 0) {
         parse_integer(value, &part->header.thread);

@@ -26,7 +26,8 @@ typedef struct {
     size_t position_count;
     int line_column, address_column; /* -1 when absent */
     bool from_cachegrind;
-    bool defines_names; /* its writer is known never to use a number without that */
+    bool calls_keep_base; /* the line of a call or a jump does not move the base of relative positions */
+    bool defines_names;   /* its writer is known never to use a number without that */
     bool has_totals;
     long totals_line;
     Count totals[MAX_EVENTS];

@@ -77,7 +77,8 @@ static const char *read_call(Reader *reader, const char *text)
     next += *next == ' ';
     if (*next != '\n' || !(next = scan_cost_line(next + 1, &line, &cost)))
         return text;
-    reader->position[0] = reader->site.line = (uint32_t)line;
+    reader->site.line = (uint32_t)line;
+    reader->position[0] = reader->part.calls_keep_base ? reader->position[0] : line;
     reader->line_number += 2;
     CallKey key = {.site = reader->site, .callee = take_callee(reader), .target_line = (uint32_t)target};
     reader->sink->call(reader->sink->self, &key, count, &(Count){cost});

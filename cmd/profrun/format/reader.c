@@ -89,14 +89,16 @@ static bool read_cost_line(Reader *reader, const char *line)
         return false;
     if (!reader->has_function)
         return wrong(reader, "a cost line comes before any 'fn=' line");
-    const char *rest = scan_position(reader, line, reader->position);
+    uint64_t aside[MAX_POSITIONS] = {0},
+             *position = reader->awaited && reader->part.calls_keep_base ? aside : reader->position;
+    const char *rest = scan_position(reader, line, position);
     const char *problem = rest ? scan_costs(rest, costs, events) : "a position is not a number";
     if (problem && reader->awaited == AWAIT_CALL && reader->part.header.from_callgrind &&
         strstr(rest ? rest : "", " 184467"))
         read_wrapped_costs(sink, rest, costs, events);
     else if (!wrong(reader, problem))
         return false;
-    place(reader, reader->position, &reader->site.line, &reader->site.address);
+    place(reader, position, &reader->site.line, &reader->site.address);
     reader->has_plain_lines = events == 1 && reader->part.position_count == 1 && reader->part.line_column == 0;
 
     Awaited awaited = reader->awaited;

@@ -105,7 +105,6 @@ Mappings procfs_mappings(Arena *arena, pid_t pid)
         if (!mapping.path)
             continue;
         mapping.end = strtoull(next + 1, &next, 16);
-        mapping.is_executable = next[strlen(" r-")] == 'x';
         mapping.offset = strtoull(next + strlen(" r-xp"), NULL, 16);
         mapping.path = replaced(arena, mapping.path, "\\012", "\n");
         PUSH(arena, mappings, mapping);

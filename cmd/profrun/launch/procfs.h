@@ -25,7 +25,6 @@ bool procfs_mentions(pid_t pid, const char *file, const char *text);
 typedef struct {
     uint64_t start, end, offset;
     const char *path;
-    bool is_executable;
 } Mapping;
 typedef VECTOR(Mapping) Mappings;
 

@@ -194,12 +194,6 @@ const unsigned char *object_code(const Object *object, uint64_t address, size_t 
     return NULL;
 }
 
-uint64_t object_file_offset(const Object *object, uint64_t address)
-{
-    const unsigned char *code = object_code(object, address, 1);
-    return code ? (uint64_t)(code - (const unsigned char *)elf_rawfile(object->elf, NULL)) : UINT64_MAX;
-}
-
 const char *object_build_id(Arena *arena, const Object *object)
 {
     const void *bytes;

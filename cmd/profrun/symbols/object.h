@@ -45,8 +45,6 @@ bool object_mentions(const Object *object, const char *name);
 const Elf_Data *object_section(const Object *object, const char *name, uint64_t *address);
 /* The code at an address, or NULL if those bytes are not all code. */
 const unsigned char *object_code(const Object *object, uint64_t address, size_t length);
-/* Where the code at an address lies in the file. */
-uint64_t object_file_offset(const Object *object, uint64_t address);
 /* In hexadecimal; "" if it has none. */
 const char *object_build_id(Arena *arena, const Object *object);
 /* Whether the system, and not the user's build, put it there. */

@@ -62,6 +62,21 @@ static void check_copies(const Session *session, const Target *target, const Obj
     }
 }
 
+/* valgrind reads a file's symbols once, so code in a second mapping of it has no names. */
+static void check_namespaces(const Session *session, const Target *target)
+{
+    const Object *opener = program_user_of(session->job->program, "dlmopen");
+    const Entries groups[] = {target->functions, target->within, target->exclude, target->from, target->to};
+    for (size_t i = 0; opener && i < COUNT_OF(groups); i++)
+        EACH (entry, groups[i])
+            if (!entry->object->is_executable)
+                WARN(
+                    session->job->arena, session->measurement->warnings,
+                    "region '%s': %s uses dlmopen, and if that loaded a second copy of %s, callgrind does not know the "
+                    "functions in it; copy the file under another name, load that, and name it in `object`",
+                    target->region->name.text, path_base(opener->path), path_base(entry->object->path));
+}
+
 static bool names_functions(const CallgrindPlan *plan)
 {
     EACH (region_plan, plan->regions)
@@ -73,6 +88,8 @@ static bool names_functions(const CallgrindPlan *plan)
 void check_loaded_objects(const Session *session)
 {
     const CallgrindPlan *plan = session->plan;
+    EACH (region_plan, plan->regions)
+        check_namespaces(session, region_plan->target);
     for (size_t i = 0; names_functions(plan) && i < session->loaded.count; i++) {
         const char *path = session->loaded.items[i];
         const Object *object = is_valgrind_object(path) ? NULL : loaded_object(plan->splitter.loaded, path);

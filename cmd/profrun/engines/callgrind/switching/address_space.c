@@ -12,30 +12,17 @@ bool find_bias(Mappings mappings, const Object *object, uint64_t *bias)
     return false;
 }
 
-/* dlmopen maps a file more than once. Each copy has its code once, whereas its first page may be mapped twice. */
-static Addresses find_biases(Arena *arena, Mappings mappings, const Entry *entry)
-{
-    Addresses biases = {0};
-    uint64_t offset = object_file_offset(entry->object, entry->address);
-    EACH (mapping, mappings)
-        if (mapping->is_executable && offset - mapping->offset < mapping->end - mapping->start &&
-            equal(mapping->path, entry->object->path))
-            PUSH(arena, biases, mapping->start + (offset - mapping->offset) - entry->address);
-    uint64_t first;
-    if (biases.count == 0 && find_bias(mappings, entry->object, &first))
-        PUSH(arena, biases, first);
-    return biases;
-}
-
 MappedEntries map_entries(Arena *arena, Mappings mappings, Entries entries)
 {
     MappedEntries mapped = {0};
-    Addresses biases = {0};
+    const Object *object = NULL;
+    bool is_mapped = false;
+    uint64_t bias = 0;
     EACH (entry, entries) {
-        if (entry == entries.items || entry->object != entry[-1].object)
-            biases = find_biases(arena, mappings, entry);
-        EACH (bias, biases)
-            PUSH(arena, mapped, (MappedEntry){entry->address + *bias, entry});
+        is_mapped = entry->object == object ? is_mapped : find_bias(mappings, entry->object, &bias);
+        object = entry->object;
+        if (is_mapped)
+            PUSH(arena, mapped, (MappedEntry){entry->address + bias, entry});
     }
     return mapped;
 }

@@ -7,7 +7,7 @@
 
 /* What to add to the object's addresses. False if it is not mapped. */
 bool find_bias(Mappings mappings, const Object *object, uint64_t *bias);
-/* Those of the entries whose files are mapped, once for each copy. */
+/* Those of the entries whose files are mapped. */
 MappedEntries map_entries(Arena *arena, Mappings mappings, Entries entries);
 /* The function that begins at an address, and the one that holds it; or NULL. */
 const Entry *entry_at(MappedEntries entries, uint64_t address);
