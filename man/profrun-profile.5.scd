@@ -6,7 +6,7 @@ profrun-profile - the file that names what profrun measures
 
 # DESCRIPTION
 
-A profile is YAML or JSON. Every key is optional.
+A profile is YAML or JSON. Every key is optional, but a file with nothing in it gets a warning.
 
 ```
 regions:
@@ -76,7 +76,8 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 
 *children*: yes, no, or a mapping
 	Follow exec. It is on by itself when the program is a script, or does not link a region's *object*. Forked children are
-	always measured.
+	always measured. A program that a region starts is not part of that region, unless that is the whole program and this is
+	on. A warning says so, and *no* silences it.
 
 *children.skip*: patterns
 	Programs to keep out of valgrind, with all that they start. A pattern without a slash matches the file's name.
@@ -118,8 +119,13 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 
 *reproducible*: yes or no
 	Pins what makes counts vary. The environment is only PATH=/usr/local/bin:/usr/bin:/bin, LC_ALL=C, TZ=UTC,
-	PYTHONHASHSEED=0, OMP_WAIT_POLICY=passive, and GLIBC_TUNABLES for glibc's baseline routines. The simulated caches are
-	32 KiB, 32 KiB and 8 MiB, and threads are scheduled fairly. The command line and the kind of each stream still count.
+	PYTHONHASHSEED=0, OMP_WAIT_POLICY=passive, GLIBC_TUNABLES for glibc's baseline routines, LD_BIND_NOW=1 and
+	MALLOC_ARENA_MAX=1. The simulated caches are 32 KiB, 32 KiB and 8 MiB, and threads are scheduled fairly. The command line
+	and the kind of each stream still count.
+
+	LD_BIND_NOW keeps the cost of finding a library's function out of whichever region calls it first. If a plug-in has
+	undefined symbols that it never uses, remove it with *env*. A run with *--baseline* takes that baseline's pins, so one of
+	format 1 is still met without the last two variables. Save it anew, without *--baseline*, to get them.
 
 *pass-env*: patterns
 	Variables that *reproducible* lets through. Those of MPI and Slurm always pass.
@@ -153,7 +159,8 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	Version 3.19 or later.
 
 *valgrind.args*: a list
-	More options. Those that would undo profrun's own are refused.
+	More options. Those that would undo profrun's own are refused. Those that size valgrind's tables, find debug information,
+	shape the simulated caches or add detail pass, and any other gets a warning.
 
 # KEYS OF A REGION
 
@@ -164,7 +171,7 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 
 *object*: a path, or the name of a linked library
 	Only functions of this file count: a library, a plug-in, or a program behind a script. Alone, it means every call into
-	the file.
+	the file, except the loader's calls of a library's constructors, destructors and IFUNC resolvers.
 
 *within*: names
 	Only calls that are made under one of these.
@@ -212,8 +219,14 @@ it links, each *object*, and their separate debug files.
 :  one overload
 |  Box::grow
 :  geo::Box::grow, unless something has exactly that name
+|  fmt::format
+:  fmt::v9::format, in an inline namespace
+|  std::string::append
+:  that of std::basic_string<char>, under either ABI; default template arguments may be left out too
 |  Lexer::next
 :  Rust's <Lexer as Iterator>::next
+|  parse::{closure}
+:  the Rust closures in parse, under either mangling
 |  app.parse
 :  D's app.parse(string)
 |  solver::relax
@@ -225,8 +238,27 @@ it links, each *object*, and their separate debug files.
 |  0x1139
 :  an address, in the program or the *object*
 
-Calls that were inlined cannot be counted as calls. With debug information, profrun names the callers. An IFUNC, such as
-*memcpy*, is measured in its implementations, which needs its library's debug symbols.
+A C++20 module's name is left out. An inline namespace is known by a name like a version's, such as v9 or \_\_ndk1, or else
+from debug information. An IFUNC, such as *memcpy*, is measured in its implementations, which needs its library's debug
+symbols.
+
+A *coroutine*, or a Rust *async fn*, includes its body; a Rust function includes its async blocks too. There, *calls*,
+*skip* and *count* count every entry: the call that makes it, unless that is inlined, each resumption, and in C++ its
+destruction.
+
+These get a warning, since the figure may not be the one that was meant:
+
+- Calls that were *inlined* cannot be counted as calls. With debug information, profrun names the callers, or says that it
+  could not read that.
+- A bare name also matches a function of the standard library, a system library or another crate. For *functions*, that is
+  said only if it opened the region.
+- A function was *folded* with an identical one, whose calls it then gets. A linker's folding is always seen. A compiler's is
+  seen with debug information, and for rustc and LTO only where the source is still there and calls the other by name.
+- A symbol holds the name, but does not demangle, as those of clang 19's constrained templates do not. One that is in no
+  namespace or class is matched even so.
+
+callgrind can crash on a symbol that is not ASCII, mostly one that begins so. In a program with one, profrun uses chains of
+callers alone, and refuses *from*, *skip*, *count*, *threads: all* and *separate: [calls]*.
 
 # LIMITS
 
@@ -238,6 +270,10 @@ aliases count too, and so do an IFUNC's implementations, which *memcpy* shares w
 
 Partial counts pass no limit: *diff* and *merge* exit 122 if the program failed or was stopped, in any case or rank, a
 rank or a shard is missing, a region that is not *optional* measured nothing, or one rank is compared with a whole job.
+
+A call that becomes inlined leaves the region, and takes its cost along. So a relative limit also fails, with 122, if the
+region's calls fell and its function is newly inlined; or if they fell by half, and it is inlined somewhere or has no debug
+information.
 
 A relative limit with no *--baseline* is not checked, and a warning says so. So is a limit on a function's calls where
 those are only upper bounds, and one on calls that are not known, as in a file from another tool.
@@ -264,7 +300,21 @@ callgrind charges a block of code when the next one begins, so some events in a 
 |  starting or joining a thread
 :  up to 400, since libc's work depends on timing
 
-Programs that use *swapcontext*(3) get a warning: callgrind cannot follow a switch of stacks.
+callgrind takes a jump back to a function's first instruction for a call. profrun does not count those, unless the function
+also calls itself. A stub in the PLT is charged to the line that calls it.
+
+Each of these gets a warning:
+
+- *A switch of stacks*, which callgrind cannot follow: *swapcontext*(3), Boost.Context, Go, Haskell and a few others are
+  known by their functions. Any other shows only if a region's function has line information, and is resumed while
+  instrumentation is still on.
+- *A namesake in a plug-in*, where callgrind goes by name alone; *another copy* of a library than the one that was looked
+  in; and *dlmopen*(3), whose second copy of a library has no names.
+- *An exec* that does not go through libc, and loses the counts before it.
+- *A system call* that valgrind refuses, so that the program takes another path.
+- *A rep instruction* that is a quarter of a region or more: it counts once for each byte or word. This takes line
+  information.
+- *AArch64*, where callgrind is reported to miss some returns.
 
 # SIZES
 

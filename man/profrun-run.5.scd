@@ -16,6 +16,10 @@ _callgrind.out.REGION_
 _callgrind.out.REGION.LABEL_
 	A part of the region: a labelled dump, _call-N_, _thread-N_ or _pid-N_.
 
+_view.FILE,alone_
+	A link to give to KCachegrind, which adds up every file whose name begins with the chosen one's. Only a file that another
+	begins like has one, such as _callgrind.out.parse_ beside _callgrind.out.parse\_line_ or its own parts.
+
 _run.json_
 	Written last, by rename. A folder without it is not a finished run.
 
@@ -28,6 +32,9 @@ _CASE/REGION_.
 profrun overwrites and removes only what it wrote. Until a run is finished, its files wait in _.profrun_, so a run that
 fails leaves an earlier one whole. The first labelled dump, or the start of cases, replaces the earlier run at once.
 
+A run that failed and lost counts to SIGKILL is not stored over an earlier one. In a folder of its own it is kept, but does not
+take _latest_ from another.
+
 # RUN.JSON
 
 ```
@@ -38,21 +45,25 @@ fails leaves an earlier one whole. The first labelled dump, or the start of case
  "warnings": []}
 ```
 
-A newer *format* is refused, and every older one opens. Format 1 lacks *switches*, and has 0 where the calls of merged files
-are not known. Later formats may add fields. Nothing of the environment is stored.
+A newer *format* is refused, and every older one opens. Format 1 lacks *switches*, *lost_counts*, *links*, *inlining*, *pins*,
+*caches* and *flags*, and has 0 where the calls of merged files are not known. Later formats may add fields. Nothing of the environment is stored.
 
 |[ *exit*
 :< {"code": N} or {"signal": N}
 |  *timed_out*, *stopped*
 :  present if profrun ended the program, in any case or rank
+|  *lost_counts*
+:  present if SIGKILL ended a process that held counts
 |  *instrumentation*
 :  where it first *began*, the *reason*, and how many *switches* on or off profrun made in all processes
 |  *fingerprint*
-:  *engine*, *libc*, *compiler*, *processor* and *settings*; a comparison says which differ
+:  *engine*, *libc*, *compiler*, *processor*, *settings*, the *pins* of *reproducible*, the simulated *caches*, and the compiler's *flags* where debug information has them; a comparison says which differ
 |  *aliases*
 :  for each function whose calls have a limit, its other names
 |  *engine_files*
 :  the engine's own output
+|  *links*
+:  those for KCachegrind
 |  *profrun*, *finished*, *seconds*
 :  its version, the time in UTC, and how long the program ran
 |  *cases*
@@ -80,6 +91,8 @@ A region's *calls* is null if it is not known, as after merging files from anoth
 :  what is sampled or estimated
 |  *inlined*
 :  "F into G", for each place where a function that it names is inlined
+|  *inlining*
+:  "unknown", if its function has no debug information that could show that
 |  *per_call*
 :  *min*, *median*, *max*, and as *dearest*, the number of the most expensive call
 |  *ranks*
@@ -101,15 +114,14 @@ A region's *calls* is null if it is not known, as after merging files from anoth
 
 *profrun diff --format json* prints *regions*, each with a *status* (same, changed, new or vanished), *total*, *calls*,
 *notes* and *functions*, which have *lines*. Each figure has *old*, *new* and *delta*; calls that are not known are null.
-Beside them stand *limits*, *notes*
-and *gaps*.
+A region is *empty* if it measured nothing on either side. Beside the regions stand *limits*, *notes* and *gaps*.
 
 # BASELINES
 
 A baseline is one JSON file with sorted keys and no paths or times, fit to commit. A named one is
-_profrun.out/PROFILE/baselines/NAME.json_. It has *format* 1, *kind* "baseline", the *fingerprint*, any *aliases*, and *regions*: each with
+_profrun.out/PROFILE/baselines/NAME.json_. It has *format* 2, *kind* "baseline", the *fingerprint*, any *aliases*, and *regions*: each with
 *calls*, *events*, *totals* and *functions*. A function has *name*, *file*, *calls* and *self*. If it has 0.2% of the region's
-cost, it also has *lines*.
+cost, it also has *lines*. Format 1 lacks *inlining*, *pins*, *caches* and *flags*.
 
 # CALLGRIND FILES
 
@@ -117,6 +129,11 @@ profrun reads the files of callgrind, cachegrind, Xdebug, pprof, ruby-prof and o
 parts, checks them against "totals:", and ignores callgrind's "summary:", which is unreliable. A file from callgrind,
 cachegrind or profrun that lacks its closing totals is cut short, and is refused. Other tools write none, so a cut between
 two of their lines cannot be seen.
+
+Old callgrind and yappi use numbers for names that they never define. Those are read as "???", with a warning.
+
+A call that began before a region did has a count of 0. callgrind_annotate misreads that, so profrun writes it as one call,
+behind the comment "# the next call began earlier".
 
 A file may have 32 events, lines of 16 MiB and 32 million names, if they are numbered in sequence. Counts are signed 64-bit numbers, and an overflow is an
 error. _run.json_ and baselines may have 64 MiB.

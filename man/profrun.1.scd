@@ -42,7 +42,8 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	with "≤".
 
 *annotate* [_RUN_|_FILE_] [_FUNCTION_]
-	Prints source with each line's cost and calls. Inlined code stands under its own file. If the run had
+	Prints source with each line's cost and calls. Recursive calls nest, so their cost is an upper bound. Inlined code stands
+	under its own file. If the run had
 	*detail: [instructions]*, it adds disassembly from *objdump*(1).
 
 *export* *--format* _F_ [_RUN_|_FILE_]
@@ -98,7 +99,8 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	is a file.
 
 *--format* *text*|*json*|*csv*|*markdown*
-	For every verb that prints a table.
+	For every verb that prints a table. Text shortens names to fit the terminal, or 200 columns in a pipe; *COLUMNS* sets
+	another width. Very long names are shortened in messages too. JSON and CSV keep them whole.
 
 *--by* *function*|*file*|*object*, *--sort* _KEY_, *-e*, *--event* _EVENT_
 	_KEY_ is *self*, *inclusive*, *calls*, *per-call*, *name*, or an event. With *events*, there are derived ones:
@@ -113,7 +115,7 @@ A run prints its summary on standard error. The other verbs print on standard ou
 
 *--hide* _PATTERN_
 	Folds matching functions into their callers: exactly where *stacks* tells the callers apart, and otherwise by
-	proportion. May repeat.
+	proportion. The pattern is a name as in a profile, so it does not match types. May repeat.
 
 *--source-map* _OLD_=_NEW_, *--context* _N_
 	Find the sources of folder _OLD_ in _NEW_; show _N_ lines around each line with cost.
@@ -149,7 +151,10 @@ from a plain run:
 - valgrind does not stop for Ctrl-Z, so at a terminal the program starts with SIGTSTP ignored, and profrun stops it.
 - A time-out sends SIGTERM. Two seconds later profrun saves the counts, and sends SIGKILL. Three Ctrl-Cs within three seconds
   do the same.
-- profrun waits for background processes that run under valgrind, until Ctrl-C or the time-out.
+- profrun waits for background processes that run under valgrind, until Ctrl-C or the time-out. Once all have ended,
+  SIGINT and SIGTERM end profrun itself, and a run that is not stored by then is lost.
+- valgrind keeps the 12 highest descriptors for itself. With *children*, the hard limit on descriptors is lowered to the soft
+  one plus those.
 - After two seconds, a terminal's last line shows the elapsed time, unless *-q* is given.
 
 callgrind's raw output and vgdb's FIFOs live in a private folder under *TMPDIR*. A program that changes its user cannot write there, so
@@ -196,7 +201,7 @@ Each switch makes valgrind translate the program anew. profrun spends on that ab
 what earlier stops have saved. So with a region that has much code and short pauses, it mostly stays on.
 
 It always stays on while a signal handler runs or a stack cannot be replayed, after *profrun ctl start*, for a region
-that is a whole *object*, and in a program that uses *swapcontext*(3).
+that is a whole *object*, and in a program that is known to switch stacks.
 
 # STEERING A SERVER
 
@@ -249,7 +254,8 @@ All engines write the same run folder. The others have the event *ns*, and keep 
 
 Only callgrind has *from*, *skip*, *count*, *threads*, *events*, *detail*, *separate* and *children*. The times of XRay
 and uftrace include their own work at each call. gprof samples every 10 ms, estimates inclusive time, loses some calls on
-threads, loses all of a child's work, and writes nothing after a crash. uftrace takes signals in the program's place, and
+threads, loses all of a child's work, and writes nothing after a crash. Its call counts have 32 bits, and a run that is long
+enough for them to wrap gets a warning. uftrace takes signals in the program's place, and
 passes on SIGINT and SIGTERM.
 
 # SEE ALSO

@@ -161,6 +161,19 @@ END
     assert_no_warning
 }
 
+@test "another crate's namesake is named too" {
+    echo '#[inline(never)] pub fn parse(text: &str) -> usize { std::hint::black_box(text).len() }' >other.rs
+    echo '#[inline(never)] fn parse(n: u8) -> u8 { std::hint::black_box(n) }
+fn main() { std::hint::black_box((parse(1), other::parse("a"))); }' >app.rs
+    for flags in "${MANGLINGS[@]}"; do
+        rustc -O "$flags" --crate-type lib other.rs
+        rustc -O "$flags" --edition 2021 --extern other=libother.rlib app.rs
+        run profrun -q -f parse -o out ./app
+        assert_says "'parse' also matches a library's other::parse"
+        assert_says "for yours alone, write app::parse"
+    done
+}
+
 @test "libc's namesake of a static function is named, with the object that picks the user's" {
     with_spin app.c <<'END'
 KEEP static void getpid(void) { spin(10); }

@@ -16,9 +16,8 @@ void advise_before(const Job *job, Strings *warnings)
     if (switching.object)
         WARN(arena, *warnings, "%s uses %s; %s", path_base(switching.object->path), switching.means,
              STACK_SWITCH_ADVICE);
-    EACH (doubt, job->targets->doubts)
-        if (doubt->if_entered.count == 0)
-            strings_add_once(arena, warnings, doubt->warning);
+    EACH (warning, job->targets->doubts.warnings)
+        strings_add_once(arena, warnings, *warning);
     if (job->profile->fixed_random == YES)
         WARN(arena, *warnings,
              "`random: fixed` makes getrandom predictable, and with it any cryptography in the program");
@@ -112,29 +111,36 @@ static void advise_on_stacks(const Job *job, const MeasuredRegion *region, Strin
 }
 
 /* A region's callers are in its costs, with none of their own. */
-static bool opened_region(const Costs *costs, Entries entries)
+static Entries those_that_opened(Arena *arena, const Costs *costs, Entries entries)
 {
-    SCRATCH(arena);
-    Table functions = TABLE(FunctionKey, FunctionKey);
-    EACH (entry, entries)
-        EACH (symbol, entry->symbols)
-            table_add(&arena, &functions,
-                      &(FunctionKey){demangled_name(intern(*symbol)), .object = intern(entry->object->path)});
+    Table openers = TABLE(FunctionKey, FunctionKey);
     EACH_ROW (const Call, call, costs->calls) {
         const FunctionKey *callee = &costs_function(costs, call->key.callee)->key;
-        if (costs_function(costs, call->key.site.function)->self[0] == 0 &&
-            table_get(&functions, &(FunctionKey){callee->name, .object = callee->object}))
-            return true;
+        if (costs_function(costs, call->key.site.function)->self[0] == 0)
+            table_add(arena, &openers, &(FunctionKey){callee->name, .object = callee->object});
     }
-    return false;
+    Entries found = {0};
+    EACH (entry, entries) {
+        bool has_opened = false;
+        EACH (symbol, entry->symbols)
+            has_opened |= table_get(&openers, &(FunctionKey){demangled_name(intern(*symbol)),
+                                                             .object = intern(entry->object->path)}) != NULL;
+        if (has_opened)
+            PUSH(arena, found, *entry);
+    }
+    return found;
 }
 
-static void advise_on_doubts(const Job *job, const MeasuredRegion *region, Strings *warnings)
+static void advise_on_ambiguity(const Job *job, const MeasuredRegion *region, Strings *warnings)
 {
-    EACH (doubt, job->targets->doubts)
-        if (doubt->if_entered.count && equal(doubt->region, region->name) &&
-            opened_region(&region->tally.costs, doubt->if_entered))
-            strings_add_once(job->arena, warnings, doubt->warning);
+    SCRATCH(scratch);
+    EACH (ambiguity, job->targets->doubts.of_members) {
+        if (!equal(ambiguity->region, region->name))
+            continue;
+        Entries openers = those_that_opened(&scratch, &region->tally.costs, ambiguity->foreign);
+        if (openers.count)
+            PUSH(job->arena, *warnings, ambiguity_warning(job->arena, ambiguity, openers));
+    }
 }
 
 void advise_after(const Job *job, Measurement *measurement)
@@ -147,7 +153,7 @@ void advise_after(const Job *job, Measurement *measurement)
         advise_on_unnamed(arena, region, &measurement->warnings);
         advise_on_threads(job, region, &measurement->warnings);
         advise_on_stacks(job, region, &measurement->warnings);
-        advise_on_doubts(job, region, &measurement->warnings);
+        advise_on_ambiguity(job, region, &measurement->warnings);
         if (tally->is_upper_bound)
             WARN(arena, measurement->warnings,
                  "region '%s': its total is only an upper bound, because a chain of callers was too short to show "

@@ -5,6 +5,7 @@
 #include "symbols/debug_info.h"
 #include "symbols/demangle.h"
 #include "symbols/folding.h"
+#include "symbols/foreign.h"
 #include "symbols/inlines.h"
 
 typedef struct {
@@ -42,12 +43,15 @@ static void ask_about(CompilerCheck *check, Questions *questions, const Target *
         *pattern = pattern_compile(arena, name->text);
         InlineQuery query = {pattern, .measured = measured, .wants_only_async = has_async_body && names.count == 1,
                              .found = NEW(arena, Inliners, 1)};
+        Strings matched = {0};
         EACH (symbol, *measured) {
             Match match = pattern_match_symbol(pattern, *symbol);
             query.weakest = MAX(query.weakest, match);
-            query.wants_only_own |=
-                match && !pattern->has_wildcard && !is_in_standard_namespace(arena, source_name(arena, *symbol));
+            if (match && !pattern->has_wildcard && !is_in_standard_namespace(arena, source_name(arena, *symbol)))
+                PUSH(arena, matched, *symbol);
         }
+        query.wants_only_own = matched.count > 0;
+        query.own_crate = matched.count ? find_own_crate(arena, check->program->executable, matched) : NULL;
         PUSH(arena, questions->queries, query);
         PUSH(arena, questions->askers, target);
     }

@@ -3,41 +3,62 @@
 #include "symbols/debug_info.h"
 #include "symbols/demangle.h"
 #include "symbols/folding.h"
+#include "symbols/foreign.h"
 #include "symbols/unmatched.h"
 
-static const char *name_in_source(Arena *arena, const Entry *entry)
+static const char *main_symbol(const Entry *entry)
 {
-    return source_name(arena, entry->symbols.items[entry->symbols.count - 1]);
+    return entry->symbols.items[entry->symbols.count - 1];
 }
 
-void doubt_standard_library(Arena *arena, NameUse use, const char *name, Entries found, Doubts *doubts)
+static const char *path_of(Arena *arena, const Entry *entry)
 {
-    Entries standard = {0};
-    Strings standard_names = {0}, own_names = {0};
+    Signature signature = signature_parse(arena, source_name(arena, main_symbol(entry)));
+    return signature_path(arena, &signature, 0);
+}
+
+const char *ambiguity_warning(Arena *arena, const Ambiguity *ambiguity, Entries foreign)
+{
+    Strings names = {0};
+    bool is_all_standard = true;
+    EACH (entry, foreign) {
+        const char *path = path_of(arena, entry);
+        strings_add_once(arena, &names,
+                         object_is_system(entry->object) ? format(arena, "%s in %s", path, entry->object->path) : path);
+        is_all_standard &= is_in_standard_namespace(arena, source_name(arena, main_symbol(entry)));
+    }
+    return format(arena, "%s: '%s' also matches %s %s; for yours alone, %s", ambiguity->subject, ambiguity->name,
+                  is_all_standard ? "the standard library's" : "a library's", join_some(arena, names, 3),
+                  ambiguity->remedy);
+}
+
+void doubt_libraries(Arena *arena, NameUse use, const Program *program, const char *name, Entries found, Doubts *doubts)
+{
+    if (found.count < 2 || strpbrk(name, "*?"))
+        return;
+    Strings symbols = {0}, own_names = {0};
+    EACH (entry, found)
+        PUSH(arena, symbols, main_symbol(entry));
+    const char *own_crate = find_own_crate(arena, program->executable, symbols);
+    Ambiguity ambiguity = {use.subject, name, .region = use.opened_region};
     const Entry *own = NULL;
-    for (size_t i = 0; found.count > 1 && !strpbrk(name, "*?") && i < found.count; i++) {
-        const Entry *entry = &found.items[i];
-        const char *in_source = name_in_source(arena, entry);
-        Signature signature = signature_parse(arena, in_source);
-        const char *path = signature_path(arena, &signature, 0);
+    EACH (entry, found) {
         bool is_system = object_is_system(entry->object);
-        if (is_in_standard_namespace(arena, in_source) || (is_system && use.opened_region)) {
-            PUSH(arena, standard, *entry);
-            strings_add_once(arena, &standard_names,
-                             is_system ? format(arena, "%s in %s", path, entry->object->path) : path);
+        if (is_foreign(arena, source_name(arena, main_symbol(entry)), own_crate) || (is_system && use.opened_region)) {
+            PUSH(arena, ambiguity.foreign, *entry);
         } else if (!is_system && !entry->is_async_body) {
             own = entry;
-            strings_add_once(arena, &own_names, path);
+            strings_add_once(arena, &own_names, path_of(arena, entry));
         }
     }
-    if (!own || standard.count == 0)
+    if (!own || ambiguity.foreign.count == 0)
         return;
-    const char *remedy = strings_contain(own_names, name) ? format(arena, "set `object: %s`", own->object->path)
-                                                          : format(arena, "write %s", join_some(arena, own_names, 3));
-    PUSH(arena, *doubts,
-         (Doubt){format(arena, "%s: '%s' also matches the standard library's %s; for yours alone, %s", use.subject,
-                        name, join_some(arena, standard_names, 3), remedy),
-                 use.opened_region ? standard : (Entries){0}, use.opened_region});
+    ambiguity.remedy = strings_contain(own_names, name) ? format(arena, "set `object: %s`", own->object->path)
+                                                        : format(arena, "write %s", join_some(arena, own_names, 3));
+    if (use.opened_region)
+        PUSH(arena, doubts->of_members, ambiguity);
+    else
+        PUSH(arena, doubts->warnings, ambiguity_warning(arena, &ambiguity, ambiguity.foreign));
 }
 
 void doubt_undecodable(Arena *arena, NameUse use, Objects objects, const char *name, Entries found, Doubts *doubts)
@@ -48,8 +69,8 @@ void doubt_undecodable(Arena *arena, NameUse use, Objects objects, const char *n
         if (!entries_have_symbol(found, *symbol))
             PUSH(arena, missed, *symbol);
     if (missed.count)
-        PUSH(arena, *doubts,
-             (Doubt){.warning = format(arena, "%s: %s", use.subject, explain_undecodable(arena, &pattern, missed))});
+        PUSH(arena, doubts->warnings,
+             format(arena, "%s: %s", use.subject, explain_undecodable(arena, &pattern, missed)));
 }
 
 /* C gives a function further names on purpose. Those are mostly weak or reserved, and have no debug information. */
@@ -98,8 +119,7 @@ void doubt_shared_code(Arena *arena, NameUse use, LocatedTexts names, Entries fo
                 !may_be_alias(entry->object, *symbol))
                 strings_add_once(&scratch, &others, source_name(&scratch, *symbol));
         if (others.count)
-            PUSH(arena, *doubts,
-                 (Doubt){.warning =
-                             format(arena, "%s: %s", use.subject, explain_folding(arena, meant.items[0], others))});
+            PUSH(arena, doubts->warnings,
+                 format(arena, "%s: %s", use.subject, explain_folding(arena, meant.items[0], others)));
     }
 }

@@ -1,17 +1,24 @@
-/* Where a name, once resolved, may not mean what the user meant: it also matches the standard library, a symbol that
+/* Where a name, once resolved, may not mean what the user meant: it also matches a library's function, a symbol that
  * holds it does not demangle, or its function shares code with another. */
 #pragma once
 
 #include "symbols/entries.h"
 
+/* A bare name that matches the user's function, and some in libraries. */
 typedef struct {
-    const char *warning;
-    /* If there are any, it holds only once one of these has opened the region. A name like `read` or `next` matches
-     * much that never runs. */
-    Entries if_entered;
-    const char *region;
-} Doubt;
-typedef VECTOR(Doubt) Doubts;
+    const char *subject, *name, *remedy;
+    Entries foreign;
+    const char *region; /* the one whose members they are */
+} Ambiguity;
+
+typedef struct {
+    Strings warnings;
+    /* These matter only if a library's function opens the region: `read` or `next` matches much that never runs. */
+    VECTOR(Ambiguity) of_members;
+} Doubts;
+
+/* `foreign` is those of its functions that are worth naming. */
+const char *ambiguity_warning(Arena *arena, const Ambiguity *ambiguity, Entries foreign);
 
 /* Where a profile uses names. */
 typedef struct {
@@ -20,7 +27,8 @@ typedef struct {
 } NameUse;
 
 /* `found` is what one name matched. */
-void doubt_standard_library(Arena *arena, NameUse use, const char *name, Entries found, Doubts *doubts);
+void doubt_libraries(Arena *arena, NameUse use, const Program *program, const char *name, Entries found,
+                     Doubts *doubts);
 /* `found` is what the names of one key matched together. */
 void doubt_undecodable(Arena *arena, NameUse use, Objects objects, const char *name, Entries found, Doubts *doubts);
 void doubt_shared_code(Arena *arena, NameUse use, LocatedTexts names, Entries found, Doubts *doubts);

@@ -6,6 +6,7 @@
 #include "symbols/async.h"
 #include "symbols/debug_info.h"
 #include "symbols/demangle.h"
+#include "symbols/foreign.h"
 
 enum { MAX_DIE_DEPTH = 256, MAX_CALLERS = 200 };
 
@@ -72,14 +73,14 @@ static bool matches(Search *search, const InlineQuery *query, Dwarf_Die *origin)
     Arena *arena = &search->scratch;
     if (!name || !equal(name, symbol))
         return pattern_match_symbol(&pattern, symbol) >= weakest &&
-               !(query->wants_only_own && is_in_standard_namespace(arena, source_name(arena, symbol)));
+               !(query->wants_only_own && is_foreign(arena, source_name(arena, symbol), query->own_crate));
     const char *last = wanted->scopes.items[wanted->scopes.count - 1].name;
     if (!glob_match(last, copy_bytes(arena, name, strcspn(name, "<"))))
         return false;
     pattern.signature.parameters = NULL; /* the name says nothing of them */
     name = scoped_name(arena, *origin, name);
     return pattern_match_name(&pattern, name) >= weakest &&
-           !(query->wants_only_own && is_in_standard_namespace(arena, name));
+           !(query->wants_only_own && is_foreign(arena, name, query->own_crate));
 }
 
 static const bool *matches_of(Search *search, Dwarf_Die *origin)

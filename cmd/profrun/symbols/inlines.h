@@ -14,7 +14,8 @@ typedef struct {
     Match weakest;           /* the weakest match that counts */
     const Strings *measured; /* sorted symbols of callers that are measured anyway; may be NULL */
     bool wants_only_async;   /* the function only makes a future, so it does not matter where that is inlined */
-    bool wants_only_own;     /* the name is the user's, so the standard library's namesakes do not matter */
+    bool wants_only_own;     /* the name is the user's, so libraries' namesakes do not matter */
+    const char *own_crate;   /* as for is_foreign */
     Inliners *found;         /* gets the other callers */
 } InlineQuery;
 

@@ -164,23 +164,3 @@ const char *signature_path(Arena *arena, const Signature *signature, size_t with
     }
     return text_string(&text);
 }
-
-static bool is_standard_path(const char *path)
-{
-    /* Rust's standard library brings the last few. */
-    static const char *const roots[] = {
-        "std::",       "std.",          "core::",           "core.",       "alloc::",       "__gnu_cxx::", "gimli::",
-        "addr2line::", "miniz_oxide::", "rustc_demangle::", "hashbrown::", "object::read::"};
-    for (size_t i = 0; path && i < COUNT_OF(roots); i++)
-        if (starts_with(path, roots[i]))
-            return true;
-    return false;
-}
-
-bool is_in_standard_namespace(Arena *arena, const char *name)
-{
-    Signature signature = signature_parse(arena, name);
-    /* Rust's <u8 as core::fmt::Display>::fmt and <str>::parse have no scope but a type of the language's own. */
-    return is_standard_path(name) || is_standard_path(signature_path(arena, &signature, 0)) ||
-           (signature.scopes.count <= 2 && (signature.trait ? is_standard_path(signature.trait) : *name == '<'));
-}

@@ -20,6 +20,3 @@ typedef struct {
 Signature signature_parse(Arena *arena, const char *name);
 /* The scopes joined by "::". The first `with_arguments` of them keep their template arguments. */
 const char *signature_path(Arena *arena, const Signature *signature, size_t with_arguments);
-
-/* Whether a demangled name, without its return type, is of the standard library of C++, Rust or D. */
-bool is_in_standard_namespace(Arena *arena, const char *name);

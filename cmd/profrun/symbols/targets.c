@@ -17,8 +17,8 @@ static bool resolve_all(const Resolver *resolver, NameUse use, const Object *onl
         size_t known = entries->count;
         if (!entries_resolve(arena, resolver->program, only, *name, entries, resolver->error))
             return false;
-        doubt_standard_library(arena, use, name->text, (Entries){entries->items + known, entries->count - known, 0},
-                               resolver->doubts);
+        doubt_libraries(arena, use, resolver->program, name->text,
+                        (Entries){entries->items + known, entries->count - known, 0}, resolver->doubts);
     }
     Objects searched = only ? (Objects){(Object **)&only, 1, 0} : resolver->program->objects;
     EACH (name, names)

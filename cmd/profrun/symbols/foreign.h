@@ -1,0 +1,12 @@
+/* Tells the user's own functions from their namesakes in libraries, by name alone. Names are demangled, and have no
+ * return type. */
+#pragma once
+
+#include "symbols/object.h"
+
+/* The crate of a Rust program's `main`, if one of these symbols is in it too; or NULL. */
+const char *find_own_crate(Arena *arena, const Object *object, Strings symbols);
+/* Of C++, Rust or D. */
+bool is_in_standard_namespace(Arena *arena, const char *name);
+/* Whether it is in the standard library, or in a crate other than `own_crate`, which may be NULL. */
+bool is_foreign(Arena *arena, const char *name, const char *own_crate);
