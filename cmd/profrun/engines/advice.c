@@ -1,13 +1,21 @@
 #include "engines/advice.h"
 
 #include "base/files.h"
+#include "engines/markers.h"
 #include "engines/stack_switching.h"
 #include "symbols/demangle.h"
 
 static const double NOTABLY_UNNAMED = 0.2;
-static const char STACK_SWITCH_ADVICE[] =
-    "calls cannot be followed from one stack to another, so costs that span a switch may be wrong; measure the whole "
-    "program, or a function that runs between two switches";
+
+static const char *stack_switch_advice(const Job *job)
+{
+    bool is_whole = !markers_are_regions(job);
+    EACH (target, job->targets->regions)
+        is_whole &= target->kind == REGION_PROGRAM && target->exclude.count == 0;
+    return format(
+        job->arena, "calls cannot be followed from one stack to another, so costs that span a switch may be wrong; %s",
+        is_whole ? "trust only the total" : "measure the whole program, or a function that runs between two switches");
+}
 
 void advise_before(const Job *job, Strings *warnings)
 {
@@ -15,7 +23,7 @@ void advise_before(const Job *job, Strings *warnings)
     StackSwitching switching = find_stack_switching(job->program);
     if (switching.object)
         WARN(arena, *warnings, "%s uses %s; %s", path_base(switching.object->path), switching.means,
-             STACK_SWITCH_ADVICE);
+             stack_switch_advice(job));
     EACH (warning, job->targets->doubts.warnings)
         strings_add_once(arena, warnings, *warning);
     if (job->profile->fixed_random == YES)
@@ -96,18 +104,17 @@ static void advise_on_threads(const Job *job, const MeasuredRegion *region, Stri
                        : "add `threads: all` to count it");
 }
 
-/* The whole program's total does not depend on who called whom. */
 static void advise_on_stacks(const Job *job, const MeasuredRegion *region, Strings *warnings)
 {
     if (find_stack_switching(job->program).object)
         return;
     const char *means = stack_switching_in(&region->tally.costs);
-    if (means && !job->targets->implicit)
-        WARN(job->arena, *warnings, "region '%s' uses %s; %s", region->name, means, STACK_SWITCH_ADVICE);
+    if (means)
+        WARN(job->arena, *warnings, "region '%s' uses %s; %s", region->name, means, stack_switch_advice(job));
     else if (region->tally.was_entered_midway)
         WARN(job->arena, *warnings,
              "region '%s': its function was also entered in the middle, as after a switch of stacks; %s", region->name,
-             STACK_SWITCH_ADVICE);
+             stack_switch_advice(job));
 }
 
 /* A region's callers are in its costs, with none of their own. */

@@ -213,7 +213,9 @@ static Strings add_views(RunFolder *folder)
 
 static bool stage_record(RunFolder *folder, Record record, const char *path, Error *error)
 {
-    if (ending_is_ruined(record.ending) && is_file(path_join(folder->arena, folder->path, RUN_RECORD)))
+    bool is_one_execution = record.seconds >= 0;
+    if (is_one_execution && ending_is_ruined(record.ending) &&
+        is_file(path_join(folder->arena, folder->path, RUN_RECORD)))
         return FAIL_WITH(error, record.ending.signal ? -record.ending.signal : record.ending.code,
                          "the program's counts were lost to SIGKILL, so the earlier run in %s was left as it was",
                          folder->path);
