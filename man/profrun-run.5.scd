@@ -133,7 +133,7 @@ two of their lines cannot be seen.
 Old callgrind and yappi use numbers for names that they never define. Those are read as "???", with a warning.
 
 A call that began before a region did has a count of 0. callgrind_annotate misreads that, so profrun writes it as one call,
-behind the comment "# the next call began earlier".
+behind the comment "#next-call-began-earlier".
 
 A file may have 32 events, lines of 16 MiB and 32 million names, if they are numbered in sequence. Counts are signed 64-bit numbers, and an overflow is an
 error. _run.json_ and baselines may have 64 MiB.

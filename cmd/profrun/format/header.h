@@ -17,7 +17,7 @@ typedef struct {
 
 /* callgrind writes `calls=0` for a call that was open when counting began, and callgrind_annotate takes the cost of
  * that for the caller's own. So profrun writes `calls=1`, with this line before it. */
-#define OPEN_CALL_COMMENT "# the next call began earlier"
+#define OPEN_CALL_COMMENT "#next-call-began-earlier"
 
 enum { MAX_POSITIONS = 3 };
 
