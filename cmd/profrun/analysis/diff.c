@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/line_pairs.h"
+#include "symbols/pattern.h"
 
 const char *const change_status_names[] = {"same", "changed", "new", "vanished"};
 
@@ -15,6 +16,7 @@ typedef struct {
     Arena *arena;
     Side old, new;
     RegionChange *change;
+    bool is_of_own_lines; /* then a function matters only for its lines */
 } Differ;
 
 static Count count_on(Side side, const Count *counts)
@@ -34,14 +36,52 @@ static int compare_line_changes(const void *a_pointer, const void *b_pointer)
     return order ? order : ORDER(a->line, b->line);
 }
 
-static int compare_function_changes(const void *a_pointer, const void *b_pointer)
+static double growth_of(Change change)
+{
+    return change.old == change.new ? 0 : change.old == 0 ? INFINITY : fabs((double)change_delta(change) / (double)change.old);
+}
+
+static int compare_by(DiffOrder order, Change a, Change b)
+{
+    int by_percent = order == DIFF_BY_PERCENT ? ORDER(growth_of(b), growth_of(a)) : 0;
+    return by_percent || order == DIFF_BY_NAME ? by_percent : compare_changes(a, b);
+}
+
+static int compare_function_changes(const void *a_pointer, const void *b_pointer, void *order_pointer)
 {
     const FunctionChange *a = a_pointer, *b = b_pointer;
-    int order = compare_changes(a->self, b->self);
-    order = order ? order : compare_changes(a->calls, b->calls);
+    DiffOrder by = *(const DiffOrder *)order_pointer;
+    int by_calls = by == DIFF_BY_NAME ? 0 : compare_changes(a->calls, b->calls);
+    int order = by == DIFF_BY_CALLS && by_calls ? by_calls : compare_by(by, a->self, b->self);
+    order = order ? order : by_calls;
     return order ? order : strcmp(a->name, b->name);
 }
 
+static int compare_own_line_changes(const void *a_pointer, const void *b_pointer, void *order_pointer)
+{
+    const OwnLineChange *a = a_pointer, *b = b_pointer;
+    int order = compare_by(*(const DiffOrder *)order_pointer, a->cost, b->cost);
+    order = order ? order : strcmp(a->file, b->file);
+    return order ? order : ORDER(a->line, b->line);
+}
+
+void diff_arrange(RegionChange *change, DiffOrder order, double threshold)
+{
+    double smallest = threshold / 100 * fmax((double)change->total.old, (double)change->total.new);
+    KEEP_THOSE(change->functions, function, fabs((double)change_delta(function->self)) >= smallest);
+    KEEP_THOSE(change->own_lines, line, fabs((double)change_delta(line->cost)) >= smallest);
+    if (change->functions.count)
+        qsort_r(change->functions.items, change->functions.count, sizeof(FunctionChange), compare_function_changes, &order);
+    if (change->own_lines.count)
+        qsort_r(change->own_lines.items, change->own_lines.count, sizeof(OwnLineChange), compare_own_line_changes, &order);
+}
+
+static const LedTo *led_to_of(const OutlineFunction *function, CostedLines lines, const CostedLine *line)
+{
+    return function && line ? &function->lines.items[line - lines.items].led_to : NULL;
+}
+
+/* Either function may be NULL. */
 static void diff_lines(const Differ *differ, const OutlineFunction *old, const OutlineFunction *new,
                        FunctionChange *change)
 {
@@ -50,22 +90,69 @@ static void diff_lines(const Differ *differ, const OutlineFunction *old, const O
     const Side sides[] = {differ->old, differ->new};
     CostedLines lines[2] = {{0}, {0}};
     for (size_t i = 0; i < COUNT_OF(lines); i++)
-        EACH (line, functions[i]->lines)
+        for (size_t j = 0; functions[i] && j < functions[i]->lines.count; j++) {
+            const OutlineLine *line = &functions[i]->lines.items[j];
             PUSH(&scratch, lines[i], (CostedLine){line->file, line->line, count_on(sides[i], line->self), NULL});
+        }
     pair_lines(lines[0], lines[1]);
     EACH (line, lines[1]) {
         Change self = {line->partner ? line->partner->cost : 0, line->cost};
         if (self.old != self.new)
-            PUSH(differ->arena, change->lines, (LineChange){line->file, line->number, self});
+            PUSH(differ->arena, change->lines,
+                 (LineChange){line->file, line->number, self, {led_to_of(old, lines[0], line->partner), led_to_of(new, lines[1], line)}});
     }
     EACH (line, lines[0])
         if (!line->partner && line->cost)
-            PUSH(differ->arena, change->lines, (LineChange){line->file, line->number, {line->cost, 0}});
+            PUSH(differ->arena, change->lines, (LineChange){line->file, line->number, {line->cost, 0}, {led_to_of(old, lines[0], line), NULL}});
     SORT(change->lines, compare_line_changes);
+}
+
+static Count calls_led_to(const LedTo *led_to, Name function)
+{
+    for (size_t i = 0; led_to && i < led_to->functions.count; i++)
+        if (led_to->functions.items[i].function == function)
+            return led_to->functions.items[i].calls;
+    return led_to && led_to->is_partial ? UNKNOWN_CALLS : 0;
+}
+
+static const char *describe_led_to(Arena *arena, const LedTo *old, const LedTo *new)
+{
+    enum { SHOWN = 3 };
+    Strings parts = {0};
+    Strings seen = {0};
+    const LedTo *sides[] = {new, old};
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        for (size_t j = 0; sides[i] && j < sides[i]->functions.count && parts.count < SHOWN; j++) {
+            Name function = sides[i]->functions.items[j].function;
+            Change calls = {calls_led_to(old, function), calls_led_to(new, function)};
+            if (calls.old == calls.new || calls.new == UNKNOWN_CALLS || strings_contain(seen, function))
+                continue;
+            PUSH(arena, seen, function);
+            PUSH(arena, parts,
+                 format(arena, "%s %s%s%s", brief_name(arena, function), calls.old == UNKNOWN_CALLS ? "" : with_commas(arena, calls.old),
+                        calls.old == UNKNOWN_CALLS ? "" : " → ", counted(arena, calls.new, "call")));
+        }
+    return join(arena, parts, ", ");
+}
+
+static void diff_own_function(const Differ *differ, const OutlineFunction *old, const OutlineFunction *new)
+{
+    if (old && new && count_on(differ->old, old->self) == count_on(differ->new, new->self))
+        return;
+    FunctionChange change = {.name = (new ? new : old)->name};
+    diff_lines(differ, old, new, &change);
+    EACH (line, change.lines)
+        PUSH(differ->arena, differ->change->own_lines,
+             (OwnLineChange){line->file, change.name, line->line, line->self,
+                             describe_led_to(differ->arena, line->led_to[0], line->led_to[1])});
 }
 
 static void diff_function(const Differ *differ, const OutlineFunction *old, const OutlineFunction *new)
 {
+    if (differ->is_of_own_lines) {
+        diff_own_function(differ, old, new);
+        return;
+    }
     const OutlineFunction *either = new ? new : old;
     FunctionChange change = {.name = either->name, .file = either->file};
     change.status = !old ? CHANGE_NEW : !new ? CHANGE_VANISHED : CHANGE_CHANGED;
@@ -81,18 +168,16 @@ static void diff_function(const Differ *differ, const OutlineFunction *old, cons
     PUSH(differ->arena, differ->change->functions, change);
 }
 
-static bool is_only_of_its_name(const Outline *outline, size_t i)
+static bool is_only_of_its_name(OutlineFunctions functions, size_t i)
 {
-    const OutlineFunction *functions = outline->functions.items;
-    return i + 1 == outline->functions.count || functions[i + 1].name != functions[i].name;
+    return i + 1 == functions.count || functions.items[i + 1].name != functions.items[i].name;
 }
 
 /* The file counts only between functions of one name, so a function that moved is still the same. */
-static void diff_functions(const Differ *differ, const Outline *old, const Outline *new)
+static void diff_functions(const Differ *differ, OutlineFunctions old, OutlineFunctions new)
 {
-    for (size_t i = 0, j = 0; i < old->functions.count || j < new->functions.count;) {
-        const OutlineFunction *a = i < old->functions.count ? &old->functions.items[i] : NULL;
-        const OutlineFunction *b = j < new->functions.count ? &new->functions.items[j] : NULL;
+    for (size_t i = 0, j = 0; i < old.count || j < new.count;) {
+        const OutlineFunction *a = i < old.count ? &old.items[i] : NULL, *b = j < new.count ? &new.items[j] : NULL;
         int order = !a ? 1 : !b ? -1 : strcmp(a->name, b->name);
         if (a && b && order == 0 && !(is_only_of_its_name(old, i) && is_only_of_its_name(new, j)))
             order = strcmp(a->file, b->file);
@@ -103,7 +188,6 @@ static void diff_functions(const Differ *differ, const Outline *old, const Outli
         i += order <= 0;
         j += order >= 0;
     }
-    SORT(differ->change->functions, compare_function_changes);
 }
 
 static void add_notes(Arena *arena, const Outline *old, const Outline *new, RegionChange *change)
@@ -112,6 +196,8 @@ static void add_notes(Arena *arena, const Outline *old, const Outline *new, Regi
         PUSH(arena, change->notes,
              format(arena, "calls differ: %s before, %s now; %s/call compares the cost of one",
                     with_commas(arena, old->calls), with_commas(arena, new->calls), change->event));
+    if (old->counts_copies || new->counts_copies)
+        return;
     EACH (inlined, new->inlined)
         if (!strings_contain(old->inlined, *inlined))
             PUSH(arena, change->notes, format(arena, "newly inlined, so no longer counted there: %s", *inlined));
@@ -148,7 +234,11 @@ bool diff_region(Arena *arena, const Outline *old, const Outline *new, const cha
     }
     change->compares_calls = !old->inner_calls_are_bounds && !new->inner_calls_are_bounds;
     change->is_empty = outline_is_empty(old) && outline_is_empty(new);
-    diff_functions(&differ, old, new);
+    diff_functions(&differ, old->rows ? *old->rows : old->functions, new->rows ? *new->rows : new->functions);
+    differ.is_of_own_lines = change->compares_own_lines = new->own_functions.count && (old->own_functions.count || outline_is_empty(old));
+    if (differ.is_of_own_lines)
+        diff_functions(&differ, old->own_functions, new->own_functions);
+    diff_arrange(change, DIFF_BY_CHANGE, 0);
     add_notes(arena, old, new, change);
     change->status = change->total.old != change->total.new || change->functions.count ? CHANGE_CHANGED : CHANGE_SAME;
     return true;

@@ -15,6 +15,7 @@ typedef struct {
     Name file;
     int64_t line; /* in the new source, unless it is gone */
     Change self;
+    const LedTo *led_to[2]; /* old and new; NULL for a line that is new, or gone */
 } LineChange;
 
 typedef struct {
@@ -24,6 +25,14 @@ typedef struct {
     VECTOR(LineChange) lines; /* the largest change first */
 } FunctionChange;
 
+/* A line of the user's own, with the library code under it. */
+typedef struct {
+    Name file, function;
+    int64_t line;
+    Change cost;
+    const char *led_to; /* "malloc 0 → 10,000 calls", or "" */
+} OwnLineChange;
+
 typedef struct {
     const char *name, *event;
     ChangeStatus status;
@@ -32,6 +41,8 @@ typedef struct {
     bool is_empty;                    /* on both sides, so that nothing was compared */
     bool compares_calls;              /* of functions: not where they are only upper bounds */
     VECTOR(FunctionChange) functions; /* those that changed, the largest change first */
+    bool compares_own_lines;
+    VECTOR(OwnLineChange) own_lines; /* those that changed, the largest change first */
     Strings notes;
 } RegionChange;
 
@@ -46,3 +57,7 @@ static inline Count change_delta(Change change)
 
 /* "+1.25%", "0%", "new" or "gone". */
 const char *change_percent(Arena *arena, Change change);
+
+typedef enum { DIFF_BY_CHANGE, DIFF_BY_PERCENT, DIFF_BY_CALLS, DIFF_BY_NAME } DiffOrder;
+/* Sorts the functions and own lines anew, without those that changed by less than `threshold` percent of the total. */
+void diff_arrange(RegionChange *change, DiffOrder order, double threshold);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "symbols/pattern.h"
+
 enum { MAX_SWEEPS = 64 };
 static const double NEGLIGIBLE = 1e-9;
 
@@ -150,4 +152,27 @@ void costs_hide(Costs *costs, NameFilter filter)
     arena_release(&hiding.arena);
     costs_release(costs);
     *costs = result;
+}
+
+typedef VECTOR(Pattern) Patterns;
+
+/* Other tools' names, such as {main} or A->b, are plain text. A C++ name's types count only if the pattern has some. */
+static bool is_hidden(const void *self, Name function)
+{
+    bool has_types = strpbrk(function + (*function != '\0'), "<(") != NULL;
+    EACH (pattern, *(const Patterns *)self) {
+        const char *plain = has_types ? without_return_type(function) : function;
+        if (pattern_match_name(pattern, function) ||
+            ((!has_types || strpbrk(pattern->text, "<(")) && glob_match(pattern->text, plain)))
+            return true;
+    }
+    return false;
+}
+
+NameFilter filter_of_patterns(Arena *arena, Strings texts)
+{
+    Patterns *patterns = NEW(arena, Patterns, 1);
+    EACH (text, texts)
+        PUSH(arena, *patterns, pattern_compile(arena, *text));
+    return (NameFilter){texts.count ? is_hidden : NULL, patterns};
 }

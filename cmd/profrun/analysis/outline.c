@@ -24,73 +24,142 @@ static Name last_part(Name path)
     return intern(as_utf8(&arena, path_base(path)));
 }
 
-static uint32_t *add_functions(Arena *arena, Arena *scratch, const Costs *costs, Outline *outline)
+static Key key_of(const FunctionKey *function, Grouping grouping)
 {
-    Table index = TABLE(Key, Key);
-    uint32_t *rows = NEW(scratch, uint32_t, costs->functions.count);
-    for (uint32_t i = 0; i < costs->functions.count; i++) {
-        const Function *function = costs_function(costs, i);
-        Key key = {outline_name(function->key.name, function->key.object), last_part(function->key.file)};
-        rows[i] = table_add(scratch, &index, &key);
-        if (rows[i] == outline->functions.count)
-            PUSH(arena, outline->functions,
-                 (OutlineFunction){key.name, key.file, .self = NEW(arena, Count, costs->events.count)});
-        counts_add(outline->functions.items[rows[i]].self, function->self, costs->events.count);
-    }
-    return rows;
+    if (grouping == BY_FUNCTION)
+        return (Key){outline_name(function->name, function->object), last_part(function->file)};
+    Name name = last_part(grouping == BY_FILE ? function->file : function->object);
+    return (Key){name, name};
 }
 
-static void add_lines(Arena *arena, const Costs *costs, const uint32_t *rows, Outline *outline)
+/* Collects functions and their lines, each once. */
+typedef struct {
+    Arena *arena;
+    Arena scratch;
+    size_t events;
+    OutlineFunctions functions;
+    Table index, lines;
+    Name path, file; /* the last that was shortened */
+} Collection;
+
+typedef struct {
+    Site site;
+    size_t number; /* among its function's lines, from 1 */
+} KnownLine;
+
+static Collection collection_for(Arena *arena, const Costs *costs)
 {
-    typedef struct {
-        Site site;
-        Count *self;
-    } Sum;
-    SCRATCH(scratch);
-    Table sums = TABLE(Site, Sum);
-    Name path = NULL, file = NULL;
-    EACH_ROW (const Line, line, costs->lines) {
-        if (line->site.line == 0)
-            continue;
-        file = line->site.file == path ? file : last_part(line->site.file);
-        path = line->site.file;
-        Sum *sum = table_put(&scratch, &sums, &(Site){file, 0, rows[line->site.function], line->site.line});
-        if (!sum->self) {
-            sum->self = NEW(arena, Count, costs->events.count);
-            PUSH(arena, outline->functions.items[sum->site.function].lines,
-                 (OutlineLine){file, line->site.line, sum->self});
-        }
-        counts_add(sum->self, line->self, costs->events.count);
+    return (Collection){arena, .events = costs->events.count, .index = TABLE(Key, Key), .lines = TABLE(Site, KnownLine)};
+}
+
+static uint32_t add_function(Collection *collection, Key key, const Count *cost)
+{
+    uint32_t row = table_add(&collection->scratch, &collection->index, &key);
+    if (row == collection->functions.count)
+        PUSH(collection->arena, collection->functions,
+             (OutlineFunction){key.name, key.file, .self = NEW(collection->arena, Count, collection->events)});
+    counts_add(AT(collection->functions, row)->self, cost, collection->events);
+    return row;
+}
+
+static OutlineLine *add_line(Collection *collection, uint32_t row, Name path, uint32_t number, const Count *cost)
+{
+    collection->file = path == collection->path ? collection->file : last_part(path);
+    collection->path = path;
+    OutlineFunction *function = AT(collection->functions, row);
+    KnownLine *known = table_put(&collection->scratch, &collection->lines, &(Site){collection->file, 0, row, number, NULL});
+    if (!known->number) {
+        PUSH(collection->arena, function->lines,
+             (OutlineLine){collection->file, number, .self = NEW(collection->arena, Count, collection->events)});
+        known->number = function->lines.count;
     }
+    OutlineLine *line = AT(function->lines, known->number - 1);
+    counts_add(line->self, cost, collection->events);
+    return line;
+}
+
+static OutlineFunctions finish(Collection *collection)
+{
+    OutlineFunctions functions = collection->functions;
+    size_t kept = 0;
+    EACH (function, functions) {
+        Count any = function->calls;
+        for (size_t event = 0; event < collection->events; event++)
+            any |= function->self[event];
+        if (any)
+            functions.items[kept++] = *function;
+    }
+    functions.count = kept;
+    outline_sort(functions);
+    arena_release(&collection->scratch);
+    return functions;
+}
+
+/* Clones and namesakes have become one row, so the summary must take them for one function. */
+static void make_inclusive(Collection *collection, const Costs *costs, const uint32_t *rows, Grouping grouping)
+{
+    Costs merged = {.skips_lines = true, .marks_recursion = costs->marks_recursion && grouping == BY_FUNCTION};
+    costs_init(&merged, &costs->events);
+    uint32_t *renumbered = NEW(&collection->scratch, uint32_t, costs->functions.count);
+    for (uint32_t i = 0; i < costs->functions.count; i++) {
+        const Function *function = costs_function(costs, i);
+        const OutlineFunction *row = AT(collection->functions, rows[i]);
+        renumbered[i] = costs_add_function(&merged, &(FunctionKey){row->name, row->file, .recursion = function->key.recursion});
+        costs_add_self(&merged, &(Site){.function = renumbered[i]}, function->self);
+    }
+    EACH_ROW (const Call, call, costs->calls)
+        costs_add_call(&merged, &(CallKey){.site.function = renumbered[call->key.site.function], .callee = renumbered[call->key.callee]},
+                       call->count, call->inclusive);
+    Summary summary = summarise(collection->arena, &merged, BY_FUNCTION);
+    for (uint32_t i = 0; i < costs->functions.count; i++) {
+        const Item *item = AT(summary.items, summary.item_of[renumbered[i]]);
+        AT(collection->functions, rows[i])->self = item->is_outside ? item->self : item->inclusive;
+    }
+    costs_release(&merged);
+}
+
+OutlineFunctions outline_functions(Arena *arena, const Costs *costs, Grouping grouping, bool is_inclusive)
+{
+    Collection collection = collection_for(arena, costs);
+    uint32_t *rows = NEW(&collection.scratch, uint32_t, costs->functions.count);
+    for (uint32_t i = 0; i < costs->functions.count; i++)
+        rows[i] = add_function(&collection, key_of(&costs_function(costs, i)->key, grouping), costs_function(costs, i)->self);
+    EACH_ROW (const Line, line, costs->lines)
+        if (line->site.line && !is_inclusive && grouping != BY_OBJECT)
+            add_line(&collection, rows[line->site.function], line->site.file, line->site.line, line->self);
+    /* A jump from f to f.part.0 is no new call of f. */
+    EACH_ROW (const Call, call, costs->calls) {
+        uint32_t caller = call->key.site.function, callee = call->key.callee;
+        Count *calls = &AT(collection.functions, rows[callee])->calls;
+        if (rows[caller] != rows[callee] ||
+            (grouping == BY_FUNCTION && costs_function(costs, caller)->key.name == costs_function(costs, callee)->key.name))
+            *calls = count_sum(*calls, call->count);
+    }
+    if (is_inclusive)
+        make_inclusive(&collection, costs, rows, grouping);
+    return finish(&collection);
+}
+
+OutlineFunctions outline_own_functions(Arena *arena, const Costs *costs, OwnOptions options)
+{
+    Collection collection = collection_for(arena, costs);
+    OwnLines own = own_lines_of(arena, costs, options);
+    EACH (line, own.lines) {
+        Key key = {outline_name(line->function, "a library"), last_part(line->function_file)};
+        uint32_t row = add_function(&collection, key, line->cost);
+        size_t known = AT(collection.functions, row)->lines.count;
+        OutlineLine *sum = add_line(&collection, row, line->file, (uint32_t)line->line, line->cost);
+        sum->led_to = AT(collection.functions, row)->lines.count > known ? line->led_to : (LedTo){.is_partial = true};
+    }
+    OutlineFunctions functions = finish(&collection);
+    return own.has_own_code ? functions : (OutlineFunctions){0};
 }
 
 void outline_costs(Arena *arena, const Costs *costs, Outline *outline)
 {
-    SCRATCH(scratch);
     outline->events = costs->events;
     memcpy(outline->totals, costs->totals, sizeof outline->totals);
-    const uint32_t *rows = add_functions(arena, &scratch, costs, outline);
-    if (outline->functions.count == 0)
-        return;
-    add_lines(arena, costs, rows, outline);
-    /* A jump from f to f.part.0 is no new call of f. */
-    EACH_ROW (const Call, call, costs->calls) {
-        uint32_t caller = call->key.site.function, callee = call->key.callee;
-        Count *calls = &outline->functions.items[rows[callee]].calls;
-        if (rows[caller] != rows[callee] ||
-            costs_function(costs, caller)->key.name == costs_function(costs, callee)->key.name)
-            *calls = count_sum(*calls, call->count);
-    }
-    size_t kept = 0;
-    EACH (function, outline->functions) {
-        Count any = function->calls;
-        for (size_t event = 0; event < costs->events.count; event++)
-            any |= function->self[event];
-        if (any)
-            outline->functions.items[kept++] = *function;
-    }
-    outline->functions.count = kept;
-    outline_sort(outline);
+    outline->functions = outline_functions(arena, costs, BY_FUNCTION, false);
 }
 
 static int compare_functions(const void *a_pointer, const void *b_pointer)
@@ -105,9 +174,9 @@ static int compare_lines(const void *a_pointer, const void *b_pointer)
     return a->file != b->file ? strcmp(a->file, b->file) : ORDER(a->line, b->line);
 }
 
-void outline_sort(Outline *outline)
+void outline_sort(OutlineFunctions functions)
 {
-    SORT(outline->functions, compare_functions);
-    EACH (function, outline->functions)
+    SORT(functions, compare_functions);
+    EACH (function, functions)
         SORT(function->lines, compare_lines);
 }

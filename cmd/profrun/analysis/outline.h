@@ -3,11 +3,14 @@
 #pragma once
 
 #include "costs/metric.h"
+#include "analysis/own_lines.h"
+#include "analysis/summary.h"
 
 typedef struct {
     Name file; /* its last part only */
     int64_t line;
     Count *self;
+    LedTo led_to; /* of an own line */
 } OutlineLine;
 
 typedef struct {
@@ -17,6 +20,7 @@ typedef struct {
     Count *self;
     VECTOR(OutlineLine) lines; /* by file and line */
 } OutlineFunction;
+typedef VECTOR(OutlineFunction) OutlineFunctions; /* by name and file */
 
 typedef struct {
     const char *name;
@@ -26,13 +30,22 @@ typedef struct {
     bool failed; /* it measured nothing, and is not optional */
     bool inner_calls_are_bounds;
     bool is_inlining_unknown;
-    Strings inlined;                   /* "f into g" */
-    VECTOR(OutlineFunction) functions; /* by name and file */
+    bool counts_copies;
+    Count in_copies[MAX_EVENTS];
+    Strings inlined; /* "f into g" */
+    OutlineFunctions functions;
+    /* These two are empty unless it has source frames, and the first also if nothing is inlined. An own function's
+     * `self`, and that of its lines, includes the library code under it. */
+    OutlineFunctions source_functions, own_functions;
+    const OutlineFunctions *rows; /* not stored: what a diff lists instead of `functions`; or NULL */
 } Outline;
 
 /* Fills in the events, totals and functions. Functions without a symbol count as one for each object. */
 void outline_costs(Arena *arena, const Costs *costs, Outline *outline);
-void outline_sort(Outline *outline);
+/* The functions, files or objects alone. With `is_inclusive`, that cost stands in `self`, and there are no lines. */
+OutlineFunctions outline_functions(Arena *arena, const Costs *costs, Grouping grouping, bool is_inclusive);
+OutlineFunctions outline_own_functions(Arena *arena, const Costs *costs, OwnOptions options);
+void outline_sort(OutlineFunctions functions);
 
 static inline bool outline_is_empty(const Outline *outline)
 {

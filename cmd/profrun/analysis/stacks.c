@@ -6,7 +6,7 @@ enum { MAX_INFERRED_DEPTH = 200, INFERRED_RESOLUTION = 20000, MAX_EXTENSIONS = 1
 
 typedef struct {
     Name name;
-    uint64_t parent;
+    uint32_t parent, is_inlined;
 } FrameKey;
 
 typedef struct {
@@ -15,7 +15,6 @@ typedef struct {
     const Summary *summary;
     const Metric *metric;
     Stacks stacks;
-    Table index;
     /* True stacks, for each function of the costs: */
     uint32_t *frame_of, *sole_caller;
     Table root_names;
@@ -31,13 +30,25 @@ static Count value_of(const Builder *builder, const Count *counts)
     return metric_count(builder->metric, counts, builder->summary->costs->events.count);
 }
 
+Stacks stacks_begin(Arena *arena)
+{
+    Stacks stacks = {.index = TABLE(FrameKey, FrameKey)};
+    PUSH(arena, stacks.frames, (Frame){.name = intern("all")});
+    return stacks;
+}
+
+uint32_t stacks_child(Arena *arena, Stacks *stacks, uint32_t parent, Name name, bool is_inlined)
+{
+    uint32_t frame = 1 + table_add(arena, &stacks->index, &(FrameKey){name, parent, is_inlined});
+    uint32_t depth = stacks->frames.items[parent].depth + 1;
+    if (frame == stacks->frames.count)
+        PUSH(arena, stacks->frames, (Frame){name, parent, .depth = depth, .owner = frame, .is_inlined = is_inlined});
+    return frame;
+}
+
 static uint32_t child_of(Builder *builder, uint32_t parent, Name name)
 {
-    uint32_t frame = 1 + table_add(&builder->scratch, &builder->index, &(FrameKey){name, parent});
-    uint32_t depth = builder->stacks.frames.items[parent].depth + 1;
-    if (frame == builder->stacks.frames.count)
-        PUSH(builder->arena, builder->stacks.frames, (Frame){.name = name, .parent = parent, .depth = depth});
-    return frame;
+    return stacks_child(builder->arena, &builder->stacks, parent, name, false);
 }
 
 static void add_self(Builder *builder, uint32_t frame, Count self)
@@ -81,7 +92,7 @@ static void build_true(Builder *builder)
 {
     const Costs *costs = builder->summary->costs;
     uint32_t count = costs->functions.count;
-    builder->frame_of = NEW(&builder->scratch, uint32_t, count);
+    builder->stacks.owner_of = builder->frame_of = NEW(builder->arena, uint32_t, count);
     builder->sole_caller = NEW(&builder->scratch, uint32_t, count);
     for (uint32_t i = 0; i < count; i++)
         builder->sole_caller[i] = NO_CALLER;
@@ -100,11 +111,12 @@ static void build_true(Builder *builder)
 }
 
 /* Shares `width` among the item and its callees, in the proportions that hold over all its calls. */
-static void infer(Builder *builder, uint32_t parent, uint32_t index, Count width)
+static void infer(Builder *builder, uint32_t parent, uint32_t index, bool is_inlined, Count width)
 {
     const Item *item = &builder->summary->items.items[index];
     const Edge *edges = builder->summary->edges.items;
-    uint32_t frame = child_of(builder, parent, item->name), end = item->first_edge + item->edge_count;
+    uint32_t frame = stacks_child(builder->arena, &builder->stacks, parent, item->name, is_inlined), end = item->first_edge + item->edge_count;
+    builder->stacks.frames.items[frame].owner = index;
     builder->on_path[index] = true;
     long double whole = MAX(value_of(builder, item->self), 0);
     for (uint32_t i = item->first_edge; i < end; i++)
@@ -116,7 +128,7 @@ static void infer(Builder *builder, uint32_t parent, uint32_t index, Count width
         Count share = (Count)fminl(roundl(width * (value_of(builder, edges[i].inclusive) / whole)), left);
         if (share < builder->smallest)
             continue;
-        infer(builder, frame, edges[i].callee, share);
+        infer(builder, frame, edges[i].callee, edges[i].is_inlined, share);
         left -= share;
     }
     add_self(builder, frame, left);
@@ -129,6 +141,7 @@ static void build_inferred(Builder *builder)
     const Summary *summary = builder->summary;
     const Costs *costs = summary->costs;
     long double *uncalled = NEW(&builder->scratch, long double, summary->items.count), sum = 0, running = 0;
+    builder->stacks.owner_of = summary->item_of;
     builder->on_path = NEW(&builder->scratch, bool, summary->items.count);
     for (size_t i = 0; i < summary->items.count; i++)
         uncalled[i] = value_of(builder, summary->items.items[i].self);
@@ -148,7 +161,7 @@ static void build_inferred(Builder *builder)
         running += uncalled[i];
         Count width = (running >= sum ? total : llroundl(total * (running / sum))) - given;
         if (width > 0)
-            infer(builder, 0, i, width);
+            infer(builder, 0, i, false, width);
         given += width;
     }
 }
@@ -159,14 +172,15 @@ static int compare_frames(const void *a_pointer, const void *b_pointer)
     return a->total != b->total ? ORDER(a->total, b->total) : strcmp(b->name, a->name);
 }
 
-static void link_frames(Builder *builder)
+void stacks_finish(Stacks *stacks)
 {
-    Frame *frames = builder->stacks.frames.items;
+    SCRATCH(scratch);
+    Frame *frames = stacks->frames.items;
     VECTOR(Frame *) rising = {0};
-    for (size_t i = builder->stacks.frames.count; i-- > 1;) {
+    for (size_t i = stacks->frames.count; i-- > 1;) {
         frames[i].total = count_sum(frames[i].total, frames[i].self);
         frames[frames[i].parent].total = count_sum(frames[frames[i].parent].total, frames[i].total);
-        PUSH(&builder->scratch, rising, &frames[i]);
+        PUSH(&scratch, rising, &frames[i]);
     }
     SORT(rising, compare_frames);
     EACH (frame, rising) {
@@ -177,14 +191,13 @@ static void link_frames(Builder *builder)
 
 Stacks stacks_build(Arena *arena, const Summary *by_function, const Metric *metric)
 {
-    Builder builder = {.arena = arena, .summary = by_function, .metric = metric, .index = TABLE(FrameKey, FrameKey)};
+    Builder builder = {.arena = arena, .summary = by_function, .metric = metric, .stacks = stacks_begin(arena)};
     builder.stacks.is_inferred = by_function->costs->stack_depth == 0;
-    PUSH(arena, builder.stacks.frames, (Frame){.name = intern("all")});
     if (builder.stacks.is_inferred)
         build_inferred(&builder);
     else
         build_true(&builder);
-    link_frames(&builder);
+    stacks_finish(&builder.stacks);
     arena_release(&builder.scratch);
     return builder.stacks;
 }

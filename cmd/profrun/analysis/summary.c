@@ -33,6 +33,8 @@ static void add_items(Arena *arena, Summary *summary, Grouping grouping)
         }
         Item *item = AT(summary->items, row);
         counts_add(item->self, function->self, events);
+        item->has_copies |= is_inlined_copy(&function->key);
+        item->is_real |= !is_inlined_copy(&function->key);
         for (size_t event = 0; event < events; event++)
             item->is_outside &= function->self[event] == 0;
     }
@@ -41,7 +43,9 @@ static void add_items(Arena *arena, Summary *summary, Grouping grouping)
 static int compare_edges(const void *a_pointer, const void *b_pointer)
 {
     const Edge *a = a_pointer, *b = b_pointer;
-    return a->caller != b->caller ? ORDER(a->caller, b->caller) : ORDER(a->callee, b->callee);
+    if (a->caller != b->caller)
+        return ORDER(a->caller, b->caller);
+    return a->callee != b->callee ? ORDER(a->callee, b->callee) : ORDER(a->is_inlined, b->is_inlined);
 }
 
 static void add_edges(Arena *arena, Summary *summary, Grouping grouping)
@@ -51,9 +55,10 @@ static void add_edges(Arena *arena, Summary *summary, Grouping grouping)
     Table index = TABLE(uint64_t, uint64_t);
     EACH_ROW (const Call, call, costs->calls) {
         uint32_t caller = summary->item_of[call->key.site.function], callee = summary->item_of[call->key.callee];
-        uint32_t row = table_add(&scratch, &index, &(uint64_t){(uint64_t)caller << 32 | callee});
+        bool is_inlined = is_inlined_copy(&costs_function(costs, call->key.callee)->key);
+        uint32_t row = table_add(&scratch, &index, &(uint64_t){((uint64_t)caller << 32 | callee) << 1 | is_inlined});
         if (row == summary->edges.count)
-            PUSH(arena, summary->edges, (Edge){caller, callee, 0, NEW(arena, Count, costs->events.count)});
+            PUSH(arena, summary->edges, (Edge){caller, callee, 0, NEW(arena, Count, costs->events.count), is_inlined});
         Edge *edge = AT(summary->edges, row);
         edge->count = count_sum(edge->count, call->count);
         counts_add(edge->inclusive, call->inclusive, costs->events.count);
@@ -95,6 +100,17 @@ static uint32_t nth_callee(const void *self, uint32_t caller, uint32_t nth)
     return nth < item->edge_count ? summary->edges.items[item->first_edge + nth].callee : NO_ROW;
 }
 
+/* Nothing marks a copy that runs while the same function is open further up. */
+static bool *find_unmarked(Arena *arena, const Summary *summary, bool trusts_marks)
+{
+    bool *is_unmarked = NEW(arena, bool, summary->items.count);
+    for (uint32_t i = 0; i < summary->costs->functions.count; i++) {
+        const FunctionKey *key = &costs_function(summary->costs, i)->key;
+        is_unmarked[summary->item_of[i]] |= !trusts_marks || (is_inlined_copy(key) && !key->recursion);
+    }
+    return is_unmarked;
+}
+
 /* An item costs no more than its cycle does, and no less than the calls to it from outside that cycle. */
 static void bound_by_cycles(Summary *summary, bool trusts_marks)
 {
@@ -102,6 +118,7 @@ static void bound_by_cycles(Summary *summary, bool trusts_marks)
     size_t events = summary->costs->events.count, count = summary->items.count;
     const uint32_t *cycle_of = find_cycles(&scratch, (CallGraph){summary, count, nth_callee});
     Count *cycles = NEW(&scratch, Count, count * events), *entered = NEW(&scratch, Count, count * events);
+    const bool *is_unmarked = find_unmarked(&scratch, summary, trusts_marks);
     uint32_t *sizes = NEW(&scratch, uint32_t, count);
     for (size_t i = 0; i < count; i++) {
         counts_add(cycles + cycle_of[i] * events, summary->items.items[i].self, events);
@@ -115,7 +132,7 @@ static void bound_by_cycles(Summary *summary, bool trusts_marks)
     for (size_t i = 0; i < count; i++) {
         Item *item = &summary->items.items[i];
         bool in_cycle = sizes[cycle_of[i]] > 1;
-        item->is_upper_bound = in_cycle && !trusts_marks;
+        item->is_upper_bound = in_cycle && is_unmarked[i];
         for (size_t event = 0; event < events; event++) {
             Count whole = cycles[cycle_of[i] * events + event],
                   min = MAX(item->self[event], entered[i * events + event]);

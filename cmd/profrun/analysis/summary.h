@@ -4,7 +4,8 @@
 
 #include "costs/costs.h"
 
-typedef enum { BY_FUNCTION, BY_FILE, BY_OBJECT } Grouping;
+/* `summarise` takes the first three. For the others, see source.h and own_lines.h. */
+typedef enum { BY_FUNCTION, BY_FILE, BY_OBJECT, BY_SOURCE, BY_OWN } Grouping;
 
 typedef struct {
     Name name, file, object;
@@ -12,6 +13,7 @@ typedef struct {
     Count *self, *inclusive;
     bool is_upper_bound; /* the inclusive cost: it is in a cycle, and the file does not mark recursion */
     bool is_outside;     /* it only calls into the region */
+    bool has_copies, is_real; /* some of it is inlined; some is not */
     uint32_t first_edge, edge_count;
 } Item;
 
@@ -20,6 +22,7 @@ typedef struct {
     uint32_t caller, callee;
     Count count;
     Count *inclusive; /* with recursion counted once, where the file marks it */
+    bool is_inlined;  /* then it has no count */
 } Edge;
 
 typedef struct {

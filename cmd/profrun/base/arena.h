@@ -57,6 +57,16 @@ void arena_release(Arena *arena);
     for (__typeof__(&*(vector).items) item = (vector).items; /* NOLINT(bugprone-macro-parentheses) */ \
          (item) && (item) < (vector).items + (vector).count; (item)++)
 
+/* Drops the elements for which the condition is false. `item` points at each in turn. */
+#define KEEP_THOSE(vector, item, condition) \
+    do { \
+        size_t kept_so_far = 0; \
+        EACH (item, vector) \
+            if (condition) \
+                (vector).items[kept_so_far++] = *(item); \
+        (vector).count = kept_so_far; \
+    } while (0)
+
 #define SORT(vector, compare) \
     do { \
         if ((vector).count > 1) \

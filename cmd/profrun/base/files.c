@@ -37,6 +37,18 @@ const char *path_absolute(Arena *arena, const char *path)
     return getcwd(here, sizeof here) ? path_join(arena, here, path) : path;
 }
 
+const char *path_normal(Arena *arena, const char *path)
+{
+    Strings parts = split(arena, path, '/'), kept = {0};
+    EACH (part, parts) {
+        if (equal(*part, "..") && kept.count && !equal(kept.items[kept.count - 1], ".."))
+            kept.count--;
+        else if (**part && !equal(*part, "."))
+            PUSH(arena, kept, *part);
+    }
+    return format(arena, "%s%s", *path == '/' ? "/" : "", join(arena, kept, "/"));
+}
+
 const char *path_real(Arena *arena, const char *path)
 {
     char real[PATH_MAX];

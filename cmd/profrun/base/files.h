@@ -1,4 +1,4 @@
-/* Paths and files. Paths are bytes, and are never expanded or normalised. A file that profrun writes goes through
+/* Paths and files. Paths are bytes, and are never expanded. A file that profrun writes goes through
  * NewFile, so it is never seen half written. */
 #pragma once
 
@@ -12,6 +12,8 @@ const char *path_join(Arena *arena, const char *folder, const char *path);
 const char *path_base(const char *path);
 const char *path_folder(Arena *arena, const char *path);
 const char *path_absolute(Arena *arena, const char *path);
+/* Without its `.` and `..` parts, by their spelling alone. */
+const char *path_normal(Arena *arena, const char *path);
 /* With links followed; NULL if there is no such file. */
 const char *path_real(Arena *arena, const char *path);
 /* Any text as one harmless file name: no slash, no leading dot, and short enough. */

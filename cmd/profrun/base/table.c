@@ -77,3 +77,18 @@ uint32_t table_add(Arena *arena, Table *table, const void *key)
     }
     return *slot - 1;
 }
+
+size_t count_up_to(const void *items, size_t count, size_t size, uint64_t key)
+{
+    size_t below = 0;
+    while (below < count) {
+        size_t middle = below + (count - below) / 2;
+        uint64_t found;
+        memcpy(&found, (const char *)items + middle * size, sizeof found);
+        if (found <= key)
+            below = middle + 1;
+        else
+            count = middle;
+    }
+    return below;
+}

@@ -44,3 +44,6 @@ static inline void *table_put(Arena *arena, Table *table, const void *key)
          (row) = (void *)((char *)(row) + (table).row_size))
 
 uint64_t hash_bytes(const void *bytes, size_t length);
+
+/* In an array that is sorted by the uint64_t that each item begins with: how many have one up to `key`. */
+size_t count_up_to(const void *items, size_t count, size_t size, uint64_t key);

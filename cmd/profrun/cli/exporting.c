@@ -4,14 +4,21 @@
 #include "cli/destination.h"
 #include "cli/run_operand.h"
 
-static bool open_views(const Arguments *arguments, unsigned keep, Export *export, Error *error)
+static bool open_views(const Arguments *arguments, const ExportFormat *format, Export *export, Error *error)
 {
+    size_t grouping = BY_SOURCE;
+    if (!option_choice(arguments, OPTION_BY, option_choices(export->arena, OPTION_BY), &grouping, error))
+        return false;
+    if (grouping != BY_SOURCE && grouping != BY_FUNCTION)
+        return FAIL(error, "the %s format takes only `--by source` or `--by function`", format->name);
+    ViewOptions asked = view_options_from(arguments, format->keep, BY_FUNCTION);
+    asked.shows_inlined = format->shows_inlined && grouping == BY_SOURCE;
     const StoredRun *run = export->run;
     if (run->record.regions.count == 0)
         return FAIL(error, "%s has no regions", run->path);
     export->views.items = NEW(export->arena, View, run->record.regions.count);
     EACH (region, run->record.regions)
-        if (!view_open(export->arena, run, region, view_options_from(arguments, keep, BY_FUNCTION),
+        if (!view_open(export->arena, run, region, asked,
                        &export->views.items[export->views.count++], error))
             return false;
     return true;
@@ -30,7 +37,7 @@ bool export_run(const Arguments *arguments, const ExportFormat *format, Export *
 {
     Destination destination;
     bool ok = read_source_maps(arguments, &export->source_maps, error) &&
-              open_views(arguments, format->keep, export, error) &&
+              open_views(arguments, format, export, error) &&
               destination_open(export->arena, option_text(arguments, OPTION_OUTPUT), &destination, error);
     if (ok) {
         EACH (view, export->views)

@@ -24,7 +24,7 @@ bool open_run(Arena *arena, const Arguments *arguments, const char *path, Stored
 
 ViewOptions view_options_from(const Arguments *arguments, unsigned keep, Grouping grouping)
 {
-    return (ViewOptions){keep, grouping, arguments->values[OPTION_HIDE], option_text(arguments, OPTION_EVENT)};
+    return (ViewOptions){keep, grouping, arguments->values[OPTION_HIDE], .event = option_text(arguments, OPTION_EVENT)};
 }
 
 bool read_source_maps(const Arguments *arguments, Strings *maps, Error *error)

@@ -35,6 +35,8 @@ void costs_add_self(Costs *costs, const Site *site, const Count *self)
         overflowed |= (int)__builtin_add_overflow(function->self[i], self[i], &function->self[i]) |
                       __builtin_add_overflow(costs->totals[i], self[i], &costs->totals[i]);
     costs->overflowed |= overflowed;
+    costs->has_frames |= site->frame != NULL;
+    costs->has_inlined_code |= site->frame && site->frame->caller;
     if (!costs->skips_lines)
         accumulate(costs, ((Line *)table_put(&costs->arena, &costs->lines, site))->self, self, costs->events.count);
 }

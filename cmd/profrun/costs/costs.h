@@ -8,11 +8,13 @@
 #include "base/error.h"
 #include "base/table.h"
 #include "costs/events.h"
+#include "symbols/source_frame.h"
 
 typedef struct {
     Name name, file, object;
     Name context;       /* its callers, innermost first, parted by apostrophes; or NULL */
     uint64_t recursion; /* 0 unless it is called again further down its own stack */
+    const SourceFrame *frame; /* only where functions are those of the source; see analysis/source.h */
 } FunctionKey;
 
 typedef struct {
@@ -25,6 +27,7 @@ typedef struct {
     Name file;
     uint64_t address;
     uint32_t function, line;
+    const SourceFrame *frame; /* NULL if it is not known */
 } Site;
 
 typedef struct {
@@ -65,6 +68,7 @@ typedef struct {
     Count totals[MAX_EVENTS];
     int64_t stack_depth; /* how deep contexts go; 0 without true stacks */
     bool has_addresses;
+    bool has_frames, has_inlined_code; /* some site has a frame; one with a caller */
     bool marks_recursion;     /* whether FunctionKey.recursion can be trusted */
     bool skips_lines;         /* set by a user who needs only functions and calls */
     bool has_undefined_names; /* its file used numbers that it gave no name */
@@ -88,6 +92,11 @@ bool costs_merge(Costs *into, const Costs *from, Error *error);
 static inline const Function *costs_function(const Costs *costs, uint32_t function)
 {
     return table_row(&costs->functions, function);
+}
+
+static inline bool is_inlined_copy(const FunctionKey *key)
+{
+    return key->frame && key->frame->caller;
 }
 
 /* Whether a name is callgrind's stand-in for a function with no symbol. */

@@ -5,6 +5,7 @@ static void add_figures(Tally *into, const Tally *from)
     into->calls = count_sum(into->calls, from->calls);
     into->recursive_calls = count_sum(into->recursive_calls, from->recursive_calls);
     into->estimated = count_sum(into->estimated, from->estimated);
+    counts_add(into->in_copies, from->in_copies, MAX_EVENTS);
     into->is_upper_bound |= from->is_upper_bound;
     into->starts_program |= from->starts_program;
     into->ran_uncalled |= from->ran_uncalled;

@@ -11,7 +11,7 @@ static const char *stack_switch_advice(const Job *job)
 {
     bool is_whole = !markers_are_regions(job);
     EACH (target, job->targets->regions)
-        is_whole &= target->kind == REGION_PROGRAM && target->exclude.count == 0;
+        is_whole &= target->kind == REGION_PROGRAM && !target_excludes(target);
     return format(
         job->arena, "calls cannot be followed from one stack to another, so costs that span a switch may be wrong; %s",
         is_whole ? "trust only the total" : "measure the whole program, or a function that runs between two switches");
@@ -50,6 +50,9 @@ const char *why_never_called(Arena *arena, const Target *target)
 {
     if (target->whole_object)
         return format(arena, "nothing in %s was called", target->object->path);
+    if (target->member_spans.hosts.count)
+        return format(arena, "%s%s", target->region->lines.count ? "those lines never ran" : "its function was never called, and none of its inlined copies ran",
+                      target->within.count ? " under its `within` function" : "");
     Strings names = {0};
     Entries entries = target->kind == REGION_WINDOW ? target->from : target->functions;
     EACH (entry, entries)
@@ -150,6 +153,14 @@ static void advise_on_ambiguity(const Job *job, const MeasuredRegion *region, St
     }
 }
 
+static bool has_parts_of_functions(const Job *job, const MeasuredRegion *region)
+{
+    EACH (target, job->targets->regions)
+        if (equal(target->region->name.text, region->name))
+            return target->member_spans.hosts.count || target->excluded_spans.hosts.count;
+    return false;
+}
+
 void advise_after(const Job *job, Measurement *measurement)
 {
     Arena *arena = job->arena;
@@ -161,13 +172,20 @@ void advise_after(const Job *job, Measurement *measurement)
         advise_on_threads(job, region, &measurement->warnings);
         advise_on_stacks(job, region, &measurement->warnings);
         advise_on_ambiguity(job, region, &measurement->warnings);
-        if (tally->is_upper_bound)
+        bool has_parts = has_parts_of_functions(job, region);
+        if (tally->is_upper_bound && has_parts)
+            WARN(arena, measurement->warnings,
+                 "region '%s': its total is only an upper bound, because a function that holds its lines or inlined "
+                 "copies is reached both from inside it and from outside, and callgrind sums the two; %s",
+                 region->name, "make that code a function that is marked noinline, or use markers");
+        else if (tally->is_upper_bound)
             WARN(arena, measurement->warnings,
                  "region '%s': its total is only an upper bound, because a chain of callers was too short to show "
                  "whether a call was nested in the region; raise `entry-depth` and `stacks`",
                  region->name);
         bool is_alone = job->targets->regions.count == 1;
-        if (tally->estimated)
+        /* Deeper stacks cannot tell two calls of one function apart, so with parts there is nothing to advise. */
+        if (tally->estimated && !has_parts)
             WARN(arena, measurement->warnings,
                  "region '%s': %s %s (%.3f%%) of it was shared out among its functions by proportion; use deeper "
                  "`stacks`%s",

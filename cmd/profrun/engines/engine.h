@@ -25,4 +25,5 @@ typedef struct {
     bool (*plan)(const Job *job, Plan *plan, Error *error);
     /* Fails only if the engine did. A program that fails is still measured. */
     bool (*run)(Execution *execution, const Plan *plan, Measurement *measurement, Error *error);
+    bool sees_addresses; /* so it can measure a part of a function: an inlined copy, or some lines */
 } Engine;

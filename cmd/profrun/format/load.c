@@ -57,7 +57,7 @@ static uint32_t add_function(void *self, uint32_t name, Name file, Name object)
     if (known->file != file || known->object != object)
         *known = (KnownName){
             key, file, object,
-            costs_add_function(loader->costs, &(FunctionKey){key.name, file, object, key.context, key.recursion})};
+            costs_add_function(loader->costs, &(FunctionKey){key.name, file, object, key.context, key.recursion, NULL})};
     return (uint32_t)known->function;
 }
 

@@ -42,6 +42,8 @@ static bool end_part(Reader *reader)
     memset(reader->position, 0, sizeof reader->position);
     reader->in_body = reader->has_plain_lines = part->has_totals = false;
     part->totals_line = 0;
+    reader->frames = (FrameReader){0};
+    reader->site.frame = NULL;
     return true;
 }
 
@@ -300,10 +302,18 @@ static size_t key_length(const char *line)
     return length;
 }
 
+static bool read_comment(Reader *reader, const char *line)
+{
+    reader->is_call_open |= starts_with(line, OPEN_CALL_COMMENT);
+    return !reader->sink->needs_lines ||
+           wrong(reader, frames_read(&reader->arena, &reader->frames, line, &reader->site.frame));
+}
+
 static bool read_line(Reader *reader, char *line)
 {
-    reader->is_call_open |= *line == '#' && starts_with(line, OPEN_CALL_COMMENT);
-    if (!*line || *line == '#')
+    if (*line == '#')
+        return read_comment(reader, line);
+    if (!*line)
         return true;
     if (*line == '=' && starts_with(line, "====")) /* Xdebug appends a run */
         return !reader->in_body || end_part(reader);

@@ -3,6 +3,7 @@
 
 #include "format/numbers.h"
 #include "format/sink.h"
+#include "format/frames.h"
 
 typedef enum { AWAIT_NOTHING, AWAIT_CALL, AWAIT_JUMP } Awaited;
 
@@ -18,6 +19,7 @@ typedef struct {
 
     Names files, objects, functions;
     Name object, function_file, callee_object, callee_file, jump_file;
+    FrameReader frames;
     Site site;
     bool has_function;
     bool has_plain_lines; /* costs have begun, with one event, and only line numbers as positions */

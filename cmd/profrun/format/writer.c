@@ -4,6 +4,7 @@
 
 #include "base/version.h"
 #include "format/header.h"
+#include "format/frames.h"
 
 typedef enum { ROW_LINE, ROW_CALL, ROW_JUMP } RowKind;
 
@@ -11,6 +12,7 @@ typedef enum { ROW_LINE, ROW_CALL, ROW_JUMP } RowKind;
 typedef struct {
     const Site *site;
     RowKind kind;
+    uint32_t frame; /* numbered as they first appear, so that the order is the same every time */
 } Row;
 
 typedef struct {
@@ -20,6 +22,7 @@ typedef struct {
     Table files, objects;
     bool *named; /* for each function */
     Name file, object;
+    FrameWriter frames;
 } Writer;
 
 static void write_text(FILE *out, const char *text)
@@ -107,6 +110,7 @@ static void write_row(Writer *writer, Row row)
     if (row.site->file != writer->file)
         write_path(writer, "fi", &writer->files, row.site->file);
     writer->file = row.site->file;
+    frames_write(&writer->frames, row.site->frame);
     const Count *counts = NULL;
     if (row.kind == ROW_CALL) {
         write_call(writer, (const Call *)row.site);
@@ -139,6 +143,8 @@ static int compare_rows(const void *a_pointer, const void *b_pointer)
         return ORDER(a->site->function, b->site->function);
     if (a->site->address != b->site->address)
         return ORDER(a->site->address, b->site->address);
+    if (a->frame != b->frame)
+        return ORDER(a->frame, b->frame);
     if (a->site->file != b->site->file)
         return strcmp(a->site->file, b->site->file);
     if (a->site->line != b->site->line)
@@ -165,14 +171,18 @@ static void write_heading(Writer *writer, const Heading *heading)
 void costs_write(const Costs *costs, const Heading *heading, FILE *out)
 {
     Writer writer = {.costs = costs, .out = out, .files = TABLE(Name, Name), .objects = TABLE(Name, Name)};
+    writer.frames = (FrameWriter){.arena = &writer.arena, .out = out};
     writer.named = NEW(&writer.arena, bool, costs->functions.count);
     VECTOR(Row) rows = {0};
     EACH_ROW (const Line, line, costs->lines)
-        PUSH(&writer.arena, rows, (Row){&line->site, ROW_LINE});
+        PUSH(&writer.arena, rows, (Row){&line->site, ROW_LINE, 0});
     EACH_ROW (const Call, call, costs->calls)
-        PUSH(&writer.arena, rows, (Row){&call->key.site, ROW_CALL});
+        PUSH(&writer.arena, rows, (Row){&call->key.site, ROW_CALL, 0});
     EACH_ROW (const Jump, jump, costs->jumps)
-        PUSH(&writer.arena, rows, (Row){&jump->key.site, ROW_JUMP});
+        PUSH(&writer.arena, rows, (Row){&jump->key.site, ROW_JUMP, 0});
+    Table frames = TABLE(void *, void *);
+    EACH (row, rows)
+        row->frame = table_add(&writer.arena, &frames, &row->site->frame);
     SORT(rows, compare_rows);
 
     write_heading(&writer, heading);

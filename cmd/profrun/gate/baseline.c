@@ -34,6 +34,18 @@ static Count *read_counts(Fields *fields, const Events *events, const json_t *pa
     return counts;
 }
 
+static LedTo read_led_to(Fields *fields, const json_t *stored)
+{
+    LedTo led_to = {.is_partial = field_flag(fields, stored, "partial")};
+    const json_t *functions = field_array(fields, stored, "functions");
+    for (size_t i = 0; i < json_array_size(functions); i++) {
+        const char *name = field_text(fields, json_array_get(functions, i), "name");
+        PUSH(fields->arena, led_to.functions,
+             (LibraryCalls){intern(name ? name : "???"), field_count(fields, json_array_get(functions, i), "calls", UNKNOWN_CALLS)});
+    }
+    return led_to;
+}
+
 static OutlineFunction read_function(Fields *fields, const Events *events, const json_t *stored)
 {
     const char *name = field_text(fields, stored, "name"), *file = field_text(fields, stored, "file"), *place;
@@ -46,12 +58,23 @@ static OutlineFunction read_function(Fields *fields, const Events *events, const
     json_object_foreach (lines, place, counts) {
         const char *colon = strrchr(place, ':');
         OutlineLine line = {colon ? intern_bytes(place, (size_t)(colon - place)) : function.file,
-                            .self = read_counts(fields, events, lines, place)};
+                            .self = read_counts(fields, events, lines, place),
+ .led_to = read_led_to(fields, field_object(fields, field_object(fields, stored, "led_to"), place))};
         if (!parse_integer(colon ? colon + 1 : place, &line.line) || line.line > UINT32_MAX)
             fields_reject(fields, "lines");
         PUSH(fields->arena, function.lines, line);
     }
     return function;
+}
+
+static OutlineFunctions read_functions(Fields *fields, const Events *events, const json_t *stored, const char *key)
+{
+    OutlineFunctions functions = {0};
+    const json_t *array = field_array(fields, stored, key);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        PUSH(fields->arena, functions, read_function(fields, events, json_array_get(array, i)));
+    outline_sort(functions);
+    return functions;
 }
 
 static Outline read_region(Fields *fields, const char *name, const json_t *stored)
@@ -71,10 +94,12 @@ static Outline read_region(Fields *fields, const char *name, const json_t *store
     for (size_t i = 0; i < outline.events.count; i++)
         if (!json_to_count(json_object_get(totals, outline.events.names[i]), &outline.totals[i]))
             fields_reject(fields, "totals");
-    const json_t *functions = field_array(fields, stored, "functions");
-    for (size_t i = 0; i < json_array_size(functions); i++)
-        PUSH(fields->arena, outline.functions, read_function(fields, &outline.events, json_array_get(functions, i)));
-    outline_sort(&outline);
+    outline.counts_copies = field_object(fields, stored, "inlined_cost") != NULL;
+    if (outline.counts_copies)
+        memcpy(outline.in_copies, read_counts(fields, &outline.events, stored, "inlined_cost"), outline.events.count * sizeof(Count));
+    outline.functions = read_functions(fields, &outline.events, stored, "functions");
+    outline.source_functions = read_functions(fields, &outline.events, stored, "source_functions");
+    outline.own_functions = read_functions(fields, &outline.events, stored, "own_functions");
     return outline;
 }
 
@@ -110,16 +135,16 @@ static bool snapshot_from_json(Arena *arena, const json_t *stored, const char *p
     return true;
 }
 
-bool baseline_or_run_open(Arena *arena, const char *path, Snapshot *snapshot, Error *error)
+bool baseline_or_run_open(Arena *arena, const char *path, const RowOptions *rows, Snapshot *snapshot, Error *error)
 {
     if (!is_json_path(path) || is_folder(path) || equal(path_base(path), RUN_RECORD)) {
         StoredRun run;
-        return stored_run_open(arena, path, &run, error) && snapshot_of_run(arena, &run, snapshot, error);
+        return stored_run_open(arena, path, &run, error) && snapshot_of_run(arena, &run, rows, snapshot, error);
     }
     if (!path_taken(path))
         return FAIL(error, "the baseline %s is missing; make it with --save-baseline", path);
     json_t *stored = read_baseline(path, error);
-    bool ok = stored && snapshot_from_json(arena, stored, path, snapshot, error);
+    bool ok = stored && snapshot_from_json(arena, stored, path, snapshot, error) && (!rows || snapshot_choose_rows(arena, snapshot, rows, error));
     json_decref(stored);
     return ok;
 }
@@ -133,34 +158,57 @@ static json_t *nonzero_counts(const Events *events, const Count *counts)
     return object;
 }
 
-static json_t *function_json(const Outline *outline, const OutlineFunction *function)
+static json_t *led_to_json(const LedTo *led_to)
+{
+    json_t *functions = json_array();
+    EACH (called, led_to->functions)
+        json_array_append_new(functions, json_pack("{s:o, s:I}", "name", json_text(called->function), "calls", (json_int_t)called->calls));
+    return json_pack("{s:o, s:o*}", "functions", functions, "partial", json_true_if(led_to->is_partial));
+}
+
+static json_t *function_json(const Outline *outline, const OutlineFunction *function, double lines_from)
 {
     SCRATCH(arena);
     json_t *object =
         json_pack("{s:o, s:o, s:I, s:o}", "name", json_text(function->name), "file", json_text(function->file), "calls",
                   (json_int_t)function->calls, "self", nonzero_counts(&outline->events, function->self));
-    if ((double)function->self[0] < LINES_FROM * (double)outline->totals[0])
+    if ((double)function->self[0] < lines_from * (double)outline->totals[0])
         return object;
     EACH (line, function->lines) {
         const char *place = line->file == function->file ? format(&arena, "%lld", (long long)line->line)
                                                          : format(&arena, "%s:%lld", line->file, (long long)line->line);
         json_object_set_new(json_child(object, "lines"), place, nonzero_counts(&outline->events, line->self));
+        if (line->led_to.functions.count || line->led_to.is_partial)
+            json_object_set_new(json_child(object, "led_to"), place, led_to_json(&line->led_to));
     }
     return object;
+}
+
+static json_t *functions_json(const Outline *outline, OutlineFunctions functions, double lines_from)
+{
+    json_t *array = json_array();
+    EACH (function, functions)
+        json_array_append_new(array, function_json(outline, function, lines_from));
+    return array;
 }
 
 static json_t *region_json(const Outline *outline)
 {
     SCRATCH(arena);
-    json_t *functions = json_array();
-    EACH (function, outline->functions)
-        json_array_append_new(functions, function_json(outline, function));
-    return json_pack("{s:o, s:o, s:o, s:s*, s:s*, s:o*, s:o}", "calls", calls_json(outline->calls), "events",
+    json_t *object = json_pack("{s:o, s:o, s:o, s:s*, s:s*, s:o*, s:o}", "calls", calls_json(outline->calls), "events",
                      json_text(events_text(&arena, &outline->events)), "totals",
                      counts_json(&outline->events, outline->totals), "inner_calls",
                      outline->inner_calls_are_bounds ? "upper bounds" : NULL, "inlining",
                      outline->is_inlining_unknown ? "unknown" : NULL, "inlined",
-                     outline->inlined.count ? json_texts(outline->inlined) : NULL, "functions", functions);
+                     outline->inlined.count ? json_texts(outline->inlined) : NULL, "functions", functions_json(outline, outline->functions, LINES_FROM));
+    if (outline->counts_copies)
+        json_put(object, "inlined_cost", counts_json(&outline->events, outline->in_copies));
+    if (outline->source_functions.count)
+        json_put(object, "source_functions", functions_json(outline, outline->source_functions, LINES_FROM));
+    /* Any own line may be the one to blame next time. */
+    if (outline->own_functions.count)
+        json_put(object, "own_functions", functions_json(outline, outline->own_functions, 0));
+    return object;
 }
 
 bool baseline_check_replaceable(const char *path, Error *error)

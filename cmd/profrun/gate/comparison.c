@@ -52,6 +52,13 @@ static bool is_newly_inlined(const Outline *old, const Outline *new)
 /* A call that is now inlined leaves the region, and takes its cost along. NULL if that can be ruled out. */
 static const char *why_calls_may_be_hidden(Arena *arena, const Outline *old, const Outline *new)
 {
+    if (old && old->in_copies[0] > 0 && !new->failed && (!new->counts_copies || new->is_inlining_unknown))
+        return format(arena,
+                      "the baseline counts the inlined copies in region '%s', and this run cannot: that takes debug "
+                      "information, and no `inlined: no`; if that is meant, save the baseline again",
+                      new->name);
+    if (new->counts_copies && !new->is_inlining_unknown)
+        return NULL;
     if (!old || old->calls == UNKNOWN_CALLS || new->calls == UNKNOWN_CALLS || new->calls >= old->calls || new->failed)
         return NULL;
     bool fell_sharply = new->calls <= old->calls / 2;
@@ -65,20 +72,58 @@ static const char *why_calls_may_be_hidden(Arena *arena, const Outline *old, con
                                        "information that profrun can read");
 }
 
+/* A baseline from before copies counted lists those that it left out. Unless calls have become copies since, the real
+ * calls are what compares with it. */
+static bool left_out_same_copies(const Outline *old, const Outline *new)
+{
+    return old && !old->counts_copies && old->inlined.count && new->in_copies[0] > 0 && new->calls >= old->calls &&
+           old->calls != UNKNOWN_CALLS;
+}
+
+static Outline without_copies(const Outline *outline)
+{
+    Outline real = *outline;
+    for (size_t event = 0; event < real.events.count; event++) {
+        real.totals[event] -= real.in_copies[event];
+        real.in_copies[event] = 0;
+    }
+    return real;
+}
+
+static void note_copies(Arena *arena, Comparison *comparison, const Outline *old, const Outline *new)
+{
+    Count rise = new->totals[0] - old->totals[0], copies = new->in_copies[0];
+    PUSH(arena, comparison->notes,
+         format(arena,
+                "region '%s': %s %s of its inlined copies, which count now, and which %s leaves out. Relative limits "
+                "hold only its real calls, until you save the baseline again",
+                new->name, rise <= copies ? "the rise is only the" : "a part of the rise is the",
+                format(arena, "%s %s", with_commas(arena, copies), new->events.names[0]), comparison->old->path));
+}
+
 static bool judge(Arena *arena, Comparison *comparison, ComparisonOptions options, const Outline *old,
                   const Outline *new, Error *error)
 {
     Limits limits = limits_of(arena, options.profile, comparison->new, new->name);
     bool needs_baseline = false, lacks_work = new->failed || comparison->is_partial;
     const char *hidden = why_calls_may_be_hidden(arena, old, new);
+    bool compares_real_calls = left_out_same_copies(old, new);
+    Outline real = without_copies(new);
+    if (compares_real_calls)
+        note_copies(arena, comparison, old, new);
     EACH (limit, limits) {
         LimitResult result;
         needs_baseline |= limit->relative;
         if (limit->relative && comparison->old && !old)
             continue;
         Strings aliases = aliases_of_function(comparison->new->aliases, limit->name);
-        if (!limit_check(arena, limit, aliases, old, new, &result, error))
+        if (!limit_check(arena, limit, aliases, old, limit->relative && compares_real_calls ? &real : new, &result, error))
             return false;
+        /* Otherwise a change that gets its function inlined would end the limit for good. */
+        if (limit->kind == LIMIT_PER_CALL && limit->relative && old && old->calls > 0 && new->calls == 0 && new->in_copies[0] > 0) {
+            PUSH(arena, comparison->gaps, format(arena, "region '%s': %s", new->name, result.text));
+            continue;
+        }
         if (result.kind == RESULT_EXCEEDED || !(lacks_work || (hidden && limit->relative)))
             PUSH(arena, comparison->results, result);
     }

@@ -12,6 +12,9 @@ typedef struct {
     Strings notes;
     Strings gaps;    /* what a side lacks, so that a limit cannot hold it */
     bool is_partial; /* the new side lacks a part of the work, so it passes no limit */
+    /* How it is shown; `compare` leaves these zero. */
+    bool has_grouping; /* if not, own lines come before the real functions */
+    RowOptions rows;
 } Comparison;
 
 typedef struct {

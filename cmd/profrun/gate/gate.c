@@ -9,7 +9,7 @@ static unsigned choose_pins(Arena *arena, const Gate *gate)
     Error ignored;
     const Snapshot *other = gate->baseline;
     if (!other && gate->is_selection && gate->save_path &&
-        baseline_or_run_open(arena, gate->save_path, &joined, &ignored))
+        baseline_or_run_open(arena, gate->save_path, NULL, &joined, &ignored))
         other = &joined;
     unsigned pins = other ? fingerprint_pins(arena, &other->fingerprint) : 0;
     return pins ? pins : ALL_PINS;
@@ -24,7 +24,7 @@ bool gate_open(Arena *arena, GateOptions options, Gate *gate, Error *error)
     if (gate->save_path && !baseline_check_replaceable(gate->save_path, error))
         return false;
     if (gate->baseline &&
-        !baseline_or_run_open(arena, baseline_path(arena, options.profile, options.compared), gate->baseline, error))
+        !baseline_or_run_open(arena, baseline_path(arena, options.profile, options.compared), NULL, gate->baseline, error))
         return false;
     gate->pins = choose_pins(arena, gate);
     return true;
@@ -47,7 +47,7 @@ bool gate_judge(Arena *arena, const Gate *gate, const StoredRun *run, int status
         return true;
     Snapshot *snapshot = NEW(arena, Snapshot, 1);
     ComparisonOptions options = {gate->profile, NULL, gate->is_selection};
-    if (!snapshot_of_run(arena, run, snapshot, error) ||
+    if (!snapshot_of_run(arena, run, NULL, snapshot, error) ||
         !compare(arena, gate->baseline, snapshot, options, &judgement->comparison, error))
         return false;
     if (gate->save_path && !gate->baseline)

@@ -51,7 +51,7 @@ static bool measure(Arena *arena, const Limit *limit, Strings aliases, const Out
                     error->message);
     *value = metric_count(metric, outline->totals, outline->events.count);
     if (limit->kind == LIMIT_PER_CALL)
-        *value /= MAX(outline->calls, 1);
+        *value = (*value - metric_count(metric, outline->in_copies, outline->events.count)) / MAX(outline->calls, 1);
     return true;
 }
 
@@ -74,6 +74,21 @@ static const char *describe_growth(Arena *arena, const FunctionChange *function)
     return text_string(&text);
 }
 
+static void name_own_lines(Arena *arena, const RegionChange *change, bool has_baseline, Strings *culprits)
+{
+    Count largest = 0;
+    EACH (line, change->own_lines) {
+        Count growth = change_delta(line->cost);
+        largest = MAX(largest, growth);
+        if (growth <= 0 || growth < largest / 100 || culprits->count >= MAX_CULPRITS)
+            continue;
+        const char *led_to = has_baseline ? line->led_to : replaced(arena, line->led_to, " 0 → ", " ");
+        PUSH(arena, *culprits,
+             format(arena, "%s  %s%s  %s%s(in %s)", own_place(arena, line->file, line->line), has_baseline ? "+" : "",
+                    with_commas(arena, growth), led_to, *led_to ? "  " : "", brief_name(arena, line->function)));
+    }
+}
+
 /* With no baseline, every function has grown from nothing, so the most expensive are named. */
 static void name_culprits(Arena *arena, const Outline *old, const Outline *new, LimitResult *result)
 {
@@ -83,11 +98,18 @@ static void name_culprits(Arena *arena, const Outline *old, const Outline *new, 
     if (!is_on_event(result->limit) ||
         !diff_region(arena, old ? old : &nothing, new, result->limit->name, &change, &ignored))
         return;
+    name_own_lines(arena, &change, old != NULL, &result->culprits);
+    size_t limit = result->culprits.count + MAX_CULPRITS;
     EACH (function, change.functions)
-        if (change_delta(function->self) > 0 && result->culprits.count < MAX_CULPRITS)
+        if (change_delta(function->self) > 0 && result->culprits.count < limit)
             PUSH(arena, result->culprits,
                  old ? describe_growth(arena, function)
                      : format(arena, "%s: %s", function->name, with_commas(arena, function->self.new)));
+}
+
+static bool has_only_copies(const Outline *outline)
+{
+    return outline->calls == 0 && outline->in_copies[0] > 0;
 }
 
 static const char *why_unchecked(const Limit *limit, const Outline *old, const Outline *new)
@@ -101,6 +123,8 @@ static const char *why_unchecked(const Limit *limit, const Outline *old, const O
     if ((limit->kind == LIMIT_CALLS || limit->kind == LIMIT_PER_CALL) &&
         (new->calls == UNKNOWN_CALLS || (uses_old && old->calls == UNKNOWN_CALLS)))
         return "the number of calls is not known";
+    if (limit->kind == LIMIT_PER_CALL && (has_only_copies(new) || (uses_old && has_only_copies(old))))
+        return "its function ran only as inlined copies, which have no calls to count; limit the total, or mark it noinline";
     return NULL;
 }
 
@@ -122,6 +146,12 @@ bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Outlin
         result->text = format(arena, "%s, against %s in the baseline%s", result->text, figure(arena, before),
                               before > 0 ? format(arena, " (%+.2Lf%%)", 100 * (now - before) / before) : "");
     result->text = format(arena, "%s; the limit is %s", result->text, limit->bound);
+    if (!exceeded && limit->kind == LIMIT_CALLS && new->in_copies[0] > 0)
+        *result = (LimitResult){new->name, limit, RESULT_UNCHECKED,
+                                format(arena, "%s, but inlined copies ran too, and those cannot be counted", result->text), {0}};
+    if (exceeded && limit->kind == LIMIT_TOTAL && new->in_copies[0] > 0 && !(limit->relative && old->counts_copies))
+        result->text = format(arena, "%s; %s %s of it is in inlined copies", result->text,
+                              with_commas(arena, new->in_copies[0]), new->events.names[0]);
     if (exceeded)
         name_culprits(arena, old, new, result);
     return true;

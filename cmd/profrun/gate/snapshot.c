@@ -1,8 +1,42 @@
 #include "gate/snapshot.h"
 
 #include "gate/verdict.h"
+#include "analysis/source.h"
 
-bool snapshot_of_run(Arena *arena, const StoredRun *run, Snapshot *snapshot, Error *error)
+/* Hiding changes `costs` and `source`. */
+static const OutlineFunctions *rows_of(Arena *arena, Costs *costs, Costs *source, const RowOptions *options, NameFilter hidden)
+{
+    OutlineFunctions *rows = NEW(arena, OutlineFunctions, 1);
+    bool is_of_functions = options->grouping != BY_FILE && options->grouping != BY_OBJECT;
+    costs = options->grouping == BY_SOURCE && costs->has_inlined_code ? source : costs;
+    if (hidden.matches)
+        costs_hide(costs, hidden);
+    *rows = outline_functions(arena, costs, is_of_functions ? BY_FUNCTION : options->grouping, options->is_inclusive);
+    return rows;
+}
+
+static bool outline_region(Arena *arena, const StoredRun *run, RegionRecord *region, const RowOptions *rows,
+                           Outline *outline, Error *error)
+{
+    Costs costs = {0}, source = {0};
+    NameFilter hidden = filter_of_patterns(arena, rows ? rows->hidden : (Strings){0});
+    bool ok = stored_run_load(run, region, KEEP_LINES | (hidden.matches ? KEEP_STACKS : 0), &costs, error);
+    if (ok) {
+        outline_costs(arena, &costs, outline);
+        if (costs.has_frames || (rows && rows->grouping == BY_OWN))
+            outline->own_functions = outline_own_functions(arena, &costs, record_own_options(&run->record, region, hidden));
+        if (costs.has_inlined_code) {
+            costs_by_source(&costs, &source);
+            outline->source_functions = outline_functions(arena, &source, BY_FUNCTION, false);
+        }
+        outline->rows = rows ? rows_of(arena, &costs, &source, rows, hidden) : NULL;
+    }
+    costs_release(&costs);
+    costs_release(&source);
+    return ok;
+}
+
+bool snapshot_of_run(Arena *arena, const StoredRun *run, const RowOptions *rows, Snapshot *snapshot, Error *error)
 {
     const Record *record = &run->record;
     *snapshot = (Snapshot){.path = run->path,
@@ -19,13 +53,9 @@ bool snapshot_of_run(Arena *arena, const StoredRun *run, Snapshot *snapshot, Err
                            .failed = region_failed(region),
                            .inner_calls_are_bounds = region->inner_calls_are_bounds,
                            .is_inlining_unknown = region->is_inlining_unknown,
-                           .inlined = region->inlined};
-        Costs costs = {0};
-        bool ok = stored_run_load(run, region, KEEP_LINES, &costs, error);
-        if (ok)
-            outline_costs(arena, &costs, &outline);
-        costs_release(&costs);
-        if (!ok)
+                           .counts_copies = region->counts_copies, .inlined = region->inlined};
+        memcpy(outline.in_copies, region->in_copies, sizeof outline.in_copies);
+        if (!outline_region(arena, run, region, rows, &outline, error))
             return false;
         PUSH(arena, snapshot->regions, outline);
         if (region->file_warning)
@@ -40,4 +70,23 @@ const Outline *snapshot_region(const Snapshot *snapshot, const char *name)
         if (equal(region->name, name))
             return region;
     return NULL;
+}
+
+bool snapshot_choose_rows(Arena *arena, Snapshot *baseline, const RowOptions *rows, Error *error)
+{
+    const char *lacking = rows->hidden.count         ? "--hide"
+                          : rows->is_inclusive       ? "--sort inclusive"
+                          : rows->grouping == BY_FILE   ? "--by file"
+                          : rows->grouping == BY_OBJECT ? "--by object"
+                                                        : NULL;
+    if (lacking)
+        return FAIL(error, "%s needs the calls between functions, and the baseline %s holds none; compare two run folders",
+                    lacking, baseline->path);
+    EACH (region, baseline->regions)
+        if (rows->grouping == BY_SOURCE && region->source_functions.count) {
+            OutlineFunctions *chosen = NEW(arena, OutlineFunctions, 1);
+            *chosen = region->source_functions;
+            region->rows = chosen;
+        }
+    return true;
 }

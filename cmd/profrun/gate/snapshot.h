@@ -16,5 +16,16 @@ typedef struct {
     bool is_one_rank; /* of several */
 } Snapshot;
 
-bool snapshot_of_run(Arena *arena, const StoredRun *run, Snapshot *snapshot, Error *error);
+/* What a diff is to list. */
+typedef struct {
+    Grouping grouping;
+    Strings hidden;
+    bool is_inclusive;
+} RowOptions;
+
+/* `rows` is NULL for the real functions. */
+bool snapshot_of_run(Arena *arena, const StoredRun *run, const RowOptions *rows, Snapshot *snapshot, Error *error);
 const Outline *snapshot_region(const Snapshot *snapshot, const char *name);
+
+/* The same choice for a stored baseline, which cannot offer them all. */
+bool snapshot_choose_rows(Arena *arena, Snapshot *baseline, const RowOptions *rows, Error *error);

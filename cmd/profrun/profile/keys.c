@@ -87,6 +87,36 @@ static bool read_functions(KeyReader *reader, const Node *node, void *field)
             FAIL_AT(reader->error, node->place, "'%s' names no function", reader->key));
 }
 
+static bool parse_line_range(Arena *arena, LineRange *range)
+{
+    const char *text = range->written.text, *colon = strrchr(text, ':');
+    if (!colon || colon == text)
+        return false;
+    /* Editors and word processors turn a hyphen between numbers into an en dash. */
+    Strings numbers = split(arena, replaced(arena, colon + 1, "–", "-"), '-');
+    range->file = trimmed(arena, copy_bytes(arena, text, (size_t)(colon - text)));
+    return numbers.count >= 1 && numbers.count <= 2 && !ends_with(text, "-") &&
+           parse_integer(trimmed(arena, numbers.items[0]), &range->first) &&
+           parse_integer(trimmed(arena, numbers.items[numbers.count - 1]), &range->last) && range->first >= 1;
+}
+
+static bool read_lines(KeyReader *reader, const Node *node, void *field)
+{
+    LineRanges *ranges = field;
+    LocatedTexts texts;
+    if (!read_names(reader, node, &texts))
+        return false;
+    EACH (text, texts) {
+        LineRange range = {.written = *text};
+        if (!parse_line_range(reader->arena, &range))
+            return FAIL_AT(reader->error, text->place, "'lines' takes FILE:FIRST-LAST or FILE:LINE, not '%s'", text->text);
+        if (range.first > range.last)
+            return FAIL_AT(reader->error, text->place, "in '%s', the first line comes after the last", text->text);
+        PUSH(reader->arena, *ranges, range);
+    }
+    return ranges->count > 0 || FAIL_AT(reader->error, node->place, "'lines' names no line");
+}
+
 static bool read_either(KeyReader *reader, const Node *node, const char *no, const char *yes, Choice *choice)
 {
     int index = read_one_of(reader, node, (const char *const[]){no, yes, NULL});
@@ -109,6 +139,10 @@ static const char *region_conflict(const Region *region)
     RegionKind kind = region_kind(region);
     if (!region->from.count != !region->to.count)
         return "needs both 'from' and 'to'";
+    if (region->lines.count && (kind != REGION_FUNCTIONS || region->functions.count))
+        return "has 'lines', so it cannot have 'functions', 'marker' or 'from'";
+    if (region->lines.count && (region->skip || region->count || region->all_threads == YES))
+        return "has 'lines', which nothing calls, so it cannot have 'skip', 'count' or 'threads: all'; use markers";
     if (kind == REGION_MARKER && (region->functions.count || region->from.count || region->object.text))
         return "is a marker, so it cannot have 'functions', 'object' or 'from'";
     if (kind == REGION_WINDOW && region->functions.count)
@@ -283,6 +317,8 @@ static bool read_already(KeyReader *reader, const Node *node, void *field)
 
 static const Key region_keys[] = {
     KEY("functions", read_functions, Region, functions),
+    KEY("lines", read_lines, Region, lines),
+    KEY("inlined", read_choice, Region, inlined),
     KEY("object", read_string, Region, object),
     KEY("within", read_functions, Region, within),
     KEY("exclude", read_names, Region, exclude),
@@ -339,6 +375,7 @@ static const Key profile_keys[] = {
     KEY("reproducible", read_choice, Profile, reproducible),
     KEY("pass-env", read_names, Profile, passed_env),
     KEY("random", read_random, Profile, fixed_random),
+    KEY("own-code", read_names, Profile, own_code),
     KEY("limits", read_limits, Profile, limits),
     WHOLE("output", read_output),
     KEY("engine", read_string, Profile, engine),

@@ -22,7 +22,7 @@ RegionKind region_kind(const Region *region)
         return REGION_MARKER;
     if (region->from.count)
         return REGION_WINDOW;
-    return region->functions.count || region->object.text ? REGION_FUNCTIONS : REGION_PROGRAM;
+    return region->functions.count || region->lines.count || region->object.text ? REGION_FUNCTIONS : REGION_PROGRAM;
 }
 
 void profile_set_region(Arena *arena, Profile *profile, Region region)

@@ -25,13 +25,23 @@ typedef struct {
 } Limit;
 typedef VECTOR(Limit) Limits;
 
+/* FILE:FIRST-LAST */
+typedef struct {
+    LocatedText written;
+    const char *file;
+    int64_t first, last;
+} LineRange;
+typedef VECTOR(LineRange) LineRanges;
+
+/* A region of `lines` is one of functions, whose members are parts of functions. */
 typedef enum { REGION_PROGRAM, REGION_FUNCTIONS, REGION_WINDOW, REGION_MARKER } RegionKind;
 
 typedef struct {
     LocatedText name;
     LocatedTexts functions, within, exclude, from, to;
     LocatedText object, marker;
-    Choice optional, all_threads;
+    LineRanges lines;
+    Choice optional, all_threads, inlined;
     int64_t skip, count; /* a count of 0 keeps every call */
     Limits limits;
 } Region;
@@ -58,7 +68,7 @@ typedef struct {
     StartMode start;
     LocatedTexts start_functions;
     Choice collect_atstart, children, reproducible, fixed_random;
-    LocatedTexts skipped_children, passed_env;
+    LocatedTexts skipped_children, passed_env, own_code;
     unsigned events, detail, separate;
     unsigned pins;  /* no key sets it: all, or those of a baseline */
     int64_t stacks; /* -1 when absent */

@@ -38,7 +38,7 @@ static ListedLine *line_at(Builder *builder, const Site *site, Count self)
 static void add_call(Arena *arena, ListedLine *line, ListedCall call)
 {
     EACH (known, line->calls)
-        if (known->callee == call.callee) {
+        if (known->callee == call.callee && known->is_inlined == call.is_inlined) {
             known->count = count_sum(known->count, call.count);
             known->cost = count_sum(known->cost, call.cost);
             known->max_cost = MAX(known->max_cost, call.max_cost);
@@ -51,6 +51,8 @@ static void add_call(Arena *arena, ListedLine *line, ListedCall call)
 static int compare_files(const void *a_pointer, const void *b_pointer)
 {
     const ListedFile *a = a_pointer, *b = b_pointer;
+    if (a->as_own != b->as_own)
+        return ORDER(b->as_own, a->as_own);
     return a->self != b->self ? ORDER(b->self, a->self) : strcmp(a->path, b->path);
 }
 
@@ -67,20 +69,27 @@ static int compare_calls(const void *a, const void *b)
 Listing listing_build(Arena *arena, const View *view, const bool *chosen)
 {
     Builder builder = {arena, .files = TABLE(Name, Name), .lines = TABLE(Site, KnownLine)};
-    const Summary *summary = &view->summary;
-    EACH_ROW (const Line, line, view->costs.lines)
+    const Summary *summary = view->relations;
+    const Costs *costs = summary->costs;
+    EACH_ROW (const Line, line, costs->lines)
         if (!chosen || chosen[summary->item_of[line->site.function]])
             line_at(&builder, &line->site, view_count(view, line->self));
-    EACH_ROW (const Call, call, view->costs.calls) {
+    EACH_ROW (const Call, call, costs->calls) {
         uint32_t caller = summary->item_of[call->key.site.function];
         const Item *callee = &summary->items.items[summary->item_of[call->key.callee]];
         bool may_nest = callee == &summary->items.items[caller] || callee->is_upper_bound ||
-                        (costs_function(&view->costs, call->key.site.function)->key.recursion &&
-                         costs_function(&view->costs, call->key.callee)->key.recursion);
+                        (costs_function(costs, call->key.site.function)->key.recursion &&
+                         costs_function(costs, call->key.callee)->key.recursion);
         if (chosen ? chosen[caller] : !summary->items.items[caller].is_outside)
             add_call(arena, line_at(&builder, &call->key.site, 0),
-                     (ListedCall){costs_function(&view->costs, call->key.callee)->key.name, call->count,
-                                  view_count(view, call->inclusive), may_nest, view_count(view, callee->inclusive)});
+                     (ListedCall){costs_function(costs, call->key.callee)->key.name, call->count,
+                                  view_count(view, call->inclusive), may_nest, view_count(view, callee->inclusive),
+ is_inlined_copy(&costs_function(costs, call->key.callee)->key)});
+    }
+    EACH (line, view->own.lines) {
+        uint32_t row = table_find(&builder.files, &line->file);
+        if (row != NO_ROW && !equal(line->file, "???"))
+            AT(builder.listing, row)->as_own += view_count(view, line->cost);
     }
     SORT(builder.listing, compare_files);
     Count total = view_count(view, view->costs.totals);

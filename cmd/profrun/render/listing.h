@@ -8,6 +8,7 @@ typedef struct {
     Count count, cost;
     bool is_upper_bound; /* the calls nest, so their costs cannot be added */
     Count max_cost;      /* the callee's inclusive cost */
+    bool is_inlined;
 } ListedCall;
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
 typedef struct {
     Name path;
     Count self;
+    Count as_own; /* with the library code under it; 0 if it is not the user's, or the view has no own lines */
     VECTOR(ListedLine) lines; /* in order */
     const char *found_at;     /* NULL if the source was not found */
     bool is_newer;            /* than the run */
@@ -26,7 +28,7 @@ typedef struct {
 } ListedFile;
 typedef VECTOR(ListedFile) Listing;
 
-/* By falling cost. `chosen` has a flag for each item of the view's summary, or is NULL for all. */
+/* The user's own first, and by falling cost. `chosen` has a flag for each item of the view's relations, or is NULL for all. */
 Listing listing_build(Arena *arena, const View *view, const bool *chosen);
 /* `source_maps` are OLD=NEW. */
 void listing_read_source(Arena *arena, const View *view, Strings source_maps, ListedFile *file);

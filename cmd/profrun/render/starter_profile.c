@@ -24,7 +24,7 @@ static void print_phase(Arena *arena, FILE *out, const Program *program, const P
     Entries entries = {0};
     Error ignored;
     if (signature.scopes.count == 0 || strings_contain(*used, function) ||
-        !entries_resolve(arena, program, NULL, (LocatedText){.text = function}, &entries, &ignored))
+        !entries_resolve(arena, program, &(NameLookup){.name.text = function, .needs_calls = "it"}, &entries, &ignored))
         return;
     const char *name = safe_file_name(arena, signature.scopes.items[signature.scopes.count - 1].name);
     while (strings_contain(*used, format(arena, "region %s", name)))

@@ -4,36 +4,34 @@
 
 #include "analysis/hide.h"
 #include "symbols/demangle.h"
+#include "analysis/inlined_stacks.h"
+#include "analysis/source.h"
 
 const char inferred_stacks_note[] =
     "stacks are inferred from calls between functions; set `stacks` in the profile for true ones";
 
-typedef VECTOR(Pattern) Patterns;
-
-/* Other tools' names, such as {main} or A->b, are plain text. A C++ name's types count only if the pattern has some. */
-static bool is_hidden(const void *self, Name function)
-{
-    bool has_types = strpbrk(function + (*function != '\0'), "<(") != NULL;
-    EACH (pattern, *(const Patterns *)self) {
-        const char *plain = has_types ? without_return_type(function) : function;
-        if (pattern_match_name(pattern, function) ||
-            ((!has_types || strpbrk(pattern->text, "<(")) && glob_match(pattern->text, plain)))
-            return true;
-    }
-    return false;
-}
-
 bool view_open(Arena *arena, const StoredRun *run, RegionRecord *region, ViewOptions options, View *view, Error *error)
 {
     *view = (View){.region = region};
-    Patterns hidden = {0};
-    EACH (text, options.hidden)
-        PUSH(arena, hidden, pattern_compile(arena, *text));
-    if (!stored_run_load(run, region, options.keep | (hidden.count ? KEEP_STACKS : 0), &view->costs, error))
+    NameFilter hidden = filter_of_patterns(arena, options.hidden);
+    bool wants_source = options.grouping == BY_SOURCE || options.shows_inlined,
+         wants_own = options.grouping == BY_OWN || options.wants_own_lines;
+    unsigned keep = options.keep | (hidden.matches ? KEEP_STACKS : 0) | (wants_source || wants_own ? KEEP_LINES : 0);
+    if (!stored_run_load(run, region, keep, &view->costs, error))
         return false;
-    if (hidden.count)
-        costs_hide(&view->costs, (NameFilter){is_hidden, &hidden});
-    view->summary = summarise(arena, &view->costs, options.grouping);
+    if (options.grouping == BY_OWN || (wants_own && view->costs.has_frames))
+        view->own = own_lines_of(arena, &view->costs, record_own_options(&run->record, region, hidden));
+    view->relations = &view->summary;
+    if (wants_source && view->costs.has_inlined_code) {
+        costs_by_source(&view->costs, &view->source);
+        if (hidden.matches)
+            costs_hide(&view->source, hidden);
+        view->source_summary = summarise(arena, &view->source, BY_FUNCTION);
+        view->relations = &view->source_summary;
+    }
+    if (hidden.matches)
+        costs_hide(&view->costs, hidden);
+    view->summary = summarise(arena, &view->costs, options.grouping < BY_SOURCE ? options.grouping : BY_FUNCTION);
     view->metrics = metrics_for(arena, &view->costs.events);
     view->metric = options.event ? metric_find(arena, view->metrics, options.event, error) : view->metrics.items;
     return view->metric &&
@@ -44,14 +42,29 @@ bool view_open(Arena *arena, const StoredRun *run, RegionRecord *region, ViewOpt
 void view_release(View *view)
 {
     costs_release(&view->costs);
+    costs_release(&view->source);
 }
 
-bool *view_matches(Arena *arena, const View *view, const Pattern *pattern, size_t *count)
+/* Hiding leaves no lines, so stacks are then inferred from the source's functions themselves. */
+Stacks view_stacks(Arena *arena, const View *view)
 {
-    size_t items = view->summary.items.count;
+    if (view->relations == &view->summary || view->source.skips_lines)
+        return stacks_build(arena, view->relations, view->metric);
+    Stacks real = stacks_build(arena, &view->summary, view->metric);
+    return stacks_with_inlined(arena, &real, &view->costs, view->metric);
+}
+
+const char *marked_name(Arena *arena, const char *name, bool is_inlined)
+{
+    return is_inlined ? format(arena, "%s [inlined]", name) : name;
+}
+
+bool *summary_matches(Arena *arena, const Summary *summary, const Pattern *pattern, size_t *count)
+{
+    size_t items = summary->items.count;
     Match best = MATCH_PAST_INLINE_NAMESPACE, *matches = NEW(arena, Match, items);
     for (size_t i = 0; i < items; i++) {
-        matches[i] = pattern_match_name(pattern, view->summary.items.items[i].name);
+        matches[i] = pattern_match_name(pattern, summary->items.items[i].name);
         best = MAX(best, matches[i]);
     }
     bool *chosen = NEW(arena, bool, items);
@@ -66,7 +79,8 @@ bool *view_matches(Arena *arena, const View *view, const Pattern *pattern, size_
 
 const char *with_calls(Arena *arena, const RegionRecord *region, const char *totals)
 {
-    return region->calls == UNKNOWN_CALLS ? totals
+    bool has_only_copies = region->calls == 0 && region->in_copies[0] > 0;
+    return region->calls == UNKNOWN_CALLS || has_only_copies ? totals
                                           : format(arena, "%s, %s", counted(arena, region->calls, "call"), totals);
 }
 
@@ -74,6 +88,17 @@ const char *view_title(Arena *arena, const View *view)
 {
     const char *total = with_commas(arena, view_count(view, view->costs.totals));
     return format(arena, "%s: %s %s", view->region->name, with_calls(arena, view->region, total), view->metric->name);
+}
+
+const char *describe_copies(Arena *arena, const RegionRecord *region)
+{
+    if (region->in_copies[0] == 0)
+        return NULL;
+    if (region->calls == 0 && region->in_copies[0] == region->totals[0])
+        return "all of it is in inlined copies, which have no calls to count";
+    return format(arena, "%s %s (%.1f%%) is in inlined copies, and the rest in its %s", with_commas(arena, region->in_copies[0]),
+                  region->events.names[0], percent_of((double)region->in_copies[0], (double)region->totals[0]),
+                  counted(arena, region->calls, "real call"));
 }
 
 Strings region_caveats(Arena *arena, const RegionRecord *region)

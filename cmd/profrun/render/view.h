@@ -9,7 +9,12 @@
 typedef struct {
     const RegionRecord *region;
     Costs costs;
-    Summary summary;
+    Summary summary; /* by real function, file or object */
+    /* Who calls whom: the source's functions if those were asked for, and otherwise `summary`. */
+    const Summary *relations;
+    Costs source;
+    Summary source_summary;
+    OwnLines own; /* only if they were asked for */
     Metrics metrics;
     const Metric *metric;       /* the one that is shown first */
     const RegionChange *change; /* against an older run; or NULL */
@@ -20,18 +25,25 @@ typedef struct {
     Grouping grouping;
     Strings hidden;    /* patterns of the functions to fold into their callers */
     const char *event; /* NULL for the first */
+    bool shows_inlined; /* in calls and stacks */
+    bool wants_own_lines;
 } ViewOptions;
 
 /* Release the view even if this fails. */
 bool view_open(Arena *arena, const StoredRun *run, RegionRecord *region, ViewOptions options, View *view, Error *error);
 void view_release(View *view);
+Stacks view_stacks(Arena *arena, const View *view);
+/* "f [inlined]", or just "f". */
+const char *marked_name(Arena *arena, const char *name, bool is_inlined);
 /* A flag for each item of the summary: whether the name means it, by the rules for regions. */
-bool *view_matches(Arena *arena, const View *view, const Pattern *pattern, size_t *count);
+bool *summary_matches(Arena *arena, const Summary *summary, const Pattern *pattern, size_t *count);
 
 /* "1,000 calls, TOTALS", or only the totals if the calls are not known. */
 const char *with_calls(Arena *arena, const RegionRecord *region, const char *totals);
 /* "query: 1,000 calls, 186,050 Ir" */
 const char *view_title(Arena *arena, const View *view);
+/* How much of the region is inlined; NULL if none is. */
+const char *describe_copies(Arena *arena, const RegionRecord *region);
 /* What a reader must know about these figures: that they are sampled, bounds, and so on. */
 Strings region_caveats(Arena *arena, const RegionRecord *region);
 

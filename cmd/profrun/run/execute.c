@@ -51,6 +51,7 @@ static RegionRecord record_of_region(const MeasuredRegion *measured)
                            .inner_calls_are_bounds = measured->inner_calls_are_bounds,
                            .accuracy = measured->accuracy,
                            .per_call = measured->spread};
+    memcpy(region.in_copies, tally->in_copies, sizeof region.in_copies);
     memcpy(region.totals, tally->costs.totals, sizeof region.totals);
     return region;
 }
@@ -66,6 +67,7 @@ Record record_of_measurement(const Setup *setup, const Measurement *measurement)
     record.instrumentation =
         (Instrumentation){measurement->began_at, measurement->began_because, measurement->switches};
     record.fingerprint = fingerprint_of(job, setup->engine, &setup->plan, measurement);
+    record.own_code = own_code_of(job->arena, job->profile);
     EACH (limited, job->targets->limited)
         if (limited->aliases.count)
             PUSH(job->arena, record.aliases, (Alias){limited->name, limited->aliases});

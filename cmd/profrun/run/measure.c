@@ -14,11 +14,12 @@ static void add_findings(Arena *arena, const CompilerCheck *check, Record *recor
         PUSH(arena, record->warnings, copy(arena, *warning));
     EACH (region, record->regions)
         for (size_t i = 0; i < check->targets->regions.count; i++) {
-            if (!equal(check->targets->regions.items[i].region->name.text, region->name))
+            const Target *target = &check->targets->regions.items[i];
+            if (!equal(target->region->name.text, region->name))
                 continue;
-            region->is_inlining_unknown = check->findings[i].is_inlining_unknown;
-            EACH (inlined, check->findings[i].inlined)
-                PUSH(arena, region->inlined, copy(arena, *inlined));
+            region->is_inlining_unknown = check->is_inlining_unknown[i];
+            region->inlined = target->inlined;
+            region->counts_copies = target->counts_copies;
         }
 }
 

@@ -84,7 +84,7 @@ bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, con
         return FAIL(error, "no program to run: name it after the options, or in the profile's `command`");
     return setup->engine && check_paths(profile, input, error) && find_program(arena, options, setup, error) &&
            program_open(arena, &setup->program, error) &&
-           targets_resolve(arena, profile, &setup->program, &setup->targets, error);
+           targets_resolve(arena, profile, &setup->program, setup->engine->sees_addresses, &setup->targets, error);
 }
 
 static bool check_limits(Setup *setup, Limits limits, Error *error)

@@ -73,6 +73,8 @@ static void add_caveats(Arena *arena, RegionRecord *sum, const RegionRecord *reg
         sum->why_empty = intern(region->why_empty);
     if (region->accuracy)
         sum->accuracy = intern(region->accuracy);
+    sum->counts_copies |= region->counts_copies;
+    counts_add(sum->in_copies, region->in_copies, MAX_EVENTS);
     sum->is_inlining_unknown |= region->is_inlining_unknown;
     EACH (place, region->inlined)
         strings_add_once(arena, &sum->inlined, intern(*place));

@@ -19,6 +19,8 @@ void record_adopt_setup(Record *gathering, const Record *member)
         gathering->engine = member->engine;
     if (!fingerprint_is_known(&gathering->fingerprint))
         gathering->fingerprint = member->fingerprint;
+    if (gathering->own_code.paths.count == 0)
+        gathering->own_code = member->own_code;
     if (gathering->aliases.count == 0)
         gathering->aliases = member->aliases;
 }
@@ -89,4 +91,10 @@ void ending_add(Ending *gathered, Ending member)
     gathered->lost_counts |= member.lost_counts;
     if (!gathered->stopped && member.stopped)
         gathered->stopped = intern(member.stopped);
+}
+
+OwnOptions record_own_options(const Record *record, const RegionRecord *region, NameFilter hidden)
+{
+    TrustedCounts trusted = region->inner_calls_are_bounds ? COUNTS_NONE : region->estimated ? COUNTS_DIRECT : COUNTS_ALL;
+    return (OwnOptions){&record->own_code, hidden, trusted};
 }

@@ -9,6 +9,7 @@
 #include "engines/measurement.h"
 #include "store/aliases.h"
 #include "store/fingerprint.h"
+#include "analysis/own_lines.h"
 
 /* How the program ended. A zeroed one is a success. */
 typedef struct {
@@ -50,6 +51,8 @@ typedef struct {
     const char *accuracy; /* NULL for measured figures; or what else they are */
     Strings inlined;      /* "f into g" */
     bool is_inlining_unknown;
+    bool counts_copies;          /* inlined copies of its functions are in the totals */
+    Count in_copies[MAX_EVENTS]; /* the totals less these are what its calls cost */
     CallSpread per_call;
     RankSpread ranks;
     RepeatSpread repeat;
@@ -85,6 +88,7 @@ typedef struct {
     Instrumentation instrumentation;
     Fingerprint fingerprint;
     Aliases aliases;
+    OwnCode own_code;
     Ordinal rank, shard;
     Indexes missing; /* the ranks or shards that `merge` did not find */
     bool has_cases;  /* a shard may have been given none */
@@ -109,3 +113,6 @@ bool ending_is_clean(Ending ending);
 bool ending_is_ruined(Ending ending);
 /* The first failure of each kind stays. */
 void ending_add(Ending *gathered, Ending member);
+
+/* For the lines of one of its regions. */
+OwnOptions record_own_options(const Record *record, const RegionRecord *region, NameFilter hidden);

@@ -60,6 +60,7 @@ json_t *region_to_json(const RegionRecord *region)
     json_put(object, "accuracy", json_text_if_any(region->accuracy));
     json_put(object, "inlined", region->inlined.count ? json_texts(region->inlined) : NULL);
     json_put(object, "inlining", region->is_inlining_unknown ? json_string("unknown") : NULL);
+    json_put(object, "inlined_cost", region->counts_copies ? counts_json(&region->events, region->in_copies) : NULL);
     json_put(object, "per_call", per_call_to_json(&region->per_call));
     json_put(object, "ranks", ranks_to_json(&region->ranks));
     json_put(object, "repeat", repeat_to_json(&region->repeat));
@@ -92,6 +93,10 @@ static RegionRecord region_from_json(Fields *fields, const char *name, const jso
             events->names[events->count++] = intern(event);
     if (events->count == 0 || events->count != json_object_size(totals))
         fields_reject(fields, "totals");
+    const json_t *in_copies = field_object(fields, object, "inlined_cost");
+    region.counts_copies = in_copies != NULL;
+    for (size_t i = 0; i < events->count; i++)
+        region.in_copies[i] = field_count(fields, in_copies, events->names[i], 0);
     return region;
 }
 
@@ -140,6 +145,18 @@ static Instrumentation instrumentation_from_json(Fields *fields, const json_t *o
 {
     return (Instrumentation){field_text(fields, object, "began"), field_text(fields, object, "reason"),
                              field_count(fields, object, "switches", 0)};
+}
+
+static json_t *own_code_to_json(const OwnCode *own)
+{
+    if (own->paths.count == 0)
+        return NULL;
+    return json_pack("{s:o, s:o}", "paths", json_texts(own->paths), "from", json_texts(own->folders));
+}
+
+static OwnCode own_code_from_json(Fields *fields, const json_t *object)
+{
+    return (OwnCode){field_texts(fields, object, "paths"), field_texts(fields, object, "from")};
 }
 
 static json_t *cases_to_json(const Record *record)
@@ -211,6 +228,7 @@ json_t *record_to_json(const Record *record)
     json_put(object, "engine_files", is_one_execution ? json_texts(record->engine_files) : NULL);
     json_put(object, "fingerprint", fingerprint_to_json(&record->fingerprint));
     json_put(object, "aliases", aliases_to_json(record->aliases));
+    json_put(object, "own_code", own_code_to_json(&record->own_code));
     json_put(object, "cases", cases_to_json(record));
     json_put(object, "rank", ordinal_to_json(record->rank));
     json_put(object, "shard", ordinal_to_json(record->shard));
@@ -237,6 +255,7 @@ static Record heading_from_json(Fields *fields, const json_t *stored)
         .instrumentation = instrumentation_from_json(fields, field_object(fields, stored, "instrumentation")),
         .fingerprint = fingerprint_from_json(fields, stored),
         .aliases = aliases_from_json(fields, stored),
+        .own_code = own_code_from_json(fields, field_object(fields, stored, "own_code")),
         .rank = ordinal_from_json(fields, stored, "rank"),
         .shard = ordinal_from_json(fields, stored, "shard"),
         .missing = missing_from_json(fields, field_array(fields, stored, "missing")),

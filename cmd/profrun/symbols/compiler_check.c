@@ -3,86 +3,18 @@
 #include <signal.h>
 
 #include "symbols/debug_info.h"
-#include "symbols/demangle.h"
 #include "symbols/folding.h"
-#include "symbols/foreign.h"
-#include "symbols/inlines.h"
-
-typedef struct {
-    VECTOR(InlineQuery) queries;
-    VECTOR(const Target *) askers; /* for each query */
-    VECTOR(const Object *) objects;
-} Questions;
-
-static void want_object(Arena *arena, Questions *questions, const Object *object)
-{
-    EACH (known, questions->objects)
-        if (*known == object)
-            return;
-    if (object)
-        PUSH(arena, questions->objects, object);
-}
-
-static void ask_about(CompilerCheck *check, Questions *questions, const Target *target, LocatedTexts names,
-                      Entries entries)
-{
-    Arena *arena = &check->arena;
-    Strings *measured = NEW(arena, Strings, 1);
-    /* A system library that merely has a namesake of the user's function is not worth its DWARF. */
-    bool is_own = entries_have_own(entries), has_async_body = false;
-    EACH (entry, entries) {
-        if (!is_own || names.count > 1 || !object_is_system(entry->object))
-            want_object(arena, questions, entry->object);
-        EACH (symbol, entry->symbols)
-            PUSH(arena, *measured, *symbol);
-        has_async_body |= entry->is_async_body;
-    }
-    SORT(*measured, compare_strings);
-    EACH (name, names) {
-        Pattern *pattern = NEW(arena, Pattern, 1);
-        *pattern = pattern_compile(arena, name->text);
-        InlineQuery query = {pattern, .measured = measured, .wants_only_async = has_async_body && names.count == 1,
-                             .found = NEW(arena, Inliners, 1)};
-        Strings matched = {0};
-        EACH (symbol, *measured) {
-            Match match = pattern_match_symbol(pattern, *symbol);
-            query.weakest = MAX(query.weakest, match);
-            if (match && !pattern->has_wildcard && !is_in_standard_namespace(arena, source_name(arena, *symbol)))
-                PUSH(arena, matched, *symbol);
-        }
-        query.wants_only_own = matched.count > 0;
-        query.own_crate = matched.count ? find_own_crate(arena, check->program->executable, matched) : NULL;
-        PUSH(arena, questions->queries, query);
-        PUSH(arena, questions->askers, target);
-    }
-    /* A name may match in a library alone because the program's own function is inlined everywhere. */
-    if (names.count && !target->object)
-        want_object(arena, questions, check->program->executable);
-}
-
-static void note_inliners(CompilerCheck *check, const Target *target, const InlineQuery *query)
-{
-    Arena *arena = &check->arena;
-    Strings *inlined = &check->findings[target - check->targets->regions.items].inlined;
-    EACH (caller, query->found->callers)
-        PUSH(arena, *inlined, format(arena, "%s into %s", query->pattern->text, *caller));
-    SORT(*inlined, compare_strings);
-    if (query->found->callers.count)
-        PUSH(arena, check->warnings,
-             format(arena,
-                    "region '%s': '%s' is inlined into %s, and those calls are not counted as calls of it; %s, or "
-                    "measure those callers",
-                    target->region->name.text, query->pattern->text, join_some(arena, query->found->callers, 6),
-                    inlining_remedy(query->found)));
-}
 
 /* A file may have debug information for some units only, such as those of Rust's standard library. */
-static void note_undescribed(CompilerCheck *check, const Object *object, bool is_unreadable)
+static void note_undescribed(CompilerCheck *check, const Object *object)
 {
+    bool is_unreadable = false;
+    EACH (unreadable, check->targets->unreadable)
+        is_unreadable |= *unreadable == object;
     DebugInfo info = debug_info_open(object->path);
     EACH (target, check->targets->regions) {
         Entries entries = target->kind == REGION_WINDOW ? target->from : target->functions;
-        bool *is_unknown = &check->findings[target - check->targets->regions.items].is_inlining_unknown;
+        bool *is_unknown = &check->is_inlining_unknown[target - check->targets->regions.items];
         EACH (entry, entries)
             if (!*is_unknown && entry->object == object && !target->whole_object)
                 *is_unknown = is_unreadable || !debug_info_unit(&info, entry->address);
@@ -113,34 +45,28 @@ static void note_folded(CompilerCheck *check, const Object *object)
                                     explain_folding(arena, entries.items[i].name, folded[i])));
 }
 
+static bool has_named_function(const Targets *targets, const Object *object)
+{
+    EACH (target, targets->regions) {
+        const Entries groups[] = {target->whole_object ? (Entries){0} : target->functions, target->within,
+                                  target->exclude, target->from, target->to};
+        for (size_t i = 0; i < COUNT_OF(groups); i++)
+            EACH (entry, groups[i])
+                if (entry->object == object)
+                    return true;
+    }
+    return false;
+}
+
 static void *run_check(void *argument)
 {
     CompilerCheck *check = argument;
-    Arena *arena = &check->arena;
-    Questions questions = {0};
-    check->findings = NEW(arena, RegionFindings, check->targets->regions.count);
-    EACH (target, check->targets->regions) {
-        const Region *region = target->region;
-        if (!target->whole_object)
-            ask_about(check, &questions, target, region->functions, target->functions);
-        ask_about(check, &questions, target, region->within, target->within);
-        ask_about(check, &questions, target, region->exclude, target->exclude);
-        ask_about(check, &questions, target, region->from, target->from);
-        ask_about(check, &questions, target, region->to, target->to);
-    }
-    EACH (object, questions.objects) {
-        const char *problem = find_inliners(arena, *object, questions.queries.items, questions.queries.count);
-        if (object_is_system(*object))
-            continue;
-        if (problem)
-            PUSH(arena, check->warnings,
-                 format(arena, "inlining in %s could not be checked, so calls may be missing: %s", (*object)->path,
-                        problem));
-        note_undescribed(check, *object, problem != NULL);
-        note_folded(check, *object);
-    }
-    for (size_t i = 0; i < questions.queries.count; i++)
-        note_inliners(check, *AT(questions.askers, i), &questions.queries.items[i]);
+    check->is_inlining_unknown = NEW(&check->arena, bool, check->targets->regions.count);
+    EACH (object, check->program->objects)
+        if (!object_is_system(*object) && has_named_function(check->targets, *object)) {
+            note_undescribed(check, *object);
+            note_folded(check, *object);
+        }
     return NULL;
 }
 

@@ -1,16 +1,10 @@
-/* What the compiler did to the functions that regions name, as far as debug information tells: where it inlined
- * them, and which others it folded into them. Reading that is slow, so it happens on a thread, while the program
- * runs. */
+/* What debug information tells of the real functions that regions name: which others the compiler folded into them,
+ * and which it does not describe at all. Reading that is slow, so it happens on a thread, while the program runs. */
 #pragma once
 
 #include <pthread.h>
 
 #include "symbols/targets.h"
-
-typedef struct {
-    Strings inlined;          /* "f into g", sorted */
-    bool is_inlining_unknown; /* a function of the user's own has no debug information that can be read */
-} RegionFindings;
 
 typedef struct {
     Arena arena;
@@ -19,7 +13,7 @@ typedef struct {
     pthread_t thread;
     bool running;
     /* These are valid after compiler_check_wait: */
-    RegionFindings *findings; /* for each target */
+    bool *is_inlining_unknown; /* for each target: one of its functions has no debug information that can be read */
     Strings warnings;
 } CompilerCheck;
 

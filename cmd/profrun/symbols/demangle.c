@@ -120,6 +120,11 @@ bool is_fragment(const char *symbol)
            strstr(suffix, ".omp_outlined");
 }
 
+bool is_cold_half(const char *symbol)
+{
+    return strstr(symbol + suffix_start(symbol), ".cold") != NULL;
+}
+
 /* In f@@VERSION, but not in Box@module::f(int), where the parameters come after it. */
 static size_t version_start(const char *name)
 {

@@ -15,5 +15,6 @@ const char *source_name(Arena *arena, const char *symbol);
 bool is_undecodable(const char *symbol);
 /* Whether the symbol is a piece of a function that nothing calls in its place, such as f.cold. */
 bool is_fragment(const char *symbol);
+bool is_cold_half(const char *symbol);
 /* A displayed name without what changes from build to build: clone suffixes and hashes. */
 const char *stable_name(Arena *arena, const char *name);

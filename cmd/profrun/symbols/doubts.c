@@ -32,28 +32,32 @@ const char *ambiguity_warning(Arena *arena, const Ambiguity *ambiguity, Entries 
                   ambiguity->remedy);
 }
 
-void doubt_libraries(Arena *arena, NameUse use, const Program *program, const char *name, Entries found, Doubts *doubts)
+void doubt_libraries(Arena *arena, NameUse use, const Program *program, const char *name, Entries found, OwnCopies copies, Doubts *doubts)
 {
-    if (found.count < 2 || strpbrk(name, "*?"))
+    if (found.count + copies.names.count < 2 || strpbrk(name, "*?"))
         return;
     Strings symbols = {0}, own_names = {0};
     EACH (entry, found)
         PUSH(arena, symbols, main_symbol(entry));
+    EACH (own_name, copies.names) {
+        PUSH(arena, symbols, *own_name);
+        PUSH(arena, own_names, *own_name);
+    }
     const char *own_crate = find_own_crate(arena, program->executable, symbols);
     Ambiguity ambiguity = {use.subject, name, .region = use.opened_region};
-    const Entry *own = NULL;
+    const Object *own = copies.names.count ? copies.object : NULL;
     EACH (entry, found) {
         bool is_system = object_is_system(entry->object);
         if (is_foreign(arena, source_name(arena, main_symbol(entry)), own_crate) || (is_system && use.opened_region)) {
             PUSH(arena, ambiguity.foreign, *entry);
         } else if (!is_system && !entry->is_async_body) {
-            own = entry;
+            own = entry->object;
             strings_add_once(arena, &own_names, path_of(arena, entry));
         }
     }
     if (!own || ambiguity.foreign.count == 0)
         return;
-    ambiguity.remedy = strings_contain(own_names, name) ? format(arena, "set `object: %s`", own->object->path)
+    ambiguity.remedy = strings_contain(own_names, name) ? format(arena, "set `object: %s`", own->path)
                                                         : format(arena, "write %s", join_some(arena, own_names, 3));
     if (use.opened_region)
         PUSH(arena, doubts->of_members, ambiguity);

@@ -26,8 +26,14 @@ typedef struct {
     const char *opened_region; /* the one whose members they are; or NULL */
 } NameUse;
 
+/* The user's own functions that a name matched as inlined copies. */
+typedef struct {
+    const Object *object;
+    Strings names;
+} OwnCopies;
+
 /* `found` is what one name matched. */
-void doubt_libraries(Arena *arena, NameUse use, const Program *program, const char *name, Entries found,
+void doubt_libraries(Arena *arena, NameUse use, const Program *program, const char *name, Entries found, OwnCopies copies,
                      Doubts *doubts);
 /* `found` is what the names of one key matched together. */
 void doubt_undecodable(Arena *arena, NameUse use, Objects objects, const char *name, Entries found, Doubts *doubts);

@@ -169,9 +169,10 @@ static bool resolve_address(Builder *builder, const Object *object, LocatedText 
     return true;
 }
 
-static bool resolve_pattern(Builder *builder, const Program *program, const Object *only, LocatedText name,
-                            Error *error)
+static bool resolve_pattern(Builder *builder, const Program *program, NameLookup *lookup, Error *error)
 {
+    const Object *only = lookup->only;
+    LocatedText name = lookup->name;
     Arena *arena = builder->arena;
     Pattern pattern = pattern_compile(arena, name.text);
     Objects searched = {0};
@@ -180,9 +181,11 @@ static bool resolve_pattern(Builder *builder, const Program *program, const Obje
     EACH (object, program->objects)
         if (only ? *object == only : !(*object)->is_loader || starts_with(name.text, "_"))
             PUSH(arena, searched, *object);
-    Match best = find_in_all(arena, searched, &pattern, &finds);
+    Match best = lookup->best = find_in_all(arena, searched, &pattern, &finds);
+    if (best < lookup->of_copies)
+        return true;
     if (best == MATCH_NONE)
-        return fail_on_unmatched(arena, program, searched, &pattern, name.place, error);
+        return fail_on_unmatched(arena, program, searched, &pattern, name.place, lookup->needs_calls, error);
     EACH (found, finds) {
         if (found->match != best)
             continue;
@@ -198,17 +201,39 @@ static bool resolve_pattern(Builder *builder, const Program *program, const Obje
            FAIL_AT(error, name.place, "'%s' matches only IFUNCs whose implementations have no symbols", name.text);
 }
 
-bool entries_resolve(Arena *arena, const Program *program, const Object *only, LocatedText name, Entries *entries,
-                     Error *error)
+bool entries_resolve(Arena *arena, const Program *program, NameLookup *lookup, Entries *entries, Error *error)
 {
     Builder builder = builder_for(arena, entries);
-    const char *digits = after(name.text, "0x");
+    const char *digits = after(lookup->name.text, "0x");
     bool is_address = digits && *digits && !digits[strspn(digits, "0123456789abcdefABCDEF")];
-    if (!(is_address ? resolve_address(&builder, only ? only : program->executable, name, error)
-                     : resolve_pattern(&builder, program, only, name, error)))
+    if (!(is_address ? resolve_address(&builder, lookup->only ? lookup->only : program->executable, lookup->name, error)
+                     : resolve_pattern(&builder, program, lookup, error)))
         return false;
     add_aliases(&builder);
     return true;
+}
+
+void entries_join(Arena *arena, Entries *into, Entries from)
+{
+    Builder builder = builder_for(arena, into);
+    EACH (entry, from)
+        add_entry(&builder, *entry);
+}
+
+void entries_at(Arena *arena, const Object *object, CodeAddresses addresses, Entries *entries)
+{
+    SCRATCH(scratch);
+    Builder builder = builder_for(arena, entries);
+    Table wanted = TABLE(uint64_t, uint64_t);
+    EACH (address, addresses)
+        table_add(&scratch, &wanted, address);
+    EACH (symbol, object->functions)
+        if (table_get(&wanted, &symbol->address))
+            add_symbol(&builder, object, symbol, NULL);
+    EACH_ROW (const uint64_t, address, wanted)
+        if (!table_get(&builder.index, &(Location){object, *address}))
+            add_address(&builder, object, *address);
+    add_aliases(&builder);
 }
 
 void entries_of_object(Arena *arena, const Object *object, Entries *entries)

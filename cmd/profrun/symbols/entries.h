@@ -5,6 +5,7 @@
 #include "profile/profile.h"
 #include "symbols/pattern.h"
 #include "symbols/program.h"
+#include "symbols/code.h"
 
 /* A function's address in one object. */
 typedef struct {
@@ -18,10 +19,20 @@ typedef struct {
 } Entry;
 typedef VECTOR(Entry) Entries;
 
-/* Adds what the name matches, in `only` or else in all of the program's files. It is an error, with
- * the reason, if that is nothing. */
-bool entries_resolve(Arena *arena, const Program *program, const Object *only, LocatedText name, Entries *entries,
-                     Error *error);
+/* One name to resolve. */
+typedef struct {
+    LocatedText name;
+    const Object *only;      /* NULL for all of the program's files */
+    Match of_copies;         /* how well inlined copies match it, if they count. Weaker symbols are then left out. */
+    const char *needs_calls; /* what keeps copies from counting, for a message */
+    Match best;              /* the result: how well the entries match */
+} NameLookup;
+
+/* Adds what the name matches. It is an error, with the reason, if that is nothing, and no copy either. */
+bool entries_resolve(Arena *arena, const Program *program, NameLookup *lookup, Entries *entries, Error *error);
+void entries_join(Arena *arena, Entries *into, Entries from);
+/* Adds the functions that begin at these addresses. */
+void entries_at(Arena *arena, const Object *object, CodeAddresses addresses, Entries *entries);
 /* Adds every function of an object. */
 void entries_of_object(Arena *arena, const Object *object, Entries *entries);
 /* Its constructors, destructors and IFUNC resolvers. */

@@ -68,10 +68,9 @@ static bool has_code(const Search *search, const char *name)
 
 static bool is_inlined(Search *search, const char *name)
 {
-    Pattern pattern = pattern_compile(&search->arena, name);
-    Inliners inliners = {0};
-    find_inliners(&search->arena, search->object, &(InlineQuery){.pattern = &pattern, .found = &inliners}, 1);
-    return inliners.callers.count > 0;
+    InlineQuery query = {.pattern = pattern_compile(&search->arena, name)};
+    find_inlined(&search->arena, search->object, &query, 1);
+    return query.found.count > 0;
 }
 
 /* rustc describes no function that it has dropped, so its sources must show the definition. */

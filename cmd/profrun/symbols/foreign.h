@@ -1,4 +1,4 @@
-/* Tells the user's own functions from their namesakes in libraries, by name alone. Names are demangled, and have no
+/* Tells the user's own functions from their namesakes in libraries, by name or by source file. Names are demangled, and have no
  * return type. */
 #pragma once
 
@@ -10,3 +10,6 @@ const char *find_own_crate(Arena *arena, const Object *object, Strings symbols);
 bool is_in_standard_namespace(Arena *arena, const char *name);
 /* Whether it is in the standard library, or in a crate other than `own_crate`, which may be NULL. */
 bool is_foreign(Arena *arena, const char *name, const char *own_crate);
+
+/* Whether a source file is the system's, a toolchain's, or in a package manager's cache. Its path must be normal. */
+bool is_library_source(const char *path);

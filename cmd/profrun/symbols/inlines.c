@@ -2,163 +2,136 @@
 
 #include <dwarf.h>
 
-#include "base/table.h"
 #include "symbols/async.h"
-#include "symbols/debug_info.h"
 #include "symbols/demangle.h"
-#include "symbols/foreign.h"
 
-enum { MAX_DIE_DEPTH = 256, MAX_CALLERS = 200 };
+enum { MAX_HOST_NAMES = 200 };
 
+/* What copies refer to. */
 typedef struct {
     const void *die;
-    const bool *matches; /* for each query; NULL if none does */
+    const size_t *places; /* for each query: its index + 1 among what that found, or 0; NULL if all are 0 */
 } Origin;
 
 typedef struct {
     Arena *results;
-    Arena scratch;
-    const InlineQuery *queries;
+    DwarfTree tree;
+    const Object *object;
+    InlineQuery *queries;
     size_t count;
     Table origins;
-    Strings inline_namespaces;
+    CodeRanges ranges;
+    InlinedRange last; /* so that a host's symbol is copied once */
 } Search;
 
-static const char *attribute_text(Dwarf_Die *die, unsigned name)
+static bool is_in_fortran(Dwarf_Die *die)
 {
-    Dwarf_Attribute attribute;
-    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+    Dwarf_Die unit;
+    int language = dwarf_diecu(die, &unit, NULL, NULL) ? dwarf_srclang(&unit) : -1;
+    return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 || language == DW_LANG_Fortran95 ||
+           language == DW_LANG_Fortran03 || language == DW_LANG_Fortran08;
 }
 
-static bool follow(Dwarf_Die *die, unsigned reference)
+/* For a function with no mangled name. */
+static Match match_by_scopes(Search *search, Pattern pattern, Dwarf_Die *origin, const char *name, const char **scoped)
 {
-    Dwarf_Attribute attribute;
-    return dwarf_formref_die(dwarf_attr(die, reference, &attribute), die) != NULL;
-}
-
-static const char *symbol_of(Dwarf_Die *die)
-{
-    const char *name = attribute_text(die, DW_AT_linkage_name);
-    name = name ? name : attribute_text(die, DW_AT_MIPS_linkage_name);
-    return name ? name : attribute_text(die, DW_AT_name);
-}
-
-/* A function with internal linkage has no mangled name in DWARF, only its scopes. */
-static const char *scoped_name(Arena *arena, Dwarf_Die die, const char *name)
-{
-    for (int hops = 0; hops < 4 && (follow(&die, DW_AT_abstract_origin) || follow(&die, DW_AT_specification));)
-        hops++;
-    Dwarf_Die *scopes = NULL;
-    int count = dwarf_getscopes_die(&die, &scopes);
-    for (int i = 1; i < count - 1; i++)
-        if (dwarf_diename(&scopes[i]))
-            name = format(arena, "%s::%s", dwarf_diename(&scopes[i]), name);
-    free(scopes);
-    return name;
-}
-
-static bool matches(Search *search, const InlineQuery *query, Dwarf_Die *origin)
-{
-    const char *symbol = symbol_of(origin), *name = attribute_text(origin, DW_AT_name);
-    const Signature *wanted = &query->pattern->signature;
-    if (!symbol || wanted->scopes.count == 0)
-        return false;
-    Match weakest = MAX(query->weakest, MATCH_PAST_INLINE_NAMESPACE);
-    Pattern pattern = *query->pattern;
-    pattern.inline_namespaces = search->inline_namespaces;
-    if (is_async_name(name) && match_owner_of_closure(&pattern, symbol) >= weakest)
-        return true;
-    if (query->wants_only_async)
-        return false;
-    Arena *arena = &search->scratch;
-    if (!name || !equal(name, symbol))
-        return pattern_match_symbol(&pattern, symbol) >= weakest &&
-               !(query->wants_only_own && is_foreign(arena, source_name(arena, symbol), query->own_crate));
-    const char *last = wanted->scopes.items[wanted->scopes.count - 1].name;
-    if (!glob_match(last, copy_bytes(arena, name, strcspn(name, "<"))))
-        return false;
+    SCRATCH(arena);
+    if (pattern.lower_needle && strstr(name, pattern.lower_needle) && is_in_fortran(origin))
+        pattern = pattern_compile(&arena, pattern.lower_glob);
+    const Signature *wanted = &pattern.signature;
+    if (wanted->scopes.count == 0)
+        return MATCH_NONE;
+    const Scope *last = AT(wanted->scopes, wanted->scopes.count - 1);
+    if (last->is_operator ? !starts_with(name, "operator")
+                          : !glob_match(last->name, copy_bytes(&arena, name, strcspn(name, "<"))))
+        return MATCH_NONE;
     pattern.signature.parameters = NULL; /* the name says nothing of them */
-    name = scoped_name(arena, *origin, name);
-    return pattern_match_name(&pattern, name) >= weakest &&
-           !(query->wants_only_own && is_foreign(arena, name, query->own_crate));
+    *scoped = dwarf_tree_scoped_name(&search->tree, &search->tree.arena, *origin);
+    return pattern_match_name(&pattern, *scoped);
 }
 
-static const bool *matches_of(Search *search, Dwarf_Die *origin)
+static const size_t *match_origin(Search *search, Dwarf_Die *origin)
 {
-    const Origin *known = table_get(&search->origins, &origin->addr);
-    if (known)
-        return known->matches;
-    bool *found = NULL;
-    for (size_t i = 0; i < search->count; i++)
-        if (matches(search, &search->queries[i], origin)) {
-            found = found ? found : NEW(&search->scratch, bool, search->count);
-            found[i] = true;
+    size_t *places = NULL;
+    const char *name = die_name(origin), *mangled = die_linkage_name(origin);
+    mangled = mangled && name && equal(mangled, name) ? NULL : mangled;
+    for (size_t i = 0; (name || mangled) && i < search->count; i++) {
+        InlineQuery *query = &search->queries[i];
+        InlinedFunction found = {search->object, mangled, .is_mangled = mangled != NULL};
+        found.match = mangled ? pattern_match_symbol(&query->pattern, mangled)
+                              : match_by_scopes(search, query->pattern, origin, name, &found.symbol);
+        if (!found.match && mangled && is_async_name(name)) {
+            found.match = match_owner_of_closure(&query->pattern, mangled);
+            found.is_async_body = true;
         }
-    ((Origin *)table_put(&search->scratch, &search->origins, &origin->addr))->matches = found;
-    return found;
-}
-
-static void note_inlined(Search *search, Dwarf_Die origin, Dwarf_Die *caller)
-{
-    const bool *found = follow(&origin, DW_AT_abstract_origin) ? matches_of(search, &origin) : NULL;
-    const char *symbol = found ? symbol_of(caller) : NULL;
-    for (size_t i = 0; symbol && i < search->count; i++) {
-        const InlineQuery *query = &search->queries[i];
-        const Strings *measured = query->measured;
-        if (!found[i] || query->found->callers.count >= MAX_CALLERS || matches(search, query, caller) ||
-            (measured && measured->count &&
-             bsearch(&symbol, measured->items, measured->count, sizeof symbol, compare_strings)))
+        if (!found.match)
             continue;
-        strings_add_once(search->results, &query->found->callers, demangle(search->results, symbol));
-        query->found->is_async_body |= is_async_name(attribute_text(&origin, DW_AT_name));
+        found.symbol = copy(search->results, found.symbol);
+        found.file = query->wants_files ? die_file(search->results, origin, DW_AT_decl_file) : NULL;
+        found.line = die_number(origin, DW_AT_decl_line);
+        PUSH(search->results, query->found, found);
+        places = places ? places : NEW(&search->tree.arena, size_t, search->count);
+        places[i] = query->found.count;
     }
+    return places;
 }
 
-/* `caller` is the function, with code of its own, that holds this part of the tree. */
-static void visit_children(Search *search, Dwarf_Die *parent, Dwarf_Die *caller, int depth)
+static void note_copy(void *self, Dwarf_Die *inlined, Dwarf_Die *function, uint64_t entry, int depth)
 {
-    Dwarf_Die die;
-    if (depth > MAX_DIE_DEPTH || dwarf_child(parent, &die) != 0)
+    (void)depth;
+    Search *search = self;
+    Dwarf_Die origin = *inlined;
+    if (!die_follow(&origin, DW_AT_abstract_origin))
         return;
-    do {
-        int tag = dwarf_tag(&die);
-        Dwarf_Die *holder = caller;
-        if (tag == DW_TAG_subprogram)
-            holder = dwarf_hasattr(&die, DW_AT_low_pc) || dwarf_hasattr(&die, DW_AT_ranges) ? &die : NULL;
-        if (tag == DW_TAG_inlined_subroutine && caller)
-            note_inlined(search, die, caller);
-        if (tag != DW_TAG_enumeration_type && tag != DW_TAG_call_site)
-            visit_children(search, &die, holder, depth + 1);
-    } while (dwarf_siblingof(&die, &die) == 0);
+    uint32_t known = search->origins.count;
+    Origin *row = table_put(&search->tree.arena, &search->origins, &origin.addr);
+    if (search->origins.count > known)
+        row->places = match_origin(search, &origin);
+    if (!row->places)
+        return;
+    if (search->last.host != entry) {
+        const char *symbol = die_linkage_name(function) ? die_linkage_name(function) : die_name(function);
+        search->last = (InlinedRange){.host = entry, .host_symbol = copy(search->results, symbol ? symbol : "???")};
+    }
+    search->ranges.count = 0;
+    die_ranges(&search->tree.arena, inlined, &search->ranges);
+    for (size_t i = 0; i < search->count; i++)
+        for (size_t j = 0; row->places[i] && j < search->ranges.count; j++)
+            PUSH(search->results, search->queries[i].found.items[row->places[i] - 1].ranges,
+                 (InlinedRange){search->ranges.items[j], entry, search->last.host_symbol});
+}
+
+static void set_inline_namespaces(Search *search, Strings names)
+{
+    for (size_t i = 0; i < search->count; i++)
+        search->queries[i].pattern.inline_namespaces = names;
 }
 
 static bool has_scoped_name(const InlineQuery *queries, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (queries[i].pattern->signature.scopes.count > 1)
+        if (queries[i].pattern.signature.scopes.count > 1)
             return true;
     return false;
 }
 
-const char *find_inliners(Arena *arena, const Object *object, const InlineQuery *queries, size_t count)
+const char *find_inlined(Arena *arena, const Object *object, InlineQuery *queries, size_t count)
 {
     if (count == 0)
         return NULL;
-    DebugInfo info = debug_info_open(object->path);
-    Search search = {.results = arena, .queries = queries, .count = count, .origins = TABLE(void *, Origin)};
+    Search search = {arena, dwarf_tree_open(object), object, queries, count, .origins = TABLE(void *, Origin)};
+    Strings inline_namespaces = {0};
     if (has_scoped_name(queries, count) && !object_is_system(object))
-        debug_info_inline_namespaces(&search.scratch, &info, &search.inline_namespaces);
-    Dwarf_CU *unit = NULL;
-    Dwarf_Die root, split_root;
-    uint8_t kind;
+        debug_info_inline_namespaces(&search.tree.arena, &search.tree.info, &inline_namespaces);
+    set_inline_namespaces(&search, inline_namespaces);
     bool has_units = false, lacks_split_unit = false;
-    while (info.dwarf && dwarf_get_units(info.dwarf, unit, &unit, NULL, &kind, &root, &split_root) == 0) {
+    for (DwarfUnit unit = {0}; dwarf_tree_next_unit(&search.tree, &unit);) {
         has_units = true;
-        lacks_split_unit |= kind == DW_UT_skeleton && !split_root.addr;
-        visit_children(&search, kind == DW_UT_skeleton && split_root.addr ? &split_root : &root, NULL, 0);
+        lacks_split_unit |= unit.lacks_content;
+        dwarf_tree_visit_unit(&search.tree, &unit.content, &(CodeVisitor){&search, NULL, note_copy});
     }
-    debug_info_close(&info);
-    arena_release(&search.scratch);
+    set_inline_namespaces(&search, (Strings){0});
+    dwarf_tree_close(&search.tree);
     if (lacks_split_unit)
         return "its debug information is split, and a .dwo file is missing or packed in a .dwp; keep the .dwo files, "
                "or build without -gsplit-dwarf";
@@ -167,7 +140,22 @@ const char *find_inliners(Arena *arena, const Object *object, const InlineQuery 
     return NULL;
 }
 
-const char *inlining_remedy(const Inliners *inliners)
+Strings inlined_hosts(Arena *arena, InlinedFunctions functions)
 {
-    return inliners->is_async_body ? "poll it as a Pin<Box<dyn Future>>" : "mark it noinline";
+    Strings symbols = {0}, names = {0};
+    EACH (function, functions)
+        EACH (range, function->ranges)
+            if (symbols.count < MAX_HOST_NAMES)
+                strings_add_once(arena, &symbols, range->host_symbol);
+    EACH (symbol, symbols)
+        strings_add_once(arena, &names, demangle(arena, *symbol));
+    return names;
+}
+
+const char *inlining_remedy(InlinedFunctions functions)
+{
+    EACH (function, functions)
+        if (function->is_async_body)
+            return "poll it as a Pin<Box<dyn Future>>";
+    return "mark it noinline";
 }

@@ -1,26 +1,40 @@
-/* Finds in DWARF where functions were inlined. */
+/* Finds in DWARF where the functions that a name means were inlined. */
 #pragma once
 
-#include "symbols/object.h"
+#include "symbols/dwarf_tree.h"
 #include "symbols/pattern.h"
 
+/* One range of one copy. */
 typedef struct {
-    Strings callers;
-    bool is_async_body; /* what they hold is the body of a Rust async function */
-} Inliners;
+    CodeRange range;
+    uint64_t host;           /* the address of the real function that holds it */
+    const char *host_symbol; /* as DWARF has it */
+} InlinedRange;
+
+/* A source function, with its copies in one object. One that is in several units may be there several times. */
+typedef struct {
+    const Object *object;
+    const char *symbol; /* mangled; or, for one with no such name, with its scopes and without its parameters */
+    const char *file;   /* with `line`, where it is declared; only if the query asks for it */
+    uint32_t line;
+    Match match;
+    bool is_async_body; /* of the Rust function that was named */
+    bool is_mangled;
+    VECTOR(InlinedRange) ranges;
+} InlinedFunction;
+typedef VECTOR(InlinedFunction) InlinedFunctions;
 
 typedef struct {
-    const Pattern *pattern;
-    Match weakest;           /* the weakest match that counts */
-    const Strings *measured; /* sorted symbols of callers that are measured anyway; may be NULL */
-    bool wants_only_async;   /* the function only makes a future, so it does not matter where that is inlined */
-    bool wants_only_own;     /* the name is the user's, so libraries' namesakes do not matter */
-    const char *own_crate;   /* as for is_foreign */
-    Inliners *found;         /* gets the other callers */
+    Pattern pattern;
+    bool wants_files; /* those are slow to read */
+    InlinedFunctions found;
 } InlineQuery;
 
-/* Opens the file anew and interns nothing, so it can run on a thread of its own. Returns NULL; or, if the file has
- * debug information that cannot be read, the cause and the remedy. */
-const char *find_inliners(Arena *arena, const Object *object, const InlineQuery *queries, size_t count);
-/* How to keep the compiler from inlining it. */
-const char *inlining_remedy(const Inliners *inliners);
+/* Adds to what each query has found. Opens the file anew and interns nothing, so it can run on a thread of its own.
+ * Returns NULL; or, if the file has debug information that cannot be read, the cause and the remedy. */
+const char *find_inlined(Arena *arena, const Object *object, InlineQuery *queries, size_t count);
+
+/* The names of the real functions that hold the copies: each once, and no more than a message could use. */
+Strings inlined_hosts(Arena *arena, InlinedFunctions functions);
+/* How to keep the compiler from inlining them. */
+const char *inlining_remedy(InlinedFunctions functions);

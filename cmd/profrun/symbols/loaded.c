@@ -11,13 +11,21 @@ typedef struct {
     bool is_known, loops;
 } Loop;
 
+typedef struct {
+    Name path;
+    FrameIndex *index;
+} KnownFrames;
+
 LoadedObjects loaded_open(const Program *program)
 {
-    return (LoadedObjects){.program = program, .loops = TABLE(LoopKey, Loop)};
+    return (LoadedObjects){.program = program, .frames = TABLE(Name, KnownFrames), .loops = TABLE(LoopKey, Loop)};
 }
 
 void loaded_close(LoadedObjects *loaded)
 {
+    EACH_ROW (const KnownFrames, known, loaded->frames)
+        if (known->index)
+            frame_index_close(known->index);
     EACH (object, loaded->opened)
         object_close(*object);
     arena_release(&loaded->arena);
@@ -56,4 +64,15 @@ bool loaded_function_loops(LoadedObjects *loaded, Name symbol, Name path)
         *loop = (Loop){loop->key, true, object && all_loop(object, symbol)};
     }
     return loop->loops;
+}
+
+FrameIndex *loaded_frames(LoadedObjects *loaded, Name path)
+{
+    const KnownFrames *known = table_get(&loaded->frames, &path);
+    if (known)
+        return known->index;
+    const Object *object = path && !is_system_path(path) ? loaded_object(loaded, path) : NULL;
+    FrameIndex *index = object ? frame_index_open(&loaded->arena, object) : NULL;
+    ((KnownFrames *)table_put(&loaded->arena, &loaded->frames, &path))->index = index;
+    return index;
 }

@@ -5,11 +5,13 @@
 #include "base/intern.h"
 #include "base/table.h"
 #include "symbols/program.h"
+#include "symbols/frame_index.h"
 
 typedef struct {
     Arena arena;
     const Program *program;
     Objects opened;
+    Table frames; /* a FrameIndex for each path */
     Table loops; /* what loaded_function_loops has answered */
 } LoadedObjects;
 
@@ -19,3 +21,6 @@ void loaded_close(LoadedObjects *loaded);
 const Object *loaded_object(LoadedObjects *loaded, const char *path);
 /* Whether a function's only way back to its first instruction is a jump. */
 bool loaded_function_loops(LoadedObjects *loaded, Name symbol, Name path);
+
+/* NULL for the system's libraries, whose debug information is slow to unpack, and for a file that is no ELF object. */
+FrameIndex *loaded_frames(LoadedObjects *loaded, Name path);

@@ -204,12 +204,17 @@ const char *object_build_id(Arena *arena, const Object *object)
     return text_string(&text);
 }
 
-bool object_is_system(const Object *object)
+bool is_system_path(const char *path)
 {
     static const char *const folders[] = {"/lib/", "/lib32/", "/lib64/", "/libexec/"};
-    const char *below = after(object->path, "/usr");
+    const char *below = after(path, "/usr");
     for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (starts_with(below ? below : object->path, folders[i]))
+        if (starts_with(below ? below : path, folders[i]))
             return true;
     return false;
+}
+
+bool object_is_system(const Object *object)
+{
+    return is_system_path(object->path);
 }

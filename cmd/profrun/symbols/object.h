@@ -49,3 +49,4 @@ const unsigned char *object_code(const Object *object, uint64_t address, size_t 
 const char *object_build_id(Arena *arena, const Object *object);
 /* Whether the system, and not the user's build, put it there. */
 bool object_is_system(const Object *object);
+bool is_system_path(const char *path);

@@ -186,3 +186,9 @@ Match pattern_match_name(const Pattern *pattern, const char *name)
     SCRATCH(arena);
     return match_signature(&arena, pattern, pattern->glob, without_return_type(stable_name(&arena, name)));
 }
+
+const char *brief_name(Arena *arena, const char *name)
+{
+    Signature signature = signature_parse(arena, without_return_type(stable_name(arena, name)));
+    return signature.scopes.count ? signature_path(arena, &signature, 0) : name;
+}

@@ -27,3 +27,6 @@ Match pattern_match_symbol(const Pattern *pattern, const char *symbol);
 Match pattern_match_name(const Pattern *pattern, const char *name);
 /* A demangled name without the return type that C++ templates have in front. */
 const char *without_return_type(const char *name);
+
+/* Also without its parameters and template arguments. */
+const char *brief_name(Arena *arena, const char *name);

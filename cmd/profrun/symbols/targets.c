@@ -2,28 +2,135 @@
 
 #include "base/unicode.h"
 #include "symbols/demangle.h"
+#include "symbols/copies.h"
+#include "symbols/line_spans.h"
 
 typedef struct {
     Arena *arena;
+    const Profile *profile;
     const Program *program;
+    bool sees_addresses;
+    CopyFinder *finder;
     Doubts *doubts;
     Error *error;
 } Resolver;
 
-static bool resolve_all(const Resolver *resolver, NameUse use, const Object *only, LocatedTexts names, Entries *entries)
+/* The names of one key, and where their results go. */
+typedef struct {
+    NameUse use;
+    const Object *only;
+    LocatedTexts names;
+    const char *needs_calls; /* what keeps inlined copies from counting; NULL if they count */
+    Entries *entries;
+    Target *target; /* NULL if copies are not looked for */
+    Spans *spans;
+} KeyNames;
+
+static bool resolve_name(const Resolver *resolver, const KeyNames *key, LocatedText name, InlinedFunctions *inlined)
 {
     Arena *arena = resolver->arena;
-    EACH (name, names) {
-        size_t known = entries->count;
-        if (!entries_resolve(arena, resolver->program, only, *name, entries, resolver->error))
-            return false;
-        doubt_libraries(arena, use, resolver->program, name->text,
-                        (Entries){entries->items + known, entries->count - known, 0}, resolver->doubts);
+    InlinedFunctions found = key->target ? copies_find(resolver->finder, key->only, name.text) : (InlinedFunctions){0};
+    NameLookup lookup = {name, key->only, key->needs_calls ? MATCH_NONE : copies_best_match(found), key->needs_calls,
+                         MATCH_NONE};
+    Entries own = {0};
+    if (!entries_resolve(arena, resolver->program, &lookup, &own, resolver->error))
+        return false;
+    Copies copies = key->target ? copies_choose(resolver->finder, &lookup, own, found) : (Copies){0};
+    *inlined = copies.functions;
+    entries_join(arena, key->entries, own);
+    OwnCopies counted = {copies.functions.count ? copies.functions.items[0].object : NULL, copies.own_names};
+    doubt_libraries(arena, key->use, resolver->program, name.text, own, key->needs_calls ? (OwnCopies){0} : counted,
+                    resolver->doubts);
+    if (copies.has_mixed_overloads && !key->needs_calls)
+        PUSH(arena, resolver->doubts->warnings,
+             format(arena,
+                    "%s: the overloads of '%s' are static and inlined, and debug information does not tell them apart, "
+                    "so all of them count; use `lines`, or mark the one that you mean noinline",
+                    key->use.subject, name.text));
+    return true;
+}
+
+static void add_spans(Arena *arena, InlinedFunctions copies, Spans *spans)
+{
+    CodeRanges ranges = {0};
+    CodeAddresses hosts = {0};
+    EACH (function, copies) {
+        EACH (copy, function->ranges) {
+            PUSH(arena, ranges, copy->range);
+            PUSH(arena, hosts, copy->host);
+        }
+        if (function + 1 == copies.items + copies.count || function[1].object != function->object) {
+            spans_add(arena, spans, function->object, ranges, hosts);
+            ranges.count = hosts.count = 0;
+        }
     }
-    Objects searched = only ? (Objects){(Object **)&only, 1, 0} : resolver->program->objects;
-    EACH (name, names)
-        doubt_undecodable(arena, use, searched, name->text, *entries, resolver->doubts);
-    doubt_shared_code(arena, use, names, *entries, resolver->doubts);
+}
+
+static void take_copies(const Resolver *resolver, const KeyNames *key, const char *name, InlinedFunctions copies)
+{
+    Arena *arena = resolver->arena;
+    Strings hosts = inlined_hosts(arena, copies);
+    EACH (host, hosts)
+        PUSH(arena, key->target->inlined, format(arena, "%s into %s", name, *host));
+    bool is_chosen = key->spans && key->target->region->inlined == NO;
+    if (!key->needs_calls)
+        add_spans(arena, copies, key->spans);
+    else if (hosts.count && !is_chosen)
+        PUSH(arena, resolver->doubts->warnings,
+             format(arena,
+                    "%s: '%s' is inlined into %s, and those calls are not counted as calls of it, since %s needs real "
+                    "calls; %s, or measure those callers",
+                    key->use.subject, name, join_some(arena, hosts, 6), key->needs_calls, inlining_remedy(copies)));
+}
+
+static bool resolve_all(const Resolver *resolver, KeyNames key)
+{
+    Arena *arena = resolver->arena;
+    InlinedFunctions *inlined = NEW(arena, InlinedFunctions, key.names.count);
+    for (size_t i = 0; i < key.names.count; i++)
+        if (!resolve_name(resolver, &key, key.names.items[i], &inlined[i]))
+            return false;
+    Objects searched = key.only ? (Objects){(Object **)&key.only, 1, 0} : resolver->program->objects;
+    for (size_t i = 0; i < key.names.count; i++) {
+        const char *name = key.names.items[i].text;
+        doubt_undecodable(arena, key.use, searched, name, *key.entries, resolver->doubts);
+        if (inlined[i].count)
+            take_copies(resolver, &key, name, copies_outside(arena, inlined[i], *key.entries));
+    }
+    doubt_shared_code(arena, key.use, key.names, *key.entries, resolver->doubts);
+    return true;
+}
+
+static const char *obstacle_to_copies(const Resolver *resolver, const Region *region)
+{
+    if (!resolver->sees_addresses)
+        return format(resolver->arena, "the %s engine", resolver->profile->engine.text);
+    return region->inlined == NO ? "`inlined: no`" : NULL;
+}
+
+/* These take their calls from callgrind's dumps at a function's entry and exit. */
+static const char *obstacle_to_member_copies(const Resolver *resolver, const Region *region)
+{
+    const char *obstacle = obstacle_to_copies(resolver, region);
+    if (obstacle || region->skip || region->count)
+        return obstacle ? obstacle : region->skip ? "`skip`" : "`count`";
+    if (region->all_threads == YES)
+        return "`threads: all`";
+    return resolver->profile->separate & SEPARATE_CALLS ? "`separate: [calls]`" : NULL;
+}
+
+static bool resolve_lines(const Resolver *resolver, Target *target)
+{
+    EACH (lines, target->region->lines) {
+        const char *obstacle = obstacle_to_member_copies(resolver, &(Region){0});
+        if (obstacle)
+            return FAIL_AT(resolver->error, lines->written.place,
+                           "region '%s' has `lines`, which nothing calls, and %s needs real calls; use markers",
+                           target->region->name.text, obstacle);
+        if (!line_spans_resolve(resolver->arena, resolver->program, target->object, lines, &target->member_spans,
+                                resolver->error))
+            return false;
+    }
     return true;
 }
 
@@ -31,18 +138,28 @@ static bool resolve_target(const Resolver *resolver, Target *target)
 {
     Arena *arena = resolver->arena;
     const Region *region = target->region;
-    target->whole_object = target->kind == REGION_FUNCTIONS && region->functions.count == 0;
+    target->whole_object = target->kind == REGION_FUNCTIONS && !region->functions.count && !region->lines.count;
     if (target->whole_object)
         entries_of_object(arena, target->object, &target->functions);
     if (target->whole_object && !target->object->is_executable)
         target->run_by_loader = entries_run_by_loader(arena, target->object);
     NameUse other = {.subject = format(arena, "region '%s'", region->name.text)},
             member = {other.subject, region->all_threads == YES ? NULL : region->name.text};
-    return resolve_all(resolver, member, target->object, region->functions, &target->functions) &&
-           resolve_all(resolver, other, target->object, region->from, &target->from) &&
-           resolve_all(resolver, other, target->object, region->to, &target->to) &&
-           resolve_all(resolver, other, NULL, region->within, &target->within) &&
-           resolve_all(resolver, other, NULL, region->exclude, &target->exclude);
+    const KeyNames keys[] = {
+        {member, target->object, region->functions, obstacle_to_member_copies(resolver, region), &target->functions,
+         target, &target->member_spans},
+        {other, target->object, region->from, "`from`", &target->from, target, NULL},
+        {other, target->object, region->to, "`to`", &target->to, target, NULL},
+        {other, NULL, region->within, "`within`", &target->within, target, NULL},
+        {other, NULL, region->exclude, obstacle_to_copies(resolver, region), &target->exclude, target,
+         &target->excluded_spans},
+    };
+    target->counts_copies = region->functions.count && !keys[0].needs_calls;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (!resolve_all(resolver, keys[i]))
+            return false;
+    SORT(target->inlined, compare_strings);
+    return resolve_lines(resolver, target);
 }
 
 static Strings aliases_of(Arena *arena, const char *name, Entries entries)
@@ -74,7 +191,7 @@ static bool resolve_limits(const Resolver *resolver, const Profile *profile, Lim
         Entries entries = {0};
         LocatedTexts names = {&(LocatedText){limit->name, limit->subject.place}, 1, 0};
         NameUse use = {.subject = format(arena, "the limit on %s", limit->subject.text)};
-        bool is_found = resolve_all(resolver, use, NULL, names, &entries);
+        bool is_found = resolve_all(resolver, (KeyNames){use, NULL, names, "a limit on calls", .entries = &entries});
         if (!is_found && !may_load_more(profile, resolver->program))
             return false;
         PUSH(arena, targets->limited, (Limited){limit->name, aliases_of(arena, limit->name, entries), is_found});
@@ -82,7 +199,31 @@ static bool resolve_limits(const Resolver *resolver, const Profile *profile, Lim
     return true;
 }
 
-bool targets_resolve(Arena *arena, const Profile *profile, Program *program, Targets *targets, Error *error)
+static Strings names_of_regions(Arena *arena, const Profile *profile)
+{
+    Strings names = {0};
+    EACH (region, profile->regions) {
+        const LocatedTexts keys[] = {region->functions, region->within, region->exclude, region->from, region->to};
+        for (size_t i = 0; i < COUNT_OF(keys); i++)
+            EACH (name, keys[i])
+                strings_add_once(arena, &names, name->text);
+    }
+    return names;
+}
+
+static void note_unreadable(Arena *arena, const CopyFinder *finder, Targets *targets)
+{
+    EACH (searched, finder->searched) {
+        if (!searched->problem || object_is_system(searched->object))
+            continue;
+        PUSH(arena, targets->unreadable, searched->object);
+        PUSH(arena, targets->doubts.warnings,
+             format(arena, "inlining in %s could not be checked, so calls may be missing: %s", searched->object->path,
+                    searched->problem));
+    }
+}
+
+bool targets_resolve(Arena *arena, const Profile *profile, Program *program, bool sees_addresses, Targets *targets, Error *error)
 {
     *targets = (Targets){.implicit = profile->regions.count == 0};
     if (targets->implicit) {
@@ -96,13 +237,15 @@ bool targets_resolve(Arena *arena, const Profile *profile, Program *program, Tar
             return FAIL_AT(error, region->object.place, "%s", error->message);
         PUSH(arena, targets->regions, target);
     }
-    Resolver resolver = {arena, program, &targets->doubts, error};
+    CopyFinder finder = {arena, program, .names = names_of_regions(arena, profile)};
+    Resolver resolver = {arena, profile, program, sees_addresses, &finder, &targets->doubts, error};
     EACH (target, targets->regions)
         if (!resolve_target(&resolver, target) || !resolve_limits(&resolver, profile, target->region->limits, targets))
             return false;
+    note_unreadable(arena, &finder, targets);
     return resolve_limits(&resolver, profile, profile->limits, targets) &&
-           resolve_all(&resolver, (NameUse){.subject = "instr-atstart"}, NULL, profile->start_functions,
-                       &targets->start);
+           resolve_all(&resolver, (KeyNames){{.subject = "instr-atstart"}, NULL, profile->start_functions,
+                                             "`instr-atstart`", .entries = &targets->start});
 }
 
 bool target_counts_calls(const Target *target, const Profile *profile)

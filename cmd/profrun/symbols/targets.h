@@ -3,6 +3,7 @@
 #pragma once
 
 #include "symbols/doubts.h"
+#include "symbols/spans.h"
 
 typedef struct {
     const Region *region;
@@ -10,6 +11,9 @@ typedef struct {
     const Object *object;
     bool whole_object; /* `object` with no `functions` */
     Entries functions, within, exclude, from, to;
+    Spans member_spans, excluded_spans; /* `lines`, and the inlined copies that count */
+    bool counts_copies;                 /* of its `functions`, if there are any */
+    Strings inlined;                    /* "f into g", sorted, for all of its names */
     Entries run_by_loader; /* of a whole library: these run whether or not the program calls it */
 } Target;
 
@@ -25,9 +29,16 @@ typedef struct {
     VECTOR(Limited) limited;
     Entries start; /* of instr-atstart: {function: NAME} */
     Doubts doubts;
+    VECTOR(const Object *) unreadable; /* those whose debug information could not be searched for copies */
     bool implicit; /* the profile has no regions, so `regions` is the whole program */
 } Targets;
 
-bool targets_resolve(Arena *arena, const Profile *profile, Program *program, Targets *targets, Error *error);
+/* `sees_addresses` says whether the engine can tell an inlined copy from the function that holds it. */
+bool targets_resolve(Arena *arena, const Profile *profile, Program *program, bool sees_addresses, Targets *targets, Error *error);
 /* Whether only some of the region's calls, or each of them apart, are wanted. */
 bool target_counts_calls(const Target *target, const Profile *profile);
+
+static inline bool target_excludes(const Target *target)
+{
+    return target->exclude.count || target->excluded_spans.hosts.count;
+}

@@ -74,7 +74,7 @@ static bool has_dwarf(const Object *object)
 }
 
 bool fail_on_unmatched(Arena *arena, const Program *program, Objects searched, const Pattern *pattern, Place place,
-                       Error *error)
+                       const char *needs_calls, Error *error)
 {
     if (searched.count == 0)
         return FAIL_AT(error, place,
@@ -91,16 +91,21 @@ bool fail_on_unmatched(Arena *arena, const Program *program, Objects searched, c
         return FAIL_AT(error, place, "no function named '%s'\n  %s", pattern->text,
                        explain_undecodable(arena, pattern, undecodable));
 
-    Inliners inliners = {0};
+    InlineQuery query = {.pattern = *pattern};
     EACH (object, searched)
         if (searched.count == 1 || !object_is_system(*object))
-            find_inliners(arena, *object, &(InlineQuery){.pattern = pattern, .found = &inliners}, 1);
-    if (inliners.callers.count)
+            find_inlined(arena, *object, &query, 1);
+    Strings hosts = inlined_hosts(arena, query.found);
+    if (hosts.count)
         return FAIL_AT(error, place,
                        "'%s' is inlined everywhere, so it is never called: it is part of %s\n"
-                       "  measure a caller, or %s",
-                       pattern->text, join_some(arena, inliners.callers, 6), inlining_remedy(&inliners));
-
+                       "  %s needs real calls; name a caller, or %s",
+                       pattern->text, join_some(arena, hosts, 6), needs_calls, inlining_remedy(query.found));
+    if (query.found.count)
+        return FAIL_AT(error, place,
+                       "'%s' is inlined everywhere, and the compiler left no instruction that is its own\n"
+                       "  name a caller, or %s",
+                       pattern->text, inlining_remedy(query.found));
     const Object *first = searched.items[0];
     bool is_program = first == program->executable;
     const char *name = is_program ? program->name : first->path, *cause = "";

@@ -4,9 +4,9 @@
 #include "symbols/pattern.h"
 #include "symbols/program.h"
 
-/* Always false. */
+/* Always false. `needs_calls` is what keeps inlined copies from counting, such as "`within`". */
 bool fail_on_unmatched(Arena *arena, const Program *program, Objects searched, const Pattern *pattern, Place place,
-                       Error *error);
+                       const char *needs_calls, Error *error);
 
 /* The symbols that hold the pattern's last name, and do not demangle. */
 Strings undecodable_symbols(Arena *arena, Objects objects, const Pattern *pattern);

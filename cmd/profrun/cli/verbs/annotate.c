@@ -4,23 +4,44 @@
 #include "cli/console.h"
 #include "cli/run_operand.h"
 #include "render/tables/disassembly.h"
+#include "render/tables/own_table.h"
 
-enum { DEFAULT_CONTEXT = 3, DISASSEMBLED_BY_DEFAULT = 3 };
+enum { DEFAULT_CONTEXT = 3, DISASSEMBLED_BY_DEFAULT = 3, OWN_LINES_SHOWN = 5 };
 static const double DEFAULT_THRESHOLD = 0.5;
 
-static void annotate_view(Arena *arena, Annotation *annotation, const View *view, const bool *chosen)
+/* Source shows a line's own cost apart from its calls, so a line that matters may not stand out there. */
+static void print_own_lines(Arena *arena, const Page *page, const View *view)
 {
+    size_t left_out;
+    Report report = {.sort_metric = view->metric, .threshold = DEFAULT_THRESHOLD, .top = OWN_LINES_SHOWN};
+    Grid grid = own_table(arena, &report, view, &left_out);
+    page_grid(page, &grid);
+    page_gap(page);
+}
+
+/* `function` is NULL for all. Returns whether the region has it. */
+static bool annotate_view(Arena *arena, Annotation *annotation, const View *view, const char *function)
+{
+    Pattern pattern = pattern_compile(arena, function ? function : "");
+    size_t count = 1, real_count;
+    const bool *chosen = function ? summary_matches(arena, view->relations, &pattern, &count) : NULL,
+               *real = function ? summary_matches(arena, &view->summary, &pattern, &real_count) : NULL;
+    if (count == 0)
+        return false;
     page_heading(&annotation->page, view_title(arena, view));
     Strings caveats = region_caveats(arena, view->region);
     EACH (caveat, caveats)
         page_note(&annotation->page, *caveat);
+    if (!function && view->own.has_own_cost && annotation->page.format->is_for_people)
+        print_own_lines(arena, &annotation->page, view);
     annotate_source(arena, annotation, view, chosen);
     Ranking ranking = summary_by_self(arena, &view->summary, 0);
     for (size_t i = 0; view->costs.has_addresses && i < ranking.count; i++) {
         uint32_t item = (uint32_t)(ranking.items[i] - view->summary.items.items);
-        if (chosen ? chosen[item] : i < DISASSEMBLED_BY_DEFAULT)
+        if (real ? real[item] : i < DISASSEMBLED_BY_DEFAULT)
             annotate_instructions(arena, annotation, view, item);
     }
+    return true;
 }
 
 static bool annotate_region(const Arguments *arguments, Annotation *annotation, const StoredRun *stored,
@@ -28,13 +49,10 @@ static bool annotate_region(const Arguments *arguments, Annotation *annotation, 
 {
     SCRATCH(arena);
     View view;
-    bool ok = view_open(&arena, stored, region, view_options_from(arguments, KEEP_LINES, BY_FUNCTION), &view, error);
-    Pattern pattern = pattern_compile(&arena, function ? function : "");
-    size_t count = 1;
-    const bool *chosen = ok && function ? view_matches(&arena, &view, &pattern, &count) : NULL;
-    if (ok && count > 0)
-        annotate_view(&arena, annotation, &view, chosen);
-    *found |= count > 0;
+    ViewOptions asked = view_options_from(arguments, KEEP_LINES, BY_FUNCTION);
+    asked.shows_inlined = asked.wants_own_lines = true;
+    bool ok = view_open(&arena, stored, region, asked, &view, error);
+    *found |= ok && annotate_view(&arena, annotation, &view, function);
     view_release(&view);
     return ok;
 }

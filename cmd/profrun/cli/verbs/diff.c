@@ -49,17 +49,17 @@ static bool select_regions(Arena *arena, Snapshot *old, Snapshot *new, Strings n
     return old->regions.count + new->regions.count > 0 || FAIL(error, "neither side has any region");
 }
 
-static bool open_sides(Arena *arena, const Arguments *arguments, const Profile *profile, Snapshot *old, Snapshot *new,
+static bool open_sides(Arena *arena, const Arguments *arguments, const Profile *profile, const RowOptions *rows, Snapshot *old, Snapshot *new,
                        Error *error)
 {
     Strings operands = arguments->operands, regions = arguments->values[OPTION_REGION];
     const char *new_path =
         operands.count > 1 ? resolve(arena, profile, NULL, operands.items[1]) : latest_run(arena, arguments, error);
-    return new_path && baseline_or_run_open(arena, new_path, new, error) &&
+    return new_path && baseline_or_run_open(arena, new_path, rows, new, error) &&
            baseline_or_run_open(arena,
                                 resolve(arena, profile, option_given(arguments, OPTION_PROFILE) ? NULL : new->profile,
                                         operands.items[0]),
-                                old, error) &&
+                                rows, old, error) &&
            select_regions(arena, old, new, regions, error);
 }
 
@@ -102,6 +102,52 @@ static void warn_of_notes(const Comparison *comparison)
             warn(format(&arena, "region '%s': %s", result->region, result->text));
 }
 
+typedef struct {
+    RowOptions rows;
+    DiffOrder order;
+    double threshold;
+    const char *event;
+} Listed;
+
+static bool read_options(Arena *arena, const Arguments *arguments, Listed *listed, Error *error)
+{
+    /* The first four are in the order of DiffOrder. */
+    Strings keys = split(arena, "self percent calls name inclusive change", ' ');
+    size_t grouping = BY_FUNCTION, key = DIFF_BY_CHANGE;
+    *listed = (Listed){.rows.hidden = arguments->values[OPTION_HIDE], .event = option_text(arguments, OPTION_EVENT)};
+    if (!option_choice(arguments, OPTION_BY, option_choices(arena, OPTION_BY), &grouping, error))
+        return false;
+    if (!option_choice(arguments, OPTION_SORT, keys, &key, error)) {
+        if (listed->event || equal(option_text(arguments, OPTION_SORT), "per-call"))
+            return false;
+        listed->event = option_text(arguments, OPTION_SORT);
+    }
+    listed->rows.grouping = (Grouping)grouping;
+    listed->rows.is_inclusive = equal(*AT(keys, key), "inclusive") && grouping != BY_OWN;
+    listed->order = key <= DIFF_BY_NAME ? (DiffOrder)key : DIFF_BY_CHANGE;
+    return option_percent(arguments, OPTION_THRESHOLD, &listed->threshold, error);
+}
+
+static bool is_plain(const RowOptions *rows)
+{
+    return rows->grouping == BY_FUNCTION && !rows->hidden.count && !rows->is_inclusive;
+}
+
+static void arrange(Arena *arena, const Listed *listed, Comparison *comparison)
+{
+    comparison->rows = listed->rows;
+    EACH (region, comparison->regions) {
+        diff_arrange(region, listed->order, listed->threshold);
+        const Outline *old = snapshot_region(comparison->old, region->name), *new = snapshot_region(comparison->new, region->name);
+        if (!old || !new || region->is_empty)
+            continue;
+        if (listed->rows.grouping == BY_OWN && !region->compares_own_lines)
+            PUSH(arena, region->notes, "one side has no lines of your own, so functions are listed: it is from an earlier release, or from a build without -g");
+        if (listed->rows.grouping == BY_SOURCE && !old->source_functions.count != !new->source_functions.count)
+            PUSH(arena, region->notes, "only one side knows of inlined functions, so on the other their hosts have their cost");
+    }
+}
+
 static int run(Arena *arena, const Arguments *arguments)
 {
     Profile profile;
@@ -110,12 +156,15 @@ static int run(Arena *arena, const Arguments *arguments)
     Error error;
     Strings names = format_names(arena);
     size_t chosen = 0;
-    ComparisonOptions asked = {&profile, option_text(arguments, OPTION_EVENT), false};
+    Listed listed;
     if (!expect_operands(arguments, 1, 2, &error) || !option_choice(arguments, OPTION_FORMAT, names, &chosen, &error) ||
         !profile_from_option(arena, arguments, &profile, &error) ||
-        !open_sides(arena, arguments, &profile, &old, &new, &error) ||
-        !compare(arena, &old, &new, asked, &comparison, &error))
+        !read_options(arena, arguments, &listed, &error) ||
+        !open_sides(arena, arguments, &profile, is_plain(&listed.rows) ? NULL : &listed.rows, &old, &new, &error) ||
+        !compare(arena, &old, &new, (ComparisonOptions){&profile, listed.event, false}, &comparison, &error))
         return complain(&error);
+    arrange(arena, &listed, &comparison);
+    comparison.has_grouping = option_given(arguments, OPTION_BY);
     const ExportFormat *picture = exporter_find(*AT(names, chosen));
     if (!(picture ? draw(arena, arguments, &comparison, picture, &error)
                   : print(arena, arguments, &comparison, table_formats[chosen], &error)))
@@ -132,7 +181,7 @@ const Verb diff_verb = {
     .examples = "profrun diff perf.json\n"
                 "profrun diff --format markdown before after\n"
                 "profrun diff --format html before after > diff.html",
-    .options = OPTIONS(OPTION_FORMAT, OPTION_OUTPUT, OPTION_PROFILE, OPTION_REGION, OPTION_EVENT, OPTION_TOP,
+    .options = OPTIONS(OPTION_FORMAT, OPTION_OUTPUT, OPTION_PROFILE, OPTION_REGION, OPTION_BY, OPTION_SORT, OPTION_EVENT, OPTION_THRESHOLD, OPTION_TOP, OPTION_HIDE,
                        OPTION_SOURCE_MAP, OPTION_QUIET),
     .format_names = format_names,
     .run = run,

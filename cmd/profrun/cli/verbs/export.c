@@ -37,7 +37,7 @@ const Verb export_verb = {
     .examples = "profrun export --format html > report.html\n"
                 "profrun export --format svg -r query -o flame.svg",
     .options = OPTIONS(OPTION_FORMAT, OPTION_OUTPUT, OPTION_PROFILE, OPTION_REGION, OPTION_EVENT, OPTION_THRESHOLD,
-                       OPTION_HIDE, OPTION_SOURCE_MAP, OPTION_QUIET),
+                       OPTION_BY, OPTION_HIDE, OPTION_SOURCE_MAP, OPTION_QUIET),
     .format_names = format_names,
     .run = run,
 };

@@ -55,7 +55,7 @@ static bool list(Arena *arena, const Arguments *arguments, const Program *progra
     Entries entries = entries_matching(arena, objects, name ? name : "*");
     if (name && entries.count == 0) {
         Pattern pattern = pattern_compile(arena, name);
-        return fail_on_unmatched(arena, program, objects, &pattern, (Place){0}, error);
+        return fail_on_unmatched(arena, program, objects, &pattern, (Place){0}, "it", error);
     }
     SORT(entries, compare_entries);
     print_entries(arena, entries, page);

@@ -8,7 +8,7 @@
 #include "engines/stack_switching.h"
 #include "symbols/demangle.h"
 
-enum { DEFAULT_DEPTH = 12, MAX_OPTION_ENTRIES = 5000 };
+enum { DEFAULT_DEPTH = 12, MAX_OPTION_ENTRIES = 5000, MAX_CHAINED_HOSTS = 200, MAX_HOST_TRIGGERS = 2000 };
 
 static const char *const library_functions[] = {
     "profrun_begin",           "profrun_end",    "profrun_dump",        "profrun_zero",        "profrun_active",
@@ -26,11 +26,24 @@ static void add_role(Arena *arena, CallgrindPlan *plan, Selector *selector, Entr
         }
 }
 
+/* A host needs a long chain as a member does. But many hosts mean a small function that is used everywhere, and long
+ * chains for them would be those of the whole program. */
+static void chain_hosts(Arena *arena, CallgrindPlan *plan, Entries hosts)
+{
+    for (size_t i = 0; hosts.count <= MAX_CHAINED_HOSTS && i < hosts.count; i++)
+        EACH (symbol, hosts.items[i].symbols)
+            table_add(arena, &plan->splitter.chained, &(Name){intern(*symbol)});
+}
+
 static void add_members(Arena *arena, CallgrindPlan *plan, Selector *selector, const Target *target)
 {
     /* A lone function needs no chain: callgrind's recursion suffix says whether it is nested. */
-    bool may_nest = target->functions.count > 1 || target->within.count || target->exclude.count;
+    bool may_nest = target->functions.count > 1 || target->within.count || target_excludes(target);
     add_role(arena, plan, selector, target->functions, ROLE_MEMBER, may_nest && !target->whole_object);
+    if (target->within.count || target_excludes(target)) {
+        chain_hosts(arena, plan, target->member_spans.hosts);
+        chain_hosts(arena, plan, target->excluded_spans.hosts);
+    }
     add_role(arena, plan, selector, target->within, ROLE_WITHIN, false);
     if (target->whole_object) {
         selector->whole_object = intern(target->object->path);
@@ -51,8 +64,12 @@ static RegionPlan plan_region(const Job *job, CallgrindPlan *plan, const Target 
         add_members(arena, plan, all_threads ? &region_plan.counter : &region_plan.selector, target);
     add_role(arena, plan, &region_plan.selector, target->exclude, ROLE_EXCLUDE, !region_plan.selector.everything);
     add_role(arena, plan, &region_plan.selector, target->run_by_loader, ROLE_EXCLUDE, false);
-    if (all_threads)
+    selector_add_spans(arena, &plan->splitter, &region_plan.selector, &target->member_spans, &target->excluded_spans);
+    if (all_threads) {
         add_role(arena, plan, &region_plan.counter, target->exclude, ROLE_EXCLUDE, true);
+        region_plan.counter.excluded_set = region_plan.selector.excluded_set;
+        region_plan.counter.used_roles |= region_plan.selector.used_roles & ROLE_EXCLUDE;
+    }
     add_role(arena, plan, &region_plan.from, target->from, ROLE_MEMBER, false);
     add_role(arena, plan, &region_plan.to, target->to, ROLE_MEMBER, false);
     if (!plan->uses_markers && !plan->may_meet_markers)
@@ -116,7 +133,7 @@ static bool can_toggle(const Job *job, const CallgrindPlan *plan)
     const RegionPlan *region_plan = &plan->regions.items[0];
     const Target *target = region_plan->target;
     if (plan->regions.count > 1 || region_plan->selector.everything || region_plan->counts_calls ||
-        target->whole_object || target->functions.count != 1 || target->within.count || target->exclude.count)
+        target->whole_object || target->functions.count != 1 || target->within.count || target->exclude.count || plan->splitter.parts.sets.count)
         return false;
     if ((profile->events & EVENT_SYSCALLS) || profile->collect_atstart == NO || plan->macros || plan->follows_exec ||
         profile->start == START_NO || profile->start == START_AT_FUNCTION)
@@ -139,14 +156,15 @@ static void list_roles(const Job *job, CallgrindPlan *plan)
     append_entries(job->arena, &plan->roles, job->targets->start);
     EACH (target, job->targets->regions) {
         const Entries groups[] = {target->whole_object ? (Entries){0} : target->functions, target->within,
-                                  target->exclude, target->from, target->to};
+                                  target->exclude, target->from, target->to, target->member_spans.hosts, target->excluded_spans.hosts};
         for (size_t i = 0; i < COUNT_OF(groups); i++)
             append_entries(job->arena, &plan->roles, groups[i]);
     }
 }
 
 /* Nothing that excludes or dumps may be open while instrumentation is off, since a tail call would hide it from the
- * replay. Only the plain functions of a region with `within` need no trigger. */
+ * replay. Only the plain functions of a region with `within` need no trigger. A thread cannot be moved in the middle of a
+ * block, so the trigger for a part of a function is its host. */
 static void add_triggers(Arena *arena, CallgrindPlan *plan, const RegionPlan *region_plan)
 {
     const Target *target = region_plan->target;
@@ -154,7 +172,8 @@ static void add_triggers(Arena *arena, CallgrindPlan *plan, const RegionPlan *re
         PUSH(arena, plan->whole_triggers, (Object *)target->object);
     else if (!target->within.count || region_plan->dumps_before)
         append_entries(arena, &plan->triggers, target->functions);
-    const Entries groups[] = {target->within, target->exclude, target->from, target->to};
+    const Entries groups[] = {target->within, target->exclude, target->from, target->to,
+                              target->within.count ? (Entries){0} : target->member_spans.hosts, target->excluded_spans.hosts};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
         append_entries(arena, &plan->triggers, groups[i]);
 }
@@ -201,6 +220,11 @@ static const char *reason_to_begin_at_once(const Job *job, const CallgrindPlan *
     EACH (target, job->targets->regions)
         if (target->kind == REGION_PROGRAM)
             return "a region is the whole program";
+    size_t hosts = 0;
+    EACH (target, job->targets->regions)
+        hosts += (target->within.count ? 0 : target->member_spans.hosts.count) + target->excluded_spans.hosts.count;
+    if (hosts > MAX_HOST_TRIGGERS)
+        return "the regions are inlined into too many functions to watch";
     if (plan->macros & ~(unsigned)MACRO_DUMP)
         return "the program steers callgrind with its own macros";
     return obstacle_to_late_start(plan);
@@ -276,6 +300,14 @@ static bool should_follow_exec(const Job *job)
     return !job->program->executable;
 }
 
+static bool may_have_inlined_code(const Job *job, const CallgrindPlan *plan)
+{
+    EACH (object, job->program->objects)
+        if (!object_is_system(*object) && (*object)->has_debug_sections)
+            return true;
+    return plan->follows_exec;
+}
+
 static void plan_regions(const Job *job, CallgrindPlan *plan)
 {
     const Profile *profile = job->profile;
@@ -283,7 +315,7 @@ static void plan_regions(const Job *job, CallgrindPlan *plan)
     EACH (target, job->targets->regions) {
         RegionPlan region_plan = plan_region(job, plan, target);
         PUSH(job->arena, plan->regions, region_plan);
-        needs_contexts |= !region_plan.selector.everything || target->exclude.count;
+        needs_contexts |= !region_plan.selector.everything || target_excludes(target);
         plan->spans_threads |= region_plan.spans_threads;
         counts_calls |= region_plan.counts_calls;
         plan->takes_whole_dumps |= region_plan.selector.everything && !plan->uses_markers;
@@ -296,6 +328,8 @@ static void plan_regions(const Job *job, CallgrindPlan *plan)
     splitter->kept_depth = MAX(profile->stacks, 0);
     splitter->chain_depth = MAX(profile->entry_depth, splitter->depth);
     splitter->rename = demangled_name;
+    splitter->drops_addresses = !(profile->detail & DETAIL_INSTRUCTIONS);
+    plan->needs_addresses = !splitter->drops_addresses || splitter->parts.sets.count || may_have_inlined_code(job, plan);
     plan->toggles = can_toggle(job, plan);
 }
 

@@ -105,7 +105,7 @@ static const Described *describe(Converter *converter, uint32_t index)
                                                            &described->line)
                                        : "???";
     described->key = (FunctionKey){demangled_name(intern(symbol)), intern(file),
-                                   intern(function.object ? function.object->path : "???"), NULL, 0};
+                                   intern(function.object ? function.object->path : "???"), NULL, 0, NULL};
     return described;
 }
 
@@ -129,7 +129,7 @@ static Site site_of(Converter *converter, Costs *costs, uint32_t node)
             PUSH(&arena, chain, describe(converter, nodes[up].function)->key.name);
     }
     key.context = chain.count ? intern(join(&arena, chain, "'")) : NULL;
-    return (Site){key.file, 0, costs_add_function(costs, &key), (uint32_t)described->line};
+    return (Site){key.file, 0, costs_add_function(costs, &key), (uint32_t)described->line, NULL};
 }
 
 static void convert(Converter *converter, Tally *tally)

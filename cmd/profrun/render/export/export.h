@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     const char *name;
     unsigned keep;            /* what its views must hold, as for costs_load */
+    bool shows_inlined;       /* as frames, unless --by function is given */
     bool shows_caveats;       /* of the regions; otherwise they go to standard error */
     bool is_silent_on_stacks; /* it has stacks, and no place to say that they are inferred */
     bool shows_changes;       /* so `profrun diff` takes it too */

@@ -12,7 +12,7 @@ static void write_folded(const Export *export)
 {
     EACH (view, export->views) {
         SCRATCH(arena);
-        Stacks stacks = stacks_build(&arena, &view->summary, view->metric);
+        Stacks stacks = view_stacks(&arena, view);
         size_t *lengths = NEW(&arena, size_t, stacks.frames.count);
         Text path = {.arena = &arena};
         if (export->views.count > 1)
@@ -21,7 +21,7 @@ static void write_folded(const Export *export)
         for (uint32_t index = 0; (index = stacks_next(&stacks, index, true));) {
             const Frame *frame = &stacks.frames.items[index];
             path.length = lengths[frame->parent];
-            add_frame(&path, frame->name);
+            add_frame(&path, marked_name(&arena, frame->name, frame->is_inlined));
             lengths[index] = path.length;
             if (frame->self)
                 fprintf(export->out, "%s %lld\n", text_string(&path), (long long)frame->self);
@@ -29,4 +29,4 @@ static void write_folded(const Export *export)
     }
 }
 
-const ExportFormat folded_export = {"folded", .keep = KEEP_STACKS, .is_silent_on_stacks = true, .write = write_folded};
+const ExportFormat folded_export = {"folded", .keep = KEEP_STACKS, .shows_inlined = true, .is_silent_on_stacks = true, .write = write_folded};

@@ -6,14 +6,18 @@
 static json_t *sample_of(Arena *arena, const Stacks *stacks, uint32_t index, Table *names)
 {
     json_t *sample = json_array();
-    for (; index; index = stacks->frames.items[index].parent)
-        json_array_insert_new(sample, 0, json_integer(table_add(arena, names, &stacks->frames.items[index].name)));
+    for (; index; index = stacks->frames.items[index].parent) {
+        SCRATCH(scratch);
+        const Frame *frame = &stacks->frames.items[index];
+        Name name = frame->is_inlined ? intern(marked_name(&scratch, frame->name, true)) : frame->name;
+        json_array_insert_new(sample, 0, json_integer(table_add(arena, names, &name)));
+    }
     return sample;
 }
 
 static json_t *profile_of(Arena *arena, const View *view, Table *names)
 {
-    Stacks stacks = stacks_build(arena, &view->summary, view->metric);
+    Stacks stacks = view_stacks(arena, view);
     json_t *samples = json_array(), *weights = json_array();
     for (uint32_t index = 0; (index = stacks_next(&stacks, index, true));)
         if (stacks.frames.items[index].self > 0) {
@@ -44,5 +48,5 @@ static void write_speedscope(const Export *export)
     json_decref(file);
 }
 
-const ExportFormat speedscope_export = {"speedscope", .keep = KEEP_STACKS, .is_silent_on_stacks = true,
+const ExportFormat speedscope_export = {"speedscope", .keep = KEEP_STACKS, .shows_inlined = true, .is_silent_on_stacks = true,
                                         .write = write_speedscope};

@@ -26,6 +26,8 @@ static const char *color_of(Arena *arena, const FlameGraph *graph, uint32_t inde
     }
     Name name = graph->stacks.frames.items[index].name;
     unsigned hash = (unsigned)hash_bytes(name, strlen(name));
+    if (graph->stacks.frames.items[index].is_inlined)
+        return format(arena, "rgb(%u,%u,%u)", 130 + hash % 50, 205 + (hash >> 8) % 30, 195 + (hash >> 16) % 30);
     return format(arena, "rgb(%u,%u,%u)", 235 + hash % 20, 130 + (hash >> 8) % 90, 60 + (hash >> 16) % 50);
 }
 
@@ -33,7 +35,7 @@ static void draw_frame(FILE *out, const FlameGraph *graph, uint32_t index, doubl
 {
     SCRATCH(arena);
     const Frame *frame = &graph->stacks.frames.items[index];
-    const char *name = index ? frame->name : graph->view->region->name;
+    const char *name = index ? marked_name(&arena, frame->name, frame->is_inlined) : graph->view->region->name;
     double width = (double)frame->total * graph->scale;
     int y = bottom - ROW * (int)(frame->depth + 1);
     fprintf(out,
@@ -90,7 +92,7 @@ static void write_svg(const Export *export)
     VECTOR(FlameGraph) graphs = {0};
     int height = 0, top = 0;
     EACH (view, export->views) {
-        FlameGraph graph = {view, stacks_build(&arena, &view->summary, view->metric), .depth = 0};
+        FlameGraph graph = {view, view_stacks(&arena, view), .depth = 0};
         graph.changes = view_frame_changes(&arena, view, &graph.stacks);
         graph.scale = (WIDTH - 2 * MARGIN) / fmax((double)graph.stacks.frames.items[0].total, 1);
         for (uint32_t i = 0; i < graph.stacks.frames.count; i++)
@@ -112,5 +114,5 @@ static void write_svg(const Export *export)
     fputs("</svg>\n", export->out);
 }
 
-const ExportFormat svg_export = {"svg", .keep = KEEP_STACKS, .shows_caveats = true, .shows_changes = true,
+const ExportFormat svg_export = {"svg", .keep = KEEP_STACKS, .shows_inlined = true, .shows_caveats = true, .shows_changes = true,
                                  .write = write_svg};

@@ -45,7 +45,7 @@ void annotation_add(Annotation *annotation, Grid *grid, const View *view, const 
     if (for_people && call)
         text = format(arena, "%*s→ %s (%s)", (int)strspn(text, " "), "",
                       shortened(arena, printable(arena, call->callee, ""), MAX_CALLEE_COLUMNS),
-                      counted(arena, call->count, "call"));
+                      call->is_inlined ? "inlined" : counted(arena, call->count, "call"));
     size_t width = annotation->page.format->is_monospaced ? annotation->page.width : 0;
     text = width > 2 * (size_t)NUMBER_COLUMNS ? display_head(arena, printable(arena, text, ""), width - NUMBER_COLUMNS)
                                               : copy(arena, text);
@@ -53,7 +53,7 @@ void annotation_add(Annotation *annotation, Grid *grid, const View *view, const 
     if (for_people)
         return;
     grid_text(grid, call ? call->callee : "");
-    if (call)
+    if (call && !call->is_inlined)
         grid_count(grid, call->count);
     else
         grid_text(grid, "");
@@ -90,7 +90,7 @@ void annotate_source(Arena *arena, Annotation *annotation, const View *view, con
     Strings missing = {0};
     EACH (file, listing) {
         if (!chosen &&
-            percent_of((double)file->self, (double)view_count(view, view->costs.totals)) < annotation->threshold)
+            percent_of((double)MAX(file->self, file->as_own), (double)view_count(view, view->costs.totals)) < annotation->threshold)
             continue;
         listing_read_source(arena, view, annotation->source_maps, file);
         if (file->is_newer)

@@ -32,9 +32,44 @@ static void add_row(Grid *grid, Change cost, ChangeStatus status, Change calls, 
     grid_text(grid, name);
 }
 
-static void print_functions(Arena *arena, const RegionChange *region, const Page *page, size_t top)
+static void print_rows(Arena *arena, const Page *page, const Grid *grid, size_t count, size_t top)
 {
-    Grid grid = table_for(arena, region->event, "function");
+    if (grid->cells.count)
+        page_grid(page, grid);
+    if (count > top)
+        page_note(page, format(arena, "and %s more", with_commas(arena, (int64_t)(count - top))));
+}
+
+static void print_own_lines(Arena *arena, const RegionChange *region, const Page *page, size_t top)
+{
+    Grid grid = {.arena = arena};
+    bool leads_anywhere = false;
+    for (size_t i = 0; i < MIN(region->own_lines.count, top); i++)
+        leads_anywhere |= *region->own_lines.items[i].led_to != '\0';
+    grid_column(&grid, format(arena, "old %s", region->event), COLUMN_NUMBER);
+    grid_columns(&grid, "new,change,%", COLUMN_NUMBER);
+    grid_column(&grid, "your line", COLUMN_TEXT);
+    grid_columns(&grid, leads_anywhere ? "function,led to" : "function", COLUMN_NAME);
+    for (size_t i = 0; i < MIN(region->own_lines.count, top); i++) {
+        const OwnLineChange *line = &region->own_lines.items[i];
+        grid_count(&grid, line->cost.old);
+        grid_count(&grid, line->cost.new);
+        grid_delta(&grid, change_delta(line->cost));
+        grid_text(&grid, change_percent(arena, line->cost));
+        grid_text(&grid, own_place(arena, line->file, line->line));
+        grid_text(&grid, line->function);
+        if (leads_anywhere)
+            grid_text(&grid, line->led_to);
+    }
+    page_gap(page);
+    page_heading(page, format(arena, "%s: your own lines, with the library code under them", region->name));
+    print_rows(arena, page, &grid, region->own_lines.count, top);
+}
+
+static void print_functions(Arena *arena, const RegionChange *region, RowOptions rows, const Page *page, size_t top)
+{
+    static const char *const subjects[] = {"function", "file", "object", "source function", "function"};
+    Grid grid = table_for(arena, region->event, subjects[rows.grouping]);
     for (size_t i = 0; i < MIN(region->functions.count, top); i++) {
         const FunctionChange *function = &region->functions.items[i];
         add_row(&grid, function->self, function->status, function->calls, function->name);
@@ -45,13 +80,10 @@ static void print_functions(Arena *arena, const RegionChange *region, const Page
         }
     }
     page_gap(page);
-    page_heading(page, format(arena, "%s: self cost by function", region->name));
+    page_heading(page, format(arena, "%s: %s cost by %s", region->name, rows.is_inclusive ? "inclusive" : "self", subjects[rows.grouping]));
     EACH (note, region->notes)
         page_note(page, *note);
-    if (grid.cells.count)
-        page_grid(page, &grid);
-    if (region->functions.count > top)
-        page_note(page, format(arena, "and %s more", with_commas(arena, (int64_t)(region->functions.count - top))));
+    print_rows(arena, page, &grid, region->functions.count, top);
 }
 
 static void print_results(Arena *arena, const Comparison *comparison, const Page *page)
@@ -90,9 +122,13 @@ void changes_print(const Page *page, const Comparison *comparison, size_t top)
         any_compared |= !region->is_empty;
     }
     page_grid(page, &grid);
-    EACH (region, comparison->regions)
-        if (region->functions.count || region->notes.count)
-            print_functions(&arena, region, page, top);
+    bool is_by_own = comparison->rows.grouping == BY_OWN;
+    EACH (region, comparison->regions) {
+        if (region->own_lines.count && (is_by_own || !comparison->has_grouping))
+            print_own_lines(&arena, region, page, top);
+        if ((region->functions.count || region->notes.count) && !(is_by_own && region->compares_own_lines))
+            print_functions(&arena, region, comparison->rows, page, top);
+    }
     EACH (region, comparison->regions)
         if (region->is_empty)
             page_note(page, format(&arena, "region '%s' measured nothing on either side, so it was not compared",

@@ -27,6 +27,17 @@ static void add_item_columns(Report *report, const View *view)
 }
 
 /* The first region sets the columns, so a later one may lack a metric. */
+static void add_metric(Grid *grid, const View *view, const char *name, const Count *counts)
+{
+    SCRATCH(scratch);
+    Error ignored;
+    const Metric *metric = metric_find(&scratch, view->metrics, name, &ignored);
+    if (metric)
+        grid_metric(grid, metric, counts, view->costs.events.count);
+    else
+        grid_text(grid, "");
+}
+
 static void add_item(Report *report, const View *view, const Item *item)
 {
     Grid *grid = &report->rows;
@@ -34,18 +45,33 @@ static void add_item(Report *report, const View *view, const Item *item)
     grid_text(grid, item->name);
     grid_text(grid, item->file);
     grid_text(grid, item->object);
-    grid_count(grid, item->calls);
+    grid_calls(grid, item->is_real ? item->calls : UNKNOWN_CALLS);
     EACH (name, report->row_metrics) {
-        SCRATCH(scratch);
-        Error ignored;
-        const Metric *metric = metric_find(&scratch, view->metrics, *name, &ignored);
-        if (metric) {
-            grid_metric(grid, metric, item->self, view->costs.events.count);
-            grid_metric(grid, metric, item->inclusive, view->costs.events.count);
-        } else {
-            grid_text(grid, "");
-            grid_text(grid, "");
+        add_metric(grid, view, *name, item->self);
+        add_metric(grid, view, *name, item->inclusive);
+    }
+}
+
+static void add_own_lines(Report *report, const View *view)
+{
+    SCRATCH(scratch);
+    Grid *grid = &report->rows;
+    size_t left_out;
+    OwnRanking ranking = report_own_ranking(&scratch, report, view, &left_out);
+    if (grid->columns.count == 0) {
+        grid_columns(grid, "region,file,line,function", COLUMN_TEXT);
+        EACH (metric, view->metrics) {
+            PUSH(grid->arena, report->row_metrics, metric->name);
+            grid_column(grid, metric->name, COLUMN_NUMBER);
         }
+    }
+    EACH (line, ranking) {
+        grid_text(grid, intern(view->region->name));
+        grid_text(grid, (*line)->file);
+        grid_count(grid, (int64_t)(*line)->line);
+        grid_text(grid, (*line)->function);
+        EACH (name, report->row_metrics)
+            add_metric(grid, view, *name, (*line)->cost);
     }
 }
 
@@ -53,7 +79,7 @@ static void add_items(Report *report, const View *view)
 {
     SCRATCH(scratch);
     size_t left_out;
-    Ranking ranking = report_ranking(&scratch, report, view, &left_out);
+    Ranking ranking = report_ranking(&scratch, report, view, report_rows(report, view), &left_out);
     if (report->rows.columns.count == 0)
         add_item_columns(report, view);
     EACH (item, ranking)
@@ -78,7 +104,9 @@ static void add_relations(Report *report, const View *view)
 static void add_region(const Page *page, Report *report, const View *view)
 {
     (void)page;
-    if (report_is_flat(report))
+    if (report->grouping == BY_OWN)
+        add_own_lines(report, view);
+    else if (report_is_flat(report))
         add_items(report, view);
     else
         add_relations(report, view);
@@ -117,7 +145,13 @@ static void print_comparison(const Page *page, const Comparison *comparison, siz
     grid_columns(&grid, "old,new,delta,old calls,new calls,delta calls", COLUMN_NUMBER);
     EACH (region, comparison->regions) {
         add_change(&grid, region, "", "", region->status, region->total, region->calls);
-        for (size_t i = 0; i < MIN(region->functions.count, top); i++) {
+        bool is_by_own = comparison->rows.grouping == BY_OWN;
+        for (size_t i = 0; is_by_own && i < MIN(region->own_lines.count, top); i++) {
+            const OwnLineChange *line = &region->own_lines.items[i];
+            add_change(&grid, region, line->function, format(&arena, "%s:%lld", line->file, (long long)line->line),
+                       CHANGE_CHANGED, line->cost, no_calls);
+        }
+        for (size_t i = 0; !is_by_own && i < MIN(region->functions.count, top); i++) {
             const FunctionChange *function = &region->functions.items[i];
             add_change(&grid, region, function->name, "", function->status, function->self,
                        region->compares_calls ? function->calls : no_calls);

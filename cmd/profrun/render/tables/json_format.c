@@ -1,8 +1,12 @@
 #include "render/tables/json_format.h"
 
 #include "store/record_json.h"
+#include "store/json_fields.h"
 
 enum { REPORT_FORMAT = 1, DIFF_FORMAT = 1 };
+
+/* By Grouping. */
+static const char *const item_keys[] = {"functions", "source_files", "objects", "source_functions", "functions"};
 
 static json_t *cell_json(const Column *column, const Cell *cell)
 {
@@ -46,22 +50,41 @@ static json_t *derived_json(const View *view, const Count *counts)
 static json_t *item_json(const View *view, const Item *item)
 {
     const Events *events = &view->costs.events;
-    return json_pack("{s:o, s:o?, s:o?, s:I, s:o, s:o, s:o*, s:o*}", "name", json_text(item->name), "file",
+    return json_pack("{s:o, s:o?, s:o?, s:I, s:o, s:o, s:o*, s:o*, s:o*}", "name", json_text(item->name), "file",
                      item->file ? json_text(item->file) : NULL, "object", item->object ? json_text(item->object) : NULL,
                      "calls", (json_int_t)item->calls, "self", counts_json(events, item->self), "inclusive",
                      counts_json(events, item->inclusive), "derived", derived_json(view, item->self),
-                     "inclusive_is_upper_bound", item->is_upper_bound ? json_true() : NULL);
+                     "inclusive_is_upper_bound", json_true_if(item->is_upper_bound), "inlined", json_true_if(item->has_copies));
 }
 
-static json_t *items_json(const Report *report, const View *view)
+static json_t *items_json(const Report *report, const View *view, const Summary *summary)
 {
     SCRATCH(arena);
     size_t left_out;
-    Ranking ranking = report_ranking(&arena, report, view, &left_out);
+    Ranking ranking = report_ranking(&arena, report, view, summary, &left_out);
     json_t *items = json_array();
     EACH (item, ranking)
         json_array_append_new(items, item_json(view, *item));
     return items;
+}
+
+static json_t *own_lines_json(const Report *report, const View *view)
+{
+    SCRATCH(arena);
+    size_t left_out;
+    OwnRanking ranking = report_own_ranking(&arena, report, view, &left_out);
+    json_t *lines = json_array();
+    EACH (item, ranking) {
+        const OwnLine *line = *item;
+        json_t *led_to = json_object();
+        EACH (called, line->led_to.functions)
+            json_put(led_to, called->function, json_integer(called->calls));
+        json_array_append_new(lines, json_pack("{s:o, s:I, s:o, s:o, s:o*, s:o}", "file", json_text(line->file), "line",
+                                               (json_int_t)line->line, "function", json_text(line->function), "cost",
+                                               counts_json(&view->costs.events, line->cost), "derived",
+                                               derived_json(view, line->cost), "led_to", led_to));
+    }
+    return lines;
 }
 
 /* NULL with no pattern. */
@@ -70,15 +93,15 @@ static json_t *relations_json(const View *view, const Pattern *pattern, bool to_
     if (!pattern)
         return NULL;
     SCRATCH(arena);
-    const Item *items = view->summary.items.items;
+    const Item *items = view->relations->items.items;
     Calls calls = report_calls(&arena, view, pattern, to_them);
     json_t *list = json_array();
     EACH (call, calls) {
         const Edge *edge = *call;
         json_array_append_new(list,
-                              json_pack("{s:o, s:o, s:I, s:o}", "caller", json_text(items[edge->caller].name), "callee",
+                              json_pack("{s:o, s:o, s:I, s:o, s:o*}", "caller", json_text(items[edge->caller].name), "callee",
                                         json_text(items[edge->callee].name), "calls", (json_int_t)edge->count,
-                                        "inclusive", counts_json(&view->costs.events, edge->inclusive)));
+                                        "inclusive", counts_json(&view->costs.events, edge->inclusive), "inlined", json_true_if(edge->is_inlined)));
     }
     return list;
 }
@@ -86,14 +109,14 @@ static json_t *relations_json(const View *view, const Pattern *pattern, bool to_
 static json_t *tree_json(const Report *report, const View *view)
 {
     SCRATCH(arena);
-    Stacks stacks = stacks_build(&arena, &view->summary, view->metric);
+    Stacks stacks = view_stacks(&arena, view);
     Frames frames = report_tree(&arena, report, &stacks);
     json_t *list = json_array();
     EACH (item, frames) {
         const Frame *frame = *item;
-        json_array_append_new(list, json_pack("{s:o, s:i, s:I, s:I}", "name", json_text(frame->name), "depth",
+        json_array_append_new(list, json_pack("{s:o, s:i, s:I, s:I, s:o*}", "name", json_text(frame->name), "depth",
                                               (int)frame->depth - 1, "self", (json_int_t)frame->self, "inclusive",
-                                              (json_int_t)frame->total));
+                                              (json_int_t)frame->total, "inlined", json_true_if(frame->is_inlined)));
     }
     return json_pack("{s:b, s:o, s:o}", "inferred", stacks.is_inferred, "event", json_text(view->metric->name),
                      "frames", list);
@@ -102,10 +125,11 @@ static json_t *tree_json(const Report *report, const View *view)
 static void add_region(const Page *page, Report *report, const View *view)
 {
     (void)page;
-    static const char *const item_keys[] = {"functions", "source_files", "objects"};
     json_t *region = region_to_json(view->region);
     json_put(region, "derived", derived_json(view, view->costs.totals));
-    json_put(region, item_keys[report->grouping], items_json(report, view));
+    json_put(region, item_keys[report->grouping], items_json(report, view, report_rows(report, view)));
+    json_put(region, "functions", report->grouping == BY_SOURCE ? items_json(report, view, &view->summary) : NULL);
+    json_put(region, "own_lines", report->grouping == BY_OWN ? own_lines_json(report, view) : NULL);
     json_put(region, "callers", relations_json(view, report->callers_of, true));
     json_put(region, "callees", relations_json(view, report->callees_of, false));
     json_put(region, "tree", report->shows_tree ? tree_json(report, view) : NULL);
@@ -137,16 +161,28 @@ static json_t *calls_change_json(Change calls)
     return json_pack("{s:o, s:o, s:n}", "old", calls_json(calls.old), "new", calls_json(calls.new), "delta");
 }
 
-static json_t *function_json(const RegionChange *region, const FunctionChange *function)
+static json_t *function_json(const RegionChange *region, const FunctionChange *function, const char *cost_key)
 {
     json_t *lines = json_array();
     EACH (line, function->lines)
         json_array_append_new(lines, json_pack("{s:o, s:I, s:o}", "file", json_text(line->file), "line",
                                                (json_int_t)line->line, "self", change_json(line->self)));
     return json_pack("{s:o, s:o, s:s, s:o, s:o*, s:o}", "name", json_text(function->name), "file",
-                     json_text(function->file), "status", change_status_names[function->status], "self",
+                     json_text(function->file), "status", change_status_names[function->status], cost_key,
                      change_json(function->self), "calls", region->compares_calls ? change_json(function->calls) : NULL,
                      "lines", lines);
+}
+
+static json_t *own_changes_json(const RegionChange *region, size_t top)
+{
+    json_t *lines = region->compares_own_lines ? json_array() : NULL;
+    for (size_t i = 0; i < MIN(region->own_lines.count, top); i++) {
+        const OwnLineChange *line = &region->own_lines.items[i];
+        json_array_append_new(lines, json_pack("{s:o, s:I, s:o, s:o, s:o}", "file", json_text(line->file), "line",
+                                               (json_int_t)line->line, "function", json_text(line->function), "cost",
+                                               change_json(line->cost), "led_to", json_text(line->led_to)));
+    }
+    return lines;
 }
 
 static void print_comparison(const Page *page, const Comparison *comparison, size_t top)
@@ -156,13 +192,13 @@ static void print_comparison(const Page *page, const Comparison *comparison, siz
     EACH (region, comparison->regions) {
         json_t *functions = json_array();
         for (size_t i = 0; i < MIN(region->functions.count, top); i++)
-            json_array_append_new(functions, function_json(region, &region->functions.items[i]));
+            json_array_append_new(functions, function_json(region, &region->functions.items[i], comparison->rows.is_inclusive ? "inclusive" : "self"));
         json_object_update_new(json_child(regions, region->name),
-                               json_pack("{s:o*, s:s, s:o, s:o, s:o, s:o, s:o}", "empty",
+                               json_pack("{s:o*, s:s, s:o, s:o, s:o, s:o, s:o, s:o*}", "empty",
                                          json_true_if(region->is_empty), "status", change_status_names[region->status],
                                          "event", json_text(region->event), "total", change_json(region->total),
                                          "calls", calls_change_json(region->calls), "notes", json_texts(region->notes),
-                                         "functions", functions));
+                                         item_keys[comparison->rows.grouping], functions, "own_lines", own_changes_json(region, top)));
     }
     EACH (result, comparison->results)
         json_array_append_new(limits, json_pack("{s:o, s:o, s:o, s:s, s:o}", "region", json_text(result->region),

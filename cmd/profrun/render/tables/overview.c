@@ -33,6 +33,10 @@ static Strings details_of(Arena *arena, const RegionRecord *region, const char *
                     with_commas(arena, repeat->runs), with_commas(arena, repeat->min), with_commas(arena, repeat->max),
                     repeat->percent, repeat->varying.count ? "; these vary: " : "",
                     join_some(arena, repeat->varying, 5)));
+    if (describe_copies(arena, region))
+        PUSH(arena, details, describe_copies(arena, region));
+    if (region->estimated && !region->is_upper_bound && (region->in_copies[0] || region->calls == UNKNOWN_CALLS))
+        PUSH(arena, details, "the total is exact, but callees that also run outside the region are shared out by proportion");
     if (region->accuracy)
         PUSH(arena, details, region->accuracy);
     if (region->inner_calls_are_bounds)
@@ -40,7 +44,50 @@ static Strings details_of(Arena *arena, const RegionRecord *region, const char *
     return details;
 }
 
-static void print_region(Arena *arena, const RegionRecord *region, const Costs *costs, const Page *page)
+/* A function, and the line where most of its cost is. */
+typedef struct {
+    Name name, file;
+    Count cost;
+    const OwnLine *line; /* or NULL */
+} Leader;
+typedef VECTOR(Leader) Leaders;
+
+static int compare_leaders(const void *a_pointer, const void *b_pointer)
+{
+    const Leader *a = a_pointer, *b = b_pointer;
+    return a->cost != b->cost ? ORDER(b->cost, a->cost) : strcmp(a->name, b->name);
+}
+
+/* Empty for a region that is all library code: the line that called it would say nothing. */
+static Leaders own_leaders(Arena *arena, const Costs *costs, OwnOptions options)
+{
+    options.trusted = COUNTS_NONE;
+    OwnLines own = own_lines_of(arena, costs, options);
+    Table sums = {.key_size = 2 * sizeof(Name), .row_size = sizeof(Leader)};
+    EACH (line, own.lines) {
+        if (equal(line->file, "???"))
+            continue;
+        Leader *sum = table_put(arena, &sums, (const Name[]){line->function, line->function_file});
+        sum->cost = count_sum(sum->cost, line->cost[0]);
+        sum->line = sum->line && sum->line->cost[0] >= line->cost[0] ? sum->line : line;
+    }
+    return (Leaders){(Leader *)(void *)sums.rows, own.has_own_cost ? sums.count : 0, 0};
+}
+
+static Leaders leaders_of(Arena *arena, const Costs *costs, OwnOptions options)
+{
+    Leaders leaders = costs->has_frames ? own_leaders(arena, costs, options) : (Leaders){0};
+    if (leaders.count == 0) {
+        Summary summary = summarise(arena, costs, BY_FUNCTION);
+        leaders = (Leaders){0};
+        EACH (item, summary.items)
+            PUSH(arena, leaders, (Leader){item->name, item->file, item->self[0], NULL});
+    }
+    SORT(leaders, compare_leaders);
+    return leaders;
+}
+
+static void print_region(Arena *arena, const Record *record, const RegionRecord *region, const Costs *costs, const Page *page)
 {
     FILE *out = page->out;
     Strings totals = {0}, details = details_of(arena, region, costs->events.names[0]);
@@ -48,12 +95,14 @@ static void print_region(Arena *arena, const RegionRecord *region, const Costs *
         PUSH(arena, totals, format(arena, "%s %s", with_commas(arena, costs->totals[i]), costs->events.names[i]));
     fprintf(out, "%s: %s\n", styled(arena, page, BOLD, region->name),
             printable(arena, with_calls(arena, region, join(arena, totals, ", ")), ""));
-    Summary summary = summarise(arena, costs, BY_FUNCTION);
-    Ranking ranking = summary_by_self(arena, &summary, 0);
-    for (size_t i = 0; i < MIN(ranking.count, TOP_FUNCTIONS) && ranking.items[i]->self[0] > 0; i++) {
-        const char *name = printable(arena, ranking.items[i]->name, "");
-        fprintf(out, "  %5.1f%%  %s\n", percent_of((double)ranking.items[i]->self[0], (double)costs->totals[0]),
-                shortened(arena, name, page->width > 30 ? page->width - 10 : 150));
+    Leaders leaders = leaders_of(arena, costs, record_own_options(record, region, (NameFilter){0}));
+    for (size_t i = 0; i < MIN(leaders.count, TOP_FUNCTIONS) && leaders.items[i].cost > 0; i++) {
+        const Leader *leader = &leaders.items[i];
+        const OwnLine *line = leader->line;
+        const char *place = line ? format(arena, ", most at %s", printable(arena, own_place(arena, line->file, (int64_t)line->line), "")) : "";
+        size_t room = page->width > 30 ? page->width - 10 : 150;
+        fprintf(out, "  %5.1f%%  %s%s\n", percent_of((double)leader->cost, (double)costs->totals[0]),
+                shortened(arena, printable(arena, leader->name, ""), room - MIN(room / 2, strlen(place))), place);
     }
     EACH (detail, details)
         fprintf(out, "  %s\n", abridged(arena, printable(arena, *detail, "")));
@@ -70,9 +119,9 @@ bool overview_print_text(const Page *page, const StoredRun *run, Error *error)
     EACH (region, run->record.regions) {
         SCRATCH(arena);
         Costs costs = {0};
-        bool ok = stored_run_load(run, region, 0, &costs, error);
+        bool ok = stored_run_load(run, region, KEEP_LINES, &costs, error);
         if (ok)
-            print_region(&arena, region, &costs, page);
+            print_region(&arena, &run->record, region, &costs, page);
         costs_release(&costs);
         if (!ok)
             return false;

@@ -11,23 +11,25 @@ static void add_calls(Grid *grid, const View *view, const Pattern *pattern, bool
         Count cost = view_count(view, edge->inclusive);
         grid_count(grid, cost);
         grid_percent(grid, percent_of((double)cost, (double)view_count(view, view->costs.totals)));
-        grid_count(grid, edge->count);
-        grid_text(grid, view->summary.items.items[edge->caller].name);
-        grid_text(grid, view->summary.items.items[edge->callee].name);
+        const Item *caller = AT(view->relations->items, edge->caller), *callee = AT(view->relations->items, edge->callee);
+        grid_calls(grid, edge->is_inlined ? UNKNOWN_CALLS : edge->count);
+        grid_text(grid, marked_name(grid->arena, caller->name, !caller->is_real));
+        grid_text(grid, marked_name(grid->arena, callee->name, edge->is_inlined));
     }
 }
 
 static const char *indented_name(Arena *arena, const Frame *frame)
 {
     uint32_t depth = frame->depth - 1;
-    return depth < MAX_INDENT ? format(arena, "%*s%s", (int)depth, "", frame->name)
-                              : format(arena, "%*s[%u] %s", MAX_INDENT, "", depth, frame->name);
+    const char *name = marked_name(arena, frame->name, frame->is_inlined);
+    return depth < MAX_INDENT ? format(arena, "%*s%s", (int)depth, "", name)
+                              : format(arena, "%*s[%u] %s", MAX_INDENT, "", depth, name);
 }
 
 static void add_tree(Grid *grid, const Report *report, const View *view, bool indents)
 {
     SCRATCH(scratch);
-    Stacks stacks = stacks_build(&scratch, &view->summary, view->metric);
+    Stacks stacks = view_stacks(&scratch, view);
     Frames frames = report_tree(&scratch, report, &stacks);
     EACH (item, frames) {
         const Frame *frame = *item;
@@ -36,7 +38,7 @@ static void add_tree(Grid *grid, const Report *report, const View *view, bool in
         grid_count(grid, frame->self);
         if (!indents)
             grid_count(grid, frame->depth - 1);
-        grid_text(grid, indents ? indented_name(grid->arena, frame) : frame->name);
+        grid_text(grid, indents ? indented_name(grid->arena, frame) : marked_name(grid->arena, frame->name, frame->is_inlined));
     }
 }
 

@@ -12,7 +12,7 @@ static bool has_match(const View *view, const Pattern *pattern)
     SCRATCH(arena);
     size_t count = 0;
     if (pattern)
-        view_matches(&arena, view, pattern, &count);
+        summary_matches(&arena, view->relations, pattern, &count);
     return count > 0;
 }
 
@@ -29,13 +29,12 @@ static double sort_value(const Report *report, const View *view, const Item *ite
         return (double)item->calls;
     double value = metric_value(report->sort_metric, report->sort == SORT_SELF ? item->self : item->inclusive, events);
     if (report->sort == SORT_PER_CALL)
-        return item->calls ? value / (double)item->calls : 0;
+        return item->calls && !item->has_copies ? value / (double)item->calls : 0;
     return report->sort == SORT_NAME ? 0 : value;
 }
 
-Ranking report_ranking(Arena *arena, const Report *report, const View *view, size_t *left_out)
+Ranking report_ranking(Arena *arena, const Report *report, const View *view, const Summary *summary, size_t *left_out)
 {
-    const Summary *summary = &view->summary;
     double *values = NEW(arena, double, summary->items.count);
     for (size_t i = 0; i < summary->items.count; i++)
         values[i] = sort_value(report, view, &summary->items.items[i]);
@@ -52,6 +51,41 @@ Ranking report_ranking(Arena *arena, const Report *report, const View *view, siz
     return ranking;
 }
 
+const Summary *report_rows(const Report *report, const View *view)
+{
+    return report->grouping == BY_SOURCE ? view->relations : &view->summary;
+}
+
+typedef struct {
+    const Report *report;
+    size_t events;
+} OwnOrder;
+
+static int compare_own_lines(const void *a_pointer, const void *b_pointer, void *order_pointer)
+{
+    const OwnLine *a = *(const OwnLine *const *)a_pointer, *b = *(const OwnLine *const *)b_pointer;
+    const OwnOrder *by = order_pointer;
+    const Metric *metric = by->report->sort_metric;
+    int order = by->report->sort == SORT_NAME ? 0 : ORDER(metric_value(metric, b->cost, by->events), metric_value(metric, a->cost, by->events));
+    order = order ? order : strcmp(a->file, b->file);
+    order = order ? order : ORDER(a->line, b->line);
+    return order ? order : strcmp(a->function, b->function);
+}
+
+OwnRanking report_own_ranking(Arena *arena, const Report *report, const View *view, size_t *left_out)
+{
+    OwnRanking ranking = {0};
+    double total = (double)view_count(view, view->costs.totals);
+    EACH (line, view->own.lines)
+        if (fabs(percent_of((double)view_count(view, line->cost), total)) >= report->threshold)
+            PUSH(arena, ranking, line);
+    if (ranking.count)
+        qsort_r(ranking.items, ranking.count, sizeof *ranking.items, compare_own_lines, &(OwnOrder){report, view->costs.events.count});
+    ranking.count = report->top ? MIN(ranking.count, (size_t)report->top) : ranking.count;
+    *left_out = view->own.lines.count - ranking.count;
+    return ranking;
+}
+
 static int compare_calls(const void *a_pointer, const void *b_pointer, void *view)
 {
     const Edge *a = *(const Edge *const *)a_pointer, *b = *(const Edge *const *)b_pointer;
@@ -62,9 +96,9 @@ static int compare_calls(const void *a_pointer, const void *b_pointer, void *vie
 Calls report_calls(Arena *arena, const View *view, const Pattern *pattern, bool to_them)
 {
     size_t count;
-    const bool *chosen = view_matches(arena, view, pattern, &count);
+    const bool *chosen = summary_matches(arena, view->relations, pattern, &count);
     Calls calls = {0};
-    EACH (edge, view->summary.edges)
+    EACH (edge, view->relations->edges)
         if (chosen[to_them ? edge->callee : edge->caller])
             PUSH(arena, calls, edge);
     if (calls.count)

@@ -26,7 +26,12 @@ bool report_is_flat(const Report *report);
 /* Whether the region has the function that the report asks about, if it asks about one. */
 bool report_applies(const Report *report, const View *view);
 /* `left_out` gets the number of items that the threshold and `top` have dropped. */
-Ranking report_ranking(Arena *arena, const Report *report, const View *view, size_t *left_out);
+Ranking report_ranking(Arena *arena, const Report *report, const View *view, const Summary *summary, size_t *left_out);
+/* The summary whose items are its rows. */
+const Summary *report_rows(const Report *report, const View *view);
+/* The same as report_ranking, for `--by own`. */
+typedef VECTOR(const OwnLine *) OwnRanking;
+OwnRanking report_own_ranking(Arena *arena, const Report *report, const View *view, size_t *left_out);
 
 /* The calls to, or else from, the functions that a name means, by falling cost. */
 typedef VECTOR(const Edge *) Calls;

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "render/tables/relations.h"
+#include "render/tables/own_table.h"
 
 typedef VECTOR(const Metric *) Extras;
 
@@ -36,22 +37,22 @@ static void add_row(Grid *grid, const View *view, const Item *item, Extras extra
     Cell *cell = &grid->cells.items[grid->cells.count - 1];
     cell->shown = item->is_upper_bound ? format(grid->arena, "≤%s", cell->shown) : cell->shown;
     grid_percent(grid, percent_of((double)inclusive, total));
-    grid_count(grid, item->calls);
-    if (item->calls)
+    grid_calls(grid, item->is_real ? item->calls : UNKNOWN_CALLS);
+    if (item->calls && !item->has_copies)
         grid_count(grid, llround((double)inclusive / (double)item->calls));
     else
         grid_text(grid, "");
     EACH (metric, extras)
         grid_metric(grid, *metric, item->self, view->costs.events.count);
-    grid_text(grid, item->name);
+    grid_text(grid, item->is_real && item->has_copies ? format(grid->arena, "%s [also inlined]", item->name) : marked_name(grid->arena, item->name, item->has_copies));
 }
 
 static void add_table(Grid *grid, const Page *page, const Report *report, const View *view, Ranking ranking)
 {
-    static const char *const subjects[] = {"function", "file", "object"};
+    static const char *const subjects[] = {"function", "file", "object", "function"};
     const char *const titles[] = {
         format(grid->arena, "self %s", view->metric->name), "%", "inclusive", "%", "calls", "per call"};
-    bool shows_place = report->grouping == BY_FUNCTION && (page->width == 0 || page->width >= 110);
+    bool shows_place = (report->grouping == BY_FUNCTION || report->grouping == BY_SOURCE) && (page->width == 0 || page->width >= 110);
     Extras extras = extra_metrics(grid->arena, page, report, view);
     for (size_t i = 0; i < COUNT_OF(titles); i++)
         grid_column(grid, titles[i], COLUMN_NUMBER);
@@ -89,8 +90,10 @@ void report_page_print(const Page *page, Report *report, const View *view)
     SCRATCH(arena);
     Grid grid = {.arena = &arena};
     size_t left_out = 0;
-    if (report_is_flat(report))
-        add_table(&grid, page, report, view, report_ranking(&arena, report, view, &left_out));
+    if (report->grouping == BY_OWN)
+        grid = own_table(&arena, report, view, &left_out);
+    else if (report_is_flat(report))
+        add_table(&grid, page, report, view, report_ranking(&arena, report, view, report_rows(report, view), &left_out));
     else
         grid = relations_grid(&arena, report, view, page->format->is_monospaced);
 
@@ -99,6 +102,10 @@ void report_page_print(const Page *page, Report *report, const View *view)
     Strings caveats = region_caveats(&arena, view->region);
     if (report->shows_tree && view->costs.stack_depth == 0)
         PUSH(&arena, caveats, inferred_stacks_note);
+    if (describe_copies(&arena, view->region))
+        PUSH(&arena, caveats, describe_copies(&arena, view->region));
+    if (own_table_caveat(view))
+        PUSH(&arena, caveats, own_table_caveat(view));
     EACH (caveat, caveats)
         page_note(page, *caveat);
     if (grid.cells.count)

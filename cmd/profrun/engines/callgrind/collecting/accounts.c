@@ -278,6 +278,8 @@ static bool add_region(Collector *collector, RegionAccount *region, MeasuredRegi
         measured.tally.calls = marker_calls;
     else if (region->plan->target->kind == REGION_PROGRAM)
         measured.tally.calls = has_cost(&measured.tally);
+    else if (region->keys->lines.count)
+        measured.tally.calls = UNKNOWN_CALLS;
     if (!has_cost(&measured.tally) && !measured.why_empty && (region->marker < 0 || measured.tally.calls == 0))
         measured.why_empty = why_empty(collector, region);
     /* callgrind counts calls even while collection is off. */

@@ -13,7 +13,7 @@ typedef VECTOR(Visit) Visits;
 
 static inline bool visits_are_calls(const RegionPlan *plan)
 {
-    return !plan->target->within.count && !plan->target->exclude.count;
+    return !plan->target->within.count && !target_excludes(plan->target);
 }
 
 /* One region, on one thread. */

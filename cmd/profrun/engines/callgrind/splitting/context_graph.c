@@ -1,9 +1,24 @@
 #include "engines/callgrind/splitting/context_graph.h"
 
+#include "symbols/demangle.h"
+
+typedef struct {
+    uint64_t host;
+    Name label;
+} PartKey;
+
+typedef struct {
+    PartKey key;
+    Count self[];
+} PartRow;
+
 static bool begin(void *self, const Header *header, Error *error)
 {
     (void)error;
-    ((ContextGraph *)self)->header = *header;
+    ContextGraph *graph = self;
+    graph->header = *header;
+    if (graph->parts.count == 0)
+        graph->parts = (Table){.key_size = sizeof(PartKey), .row_size = sizeof(PartRow) + header->events.count * sizeof(Count)};
     return true;
 }
 
@@ -20,7 +35,8 @@ static void read_chain(ContextGraph *graph, Context *context, const char *chain)
         context->chain_length++;
         if (caller == context->name && !context->own_distance)
             context->own_distance = context->chain_length;
-        if (has_role(graph->splitter, caller)) {
+        /* Which names have parts is known only at the end. */
+        if (graph->splitter->parts.sets.count || has_role(graph->splitter, caller)) {
             PUSH(&graph->arena, graph->marks, caller);
             context->mark_count++;
         }
@@ -55,17 +71,37 @@ static uint32_t place_context(void *self, uint32_t name, Name file, Name object)
     return name;
 }
 
+static Name label_of(const ContextGraph *graph, const Site *site)
+{
+    return parts_label(&graph->splitter->parts, graph->contexts.items[site->function].object, site->address);
+}
+
+uint32_t context_at(const ContextGraph *graph, const Site *site)
+{
+    Name label = graph->parts.count ? label_of(graph, site) : NULL;
+    uint32_t part = label ? table_find(&graph->parts, &(PartKey){site->function, label}) : NO_ROW;
+    return part == NO_ROW ? site->function : graph->first_part + part;
+}
+
+static PartRow *part_at(ContextGraph *graph, const Site *site)
+{
+    Name label = label_of(graph, site);
+    return label ? table_put(&graph->arena, &graph->parts, &(PartKey){site->function, label}) : NULL;
+}
+
 static void add_cost(void *self, const Site *site, const Count *cost)
 {
     ContextGraph *graph = self;
     size_t events = graph->header.events.count;
-    counts_add(graph->self.items + site->function * events, cost, events);
+    PartRow *part = part_at(graph, site);
+    counts_add(part ? part->self : graph->self.items + site->function * events, cost, events);
 }
 
 static void add_arc(void *self, const CallKey *key, Count count, const Count *inclusive)
 {
     ContextGraph *graph = self;
-    PUSH(&graph->arena, graph->arcs, (Arc){key->site.function, key->callee, count, key->target_line, false});
+    const PartRow *part = part_at(graph, &key->site);
+    PUSH(&graph->arena, graph->arcs, (Arc){key->site.function, key->callee, count, key->target_line, false, part ? part->key.label : NULL});
     for (size_t i = 0; i < graph->header.events.count; i++)
         PUSH(&graph->arena, graph->inclusive, inclusive[i]);
 }
@@ -94,7 +130,8 @@ static void find_roots(ContextGraph *graph)
     bool *is_called = NEW(&graph->arena, bool, graph->contexts.count);
     for (size_t i = 0; i < graph->arcs.count; i++) {
         const Arc *arc = &graph->arcs.items[i];
-        is_called[arc->callee] |= arc->callee != arc->caller;
+        const Context *caller = &graph->contexts.items[arc->caller];
+        is_called[arc->callee] |= arc->callee != (caller->part ? caller->host : arc->caller);
         for (size_t event = 0; event < events; event++) {
             graph->uncalled[arc->caller * events + event] += graph_inclusive(graph, i)[event];
             graph->uncalled[arc->callee * events + event] -= graph_inclusive(graph, i)[event];
@@ -102,7 +139,7 @@ static void find_roots(ContextGraph *graph)
     }
     for (size_t i = 0; i < graph->contexts.count; i++) {
         Context *context = &graph->contexts.items[i];
-        context->is_root = !is_called[i] || (context->chain_length == 0 && graph->uncalled[i * events] > 0);
+        context->is_root = !is_called[i] || (context->chain_length == 0 && !context->part && graph->uncalled[i * events] > 0);
     }
 }
 
@@ -122,14 +159,48 @@ static void find_loops(ContextGraph *graph)
         graph->contexts.items[arc->callee].is_loop &= arc->is_loop;
 }
 
+/* callgrind takes a jump to the function's start, or to its cold half, for a call, which lasts until the function
+ * returns. What runs meanwhile is the function's own code, and no callee of the part that jumped. */
+static bool stays_in_function(const ContextGraph *graph, const Arc *arc)
+{
+    return arc->is_loop || is_cold_half(graph->contexts.items[arc->callee].name);
+}
+
+static void add_parts(ContextGraph *graph)
+{
+    size_t events = graph->header.events.count, file_arcs = graph->arcs.count;
+    graph->first_part = (uint32_t)graph->contexts.count;
+    EACH_ROW (const PartRow, row, graph->parts) {
+        Context part = *AT(graph->contexts, row->key.host);
+        part.part = row->key.label;
+        part.host = (uint32_t)row->key.host;
+        part.is_named = false;
+        PUSH(&graph->arena, graph->arcs, (Arc){.caller = part.host, .callee = (uint32_t)graph->contexts.count});
+        PUSH(&graph->arena, graph->contexts, part);
+        for (size_t event = 0; event < events; event++) {
+            PUSH(&graph->arena, graph->self, row->self[event]);
+            PUSH(&graph->arena, graph->inclusive, row->self[event]);
+        }
+    }
+    for (size_t i = 0; i < file_arcs; i++) {
+        Arc *arc = &graph->arcs.items[i];
+        if (!arc->part || stays_in_function(graph, arc))
+            continue;
+        uint32_t part = table_find(&graph->parts, &(PartKey){arc->caller, arc->part});
+        arc->caller = graph->first_part + part;
+        counts_add(graph->inclusive.items + (file_arcs + part) * events, graph_inclusive(graph, i), events);
+    }
+}
+
 bool context_graph_read(ContextGraph *graph, Splitter *splitter, const char *path, Error *error)
 {
     *graph = (ContextGraph){.splitter = splitter};
     if (!read_callgrind(
-            path, &(Sink){graph, begin, add_context, place_context, add_cost, add_arc, NULL, false, true, NULL}, error))
+            path, &(Sink){graph, begin, add_context, place_context, add_cost, add_arc, NULL, splitter->parts.sets.count > 0, true, NULL}, error))
         return false;
     splitter->max_chained_contexts = MAX(splitter->max_chained_contexts, graph->chained_contexts);
     find_loops(graph);
+    add_parts(graph);
     index_arcs(graph);
     find_roots(graph);
     return true;

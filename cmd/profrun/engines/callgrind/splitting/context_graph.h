@@ -1,6 +1,9 @@
 /* The contexts of one dump and the calls between them, without lines. A context is a function together with its
  * chain: the names of its nearest callers, which callgrind writes as f'g'h. An arc is all calls from one place to
- * one context. */
+ * one context.
+ *
+ * Where a part of a function has roles of its own, as an inlined copy may, that part becomes a context too, as if its
+ * host had called it. It takes over the cost at its addresses, and the calls made from them. */
 #pragma once
 
 #include "engines/callgrind/splitting/selector.h"
@@ -15,6 +18,8 @@ typedef struct {
     bool is_complete; /* the chain reaches the bottom of the stack */
     bool is_root;     /* some of its cost came with no call */
     bool is_loop;     /* only loops lead to it */
+    Name part;        /* its label, if it is a part of another context; or NULL */
+    uint32_t host;    /* that context */
 } Context;
 
 typedef struct {
@@ -22,9 +27,10 @@ typedef struct {
     Count count;
     uint32_t target_line;
     bool is_loop; /* a jump to the function's own first instruction, which callgrind takes for a call */
+    Name part;    /* the label of the code that makes the call; or NULL */
 } Arc;
 
-/* Contexts are numbered as the file defines their names, and arcs as it lists them. */
+/* Contexts are numbered as the file defines their names, and arcs as it lists them. Parts, and the arcs to them, come after those. */
 typedef struct {
     Arena arena;
     Splitter *splitter;
@@ -35,11 +41,16 @@ typedef struct {
     VECTOR(Count) self, inclusive; /* a row of events for each context, and for each arc */
     Count *uncalled;               /* for each context: its cost, less what calls to it account for */
     uint32_t *first_out, *out;     /* context N's arcs are out[first_out[N]] up to out[first_out[N + 1]] */
+    Table parts;                   /* by host and label, in the order of their contexts */
+    uint32_t first_part;
     size_t chained_contexts;
 } ContextGraph;
 
 /* Release `arena` even if this fails. */
 bool context_graph_read(ContextGraph *graph, Splitter *splitter, const char *path, Error *error);
+
+/* The context that a cost in the file belongs to: its function's, or a part of that. */
+uint32_t context_at(const ContextGraph *graph, const Site *site);
 
 static inline bool is_same_function(const Context *a, const Context *b)
 {

@@ -9,7 +9,9 @@ static const double SETTLED = 1e-12;
 /* The roles of the functions that share a name: a chain holds names only, not objects. */
 typedef struct {
     Name name;
-    uint32_t of_all, of_some;
+    uint16_t of_all, of_some;
+    uint16_t of_parts;
+    bool is_named;
 } NameRoles;
 
 static States step(States states, unsigned roles)
@@ -22,6 +24,12 @@ static States step(States states, unsigned roles)
     if (states & OUTSIDE)
         next |= roles & ROLE_MEMBER ? INSIDE : OUTSIDE;
     return next;
+}
+
+/* Adds where the parts of a function may lead. */
+static States with_parts(States states, unsigned roles)
+{
+    return states | step(states, roles & ROLE_MEMBER) | step(states, roles & ROLE_EXCLUDE);
 }
 
 static bool is_mixed(States states)
@@ -42,6 +50,11 @@ static bool assign_roles(Arena *arena, Membership *membership, Table *names)
     bool is_sole = true;
     for (size_t i = 0; i < membership->graph->contexts.count; i++) {
         const Context *context = &membership->graph->contexts.items[i];
+        if (context->part) {
+            membership->roles[i] = (uint8_t)selector_part_roles(selector, context->part);
+            ((NameRoles *)table_put(arena, names, &context->name))->of_parts |= membership->roles[i];
+            continue;
+        }
         unsigned roles = context->is_named ? selector_roles(selector, context->name, context->object) : 0;
         if (selector->whole_object && context->object == selector->whole_object)
             roles |= ROLE_MEMBER;
@@ -54,12 +67,12 @@ static bool assign_roles(Arena *arena, Membership *membership, Table *names)
         }
         if (!context->is_named)
             continue;
-        uint32_t known = names->count;
         NameRoles *row = table_put(arena, names, &context->name);
-        row->of_all = names->count > known ? roles : row->of_all & roles;
-        row->of_some |= roles;
+        row->of_all = (uint16_t)(row->is_named ? row->of_all & roles : roles);
+        row->of_some |= (uint16_t)roles;
+        row->is_named = true;
     }
-    return is_sole;
+    return is_sole && !selector->member_set;
 }
 
 static States possible_states(const Membership *membership)
@@ -76,6 +89,10 @@ static void read_evidence(Arena *arena, Membership *membership)
     bool has_sole_member = assign_roles(arena, membership, &names);
     for (size_t i = 0; i < graph->contexts.count; i++) {
         const Context *context = &graph->contexts.items[i];
+        if (context->part) {
+            membership->evidence[i] = WAITING | OUTSIDE | INSIDE | EXCLUDED | REENTERED;
+            continue;
+        }
         unsigned own = membership->roles[i];
         States states = context->is_complete ? membership->start : possible_states(membership);
         /* callgrind's recursion suffix says whether the same function is further up, however far. For a `within`
@@ -87,8 +104,12 @@ static void read_evidence(Arena *arena, Membership *membership)
         for (uint32_t mark = context->mark_count; mark-- > 0;) {
             const NameRoles *row = table_get(&names, &graph->marks.items[context->first_mark + mark]);
             if (row)
-                states = step(states, row->of_all) | step(states, row->of_some);
+                states = with_parts(step(states, row->of_all) | step(states, row->of_some), row->of_parts);
         }
+        /* A function that calls itself is not in its own chain, though it may have done so from one of its parts. */
+        const NameRoles *of_self = context->recursion ? table_get(&names, &context->name) : NULL;
+        if (of_self && of_self->of_parts)
+            states |= with_parts(step(states, own), of_self->of_parts);
         if (has_sole_member && (own & ROLE_MEMBER) && !context->recursion && states != INSIDE)
             states &= (States)~INSIDE;
         /* Below a member, a chain cannot tell whether a signal handler had re-entered it. */
@@ -100,7 +121,7 @@ static void read_evidence(Arena *arena, Membership *membership)
 static States states_above(const Membership *membership, States of_caller, uint32_t callee)
 {
     States agreed = of_caller & membership->evidence[callee];
-    return agreed ? agreed : membership->evidence[callee] & ~REENTERED;
+    return agreed || membership->graph->contexts.items[callee].part ? agreed : membership->evidence[callee] & ~REENTERED;
 }
 
 /* Whether a signal handler calls the member that it interrupted: callgrind calls that recursion, though no caller in
@@ -110,7 +131,7 @@ static bool is_reentry(const Membership *membership, const Arc *arc, bool is_set
 {
     const Context *caller = &membership->graph->contexts.items[arc->caller],
                   *callee = &membership->graph->contexts.items[arc->callee];
-    return callee->recursion && (membership->roles[arc->callee] & ROLE_MEMBER) && membership->start == OUTSIDE &&
+    return callee->recursion && !callee->part && (membership->roles[arc->callee] & ROLE_MEMBER) && membership->start == OUTSIDE &&
            !membership->selector->whole_object && !callee->own_distance && !is_same_function(caller, callee) &&
            (callee->is_complete ? membership->evidence[arc->callee] & OUTSIDE
                                 : is_settled && membership->states[arc->caller] == OUTSIDE);
@@ -335,6 +356,7 @@ static void fit_to_total(Membership *membership, const Count *total, Tally *tall
             }
         }
         Count rest = MAX(0, MIN(total[event] - exact, shared));
+        membership->total[event] = exact + rest;
         membership->scale[event] = weighed > 0 ? (double)(rest / weighed) : 0;
         if (event == 0)
             tally->estimated = rest;

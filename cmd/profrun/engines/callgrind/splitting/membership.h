@@ -18,7 +18,10 @@
  * What may be uncertain is only who spent that total. A context that may be both inside and not, such as a malloc
  * deep below, is shared: its weight is the share of the calls to it that come from inside, by cost. The shared
  * contexts are then scaled to fill exactly what the certain ones leave of the total, and that amount is reported as
- * estimated. */
+ * estimated.
+ *
+ * A part of a function is a context like any other, but chains do not name it. So a host in a chain may or may not
+ * stand for its parts, and only the arcs tell which. */
 #pragma once
 
 #include "costs/tally.h"
@@ -37,6 +40,7 @@ typedef struct {
     uint32_t *distance;        /* calls from the region's entry, at the least */
     double *kept;              /* for each event too: how much of its inclusive cost is not excluded; or NULL */
 
+    Count total[MAX_EVENTS];
     double scale[MAX_EVENTS]; /* makes the shared contexts add up to what the total leaves for them */
 } Membership;
 

@@ -44,3 +44,16 @@ unsigned selector_roles(const Selector *selector, Name symbol, Name object)
     const RoleRow *row = table_get(&selector->roles, &(RoleKey){symbol, object});
     return summary->everywhere | (row ? row->roles : 0);
 }
+
+void selector_add_spans(Arena *arena, Splitter *splitter, Selector *selector, const Spans *members, const Spans *excluded)
+{
+    selector->member_set = parts_add_set(arena, &splitter->parts, members);
+    selector->excluded_set = parts_add_set(arena, &splitter->parts, excluded);
+    selector->used_roles |= (selector->member_set ? ROLE_MEMBER : 0) | (selector->excluded_set ? ROLE_EXCLUDE : 0);
+}
+
+unsigned selector_part_roles(const Selector *selector, Name label)
+{
+    return (label_has_set(label, selector->member_set) ? ROLE_MEMBER : 0) |
+           (label_has_set(label, selector->excluded_set) ? ROLE_EXCLUDE : 0);
+}

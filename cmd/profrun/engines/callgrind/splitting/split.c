@@ -22,6 +22,8 @@ typedef struct {
     VECTOR(Output) outputs;
     uint32_t next_context;
     size_t next_arc;
+    Name object; /* of the last site */
+    FrameIndex *frames;
 } Copy;
 
 static Name renamed_chain(const Splitter *splitter, const char *chain, int64_t length)
@@ -43,7 +45,7 @@ static void add_function(const Copy *copy, Output *output, uint32_t index, const
     uint32_t distance = output->membership.selector->everything ? UINT32_MAX : output->membership.distance[index];
     FunctionKey key = {copy->splitter->rename(context->name), context->file, context->object,
                        renamed_chain(copy->splitter, chain, MIN(copy->splitter->kept_depth, distance)),
-                       context->recursion && !context->is_loop};
+                       context->recursion && !context->is_loop, NULL};
     if (distance <= context->chain_length)
         key.recursion = context->own_distance && context->own_distance <= distance;
     output->functions[index] = 1 + costs_add_function(output->costs, &key);
@@ -58,10 +60,17 @@ static bool begin(void *self, const Header *header, Error *error)
 static uint32_t copy_context(void *self, const FunctionName *name)
 {
     Copy *copy = self;
+    const ContextGraph *graph = copy->graph;
     uint32_t index = copy->next_context++;
     EACH (output, copy->outputs)
-        if (output->membership.weight[index] > 0 && copy->graph->contexts.items[index].file)
+        if (output->membership.weight[index] > 0 && graph->contexts.items[index].file)
             add_function(copy, output, index, name->context);
+    EACH_OUT_ARC (arc, graph, index) {
+        uint32_t callee = graph->arcs.items[*arc].callee;
+        EACH (output, copy->outputs)
+            if (callee >= graph->first_part && output->membership.weight[callee] > 0)
+                add_function(copy, output, callee, name->context);
+    }
     return index;
 }
 
@@ -71,22 +80,37 @@ static uint32_t same_context(void *self, uint32_t name, Name file, Name object)
     return name;
 }
 
+/* A site as the region's file has it, but for its function. */
+static Site in_source(Copy *copy, Site site)
+{
+    const ContextGraph *graph = copy->graph;
+    LoadedObjects *loaded = copy->splitter->loaded;
+    Name object = graph->contexts.items[site.function].object;
+    if (object != copy->object)
+        copy->frames = loaded && graph->header.has_addresses ? loaded_frames(loaded, object) : NULL;
+    copy->object = object;
+    site.frame = copy->frames ? frame_index_find(copy->frames, site.address) : NULL;
+    site.address = copy->splitter->drops_addresses ? 0 : site.address;
+    return site;
+}
+
 static void copy_cost(void *self, const Site *site, const Count *cost)
 {
-    const Copy *copy = self;
+    Copy *copy = self;
+    uint32_t context = context_at(copy->graph, site);
     EACH (output, copy->outputs) {
-        Site placed = *site;
-        if ((placed.function = output->functions[site->function]) == 0)
+        if (!output->functions[context])
             continue;
-        placed.function--;
-        if (!membership_is_shared(&output->membership, site->function)) {
+        Site placed = in_source(copy, *site);
+        placed.function = output->functions[context] - 1;
+        if (!membership_is_shared(&output->membership, context)) {
             costs_add_self(output->costs, &placed, cost);
             continue;
         }
         Count share[MAX_EVENTS], any = 0;
         for (size_t event = 0; event < output->costs->events.count; event++) {
             output->owed[event] +=
-                (long double)cost[event] * output->membership.weight[site->function] * output->membership.scale[event];
+                (long double)cost[event] * output->membership.weight[context] * output->membership.scale[event];
             share[event] = llroundl(output->owed[event]) - output->paid[event];
             output->paid[event] += share[event];
             any |= share[event];
@@ -104,7 +128,7 @@ static uint32_t outside_caller(const Copy *copy, Output *output, uint32_t index)
     Name name = copy->splitter->rename(context->name);
     if (table_get(&output->inside_names, &context->name))
         name = intern(format(&arena, "%s [outside the region]", name));
-    return costs_add_function(output->costs, &(FunctionKey){name, context->file, context->object, NULL, 0});
+    return costs_add_function(output->costs, &(FunctionKey){name, context->file, context->object, NULL, 0, NULL});
 }
 
 static Count scaled(Count count, double factor)
@@ -127,7 +151,8 @@ static void copy_call(void *self, const CallKey *key, Count count, const Count *
             part[event] = scaled(inclusive[event], share.after * (kept ? kept[arc->callee * events + event] : 1));
         if (share.after == 0 || (part[0] == 0 && share.after < 1))
             continue;
-        CallKey placed = *key;
+        CallKey placed = {in_source(copy, key->site), copy->splitter->drops_addresses ? 0 : key->target_address,
+                          .target_line = key->target_line};
         placed.site.function = share.before > 0 && output->functions[arc->caller]
                                    ? output->functions[arc->caller] - 1
                                    : outside_caller(copy, output, arc->caller);
@@ -138,11 +163,12 @@ static void copy_call(void *self, const CallKey *key, Count count, const Count *
 
 static void copy_jump(void *self, const Jump *jump)
 {
-    const Copy *copy = self;
-    uint32_t context = jump->key.site.function;
+    Copy *copy = self;
+    uint32_t context = context_at(copy->graph, &jump->key.site);
     EACH (output, copy->outputs) {
         double weight = output->membership.weight[context];
         Jump placed = {jump->key, scaled(jump->taken, weight), scaled(jump->executed, weight)};
+        placed.key.site = in_source(copy, jump->key.site);
         placed.key.site.function = output->functions[context] - 1;
         if (output->functions[context] && placed.taken)
             costs_add_jump(output->costs, &placed);
@@ -185,6 +211,20 @@ static bool was_entered_midway(const Membership *membership)
     return false;
 }
 
+/* A copy has no calls that could be counted. So calls, and what they cost, are those of the region without them. */
+static void count_real_calls(const Membership *with_copies, Tally *tally)
+{
+    SCRATCH(arena);
+    Selector selector = *with_copies->selector;
+    selector.member_set = 0;
+    Tally real = {0};
+    Membership without = membership_decide(&arena, with_copies->graph, &selector, &real);
+    tally->calls = real.calls;
+    tally->recursive_calls = real.recursive_calls;
+    for (size_t event = 0; event < with_copies->graph->header.events.count; event++)
+        tally->in_copies[event] = MAX(with_copies->total[event] - without.total[event], 0);
+}
+
 static void add_output(Copy *copy, SplitRequest *request)
 {
     const ContextGraph *graph = copy->graph;
@@ -195,9 +235,11 @@ static void add_output(Copy *copy, SplitRequest *request)
         request->has_run |= output.membership.weight[i] > 0 && graph_self(graph, i)[0] > 0;
     if (request->kind == SPLIT_CALLS)
         return;
+    if (request->selector->member_set)
+        count_real_calls(&output.membership, &request->tally);
     request->tally.was_entered_midway = !request->selector->whole_object && was_entered_midway(&output.membership);
     costs_init(output.costs, &graph->header.events);
-    output.costs->has_addresses = graph->header.has_addresses;
+    output.costs->has_addresses = graph->header.has_addresses && !copy->splitter->drops_addresses;
     output.costs->marks_recursion = true;
     output.costs->stack_depth = copy->splitter->kept_depth;
     for (size_t i = 0; i < graph->contexts.count; i++)

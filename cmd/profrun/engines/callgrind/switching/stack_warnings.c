@@ -8,12 +8,17 @@ static const Entry *open_entry(const Target *target, Mappings mappings, const St
     SCRATCH(arena);
     MappedEntries opening = map_entries(&arena, mappings, target->from.count ? target->from : target->functions),
                   within = map_entries(&arena, mappings, target->within),
-                  excluded = map_entries(&arena, mappings, target->exclude);
+                  excluded = map_entries(&arena, mappings, target->exclude),
+ hosts = map_entries(&arena, mappings, target->member_spans.hosts);
+    uint64_t bias;
     bool is_within = target->within.count == 0;
     for (size_t i = stack->frames.count; i-- > innermost;) {
         uint64_t address = frame_address(&stack->frames.items[i]);
         if (entry_around(excluded, address) && !target->from.count)
             break;
+        const Entry *host = is_within ? entry_around(hosts, address) : NULL;
+        if (host && find_bias(mappings, host->object, &bias) && spans_hold(&target->member_spans, host->object, address - bias))
+            return host;
         if (is_within && entry_around(opening, address))
             return entry_around(opening, address);
         is_within = is_within || entry_around(within, address);

@@ -82,8 +82,8 @@ static Site site_at(Converter *converter, uint64_t address)
     if (!known->site.file) {
         int line;
         Name file = intern(debug_info_source(&converter->info, symbol->address, &line));
-        FunctionKey key = {demangled_name(intern(symbol->name)), file, intern(converter->object->path), NULL, 0};
-        known->site = (Site){file, 0, costs_add_function(converter->costs, &key), (uint32_t)line};
+        FunctionKey key = {demangled_name(intern(symbol->name)), file, intern(converter->object->path), NULL, 0, NULL};
+        known->site = (Site){file, 0, costs_add_function(converter->costs, &key), (uint32_t)line, NULL};
     }
     return known->site;
 }
@@ -240,4 +240,4 @@ static bool run(Execution *execution, const Plan *plan, Measurement *measurement
     return true;
 }
 
-const Engine gprof_engine = {"gprof", needs, plan, run};
+const Engine gprof_engine = {"gprof", needs, plan, run, .sees_addresses = false};

@@ -202,4 +202,4 @@ static bool run(Execution *execution, const Plan *plan, Measurement *measurement
     return ok;
 }
 
-const Engine uftrace_engine = {"uftrace", needs, plan, run};
+const Engine uftrace_engine = {"uftrace", needs, plan, run, .sees_addresses = false};

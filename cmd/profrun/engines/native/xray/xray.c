@@ -208,4 +208,4 @@ static bool run(Execution *execution, const Plan *plan, Measurement *measurement
     return ok;
 }
 
-const Engine xray_engine = {"xray", needs, plan, run};
+const Engine xray_engine = {"xray", needs, plan, run, .sees_addresses = false};

@@ -1,0 +1,141 @@
+#include "analysis/led_to.h"
+
+#include "symbols/demangle.h"
+
+enum { MAX_LED_TO = 6 };
+
+typedef struct {
+    uint32_t callee;
+    Count count;
+} Link;
+typedef VECTOR(Link) Links;
+
+/* A function, under its stable name. */
+typedef struct {
+    Name name;
+    Count self, calls;
+    Links links; /* its calls from library code */
+    /* For the line in hand: */
+    size_t line_number;
+    size_t unsettled; /* links to it, from what the line reaches, that were not yet followed */
+    Count line_calls;
+    bool is_uncertain;
+} Callee;
+
+typedef struct {
+    Arena arena;
+    Table callees;
+    VECTOR(uint32_t) reached, settled;
+} Graph;
+
+static Callee *callee_at(const Graph *graph, uint32_t row)
+{
+    return table_row(&graph->callees, row);
+}
+
+static void add_link(Arena *arena, Links *links, uint32_t callee, Count count)
+{
+    EACH (link, *links)
+        if (link->callee == callee) {
+            link->count = count_sum(link->count, count);
+            return;
+        }
+    PUSH(arena, *links, (Link){callee, count});
+}
+
+static Callee *reach(Graph *graph, uint32_t row, size_t line_number)
+{
+    Callee *callee = callee_at(graph, row);
+    if (callee->line_number != line_number) {
+        *callee = (Callee){callee->name, callee->self, callee->calls, callee->links, .line_number = line_number};
+        PUSH(&graph->arena, graph->reached, row);
+    }
+    return callee;
+}
+
+/* Callers come before their callees. A function in a cycle is never settled. */
+static void follow(Graph *graph, Links direct, size_t line_number, TrustedCounts trusted)
+{
+    graph->reached.count = graph->settled.count = 0;
+    EACH (link, direct)
+        reach(graph, link->callee, line_number)->line_calls = link->count;
+    for (size_t next = 0; next < graph->reached.count; next++)
+        EACH (link, callee_at(graph, graph->reached.items[next])->links)
+            reach(graph, link->callee, line_number)->unsettled++;
+    EACH (row, graph->reached)
+        if (callee_at(graph, *row)->unsettled == 0)
+            PUSH(&graph->arena, graph->settled, *row);
+    for (size_t next = 0; next < graph->settled.count; next++) {
+        const Callee *caller = callee_at(graph, graph->settled.items[next]);
+        EACH (link, caller->links) {
+            Callee *callee = callee_at(graph, link->callee);
+            bool is_sole = caller->line_calls == caller->calls;
+            callee->is_uncertain |= trusted != COUNTS_ALL || caller->is_uncertain || !(is_sole || link->count == caller->calls);
+            callee->line_calls = count_sum(callee->line_calls, is_sole ? link->count : caller->line_calls);
+            if (--callee->unsettled == 0)
+                PUSH(&graph->arena, graph->settled, link->callee);
+        }
+    }
+}
+
+/* A library's private functions, such as _int_malloc, tell the user least. */
+static bool is_private(const Callee *callee)
+{
+    return *callee->name == '_' || is_unnamed(callee->name) || strstr(callee->name, "::_");
+}
+
+static int compare_callees(const void *a_pointer, const void *b_pointer)
+{
+    const Callee *a = *(const Callee *const *)a_pointer, *b = *(const Callee *const *)b_pointer;
+    if (is_private(a) != is_private(b))
+        return ORDER(is_private(a), is_private(b));
+    int order = ORDER((double)b->self * (double)b->line_calls / (double)b->calls,
+                      (double)a->self * (double)a->line_calls / (double)a->calls);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+static LedTo choose(Arena *arena, const Graph *graph)
+{
+    SCRATCH(scratch);
+    VECTOR(const Callee *) certain = {0};
+    LedTo led_to = {0};
+    EACH (row, graph->reached) {
+        const Callee *callee = callee_at(graph, *row);
+        if (callee->self > 0 && (callee->unsettled || callee->is_uncertain))
+            led_to.is_partial = true;
+        else if (callee->self > 0 && callee->line_calls > 0)
+            PUSH(&scratch, certain, callee);
+    }
+    SORT(certain, compare_callees);
+    for (size_t i = 0; i < MIN(certain.count, MAX_LED_TO); i++)
+        PUSH(arena, led_to.functions, (LibraryCalls){certain.items[i]->name, certain.items[i]->line_calls});
+    led_to.is_partial |= certain.count > MAX_LED_TO;
+    return led_to;
+}
+
+void find_led_to(Arena *arena, const Costs *costs, const uint32_t *line_of_call, const Count *library_self,
+                 TrustedCounts trusted, OwnLines *own)
+{
+    Graph graph = {.callees = TABLE(Name, Callee)};
+    uint32_t *row_of = NEW(&graph.arena, uint32_t, costs->functions.count);
+    for (uint32_t i = 0; i < costs->functions.count; i++) {
+        Name name = intern(stable_name(&graph.arena, costs_function(costs, i)->key.name));
+        row_of[i] = table_add(&graph.arena, &graph.callees, &name);
+        callee_at(&graph, row_of[i])->self = count_sum(callee_at(&graph, row_of[i])->self, library_self[i]);
+    }
+    Links *direct = NEW(&graph.arena, Links, own->lines.count);
+    for (uint32_t i = 0; i < costs->calls.count; i++) {
+        const Call *call = table_row(&costs->calls, i);
+        uint32_t caller = row_of[call->key.site.function], callee = row_of[call->key.callee];
+        if (caller == callee)
+            continue;
+        callee_at(&graph, callee)->calls = count_sum(callee_at(&graph, callee)->calls, call->count);
+        add_link(&graph.arena, line_of_call[i] == NO_ROW ? &callee_at(&graph, caller)->links : &direct[line_of_call[i]], callee, call->count);
+    }
+    for (size_t i = 0; i < own->lines.count; i++) {
+        follow(&graph, trusted == COUNTS_NONE ? (Links){0} : direct[i], i + 1, trusted);
+        own->lines.items[i].led_to = choose(arena, &graph);
+        own->lines.items[i].led_to.is_partial |= trusted == COUNTS_NONE;
+    }
+    arena_release(&graph.arena);
+}

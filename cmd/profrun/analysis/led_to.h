@@ -1,0 +1,11 @@
+/* Counts the calls of library functions that each own line led to. No count is guessed. A line's direct calls are
+ * measured. Below those, a count is known where the line made all of the caller's calls, or where the caller passes
+ * each of its calls on, as operator new does to malloc. */
+#pragma once
+
+#include "analysis/own_lines.h"
+
+/* `line_of_call` has the own line that makes each call, or NO_ROW for a library's. `library_self` has each function's
+ * cost, in the first event, that is not on an own line. */
+void find_led_to(Arena *arena, const Costs *costs, const uint32_t *line_of_call, const Count *library_self,
+                 TrustedCounts trusted, OwnLines *own);

@@ -1,0 +1,57 @@
+#include "analysis/own_code.h"
+
+#include <unistd.h>
+
+#include "base/files.h"
+#include "symbols/foreign.h"
+
+OwnCode own_code_of(Arena *arena, const Profile *profile)
+{
+    OwnCode own = {0};
+    EACH (path, profile->own_code)
+        PUSH(arena, own.paths, path_normal(arena, path->text));
+    /* Compilers record the shell's spelling. */
+    char *spelled = get_current_dir_name();
+    const char *real = path_real(arena, ".");
+    if (spelled)
+        PUSH(arena, own.folders, copy(arena, spelled));
+    if (real)
+        strings_add_once(arena, &own.folders, real);
+    free(spelled);
+    return own;
+}
+
+static bool is_below(const char *path, const char *folder)
+{
+    const char *rest = after(path, folder);
+    return rest && (!*rest || *rest == '/' || ends_with(folder, "/") || (!*folder && *path != '/'));
+}
+
+/* A program that was built in another folder has other paths, so there a relative one may stand anywhere. */
+static bool is_named(Arena *arena, const OwnCode *own, const char *named, const char *file, bool is_library)
+{
+    if (*named == '/')
+        return is_below(file, named);
+    if (*file != '/')
+        return !is_library && is_below(file, named);
+    bool is_built_here = false;
+    EACH (folder, own->folders) {
+        if (is_below(file, path_normal(arena, path_join(arena, *folder, named))))
+            return true;
+        is_built_here |= is_below(file, *folder);
+    }
+    return !is_built_here && !is_library && strstr(format(arena, "%s/", file), format(arena, "/%s/", named));
+}
+
+bool is_own_code(const OwnCode *own, const char *file, const char *object)
+{
+    SCRATCH(arena);
+    if (equal(file, "???"))
+        return false;
+    file = path_normal(&arena, file);
+    bool is_library = is_system_path(object) || is_library_source(file);
+    EACH (named, own->paths)
+        if (is_named(&arena, own, *named, file, is_library))
+            return true;
+    return own->paths.count == 0 && !is_library;
+}

@@ -1,0 +1,16 @@
+/* Which source files are the user's own. Code in the system's libraries never is, unless `own-code` names its
+ * source. */
+#pragma once
+
+#include "base/intern.h"
+#include "profile/profile.h"
+
+/* A zeroed one is the default: all but the system's files, the toolchain's, and package caches. */
+typedef struct {
+    Strings paths;   /* of `own-code` */
+    Strings folders; /* where profrun was started: as the shell spells it, and with links followed */
+} OwnCode;
+
+OwnCode own_code_of(Arena *arena, const Profile *profile);
+/* `file` is as debug information has it, and `object` holds its code. */
+bool is_own_code(const OwnCode *own, const char *file, const char *object);

@@ -1,0 +1,245 @@
+#include "analysis/own_lines.h"
+
+#include <math.h>
+
+#include "analysis/led_to.h"
+#include "base/files.h"
+
+enum { MAX_SWEEPS = 200 };
+static const double SETTLED = 1e-9;
+
+typedef struct {
+    Name file, function, function_file;
+    uint64_t line;
+} LineKey;
+
+typedef struct {
+    Name text, object; /* a file in an object; or, with no object, a function's name */
+} Question;
+
+typedef struct {
+    Question question;
+    bool is_asked, answer;
+} Answer;
+
+/* Library cost that goes to a line. */
+typedef struct {
+    uint32_t line;
+    bool is_exact;
+    long double cost;
+} Charge;
+typedef VECTOR(Charge) Charges;
+
+typedef struct {
+    Arena *arena;
+    Arena scratch;
+    const Costs *costs;
+    OwnOptions options;
+    OwnLines own;
+    Table index, answers;
+    uint32_t *line_of_call; /* or NO_ROW */
+    Count *library_self;    /* for each event, a row of functions */
+} Charger;
+
+static bool ask(Charger *charger, Question question)
+{
+    NameFilter hidden = charger->options.hidden;
+    Answer *known = table_put(&charger->scratch, &charger->answers, &question);
+    if (!known->is_asked)
+        *known = (Answer){question, true,
+                          question.object ? is_own_code(charger->options.own, question.text, question.object)
+                                          : hidden.matches && hidden.matches(hidden.self, question.text)};
+    return known->answer;
+}
+
+static uint32_t line_for(Charger *charger, LineKey key)
+{
+    uint32_t row = table_add(&charger->scratch, &charger->index, &key);
+    if (row == charger->own.lines.count)
+        PUSH(charger->arena, charger->own.lines,
+             (OwnLine){key.file, key.function, key.function_file, key.line,
+                       .cost = NEW(charger->arena, Count, charger->costs->events.count)});
+    return row;
+}
+
+static bool is_own(Charger *charger, LineKey place, Name object)
+{
+    return ask(charger, (Question){place.file, object}) && !ask(charger, (Question){place.function, NULL});
+}
+
+/* NO_ROW for library code. Code that the compiler gave no line is put on its function's first. */
+static uint32_t own_line_of(Charger *charger, Site site)
+{
+    const FunctionKey *real = &costs_function(charger->costs, site.function)->key;
+    if (!site.frame) {
+        LineKey place = {site.file, real->name, real->file, site.line}, start = {real->file, real->name, real->file, 0};
+        if (is_own(charger, place, real->object))
+            return line_for(charger, place);
+        return is_own(charger, start, real->object) ? line_for(charger, start) : NO_ROW;
+    }
+    for (const SourceFrame *frame = site.frame; frame; frame = frame->caller) {
+        LineKey place = {site.file, frame->name, frame->file, site.line}, start = {frame->file, frame->name, frame->file, frame->line};
+        if (site.line && is_own(charger, place, real->object))
+            return line_for(charger, place);
+        if (is_own(charger, start, real->object))
+            return line_for(charger, start);
+        site.file = frame->call_file;
+        site.line = frame->call_line;
+    }
+    return NO_ROW;
+}
+
+static void place_sites(Charger *charger)
+{
+    const Costs *costs = charger->costs;
+    size_t events = costs->events.count, functions = costs->functions.count;
+    charger->library_self = NEW(&charger->scratch, Count, events * functions);
+    charger->line_of_call = NEW(&charger->scratch, uint32_t, costs->calls.count);
+    EACH_ROW (const Line, line, costs->lines) {
+        uint32_t row = own_line_of(charger, line->site);
+        for (size_t event = 0; event < events; event++)
+            counts_add(row == NO_ROW ? &charger->library_self[event * functions + line->site.function]
+                                     : &charger->own.lines.items[row].cost[event],
+                       &line->self[event], 1);
+    }
+    charger->own.has_own_cost = charger->own.lines.count > 0;
+    for (uint32_t i = 0; i < costs->calls.count; i++)
+        charger->line_of_call[i] = own_line_of(charger, ((const Call *)table_row(&costs->calls, i))->key.site);
+    charger->own.has_own_code = charger->own.lines.count > 0;
+}
+
+/* For each function, the share of its inclusive cost that is library code with no own line between. */
+static double *library_shares(Arena *arena, const Charger *charger, size_t event)
+{
+    const Costs *costs = charger->costs;
+    size_t count = costs->functions.count;
+    double *shares = NEW(arena, double, count), *library = NEW(arena, double, count), *all = NEW(arena, double, count);
+    for (size_t i = 0; i < count; i++)
+        shares[i] = 1;
+    double change = 1;
+    for (int sweep = 0; sweep < MAX_SWEEPS && change > SETTLED; sweep++) {
+        for (uint32_t i = 0; i < count; i++) {
+            library[i] = (double)charger->library_self[event * count + i];
+            all[i] = (double)costs_function(costs, i)->self[event];
+        }
+        for (uint32_t i = 0; i < costs->calls.count; i++) {
+            const Call *call = table_row(&costs->calls, i);
+            bool is_own_call = charger->line_of_call[i] != NO_ROW;
+            uint32_t caller = call->key.site.function;
+            double cost = is_own_call || caller != call->key.callee ? (double)call->inclusive[event] : 0;
+            all[caller] += cost;
+            library[caller] += is_own_call ? 0 : cost * shares[call->key.callee];
+        }
+        change = 0;
+        for (size_t i = 0; i < count; i++) {
+            double share = all[i] > 0 ? fmin(fmax(library[i] / all[i], 0), 1) : 1;
+            change = fmax(change, fabs(share - shares[i]));
+            shares[i] = share;
+        }
+    }
+    return shares;
+}
+
+static uint32_t line_of_function(Charger *charger, uint32_t function)
+{
+    const FunctionKey *key = &costs_function(charger->costs, function)->key;
+    return line_for(charger, (LineKey){intern("???"), key->name, key->file, 0});
+}
+
+static Charges list_charges(Arena *arena, Charger *charger, size_t event)
+{
+    const Costs *costs = charger->costs;
+    size_t count = costs->functions.count;
+    const double *shares = library_shares(arena, charger, event);
+    long double *uncalled = NEW(arena, long double, count);
+    bool *is_called = NEW(arena, bool, count);
+    uint32_t calls_back = NO_ROW;
+    Charges charges = {0};
+    for (uint32_t i = 0; i < costs->calls.count; i++) {
+        const Call *call = table_row(&costs->calls, i);
+        uint32_t line = charger->line_of_call[i];
+        double share = shares[call->key.callee];
+        long double cost = (long double)call->inclusive[event] * share;
+        is_called[call->key.callee] |= call->key.callee != call->key.site.function;
+        if (line == NO_ROW) {
+            uncalled[call->key.site.function] += call->key.callee == call->key.site.function ? 0 : cost;
+        } else if (cost > 0) {
+            PUSH(arena, charges, (Charge){line, share == 1, cost});
+            charger->own.is_shared |= share < 1 && calls_back != NO_ROW && calls_back != line;
+            calls_back = share < 1 ? line : calls_back;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        long double cost = uncalled[i] + (long double)charger->library_self[event * count + i];
+        if (!is_called[i] && cost > 0)
+            PUSH(arena, charges, (Charge){line_of_function(charger, i), false, cost});
+    }
+    return charges;
+}
+
+/* The charges that are not exact are scaled to what the others leave, and rounded as a running sum. Returns false if
+ * there are none to take the cost. */
+static bool charge(Charger *charger, size_t event, Count owed)
+{
+    SCRATCH(arena);
+    Charges charges = list_charges(&arena, charger, event);
+    long double exact = 0, others = 0;
+    EACH (each, charges)
+        *(each->is_exact ? &exact : &others) += each->cost;
+    if (exact + others <= 0)
+        return false;
+    bool keeps_exact = exact <= (long double)owed && others > 0;
+    long double scale = keeps_exact ? ((long double)owed - exact) / others : (long double)owed / (exact + others), running = 0;
+    Count paid = 0;
+    EACH (each, charges) {
+        running += keeps_exact && each->is_exact ? each->cost : each->cost * scale;
+        Count part = (each == &charges.items[charges.count - 1] ? owed : llroundl(running)) - paid;
+        counts_add(&AT(charger->own.lines, each->line)->cost[event], &part, 1);
+        paid += part;
+    }
+    return true;
+}
+
+static void charge_library_code(Charger *charger, size_t event)
+{
+    size_t count = charger->costs->functions.count;
+    const Count *self = charger->library_self + event * count;
+    Count owed = 0;
+    for (size_t i = 0; i < count; i++)
+        owed = count_sum(owed, self[i]);
+    if (owed > 0 && charger->own.has_own_code && charge(charger, event, owed))
+        return;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row = self[i] ? line_of_function(charger, i) : NO_ROW;
+        if (row != NO_ROW)
+            counts_add(&AT(charger->own.lines, row)->cost[event], &self[i], 1);
+    }
+}
+
+OwnLines own_lines_of(Arena *arena, const Costs *costs, OwnOptions options)
+{
+    Charger charger = {arena, .costs = costs, .options = options, .index = TABLE(LineKey, LineKey),
+                       .answers = TABLE(Question, Answer)};
+    place_sites(&charger);
+    for (size_t event = 0; event < costs->events.count; event++)
+        charge_library_code(&charger, event);
+    find_led_to(arena, costs, charger.line_of_call, charger.library_self, options.trusted, &charger.own);
+    size_t kept = 0;
+    EACH (line, charger.own.lines) {
+        Count any = 0;
+        for (size_t event = 0; event < costs->events.count; event++)
+            any |= line->cost[event];
+        if (any)
+            charger.own.lines.items[kept++] = *line;
+    }
+    charger.own.lines.count = kept;
+    arena_release(&charger.scratch);
+    return charger.own;
+}
+
+const char *own_place(Arena *arena, const char *file, int64_t line)
+{
+    if (equal(file, "???"))
+        return "(no line of yours)";
+    return line ? format(arena, "%s:%lld", path_base(file), (long long)line) : path_base(file);
+}

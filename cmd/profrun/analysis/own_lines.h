@@ -1,0 +1,51 @@
+/* Costs by the lines of the user's own code, each charged with the library code under it. The lines add up to the
+ * total.
+ *
+ * An instruction belongs to the innermost line of its source frames that is the user's. If there is none, it is
+ * library code, and is charged to the calls that led to it. A call from an own line has an exact inclusive cost, and
+ * mostly all of that is library code. But a library may call back, as qsort does. So each function gets the share of
+ * its cost that is library code, which is 1 unless own code runs below it, and a call is charged that share. */
+#pragma once
+
+#include "analysis/hide.h"
+#include "analysis/own_code.h"
+
+/* How often a line led to a library's function, directly or not. */
+typedef struct {
+    Name function;
+    Count calls;
+} LibraryCalls;
+
+/* The costliest of those whose counts are certain. */
+typedef struct {
+    VECTOR(LibraryCalls) functions;
+    bool is_partial; /* it may have led to others too */
+} LedTo;
+
+/* Library code with no own line above it has the file "???", and is listed by its outermost function. */
+typedef struct {
+    Name file, function, function_file;
+    uint64_t line;
+    Count *cost;
+    LedTo led_to;
+} OwnLine;
+
+typedef struct {
+    VECTOR(OwnLine) lines;
+    bool has_own_code; /* be it only the lines that call the region */
+    bool has_own_cost; /* some instruction is on an own line */
+    bool is_shared; /* several lines call library code that calls back, so they share it by proportion */
+} OwnLines;
+
+typedef enum { COUNTS_NONE, COUNTS_DIRECT, COUNTS_ALL } TrustedCounts;
+
+typedef struct {
+    const OwnCode *own;
+    NameFilter hidden;     /* these are taken for a library's */
+    TrustedCounts trusted; /* which counts of calls are exact */
+} OwnOptions;
+
+/* `costs` must have its lines. */
+OwnLines own_lines_of(Arena *arena, const Costs *costs, OwnOptions options);
+/* "w.cc:4" */
+const char *own_place(Arena *arena, const char *file, int64_t line);

@@ -1,0 +1,61 @@
+/* Finds functions and their inlined copies in DWARF's tree of entries (DIEs), and reads their names, files and code.
+ * It interns nothing, so it may be used on any thread. */
+#pragma once
+
+#include "base/table.h"
+#include "symbols/debug_info.h"
+#include "symbols/object.h"
+
+/* From `start` up to `end`, as linked. */
+typedef struct {
+    uint64_t start, end;
+} CodeRange;
+typedef VECTOR(CodeRange) CodeRanges;
+
+/* One object's debug information, with what has been worked out from it so far. */
+typedef struct {
+    Arena arena;
+    DebugInfo info;
+    CodeRange text; /* a function that the linker dropped lies outside this */
+    Table scopes;   /* for each unit that was asked for a scoped name */
+} DwarfTree;
+
+DwarfTree dwarf_tree_open(const Object *object);
+void dwarf_tree_close(DwarfTree *tree);
+
+/* Begin with a zeroed one. */
+typedef struct {
+    Dwarf_CU *handle;
+    Dwarf_Die root;    /* has the ranges and the line table */
+    Dwarf_Die content; /* has the functions; with -gsplit-dwarf, it is in another file */
+    bool lacks_content;
+} DwarfUnit;
+bool dwarf_tree_next_unit(const DwarfTree *tree, DwarfUnit *unit);
+
+/* Either function may be NULL. `entry` is the address of the real function, and `depth` is 1 for a copy that lies
+ * directly in that. */
+typedef struct {
+    void *self;
+    void (*function)(void *self, Dwarf_Die *function, uint64_t entry);
+    void (*copy)(void *self, Dwarf_Die *copy, Dwarf_Die *function, uint64_t entry, int depth);
+} CodeVisitor;
+/* Visits the functions that have code, and their copies, each before those inside it. */
+void dwarf_tree_visit_unit(const DwarfTree *tree, Dwarf_Die *unit, const CodeVisitor *visitor);
+/* Only the copies in one function. */
+void dwarf_tree_visit_function(const DwarfTree *tree, Dwarf_Die *function, const CodeVisitor *visitor);
+
+/* Adds those that are not empty. */
+void die_ranges(Arena *arena, Dwarf_Die *die, CodeRanges *ranges);
+/* Replaces the DIE with the one that it refers to, if it does. */
+bool die_follow(Dwarf_Die *die, unsigned attribute);
+
+/* These look at the function's declaration too. Each gives NULL or 0 if it is not known. */
+const char *die_name(Dwarf_Die *die);
+const char *die_linkage_name(Dwarf_Die *die);
+uint32_t die_number(Dwarf_Die *die, unsigned attribute);
+/* `attribute` is DW_AT_decl_file or DW_AT_call_file. */
+const char *die_file(Arena *arena, Dwarf_Die *die, unsigned attribute);
+/* A path of a unit's line table, made whole and normal. */
+const char *unit_path(Arena *arena, Dwarf_Die *unit, const char *path);
+/* "a::b::f". gcc gives a function with internal linkage no mangled name, only a place in the tree. */
+const char *dwarf_tree_scoped_name(DwarfTree *tree, Arena *arena, Dwarf_Die function);
