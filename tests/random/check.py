@@ -66,7 +66,8 @@ def try_seed(seed, tools, folder):
     program = Program(random)
     program.build(folder, tools / "runtime.o", BUILD)
     oracle = run([VALGRIND, "-q", "--tool=oracle", "--log-file=oracle.%p",
-                  "./program"], folder, VALGRIND_LIB=str(tools))
+                  "--read-inline-info=yes", "./program"],
+                 folder, VALGRIND_LIB=str(tools))
     oracle.check_returncode()
     events = read_logs(folder)
     profile = make_profile(random, program, names_in(events))

@@ -36,7 +36,7 @@ class Judgement:
         self.compared = 0
 
     def may_refuse(self, message):
-        return "while a signal handler ran" in message and any(
+        return re.search("(while|inside) a signal handler", message) and any(
             "began in a handler" in model.facts
             for model in self.models.values())
 
@@ -55,14 +55,15 @@ class Judgement:
         # These two are about its functions, and promise an exact total.
         if "shared out among" in warning or "without names" in warning:
             return True
+        if "may start threads" in warning:
+            return self.program.has("threads")
         for words, fact, excuses in REGION_WARNINGS:
             if words in warning:
                 if excuses:
                     self.excused.add(name)
                 # Once the figures are off, so is the model's idea of the run.
-                return fact in facts or bool(
-                    facts & {"an end recursed", "already open"}
-                    and not excuses)
+                return fact in facts or "already open" in facts or (
+                    "an end recursed" in facts and not excuses)
         return False
 
     def is_true_of_run(self, warning):
@@ -70,6 +71,9 @@ class Judgement:
             self.excused.update(self.models)
             return self.program.has(
                 "threads" if "another thread" in warning else "ticks")
+        if "plugin.so was reached while a signal handler ran" in warning:
+            self.excused.update(self.models)
+            return self.program.has("signals") or self.program.has("ticks")
         return "are cold when" in warning or "system calls made" in warning
 
     def allowance(self, model):
@@ -87,6 +91,8 @@ class Judgement:
         model = self.models[name]
         cost = sum(call.cost for call in model.kept())
         calls = sum(call.calls for call in model.kept())
+        if "lines" in model.region:
+            calls = None
         if model.region.keys() == {"optional"}:
             calls = int(cost > 0)
         error = measured["totals"].get("Ir", 0) - cost

@@ -43,9 +43,18 @@ def read_logs(folder):
 def names_in(events):
     names = set()
     for event in events:
-        names.update(names_in(event.details) if event.kind == "fork"
-                     else event.details)
+        if event.kind == "fork":
+            names |= names_in(event.details)
+        else:
+            names.update(part_of(event) if event.kind == "part"
+                         else event.details)
     return names
+
+
+def part_of(event):
+    """The functions that are inlined where it is, and all of their lines."""
+    names, places = event.details[0::2], event.details[1::2]
+    return names[:-1] + [int(place.split(":")[1][:-1]) for place in places]
 
 
 @dataclass(eq=False)
@@ -65,6 +74,8 @@ class Frame:
     is_reentry: bool = False  # a handler has called what it interrupted
     is_gone: bool = False  # it has made a tail call
     call: Call = None
+    is_in_part: bool = False  # of the region: an inlined copy, or its lines
+    at_entry: tuple = None  # is_left_out and is_in_part, whatever part runs
 
 
 class Process:
@@ -96,6 +107,7 @@ class Model:
         self.shares_dumps = any(map(spans_threads,
                                     profile["regions"].values()))
         self.numbered = []
+        self.parts = Call(calls=0)
         self.facts = set()
 
     def run(self, events, process=None):
@@ -124,12 +136,17 @@ class Model:
                 other.allowance += ALLOWANCES.get(kind, 0)
 
     def open_calls(self, process):
-        return {stack[-1].call for stack in process.stacks.values()}
+        return {self.call_in(stack[-1]) for stack in process.stacks.values()}
+
+    def call_in(self, frame):
+        return frame.call or (self.parts if frame.is_in_part else None)
 
     def follow(self, process, event, stack):
         if event.kind in ("call", "tail-call"):
             stack[-1].is_gone |= event.kind == "tail-call"
             self.enter(process, event, stack)
+        elif event.kind == "part":
+            self.on_part(stack[-1], part_of(event))
         elif event.kind == "signal":
             stack.append(Frame())
         elif event.kind == "leave" and len(stack) > 1:
@@ -153,11 +170,19 @@ class Model:
         if process.has_begun:
             self.on_enter(process, event, frame, is_recursive)
 
+    def on_part(self, frame, part):
+        frame.at_entry = frame.at_entry or (frame.is_left_out,
+                                            frame.is_in_part)
+        frame.is_left_out, frame.is_in_part = frame.at_entry
+        frame.is_left_out |= any(name in self.exclude for name in part)
+        if (frame.is_within or not self.within) and not frame.is_reentry:
+            frame.is_in_part |= any(name in self.members for name in part)
+
     def frame_for(self, name, caller):
         is_excluded = name in self.exclude or name.startswith("profrun_")
         return Frame(name, caller.is_within or name in self.within,
                      caller.is_left_out or is_excluded, caller.is_reentry,
-                     call=caller.call)
+                     call=caller.call, is_in_part=caller.is_in_part)
 
     def begin(self, process):
         """What made a tail call before this has left no trace."""
@@ -209,7 +234,8 @@ class Model:
     def kept(self):
         skip = self.region.get("skip", 0)
         last = skip + self.region.get("count", float("inf"))
-        return [call for call in self.numbered if skip < call.number <= last]
+        kept = [call for call in self.numbered if skip < call.number <= last]
+        return kept + [self.parts] * (self.parts.cost > 0)
 
 
 class WholeProgram(Model):
@@ -235,7 +261,7 @@ class Window(Model):
 
 class Functions(Model):
     def charged_call(self, process, thread, frame):
-        return None if frame.is_left_out else frame.call
+        return None if frame.is_left_out else self.call_in(frame)
 
     def on_enter(self, process, event, frame, is_recursive):
         if frame.name not in self.members:
@@ -314,6 +340,9 @@ class Marker(Model):
     def on_enter(self, process, event, frame, is_recursive):
         if frame.name == "profrun_begin" and "marked" not in self.facts:
             self.facts.add("marked")
+            if any(not above.name for stack in process.stacks.values()
+                   for above in stack[1:]):
+                self.facts.add("began in a handler")
             if any(above.is_gone and above.name in self.exclude
                    for stack in process.stacks.values() for above in stack):
                 self.facts.add("gone at the start")
@@ -328,6 +357,9 @@ class Marker(Model):
 
 def model_of(region, profile, program, events):
     members = region.get("functions", [])
+    if "lines" in region:
+        first, last = map(int, region["lines"].split(":")[1].split("-"))
+        members = list(range(first, last + 1))
     if "object" in region and not members:
         members = program.files[region["object"][2:-3]]
     if "marker" in region:

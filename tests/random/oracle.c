@@ -2,7 +2,7 @@
  *
  * It logs a line "THREAD INSTRUCTIONS EVENT [DETAIL]" for each event, where INSTRUCTIONS is how many that thread ran
  * since the line before. It follows only the generated functions, whose names begin with "zf", what they tail-call,
- * and the markers. */
+ * and the markers. Where they have debug information, it also logs which part of them runs. */
 #include "pub_tool_basics.h"
 
 #include "pub_tool_debuginfo.h"
@@ -21,6 +21,7 @@ enum { MAX_THREADS = 64, DEEPEST_STACK = 4096, FIRST_ARGUMENT_OFFSET = 72 /* of 
 typedef struct {
     Addr entry_sp; /* it has been left once the stack pointer is above this */
     Bool is_handler;
+    const HChar *part; /* the last that ran in it */
 } Frame;
 
 typedef struct {
@@ -73,7 +74,7 @@ static void enter(Thread *thread, const HChar *function, Addr sp, const HChar *a
     Bool is_tail_call = thread->depth > 0 && thread->frames[thread->depth - 1].entry_sp == sp;
     VG_(snprintf)(detail, sizeof detail, "%s %s", function, is_marker(function) ? argument : "");
     log_event(is_tail_call ? "tail-call" : "call", detail);
-    push(thread, (Frame){sp, False});
+    push(thread, (Frame){sp, False, ""});
 }
 
 /* A child's log is opened only after the fork's callbacks have run. */
@@ -87,7 +88,7 @@ static void announce_birth(void)
 }
 
 /* Runs before every instruction. `function` is NULL unless this is the entry of one that is followed. */
-static void step(Addr address, UWord length, Addr sp, const HChar *function, const HChar *argument)
+static void step(Addr address, UWord length, Addr sp, const HChar *function, const HChar *argument, const HChar *part)
 {
     if (is_newborn)
         announce_birth();
@@ -98,13 +99,18 @@ static void step(Addr address, UWord length, Addr sp, const HChar *function, con
     thread->next_instruction = address + length;
     if (function)
         enter(thread, function, sp, argument);
+    Frame *frame = part && thread->depth > 0 ? &thread->frames[thread->depth - 1] : NULL;
+    if (frame && VG_(strcmp)(frame->part, part) != 0) {
+        log_event("part", part);
+        frame->part = part;
+    }
     instructions++;
 }
 
 static void before_handler(ThreadId id, Int signal, Bool has_own_stack)
 {
     (void)signal, (void)has_own_stack;
-    push(switch_to(id), (Frame){VG_(get_SP)(id) - 1, True});
+    push(switch_to(id), (Frame){VG_(get_SP)(id) - 1, True, ""});
     log_event("signal", "");
 }
 
@@ -155,6 +161,24 @@ static const HChar *followed_function(Addr address)
     return is_marker(name) || is_generated || is_tail_called ? VG_(strdup)("oracle", name) : NULL;
 }
 
+/* By valgrind's own reading of DWARF, as "zf1 (main.c:9) zf2 (main.c:30)": the innermost inlined function first, and the
+ * real one last. NULL for other code. */
+static const HChar *part_at(Addr address)
+{
+    const HChar *name;
+    UInt line;
+    DiEpoch epoch = VG_(current_DiEpoch)();
+    if (!VG_(get_fnname)(epoch, address, &name) || VG_(strncmp)(name, "zf", 2) != 0 || !VG_(get_linenum)(epoch, address, &line))
+        return NULL;
+    HChar chain[1024] = "";
+    InlIPCursor *cursor = VG_(new_IIPC)(epoch, address);
+    do
+        VG_(strcat)(chain, VG_(strchr)(VG_(describe_IP)(epoch, address, cursor), ' '));
+    while (VG_(next_IIPC)(cursor));
+    VG_(delete_IIPC)(cursor);
+    return VG_(strdup)("oracle", chain);
+}
+
 static IRExpr *read_register(IRSB *block, Int offset)
 {
     IRTemp value = newIRTemp(block->tyenv, Ity_I64);
@@ -174,8 +198,8 @@ static IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGue
             continue;
         Addr address = statement->Ist.IMark.addr;
         IRExpr *sp = read_register(block, layout->offset_SP), *argument = read_register(block, FIRST_ARGUMENT_OFFSET);
-        IRExpr **arguments = mkIRExprVec_5(mkIRExpr_HWord(address), mkIRExpr_HWord(statement->Ist.IMark.len), sp,
-                                           mkIRExpr_HWord((HWord)followed_function(address)), argument);
+        IRExpr **arguments = mkIRExprVec_6(mkIRExpr_HWord(address), mkIRExpr_HWord(statement->Ist.IMark.len), sp,
+                                           mkIRExpr_HWord((HWord)followed_function(address)), argument, mkIRExpr_HWord((HWord)part_at(address)));
         addStmtToIRSB(block, IRStmt_Dirty(unsafeIRDirty_0_N(0, "step", step, arguments)));
     }
     return block;

@@ -1,6 +1,6 @@
 """Makes a random profile for a random program."""
 
-from programs import MARKERS
+from programs import INLINABLE, MARKERS
 
 
 def make_profile(random, program, ran):
@@ -19,8 +19,10 @@ def make_profile(random, program, ran):
     if any("object" in region and "functions" not in region
            for region in regions):
         separable.remove("calls")
+    if maker.has_parts and "calls" in separable:
+        separable.remove("calls")
     starts = ["yes"]
-    if maker.has_order and not maker.markers:
+    if maker.has_order and not maker.markers and not maker.has_parts:
         starts += [{"function": maker.functions(1)}] * 2
     for chance, key, values in [
             (0.2, "instr-atstart", starts),
@@ -46,6 +48,9 @@ class RegionMaker:
         self.markers = [name for name in MARKERS if name in ran]
         linked = program.linked_functions
         self.likely = [name for name in linked if name in ran] or linked
+        self.inlined = [name for name in INLINABLE if name in ran]
+        self.lines = sorted(name for name in ran if isinstance(name, int))
+        self.has_parts = False
         # What depends on the order of threads and ticks has no one answer.
         self.has_order = not program.has("free threads")
         self.has_windows = self.has_order and not program.has("ticks")
@@ -62,8 +67,29 @@ class RegionMaker:
         taken = [name for value in region.values() if isinstance(value, list)
                  for name in value]
         names = [name for name in self.functions(2) if name not in taken]
+        if key == "exclude" and self.inlined and self.maybe(0.6):
+            names = [name for name in self.copies() if name not in taken]
         if names:
             region[key] = names
+
+    def copies(self):
+        self.has_parts = True
+        return [self.random.choice(self.inlined)]
+
+    def of_parts(self):
+        """Inlined copies or lines, which have no calls to number."""
+        if self.inlined and self.maybe(0.6):
+            region = {"functions": self.copies() + self.functions(1)
+                      * self.maybe(0.2)}
+        else:
+            first = self.random.choice(self.lines)
+            last = min(first + self.random.randint(0, 3), self.lines[-1])
+            region = {"lines": f"main.c:{first}-{last}"}
+            self.has_parts = True
+        for key in ("within", "exclude"):
+            if self.maybe(0.25):
+                self.others(key, region)
+        return region
 
     def with_numbers(self, region):
         if self.has_order and self.maybe(0.2):
@@ -103,6 +129,8 @@ class RegionMaker:
 
     def region(self):
         files = [file for file in self.program.files if file != "main"]
+        if self.lines and self.maybe(0.6):
+            return self.of_parts()
         if files and self.maybe(0.3):
             return self.in_file(self.random.choice(files))
         if self.has_windows and self.maybe(0.2):

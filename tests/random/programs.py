@@ -5,10 +5,11 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 MARKERS = ("alpha", "beta")
+INLINABLE = ("zfi0", "zfi1", "zfi2")
 # How often a program has each feature.
 FEATURES = {"longjmp": 0.4, "signals": 0.35, "threads": 0.4, "fork": 0.25,
             "library": 0.35, "plugin": 0.25, "ticks": 0.12, "markers": 0.1,
-            "static": 0.2}
+            "static": 0.2, "inlining": 0.35}
 
 
 class Program:
@@ -30,6 +31,7 @@ class Program:
         for file in ("library", "plugin"):
             if self.has(file):
                 self.files[file] = self.name_functions(len(self.functions), 2)
+        self.inlinable = []  # those that are written so far
         self.sources = {file: self.write_file(file) for file in self.files}
         # With these, callgrind takes each stub for a function of its own.
         self.stubs = ["-Wl,-z,ibtplt"] if random.random() < 0.25 else []
@@ -57,6 +59,10 @@ class Program:
         kind = self.random.random()
         if kind < 0.25 and self.has("plugin"):
             return f"call_plugin({self.random.randrange(2)}, {arguments})"
+        if 0.25 <= kind < 0.6 and self.inlinable:
+            name = self.random.choice(self.inlinable)
+            callee = name if kind < 0.52 else f"{name}_pointer"
+            return f"{callee}({arguments})"
         if kind > 0.8:
             return f"table[x % {len(self.linked_functions)}]({arguments})"
         return f"{self.random.choice(self.linked_functions)}({arguments})"
@@ -92,23 +98,33 @@ class Program:
                         f'{call}; profrun_end("{marker}"); }}'] * 2
         return actions
 
-    def statement(self, file):
-        action = self.random.choice(self.actions(file, "depth - 1"))
+    def statement(self, file, may_catch):
+        action = self.random.choice([
+            action for action in self.actions(file, "depth - 1")
+            if may_catch or "CATCH" not in action])
         guard = self.random.choice(
             ["depth", "depth", "depth == 1", "depth > 1", "depth && x % 3"])
         return f"if ({guard}) {{ {action} }}"
 
-    def write_function(self, name, file):
+    def write_function(self, name, file, is_inlined=False):
+        attributes = ("static inline __attribute__((always_inline))"
+                      if is_inlined else "__attribute__((noipa))")
         lines = ["volatile unsigned sum = x;"]
-        if self.random.random() < 0.15:
+        if self.random.random() < 0.15 and not is_inlined:
             lines += [f"if (x % 16) return sum + {name}(depth, x - 1) * sum;"]
-        lines += [self.statement(file)
+        lines += [self.statement(file, may_catch=not is_inlined)
                   for _ in range(self.random.randint(1, 4))]
         lines.insert(self.random.randint(1, len(lines)), self.spin())
         if self.random.random() < 0.4:
             lines += [f"if (depth) return {self.call()};"]
-        return (f"__attribute__((noipa)) unsigned {name}"
+        return (f"{attributes} unsigned {name}"
                 f"(unsigned depth, unsigned x)\n{block(lines, 'sum')}")
+
+    def write_inlinable(self, name):
+        """It is inlined wherever it is called, but through its pointer."""
+        source = self.write_function(name, "main", is_inlined=True)
+        self.inlinable.append(name)
+        return f"{source}Function *volatile {name}_pointer = {name};\n"
 
     def write_main(self):
         random = self.random
@@ -145,7 +161,10 @@ class Program:
         parts = ['#include "runtime.h"\n#include "profrun.h"\n',
                  f"Function {linked};\n"
                  f"static Function *const table[] = {{{linked}}};\n"]
+        if file == "main" and self.has("inlining"):
+            parts += [self.write_inlinable(name) for name in INLINABLE]
         parts += [self.write_function(name, file) for name in self.files[file]]
+        self.inlinable = []  # the oracle does not follow main
         if file == "plugin":
             own = ", ".join(self.files[file])
             parts += [f"Function *const functions[] = {{{own}}};\n"]
@@ -164,12 +183,14 @@ class Program:
         commands = [[f"{file}.c", "-shared", "-fPIC", "-nostartfiles",
                      "-o", f"{file}.so"]
                     for file in self.files if file != "main"]
+        debugging = ["-gdwarf-4"] if self.has("inlining") else []
         linking = ["-static"] if self.has("static") else ["-rdynamic"]
         if self.has("library"):
             linking += ["-Wl,--no-as-needed", folder / "library.so"]
         if self.has("markers"):
             linking += [build / "libprofrun.a"]
-        commands += [["main.c", runtime, *linking, "-o", "program"]]
+        commands += [["main.c", *debugging, runtime, *linking,
+                      "-o", "program"]]
         for command in commands:
             subprocess.run(compiler + command, cwd=folder, check=True,
                            capture_output=True)

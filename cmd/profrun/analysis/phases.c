@@ -1,6 +1,7 @@
 #include "analysis/phases.h"
 
 #include "symbols/pattern.h"
+#include "symbols/foreign.h"
 
 enum { MAX_PHASES = 8, MAX_DESCENT = 12 };
 /* Of what the function that holds the phases costs. */
@@ -18,6 +19,8 @@ static bool is_own(const Program *program, const Item *item)
     for (size_t i = 0; i < COUNT_OF(runtimes); i++)
         if (starts_with(without_return_type(item->name), runtimes[i]))
             return false;
+    if (!item->is_real && is_library_source(item->file))
+        return false;
     EACH (object, program->objects)
         if (equal((*object)->path, item->object))
             return (*object)->is_executable || !object_is_system(*object) || program->executable->is_stripped;
@@ -83,7 +86,7 @@ Phases find_phases(Arena *arena, const Program *program, const Summary *summary)
                 depth == 0)
                 PUSH(arena, phases, *phase);
         const Phase *most_expensive = &inner.items[0];
-        bool dominates = most_expensive->item->calls == 1 &&
+        bool dominates = (most_expensive->item->calls == 1 || !most_expensive->item->is_real) &&
                          (double)most_expensive->cost > DOMINANT_SHARE * (double)holder->inclusive[0];
         holder = dominates ? most_expensive->item : NULL;
     }

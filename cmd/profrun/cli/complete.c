@@ -9,6 +9,7 @@
 #include "symbols/demangle.h"
 #include "symbols/object.h"
 #include "symbols/signature.h"
+#include "symbols/inlined_list.h"
 
 static void offer(const char *typed, Strings candidates)
 {
@@ -36,6 +37,9 @@ static Strings function_names(Arena *arena, const Arguments *line, const Profile
         Signature signature = signature_parse(&scratch, source_name(&scratch, symbol->name));
         table_add(arena, &seen, &(Name){intern(signature_path(&scratch, &signature, 0))});
     }
+    ListedFunctions inlined = list_inlined(arena, (Objects){&object, 1, 1}, NULL);
+    EACH (function, inlined)
+        table_add(arena, &seen, &(Name){intern(brief_name(arena, function->name))});
     object_close(object);
     names = (Strings){(const char **)(void *)seen.rows, seen.count, 0};
     SORT(names, compare_strings);

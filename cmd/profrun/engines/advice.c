@@ -99,10 +99,11 @@ static void advise_on_threads(const Job *job, const MeasuredRegion *region, Stri
             is_marker = target->kind == REGION_MARKER;
             has_all = !is_marker && (target->kind != REGION_FUNCTIONS || target->region->all_threads == YES);
         }
+    /* What is shared out by proportion may have run outside the region. */
     if (!has_all && hands_work_to_threads(&region->tally.costs))
         WARN(job->arena, *warnings,
-             "region '%s' starts threads or enters an OpenMP parallel section, and their work is missing; %s",
-             region->name,
+             "region '%s' %s an OpenMP parallel section, and their work is missing; %s",
+             region->name, region->tally.estimated ? "may start threads or enter" : "starts threads or enters",
              is_marker ? "mark it on those threads too, or use a function region with `threads: all`"
                        : "add `threads: all` to count it");
 }

@@ -5,6 +5,8 @@
 #include "base/json.h"
 #include "symbols/demangle.h"
 #include "symbols/entries.h"
+#include "analysis/source.h"
+#include "symbols/copies.h"
 
 /* JSON's strings are YAML's too. */
 static const char *quoted(Arena *arena, const char *text)
@@ -23,22 +25,28 @@ static void print_phase(Arena *arena, FILE *out, const Program *program, const P
     const char *function = signature_path(arena, &signature, 0);
     Entries entries = {0};
     Error ignored;
+    CopyFinder finder = {arena, program, .names = {&function, 1, 1}};
+    NameLookup lookup = {.name.text = function, .needs_calls = "a region"};
+    if (phase->item->has_copies && signature.scopes.count)
+        lookup.of_copies = copies_best_match(copies_find(&finder, NULL, function));
     if (signature.scopes.count == 0 || strings_contain(*used, function) ||
-        !entries_resolve(arena, program, &(NameLookup){.name.text = function, .needs_calls = "it"}, &entries, &ignored))
+        !entries_resolve(arena, program, &lookup, &entries, &ignored))
         return;
     const char *name = safe_file_name(arena, signature.scopes.items[signature.scopes.count - 1].name);
     while (strings_contain(*used, format(arena, "region %s", name)))
         name = format(arena, "%s_", name);
     fprintf(out, "%s  %s: %s  # %.3g%% of the run, %s\n", used->count ? "" : "regions:\n", quoted(arena, name),
             quoted(arena, function), percent_of((double)phase->cost, (double)total),
-            counted(arena, phase->item->calls, "call"));
+            phase->item->has_copies ? "inlined" : counted(arena, phase->item->calls, "call"));
     PUSH(arena, *used, function);
     PUSH(arena, *used, format(arena, "region %s", name));
 }
 
 void starter_profile_print(Arena *arena, FILE *out, const Program *program, Strings words, const Costs *costs)
 {
-    Summary summary = summarise(arena, costs, BY_FUNCTION);
+    Costs source = {0};
+    costs_by_source(costs, &source);
+    Summary summary = summarise(arena, &source, BY_FUNCTION);
     Phases phases = find_phases(arena, program, &summary);
     Strings command = {0}, used = {0};
     EACH (word, words)
@@ -57,4 +65,5 @@ void starter_profile_print(Arena *arena, FILE *out, const Program *program, Stri
           "# reproducible: yes         # the same counts on every run\n# limits: {Ir: +2%}         # against "
           "--baseline\n",
           out);
+    costs_release(&source);
 }

@@ -5,6 +5,8 @@
 #include "symbols/copies.h"
 #include "symbols/line_spans.h"
 
+enum { MAX_COPIED_NAMES = 200 };
+
 typedef struct {
     Arena *arena;
     const Profile *profile;
@@ -73,6 +75,9 @@ static void take_copies(const Resolver *resolver, const KeyNames *key, const cha
     EACH (host, hosts)
         PUSH(arena, key->target->inlined, format(arena, "%s into %s", name, *host));
     bool is_chosen = key->spans && key->target->region->inlined == NO;
+    EACH (function, copies)
+        if (key->spans == &key->target->member_spans && key->target->copied.count < MAX_COPIED_NAMES)
+            strings_add_once(arena, &key->target->copied, function->is_mangled ? demangle(arena, function->symbol) : function->symbol);
     if (!key->needs_calls)
         add_spans(arena, copies, key->spans);
     else if (hosts.count && !is_chosen)

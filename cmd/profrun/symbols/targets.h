@@ -13,6 +13,7 @@ typedef struct {
     Entries functions, within, exclude, from, to;
     Spans member_spans, excluded_spans; /* `lines`, and the inlined copies that count */
     bool counts_copies;                 /* of its `functions`, if there are any */
+    Strings copied;                     /* the functions that those are copies of */
     Strings inlined;                    /* "f into g", sorted, for all of its names */
     Entries run_by_loader; /* of a whole library: these run whether or not the program calls it */
 } Target;

@@ -41,8 +41,14 @@ static void add_target(Grid *grid, const Setup *setup, const Target *target)
         add_other(grid, region, "object", "(every call into it)", target->object->path);
     else
         add_entries(grid, region, "function", target->functions);
+    for (size_t i = 0; target->counts_copies && i < target->copied.count; i++)
+        add_other(grid, region, "inlined", target->copied.items[i], "");
+    EACH (lines, target->region->lines)
+        add_other(grid, region, "lines", lines->written.text, "");
+    add_entries(grid, region, target->region->lines.count ? "lines in" : "inlined into", target->member_spans.hosts);
     add_entries(grid, region, "within", target->within);
     add_entries(grid, region, "exclude", target->exclude);
+    add_entries(grid, region, "exclude inlined into", target->excluded_spans.hosts);
     add_entries(grid, region, "from", target->from);
     add_entries(grid, region, "to", target->to);
 }

@@ -47,7 +47,7 @@ static void warn_of_tail_calls(Tracees *tracees, Tracee *tracee, const Target *t
                                const Stack *stack)
 {
     SCRATCH(arena);
-    const Entries groups[] = {target->functions, target->within, target->exclude, target->from};
+    const Entries groups[] = {target->functions, target->within, target->exclude, target->from, target->member_spans.hosts, target->excluded_spans.hosts};
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         const Entry *entry = replaced_entry(&tracee->remote, map_entries(&arena, mappings, groups[i]), stack);
         if (entry)
