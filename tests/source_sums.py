@@ -10,11 +10,16 @@ That is right unless such a call leads back to it.
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
+
+# Debian's script would change the environment, and so move the stack.
+VALGRIND = shutil.which("valgrind.bin", path=Path(
+    shutil.which("valgrind")).parent) or "valgrind"
 
 
 def read_costs(path, program):
@@ -63,7 +68,7 @@ def main(program, *arguments):
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder) / "out"
         subprocess.run(
-            ["valgrind", "-q", "--tool=callgrind", "--dump-instr=yes",
+            [VALGRIND, "-q", "--tool=callgrind", "--dump-instr=yes",
              "--demangle=no", "--compress-pos=no", "--compress-strings=no",
              f"--callgrind-out-file={out}", program, *arguments],
             check=True, stdout=subprocess.DEVNULL)

@@ -8,17 +8,19 @@ print([len(compile(open(m.__file__).read(), "", "exec").co_code) for m in (argpa
 compile() { "${COMPILER:-gcc}" -O2 -gdwarf-4 "$PROGRAMS/$2" "${@:3}" -o "$1"; }
 size_in_kilobytes() { echo $(($(stat -c %s "$1") / 1024)); }
 
-# The peak of profrun alone, without valgrind's: sampled until it ends.
-own_kilobytes() {
-    local peak=0 now
+# own_usage ARG...: the peak memory, in kB, and the processor time, in ms, of profrun alone, without valgrind's. They are
+# sampled until it ends.
+own_usage() {
+    local peak=0 ticks=0 now fields
     profrun "$@" >/dev/null 2>&1 &
-    while now=$(awk '/^VmHWM/ { print $2 }' "/proc/$!/status" 2>/dev/null) && [ -n "$now" ]; do
-        peak=$now
+    while now=$(awk '/^VmHWM/ { print $2 }' "/proc/$!/status" 2>/dev/null) && [ -n "$now" ] && read -ra fields <"/proc/$!/stat"; do
+        peak=$now ticks=$((fields[13] + fields[14]))
         sleep 0.002
-    done
+    done 2>/dev/null
     wait
-    echo "$peak"
+    echo "$peak $((1000 * ticks / $(getconf CLK_TCK)))"
 }
+own_kilobytes() { own_usage "$@" | cut -d' ' -f1; }
 
 bench_launcher() {
     compile nested nested.c
@@ -79,6 +81,34 @@ bench_idle_stop() {
         compare "pauses.c, $pattern: auto, against yes" "<=" 1.15 9 \
             "profrun -f region -o out ./$pattern" "profrun -f region --instr-atstart yes -o out ./$pattern"
     done
+}
+
+bench_inlined() {
+    local name kilobytes milliseconds copies
+    g++ -O3 -flto -g "$PROGRAMS/orders.cpp" -o orders 2>/dev/null
+    for name in nlohmann::detail::serializer::dump_escaped nlohmann::detail::lexer::get; do
+        echo "regions: {r: {functions: $name}}" >yes.yaml
+        echo "regions: {r: {functions: $name, inlined: no, optional: yes}}" >no.yaml
+        compare "${name##*::} in nlohmann-json, against inlined: no" "<=" 1.15 7 \
+            "profrun -p yes.yaml -o out ./orders 20000" "profrun -p no.yaml -o out ./orders 20000"
+    done
+
+    # inlined.cpp, beside many private copies of a unit that uses nlohmann-json.
+    g++ -O2 -g -fno-gnu-unique -c "$PROGRAMS/orders.cpp" -o orders.o
+    ld -r --force-group-allocation orders.o -o unit.o
+    objcopy -w -L '*' unit.o
+    mapfile -t copies < <(yes unit.o | head -85)
+    g++ -O2 -g "$PROGRAMS/inlined.cpp" "${copies[@]}" -o large
+    echo "the large program has $(size -A large | awk '/^.debug/ { sum += $2 } END { print int(sum / 1e6) }') MB of DWARF"
+    in_large() {
+        echo "regions: {r: $2}" >large.yaml
+        read -r kilobytes milliseconds < <(own_usage -p large.yaml -o out ./large)
+        verdict "$1: own time, against 1 s" "$milliseconds" 1000 ms "<=" 1
+        verdict "$1: memory, against 300 MB" "$kilobytes" 300000 kB "<=" 1
+    }
+    in_large "a function in one unit" split
+    in_large "some lines" "{lines: inlined.cpp:22-26}"
+    in_large "a function in every unit" "{functions: nlohmann::detail::lexer::get, optional: yes}"
 }
 
 bench_markers() {

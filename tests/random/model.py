@@ -340,14 +340,15 @@ class Marker(Model):
     def on_enter(self, process, event, frame, is_recursive):
         if frame.name == "profrun_begin" and "marked" not in self.facts:
             self.facts.add("marked")
-            if any(not above.name for stack in process.stacks.values()
-                   for above in stack[1:]):
-                self.facts.add("began in a handler")
             if any(above.is_gone and above.name in self.exclude
                    for stack in process.stacks.values() for above in stack):
                 self.facts.add("gone at the start")
         if event.details[1:] != [self.region["marker"]]:
             return
+        if not process.markers and any(
+                not above.name for stack in process.stacks.values()
+                for above in stack[1:]):
+            self.facts.add("began in a handler")
         call, depth = process.markers.get(event.thread, (None, 0))
         depth += 1 if frame.name == "profrun_begin" else -1
         if depth == 0:

@@ -161,14 +161,15 @@ static const HChar *followed_function(Addr address)
     return is_marker(name) || is_generated || is_tail_called ? VG_(strdup)("oracle", name) : NULL;
 }
 
-/* By valgrind's own reading of DWARF, as "zf1 (main.c:9) zf2 (main.c:30)": the innermost inlined function first, and the
- * real one last. NULL for other code. */
+/* By valgrind's own reading of DWARF, as "zf1 (main.c:9) zf2 (main.c:30)": the innermost inlined function first, and
+ * the real one last. NULL for other code. */
 static const HChar *part_at(Addr address)
 {
     const HChar *name;
     UInt line;
     DiEpoch epoch = VG_(current_DiEpoch)();
-    if (!VG_(get_fnname)(epoch, address, &name) || VG_(strncmp)(name, "zf", 2) != 0 || !VG_(get_linenum)(epoch, address, &line))
+    if (!VG_(get_fnname)(epoch, address, &name) || VG_(strncmp)(name, "zf", 2) != 0 ||
+        !VG_(get_linenum)(epoch, address, &line))
         return NULL;
     HChar chain[1024] = "";
     InlIPCursor *cursor = VG_(new_IIPC)(epoch, address);
@@ -199,7 +200,8 @@ static IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGue
         Addr address = statement->Ist.IMark.addr;
         IRExpr *sp = read_register(block, layout->offset_SP), *argument = read_register(block, FIRST_ARGUMENT_OFFSET);
         IRExpr **arguments = mkIRExprVec_6(mkIRExpr_HWord(address), mkIRExpr_HWord(statement->Ist.IMark.len), sp,
-                                           mkIRExpr_HWord((HWord)followed_function(address)), argument, mkIRExpr_HWord((HWord)part_at(address)));
+                                           mkIRExpr_HWord((HWord)followed_function(address)), argument,
+                                           mkIRExpr_HWord((HWord)part_at(address)));
         addStmtToIRSB(block, IRStmt_Dirty(unsafeIRDirty_0_N(0, "step", step, arguments)));
     }
     return block;

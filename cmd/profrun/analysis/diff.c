@@ -38,7 +38,9 @@ static int compare_line_changes(const void *a_pointer, const void *b_pointer)
 
 static double growth_of(Change change)
 {
-    return change.old == change.new ? 0 : change.old == 0 ? INFINITY : fabs((double)change_delta(change) / (double)change.old);
+    return change.old == change.new ? 0
+           : change.old == 0        ? INFINITY
+                                    : fabs((double)change_delta(change) / (double)change.old);
 }
 
 static int compare_by(DiffOrder order, Change a, Change b)
@@ -71,9 +73,11 @@ void diff_arrange(RegionChange *change, DiffOrder order, double threshold)
     KEEP_THOSE(change->functions, function, fabs((double)change_delta(function->self)) >= smallest);
     KEEP_THOSE(change->own_lines, line, fabs((double)change_delta(line->cost)) >= smallest);
     if (change->functions.count)
-        qsort_r(change->functions.items, change->functions.count, sizeof(FunctionChange), compare_function_changes, &order);
+        qsort_r(change->functions.items, change->functions.count, sizeof(FunctionChange), compare_function_changes,
+                &order);
     if (change->own_lines.count)
-        qsort_r(change->own_lines.items, change->own_lines.count, sizeof(OwnLineChange), compare_own_line_changes, &order);
+        qsort_r(change->own_lines.items, change->own_lines.count, sizeof(OwnLineChange), compare_own_line_changes,
+                &order);
 }
 
 static const LedTo *led_to_of(const OutlineFunction *function, CostedLines lines, const CostedLine *line)
@@ -99,11 +103,15 @@ static void diff_lines(const Differ *differ, const OutlineFunction *old, const O
         Change self = {line->partner ? line->partner->cost : 0, line->cost};
         if (self.old != self.new)
             PUSH(differ->arena, change->lines,
-                 (LineChange){line->file, line->number, self, {led_to_of(old, lines[0], line->partner), led_to_of(new, lines[1], line)}});
+                 (LineChange){line->file,
+                              line->number,
+                              self,
+                              {led_to_of(old, lines[0], line->partner), led_to_of(new, lines[1], line)}});
     }
     EACH (line, lines[0])
         if (!line->partner && line->cost)
-            PUSH(differ->arena, change->lines, (LineChange){line->file, line->number, {line->cost, 0}, {led_to_of(old, lines[0], line), NULL}});
+            PUSH(differ->arena, change->lines,
+                 (LineChange){line->file, line->number, {line->cost, 0}, {led_to_of(old, lines[0], line), NULL}});
     SORT(change->lines, compare_line_changes);
 }
 
@@ -129,7 +137,8 @@ static const char *describe_led_to(Arena *arena, const LedTo *old, const LedTo *
                 continue;
             PUSH(arena, seen, function);
             PUSH(arena, parts,
-                 format(arena, "%s %s%s%s", brief_name(arena, function), calls.old == UNKNOWN_CALLS ? "" : with_commas(arena, calls.old),
+                 format(arena, "%s %s%s%s", brief_name(arena, function),
+                        calls.old == UNKNOWN_CALLS ? "" : with_commas(arena, calls.old),
                         calls.old == UNKNOWN_CALLS ? "" : " → ", counted(arena, calls.new, "call")));
         }
     return join(arena, parts, ", ");
@@ -137,7 +146,7 @@ static const char *describe_led_to(Arena *arena, const LedTo *old, const LedTo *
 
 static void diff_own_function(const Differ *differ, const OutlineFunction *old, const OutlineFunction *new)
 {
-    if (old && new && count_on(differ->old, old->self) == count_on(differ->new, new->self))
+    if (old && new &&count_on(differ->old, old->self) == count_on(differ->new, new->self))
         return;
     FunctionChange change = {.name = (new ? new : old)->name};
     diff_lines(differ, old, new, &change);
@@ -235,7 +244,8 @@ bool diff_region(Arena *arena, const Outline *old, const Outline *new, const cha
     change->compares_calls = !old->inner_calls_are_bounds && !new->inner_calls_are_bounds;
     change->is_empty = outline_is_empty(old) && outline_is_empty(new);
     diff_functions(&differ, old->rows ? *old->rows : old->functions, new->rows ? *new->rows : new->functions);
-    differ.is_of_own_lines = change->compares_own_lines = new->own_functions.count && (old->own_functions.count || outline_is_empty(old));
+    differ.is_of_own_lines = change->compares_own_lines =
+        new->own_functions.count && (old->own_functions.count || outline_is_empty(old));
     if (differ.is_of_own_lines)
         diff_functions(&differ, old->own_functions, new->own_functions);
     diff_arrange(change, DIFF_BY_CHANGE, 0);

@@ -70,7 +70,8 @@ static void follow(Graph *graph, Links direct, size_t line_number, TrustedCounts
         EACH (link, caller->links) {
             Callee *callee = callee_at(graph, link->callee);
             bool is_sole = caller->line_calls == caller->calls;
-            callee->is_uncertain |= trusted != COUNTS_ALL || caller->is_uncertain || !(is_sole || link->count == caller->calls);
+            callee->is_uncertain |=
+                trusted != COUNTS_ALL || caller->is_uncertain || !(is_sole || link->count == caller->calls);
             callee->line_calls = count_sum(callee->line_calls, is_sole ? link->count : caller->line_calls);
             if (--callee->unsettled == 0)
                 PUSH(&graph->arena, graph->settled, link->callee);
@@ -130,7 +131,8 @@ void find_led_to(Arena *arena, const Costs *costs, const uint32_t *line_of_call,
         if (caller == callee)
             continue;
         callee_at(&graph, callee)->calls = count_sum(callee_at(&graph, callee)->calls, call->count);
-        add_link(&graph.arena, line_of_call[i] == NO_ROW ? &callee_at(&graph, caller)->links : &direct[line_of_call[i]], callee, call->count);
+        add_link(&graph.arena, line_of_call[i] == NO_ROW ? &callee_at(&graph, caller)->links : &direct[line_of_call[i]],
+                 callee, call->count);
     }
     for (size_t i = 0; i < own->lines.count; i++) {
         follow(&graph, trusted == COUNTS_NONE ? (Links){0} : direct[i], i + 1, trusted);

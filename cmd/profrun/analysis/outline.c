@@ -49,7 +49,8 @@ typedef struct {
 
 static Collection collection_for(Arena *arena, const Costs *costs)
 {
-    return (Collection){arena, .events = costs->events.count, .index = TABLE(Key, Key), .lines = TABLE(Site, KnownLine)};
+    return (Collection){arena, .events = costs->events.count, .index = TABLE(Key, Key),
+                        .lines = TABLE(Site, KnownLine)};
 }
 
 static uint32_t add_function(Collection *collection, Key key, const Count *cost)
@@ -67,7 +68,8 @@ static OutlineLine *add_line(Collection *collection, uint32_t row, Name path, ui
     collection->file = path == collection->path ? collection->file : last_part(path);
     collection->path = path;
     OutlineFunction *function = AT(collection->functions, row);
-    KnownLine *known = table_put(&collection->scratch, &collection->lines, &(Site){collection->file, 0, row, number, NULL});
+    KnownLine *known =
+        table_put(&collection->scratch, &collection->lines, &(Site){collection->file, 0, row, number, NULL});
     if (!known->number) {
         PUSH(collection->arena, function->lines,
              (OutlineLine){collection->file, number, .self = NEW(collection->arena, Count, collection->events)});
@@ -104,12 +106,15 @@ static void make_inclusive(Collection *collection, const Costs *costs, const uin
     for (uint32_t i = 0; i < costs->functions.count; i++) {
         const Function *function = costs_function(costs, i);
         const OutlineFunction *row = AT(collection->functions, rows[i]);
-        renumbered[i] = costs_add_function(&merged, &(FunctionKey){row->name, row->file, .recursion = function->key.recursion});
+        renumbered[i] =
+            costs_add_function(&merged, &(FunctionKey){row->name, row->file, .recursion = function->key.recursion});
         costs_add_self(&merged, &(Site){.function = renumbered[i]}, function->self);
     }
     EACH_ROW (const Call, call, costs->calls)
-        costs_add_call(&merged, &(CallKey){.site.function = renumbered[call->key.site.function], .callee = renumbered[call->key.callee]},
-                       call->count, call->inclusive);
+        costs_add_call(
+            &merged,
+            &(CallKey){.site.function = renumbered[call->key.site.function], .callee = renumbered[call->key.callee]},
+            call->count, call->inclusive);
     Summary summary = summarise(collection->arena, &merged, BY_FUNCTION);
     for (uint32_t i = 0; i < costs->functions.count; i++) {
         const Item *item = AT(summary.items, summary.item_of[renumbered[i]]);
@@ -123,7 +128,8 @@ OutlineFunctions outline_functions(Arena *arena, const Costs *costs, Grouping gr
     Collection collection = collection_for(arena, costs);
     uint32_t *rows = NEW(&collection.scratch, uint32_t, costs->functions.count);
     for (uint32_t i = 0; i < costs->functions.count; i++)
-        rows[i] = add_function(&collection, key_of(&costs_function(costs, i)->key, grouping), costs_function(costs, i)->self);
+        rows[i] =
+            add_function(&collection, key_of(&costs_function(costs, i)->key, grouping), costs_function(costs, i)->self);
     EACH_ROW (const Line, line, costs->lines)
         if (line->site.line && !is_inclusive && grouping != BY_OBJECT)
             add_line(&collection, rows[line->site.function], line->site.file, line->site.line, line->self);
@@ -131,8 +137,8 @@ OutlineFunctions outline_functions(Arena *arena, const Costs *costs, Grouping gr
     EACH_ROW (const Call, call, costs->calls) {
         uint32_t caller = call->key.site.function, callee = call->key.callee;
         Count *calls = &AT(collection.functions, rows[callee])->calls;
-        if (rows[caller] != rows[callee] ||
-            (grouping == BY_FUNCTION && costs_function(costs, caller)->key.name == costs_function(costs, callee)->key.name))
+        if (rows[caller] != rows[callee] || (grouping == BY_FUNCTION && costs_function(costs, caller)->key.name ==
+                                                                            costs_function(costs, callee)->key.name))
             *calls = count_sum(*calls, call->count);
     }
     if (is_inclusive)

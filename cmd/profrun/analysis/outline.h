@@ -2,9 +2,9 @@
  * the same from one build to the next. A baseline stores exactly this. */
 #pragma once
 
-#include "costs/metric.h"
 #include "analysis/own_lines.h"
 #include "analysis/summary.h"
+#include "costs/metric.h"
 
 typedef struct {
     Name file; /* its last part only */

@@ -78,7 +78,8 @@ static uint32_t own_line_of(Charger *charger, Site site)
         return is_own(charger, start, real->object) ? line_for(charger, start) : NO_ROW;
     }
     for (const SourceFrame *frame = site.frame; frame; frame = frame->caller) {
-        LineKey place = {site.file, frame->name, frame->file, site.line}, start = {frame->file, frame->name, frame->file, frame->line};
+        LineKey place = {site.file, frame->name, frame->file, site.line},
+                start = {frame->file, frame->name, frame->file, frame->line};
         if (site.line && is_own(charger, place, real->object))
             return line_for(charger, place);
         if (is_own(charger, start, real->object))
@@ -189,7 +190,8 @@ static bool charge(Charger *charger, size_t event, Count owed)
     if (exact + others <= 0)
         return false;
     bool keeps_exact = exact <= (long double)owed && others > 0;
-    long double scale = keeps_exact ? ((long double)owed - exact) / others : (long double)owed / (exact + others), running = 0;
+    long double scale = keeps_exact ? ((long double)owed - exact) / others : (long double)owed / (exact + others),
+                running = 0;
     Count paid = 0;
     EACH (each, charges) {
         running += keeps_exact && each->is_exact ? each->cost : each->cost * scale;

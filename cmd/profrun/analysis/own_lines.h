@@ -34,7 +34,7 @@ typedef struct {
     VECTOR(OwnLine) lines;
     bool has_own_code; /* be it only the lines that call the region */
     bool has_own_cost; /* some instruction is on an own line */
-    bool is_shared; /* several lines call library code that calls back, so they share it by proportion */
+    bool is_shared;    /* several lines call library code that calls back, so they share it by proportion */
 } OwnLines;
 
 typedef enum { COUNTS_NONE, COUNTS_DIRECT, COUNTS_ALL } TrustedCounts;

@@ -1,7 +1,7 @@
 #include "analysis/phases.h"
 
-#include "symbols/pattern.h"
 #include "symbols/foreign.h"
+#include "symbols/pattern.h"
 
 enum { MAX_PHASES = 8, MAX_DESCENT = 12 };
 /* Of what the function that holds the phases costs. */

@@ -85,8 +85,12 @@ static uint32_t function_for(Converter *converter, uint32_t function, const Sour
     if (frame) {
         Declaration declaration = declaration_of(frame);
         const RealName *real = table_get(&converter->real_names, &declaration);
-        key = (FunctionKey){real && real->name ? real->name : frame->name, frame->file, key.object, key.context,
-                            frame->caller ? is_nested_in_itself(frame) : key.recursion, frame};
+        key = (FunctionKey){real && real->name ? real->name : frame->name,
+                            frame->file,
+                            key.object,
+                            key.context,
+                            frame->caller ? is_nested_in_itself(frame) : key.recursion,
+                            frame};
     }
     known->function = 1 + costs_add_function(converter->source, &key);
     return (uint32_t)known->function - 1;
@@ -97,7 +101,8 @@ static Site place(Converter *converter, Site site, const Count *cost)
 {
     uint32_t function = site.function, callee = function_for(converter, function, site.frame);
     site.function = callee;
-    for (const SourceFrame *frame = site.frame; frame && frame->caller && converter->outermost[function]; frame = frame->caller) {
+    for (const SourceFrame *frame = site.frame; frame && frame->caller && converter->outermost[function];
+         frame = frame->caller) {
         uint32_t caller = function_for(converter, function, frame->caller);
         CallKey key = {{frame->call_file, 0, caller, frame->call_line, frame->caller}, 0, callee, frame->line};
         costs_add_call(converter->source, &key, 0, cost);
@@ -121,13 +126,14 @@ void costs_by_source(const Costs *costs, Costs *source)
     }
     EACH_ROW (const Call, call, costs->calls) {
         CallKey key = call->key;
-        const FunctionKey *caller = &costs_function(costs, key.site.function)->key, *callee = &costs_function(costs, key.callee)->key;
+        const FunctionKey *caller = &costs_function(costs, key.site.function)->key,
+                          *callee = &costs_function(costs, key.callee)->key;
         key.site.frame = calling_frame(costs, call);
         key.site = place(&converter, key.site, call->inclusive);
         key.callee = function_for(&converter, call->key.callee, NULL);
         /* A jump from f to f.cold or f.part.0 is no new call of f. */
-        bool is_in_pieces = caller->name != callee->name &&
-                            costs_function(source, key.site.function)->key.name == costs_function(source, key.callee)->key.name;
+        bool is_in_pieces = caller->name != callee->name && costs_function(source, key.site.function)->key.name ==
+                                                                costs_function(source, key.callee)->key.name;
         if (!is_in_pieces || key.site.function != key.callee)
             costs_add_call(source, &key, is_in_pieces ? 0 : call->count, call->inclusive);
     }

@@ -115,7 +115,8 @@ static void infer(Builder *builder, uint32_t parent, uint32_t index, bool is_inl
 {
     const Item *item = &builder->summary->items.items[index];
     const Edge *edges = builder->summary->edges.items;
-    uint32_t frame = stacks_child(builder->arena, &builder->stacks, parent, item->name, is_inlined), end = item->first_edge + item->edge_count;
+    uint32_t frame = stacks_child(builder->arena, &builder->stacks, parent, item->name, is_inlined),
+             end = item->first_edge + item->edge_count;
     builder->stacks.frames.items[frame].owner = index;
     builder->on_path[index] = true;
     long double whole = MAX(value_of(builder, item->self), 0);

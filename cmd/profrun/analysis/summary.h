@@ -11,8 +11,8 @@ typedef struct {
     Name name, file, object;
     Count calls;
     Count *self, *inclusive;
-    bool is_upper_bound; /* the inclusive cost: it is in a cycle, and the file does not mark recursion */
-    bool is_outside;     /* it only calls into the region */
+    bool is_upper_bound;      /* the inclusive cost: it is in a cycle, and the file does not mark recursion */
+    bool is_outside;          /* it only calls into the region */
     bool has_copies, is_real; /* some of it is inlined; some is not */
     uint32_t first_edge, edge_count;
 } Item;

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -73,6 +74,14 @@ char *copy_bytes(Arena *arena, const char *bytes, size_t length)
 char *copy(Arena *arena, const char *string)
 {
     return copy_bytes(arena, string, strlen(string));
+}
+
+char *lower_case(Arena *arena, const char *string)
+{
+    char *lower = copy(arena, string);
+    for (char *byte = lower; *byte; byte++)
+        *byte = (char)tolower((unsigned char)*byte);
+    return lower;
 }
 
 char *trimmed(Arena *arena, const char *string)

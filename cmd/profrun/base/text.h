@@ -25,6 +25,7 @@ char *text_string(Text *text);
 __attribute__((format(printf, 2, 3), returns_nonnull)) char *format(Arena *arena, const char *pattern, ...);
 char *copy_bytes(Arena *arena, const char *bytes, size_t length);
 char *copy(Arena *arena, const char *string);
+char *lower_case(Arena *arena, const char *string);
 char *trimmed(Arena *arena, const char *string);
 char *replaced(Arena *arena, const char *string, const char *old, const char *replacement);
 Strings split(Arena *arena, const char *string, char separator);

@@ -7,9 +7,9 @@
 #include "profile/profile_file.h"
 #include "render/tables/formats.h"
 #include "symbols/demangle.h"
+#include "symbols/inlined_list.h"
 #include "symbols/object.h"
 #include "symbols/signature.h"
-#include "symbols/inlined_list.h"
 
 static void offer(const char *typed, Strings candidates)
 {

@@ -18,8 +18,7 @@ static bool open_views(const Arguments *arguments, const ExportFormat *format, E
         return FAIL(error, "%s has no regions", run->path);
     export->views.items = NEW(export->arena, View, run->record.regions.count);
     EACH (region, run->record.regions)
-        if (!view_open(export->arena, run, region, asked,
-                       &export->views.items[export->views.count++], error))
+        if (!view_open(export->arena, run, region, asked, &export->views.items[export->views.count++], error))
             return false;
     return true;
 }

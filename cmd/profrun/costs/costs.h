@@ -12,8 +12,8 @@
 
 typedef struct {
     Name name, file, object;
-    Name context;       /* its callers, innermost first, parted by apostrophes; or NULL */
-    uint64_t recursion; /* 0 unless it is called again further down its own stack */
+    Name context;             /* its callers, innermost first, parted by apostrophes; or NULL */
+    uint64_t recursion;       /* 0 unless it is called again further down its own stack */
     const SourceFrame *frame; /* only where functions are those of the source; see analysis/source.h */
 } FunctionKey;
 
@@ -69,9 +69,9 @@ typedef struct {
     int64_t stack_depth; /* how deep contexts go; 0 without true stacks */
     bool has_addresses;
     bool has_frames, has_inlined_code; /* some site has a frame; one with a caller */
-    bool marks_recursion;     /* whether FunctionKey.recursion can be trusted */
-    bool skips_lines;         /* set by a user who needs only functions and calls */
-    bool has_undefined_names; /* its file used numbers that it gave no name */
+    bool marks_recursion;              /* whether FunctionKey.recursion can be trusted */
+    bool skips_lines;                  /* set by a user who needs only functions and calls */
+    bool has_undefined_names;          /* its file used numbers that it gave no name */
     bool overflowed;
 } Costs;
 

@@ -7,13 +7,13 @@
 typedef struct {
     Costs costs;
     Count calls;
-    Count recursive_calls;   /* those of them that were made while the same function ran further up */
+    Count recursive_calls;       /* those of them that were made while the same function ran further up */
     Count in_copies[MAX_EVENTS]; /* what inlined copies add to the cost of those calls */
-    Count estimated;         /* of the first event, shared out by proportion */
-    bool is_upper_bound;     /* a chain was too short to tell whether a call was an outermost one */
-    bool ran_uncalled;       /* a member ran with no call to it: as a signal handler, or since before the start */
-    bool was_entered_midway; /* calls of one member arrived at different lines */
-    bool starts_program;     /* a child reached exec inside it */
+    Count estimated;             /* of the first event, shared out by proportion */
+    bool is_upper_bound;         /* a chain was too short to tell whether a call was an outermost one */
+    bool ran_uncalled;           /* a member ran with no call to it: as a signal handler, or since before the start */
+    bool was_entered_midway;     /* calls of one member arrived at different lines */
+    bool starts_program;         /* a child reached exec inside it */
 } Tally;
 
 /* Adds `from` to `into`. tally_move also empties `from`. */

@@ -51,7 +51,9 @@ const char *why_never_called(Arena *arena, const Target *target)
     if (target->whole_object)
         return format(arena, "nothing in %s was called", target->object->path);
     if (target->member_spans.hosts.count)
-        return format(arena, "%s%s", target->region->lines.count ? "those lines never ran" : "its function was never called, and none of its inlined copies ran",
+        return format(arena, "%s%s",
+                      target->region->lines.count ? "those lines never ran"
+                                                  : "its function was never called, and none of its inlined copies ran",
                       target->within.count ? " under its `within` function" : "");
     Strings names = {0};
     Entries entries = target->kind == REGION_WINDOW ? target->from : target->functions;
@@ -101,8 +103,7 @@ static void advise_on_threads(const Job *job, const MeasuredRegion *region, Stri
         }
     /* What is shared out by proportion may have run outside the region. */
     if (!has_all && hands_work_to_threads(&region->tally.costs))
-        WARN(job->arena, *warnings,
-             "region '%s' %s an OpenMP parallel section, and their work is missing; %s",
+        WARN(job->arena, *warnings, "region '%s' %s an OpenMP parallel section, and their work is missing; %s",
              region->name, region->tally.estimated ? "may start threads or enter" : "starts threads or enters",
              is_marker ? "mark it on those threads too, or use a function region with `threads: all`"
                        : "add `threads: all` to count it");

@@ -55,9 +55,9 @@ static uint32_t add_function(void *self, uint32_t name, Name file, Name object)
     KnownName *known = table_row(&loader->names, name);
     NameKey key = known->key;
     if (known->file != file || known->object != object)
-        *known = (KnownName){
-            key, file, object,
-            costs_add_function(loader->costs, &(FunctionKey){key.name, file, object, key.context, key.recursion, NULL})};
+        *known = (KnownName){key, file, object,
+                             costs_add_function(loader->costs, &(FunctionKey){key.name, file, object, key.context,
+                                                                              key.recursion, NULL})};
     return (uint32_t)known->function;
 }
 

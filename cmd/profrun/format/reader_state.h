@@ -1,9 +1,9 @@
 /* Where the reader stands in a file. reader.c takes any line, and plain_lines.c the commonest, more quickly. */
 #pragma once
 
+#include "format/frames.h"
 #include "format/numbers.h"
 #include "format/sink.h"
-#include "format/frames.h"
 
 typedef enum { AWAIT_NOTHING, AWAIT_CALL, AWAIT_JUMP } Awaited;
 

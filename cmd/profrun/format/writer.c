@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "base/version.h"
-#include "format/header.h"
 #include "format/frames.h"
+#include "format/header.h"
 
 typedef enum { ROW_LINE, ROW_CALL, ROW_JUMP } RowKind;
 

@@ -41,7 +41,8 @@ static LedTo read_led_to(Fields *fields, const json_t *stored)
     for (size_t i = 0; i < json_array_size(functions); i++) {
         const char *name = field_text(fields, json_array_get(functions, i), "name");
         PUSH(fields->arena, led_to.functions,
-             (LibraryCalls){intern(name ? name : "???"), field_count(fields, json_array_get(functions, i), "calls", UNKNOWN_CALLS)});
+             (LibraryCalls){intern(name ? name : "???"),
+                            field_count(fields, json_array_get(functions, i), "calls", UNKNOWN_CALLS)});
     }
     return led_to;
 }
@@ -57,9 +58,10 @@ static OutlineFunction read_function(Fields *fields, const Events *events, const
     json_t *lines = field_object(fields, stored, "lines"), *counts;
     json_object_foreach (lines, place, counts) {
         const char *colon = strrchr(place, ':');
-        OutlineLine line = {colon ? intern_bytes(place, (size_t)(colon - place)) : function.file,
-                            .self = read_counts(fields, events, lines, place),
- .led_to = read_led_to(fields, field_object(fields, field_object(fields, stored, "led_to"), place))};
+        OutlineLine line = {
+            colon ? intern_bytes(place, (size_t)(colon - place)) : function.file,
+            .self = read_counts(fields, events, lines, place),
+            .led_to = read_led_to(fields, field_object(fields, field_object(fields, stored, "led_to"), place))};
         if (!parse_integer(colon ? colon + 1 : place, &line.line) || line.line > UINT32_MAX)
             fields_reject(fields, "lines");
         PUSH(fields->arena, function.lines, line);
@@ -96,7 +98,8 @@ static Outline read_region(Fields *fields, const char *name, const json_t *store
             fields_reject(fields, "totals");
     outline.counts_copies = field_object(fields, stored, "inlined_cost") != NULL;
     if (outline.counts_copies)
-        memcpy(outline.in_copies, read_counts(fields, &outline.events, stored, "inlined_cost"), outline.events.count * sizeof(Count));
+        memcpy(outline.in_copies, read_counts(fields, &outline.events, stored, "inlined_cost"),
+               outline.events.count * sizeof(Count));
     outline.functions = read_functions(fields, &outline.events, stored, "functions");
     outline.source_functions = read_functions(fields, &outline.events, stored, "source_functions");
     outline.own_functions = read_functions(fields, &outline.events, stored, "own_functions");
@@ -144,7 +147,8 @@ bool baseline_or_run_open(Arena *arena, const char *path, const RowOptions *rows
     if (!path_taken(path))
         return FAIL(error, "the baseline %s is missing; make it with --save-baseline", path);
     json_t *stored = read_baseline(path, error);
-    bool ok = stored && snapshot_from_json(arena, stored, path, snapshot, error) && (!rows || snapshot_choose_rows(arena, snapshot, rows, error));
+    bool ok = stored && snapshot_from_json(arena, stored, path, snapshot, error) &&
+              (!rows || snapshot_choose_rows(arena, snapshot, rows, error));
     json_decref(stored);
     return ok;
 }
@@ -162,7 +166,8 @@ static json_t *led_to_json(const LedTo *led_to)
 {
     json_t *functions = json_array();
     EACH (called, led_to->functions)
-        json_array_append_new(functions, json_pack("{s:o, s:I}", "name", json_text(called->function), "calls", (json_int_t)called->calls));
+        json_array_append_new(functions, json_pack("{s:o, s:I}", "name", json_text(called->function), "calls",
+                                                   (json_int_t)called->calls));
     return json_pack("{s:o, s:o*}", "functions", functions, "partial", json_true_if(led_to->is_partial));
 }
 
@@ -196,11 +201,12 @@ static json_t *region_json(const Outline *outline)
 {
     SCRATCH(arena);
     json_t *object = json_pack("{s:o, s:o, s:o, s:s*, s:s*, s:o*, s:o}", "calls", calls_json(outline->calls), "events",
-                     json_text(events_text(&arena, &outline->events)), "totals",
-                     counts_json(&outline->events, outline->totals), "inner_calls",
-                     outline->inner_calls_are_bounds ? "upper bounds" : NULL, "inlining",
-                     outline->is_inlining_unknown ? "unknown" : NULL, "inlined",
-                     outline->inlined.count ? json_texts(outline->inlined) : NULL, "functions", functions_json(outline, outline->functions, LINES_FROM));
+                               json_text(events_text(&arena, &outline->events)), "totals",
+                               counts_json(&outline->events, outline->totals), "inner_calls",
+                               outline->inner_calls_are_bounds ? "upper bounds" : NULL, "inlining",
+                               outline->is_inlining_unknown ? "unknown" : NULL, "inlined",
+                               outline->inlined.count ? json_texts(outline->inlined) : NULL, "functions",
+                               functions_json(outline, outline->functions, LINES_FROM));
     if (outline->counts_copies)
         json_put(object, "inlined_cost", counts_json(&outline->events, outline->in_copies));
     if (outline->source_functions.count)

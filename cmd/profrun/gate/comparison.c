@@ -117,10 +117,12 @@ static bool judge(Arena *arena, Comparison *comparison, ComparisonOptions option
         if (limit->relative && comparison->old && !old)
             continue;
         Strings aliases = aliases_of_function(comparison->new->aliases, limit->name);
-        if (!limit_check(arena, limit, aliases, old, limit->relative && compares_real_calls ? &real : new, &result, error))
+        if (!limit_check(arena, limit, aliases, old, limit->relative && compares_real_calls ? &real : new, &result,
+                         error))
             return false;
         /* Otherwise a change that gets its function inlined would end the limit for good. */
-        if (limit->kind == LIMIT_PER_CALL && limit->relative && old && old->calls > 0 && new->calls == 0 && new->in_copies[0] > 0) {
+        if (limit->kind == LIMIT_PER_CALL && limit->relative && old && old->calls > 0 && new->calls == 0 &&
+            new->in_copies[0] > 0) {
             PUSH(arena, comparison->gaps, format(arena, "region '%s': %s", new->name, result.text));
             continue;
         }

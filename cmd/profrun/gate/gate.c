@@ -23,8 +23,8 @@ bool gate_open(Arena *arena, GateOptions options, Gate *gate, Error *error)
                    .save_path = options.saved ? baseline_path(arena, options.profile, options.saved) : NULL};
     if (gate->save_path && !baseline_check_replaceable(gate->save_path, error))
         return false;
-    if (gate->baseline &&
-        !baseline_or_run_open(arena, baseline_path(arena, options.profile, options.compared), NULL, gate->baseline, error))
+    if (gate->baseline && !baseline_or_run_open(arena, baseline_path(arena, options.profile, options.compared), NULL,
+                                                gate->baseline, error))
         return false;
     gate->pins = choose_pins(arena, gate);
     return true;

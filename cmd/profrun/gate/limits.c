@@ -124,7 +124,8 @@ static const char *why_unchecked(const Limit *limit, const Outline *old, const O
         (new->calls == UNKNOWN_CALLS || (uses_old && old->calls == UNKNOWN_CALLS)))
         return "the number of calls is not known";
     if (limit->kind == LIMIT_PER_CALL && (has_only_copies(new) || (uses_old && has_only_copies(old))))
-        return "its function ran only as inlined copies, which have no calls to count; limit the total, or mark it noinline";
+        return "its function ran only as inlined copies, which have no calls to count; limit the total, or mark it "
+               "noinline";
     return NULL;
 }
 
@@ -147,8 +148,12 @@ bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Outlin
                               before > 0 ? format(arena, " (%+.2Lf%%)", 100 * (now - before) / before) : "");
     result->text = format(arena, "%s; the limit is %s", result->text, limit->bound);
     if (!exceeded && limit->kind == LIMIT_CALLS && new->in_copies[0] > 0)
-        *result = (LimitResult){new->name, limit, RESULT_UNCHECKED,
-                                format(arena, "%s, but inlined copies ran too, and those cannot be counted", result->text), {0}};
+        *result =
+            (LimitResult){new->name,
+                          limit,
+                          RESULT_UNCHECKED,
+                          format(arena, "%s, but inlined copies ran too, and those cannot be counted", result->text),
+                          {0}};
     if (exceeded && limit->kind == LIMIT_TOTAL && new->in_copies[0] > 0 && !(limit->relative && old->counts_copies))
         result->text = format(arena, "%s; %s %s of it is in inlined copies", result->text,
                               with_commas(arena, new->in_copies[0]), new->events.names[0]);

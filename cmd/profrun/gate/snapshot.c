@@ -1,10 +1,11 @@
 #include "gate/snapshot.h"
 
-#include "gate/verdict.h"
 #include "analysis/source.h"
+#include "gate/verdict.h"
 
 /* Hiding changes `costs` and `source`. */
-static const OutlineFunctions *rows_of(Arena *arena, Costs *costs, Costs *source, const RowOptions *options, NameFilter hidden)
+static const OutlineFunctions *rows_of(Arena *arena, Costs *costs, Costs *source, const RowOptions *options,
+                                       NameFilter hidden)
 {
     OutlineFunctions *rows = NEW(arena, OutlineFunctions, 1);
     bool is_of_functions = options->grouping != BY_FILE && options->grouping != BY_OBJECT;
@@ -24,7 +25,8 @@ static bool outline_region(Arena *arena, const StoredRun *run, RegionRecord *reg
     if (ok) {
         outline_costs(arena, &costs, outline);
         if (costs.has_frames || (rows && rows->grouping == BY_OWN))
-            outline->own_functions = outline_own_functions(arena, &costs, record_own_options(&run->record, region, hidden));
+            outline->own_functions =
+                outline_own_functions(arena, &costs, record_own_options(&run->record, region, hidden));
         if (costs.has_inlined_code) {
             costs_by_source(&costs, &source);
             outline->source_functions = outline_functions(arena, &source, BY_FUNCTION, false);
@@ -53,7 +55,8 @@ bool snapshot_of_run(Arena *arena, const StoredRun *run, const RowOptions *rows,
                            .failed = region_failed(region),
                            .inner_calls_are_bounds = region->inner_calls_are_bounds,
                            .is_inlining_unknown = region->is_inlining_unknown,
-                           .counts_copies = region->counts_copies, .inlined = region->inlined};
+                           .counts_copies = region->counts_copies,
+                           .inlined = region->inlined};
         memcpy(outline.in_copies, region->in_copies, sizeof outline.in_copies);
         if (!outline_region(arena, run, region, rows, &outline, error))
             return false;
@@ -74,13 +77,14 @@ const Outline *snapshot_region(const Snapshot *snapshot, const char *name)
 
 bool snapshot_choose_rows(Arena *arena, Snapshot *baseline, const RowOptions *rows, Error *error)
 {
-    const char *lacking = rows->hidden.count         ? "--hide"
-                          : rows->is_inclusive       ? "--sort inclusive"
+    const char *lacking = rows->hidden.count            ? "--hide"
+                          : rows->is_inclusive          ? "--sort inclusive"
                           : rows->grouping == BY_FILE   ? "--by file"
                           : rows->grouping == BY_OBJECT ? "--by object"
                                                         : NULL;
     if (lacking)
-        return FAIL(error, "%s needs the calls between functions, and the baseline %s holds none; compare two run folders",
+        return FAIL(error,
+                    "%s needs the calls between functions, and the baseline %s holds none; compare two run folders",
                     lacking, baseline->path);
     EACH (region, baseline->regions)
         if (rows->grouping == BY_SOURCE && region->source_functions.count) {

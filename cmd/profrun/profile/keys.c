@@ -109,7 +109,8 @@ static bool read_lines(KeyReader *reader, const Node *node, void *field)
     EACH (text, texts) {
         LineRange range = {.written = *text};
         if (!parse_line_range(reader->arena, &range))
-            return FAIL_AT(reader->error, text->place, "'lines' takes FILE:FIRST-LAST or FILE:LINE, not '%s'", text->text);
+            return FAIL_AT(reader->error, text->place, "'lines' takes FILE:FIRST-LAST or FILE:LINE, not '%s'",
+                           text->text);
         if (range.first > range.last)
             return FAIL_AT(reader->error, text->place, "in '%s', the first line comes after the last", text->text);
         PUSH(reader->arena, *ranges, range);

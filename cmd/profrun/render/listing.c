@@ -84,7 +84,7 @@ Listing listing_build(Arena *arena, const View *view, const bool *chosen)
             add_call(arena, line_at(&builder, &call->key.site, 0),
                      (ListedCall){costs_function(costs, call->key.callee)->key.name, call->count,
                                   view_count(view, call->inclusive), may_nest, view_count(view, callee->inclusive),
- is_inlined_copy(&costs_function(costs, call->key.callee)->key)});
+                                  is_inlined_copy(&costs_function(costs, call->key.callee)->key)});
     }
     EACH (line, view->own.lines) {
         uint32_t row = table_find(&builder.files, &line->file);

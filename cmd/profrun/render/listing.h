@@ -28,7 +28,8 @@ typedef struct {
 } ListedFile;
 typedef VECTOR(ListedFile) Listing;
 
-/* The user's own first, and by falling cost. `chosen` has a flag for each item of the view's relations, or is NULL for all. */
+/* The user's own first, and by falling cost. `chosen` has a flag for each item of the view's relations, or is NULL for
+ * all. */
 Listing listing_build(Arena *arena, const View *view, const bool *chosen);
 /* `source_maps` are OLD=NEW. */
 void listing_read_source(Arena *arena, const View *view, Strings source_maps, ListedFile *file);

@@ -1,12 +1,12 @@
 #include "render/starter_profile.h"
 
 #include "analysis/phases.h"
+#include "analysis/source.h"
 #include "base/files.h"
 #include "base/json.h"
+#include "symbols/copies.h"
 #include "symbols/demangle.h"
 #include "symbols/entries.h"
-#include "analysis/source.h"
-#include "symbols/copies.h"
 
 /* JSON's strings are YAML's too. */
 static const char *quoted(Arena *arena, const char *text)

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "analysis/hide.h"
-#include "symbols/demangle.h"
 #include "analysis/inlined_stacks.h"
 #include "analysis/source.h"
+#include "symbols/demangle.h"
 
 const char inferred_stacks_note[] =
     "stacks are inferred from calls between functions; set `stacks` in the profile for true ones";
@@ -80,8 +80,9 @@ bool *summary_matches(Arena *arena, const Summary *summary, const Pattern *patte
 const char *with_calls(Arena *arena, const RegionRecord *region, const char *totals)
 {
     bool has_only_copies = region->calls == 0 && region->in_copies[0] > 0;
-    return region->calls == UNKNOWN_CALLS || has_only_copies ? totals
-                                          : format(arena, "%s, %s", counted(arena, region->calls, "call"), totals);
+    return region->calls == UNKNOWN_CALLS || has_only_copies
+               ? totals
+               : format(arena, "%s, %s", counted(arena, region->calls, "call"), totals);
 }
 
 const char *view_title(Arena *arena, const View *view)
@@ -96,8 +97,9 @@ const char *describe_copies(Arena *arena, const RegionRecord *region)
         return NULL;
     if (region->calls == 0 && region->in_copies[0] == region->totals[0])
         return "all of it is in inlined copies, which have no calls to count";
-    return format(arena, "%s %s (%.1f%%) is in inlined copies, and the rest in its %s", with_commas(arena, region->in_copies[0]),
-                  region->events.names[0], percent_of((double)region->in_copies[0], (double)region->totals[0]),
+    return format(arena, "%s %s (%.1f%%) is in inlined copies, and the rest in its %s",
+                  with_commas(arena, region->in_copies[0]), region->events.names[0],
+                  percent_of((double)region->in_copies[0], (double)region->totals[0]),
                   counted(arena, region->calls, "real call"));
 }
 

@@ -23,8 +23,8 @@ typedef struct {
 typedef struct {
     unsigned keep; /* as for costs_load */
     Grouping grouping;
-    Strings hidden;    /* patterns of the functions to fold into their callers */
-    const char *event; /* NULL for the first */
+    Strings hidden;     /* patterns of the functions to fold into their callers */
+    const char *event;  /* NULL for the first */
     bool shows_inlined; /* in calls and stacks */
     bool wants_own_lines;
 } ViewOptions;

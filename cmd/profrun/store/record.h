@@ -6,10 +6,10 @@
  * arena. */
 #pragma once
 
+#include "analysis/own_lines.h"
 #include "engines/measurement.h"
 #include "store/aliases.h"
 #include "store/fingerprint.h"
-#include "analysis/own_lines.h"
 
 /* How the program ended. A zeroed one is a success. */
 typedef struct {

@@ -100,7 +100,8 @@ static bool is_declared_at(Entries entries, const InlinedFunction *function)
 static void choose_overload(Entries entries, Copies *copies)
 {
     const InlinedFunction *first = NULL;
-    KEEP_THOSE(copies->functions, function, function->is_mangled || !entries.count || is_declared_at(entries, function));
+    KEEP_THOSE(copies->functions, function,
+               function->is_mangled || !entries.count || is_declared_at(entries, function));
     EACH (function, copies->functions)
         if (!function->is_mangled && entries.count == 0) {
             first = first ? first : function;

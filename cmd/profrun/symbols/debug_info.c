@@ -49,11 +49,14 @@ void debug_info_close(DebugInfo *info)
     *info = (DebugInfo){0};
 }
 
-/* Unit by unit: dwfl_module_addrdie needs a table of address ranges, which clang does not write. */
+/* dwfl_module_addrdie needs a table of address ranges, which clang does not write. Then it goes unit by unit. */
 Dwarf_Die *debug_info_unit(const DebugInfo *info, uint64_t address)
 {
     Dwfl_Module *module = info->dwarf ? dwfl_addrmodule(info->dwfl, address) : NULL;
     Dwarf_Addr bias;
+    Dwarf_Die *listed = module ? dwfl_module_addrdie(module, address, &bias) : NULL;
+    if (listed && dwarf_haspc(listed, address) > 0)
+        return listed;
     for (Dwarf_Die *unit = NULL; module && (unit = dwfl_module_nextcu(module, unit, &bias));)
         if (dwarf_haspc(unit, address) > 0)
             return unit;
@@ -111,6 +114,11 @@ static void add_inline_namespaces(Arena *arena, Dwarf_Die *parent, Strings *name
     }
 }
 
+void unit_inline_namespaces(Arena *arena, Dwarf_Die *unit, Strings *names)
+{
+    add_inline_namespaces(arena, unit, names, 0);
+}
+
 void debug_info_inline_namespaces(Arena *arena, const DebugInfo *info, Strings *names)
 {
     Dwarf_Die root;
@@ -161,18 +169,4 @@ DwarfKind debug_info_kind(const DebugInfo *info)
             return DWARF_5_FROM_CLANG;
     }
     return DWARF_OTHER;
-}
-
-static int stop_at_name(Dwarf_Die *function, void *name)
-{
-    return dwarf_diename(function) && equal(dwarf_diename(function), name) ? DWARF_CB_ABORT : DWARF_CB_OK;
-}
-
-bool debug_info_has_function(const DebugInfo *info, const char *name)
-{
-    Dwarf_Die root;
-    for (Dwarf_CU *unit = NULL; next_unit(info, &unit, &root);)
-        if (dwarf_getfuncs(&root, stop_at_name, (void *)name, 0) > 0)
-            return true;
-    return false;
 }

@@ -27,12 +27,10 @@ Dwarf_Die *debug_info_unit(const DebugInfo *info, uint64_t address);
 const char *unit_function_at(Dwarf_Die *unit, uint64_t address);
 /* Adds the names of C++'s inline namespaces. */
 void debug_info_inline_namespaces(Arena *arena, const DebugInfo *info, Strings *names);
+void unit_inline_namespaces(Arena *arena, Dwarf_Die *unit, Strings *names);
 /* The options that shaped the code of any unit, sorted. gcc records them, and clang with -grecord-command-line. */
 Strings debug_info_flags(Arena *arena, const DebugInfo *info);
 
 /* The kinds that valgrind 3.19 misreads. */
 typedef enum { DWARF_OTHER, DWARF_5_FROM_CLANG, DWARF_5_SPLIT } DwarfKind;
 DwarfKind debug_info_kind(const DebugInfo *info);
-
-/* Whether any unit defines a function of this name, without scopes, be it one that has no code. */
-bool debug_info_has_function(const DebugInfo *info, const char *name);

@@ -32,7 +32,8 @@ const char *ambiguity_warning(Arena *arena, const Ambiguity *ambiguity, Entries 
                   ambiguity->remedy);
 }
 
-void doubt_libraries(Arena *arena, NameUse use, const Program *program, const char *name, Entries found, OwnCopies copies, Doubts *doubts)
+void doubt_libraries(Arena *arena, NameUse use, const Program *program, const char *name, Entries found,
+                     OwnCopies copies, Doubts *doubts)
 {
     if (found.count + copies.names.count < 2 || strpbrk(name, "*?"))
         return;
@@ -88,8 +89,7 @@ static bool may_be_alias(const Object *object, const char *symbol)
     if (!found || found->is_weak || *symbol == '_')
         return true;
     DebugInfo info = debug_info_open(object->path);
-    bool is_alias =
-        debug_info_unit(&info, found->address) && !debug_info_has_function(&info, source_name(&arena, name));
+    bool is_alias = debug_info_unit(&info, found->address) && !describes_function(object, source_name(&arena, name));
     debug_info_close(&info);
     return is_alias;
 }

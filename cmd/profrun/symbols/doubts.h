@@ -33,8 +33,8 @@ typedef struct {
 } OwnCopies;
 
 /* `found` is what one name matched. */
-void doubt_libraries(Arena *arena, NameUse use, const Program *program, const char *name, Entries found, OwnCopies copies,
-                     Doubts *doubts);
+void doubt_libraries(Arena *arena, NameUse use, const Program *program, const char *name, Entries found,
+                     OwnCopies copies, Doubts *doubts);
 /* `found` is what the names of one key matched together. */
 void doubt_undecodable(Arena *arena, NameUse use, Objects objects, const char *name, Entries found, Doubts *doubts);
 void doubt_shared_code(Arena *arena, NameUse use, LocatedTexts names, Entries found, Doubts *doubts);

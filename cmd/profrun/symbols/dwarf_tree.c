@@ -201,7 +201,8 @@ static char *add_scopes(Arena *arena, NamedScopes *scopes, Dwarf_Die *parent, si
         int tag = dwarf_tag(&die);
         char *children_end = NULL;
         if (may_hold_code(tag) && tag != DW_TAG_inlined_subroutine && dwarf_haschildren(&die)) {
-            PUSH(arena, *scopes, (NamedScope){(uintptr_t)die.addr, .name = dwarf_diename(&die), .parent = parent_number});
+            PUSH(arena, *scopes,
+                 (NamedScope){(uintptr_t)die.addr, .name = dwarf_diename(&die), .parent = parent_number});
             size_t number = scopes->count;
             children_end = add_scopes(arena, scopes, &die, number, depth + 1);
             scopes->items[number - 1].end = (uintptr_t)children_end;

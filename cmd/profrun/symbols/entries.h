@@ -3,9 +3,9 @@
 #pragma once
 
 #include "profile/profile.h"
+#include "symbols/code.h"
 #include "symbols/pattern.h"
 #include "symbols/program.h"
-#include "symbols/code.h"
 
 /* A function's address in one object. */
 typedef struct {

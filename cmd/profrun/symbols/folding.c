@@ -7,6 +7,7 @@
 #include "symbols/debug_info.h"
 #include "symbols/demangle.h"
 #include "symbols/inlines.h"
+#include "symbols/unit_filter.h"
 
 enum { MAX_SOURCE_SIZE = 32 << 20, MAX_CALL_SITES = 2000, MAX_SEARCHES = 20 };
 
@@ -54,6 +55,22 @@ static const char *name_called_at(Arena *arena, const char *text, int line, int 
         name--;
     return name < end && (*end == '(' || starts_with(end, "::<")) ? copy_bytes(arena, name, (size_t)(end - name))
                                                                   : NULL;
+}
+
+static int stop_at_name(Dwarf_Die *function, void *name)
+{
+    return dwarf_diename(function) && equal(dwarf_diename(function), name) ? DWARF_CB_ABORT : DWARF_CB_OK;
+}
+
+bool describes_function(const Object *object, const char *name)
+{
+    DwarfTree tree = dwarf_tree_open(object);
+    UnitFilter filter = unit_filter_for_names(&tree.arena, &tree, (SoughtWords){&(SoughtWord){name, true}, 1, 1});
+    bool is_found = false;
+    for (DwarfUnit unit = {0}; !is_found && dwarf_tree_next_unit(&tree, &unit);)
+        is_found = unit_may_have_name(&filter, &unit) && dwarf_getfuncs(&unit.root, stop_at_name, (void *)name, 0) > 0;
+    dwarf_tree_close(&tree);
+    return is_found;
 }
 
 static bool has_code(const Search *search, const char *name)
@@ -106,8 +123,8 @@ static const char *dropped_callee(Search *search, Dwarf_Die *unit, uint64_t addr
         return NULL;
     /* In Rust, one that DWARF knows was inlined. */
     bool is_dropped = dwarf_srclang(unit) == DW_LANG_Rust
-                          ? is_in_rust_source(search, unit, name) && !debug_info_has_function(&search->info, name)
-                          : debug_info_has_function(&search->info, name) && !is_inlined(search, name);
+                          ? is_in_rust_source(search, unit, name) && !describes_function(search->object, name)
+                          : describes_function(search->object, name) && !is_inlined(search, name);
     return is_dropped ? name : NULL;
 }
 

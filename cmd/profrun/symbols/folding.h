@@ -11,3 +11,6 @@
  * entry. It opens the file anew and interns nothing, so it can run on a thread of its own. */
 Strings *find_folded(Arena *arena, const Object *object, Entries entries);
 const char *explain_folding(Arena *arena, const char *kept, Strings folded);
+
+/* Whether any unit defines a function of this name, without scopes, be it one that has no code. */
+bool describes_function(const Object *object, const char *name);

@@ -61,13 +61,15 @@ bool is_foreign(Arena *arena, const char *name, const char *own_crate)
 
 bool is_library_source(const char *path)
 {
-    static const char *const roots[] = {"/usr/include/", "/usr/lib/",  "/usr/lib64/", "/usr/local/include/",
+    static const char *const roots[] = {"/usr/include/",   "/usr/lib/",       "/usr/lib64/",     "/usr/local/include/",
                                         "/usr/local/lib/", "/usr/src/debug/", "/usr/src/rustc-", "/usr/share/",
-                                        "/nix/store/", "/rustc/", "/rust/deps/", "library/core/", "library/alloc/", "library/std/"};
+                                        "/nix/store/",     "/rustc/",         "/rust/deps/",     "library/core/",
+                                        "library/alloc/",  "library/std/"};
     static const char *const folders[] = {
-        "/include/c++/", "/lib/gcc/", "/lib/clang/", "/libstdc++-v3/", "/sysroot/usr/", "/include/dlang/",
-        "/libphobos/", "/rustlib/", "/registry/src/", "/git/checkouts/", "/.conan/", "/.conan2/", "/vcpkg_installed/",
-        "/vcpkg/installed/", "/vcpkg/buildtrees/", "/_deps/", "/.dub/packages/", "/opt/spack/"};
+        "/include/c++/",   "/lib/gcc/",       "/lib/clang/",       "/libstdc++-v3/",    "/sysroot/usr/",
+        "/include/dlang/", "/libphobos/",     "/rustlib/",         "/registry/src/",    "/git/checkouts/",
+        "/.conan/",        "/.conan2/",       "/vcpkg_installed/", "/vcpkg/installed/", "/vcpkg/buildtrees/",
+        "/_deps/",         "/.dub/packages/", "/opt/spack/"};
     for (size_t i = 0; i < COUNT_OF(roots); i++)
         if (starts_with(path, roots[i]))
             return true;

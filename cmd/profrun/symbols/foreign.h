@@ -1,5 +1,5 @@
-/* Tells the user's own functions from their namesakes in libraries, by name or by source file. Names are demangled, and have no
- * return type. */
+/* Tells the user's own functions from their namesakes in libraries, by name or by source file. Names are demangled, and
+ * have no return type. */
 #pragma once
 
 #include "symbols/object.h"

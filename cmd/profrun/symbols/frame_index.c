@@ -15,7 +15,7 @@ typedef struct {
 /* One range of a unit or a function. */
 typedef struct {
     CodeRange range;
-    size_t owner;     /* the unit's number, or the function's node */
+    size_t owner;    /* the unit's number, or the function's node */
     uint32_t *nodes; /* of a function that has been read: the innermost, for each byte */
 } Extent;
 typedef VECTOR(Extent) Extents;
@@ -105,7 +105,8 @@ typedef struct {
 
 static void paint(const Extent *extent, CodeRange range, uint32_t node)
 {
-    for (uint64_t address = MAX(range.start, extent->range.start); address < MIN(range.end, extent->range.end); address++)
+    for (uint64_t address = MAX(range.start, extent->range.start); address < MIN(range.end, extent->range.end);
+         address++)
         extent->nodes[address - extent->range.start] = node;
 }
 

@@ -4,12 +4,13 @@
 
 #include "symbols/async.h"
 #include "symbols/demangle.h"
+#include "symbols/unit_filter.h"
 
 enum { MAX_HOST_NAMES = 200 };
 
 /* What copies refer to. */
 typedef struct {
-    const void *die;
+    const void *key;      /* its DIE, or its mangled name */
     const size_t *places; /* for each query: its index + 1 among what that found, or 0; NULL if all are 0 */
 } Origin;
 
@@ -19,7 +20,7 @@ typedef struct {
     const Object *object;
     InlineQuery *queries;
     size_t count;
-    Table origins;
+    Table origins, symbols;
     CodeRanges ranges;
     InlinedRange last; /* so that a host's symbol is copied once */
 } Search;
@@ -76,6 +77,19 @@ static const size_t *match_origin(Search *search, Dwarf_Die *origin)
     return places;
 }
 
+/* The linker keeps one copy of a mangled name for all units, so its address stands for the function. */
+static const size_t *places_of(Search *search, Dwarf_Die *origin)
+{
+    const char *mangled = die_linkage_name(origin);
+    if (!mangled)
+        return match_origin(search, origin);
+    uint32_t known = search->symbols.count;
+    Origin *row = table_put(&search->tree.arena, &search->symbols, &mangled);
+    if (search->symbols.count > known)
+        row->places = match_origin(search, origin);
+    return row->places;
+}
+
 static void note_copy(void *self, Dwarf_Die *inlined, Dwarf_Die *function, uint64_t entry, int depth)
 {
     (void)depth;
@@ -86,7 +100,7 @@ static void note_copy(void *self, Dwarf_Die *inlined, Dwarf_Die *function, uint6
     uint32_t known = search->origins.count;
     Origin *row = table_put(&search->tree.arena, &search->origins, &origin.addr);
     if (search->origins.count > known)
-        row->places = match_origin(search, &origin);
+        row->places = places_of(search, &origin);
     if (!row->places)
         return;
     if (search->last.host != entry) {
@@ -115,21 +129,50 @@ static bool has_scoped_name(const InlineQuery *queries, size_t count)
     return false;
 }
 
+/* Debug information has each function's plain name. Fortran's is in lower case. */
+static SoughtWords words_of(Arena *arena, const InlineQuery *queries, size_t count)
+{
+    SoughtWords words = {0};
+    for (size_t i = 0; i < count; i++) {
+        const Pattern *pattern = &queries[i].pattern;
+        const char *needle = pattern->last_needle, *lower = lower_case(arena, needle);
+        PUSH(arena, words, (SoughtWord){needle, !pattern->has_wildcard});
+        if (!equal(lower, needle))
+            PUSH(arena, words, (SoughtWord){lower, !pattern->has_wildcard});
+    }
+    return words;
+}
+
 const char *find_inlined(Arena *arena, const Object *object, InlineQuery *queries, size_t count)
 {
     if (count == 0)
         return NULL;
-    Search search = {arena, dwarf_tree_open(object), object, queries, count, .origins = TABLE(void *, Origin)};
+    Search search = {arena,
+                     dwarf_tree_open(object),
+                     object,
+                     queries,
+                     count,
+                     .origins = TABLE(void *, Origin),
+                     .symbols = TABLE(void *, Origin)};
+    Arena *scratch = &search.tree.arena;
+    UnitFilter filter = unit_filter_for_names(scratch, &search.tree, words_of(scratch, queries, count));
+    VECTOR(DwarfUnit) chosen = {0};
     Strings inline_namespaces = {0};
-    if (has_scoped_name(queries, count) && !object_is_system(object))
-        debug_info_inline_namespaces(&search.tree.arena, &search.tree.info, &inline_namespaces);
-    set_inline_namespaces(&search, inline_namespaces);
-    bool has_units = false, lacks_split_unit = false;
+    bool has_units = false, lacks_split_unit = false,
+         needs_namespaces = has_scoped_name(queries, count) && !object_is_system(object);
     for (DwarfUnit unit = {0}; dwarf_tree_next_unit(&search.tree, &unit);) {
         has_units = true;
         lacks_split_unit |= unit.lacks_content;
-        dwarf_tree_visit_unit(&search.tree, &unit.content, &(CodeVisitor){&search, NULL, note_copy});
+        if (!unit_may_have_name(&filter, &unit))
+            continue;
+        PUSH(scratch, chosen, unit);
+        if (needs_namespaces)
+            unit_inline_namespaces(scratch, &unit.content, &inline_namespaces);
     }
+    set_inline_namespaces(&search, inline_namespaces);
+    EACH (unit, chosen)
+        if (unit_has_copies(unit))
+            dwarf_tree_visit_unit(&search.tree, &unit->content, &(CodeVisitor){&search, NULL, note_copy});
     set_inline_namespaces(&search, (Strings){0});
     dwarf_tree_close(&search.tree);
     if (lacks_split_unit)

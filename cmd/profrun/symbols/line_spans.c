@@ -3,6 +3,7 @@
 #include <dwarf.h>
 
 #include "base/files.h"
+#include "symbols/unit_filter.h"
 
 typedef struct {
     Arena *arena;
@@ -71,9 +72,10 @@ static void add_rows(UnitSearch *in_unit, Dwarf_Die *unit)
         size_t file;
         int line;
         bool is_end;
-        if (dwarf_lineno(row, &line) == 0 && dwarf_line_file(row, &files, &file) == 0 && is_wanted(in_unit, file, line) &&
-            dwarf_lineendsequence(row, &is_end) == 0 && !is_end && dwarf_lineaddr(row, &range.start) == 0 &&
-            dwarf_lineaddr(dwarf_onesrcline(rows, i + 1), &range.end) == 0 && range.start < range.end)
+        if (dwarf_lineno(row, &line) == 0 && dwarf_line_file(row, &files, &file) == 0 &&
+            is_wanted(in_unit, file, line) && dwarf_lineendsequence(row, &is_end) == 0 && !is_end &&
+            dwarf_lineaddr(row, &range.start) == 0 && dwarf_lineaddr(dwarf_onesrcline(rows, i + 1), &range.end) == 0 &&
+            range.start < range.end)
             PUSH(&in_unit->arena, in_unit->ranges, range);
     }
 }
@@ -108,12 +110,14 @@ static void add_host(void *self, Dwarf_Die *function, uint64_t entry)
 static void search_object(Search *search, const Object *object, Spans *spans)
 {
     DwarfTree tree = dwarf_tree_open(object);
+    SoughtWord name = {path_base(search->wanted), true};
+    UnitFilter filter = unit_filter_for_files(&tree.arena, &tree, (SoughtWords){&name, 1, 1});
     CodeRanges ranges = {0};
     CodeAddresses hosts = {0};
     for (DwarfUnit unit = {0}; dwarf_tree_next_unit(&tree, &unit);) {
         UnitSearch in_unit = {.search = search, .object = object};
         search->has_debug_info |= !unit.lacks_content;
-        if (!unit.lacks_content && find_files(search, &unit.root, &in_unit)) {
+        if (!unit.lacks_content && unit_may_have_file(&filter, &unit) && find_files(search, &unit.root, &in_unit)) {
             add_rows(&in_unit, &unit.root);
             dwarf_tree_visit_unit(&tree, &unit.content, &(CodeVisitor){&in_unit, NULL, add_copy});
             spans_add(&in_unit.arena, &in_unit.found, object, in_unit.ranges, (CodeAddresses){0});

@@ -4,15 +4,15 @@
 
 #include "base/intern.h"
 #include "base/table.h"
-#include "symbols/program.h"
 #include "symbols/frame_index.h"
+#include "symbols/program.h"
 
 typedef struct {
     Arena arena;
     const Program *program;
     Objects opened;
     Table frames; /* a FrameIndex for each path */
-    Table loops; /* what loaded_function_loops has answered */
+    Table loops;  /* what loaded_function_loops has answered */
 } LoadedObjects;
 
 LoadedObjects loaded_open(const Program *program);

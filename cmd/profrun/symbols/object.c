@@ -30,7 +30,7 @@ bool is_elf_file(const char *path)
     return elf != NULL;
 }
 
-static Elf_Scn *find_section(Elf *elf, const char *name, GElf_Shdr *header)
+Elf_Scn *find_elf_section(Elf *elf, const char *name, GElf_Shdr *header)
 {
     size_t names;
     if (!elf || elf_getshdrstrndx(elf, &names) != 0)
@@ -46,7 +46,7 @@ static Elf_Scn *find_section(Elf *elf, const char *name, GElf_Shdr *header)
 static bool read_symbols(Arena *arena, Object *object, Elf *elf, const char *table)
 {
     GElf_Shdr header;
-    Elf_Scn *section = find_section(elf, table, &header);
+    Elf_Scn *section = find_elf_section(elf, table, &header);
     Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
     GElf_Sym symbol;
     for (int i = 1; data && gelf_getsym(data, i, &symbol); i++) {
@@ -82,7 +82,7 @@ static void read_segments(Arena *arena, Object *object)
 static void read_dynamic_section(Object *object)
 {
     GElf_Shdr header;
-    Elf_Scn *section = find_section(object->elf, ".dynamic", &header);
+    Elf_Scn *section = find_elf_section(object->elf, ".dynamic", &header);
     Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
     GElf_Dyn entry;
     for (int i = 0; data && gelf_getdyn(data, i, &entry); i++) {
@@ -125,7 +125,7 @@ Object *object_open(Arena *arena, const char *path, Error *error)
     }
     GElf_Shdr section;
     object->has_debug_sections =
-        find_section(elf, ".debug_info", &section) || find_section(object->debug_elf, ".debug_info", &section);
+        find_elf_section(elf, ".debug_info", &section) || find_elf_section(object->debug_elf, ".debug_info", &section);
     return object;
 }
 
@@ -172,7 +172,7 @@ bool object_mentions(const Object *object, const char *name)
 const Elf_Data *object_section(const Object *object, const char *name, uint64_t *address)
 {
     GElf_Shdr header;
-    Elf_Scn *section = find_section(object->elf, name, &header);
+    Elf_Scn *section = find_elf_section(object->elf, name, &header);
     if (section && address)
         *address = header.sh_addr;
     const Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;

@@ -28,6 +28,8 @@ typedef struct {
     Strings imports;
 } Object;
 
+/* NULL if there is none, or it takes no room in the file. */
+Elf_Scn *find_elf_section(Elf *elf, const char *name, GElf_Shdr *header);
 bool is_elf_file(const char *path);
 Object *object_open(Arena *arena, const char *path, Error *error);
 void object_close(Object *object);

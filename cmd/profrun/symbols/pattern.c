@@ -1,16 +1,6 @@
 #include "symbols/pattern.h"
 
-#include <ctype.h>
-
 #include "symbols/demangle.h"
-
-static const char *lower_case(Arena *arena, const char *string)
-{
-    char *lower = copy(arena, string);
-    for (char *byte = lower; *byte; byte++)
-        *byte = (char)tolower((unsigned char)*byte);
-    return lower;
-}
 
 /* Mangling abbreviates or encodes these, so they cannot be looked for in a symbol. */
 static bool survives_mangling(const char *word)
@@ -70,6 +60,10 @@ Pattern pattern_compile(Arena *arena, const char *text)
     pattern.glob = text_string(&glob);
     pattern.lower_glob = lower_case(arena, pattern.glob);
     pattern.needle = choose_needle(arena, &pattern.signature);
+    Signature last = pattern.signature;
+    last.scopes.items += last.scopes.count ? last.scopes.count - 1 : 0;
+    last.scopes.count = MIN(last.scopes.count, 1);
+    pattern.last_needle = choose_needle(arena, &last);
     pattern.lower_needle = lower_case(arena, pattern.needle);
     if (equal(pattern.lower_needle, pattern.needle))
         pattern.lower_needle = NULL;
@@ -156,7 +150,9 @@ static Match match_fortran(Arena *arena, const Pattern *pattern, const char *sym
 /* False only if nothing would match. It spares most symbols from being demangled. */
 static bool may_match(const Pattern *pattern, const char *symbol)
 {
-    return strstr(symbol, pattern->needle) || (pattern->lower_needle && strstr(symbol, pattern->lower_needle));
+    bool has_needle =
+        strstr(symbol, pattern->needle) || (pattern->lower_needle && strstr(symbol, pattern->lower_needle));
+    return has_needle && strcasestr(symbol, pattern->last_needle);
 }
 
 Match pattern_match_symbol(const Pattern *pattern, const char *symbol)

@@ -18,6 +18,7 @@ typedef struct {
     bool has_wildcard;
     /* A word that every matching symbol holds, so that few need demangling. It may be "". */
     const char *needle, *lower_needle;
+    const char *last_needle; /* the same from its last scope, where a long one such as a library's is in every symbol */
     Strings inline_namespaces; /* besides those that are named like a version */
 } Pattern;
 

@@ -1,8 +1,8 @@
 #include "symbols/targets.h"
 
 #include "base/unicode.h"
-#include "symbols/demangle.h"
 #include "symbols/copies.h"
+#include "symbols/demangle.h"
 #include "symbols/line_spans.h"
 
 enum { MAX_COPIED_NAMES = 200 };
@@ -77,7 +77,8 @@ static void take_copies(const Resolver *resolver, const KeyNames *key, const cha
     bool is_chosen = key->spans && key->target->region->inlined == NO;
     EACH (function, copies)
         if (key->spans == &key->target->member_spans && key->target->copied.count < MAX_COPIED_NAMES)
-            strings_add_once(arena, &key->target->copied, function->is_mangled ? demangle(arena, function->symbol) : function->symbol);
+            strings_add_once(arena, &key->target->copied,
+                             function->is_mangled ? demangle(arena, function->symbol) : function->symbol);
     if (!key->needs_calls)
         add_spans(arena, copies, key->spans);
     else if (hosts.count && !is_chosen)
@@ -228,7 +229,8 @@ static void note_unreadable(Arena *arena, const CopyFinder *finder, Targets *tar
     }
 }
 
-bool targets_resolve(Arena *arena, const Profile *profile, Program *program, bool sees_addresses, Targets *targets, Error *error)
+bool targets_resolve(Arena *arena, const Profile *profile, Program *program, bool sees_addresses, Targets *targets,
+                     Error *error)
 {
     *targets = (Targets){.implicit = profile->regions.count == 0};
     if (targets->implicit) {
@@ -249,8 +251,11 @@ bool targets_resolve(Arena *arena, const Profile *profile, Program *program, boo
             return false;
     note_unreadable(arena, &finder, targets);
     return resolve_limits(&resolver, profile, profile->limits, targets) &&
-           resolve_all(&resolver, (KeyNames){{.subject = "instr-atstart"}, NULL, profile->start_functions,
-                                             "`instr-atstart`", .entries = &targets->start});
+           resolve_all(&resolver, (KeyNames){{.subject = "instr-atstart"},
+                                             NULL,
+                                             profile->start_functions,
+                                             "`instr-atstart`",
+                                             .entries = &targets->start});
 }
 
 bool target_counts_calls(const Target *target, const Profile *profile)

@@ -15,7 +15,7 @@ typedef struct {
     bool counts_copies;                 /* of its `functions`, if there are any */
     Strings copied;                     /* the functions that those are copies of */
     Strings inlined;                    /* "f into g", sorted, for all of its names */
-    Entries run_by_loader; /* of a whole library: these run whether or not the program calls it */
+    Entries run_by_loader;              /* of a whole library: these run whether or not the program calls it */
 } Target;
 
 /* A function whose calls have a limit. */
@@ -31,11 +31,12 @@ typedef struct {
     Entries start; /* of instr-atstart: {function: NAME} */
     Doubts doubts;
     VECTOR(const Object *) unreadable; /* those whose debug information could not be searched for copies */
-    bool implicit; /* the profile has no regions, so `regions` is the whole program */
+    bool implicit;                     /* the profile has no regions, so `regions` is the whole program */
 } Targets;
 
 /* `sees_addresses` says whether the engine can tell an inlined copy from the function that holds it. */
-bool targets_resolve(Arena *arena, const Profile *profile, Program *program, bool sees_addresses, Targets *targets, Error *error);
+bool targets_resolve(Arena *arena, const Profile *profile, Program *program, bool sees_addresses, Targets *targets,
+                     Error *error);
 /* Whether only some of the region's calls, or each of them apart, are wanted. */
 bool target_counts_calls(const Target *target, const Profile *profile);
 

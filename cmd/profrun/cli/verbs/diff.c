@@ -49,8 +49,8 @@ static bool select_regions(Arena *arena, Snapshot *old, Snapshot *new, Strings n
     return old->regions.count + new->regions.count > 0 || FAIL(error, "neither side has any region");
 }
 
-static bool open_sides(Arena *arena, const Arguments *arguments, const Profile *profile, const RowOptions *rows, Snapshot *old, Snapshot *new,
-                       Error *error)
+static bool open_sides(Arena *arena, const Arguments *arguments, const Profile *profile, const RowOptions *rows,
+                       Snapshot *old, Snapshot *new, Error *error)
 {
     Strings operands = arguments->operands, regions = arguments->values[OPTION_REGION];
     const char *new_path =
@@ -138,13 +138,17 @@ static void arrange(Arena *arena, const Listed *listed, Comparison *comparison)
     comparison->rows = listed->rows;
     EACH (region, comparison->regions) {
         diff_arrange(region, listed->order, listed->threshold);
-        const Outline *old = snapshot_region(comparison->old, region->name), *new = snapshot_region(comparison->new, region->name);
+        const Outline *old = snapshot_region(comparison->old, region->name),
+                      *new = snapshot_region(comparison->new, region->name);
         if (!old || !new || region->is_empty)
             continue;
         if (listed->rows.grouping == BY_OWN && !region->compares_own_lines)
-            PUSH(arena, region->notes, "one side has no lines of your own, so functions are listed: it is from an earlier release, or from a build without -g");
+            PUSH(arena, region->notes,
+                 "one side has no lines of your own, so functions are listed: it is from an earlier release, or from a "
+                 "build without -g");
         if (listed->rows.grouping == BY_SOURCE && !old->source_functions.count != !new->source_functions.count)
-            PUSH(arena, region->notes, "only one side knows of inlined functions, so on the other their hosts have their cost");
+            PUSH(arena, region->notes,
+                 "only one side knows of inlined functions, so on the other their hosts have their cost");
     }
 }
 
@@ -158,8 +162,7 @@ static int run(Arena *arena, const Arguments *arguments)
     size_t chosen = 0;
     Listed listed;
     if (!expect_operands(arguments, 1, 2, &error) || !option_choice(arguments, OPTION_FORMAT, names, &chosen, &error) ||
-        !profile_from_option(arena, arguments, &profile, &error) ||
-        !read_options(arena, arguments, &listed, &error) ||
+        !profile_from_option(arena, arguments, &profile, &error) || !read_options(arena, arguments, &listed, &error) ||
         !open_sides(arena, arguments, &profile, is_plain(&listed.rows) ? NULL : &listed.rows, &old, &new, &error) ||
         !compare(arena, &old, &new, (ComparisonOptions){&profile, listed.event, false}, &comparison, &error))
         return complain(&error);
@@ -181,8 +184,8 @@ const Verb diff_verb = {
     .examples = "profrun diff perf.json\n"
                 "profrun diff --format markdown before after\n"
                 "profrun diff --format html before after > diff.html",
-    .options = OPTIONS(OPTION_FORMAT, OPTION_OUTPUT, OPTION_PROFILE, OPTION_REGION, OPTION_BY, OPTION_SORT, OPTION_EVENT, OPTION_THRESHOLD, OPTION_TOP, OPTION_HIDE,
-                       OPTION_SOURCE_MAP, OPTION_QUIET),
+    .options = OPTIONS(OPTION_FORMAT, OPTION_OUTPUT, OPTION_PROFILE, OPTION_REGION, OPTION_BY, OPTION_SORT,
+                       OPTION_EVENT, OPTION_THRESHOLD, OPTION_TOP, OPTION_HIDE, OPTION_SOURCE_MAP, OPTION_QUIET),
     .format_names = format_names,
     .run = run,
 };

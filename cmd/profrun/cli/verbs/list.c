@@ -6,10 +6,10 @@
 #include "base/process.h"
 #include "cli/console.h"
 #include "launch/environment.h"
-#include "symbols/entries.h"
-#include "symbols/unmatched.h"
-#include "symbols/inlined_list.h"
 #include "symbols/demangle.h"
+#include "symbols/entries.h"
+#include "symbols/inlined_list.h"
+#include "symbols/unmatched.h"
 
 typedef struct {
     Entry entry;
@@ -33,7 +33,9 @@ static void print_rows(Arena *arena, Rows rows, const Page *page)
         grid_text(&grid, format(arena, "0x%" PRIx64, entry->address));
         grid_count(&grid, (int64_t)entry->size);
         grid_text(&grid, has_symbols ? entry->object->path : path_base(entry->object->path));
-        grid_text(&grid, has_symbols ? entry->name : format(arena, "%s%s", entry->name, entry->ifunc ? " (IFUNC)" : marks[row->inlined]));
+        grid_text(&grid, has_symbols
+                             ? entry->name
+                             : format(arena, "%s%s", entry->name, entry->ifunc ? " (IFUNC)" : marks[row->inlined]));
         if (has_symbols) {
             grid_text(&grid, join(arena, entry->symbols, " "));
             grid_text(&grid, words[row->inlined]);
@@ -77,7 +79,8 @@ static Rows rows_of(Arena *arena, Entries entries, ListedFunctions inlined)
     }
     EACH (function, inlined)
         if (!is_real[function - inlined.items])
-            PUSH(arena, rows, (Row){{function->object, function->address, function->size, .name = function->name}, INLINED_ONLY});
+            PUSH(arena, rows,
+                 (Row){{function->object, function->address, function->size, .name = function->name}, INLINED_ONLY});
     SORT(rows, compare_rows);
     return rows;
 }

@@ -40,10 +40,12 @@ static bool read_options(Arena *arena, const Arguments *arguments, Reporting *re
     report->shows_tree = option_given(arguments, OPTION_TREE);
     report->top = is_for_people && !option_given(arguments, OPTION_THRESHOLD) ? DEFAULT_TOP : 0;
     report->threshold = report->shows_tree && is_for_people ? DEFAULT_TREE_THRESHOLD : 0;
-    if (report->shows_tree && (report->callers_of || report->callees_of || (grouping != BY_FUNCTION && grouping != BY_SOURCE)))
+    if (report->shows_tree &&
+        (report->callers_of || report->callees_of || (grouping != BY_FUNCTION && grouping != BY_SOURCE)))
         return FAIL(error, "--tree does not go with --callers, --callees, or --by file, object or own");
     if (grouping == BY_OWN && (!report_is_flat(report) || sort == SORT_CALLS || sort == SORT_PER_CALL))
-        return FAIL(error, "a line has no calls, so --by own does not go with --callers, --callees, or sorting by calls");
+        return FAIL(error,
+                    "a line has no calls, so --by own does not go with --callers, --callees, or sorting by calls");
     return option_number(arguments, OPTION_TOP, 0, &report->top, error) &&
            option_percent(arguments, OPTION_THRESHOLD, &report->threshold, error);
 }
@@ -113,7 +115,7 @@ const Verb report_verb = {
     .usage = "[RUN|FILE...]",
     .summary = "print tables of cost",
     .examples = "profrun report\n"
- "profrun report --by own\n"
+                "profrun report --by own\n"
                 "profrun report --sort inclusive --hide 'std::*' -r query\n"
                 "profrun report --callers malloc callgrind.out.1234",
     .options =

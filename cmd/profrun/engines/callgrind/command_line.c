@@ -68,7 +68,8 @@ Strings callgrind_command(const Job *job, const CallgrindPlan *plan, const char 
     add_all(arena, &command, profile->events & EVENT_BRANCHES, "--branch-sim=yes");
     add_all(arena, &command, profile->events & EVENT_BUS, "--collect-bus=yes");
     add_all(arena, &command, profile->events & EVENT_SYSCALLS, "--collect-systime=usec");
-    add_all(arena, &command, workspace ? plan->needs_addresses : profile->detail & DETAIL_INSTRUCTIONS, "--dump-instr=yes");
+    add_all(arena, &command, workspace ? plan->needs_addresses : profile->detail & DETAIL_INSTRUCTIONS,
+            "--dump-instr=yes");
     add_all(arena, &command, profile->detail & DETAIL_JUMPS, "--collect-jumps=yes");
     add_all(arena, &command, reproducible || plan->spans_threads, "--fair-sched=yes");
     add_function_options(arena, &command, function_options(job, plan), plan->splitter.chain_depth);

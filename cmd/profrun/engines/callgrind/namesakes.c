@@ -45,7 +45,13 @@ static bool is_copy(const Object *a, const Object *b)
 
 static void check_copies(const Session *session, const Target *target, const Object *object)
 {
-    const Entries groups[] = {target->functions, target->within, target->exclude, target->from, target->to, target->member_spans.hosts, target->excluded_spans.hosts};
+    const Entries groups[] = {target->functions,
+                              target->within,
+                              target->exclude,
+                              target->from,
+                              target->to,
+                              target->member_spans.hosts,
+                              target->excluded_spans.hosts};
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         const Object *resolved = NULL;
         bool has_role = false;
@@ -66,7 +72,13 @@ static void check_copies(const Session *session, const Target *target, const Obj
 static void check_namespaces(const Session *session, const Target *target)
 {
     const Object *opener = program_user_of(session->job->program, "dlmopen");
-    const Entries groups[] = {target->functions, target->within, target->exclude, target->from, target->to, target->member_spans.hosts, target->excluded_spans.hosts};
+    const Entries groups[] = {target->functions,
+                              target->within,
+                              target->exclude,
+                              target->from,
+                              target->to,
+                              target->member_spans.hosts,
+                              target->excluded_spans.hosts};
     for (size_t i = 0; opener && i < COUNT_OF(groups); i++)
         EACH (entry, groups[i])
             if (!entry->object->is_executable)

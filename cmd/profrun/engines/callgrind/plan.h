@@ -35,7 +35,7 @@ typedef struct {
     bool uses_markers;     /* they are the regions */
     bool may_meet_markers; /* or may turn out to be, in a library that is loaded later */
     bool toggles, separates_threads, follows_exec;
-    bool needs_addresses; /* of instructions, in the dumps */
+    bool needs_addresses;        /* of instructions, in the dumps */
     const char *crashing_symbol; /* one that rules out options for single functions; or NULL */
     bool spans_threads;          /* some region does */
     bool takes_whole_dumps;      /* some region counts whatever runs, on any thread */

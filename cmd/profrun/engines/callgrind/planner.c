@@ -133,7 +133,8 @@ static bool can_toggle(const Job *job, const CallgrindPlan *plan)
     const RegionPlan *region_plan = &plan->regions.items[0];
     const Target *target = region_plan->target;
     if (plan->regions.count > 1 || region_plan->selector.everything || region_plan->counts_calls ||
-        target->whole_object || target->functions.count != 1 || target->within.count || target->exclude.count || plan->splitter.parts.sets.count)
+        target->whole_object || target->functions.count != 1 || target->within.count || target->exclude.count ||
+        plan->splitter.parts.sets.count)
         return false;
     if ((profile->events & EVENT_SYSCALLS) || profile->collect_atstart == NO || plan->macros || plan->follows_exec ||
         profile->start == START_NO || profile->start == START_AT_FUNCTION)
@@ -155,16 +156,21 @@ static void list_roles(const Job *job, CallgrindPlan *plan)
 {
     append_entries(job->arena, &plan->roles, job->targets->start);
     EACH (target, job->targets->regions) {
-        const Entries groups[] = {target->whole_object ? (Entries){0} : target->functions, target->within,
-                                  target->exclude, target->from, target->to, target->member_spans.hosts, target->excluded_spans.hosts};
+        const Entries groups[] = {target->whole_object ? (Entries){0} : target->functions,
+                                  target->within,
+                                  target->exclude,
+                                  target->from,
+                                  target->to,
+                                  target->member_spans.hosts,
+                                  target->excluded_spans.hosts};
         for (size_t i = 0; i < COUNT_OF(groups); i++)
             append_entries(job->arena, &plan->roles, groups[i]);
     }
 }
 
 /* Nothing that excludes or dumps may be open while instrumentation is off, since a tail call would hide it from the
- * replay. Only the plain functions of a region with `within` need no trigger. A thread cannot be moved in the middle of a
- * block, so the trigger for a part of a function is its host. */
+ * replay. Only the plain functions of a region with `within` need no trigger. A thread cannot be moved in the middle of
+ * a block, so the trigger for a part of a function is its host. */
 static void add_triggers(Arena *arena, CallgrindPlan *plan, const RegionPlan *region_plan)
 {
     const Target *target = region_plan->target;
@@ -172,8 +178,12 @@ static void add_triggers(Arena *arena, CallgrindPlan *plan, const RegionPlan *re
         PUSH(arena, plan->whole_triggers, (Object *)target->object);
     else if (!target->within.count || region_plan->dumps_before)
         append_entries(arena, &plan->triggers, target->functions);
-    const Entries groups[] = {target->within, target->exclude, target->from, target->to,
-                              target->within.count ? (Entries){0} : target->member_spans.hosts, target->excluded_spans.hosts};
+    const Entries groups[] = {target->within,
+                              target->exclude,
+                              target->from,
+                              target->to,
+                              target->within.count ? (Entries){0} : target->member_spans.hosts,
+                              target->excluded_spans.hosts};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
         append_entries(arena, &plan->triggers, groups[i]);
 }
@@ -329,7 +339,8 @@ static void plan_regions(const Job *job, CallgrindPlan *plan)
     splitter->chain_depth = MAX(profile->entry_depth, splitter->depth);
     splitter->rename = demangled_name;
     splitter->drops_addresses = !(profile->detail & DETAIL_INSTRUCTIONS);
-    plan->needs_addresses = !splitter->drops_addresses || splitter->parts.sets.count || may_have_inlined_code(job, plan);
+    plan->needs_addresses =
+        !splitter->drops_addresses || splitter->parts.sets.count || may_have_inlined_code(job, plan);
     plan->toggles = can_toggle(job, plan);
 }
 

@@ -104,8 +104,12 @@ static const Described *describe(Converter *converter, uint32_t index)
     const char *file = function.object ? debug_info_source(debug_info_of(converter, function.object), function.address,
                                                            &described->line)
                                        : "???";
-    described->key = (FunctionKey){demangled_name(intern(symbol)), intern(file),
-                                   intern(function.object ? function.object->path : "???"), NULL, 0, NULL};
+    described->key = (FunctionKey){demangled_name(intern(symbol)),
+                                   intern(file),
+                                   intern(function.object ? function.object->path : "???"),
+                                   NULL,
+                                   0,
+                                   NULL};
     return described;
 }
 

@@ -29,4 +29,5 @@ static void write_folded(const Export *export)
     }
 }
 
-const ExportFormat folded_export = {"folded", .keep = KEEP_STACKS, .shows_inlined = true, .is_silent_on_stacks = true, .write = write_folded};
+const ExportFormat folded_export = {"folded", .keep = KEEP_STACKS, .shows_inlined = true, .is_silent_on_stacks = true,
+                                    .write = write_folded};

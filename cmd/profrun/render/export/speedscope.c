@@ -48,5 +48,5 @@ static void write_speedscope(const Export *export)
     json_decref(file);
 }
 
-const ExportFormat speedscope_export = {"speedscope", .keep = KEEP_STACKS, .shows_inlined = true, .is_silent_on_stacks = true,
-                                        .write = write_speedscope};
+const ExportFormat speedscope_export = {"speedscope", .keep = KEEP_STACKS, .shows_inlined = true,
+                                        .is_silent_on_stacks = true, .write = write_speedscope};

@@ -114,5 +114,9 @@ static void write_svg(const Export *export)
     fputs("</svg>\n", export->out);
 }
 
-const ExportFormat svg_export = {"svg", .keep = KEEP_STACKS, .shows_inlined = true, .shows_caveats = true, .shows_changes = true,
+const ExportFormat svg_export = {"svg",
+                                 .keep = KEEP_STACKS,
+                                 .shows_inlined = true,
+                                 .shows_caveats = true,
+                                 .shows_changes = true,
                                  .write = write_svg};

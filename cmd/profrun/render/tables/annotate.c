@@ -89,8 +89,8 @@ void annotate_source(Arena *arena, Annotation *annotation, const View *view, con
     Listing listing = listing_build(arena, view, chosen);
     Strings missing = {0};
     EACH (file, listing) {
-        if (!chosen &&
-            percent_of((double)MAX(file->self, file->as_own), (double)view_count(view, view->costs.totals)) < annotation->threshold)
+        if (!chosen && percent_of((double)MAX(file->self, file->as_own), (double)view_count(view, view->costs.totals)) <
+                           annotation->threshold)
             continue;
         listing_read_source(arena, view, annotation->source_maps, file);
         if (file->is_newer)

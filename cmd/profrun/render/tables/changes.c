@@ -80,7 +80,8 @@ static void print_functions(Arena *arena, const RegionChange *region, RowOptions
         }
     }
     page_gap(page);
-    page_heading(page, format(arena, "%s: %s cost by %s", region->name, rows.is_inclusive ? "inclusive" : "self", subjects[rows.grouping]));
+    page_heading(page, format(arena, "%s: %s cost by %s", region->name, rows.is_inclusive ? "inclusive" : "self",
+                              subjects[rows.grouping]));
     EACH (note, region->notes)
         page_note(page, *note);
     print_rows(arena, page, &grid, region->functions.count, top);

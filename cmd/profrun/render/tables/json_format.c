@@ -1,7 +1,7 @@
 #include "render/tables/json_format.h"
 
-#include "store/record_json.h"
 #include "store/json_fields.h"
+#include "store/record_json.h"
 
 enum { REPORT_FORMAT = 1, DIFF_FORMAT = 1 };
 
@@ -54,7 +54,8 @@ static json_t *item_json(const View *view, const Item *item)
                      item->file ? json_text(item->file) : NULL, "object", item->object ? json_text(item->object) : NULL,
                      "calls", (json_int_t)item->calls, "self", counts_json(events, item->self), "inclusive",
                      counts_json(events, item->inclusive), "derived", derived_json(view, item->self),
-                     "inclusive_is_upper_bound", json_true_if(item->is_upper_bound), "inlined", json_true_if(item->has_copies));
+                     "inclusive_is_upper_bound", json_true_if(item->is_upper_bound), "inlined",
+                     json_true_if(item->has_copies));
 }
 
 static json_t *items_json(const Report *report, const View *view, const Summary *summary)
@@ -99,9 +100,10 @@ static json_t *relations_json(const View *view, const Pattern *pattern, bool to_
     EACH (call, calls) {
         const Edge *edge = *call;
         json_array_append_new(list,
-                              json_pack("{s:o, s:o, s:I, s:o, s:o*}", "caller", json_text(items[edge->caller].name), "callee",
-                                        json_text(items[edge->callee].name), "calls", (json_int_t)edge->count,
-                                        "inclusive", counts_json(&view->costs.events, edge->inclusive), "inlined", json_true_if(edge->is_inlined)));
+                              json_pack("{s:o, s:o, s:I, s:o, s:o*}", "caller", json_text(items[edge->caller].name),
+                                        "callee", json_text(items[edge->callee].name), "calls", (json_int_t)edge->count,
+                                        "inclusive", counts_json(&view->costs.events, edge->inclusive), "inlined",
+                                        json_true_if(edge->is_inlined)));
     }
     return list;
 }
@@ -192,13 +194,15 @@ static void print_comparison(const Page *page, const Comparison *comparison, siz
     EACH (region, comparison->regions) {
         json_t *functions = json_array();
         for (size_t i = 0; i < MIN(region->functions.count, top); i++)
-            json_array_append_new(functions, function_json(region, &region->functions.items[i], comparison->rows.is_inclusive ? "inclusive" : "self"));
+            json_array_append_new(functions, function_json(region, &region->functions.items[i],
+                                                           comparison->rows.is_inclusive ? "inclusive" : "self"));
         json_object_update_new(json_child(regions, region->name),
                                json_pack("{s:o*, s:s, s:o, s:o, s:o, s:o, s:o, s:o*}", "empty",
                                          json_true_if(region->is_empty), "status", change_status_names[region->status],
                                          "event", json_text(region->event), "total", change_json(region->total),
                                          "calls", calls_change_json(region->calls), "notes", json_texts(region->notes),
-                                         item_keys[comparison->rows.grouping], functions, "own_lines", own_changes_json(region, top)));
+                                         item_keys[comparison->rows.grouping], functions, "own_lines",
+                                         own_changes_json(region, top)));
     }
     EACH (result, comparison->results)
         json_array_append_new(limits, json_pack("{s:o, s:o, s:o, s:s, s:o}", "region", json_text(result->region),

@@ -36,7 +36,8 @@ static Strings details_of(Arena *arena, const RegionRecord *region, const char *
     if (describe_copies(arena, region))
         PUSH(arena, details, describe_copies(arena, region));
     if (region->estimated && !region->is_upper_bound && (region->in_copies[0] || region->calls == UNKNOWN_CALLS))
-        PUSH(arena, details, "the total is exact, but callees that also run outside the region are shared out by proportion");
+        PUSH(arena, details,
+             "the total is exact, but callees that also run outside the region are shared out by proportion");
     if (region->accuracy)
         PUSH(arena, details, region->accuracy);
     if (region->inner_calls_are_bounds)
@@ -87,7 +88,8 @@ static Leaders leaders_of(Arena *arena, const Costs *costs, OwnOptions options)
     return leaders;
 }
 
-static void print_region(Arena *arena, const Record *record, const RegionRecord *region, const Costs *costs, const Page *page)
+static void print_region(Arena *arena, const Record *record, const RegionRecord *region, const Costs *costs,
+                         const Page *page)
 {
     FILE *out = page->out;
     Strings totals = {0}, details = details_of(arena, region, costs->events.names[0]);
@@ -99,7 +101,9 @@ static void print_region(Arena *arena, const Record *record, const RegionRecord 
     for (size_t i = 0; i < MIN(leaders.count, TOP_FUNCTIONS) && leaders.items[i].cost > 0; i++) {
         const Leader *leader = &leaders.items[i];
         const OwnLine *line = leader->line;
-        const char *place = line ? format(arena, ", most at %s", printable(arena, own_place(arena, line->file, (int64_t)line->line), "")) : "";
+        const char *place = line ? format(arena, ", most at %s",
+                                          printable(arena, own_place(arena, line->file, (int64_t)line->line), ""))
+                                 : "";
         size_t room = page->width > 30 ? page->width - 10 : 150;
         fprintf(out, "  %5.1f%%  %s%s\n", percent_of((double)leader->cost, (double)costs->totals[0]),
                 shortened(arena, printable(arena, leader->name, ""), room - MIN(room / 2, strlen(place))), place);

@@ -7,7 +7,8 @@ static const char *led_to_text(Arena *arena, const LedTo *led_to)
     Strings parts = {0};
     EACH (called, led_to->functions)
         if (parts.count < LED_TO_SHOWN)
-            PUSH(arena, parts, format(arena, "%s %s", brief_name(arena, called->function), counted(arena, called->calls, "call")));
+            PUSH(arena, parts,
+                 format(arena, "%s %s", brief_name(arena, called->function), counted(arena, called->calls, "call")));
     return join(arena, parts, ", ");
 }
 
@@ -39,5 +40,6 @@ const char *own_table_caveat(const View *view)
 {
     if (!view->own.has_own_code && view->own.lines.count)
         return "no line of your own code ran here, so functions are listed; build with -g, or set `own-code`";
-    return view->own.is_shared ? "library code that calls back into yours is shared among its callers by proportion" : NULL;
+    return view->own.is_shared ? "library code that calls back into yours is shared among its callers by proportion"
+                               : NULL;
 }

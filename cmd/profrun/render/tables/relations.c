@@ -11,7 +11,8 @@ static void add_calls(Grid *grid, const View *view, const Pattern *pattern, bool
         Count cost = view_count(view, edge->inclusive);
         grid_count(grid, cost);
         grid_percent(grid, percent_of((double)cost, (double)view_count(view, view->costs.totals)));
-        const Item *caller = AT(view->relations->items, edge->caller), *callee = AT(view->relations->items, edge->callee);
+        const Item *caller = AT(view->relations->items, edge->caller),
+                   *callee = AT(view->relations->items, edge->callee);
         grid_calls(grid, edge->is_inlined ? UNKNOWN_CALLS : edge->count);
         grid_text(grid, marked_name(grid->arena, caller->name, !caller->is_real));
         grid_text(grid, marked_name(grid->arena, callee->name, edge->is_inlined));
@@ -38,7 +39,8 @@ static void add_tree(Grid *grid, const Report *report, const View *view, bool in
         grid_count(grid, frame->self);
         if (!indents)
             grid_count(grid, frame->depth - 1);
-        grid_text(grid, indents ? indented_name(grid->arena, frame) : marked_name(grid->arena, frame->name, frame->is_inlined));
+        grid_text(grid, indents ? indented_name(grid->arena, frame)
+                                : marked_name(grid->arena, frame->name, frame->is_inlined));
     }
 }
 

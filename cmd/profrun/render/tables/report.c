@@ -66,7 +66,9 @@ static int compare_own_lines(const void *a_pointer, const void *b_pointer, void 
     const OwnLine *a = *(const OwnLine *const *)a_pointer, *b = *(const OwnLine *const *)b_pointer;
     const OwnOrder *by = order_pointer;
     const Metric *metric = by->report->sort_metric;
-    int order = by->report->sort == SORT_NAME ? 0 : ORDER(metric_value(metric, b->cost, by->events), metric_value(metric, a->cost, by->events));
+    int order = by->report->sort == SORT_NAME
+                    ? 0
+                    : ORDER(metric_value(metric, b->cost, by->events), metric_value(metric, a->cost, by->events));
     order = order ? order : strcmp(a->file, b->file);
     order = order ? order : ORDER(a->line, b->line);
     return order ? order : strcmp(a->function, b->function);
@@ -80,7 +82,8 @@ OwnRanking report_own_ranking(Arena *arena, const Report *report, const View *vi
         if (fabs(percent_of((double)view_count(view, line->cost), total)) >= report->threshold)
             PUSH(arena, ranking, line);
     if (ranking.count)
-        qsort_r(ranking.items, ranking.count, sizeof *ranking.items, compare_own_lines, &(OwnOrder){report, view->costs.events.count});
+        qsort_r(ranking.items, ranking.count, sizeof *ranking.items, compare_own_lines,
+                &(OwnOrder){report, view->costs.events.count});
     ranking.count = report->top ? MIN(ranking.count, (size_t)report->top) : ranking.count;
     *left_out = view->own.lines.count - ranking.count;
     return ranking;

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/files.h"
-#include "render/tables/relations.h"
 #include "render/tables/own_table.h"
+#include "render/tables/relations.h"
 
 typedef VECTOR(const Metric *) Extras;
 
@@ -44,7 +44,8 @@ static void add_row(Grid *grid, const View *view, const Item *item, Extras extra
         grid_text(grid, "");
     EACH (metric, extras)
         grid_metric(grid, *metric, item->self, view->costs.events.count);
-    grid_text(grid, item->is_real && item->has_copies ? format(grid->arena, "%s [also inlined]", item->name) : marked_name(grid->arena, item->name, item->has_copies));
+    grid_text(grid, item->is_real && item->has_copies ? format(grid->arena, "%s [also inlined]", item->name)
+                                                      : marked_name(grid->arena, item->name, item->has_copies));
 }
 
 static void add_table(Grid *grid, const Page *page, const Report *report, const View *view, Ranking ranking)
@@ -52,7 +53,8 @@ static void add_table(Grid *grid, const Page *page, const Report *report, const 
     static const char *const subjects[] = {"function", "file", "object", "function"};
     const char *const titles[] = {
         format(grid->arena, "self %s", view->metric->name), "%", "inclusive", "%", "calls", "per call"};
-    bool shows_place = (report->grouping == BY_FUNCTION || report->grouping == BY_SOURCE) && (page->width == 0 || page->width >= 110);
+    bool shows_place =
+        (report->grouping == BY_FUNCTION || report->grouping == BY_SOURCE) && (page->width == 0 || page->width >= 110);
     Extras extras = extra_metrics(grid->arena, page, report, view);
     for (size_t i = 0; i < COUNT_OF(titles); i++)
         grid_column(grid, titles[i], COLUMN_NUMBER);
@@ -93,7 +95,8 @@ void report_page_print(const Page *page, Report *report, const View *view)
     if (report->grouping == BY_OWN)
         grid = own_table(&arena, report, view, &left_out);
     else if (report_is_flat(report))
-        add_table(&grid, page, report, view, report_ranking(&arena, report, view, report_rows(report, view), &left_out));
+        add_table(&grid, page, report, view,
+                  report_ranking(&arena, report, view, report_rows(report, view), &left_out));
     else
         grid = relations_grid(&arena, report, view, page->format->is_monospaced);
 

@@ -18,7 +18,8 @@ static bool begin(void *self, const Header *header, Error *error)
     ContextGraph *graph = self;
     graph->header = *header;
     if (graph->parts.count == 0)
-        graph->parts = (Table){.key_size = sizeof(PartKey), .row_size = sizeof(PartRow) + header->events.count * sizeof(Count)};
+        graph->parts =
+            (Table){.key_size = sizeof(PartKey), .row_size = sizeof(PartRow) + header->events.count * sizeof(Count)};
     return true;
 }
 
@@ -101,7 +102,8 @@ static void add_arc(void *self, const CallKey *key, Count count, const Count *in
 {
     ContextGraph *graph = self;
     const PartRow *part = part_at(graph, &key->site);
-    PUSH(&graph->arena, graph->arcs, (Arc){key->site.function, key->callee, count, key->target_line, false, part ? part->key.label : NULL});
+    PUSH(&graph->arena, graph->arcs,
+         (Arc){key->site.function, key->callee, count, key->target_line, false, part ? part->key.label : NULL});
     for (size_t i = 0; i < graph->header.events.count; i++)
         PUSH(&graph->arena, graph->inclusive, inclusive[i]);
 }
@@ -139,7 +141,8 @@ static void find_roots(ContextGraph *graph)
     }
     for (size_t i = 0; i < graph->contexts.count; i++) {
         Context *context = &graph->contexts.items[i];
-        context->is_root = !is_called[i] || (context->chain_length == 0 && !context->part && graph->uncalled[i * events] > 0);
+        context->is_root =
+            !is_called[i] || (context->chain_length == 0 && !context->part && graph->uncalled[i * events] > 0);
     }
 }
 
@@ -195,8 +198,10 @@ static void add_parts(ContextGraph *graph)
 bool context_graph_read(ContextGraph *graph, Splitter *splitter, const char *path, Error *error)
 {
     *graph = (ContextGraph){.splitter = splitter};
-    if (!read_callgrind(
-            path, &(Sink){graph, begin, add_context, place_context, add_cost, add_arc, NULL, splitter->parts.sets.count > 0, true, NULL}, error))
+    if (!read_callgrind(path,
+                        &(Sink){graph, begin, add_context, place_context, add_cost, add_arc, NULL,
+                                splitter->parts.sets.count > 0, true, NULL},
+                        error))
         return false;
     splitter->max_chained_contexts = MAX(splitter->max_chained_contexts, graph->chained_contexts);
     find_loops(graph);

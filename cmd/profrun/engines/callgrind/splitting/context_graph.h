@@ -30,7 +30,8 @@ typedef struct {
     Name part;    /* the label of the code that makes the call; or NULL */
 } Arc;
 
-/* Contexts are numbered as the file defines their names, and arcs as it lists them. Parts, and the arcs to them, come after those. */
+/* Contexts are numbered as the file defines their names, and arcs as it lists them. Parts, and the arcs to them, come
+ * after those. */
 typedef struct {
     Arena arena;
     Splitter *splitter;

@@ -121,7 +121,8 @@ static void read_evidence(Arena *arena, Membership *membership)
 static States states_above(const Membership *membership, States of_caller, uint32_t callee)
 {
     States agreed = of_caller & membership->evidence[callee];
-    return agreed || membership->graph->contexts.items[callee].part ? agreed : membership->evidence[callee] & ~REENTERED;
+    return agreed || membership->graph->contexts.items[callee].part ? agreed
+                                                                    : membership->evidence[callee] & ~REENTERED;
 }
 
 /* Whether a signal handler calls the member that it interrupted: callgrind calls that recursion, though no caller in
@@ -131,8 +132,9 @@ static bool is_reentry(const Membership *membership, const Arc *arc, bool is_set
 {
     const Context *caller = &membership->graph->contexts.items[arc->caller],
                   *callee = &membership->graph->contexts.items[arc->callee];
-    return callee->recursion && !callee->part && (membership->roles[arc->callee] & ROLE_MEMBER) && membership->start == OUTSIDE &&
-           !membership->selector->whole_object && !callee->own_distance && !is_same_function(caller, callee) &&
+    return callee->recursion && !callee->part && (membership->roles[arc->callee] & ROLE_MEMBER) &&
+           membership->start == OUTSIDE && !membership->selector->whole_object && !callee->own_distance &&
+           !is_same_function(caller, callee) &&
            (callee->is_complete ? membership->evidence[arc->callee] & OUTSIDE
                                 : is_settled && membership->states[arc->caller] == OUTSIDE);
 }

@@ -45,7 +45,8 @@ unsigned selector_roles(const Selector *selector, Name symbol, Name object)
     return summary->everywhere | (row ? row->roles : 0);
 }
 
-void selector_add_spans(Arena *arena, Splitter *splitter, Selector *selector, const Spans *members, const Spans *excluded)
+void selector_add_spans(Arena *arena, Splitter *splitter, Selector *selector, const Spans *members,
+                        const Spans *excluded)
 {
     selector->member_set = parts_add_set(arena, &splitter->parts, members);
     selector->excluded_set = parts_add_set(arena, &splitter->parts, excluded);

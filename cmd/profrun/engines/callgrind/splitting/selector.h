@@ -5,17 +5,17 @@
 
 #include "base/intern.h"
 #include "base/table.h"
-#include "symbols/loaded.h"
 #include "engines/callgrind/splitting/parts.h"
+#include "symbols/loaded.h"
 
 enum { ROLE_MEMBER = 1, ROLE_WITHIN = 2, ROLE_EXCLUDE = 4 };
 
 /* Which stacks belong to a region. */
 typedef struct {
     Table roles;
-    Name whole_object;            /* all of its functions are members; or NULL */
-    const char *excluded_library; /* part of the path of an object that is left out; or NULL */
-    bool everything;              /* every stack is inside, unless it is excluded */
+    Name whole_object;               /* all of its functions are members; or NULL */
+    const char *excluded_library;    /* part of the path of an object that is left out; or NULL */
+    bool everything;                 /* every stack is inside, unless it is excluded */
     size_t member_set, excluded_set; /* their numbers among the splitter's parts, or 0 */
     unsigned used_roles;
 } Selector;
@@ -38,7 +38,8 @@ Splitter splitter_empty(void);
 /* `object` is a real path, or NULL for any. */
 void selector_add(Arena *arena, Splitter *splitter, Selector *selector, const char *symbol, const char *object,
                   unsigned role);
-void selector_add_spans(Arena *arena, Splitter *splitter, Selector *selector, const Spans *members, const Spans *excluded);
+void selector_add_spans(Arena *arena, Splitter *splitter, Selector *selector, const Spans *members,
+                        const Spans *excluded);
 /* Of a part, by its label. */
 unsigned selector_part_roles(const Selector *selector, Name label);
 /* With no object: the roles that the symbol has in any. */

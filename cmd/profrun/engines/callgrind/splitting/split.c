@@ -43,9 +43,12 @@ static void add_function(const Copy *copy, Output *output, uint32_t index, const
 {
     const Context *context = &copy->graph->contexts.items[index];
     uint32_t distance = output->membership.selector->everything ? UINT32_MAX : output->membership.distance[index];
-    FunctionKey key = {copy->splitter->rename(context->name), context->file, context->object,
+    FunctionKey key = {copy->splitter->rename(context->name),
+                       context->file,
+                       context->object,
                        renamed_chain(copy->splitter, chain, MIN(copy->splitter->kept_depth, distance)),
-                       context->recursion && !context->is_loop, NULL};
+                       context->recursion && !context->is_loop,
+                       NULL};
     if (distance <= context->chain_length)
         key.recursion = context->own_distance && context->own_distance <= distance;
     output->functions[index] = 1 + costs_add_function(output->costs, &key);

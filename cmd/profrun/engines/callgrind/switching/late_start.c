@@ -77,7 +77,8 @@ static bool may_switch(Tracees *tracees, Tracee *tracee, const char *where)
                         "`instr-atstart: yes`");
     else
         WARN(tracees->job->arena, tracees->measurement->warnings,
-             "%s was reached while a signal handler ran, where callgrind cannot start, so calls from there on may be missing; use "
+             "%s was reached while a signal handler ran, where callgrind cannot start, so calls from there on may be "
+             "missing; use "
              "`instr-atstart: yes`",
              where);
     return false;

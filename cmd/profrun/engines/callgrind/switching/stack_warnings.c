@@ -9,7 +9,7 @@ static const Entry *open_entry(const Target *target, Mappings mappings, const St
     MappedEntries opening = map_entries(&arena, mappings, target->from.count ? target->from : target->functions),
                   within = map_entries(&arena, mappings, target->within),
                   excluded = map_entries(&arena, mappings, target->exclude),
- hosts = map_entries(&arena, mappings, target->member_spans.hosts);
+                  hosts = map_entries(&arena, mappings, target->member_spans.hosts);
     uint64_t bias;
     bool is_within = target->within.count == 0;
     for (size_t i = stack->frames.count; i-- > innermost;) {
@@ -17,7 +17,8 @@ static const Entry *open_entry(const Target *target, Mappings mappings, const St
         if (entry_around(excluded, address) && !target->from.count)
             break;
         const Entry *host = is_within ? entry_around(hosts, address) : NULL;
-        if (host && find_bias(mappings, host->object, &bias) && spans_hold(&target->member_spans, host->object, address - bias))
+        if (host && find_bias(mappings, host->object, &bias) &&
+            spans_hold(&target->member_spans, host->object, address - bias))
             return host;
         if (is_within && entry_around(opening, address))
             return entry_around(opening, address);
@@ -47,7 +48,9 @@ static void warn_of_tail_calls(Tracees *tracees, Tracee *tracee, const Target *t
                                const Stack *stack)
 {
     SCRATCH(arena);
-    const Entries groups[] = {target->functions, target->within, target->exclude, target->from, target->member_spans.hosts, target->excluded_spans.hosts};
+    const Entries groups[] = {
+        target->functions,           target->within, target->exclude, target->from, target->member_spans.hosts,
+        target->excluded_spans.hosts};
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         const Entry *entry = replaced_entry(&tracee->remote, map_entries(&arena, mappings, groups[i]), stack);
         if (entry)
