@@ -16,6 +16,7 @@ regions:
     within: Server::handle
     exclude: log_line
     limits: {Ir/call: +2%}
+  loop: {lines: parser.c:120-160}
   steady: {from: warm_up_done, to: shut_down}
 command: [./app, input.txt]
 reproducible: yes
@@ -134,6 +135,11 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	*fixed* makes *getrandom*(2) give the same bytes in every run, which pins Rust's hash maps. *It makes cryptography
 	predictable.* It does not reach a static program.
 
+*own-code*: paths
+	The folders and files that hold your own sources, such as [src/, include/]. Library code is charged to their lines; see
+	*profrun*(1). The default is all but the system's files, the toolchain's, and the caches of Cargo, Conan, vcpkg, dub, Spack
+	and CMake's FetchContent. For a program that was built in another folder, a relative path matches at any depth.
+
 *limits*: a mapping
 	For every region. See *LIMITS*.
 
@@ -165,9 +171,16 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 # KEYS OF A REGION
 
 *functions*: names
-	The region is these and all that they call. Each instruction counts once, however they nest or recurse. *calls* counts
-	the outermost entries, over all threads and processes. A signal handler is left out of the call that it interrupts. Its
+	The region is these, their inlined copies, and all that they call. Each instruction counts once, however they nest or
+	recurse. *calls* counts the outermost real calls, over all threads and processes. A signal handler is left out of the call that it interrupts. Its
 	own calls count, except, with no *within*, a call of the very function that it interrupted.
+
+*lines*: FILE:FIRST-LAST, or FILE:LINE; or a list of those
+	The region is the code of these lines, wherever it was inlined, and all that it calls. FILE is the end of a source file's
+	path, and must fit only one. This takes a build with *-g*. It has no *calls*.
+
+*inlined*: yes or no
+	With *no*, *functions* and *exclude* mean real calls only.
 
 *object*: a path, or the name of a linked library
 	Only functions of this file count: a library, a plug-in, or a program behind a script. Alone, it means every call into
@@ -177,7 +190,7 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	Only calls that are made under one of these.
 
 *exclude*: names
-	Leave out these and all that they call.
+	Leave out these, their inlined copies, and all that they call.
 
 *from*: names
 	Opens a window over all threads. It may repeat, and *calls* counts the windows.
@@ -248,8 +261,7 @@ destruction.
 
 These get a warning, since the figure may not be the one that was meant:
 
-- Calls that were *inlined* cannot be counted as calls. With debug information, profrun names the callers, or says that it
-  could not read that.
+- A function is *inlined* where real calls are needed, or the debug information that would show its copies cannot be read.
 - A bare name also matches a function of the standard library, a system library or another crate. For *functions*, that is
   said only if it opened the region.
 - A function was *folded* with an identical one, whose calls it then gets. A linker's folding is always seen. A compiler's is
@@ -259,6 +271,28 @@ These get a warning, since the figure may not be the one that was meant:
 
 callgrind can crash on a symbol that is not ASCII, mostly one that begins so. In a program with one, profrun uses chains of
 callers alone, and refuses *from*, *skip*, *count*, *threads: all* and *separate: [calls]*.
+
+# INLINED CODE
+
+With debug information (*-g*), profrun knows each instruction's function in the source, even after LTO. So an inlined
+function can be a region, and the summary says how much of a region is in copies. Without it, only real calls count.
+
+The compiler mixes a copy with the function that holds it, its _host_, and says which instructions are whose. So a copy
+has no calls that could be counted. *calls*, *Ir/call* and the figures of *separate: [calls]* are those of the real
+calls, as under *inlined: no*.
+
+These need real calls. They warn of copies, and refuse a function that has nothing else: *within*, *from*, *to*, *skip*,
+*count*, *threads: all*, *instr-atstart*, and every engine but callgrind. Copies do count under a real
+call of a *within* function.
+
+callgrind sums all that a host does for one chain of callers. So if a copy leads back to its own host, or a host is reached
+from inside the region and from outside by the same callers, the total is an upper bound, and a warning says so. A callee
+that the host also calls from outside the region is shared out, as described below; the total stays exact.
+
+Instrumentation is on whenever a host is running. For a copy or a line in *main*, that is nearly all of the run.
+
+gcc records no parameters for the copies of a static C++ function. If it has no real overload that shows which is meant,
+all of them count, with a warning.
 
 # LIMITS
 
@@ -271,16 +305,21 @@ aliases count too, and so do an IFUNC's implementations, which *memcpy* shares w
 Partial counts pass no limit: *diff* and *merge* exit 122 if the program failed or was stopped, in any case or rank, a
 rank or a shard is missing, a region that is not *optional* measured nothing, or one rank is compared with a whole job.
 
-A call that becomes inlined leaves the region, and takes its cost along. So a relative limit also fails, with 122, if the
-region's calls fell and its function is newly inlined; or if they fell by half, and it is inlined somewhere or has no debug
-information.
+Where copies do not count, a call that becomes inlined leaves the region, and takes its cost along. So there a relative
+limit also fails, with 122, if the region's calls fell and its function is newly inlined; or if they fell by half, and it is
+inlined somewhere or has no debug information. It fails too if the baseline counts copies and the run cannot, and a limit
+per call fails if the last real call has become a copy.
+
+A baseline that left a function's copies out, as those of format 1 and 2 do, is compared with the real calls alone, as long
+as those have not become fewer. A note gives the cost of the copies. Save the baseline again to hold them to the limit too.
 
 A relative limit with no *--baseline* is not checked, and a warning says so. So is a limit on a function's calls where
-those are only upper bounds, and one on calls that are not known, as in a file from another tool.
+those are only upper bounds, one on calls that are not known, as in a file from another tool, one per call with no real
+call, and one on *calls* that holds though inlined copies ran.
 
 # HOW EXACT A REGION IS
 
-A lone function is measured with callgrind's toggle, which makes it count only while that function runs. For anything else,
+A lone function with no copies is measured with callgrind's toggle, which makes it count only while that function runs. For anything else,
 callgrind counts each function apart for each chain of callers, and profrun sorts those counts into regions. The total is
 the sum of the calls that enter the region.
 

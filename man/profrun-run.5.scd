@@ -38,7 +38,7 @@ take _latest_ from another.
 # RUN.JSON
 
 ```
-{"format": 2, "profile": "hot", "command": ["./app"], "exit": {"code": 0},
+{"format": 3, "profile": "hot", "command": ["./app"], "exit": {"code": 0},
  "engine": {"name": "callgrind", "version": "3.19.0", "command": ["..."]},
  "regions": {"query": {"calls": 1000, "totals": {"Ir": 186050},
                        "estimated": 0, "files": ["callgrind.out.query"]}},
@@ -46,7 +46,8 @@ take _latest_ from another.
 ```
 
 A newer *format* is refused, and every older one opens. Format 1 lacks *switches*, *lost_counts*, *links*, *inlining*, *pins*,
-*caches* and *flags*, and has 0 where the calls of merged files are not known. Later formats may add fields. Nothing of the environment is stored.
+*caches* and *flags*, and has 0 where the calls of merged files are not known. Formats 1 and 2 lack *own_code* and
+*inlined_cost*. Later formats may add fields. Nothing of the environment is stored.
 
 |[ *exit*
 :< {"code": N} or {"signal": N}
@@ -60,6 +61,8 @@ A newer *format* is refused, and every older one opens. Format 1 lacks *switches
 :  *engine*, *libc*, *compiler*, *processor*, *settings*, the *pins* of *reproducible*, the simulated *caches*, and the compiler's *flags* where debug information has them; a comparison says which differ
 |  *aliases*
 :  for each function whose calls have a limit, its other names
+|  *own_code*
+:  the profile's *paths*, and the folder that they are relative to, as *from*
 |  *engine_files*
 :  the engine's own output
 |  *links*
@@ -73,7 +76,7 @@ A newer *format* is refused, and every older one opens. Format 1 lacks *switches
 |  *missing*
 :  after *merge*, the ranks or shards that it lacks
 
-A region's *calls* is null if it is not known, as after merging files from another tool. It has these too, where they apply:
+A region's *calls* is null if it is not known, as after merging files from another tool, and for *lines*. It has these too, where they apply:
 
 |[ *estimated*
 :< how much of the first event was shared out among its functions by proportion
@@ -91,6 +94,8 @@ A region's *calls* is null if it is not known, as after merging files from anoth
 :  what is sampled or estimated
 |  *inlined*
 :  "F into G", for each place where a function that it names is inlined
+|  *inlined_cost*
+:  if copies count: what they add to the *totals* of the real calls
 |  *inlining*
 :  "unknown", if its function has no debug information that could show that
 |  *per_call*
@@ -109,19 +114,30 @@ A region's *calls* is null if it is not known, as after merging files from anoth
  "self": {"Ir": 186050}, "inclusive": {"Ir": 186050}}
 ```
 
-*--by* gives *source_files* or *objects* instead. *--callers*, *--callees* and *--tree* add *callers*, *callees* and
-*tree*. Derived events stand under *derived*.
+*--by file* and *--by object* give *source_files* or *objects* instead. *--by source* adds *source_functions*, of the same
+shape, and *--by own* adds *own_lines*. There, library code with no line of yours above it has the file "???":
+
+```
+{"file": "/src/w.cc", "line": 4, "function": "work(char const*)",
+ "cost": {"Ir": 2515270}, "led_to": {"malloc": 10000}}
+```
+
+*--callers*, *--callees* and *--tree* add *callers*, *callees* and *tree*. A function with copies, a frame that is one, and a
+call that was inlined have *inlined*. Derived events stand under *derived*.
 
 *profrun diff --format json* prints *regions*, each with a *status* (same, changed, new or vanished), *total*, *calls*,
-*notes* and *functions*, which have *lines*. Each figure has *old*, *new* and *delta*; calls that are not known are null.
+*notes*, *own_lines*, and *functions*, which have *lines*; *--by* names that list as for *report*. Each figure has *old*, *new* and *delta*; calls that are not known are null.
 A region is *empty* if it measured nothing on either side. Beside the regions stand *limits*, *notes* and *gaps*.
 
 # BASELINES
 
 A baseline is one JSON file with sorted keys and no paths or times, fit to commit. A named one is
-_profrun.out/PROFILE/baselines/NAME.json_. It has *format* 2, *kind* "baseline", the *fingerprint*, any *aliases*, and *regions*: each with
+_profrun.out/PROFILE/baselines/NAME.json_. It has *format* 3, *kind* "baseline", the *fingerprint*, any *aliases*, and *regions*: each with
 *calls*, *events*, *totals* and *functions*. A function has *name*, *file*, *calls* and *self*. If it has 0.2% of the region's
-cost, it also has *lines*. Format 1 lacks *inlining*, *pins*, *caches* and *flags*.
+cost, it also has *lines*. With debug information, a region has *source_functions* if any are inlined, and *own_functions*,
+whose *self* and *lines* include the library code under them, and which say what each line *led_to*.
+
+Format 1 lacks *inlining*, *pins*, *caches* and *flags*. Formats 1 and 2 lack *inlined_cost* and those two lists.
 
 # CALLGRIND FILES
 
@@ -134,6 +150,9 @@ Old callgrind and yappi use numbers for names that they never define. Those are 
 
 A call that began before a region did has a count of 0. callgrind_annotate misreads that, so profrun writes it as one call,
 behind the comment "#next-call-began-earlier".
+
+Comments that begin with "#frame" say which function of the source each cost belongs to, and where that was inlined. Other
+tools pass over them.
 
 A file may have 32 events, lines of 16 MiB and 32 million names, if they are numbered in sequence. Counts are signed 64-bit numbers, and an overflow is an
 error. _run.json_ and baselines may have 64 MiB.

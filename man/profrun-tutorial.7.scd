@@ -37,11 +37,10 @@ int main(void)
 }
 ```
 
-Build it with optimisation, as you would ship it, and with *-g* for line numbers. profrun counts real calls, and functions
-this small would be inlined, so prevent that:
+Build it with optimisation, as you would ship it, and with *-g*, which tells profrun the lines, and what was inlined where:
 
 ```
-$ gcc -O2 -g -fno-inline primes.c -o primes
+$ gcc -O2 -g primes.c -o primes
 ```
 
 # MEASURE ONE FUNCTION
@@ -52,9 +51,9 @@ A _region_ is a part of the program that gets figures of its own. The simplest i
 $ profrun -f count_primes ./primes
 1229 primes
 9973 is prime
-count_primes: 1 call, 1,215,183 Ir
-   95.9%  is_prime
-    4.1%  count_primes
+count_primes: 1 call, 1,162,649 Ir
+   97.3%  is_prime, most at primes.c:5
+    2.7%  count_primes, most at primes.c:14
   profrun.out/all/20261226-104143.572/callgrind.out.count_primes
 ```
 
@@ -67,20 +66,21 @@ The other verbs read the latest run. A function's _self_ cost is that of its own
 that it calls:
 
 ```
-$ profrun report
-count_primes: 1 call, 1,215,183 Ir
+$ profrun report --by source
+count_primes: 1 call, 1,162,649 Ir
   self Ir      %  inclusive       %  calls   per call  function
-1,165,186  95.9%  1,165,186   95.9%  9,998        117  is_prime
-   49,997   4.1%  1,215,183  100.0%      1  1,215,183  count_primes
+1,131,419  97.3%  1,131,419   97.3%                    is_prime [inlined]
+   31,230   2.7%  1,162,649  100.0%      1  1,162,649  count_primes
 ```
 
-The call of is_prime that main makes is not among these: it lies outside the region. Now go down to the lines:
+The compiler inlined is_prime, so it has no calls, and a plain *profrun report*, which lists real functions, lacks it. What
+main spends in is_prime is not here: it lies outside the region. Now go down to the lines:
 
 ```
 $ profrun annotate is_prime
      Ir      %  line  source
-573,777  47.2%     5      for (int d = 2; d * d <= n; d++)
-567,638  46.7%     6          if (n % d == 0)
+573,777  49.4%     5      for (int d = 2; d * d <= n; d++)
+557,642  48.0%     6          if (n % d == 0)
 ```
 
 For all of this in a browser, with a flame graph:
@@ -106,8 +106,9 @@ to grow by 2% over a _baseline_: a small file of earlier figures, which you can 
 
 ```
 $ profrun -p hot.yaml --save-baseline perf.json ./primes
-count: 1 call, 1,215,183 Ir
-test: 9,999 calls, 1,166,170 Ir
+count: 1 call, 1,162,649 Ir
+test: 1,132,396 Ir
+  all of it is in inlined copies, which have no calls to count
 profrun: saved the baseline perf.json
 ```
 
@@ -117,13 +118,14 @@ Make is_prime try every divisor, and compare. *-q* leaves only what needs attent
 
 ```
 $ sed -i 's/d . d <= n/d < n/' primes.c
-$ gcc -O2 -g -fno-inline primes.c -o primes
+$ gcc -O2 -g primes.c -o primes
 $ profrun -q -p hot.yaml --baseline perf.json ./primes; echo "status $?"
-limit exceeded: region 'count': Ir is 46,259,235, against 1,215,183 in the baseline (+3706.77%); the limit is +2%
-  is_prime: +45,044,052 (+3865.83%), at primes.c:6 +28,288,478, primes.c:5 +16,755,576
+limit exceeded: region 'count': Ir is 51,964,383, against 1,162,649 in the baseline (+4369.48%); the limit is +2%
+  primes.c:6  +28,288,477  (in is_prime)
+  primes.c:5  +22,513,258  (in is_prime)
    old Ir         new       change          %  calls  region
-1,215,183  46,259,235  +45,044,052  +3706.77%      1  count
-1,166,170  46,289,010  +45,122,840  +3869.32%  9,999  test
+1,162,649  51,964,383  +50,801,734  +4369.48%      1  count
+1,132,396  52,012,919  +50,880,523  +4493.17%         test
 status 122
 ```
 
@@ -131,8 +133,8 @@ Status 122 fails a CI job. To accept a change, save the baseline again.
 
 # NEXT
 
-*profrun init* _PROGRAM_ writes a first profile for a program of your own. A region can also be several functions, the
-calls under another function, or the stretch between two calls; see *profrun-profile*(5). *profrun-recipes*(7) puts the
+*profrun init* _PROGRAM_ writes a first profile for a program of your own. A region can also be several functions, a loop,
+the calls under another function, or the stretch between two calls; see *profrun-profile*(5). *profrun-recipes*(7) puts the
 limits into CI.
 
 # SEE ALSO

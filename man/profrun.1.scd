@@ -29,7 +29,8 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	for, with the flags that the others need.
 
 *list* _PROGRAM_ [_PATTERN_]
-	Lists the functions of the program and of its own libraries. With a pattern, it searches the system's libraries too.
+	Lists the functions of the program and of its own libraries, and marks those that are inlined. With a pattern, it searches
+	the system's libraries too, and what was inlined from their headers.
 
 *init* _PROGRAM_ [_ARG_...]
 	Runs the program once, and prints a profile with its main phases as regions. The program's own output goes to
@@ -38,12 +39,12 @@ A run prints its summary on standard error. The other verbs print on standard ou
 *report* [_RUN_|_FILE_...]
 	Prints each function's own (self) cost, its inclusive cost with all that it calls, its calls, and the cost per call.
 	Inclusive cost counts recursion once. Where a cycle of
-	calls leaves it unknown (by file or object, or in a file that does not mark recursion), it is an upper bound, shown
+	calls leaves it unknown (by file or object, through an inlined copy, or in a file that does not mark recursion), it is an upper bound, shown
 	with "≤".
 
 *annotate* [_RUN_|_FILE_] [_FUNCTION_]
-	Prints source with each line's cost and calls. Recursive calls nest, so their cost is an upper bound. Inlined code stands
-	under its own file. If the run had
+	Prints your costliest lines, and then source with each line's cost and calls, your own files first. Recursive calls nest,
+	so their cost is an upper bound. Inlined code stands under its own file, and as a call where it was inlined. If the run had
 	*detail: [instructions]*, it adds disassembly from *objdump*(1).
 
 *export* *--format* _F_ [_RUN_|_FILE_]
@@ -52,7 +53,7 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	the 6,000 most expensive functions, 40,000 frames and 1.5 MB of source.
 
 *diff* _OLD_ [_NEW_]
-	Compares runs, files or baselines by region, function and line. *--format* also takes *svg* and *html*, for a
+	Compares runs, files or baselines by region, by your own lines, and by function and line. *--format* also takes *svg* and *html*, for a
 	differential flame graph. With *-p*, it applies that profile's limits. Functions are matched despite other paths,
 	addresses, clone suffixes and Rust hashes. Functions without symbols count as one for each object.
 
@@ -81,7 +82,7 @@ A run prints its summary on standard error. The other verbs print on standard ou
 
 *-n*, *--dry-run*
 	Prints the engine's command line, quoted for a shell, and runs nothing. The command runs by itself, so it lacks
-	the options for profrun's supervision and late start. *-v* on a real run prints those too.
+	the options for profrun's supervision, late start and inlined code. *-v* on a real run prints those too.
 
 *--instr-atstart* *auto*|*yes*|*no*|*function:*_NAME_, *--engine* _NAME_, *--timeout* _TIME_
 	Override the profile. For *ctl*, *--timeout* is the deadline: 30 seconds by default.
@@ -102,13 +103,18 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	For every verb that prints a table. Text shortens names to fit the terminal, or 200 columns in a pipe; *COLUMNS* sets
 	another width. Very long names are shortened in messages too. JSON and CSV keep them whole.
 
-*--by* *function*|*file*|*object*, *--sort* _KEY_, *-e*, *--event* _EVENT_
-	_KEY_ is *self*, *inclusive*, *calls*, *per-call*, *name*, or an event. With *events*, there are derived ones:
-	*I1-miss*, *D1-miss*, *LL-miss*, *branch-miss*, and *cycles*, which counts 1 for a first-level hit, 5 for a last-level
-	hit and 35 for memory.
+*--by* *function*|*source*|*own*|*file*|*object*
+	What the rows of *report* and *diff* are; see *READING OPTIMISED CODE*. For calls, trees and flame graphs, *function* leaves
+	out the inlined frames.
+
+*--sort* _KEY_, *-e*, *--event* _EVENT_
+	_KEY_ is *self*, *inclusive*, *calls*, *name*, or an event; for *report* also *per-call*, and for *diff* *percent*. *diff*
+	sorts by the size of the change. With *events*, there are derived ones: *I1-miss*, *D1-miss*, *LL-miss*, *branch-miss*, and
+	*cycles*, which counts 1 for a first-level hit, 5 for a last-level hit and 35 for memory.
 
 *--threshold* _PERCENT_, *--top* _N_
-	Leave out what is cheap. Text shows 25 functions by default; JSON and CSV show all.
+	Leave out what is cheap, or for *diff* what changed by less than that share of the region. Text shows 25 functions by
+	default; JSON and CSV show all.
 
 *--callers* _NAME_, *--callees* _NAME_, *--tree*
 	Show a function's relations, or the call tree.
@@ -125,6 +131,29 @@ A run prints its summary on standard error. The other verbs print on standard ou
 
 *-q*, *--quiet*, *-v*, *--verbose*, *--color*[=*auto*|*always*|*never*], *-h*, *--help*, *--version*
 	*-q* drops the summary, but not warnings. *NO_COLOR* is honoured.
+
+# READING OPTIMISED CODE
+
+In an optimised build, most functions of the source are inlined, and most cost lies in libraries. With *-g*, a run keeps
+what two more views need in its regions' files, so they still work after the program is rebuilt.
+
+*--by source* has a row for every function of the source, inlined or not. A copy has no calls, so a function with copies has
+no cost per call. Call trees, callers, callees and the svg, folded and speedscope exports show the copies too, marked
+"[inlined]". The system's libraries keep their real functions.
+
+*--by own* has a row for each line of your own code, charged with all the library code under it, whether that was inlined or
+called. *own-code* in the profile says what is yours. The summary, *annotate*, *diff* and a failed limit lead with these:
+
+```
+w.cc:4  +1,975,270  malloc 0 → 10,000 calls, free 0 → 10,000 calls  (in work)
+```
+
+The rows add up to the region's total. A callback, such as qsort's comparison, stays on its own lines; where several lines
+call library code that calls back, they share that code by proportion. An instruction with no line is put on its function's
+first. The calls that a line led to are given only where no other line could have made them, or where the function between
+passes on each call.
+
+A baseline holds both views. *--hide*, *--sort inclusive*, and *--by file* or *object* need two run folders.
 
 # EXIT STATUS
 
@@ -166,13 +195,13 @@ To count, callgrind adds code to the program. That is called instrumentation, an
 valgrind alone does. *instr-atstart* says when instrumentation begins.
 
 The default, *auto*, is a _late start_: it is switched on when a region's function is entered, in each process by itself.
-profrun does that through a breakpoint, by way of *vgdb*(1); gdb is not needed. Totals and calls equal those under *yes*,
+For an inlined copy or a line, that is the function that holds it. profrun does that through a breakpoint, by way of *vgdb*(1); gdb is not needed. Totals and calls equal those under *yes*,
 which instruments all of the run.
 
 It begins earlier where it could not otherwise be exact. _run.json_ and *-v* say where, and why:
 
 - at the start, for a region that is the whole program, with *cache* or *branches*, for a program with callgrind's own
-  macros, without a usable vgdb, and on processors other than x86-64;
+  macros, for copies in more than 2,000 functions, without a usable vgdb, and on processors other than x86-64;
 - when a signal arrives, since callgrind cannot be switched on inside a handler;
 - at a *within*, an *exclude* or a *to* function, and when a region's whole *object* is loaded.
 
@@ -252,7 +281,7 @@ All engines write the same run folder. The others have the event *ns*, and keep 
 :  whole program, one marker
 :  -pg
 
-Only callgrind has *from*, *skip*, *count*, *threads*, *events*, *detail*, *separate* and *children*. The times of XRay
+Only callgrind sees inlined copies, and has *lines*, *from*, *skip*, *count*, *threads*, *events*, *detail*, *separate* and *children*. The times of XRay
 and uftrace include their own work at each call. gprof samples every 10 ms, estimates inclusive time, loses some calls on
 threads, loses all of a child's work, and writes nothing after a crash. Its call counts have 32 bits, and a run that is long
 enough for them to wrap gets a warning. uftrace takes signals in the program's place, and

@@ -273,7 +273,7 @@ half_inlined() {
 # A newer elfutils reads these, and then finds the inlining itself.
 assert_inlining_is_doubted() {
     run profrun check -f part ./app
-    assert_output --regexp "inlining in .* could not be checked.*$1|'part' is inlined into main"
+    assert_output --regexp "inlining in .* could not be checked.*$1|inlined into +main"
 }
 
 @test "inlining that a .dwp hides is warned of" {

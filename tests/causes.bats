@@ -65,14 +65,14 @@ long_folder() { echo "$TMPDIR$(printf "/%0199d" $(seq "$1"))"; }
     with_spin app.c <<'END'
 #include "profrun.h"
 static void mark(const char *name) { profrun_begin(name); spin(10000); profrun_end(name); }
-int main(void) { for (;;) { mark("a"); mark("b"); } }
+int main(int count, char **words) { do { mark("a"); mark("b"); } while (count > 1); }
 END
     gcc -O1 -g app.c "${MARKERS[@]}" -o app
-    profile "regions: {a: {marker: a, count: 1}}" "timeout: 1"
+    profile "regions: {a: {marker: a, count: 1}}"
     measure ./app
     one=$(total a)
     profile "max-dumps: 50"
-    measure ./app
+    measure ./app forever
     assert_failure 125
     refute_output --partial unbalanced
     # The last call may be cut short.

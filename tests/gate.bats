@@ -25,7 +25,8 @@ setup_file() {
     assert_failure 122
     assert_near "$(total job)" $((before + before / 100)) $((before / 500))
     line=$(grep -n '/\* grows' "$PROGRAMS/gate.c" | cut -d: -f1)
-    [[ $(grep -A1 "limit exceeded: region 'job'" <<<"$output" | tail -1) =~ ^\ \ second:.*at\ gate.c:($line|$((line - 1))) ]]
+    [[ $(grep -A1 "limit exceeded: region 'job'" <<<"$output" | tail -1) =~ ^\ \ gate.c:($line|$((line - 1)))\ .*in\ second ]]
+    assert_line --regexp "^  second:.*at gate.c:($line|$((line - 1)))"
 }
 
 @test "a run that exceeds a limit leaves the baseline as it was" {
@@ -171,8 +172,9 @@ setup_file() {
 @test "a comparison says what differs in the fingerprint, and what has become inlined" {
     build apart shapes.c "$PROGRAMS/twin.c" -fno-inline
     COMPILER=clang build inlined shapes.c "$PROGRAMS/twin.c"
-    profrun -q -f partly_inlined --save-baseline b.json "$BIN/apart"
-    run profrun -f partly_inlined --baseline b.json "$BIN/inlined"
+    profile "regions: {r: {functions: partly_inlined, inlined: no}}"
+    measure --save-baseline b.json "$BIN/apart"
+    measure --baseline b.json "$BIN/inlined"
     assert_says "the compiler differs"
     assert_says "newly inlined, so no longer counted there: partly_inlined into inliner"
 }
@@ -191,7 +193,7 @@ unsigned (*volatile pointer)(const char *) = hash;
 int main(int c, char **v) { unsigned t = pointer(""); for (int i = 0; i < $1; i++) v[0][0] = i | 1, t += hash(v[0]); return t == 1; }
 END
     gcc -O2 "${@:2}" app.c -o app
-    profile "regions: [hash]" "reproducible: yes" "limits: {Ir: +1%}"
+    profile "regions: {hash: {functions: hash, inlined: no}}" "reproducible: yes" "limits: {Ir: +1%}"
 }
 
 @test "a relative limit does not hold when calls fall and inlining may hide them" {

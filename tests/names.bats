@@ -63,8 +63,9 @@ setup_file() {
     [ ! -e profrun.out ]
 }
 
-@test "a function that is inlined everywhere is refused, and its callers are named" {
-    refused "'tiny' is inlined everywhere, so it is never called: it is part of main" -f tiny "$BIN/names"
+@test "where copies do not count, a function that is inlined everywhere is refused, and its callers are named" {
+    profile "regions: {r: {functions: tiny, inlined: no}}"
+    refused "'tiny' is inlined everywhere, so it is never called: it is part of main" -p p.yaml "$BIN/names"
 }
 
 @test "an overload that does not exist is refused, and the others are named" {
@@ -79,10 +80,10 @@ setup_file() {
 @test "a function that is inlined in some callers names them, in a run and in check" {
     run profrun -f partly_inlined -o out "$BIN/shapes"
     assert_success
-    assert_says "'partly_inlined' is inlined into inliner"
+    assert_says "is in inlined copies"
     assert_equal "$(record '.regions[].inlined[]')" "partly_inlined into inliner"
     run profrun check -f partly_inlined "$BIN/shapes"
-    assert_says "is inlined into inliner"
+    assert_line --regexp "inlined into +inliner"
 }
 
 @test "a stripped file works by address" {
@@ -110,7 +111,7 @@ split_off_debug_file() {
         split_off_debug_file $option
         mkdir -p .debug && mv bare.debug .debug
         run profrun check -f partly_inlined ./bare
-        assert_says "is inlined into inliner"
+        assert_line --regexp "inlined into +inliner"
     done
 }
 

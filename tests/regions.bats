@@ -79,7 +79,7 @@ setup_file() {
         assert_region b 1 "$(raw_total counts_down "$BIN/shapes")"
         assert_region c 1 $(($(total b) - $(of_function b counts_down self.Ir)))
     done
-    assert_equal "$(profrun export --format folded -r b out | cut -d' ' -f1 | xargs)" "counts_down counts_down;countdown counts_down;countdown;leaf"
+    assert_equal "$(profrun export --format folded --by function -r b out | cut -d' ' -f1 | xargs)" "counts_down counts_down;countdown counts_down;countdown;leaf"
 }
 
 @test "two static functions of one name, one inside the other" {

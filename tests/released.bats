@@ -84,7 +84,8 @@ writes_released_fields() {
         assert_has_fields_of "runs/$run/run.json" "stored/$run/run.json"
         assert_equal "$(ls -I 'view.*' "runs/$run")" "$(ls "stored/$run")"
     done
-    assert_equal "$(jq -c 'keys, (.regions | map_values(keys))' plain.json)" "$(jq -c 'keys, (.regions | map_values(keys))' baselines/plain.json)"
+    assert_equal "$(jq -c 'keys, (.regions | map_values(keys - ["own_functions", "source_functions", "inlined_cost"]))' plain.json)" \
+        "$(jq -c 'keys, (.regions | map_values(keys))' baselines/plain.json)"
 }
 
 @test "a stored profile runs, replaces its stored run, and writes every released field and file" { for_each_release writes_released_fields; }

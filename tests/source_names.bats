@@ -215,7 +215,8 @@ END
 volatile int x; void hit() { x = 1; }
 template <class T> __attribute__((noipa)) void visit(T) { hit(); }
 int main() { visit(std::make_index_sequence<LENGTH>{}); }'
-    run -123 profrun -f hit -o out ./app
+    profile "regions: {r: {functions: hit, count: 1}}"
+    run -123 profrun -p p.yaml -o out ./app
     assert_says "is inlined into"
     (($(cat text - <<<"$output" | wc -L) <= 400))
 }

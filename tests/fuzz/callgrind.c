@@ -1,6 +1,8 @@
 /* Whatever the reader accepts must survive every stage after it, and read back the same once written. */
 #include "analysis/diff.h"
 #include "analysis/hide.h"
+#include "analysis/inlined_stacks.h"
+#include "analysis/source.h"
 #include "analysis/stacks.h"
 #include "format/load.h"
 #include "format/writer.h"
@@ -36,7 +38,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Error error;
     if (costs_load(as_file(data, size), KEEP_LINES | KEEP_STACKS, &costs, &error)) {
         Summary summary = summarise(&arena, &costs, BY_FUNCTION);
-        stacks_build(&arena, &summary, metrics_for(&arena, &costs.events).items);
+        const Metric *metric = metrics_for(&arena, &costs.events).items;
+        Stacks stacks = stacks_build(&arena, &summary, metric);
+        stacks_with_inlined(&arena, &stacks, &costs, metric);
+        outline_own_functions(&arena, &costs, (OwnOptions){&(OwnCode){0}, .trusted = COUNTS_ALL});
+        Costs source = {0};
+        costs_by_source(&costs, &source);
+        REQUIRE(source.overflowed || memcmp(source.totals, costs.totals, sizeof costs.totals) == 0);
+        outline_functions(&arena, &source, BY_FUNCTION, true);
+        costs_release(&source);
         Outline outline = {.name = "all"};
         RegionChange change;
         outline_costs(&arena, &costs, &outline);

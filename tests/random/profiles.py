@@ -19,8 +19,6 @@ def make_profile(random, program, ran):
     if any("object" in region and "functions" not in region
            for region in regions):
         separable.remove("calls")
-    if maker.has_parts and "calls" in separable:
-        separable.remove("calls")
     starts = ["yes"]
     if maker.has_order and not maker.markers and not maker.has_parts:
         starts += [{"function": maker.functions(1)}] * 2

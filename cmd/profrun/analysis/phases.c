@@ -19,7 +19,8 @@ static bool is_own(const Program *program, const Item *item)
     for (size_t i = 0; i < COUNT_OF(runtimes); i++)
         if (starts_with(without_return_type(item->name), runtimes[i]))
             return false;
-    if (!item->is_real && is_library_source(item->file))
+    if (!item->is_real &&
+        (is_library_source(item->file) || strchr(item->name, '{'))) /* that is a closure or a lambda */
         return false;
     EACH (object, program->objects)
         if (equal((*object)->path, item->object))

@@ -93,10 +93,15 @@ static void name_own_lines(Arena *arena, const RegionChange *change, bool has_ba
 static void name_culprits(Arena *arena, const Outline *old, const Outline *new, LimitResult *result)
 {
     Outline nothing = {.name = new->name, .events = new->events, .calls = UNKNOWN_CALLS};
+    Outline sides[] = {old ? *old : nothing, *new};
+    /* Where both sides know what is inlined, that is blamed, and not its host. */
+    bool knows_source = new->own_functions.count && (!old || old->own_functions.count);
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        sides[i].rows = knows_source && sides[i].source_functions.count ? &sides[i].source_functions : NULL;
     RegionChange change;
     Error ignored;
     if (!is_on_event(result->limit) ||
-        !diff_region(arena, old ? old : &nothing, new, result->limit->name, &change, &ignored))
+        !diff_region(arena, &sides[0], &sides[1], result->limit->name, &change, &ignored))
         return;
     name_own_lines(arena, &change, old != NULL, &result->culprits);
     size_t limit = result->culprits.count + MAX_CULPRITS;

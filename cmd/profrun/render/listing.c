@@ -66,13 +66,31 @@ static int compare_calls(const void *a, const void *b)
     return ORDER(((const ListedCall *)b)->cost, ((const ListedCall *)a)->cost);
 }
 
+/* A flag for each function of the costs: whether it is chosen, or is inlined into one that is. */
+static const bool *with_their_copies(Arena *arena, const Summary *summary, const bool *chosen)
+{
+    const Costs *costs = summary->costs;
+    bool *is_shown = NEW(arena, bool, costs->functions.count);
+    for (uint32_t i = 0; i < costs->functions.count; i++)
+        is_shown[i] = chosen[summary->item_of[i]];
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        EACH_ROW (const Call, call, costs->calls)
+            if (is_shown[call->key.site.function] && !is_shown[call->key.callee] &&
+                is_inlined_copy(&costs_function(costs, call->key.callee)->key))
+                has_grown = is_shown[call->key.callee] = true;
+    }
+    return is_shown;
+}
+
 Listing listing_build(Arena *arena, const View *view, const bool *chosen)
 {
     Builder builder = {arena, .files = TABLE(Name, Name), .lines = TABLE(Site, KnownLine)};
     const Summary *summary = view->relations;
     const Costs *costs = summary->costs;
+    const bool *is_shown = chosen ? with_their_copies(arena, summary, chosen) : NULL;
     EACH_ROW (const Line, line, costs->lines)
-        if (!chosen || chosen[summary->item_of[line->site.function]])
+        if (!is_shown || is_shown[line->site.function])
             line_at(&builder, &line->site, view_count(view, line->self));
     EACH_ROW (const Call, call, costs->calls) {
         uint32_t caller = summary->item_of[call->key.site.function];
@@ -80,7 +98,7 @@ Listing listing_build(Arena *arena, const View *view, const bool *chosen)
         bool may_nest = callee == &summary->items.items[caller] || callee->is_upper_bound ||
                         (costs_function(costs, call->key.site.function)->key.recursion &&
                          costs_function(costs, call->key.callee)->key.recursion);
-        if (chosen ? chosen[caller] : !summary->items.items[caller].is_outside)
+        if (is_shown ? is_shown[call->key.site.function] : !summary->items.items[caller].is_outside)
             add_call(arena, line_at(&builder, &call->key.site, 0),
                      (ListedCall){costs_function(costs, call->key.callee)->key.name, call->count,
                                   view_count(view, call->inclusive), may_nest, view_count(view, callee->inclusive),

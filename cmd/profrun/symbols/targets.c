@@ -120,15 +120,13 @@ static const char *obstacle_to_member_copies(const Resolver *resolver, const Reg
     const char *obstacle = obstacle_to_copies(resolver, region);
     if (obstacle || region->skip || region->count)
         return obstacle ? obstacle : region->skip ? "`skip`" : "`count`";
-    if (region->all_threads == YES)
-        return "`threads: all`";
-    return resolver->profile->separate & SEPARATE_CALLS ? "`separate: [calls]`" : NULL;
+    return region->all_threads == YES ? "`threads: all`" : NULL;
 }
 
 static bool resolve_lines(const Resolver *resolver, Target *target)
 {
     EACH (lines, target->region->lines) {
-        const char *obstacle = obstacle_to_member_copies(resolver, &(Region){0});
+        const char *obstacle = obstacle_to_copies(resolver, &(Region){0});
         if (obstacle)
             return FAIL_AT(resolver->error, lines->written.place,
                            "region '%s' has `lines`, which nothing calls, and %s needs real calls; use markers",
@@ -260,6 +258,7 @@ bool targets_resolve(Arena *arena, const Profile *profile, Program *program, boo
 
 bool target_counts_calls(const Target *target, const Profile *profile)
 {
-    return target->kind != REGION_PROGRAM &&
+    bool has_calls = target->kind != REGION_FUNCTIONS || target->functions.count || target->whole_object;
+    return target->kind != REGION_PROGRAM && has_calls &&
            (target->region->skip || target->region->count || (profile->separate & SEPARATE_CALLS));
 }

@@ -21,11 +21,12 @@ typedef enum {
 typedef struct {
     const Target *target;
     Selector selector;
-    Selector counter;   /* for `threads: all`, whose selector takes everything: finds the calls */
-    Selector from, to;  /* of a window: these find the entries that make no dump */
-    bool counts_calls;  /* each call ends a dump */
-    bool dumps_before;  /* and begins one */
-    bool spans_threads; /* a window over all threads */
+    Selector counter;    /* for `threads: all`, whose selector takes everything: finds the calls */
+    Selector real_calls; /* for `separate: [calls]`, where `selector` takes in copies too */
+    Selector from, to;   /* of a window: these find the entries that make no dump */
+    bool counts_calls;   /* each call ends a dump */
+    bool dumps_before;   /* and begins one */
+    bool spans_threads;  /* a window over all threads */
 } RegionPlan;
 
 typedef struct {

@@ -70,6 +70,10 @@ static RegionPlan plan_region(const Job *job, CallgrindPlan *plan, const Target 
         region_plan.counter.excluded_set = region_plan.selector.excluded_set;
         region_plan.counter.used_roles |= region_plan.selector.used_roles & ROLE_EXCLUDE;
     }
+    if (region_plan.counts_calls && region_plan.selector.member_set) {
+        region_plan.real_calls = region_plan.selector;
+        region_plan.real_calls.member_set = 0;
+    }
     add_role(arena, plan, &region_plan.from, target->from, ROLE_MEMBER, false);
     add_role(arena, plan, &region_plan.to, target->to, ROLE_MEMBER, false);
     if (!plan->uses_markers && !plan->may_meet_markers)
@@ -313,7 +317,9 @@ static bool should_follow_exec(const Job *job)
 static bool may_have_inlined_code(const Job *job, const CallgrindPlan *plan)
 {
     EACH (object, job->program->objects)
-        if (!object_is_system(*object) && (*object)->has_debug_sections)
+        if (!object_is_system(*object) &&
+            ((*object)->has_debug_sections ||
+             (!(*object)->is_stripped && object_section(*object, ".gnu_debuglink", NULL))))
             return true;
     return plan->follows_exec;
 }

@@ -35,7 +35,7 @@ static Strings details_of(Arena *arena, const RegionRecord *region, const char *
                     join_some(arena, repeat->varying, 5)));
     if (describe_copies(arena, region))
         PUSH(arena, details, describe_copies(arena, region));
-    if (region->estimated && !region->is_upper_bound && (region->in_copies[0] || region->calls == UNKNOWN_CALLS))
+    if (region->estimated && !region->is_upper_bound)
         PUSH(arena, details,
              "the total is exact, but callees that also run outside the region are shared out by proportion");
     if (region->accuracy)

@@ -96,7 +96,8 @@ bool accounts_end_call(Collector *collector, RegionAccount *region, ThreadAccoun
             ok = store_part(collector, region, (RegionPart){.label = format(&arena, "call-%lld", (long long)number)},
                             call, NULL, error);
         }
-        ok = ok && tally_move(&account->pending, call, error);
+        /* A region with copies has its calls in `pending` already. */
+        ok = ok && (region->plan->real_calls.used_roles || tally_move(&account->pending, call, error));
     }
     tally_release(call);
     return ok;

@@ -136,7 +136,7 @@ static void warn_of_recursion(const Collector *collector, const RegionAccount *r
 
 /* What one region wants of one dump, as places among the requests, or -1. */
 typedef struct {
-    int costs, calls, recursion;
+    int costs, calls, recursion, with_copies;
 } Wanted;
 typedef VECTOR(SplitRequest) SplitRequests;
 
@@ -155,6 +155,8 @@ static bool take_split(Collector *collector, RegionAccount *region, ThreadAccoun
         warn_of_recursion(collector, region, account);
     if (wanted.costs < 0)
         return true;
+    if (wanted.with_copies >= 0 && !tally_move(&account->pending, &results[wanted.with_copies].tally, error))
+        return false;
     Tally *costs = &results[wanted.costs].tally;
     judge_visits(account, &results[wanted.calls >= 0 ? wanted.calls : wanted.costs]);
     if (wanted.calls >= 0) {
@@ -188,7 +190,10 @@ static bool split_dump(Collector *collector, ThreadState *thread, const char *pa
         const ThreadAccount *account = &thread->accounts[i];
         const RegionPlan *plan = region->plan;
         bool is_open = may_be_open(collector, region, thread, account);
-        wanted[i].costs = add_request(&arena, &requests, is_open, &plan->selector, SPLIT_COSTS);
+        bool has_both = plan->real_calls.used_roles;
+        wanted[i].costs =
+            add_request(&arena, &requests, is_open, has_both ? &plan->real_calls : &plan->selector, SPLIT_COSTS);
+        wanted[i].with_copies = add_request(&arena, &requests, is_open && has_both, &plan->selector, SPLIT_COSTS);
         wanted[i].calls =
             add_request(&arena, &requests, is_open && plan->counter.used_roles, &plan->counter, SPLIT_CALLS);
         wanted[i].recursion = add_request(&arena, &requests, plan->from.used_roles && !is_over(region, account),

@@ -8,7 +8,8 @@
  * A region's costs then pass through three accounts on their thread:
  *
  *   call     The call or window in progress. When it ends it gets its number, and `skip` and `count` decide whether
- *            it moves on or is dropped. A region whose calls are not counted passes over this account.
+ *            it moves on or is dropped. A region whose calls are not counted passes over this account. So
+ *            does one with inlined copies, whose real calls come here besides, only for their own figures.
  *   pending  What was measured since the last labelled dump. A zeroing drops it.
  *   kept     What a labelled dump has written to a file. Nothing drops it.
  *
