@@ -292,7 +292,8 @@ that the host also calls from outside the region is shared out, as described bel
 Instrumentation is on whenever a host is running. For a copy or a line in *main*, that is nearly all of the run.
 
 gcc records no parameters for the copies of a static C++ function. If it has no real overload that shows which is meant,
-all of them count, with a warning.
+all of them count, with a warning. So do all copies of one plain name, after *-g1* or *-gline-tables-only*. Code outside the .text
+section cannot be matched, and gets a warning.
 
 # LIMITS
 

@@ -272,6 +272,36 @@ EOF
     assert_says "the overloads of 'scale(double)' are static and inlined"
 }
 
+@test "copies and real calls count together in an anonymous namespace, and with line tables only" {
+    with_spin app.cpp <<'EOF'
+namespace { namespace inner { inline __attribute__((always_inline)) void work(int n) { spin(n); spin(1); } } }
+namespace { inline __attribute__((always_inline)) void task(int n) { spin(n); spin(2); } }
+void (*volatile pointers[])(int) = {inner::work, task};
+KEEP void plain() { for (volatile int i = 0; i < 100; i = i + 1) continue; }
+int main() { plain(); inner::work(1000); task(1000); pointers[0](1000); pointers[1](1000); }
+EOF
+    profile "regions: {a: work, b: inner::work, c: task, d: {lines: app.cpp:5}}"
+    for compiler in "g++ -gdwarf-4" "g++ -gdwarf-4 -g1" "clang++ -gdwarf-4" "clang++ -gdwarf-4 -gline-tables-only"; do
+        $compiler -O2 app.cpp -o app
+        measure ./app
+        for region in a b c; do
+            assert_equal "$compiler: $region, $(calls $region)" "$compiler: $region, 1"
+            assert_near "$(in_copies $region)" $(($(total $region) / 2)) 20
+        done
+        assert_region d null "$(raw_total 'plain()' ./app)"
+        [[ $compiler == *-only || $compiler == *-g1 ]] || assert_no_warning
+    done
+    assert_says "the copies of every 'work' count"
+}
+
+@test "copies outside the .text section are warned of" {
+    partly_inlined
+    sed -i 's/^KEEP void second/__attribute__((section("apart"))) &/' app.c
+    gcc -O2 -gdwarf-4 app.c -o app
+    run profrun -f work -o out ./app
+    assert_says "inlined copies in 'second' are not seen"
+}
+
 @test "with separate calls, the total has the copies, and each call's figure is a real one's" {
     partly_inlined
     sums ./app
@@ -341,8 +371,11 @@ EOF
     run profrun check -f checksum "$BIN/gcc"
     assert_line --regexp "inlined into +header"
     assert_equal "$(profrun --complete 1 -f chec "$BIN/gcc")" checksum
-    profrun init "$BIN/gcc" >p.yaml
-    grep -q '"checksum".*inlined$\|"split".*inlined$' p.yaml
+    with_spin app.c <<<'static void load(void) { spin(9000); spin(1); } static void solve(void) { spin(7000); spin(1); }
+        int main(void) { load(); solve(); }'
+    gcc -O2 -gdwarf-4 app.c -o app
+    profrun init ./app >p.yaml
+    assert_equal "$(grep -c '"\(load\|solve\)".*inlined$' p.yaml)" 2
     measure
     assert_success
 }

@@ -13,8 +13,8 @@ view() { profrun report --by "$1" --format json "${3:-out}" | jq -r ".regions[] 
 own_cost() { view own "[.own_lines[] | select(.line == $1).cost.Ir] | add"; }
 
 assert_views_add_up() {
-    assert_equal "$(view source '[.source_functions[].self.Ir] | add' "$@")" "$(record '.regions[].totals.Ir' "$@")"
-    assert_equal "$(view own '[.own_lines[].cost.Ir] | add' "$@")" "$(record '.regions[].totals.Ir' "$@")"
+    assert_equal "$(view source '[.source_functions[].self.Ir] | add')" "$(record '.regions[].totals.Ir')"
+    assert_equal "$(view own '[.own_lines[].cost.Ir] | add')" "$(record '.regions[].totals.Ir')"
 }
 
 # build_strings PREFIX [LINES_ABOVE]: builds a program whose line 4 allocates if the prefix is long.

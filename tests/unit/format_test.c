@@ -1,3 +1,6 @@
+#include "analysis/inlined_stacks.h"
+#include "analysis/own_lines.h"
+#include "analysis/source.h"
 #include "analysis/stacks.h"
 #include "format/load.h"
 #include "format/writer.h"
@@ -12,6 +15,15 @@ static Name pick(uint64_t *seed)
     return intern(names[draw(seed, COUNT_OF(names))]);
 }
 
+static const SourceFrame *pick_frame(uint64_t *seed)
+{
+    const SourceFrame *frame = NULL;
+    for (uint32_t depth = draw(seed, 4); depth > 0; depth--)
+        frame = source_frame_intern(
+            (SourceFrame){pick(seed), pick(seed), frame, frame ? pick(seed) : NULL, draw(seed, 3), draw(seed, 3)});
+    return frame;
+}
+
 static void fill(Costs *costs, uint64_t *seed)
 {
     Events events = events_from((const char *[]){"Ir", "Ir Dr", "Time_(10ns) b c"}[draw(seed, 3)]);
@@ -20,10 +32,10 @@ static void fill(Costs *costs, uint64_t *seed)
     costs->stack_depth = 2;
     for (uint32_t i = 1 + draw(seed, 12); i > 0; i--)
         costs_add_function(costs, &(FunctionKey){pick(seed), pick(seed), pick(seed),
-                                                 draw(seed, 2) ? intern("g'h") : NULL, draw(seed, 2)});
+                                                 draw(seed, 2) ? intern("g'h") : NULL, draw(seed, 2), NULL});
     for (uint32_t i = draw(seed, 60); i > 0; i--) {
         uint64_t address = costs->has_addresses ? (uint64_t)draw(seed, 5) << 40 : 0;
-        Site site = {pick(seed), address, draw(seed, costs->functions.count), draw(seed, 5)};
+        Site site = {pick(seed), address, draw(seed, costs->functions.count), draw(seed, 5), pick_frame(seed)};
         Count counts[] = {1 + draw(seed, 1000), (Count)draw(seed, 3) << 50, draw(seed, 2)};
         uint32_t kind = draw(seed, 4), is_conditional = draw(seed, 2);
         if (kind == 0)
@@ -95,9 +107,40 @@ TEST(inclusive_cost_stays_within_the_total_and_stacks_add_up_to_it)
     }
 }
 
+static bool is_short(const void *self, Name function)
+{
+    (void)self;
+    return strlen(function) < 5;
+}
+
+TEST(source_functions_own_lines_and_inlined_stacks_add_up_to_the_total)
+{
+    for (uint64_t round = 0, seed = 3; round < ROUNDS; round++) {
+        SCRATCH(arena);
+        Costs costs = {0}, source = {0};
+        fill(&costs, &seed);
+        costs_by_source(&costs, &source);
+        assert_memory_equal(source.totals, costs.totals, sizeof costs.totals);
+        OwnLines own = own_lines_of(&arena, &costs, (OwnOptions){&(OwnCode){0}, {is_short, NULL}, COUNTS_ALL});
+        Count sums[MAX_EVENTS] = {0};
+        EACH (line, own.lines)
+            counts_add(sums, line->cost, costs.events.count);
+        assert_memory_equal(sums, costs.totals, sizeof sums);
+        Summary summary = summarise(&arena, &costs, BY_FUNCTION);
+        const Metric *metric = metrics_for(&arena, &costs.events).items;
+        Stacks real = stacks_build(&arena, &summary, metric),
+               stacks = stacks_with_inlined(&arena, &real, &costs, metric);
+        assert_int_equal(stacks.frames.items[0].total, costs.totals[0]);
+        costs_release(&costs);
+        costs_release(&source);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_model_reads_back_as_it_was_written),
-                                       cmocka_unit_test(inclusive_cost_stays_within_the_total_and_stacks_add_up_to_it)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_model_reads_back_as_it_was_written),
+        cmocka_unit_test(source_functions_own_lines_and_inlined_stacks_add_up_to_the_total),
+        cmocka_unit_test(inclusive_cost_stays_within_the_total_and_stacks_add_up_to_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

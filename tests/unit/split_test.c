@@ -24,7 +24,7 @@ static uint32_t context_at(Play *play, int depth)
 {
     Name name = name_of(play->stack[depth]);
     int64_t length = table_get(&play->splitter.chained, &name) ? CHAIN_DEPTH : play->splitter.depth;
-    FunctionKey key = {name, intern("x.c"), intern("app"), NULL, 0};
+    FunctionKey key = {name, intern("x.c"), intern("app"), NULL, 0, NULL};
     Strings chain = {0};
     for (int up = depth - 1; up >= 0; up--) {
         key.recursion |= play->stack[up] == play->stack[depth];
@@ -40,7 +40,7 @@ static Count call(Play *play, int depth, bool is_armed, bool is_inside, bool is_
     unsigned roles = play->roles[play->stack[depth]];
     is_excluded |= (roles & ROLE_EXCLUDE) != 0;
     bool enters = is_armed && !is_inside && (roles & ROLE_MEMBER);
-    Site site = {intern("x.c"), 0, context_at(play, depth), 1};
+    Site site = {intern("x.c"), 0, context_at(play, depth), 1, NULL};
     Count cost = 1 + draw(&play->seed, 100);
     costs_add_self(&play->costs, &site, &cost);
     play->calls += enters && !is_excluded;

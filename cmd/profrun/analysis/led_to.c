@@ -114,8 +114,8 @@ static LedTo choose(Arena *arena, const Graph *graph)
     return led_to;
 }
 
-void find_led_to(Arena *arena, const Costs *costs, const uint32_t *line_of_call, const Count *library_self,
-                 TrustedCounts trusted, OwnLines *own)
+LedTo *find_led_to(Arena *arena, const Costs *costs, const uint32_t *line_of_call, const Count *library_self,
+                   TrustedCounts trusted, size_t line_count)
 {
     Graph graph = {.callees = TABLE(Name, Callee)};
     uint32_t *row_of = NEW(&graph.arena, uint32_t, costs->functions.count);
@@ -124,7 +124,7 @@ void find_led_to(Arena *arena, const Costs *costs, const uint32_t *line_of_call,
         row_of[i] = table_add(&graph.arena, &graph.callees, &name);
         callee_at(&graph, row_of[i])->self = count_sum(callee_at(&graph, row_of[i])->self, library_self[i]);
     }
-    Links *direct = NEW(&graph.arena, Links, own->lines.count);
+    Links *direct = NEW(&graph.arena, Links, line_count);
     for (uint32_t i = 0; i < costs->calls.count; i++) {
         const Call *call = table_row(&costs->calls, i);
         uint32_t caller = row_of[call->key.site.function], callee = row_of[call->key.callee];
@@ -134,10 +134,12 @@ void find_led_to(Arena *arena, const Costs *costs, const uint32_t *line_of_call,
         add_link(&graph.arena, line_of_call[i] == NO_ROW ? &callee_at(&graph, caller)->links : &direct[line_of_call[i]],
                  callee, call->count);
     }
-    for (size_t i = 0; i < own->lines.count; i++) {
+    LedTo *led_to = NEW(arena, LedTo, line_count);
+    for (size_t i = 0; i < line_count; i++) {
         follow(&graph, trusted == COUNTS_NONE ? (Links){0} : direct[i], i + 1, trusted);
-        own->lines.items[i].led_to = choose(arena, &graph);
-        own->lines.items[i].led_to.is_partial |= trusted == COUNTS_NONE;
+        led_to[i] = choose(arena, &graph);
+        led_to[i].is_partial |= trusted == COUNTS_NONE;
     }
     arena_release(&graph.arena);
+    return led_to;
 }

@@ -3,9 +3,23 @@
  * each of its calls on, as operator new does to malloc. */
 #pragma once
 
-#include "analysis/own_lines.h"
+#include "costs/costs.h"
 
-/* `line_of_call` has the own line that makes each call, or NO_ROW for a library's. `library_self` has each function's
- * cost, in the first event, that is not on an own line. */
-void find_led_to(Arena *arena, const Costs *costs, const uint32_t *line_of_call, const Count *library_self,
-                 TrustedCounts trusted, OwnLines *own);
+/* How often a line led to a library's function, directly or not. */
+typedef struct {
+    Name function;
+    Count calls;
+} LibraryCalls;
+
+/* The costliest of those whose counts are certain. */
+typedef struct {
+    VECTOR(LibraryCalls) functions;
+    bool is_partial; /* it may have led to others too */
+} LedTo;
+
+typedef enum { COUNTS_NONE, COUNTS_DIRECT, COUNTS_ALL } TrustedCounts;
+
+/* Returns one for each line. `line_of_call` has the own line that makes each call, or NO_ROW for a library's.
+ * `library_self` has each function's cost, in the first event, that is not on an own line. */
+LedTo *find_led_to(Arena *arena, const Costs *costs, const uint32_t *line_of_call, const Count *library_self,
+                   TrustedCounts trusted, size_t line_count);

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "analysis/led_to.h"
 #include "base/files.h"
 
 enum { MAX_SWEEPS = 200 };
@@ -225,9 +224,11 @@ OwnLines own_lines_of(Arena *arena, const Costs *costs, OwnOptions options)
     place_sites(&charger);
     for (size_t event = 0; event < costs->events.count; event++)
         charge_library_code(&charger, event);
-    find_led_to(arena, costs, charger.line_of_call, charger.library_self, options.trusted, &charger.own);
+    const LedTo *led_to =
+        find_led_to(arena, costs, charger.line_of_call, charger.library_self, options.trusted, charger.own.lines.count);
     size_t kept = 0;
     EACH (line, charger.own.lines) {
+        line->led_to = led_to[line - charger.own.lines.items];
         Count any = 0;
         for (size_t event = 0; event < costs->events.count; event++)
             any |= line->cost[event];

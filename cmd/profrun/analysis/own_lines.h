@@ -8,19 +8,8 @@
 #pragma once
 
 #include "analysis/hide.h"
+#include "analysis/led_to.h"
 #include "analysis/own_code.h"
-
-/* How often a line led to a library's function, directly or not. */
-typedef struct {
-    Name function;
-    Count calls;
-} LibraryCalls;
-
-/* The costliest of those whose counts are certain. */
-typedef struct {
-    VECTOR(LibraryCalls) functions;
-    bool is_partial; /* it may have led to others too */
-} LedTo;
 
 /* Library code with no own line above it has the file "???", and is listed by its outermost function. */
 typedef struct {
@@ -36,8 +25,6 @@ typedef struct {
     bool has_own_cost; /* some instruction is on an own line */
     bool is_shared;    /* several lines call library code that calls back, so they share it by proportion */
 } OwnLines;
-
-typedef enum { COUNTS_NONE, COUNTS_DIRECT, COUNTS_ALL } TrustedCounts;
 
 typedef struct {
     const OwnCode *own;

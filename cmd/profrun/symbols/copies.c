@@ -101,7 +101,7 @@ static void choose_overload(Entries entries, Copies *copies)
 {
     const InlinedFunction *first = NULL;
     KEEP_THOSE(copies->functions, function,
-               function->is_mangled || !entries.count || is_declared_at(entries, function));
+               function->is_mangled || function->lacks_scopes || !entries.count || is_declared_at(entries, function));
     EACH (function, copies->functions)
         if (!function->is_mangled && entries.count == 0) {
             first = first ? first : function;
@@ -128,13 +128,13 @@ Copies copies_choose(CopyFinder *finder, const NameLookup *lookup, Entries entri
     Pattern pattern = pattern_compile(arena, lookup->name.text);
     Copies copies = {.functions = found};
     Match best = MAX(lookup->best, lookup->of_copies);
-    KEEP_THOSE(copies.functions, function, function->match >= best);
+    KEEP_THOSE(copies.functions, function, function->match >= best || function->lacks_scopes);
     bool is_of_system = !lookup->only && entries.count && !entries_have_own(entries) &&
                         are_of_libraries(arena, &pattern, copies.functions);
     EACH (entry, entries)
         if (is_of_system && (entry == entries.items || entry->object != entry[-1].object))
             add_found_in(finder, entry->object, lookup->name.text, &copies.functions);
-    KEEP_THOSE(copies.functions, function, function->match >= best);
+    KEEP_THOSE(copies.functions, function, function->match >= best || function->lacks_scopes);
     if (pattern.has_wildcard)
         return copies;
     if (!is_of_system)

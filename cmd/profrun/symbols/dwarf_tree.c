@@ -22,8 +22,12 @@ typedef struct {
 DwarfTree dwarf_tree_open(const Object *object)
 {
     DwarfTree tree = {.info = debug_info_open(object->path), .scopes = TABLE(Dwarf_CU *, UnitScopes)};
-    const Elf_Data *text = object_section(object, ".text", &tree.text.start);
-    tree.text.end = tree.text.start + (text ? text->d_size : 0);
+    GElf_Shdr header;
+    tree.code.start = UINT64_MAX;
+    for (Elf_Scn *section = NULL; tree.info.dwarf && (section = elf_nextscn(dwarf_getelf(tree.info.dwarf), section));)
+        if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_EXECINSTR))
+            tree.code =
+                (CodeRange){MIN(tree.code.start, header.sh_addr), MAX(tree.code.end, header.sh_addr + header.sh_size)};
     return tree;
 }
 
@@ -78,7 +82,7 @@ static uint64_t entry_of(const DwarfTree *tree, Dwarf_Die *function)
     if (!dwarf_hasattr(function, DW_AT_low_pc) && !dwarf_hasattr(function, DW_AT_ranges))
         return 0;
     bool has_code = dwarf_ranges(function, 0, &base, &start, &end) > 0;
-    return has_code && start >= tree->text.start && start < tree->text.end ? start : 0;
+    return has_code && start >= tree->code.start && start < tree->code.end ? start : 0;
 }
 
 static bool may_hold_code(int tag)
@@ -223,7 +227,7 @@ static NamedScopes scopes_of(DwarfTree *tree, Dwarf_Die *die)
     return row->scopes;
 }
 
-static bool is_in_c(Dwarf_Die *die)
+bool die_is_in_c(Dwarf_Die *die)
 {
     Dwarf_Die unit;
     int language = dwarf_diecu(die, &unit, NULL, NULL) ? dwarf_srclang(&unit) : -1;
@@ -236,7 +240,7 @@ const char *dwarf_tree_scoped_name(DwarfTree *tree, Arena *arena, Dwarf_Die func
     for (int hops = 0; hops < MAX_REFERENCE_HOPS &&
                        (die_follow(&function, DW_AT_abstract_origin) || die_follow(&function, DW_AT_specification));)
         hops++;
-    if (!name || is_in_c(&function))
+    if (!name || die_is_in_c(&function))
         return name;
     NamedScopes scopes = scopes_of(tree, &function);
     uint64_t place = (uintptr_t)function.addr;

@@ -16,7 +16,7 @@ typedef VECTOR(CodeRange) CodeRanges;
 typedef struct {
     Arena arena;
     DebugInfo info;
-    CodeRange text; /* a function that the linker dropped lies outside this */
+    CodeRange code; /* a function that the linker dropped lies outside this */
     Table scopes;   /* for each unit that was asked for a scoped name */
 } DwarfTree;
 
@@ -48,6 +48,8 @@ void dwarf_tree_visit_function(const DwarfTree *tree, Dwarf_Die *function, const
 void die_ranges(Arena *arena, Dwarf_Die *die, CodeRanges *ranges);
 /* Replaces the DIE with the one that it refers to, if it does. */
 bool die_follow(Dwarf_Die *die, unsigned attribute);
+
+bool die_is_in_c(Dwarf_Die *die);
 
 /* These look at the function's declaration too. Each gives NULL or 0 if it is not known. */
 const char *die_name(Dwarf_Die *die);

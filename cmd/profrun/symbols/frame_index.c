@@ -60,7 +60,7 @@ static void add_extents(FrameIndex *index, Extents *extents, Dwarf_Die *die, siz
     CodeRanges ranges = {0};
     die_ranges(&scratch, die, &ranges);
     EACH (range, ranges)
-        if (range->start >= index->tree.text.start && range->end <= index->tree.text.end)
+        if (range->start >= index->tree.code.start && range->end <= index->tree.code.end)
             PUSH(&index->tree.arena, *extents, (Extent){*range, owner, NULL});
 }
 

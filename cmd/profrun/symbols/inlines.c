@@ -34,7 +34,8 @@ static bool is_in_fortran(Dwarf_Die *die)
 }
 
 /* For a function with no mangled name. */
-static Match match_by_scopes(Search *search, Pattern pattern, Dwarf_Die *origin, const char *name, const char **scoped)
+static Match match_by_scopes(Search *search, Pattern pattern, Dwarf_Die *origin, const char *name,
+                             InlinedFunction *found)
 {
     SCRATCH(arena);
     if (pattern.lower_needle && strstr(name, pattern.lower_needle) && is_in_fortran(origin))
@@ -47,8 +48,11 @@ static Match match_by_scopes(Search *search, Pattern pattern, Dwarf_Die *origin,
                           : !glob_match(last->name, copy_bytes(&arena, name, strcspn(name, "<"))))
         return MATCH_NONE;
     pattern.signature.parameters = NULL; /* the name says nothing of them */
-    *scoped = dwarf_tree_scoped_name(&search->tree, &search->tree.arena, *origin);
-    return pattern_match_name(&pattern, *scoped);
+    found->symbol = dwarf_tree_scoped_name(&search->tree, &search->tree.arena, *origin);
+    Dwarf_Die unit;
+    found->lacks_scopes = equal(found->symbol, name) && !die_is_in_c(origin) &&
+                          dwarf_diecu(origin, &unit, NULL, NULL) && !unit_has_scopes(&unit);
+    return found->lacks_scopes ? MATCH_PAST_INLINE_NAMESPACE : pattern_match_name(&pattern, found->symbol);
 }
 
 static const size_t *match_origin(Search *search, Dwarf_Die *origin)
@@ -60,7 +64,7 @@ static const size_t *match_origin(Search *search, Dwarf_Die *origin)
         InlineQuery *query = &search->queries[i];
         InlinedFunction found = {search->object, mangled, .is_mangled = mangled != NULL};
         found.match = mangled ? pattern_match_symbol(&query->pattern, mangled)
-                              : match_by_scopes(search, query->pattern, origin, name, &found.symbol);
+                              : match_by_scopes(search, query->pattern, origin, name, &found);
         if (!found.match && mangled && is_async_name(name)) {
             found.match = match_owner_of_closure(&query->pattern, mangled);
             found.is_async_body = true;

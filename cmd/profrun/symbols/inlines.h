@@ -20,6 +20,7 @@ typedef struct {
     Match match;
     bool is_async_body; /* of the Rust function that was named */
     bool is_mangled;
+    bool lacks_scopes; /* as with -g1 or -gline-tables-only, so any function of its plain name may be what matched */
     VECTOR(InlinedRange) ranges;
 } InlinedFunction;
 typedef VECTOR(InlinedFunction) InlinedFunctions;

@@ -3,6 +3,7 @@
 #include <dwarf.h>
 
 #include "base/files.h"
+#include "symbols/demangle.h"
 #include "symbols/unit_filter.h"
 
 typedef struct {
@@ -124,13 +125,20 @@ static void search_object(Search *search, const Object *object, Spans *spans)
             dwarf_tree_visit_unit(&tree, &unit.content, &(CodeVisitor){&in_unit, add_host, NULL});
         }
         EACH (span, in_unit.found.spans)
-            if (span->range.start >= tree.text.start && in_unit.hosts.count)
+            if (span->range.start >= tree.code.start)
                 PUSH(&tree.arena, ranges, span->range);
         EACH (host, in_unit.hosts)
             PUSH(&tree.arena, hosts, *host);
         arena_release(&in_unit.arena);
     }
     search->has_code |= ranges.count > 0;
+    /* With line tables only, debug information leaves out a function that has no copies in it. */
+    Spans found = {0};
+    spans_add(&tree.arena, &found, object, ranges, (CodeAddresses){0});
+    EACH (symbol, object->functions)
+        if (symbol->size && spans_meet(&found, object, (CodeRange){symbol->address, symbol->address + symbol->size}) &&
+            !is_cold_half(symbol->name))
+            PUSH(&tree.arena, hosts, symbol->address);
     spans_add(search->arena, spans, object, ranges, hosts);
     dwarf_tree_close(&tree);
 }

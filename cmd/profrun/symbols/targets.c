@@ -43,6 +43,13 @@ static bool resolve_name(const Resolver *resolver, const KeyNames *key, LocatedT
     OwnCopies counted = {copies.functions.count ? copies.functions.items[0].object : NULL, copies.own_names};
     doubt_libraries(arena, key->use, resolver->program, name.text, own, key->needs_calls ? (OwnCopies){0} : counted,
                     resolver->doubts);
+    EACH (function, copies.functions)
+        if (function->lacks_scopes && !key->needs_calls)
+            strings_add_once(arena, &resolver->doubts->warnings,
+                             format(arena,
+                                    "%s: debug information gives inlined functions no scopes, so the copies of every "
+                                    "'%s' count; build with -g, and not with line tables only",
+                                    key->use.subject, brief_name(arena, function->symbol)));
     if (copies.has_mixed_overloads && !key->needs_calls)
         PUSH(arena, resolver->doubts->warnings,
              format(arena,
@@ -138,6 +145,23 @@ static bool resolve_lines(const Resolver *resolver, Target *target)
     return true;
 }
 
+/* callgrind knows no file for code outside the .text section, so its addresses there cannot be matched. */
+static void doubt_hosts(const Resolver *resolver, const char *subject, Entries hosts)
+{
+    EACH (host, hosts) {
+        uint64_t start = 0;
+        const Elf_Data *text = object_section(host->object, ".text", &start);
+        if (text && host->address - start < text->d_size)
+            continue;
+        PUSH(resolver->arena, resolver->doubts->warnings,
+             format(resolver->arena,
+                    "%s: its lines or inlined copies in '%s' are not seen, because that function lies outside the "
+                    ".text section; link it into .text",
+                    subject, host->name));
+        return;
+    }
+}
+
 static bool resolve_target(const Resolver *resolver, Target *target)
 {
     Arena *arena = resolver->arena;
@@ -163,7 +187,11 @@ static bool resolve_target(const Resolver *resolver, Target *target)
         if (!resolve_all(resolver, keys[i]))
             return false;
     SORT(target->inlined, compare_strings);
-    return resolve_lines(resolver, target);
+    if (!resolve_lines(resolver, target))
+        return false;
+    doubt_hosts(resolver, other.subject, target->member_spans.hosts);
+    doubt_hosts(resolver, other.subject, target->excluded_spans.hosts);
+    return true;
 }
 
 static Strings aliases_of(Arena *arena, const char *name, Entries entries)

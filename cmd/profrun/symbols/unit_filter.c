@@ -91,7 +91,7 @@ static bool may_hold_word(const UnitFilter *filter, Bytes bytes)
 }
 
 typedef struct {
-    bool has_copies, refers_to_others;
+    bool has_copies, has_scopes, refers_to_others;
 } Abbreviations;
 
 static Abbreviations abbreviations_of(Dwarf_Die *unit)
@@ -102,7 +102,10 @@ static Abbreviations abbreviations_of(Dwarf_Die *unit)
     for (Dwarf_Off offset = 0;
          (abbreviation = dwarf_getabbrev(unit, offset, &length)) && abbreviation != DWARF_END_ABBREV;
          offset += length) {
-        found.has_copies |= dwarf_getabbrevtag(abbreviation) == DW_TAG_inlined_subroutine;
+        unsigned tag = dwarf_getabbrevtag(abbreviation);
+        found.has_copies |= tag == DW_TAG_inlined_subroutine;
+        found.has_scopes |= tag == DW_TAG_base_type || tag == DW_TAG_namespace || tag == DW_TAG_structure_type ||
+                            tag == DW_TAG_class_type;
         unsigned name, form;
         for (size_t i = 0; dwarf_getabbrevattr(abbreviation, i, &name, &form, NULL) == 0; i++)
             found.refers_to_others |= form == DW_FORM_ref_addr || form == DW_FORM_ref_sig8 ||
@@ -115,6 +118,11 @@ static Abbreviations abbreviations_of(Dwarf_Die *unit)
 bool unit_has_copies(DwarfUnit *unit)
 {
     return abbreviations_of(&unit->content).has_copies;
+}
+
+bool unit_has_scopes(Dwarf_Die *unit)
+{
+    return abbreviations_of(unit).has_scopes;
 }
 
 static bool has_short_offsets(const DwarfUnit *unit)

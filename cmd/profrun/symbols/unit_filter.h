@@ -35,3 +35,6 @@ bool unit_may_have_name(const UnitFilter *filter, DwarfUnit *unit);
 bool unit_may_have_file(const UnitFilter *filter, DwarfUnit *unit);
 /* Whether any function is inlined in it. */
 bool unit_has_copies(DwarfUnit *unit);
+
+/* Whether it describes types or namespaces, which one of line tables only does not. */
+bool unit_has_scopes(Dwarf_Die *unit);
