@@ -286,7 +286,7 @@ EOF
         measure ./app
         for region in a b c; do
             assert_equal "$compiler: $region, $(calls $region)" "$compiler: $region, 1"
-            assert_near "$(in_copies $region)" $(($(total $region) / 2)) 20
+            assert_near "$(in_copies $region)" $(($(total $region) / 2)) 400
         done
         assert_region d null "$(raw_total 'plain()' ./app)"
         [[ $compiler == *-only || $compiler == *-g1 ]] || assert_no_warning

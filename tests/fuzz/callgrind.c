@@ -41,7 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const Metric *metric = metrics_for(&arena, &costs.events).items;
         Stacks stacks = stacks_build(&arena, &summary, metric);
         stacks_with_inlined(&arena, &stacks, &costs, metric);
-        outline_own_functions(&arena, &costs, (OwnOptions){&(OwnCode){0}, .trusted = COUNTS_ALL});
+        outline_own_functions(&arena, &costs, (OwnOptions){&(OwnCode){.paths.count = 0}, .trusted = COUNTS_ALL});
         Costs source = {0};
         costs_by_source(&costs, &source);
         REQUIRE(source.overflowed || memcmp(source.totals, costs.totals, sizeof costs.totals) == 0);

@@ -121,7 +121,8 @@ TEST(source_functions_own_lines_and_inlined_stacks_add_up_to_the_total)
         fill(&costs, &seed);
         costs_by_source(&costs, &source);
         assert_memory_equal(source.totals, costs.totals, sizeof costs.totals);
-        OwnLines own = own_lines_of(&arena, &costs, (OwnOptions){&(OwnCode){0}, {is_short, NULL}, COUNTS_ALL});
+        OwnLines own =
+            own_lines_of(&arena, &costs, (OwnOptions){&(OwnCode){.paths.count = 0}, {is_short, NULL}, COUNTS_ALL});
         Count sums[MAX_EVENTS] = {0};
         EACH (line, own.lines)
             counts_add(sums, line->cost, costs.events.count);

@@ -290,3 +290,15 @@ bool target_counts_calls(const Target *target, const Profile *profile)
     return target->kind != REGION_PROGRAM && has_calls &&
            (target->region->skip || target->region->count || (profile->separate & SEPARATE_CALLS));
 }
+
+Entries target_group(const Target *target, size_t index)
+{
+    const Entries groups[TARGET_GROUPS] = {target->functions,
+                                           target->within,
+                                           target->exclude,
+                                           target->from,
+                                           target->to,
+                                           target->member_spans.hosts,
+                                           target->excluded_spans.hosts};
+    return groups[index];
+}

@@ -44,3 +44,7 @@ static inline bool target_excludes(const Target *target)
 {
     return target->exclude.count || target->excluded_spans.hosts.count;
 }
+
+/* Every list of functions that has a role in the region. The first is its `functions`. */
+enum { TARGET_GROUPS = 7 };
+Entries target_group(const Target *target, size_t index);

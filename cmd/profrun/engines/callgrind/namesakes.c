@@ -45,17 +45,10 @@ static bool is_copy(const Object *a, const Object *b)
 
 static void check_copies(const Session *session, const Target *target, const Object *object)
 {
-    const Entries groups[] = {target->functions,
-                              target->within,
-                              target->exclude,
-                              target->from,
-                              target->to,
-                              target->member_spans.hosts,
-                              target->excluded_spans.hosts};
-    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+    for (size_t i = 0; i < TARGET_GROUPS; i++) {
         const Object *resolved = NULL;
         bool has_role = false;
-        EACH (entry, groups[i]) {
+        EACH (entry, target_group(target, i)) {
             resolved = is_copy(entry->object, object) ? entry->object : resolved;
             has_role |= entry->object == object;
         }
@@ -72,15 +65,8 @@ static void check_copies(const Session *session, const Target *target, const Obj
 static void check_namespaces(const Session *session, const Target *target)
 {
     const Object *opener = program_user_of(session->job->program, "dlmopen");
-    const Entries groups[] = {target->functions,
-                              target->within,
-                              target->exclude,
-                              target->from,
-                              target->to,
-                              target->member_spans.hosts,
-                              target->excluded_spans.hosts};
-    for (size_t i = 0; opener && i < COUNT_OF(groups); i++)
-        EACH (entry, groups[i])
+    for (size_t i = 0; opener && i < TARGET_GROUPS; i++)
+        EACH (entry, target_group(target, i))
             if (!entry->object->is_executable)
                 WARN(
                     session->job->arena, session->measurement->warnings,

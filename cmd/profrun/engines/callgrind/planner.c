@@ -159,17 +159,9 @@ static void append_entries(Arena *arena, Entries *all, Entries entries)
 static void list_roles(const Job *job, CallgrindPlan *plan)
 {
     append_entries(job->arena, &plan->roles, job->targets->start);
-    EACH (target, job->targets->regions) {
-        const Entries groups[] = {target->whole_object ? (Entries){0} : target->functions,
-                                  target->within,
-                                  target->exclude,
-                                  target->from,
-                                  target->to,
-                                  target->member_spans.hosts,
-                                  target->excluded_spans.hosts};
-        for (size_t i = 0; i < COUNT_OF(groups); i++)
-            append_entries(job->arena, &plan->roles, groups[i]);
-    }
+    EACH (target, job->targets->regions)
+        for (size_t i = target->whole_object ? 1 : 0; i < TARGET_GROUPS; i++)
+            append_entries(job->arena, &plan->roles, target_group(target, i));
 }
 
 /* Nothing that excludes or dumps may be open while instrumentation is off, since a tail call would hide it from the
