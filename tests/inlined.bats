@@ -229,6 +229,21 @@ EOF
     (($(total left) > $(raw_total left ./apart) * 95 / 100 && $(total left) <= $(total walk)))
 }
 
+@test "a recursive function that is reached through an excluded copy and beside it is not counted too low" {
+    with_spin app.c <<'EOF'
+KEEP void down(int depth) { spin(1000); if (depth) down(depth - 1); spin(1); }
+KEEP void middle(void) { down(5); spin(1); }
+static inline __attribute__((always_inline)) void aside(void) { middle(); spin(1); }
+KEEP void host(void) { aside(); middle(); spin(1); }
+int main(void) { host(); }
+EOF
+    gcc -O2 -gdwarf-4 app.c -o app
+    profile "regions: {r: {functions: down, exclude: aside}}"
+    measure ./app
+    assert_says "only an upper bound"
+    (($(total r) >= $(raw_total down ./app) / 2))
+}
+
 @test "what a host runs after a jump to its cold half is not the copy's" {
     with_spin app.c <<'EOF'
 __attribute__((cold, noinline)) void rare(void) { spin(10); }

@@ -86,7 +86,8 @@ static void read_evidence(Arena *arena, Membership *membership)
 {
     const ContextGraph *graph = membership->graph;
     Table names = TABLE(Name, NameRoles);
-    bool has_sole_member = assign_roles(arena, membership, &names);
+    bool has_sole_member = assign_roles(arena, membership, &names),
+         has_parts = membership->selector->member_set || membership->selector->excluded_set;
     for (size_t i = 0; i < graph->contexts.count; i++) {
         const Context *context = &graph->contexts.items[i];
         if (context->part) {
@@ -106,9 +107,10 @@ static void read_evidence(Arena *arena, Membership *membership)
             if (row)
                 states = with_parts(step(states, row->of_all) | step(states, row->of_some), row->of_parts);
         }
-        /* A function that calls itself is not in its own chain, though it may have done so from one of its parts. */
-        const NameRoles *of_self = context->recursion ? table_get(&names, &context->name) : NULL;
-        if (of_self && of_self->of_parts)
+        /* A function that calls itself is not in its own chain. Without parts the chain leaves one state, which is
+         * right either way. */
+        const NameRoles *of_self = context->recursion && has_parts ? table_get(&names, &context->name) : NULL;
+        if (of_self)
             states |= with_parts(step(states, own), of_self->of_parts);
         if (has_sole_member && (own & ROLE_MEMBER) && !context->recursion && states != INSIDE)
             states &= (States)~INSIDE;
