@@ -244,6 +244,20 @@ EOF
     (($(total r) >= $(raw_total down ./app) / 2))
 }
 
+@test "a copy in a signal handler keeps its call of the region's function that the handler interrupted" {
+    with_spin app.c <<'EOF'
+#include <signal.h>
+KEEP void real(int raises) { spin(1000); if (raises) raise(SIGUSR1); spin(1); }
+static inline __attribute__((always_inline)) void copy(void) { real(0); spin(1); }
+KEEP void handler(int number) { copy(); spin(1); }
+int main(void) { signal(SIGUSR1, handler); real(1); }
+EOF
+    gcc -O2 -gdwarf-4 -Wl,-z,now app.c -o app
+    profile "regions: {both: [real, copy], real: real, copy: copy}"
+    measure ./app
+    assert_region both 1 $(($(total real) + $(total copy)))
+}
+
 @test "what a host runs after a jump to its cold half is not the copy's" {
     with_spin app.c <<'EOF'
 __attribute__((cold, noinline)) void rare(void) { spin(10); }

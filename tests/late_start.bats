@@ -169,3 +169,18 @@ same_as_yes() {
     kill -KILL "$JOB"
     eventually is_clean
 }
+
+@test "a child takes its call's number from its own parent, though another process forked at the same count of blocks" {
+    with_spin app.c <<'EOF'
+#include <sys/wait.h>
+#include <unistd.h>
+KEEP void job(void) { if (fork()) wait(0); else { spin(100000); _exit(0); } spin(1); }
+int main(void) { for (int i = 0; i < 3; i++) { if (!fork()) { job(); _exit(0); } wait(0); } }
+EOF
+    gcc -O2 -Wl,-z,now app.c -o app
+    profile "regions: {job: {functions: job, count: 1}}"
+    profrun -q -p p.yaml --instr-atstart yes -o on ./app
+    measure ./app
+    assert_near "$(total job)" "$(total job on)" 50
+    (($(total job) > 100000))
+}

@@ -66,7 +66,7 @@ static void warn_of_joined_calls(const Collector *collector, const RegionAccount
              "callgrind cannot keep such a call apart, so those calls are kept or skipped together; measure a function "
              "that does not recurse, or use markers",
              region->name);
-    else if (call->calls - call->recursive_calls > 1 && collector->plan->spans_threads)
+    else if ((call->calls - call->recursive_calls > 1 || is_divided) && collector->plan->spans_threads)
         WARN(arena, *warnings,
              "region '%s': its calls interleave, on several threads or with a signal handler's, so those that overlap "
              "make one window; %s",

@@ -62,7 +62,7 @@ typedef struct {
     Arena arena;
     VECTOR(RegionAccount) regions;
     VECTOR(ThreadState) threads;
-    Table inheritances;
+    Table inheritances, parents;
     int64_t dumps, unlabelled_dumps;
     bool markers_appeared;
 } Collector;

@@ -2,10 +2,16 @@
 
 #define BIRTH "dump born "
 
-/* A child's first dump begins at the block count where its parent's last ended. */
+/* A child's first dump begins at the block count where its parent's last ended. Processes that began instrumenting
+ * at the same place have the same counts, so the parent is part of the key; 0 stands for the latest with that count. */
 typedef struct {
     uint64_t block, thread;
+    int64_t parent;
 } InheritanceKey;
+
+typedef struct {
+    int64_t child, parent;
+} Parentage;
 
 typedef struct {
     InheritanceKey key;
@@ -16,6 +22,12 @@ typedef struct {
 void threads_init(Collector *collector)
 {
     collector->inheritances = TABLE(InheritanceKey, Inheritance);
+    collector->parents = TABLE(int64_t, Parentage);
+}
+
+void threads_note_parent(Collector *collector, pid_t child, pid_t parent)
+{
+    ((Parentage *)table_put(&collector->arena, &collector->parents, &(int64_t){child}))->parent = parent;
 }
 
 static ThreadAccount *copy_what_is_open(Arena *arena, const Collector *collector, const ThreadAccount *accounts)
@@ -37,8 +49,10 @@ ThreadState *threads_find(Collector *collector, pid_t pid, const Header *header)
     EACH (thread, collector->threads)
         if (thread->pid == pid && thread->number == header->thread)
             return thread;
+    const Parentage *known = table_get(&collector->parents, &(int64_t){pid});
     const Inheritance *inherited =
-        table_get(&collector->inheritances, &(InheritanceKey){header->first_block, (uint64_t)header->thread});
+        table_get(&collector->inheritances,
+                  &(InheritanceKey){header->first_block, (uint64_t)header->thread, known ? known->parent : 0});
     ThreadState thread = {.pid = pid, .number = header->thread, .markers = inherited ? inherited->markers : 0};
     thread.accounts = copy_what_is_open(&thread.arena, collector, inherited ? inherited->accounts : NULL);
     PUSH(&collector->arena, collector->threads, thread);
@@ -60,12 +74,13 @@ void threads_save_for_child(Collector *collector, pid_t pid, const Header *heade
         if (thread->pid != pid || !thread->has_forked)
             continue;
         thread->has_forked = has_anything_open(collector, thread);
-        if (!thread->has_forked)
+        Inheritance left = {{header->last_block, (uint64_t)thread->number, 0}, thread->markers, NULL};
+        if (!thread->has_forked && !table_get(&collector->inheritances, &left.key))
             continue;
-        Inheritance *left = table_put(&collector->arena, &collector->inheritances,
-                                      &(InheritanceKey){header->last_block, (uint64_t)thread->number});
-        left->markers = thread->markers;
-        left->accounts = copy_what_is_open(&collector->arena, collector, thread->accounts);
+        left.accounts = copy_what_is_open(&collector->arena, collector, thread->accounts);
+        *(Inheritance *)table_put(&collector->arena, &collector->inheritances, &left.key) = left;
+        left.key.parent = pid;
+        *(Inheritance *)table_put(&collector->arena, &collector->inheritances, &left.key) = left;
     }
 }
 

@@ -5,6 +5,8 @@
 #include "engines/callgrind/collecting/collector_state.h"
 #include "format/header.h"
 
+/* Before the child's first dump. `parent` is 0 if it is not known. */
+void threads_note_parent(Collector *collector, pid_t child, pid_t parent);
 /* Finds the dump's thread, or makes it with what it inherits. */
 ThreadState *threads_find(Collector *collector, pid_t pid, const Header *header);
 /* Records what is open in a process for a child that may be forked before its next dump. */

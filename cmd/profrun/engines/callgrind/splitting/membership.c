@@ -134,7 +134,9 @@ static bool is_reentry(const Membership *membership, const Arc *arc, bool is_set
 {
     const Context *caller = &membership->graph->contexts.items[arc->caller],
                   *callee = &membership->graph->contexts.items[arc->callee];
-    return callee->recursion && !callee->part && (membership->roles[arc->callee] & ROLE_MEMBER) &&
+    /* Under an inlined copy, it is that copy's callee like any other. */
+    bool may_be_inside = membership->evidence[arc->callee] & membership->states[arc->caller] & INSIDE;
+    return callee->recursion && !callee->part && !may_be_inside && (membership->roles[arc->callee] & ROLE_MEMBER) &&
            membership->start == OUTSIDE && !membership->selector->whole_object && !callee->own_distance &&
            !is_same_function(caller, callee) &&
            (callee->is_complete ? membership->evidence[arc->callee] & OUTSIDE
@@ -278,6 +280,7 @@ typedef struct {
     Count total[MAX_EVENTS];
     VECTOR(uint32_t) reached;
     bool has_exit;
+    bool is_unknown; /* the total is, so all that may be inside is taken to be */
 } Border;
 
 static void reach(Arena *arena, Membership *membership, Border *border, uint32_t context, uint32_t distance)
@@ -298,11 +301,11 @@ static void make_up_for_handlers(const Membership *membership, Border *border, T
         const Count *uncalled = graph->uncalled + i * events;
         if (graph->contexts.items[i].is_root)
             continue;
-        bool is_doubtful = membership_is_shared(membership, i) && uncalled[0] != 0;
-        tally->is_upper_bound |= is_doubtful;
-        if (membership->states[i] == INSIDE || (is_doubtful && uncalled[0] > 0))
+        border->is_unknown |= membership_is_shared(membership, i) && uncalled[0] != 0;
+        if (membership->states[i] == INSIDE)
             counts_add(border->total, uncalled, events);
     }
+    tally->is_upper_bound |= border->is_unknown;
 }
 
 /* The total is what flows into the region, less what flows out to excluded functions. */
@@ -345,7 +348,7 @@ static void cross_border(Arena *arena, Membership *membership, Border *border, T
     }
 }
 
-static void fit_to_total(Membership *membership, const Count *total, Tally *tally)
+static void fit_to_total(Membership *membership, const Border *border, Tally *tally)
 {
     const ContextGraph *graph = membership->graph;
     for (size_t event = 0; event < graph->header.events.count; event++) {
@@ -359,7 +362,7 @@ static void fit_to_total(Membership *membership, const Count *total, Tally *tall
                 weighed += (long double)self * membership->weight[i];
             }
         }
-        Count rest = MAX(0, MIN(total[event] - exact, shared));
+        Count rest = border->is_unknown ? shared : MAX(0, MIN(border->total[event] - exact, shared));
         membership->total[event] = exact + rest;
         membership->scale[event] = weighed > 0 ? (double)(rest / weighed) : 0;
         if (event == 0)
@@ -389,7 +392,7 @@ Membership membership_decide(Arena *arena, const ContextGraph *graph, const Sele
     Border border = {0};
     cross_border(&scratch, &membership, &border, tally);
     make_up_for_handlers(&membership, &border, tally);
-    fit_to_total(&membership, border.total, tally);
+    fit_to_total(&membership, &border, tally);
     if (border.has_exit)
         discount_exclusions(arena, &membership, border.reached.items, border.reached.count);
     return membership;

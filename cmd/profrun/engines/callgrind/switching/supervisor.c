@@ -120,12 +120,14 @@ static void dump_at_birth(Tracees *tracees, Tracee *tracee)
 static void inherit(Tracees *tracees, Tracee *tracee)
 {
     pid_t parent = procfs_parent(tracee->remote.pid);
+    threads_note_parent(tracees->collector, tracee->remote.pid, 0);
     if (tracee->is_on && tracees->plan->spans_threads)
         dump_at_birth(tracees, tracee);
     EACH (other, tracees->all)
         if ((*other)->remote.pid == parent) {
             tracee->has_begun |= (*other)->has_begun && tracees->plan->stops_when_idle;
             tracee->idle.is_ruled_out = (*other)->idle.is_ruled_out;
+            threads_note_parent(tracees->collector, tracee->remote.pid, parent);
             replay_inherit(tracees, tracee, *other);
         }
 }

@@ -59,7 +59,7 @@ typedef struct {
     const CallgrindPlan *plan;
     Measurement *measurement;
     Log *log;
-    const Collector *collector;
+    Collector *collector;
     int events; /* an epoll descriptor */
     int timer;  /* a timerfd in it */
     VECTOR(Tracee *) all;
