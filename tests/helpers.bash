@@ -148,4 +148,4 @@ go_public() {
     export TMPDIR=$PUBLIC/tmp
 }
 
-is_sanitized() { grep -qa __asan_init "$PROFRUN_BUILD/profrun"; }
+is_sanitized() { grep -qa __asan_report "$PROFRUN_BUILD/profrun"; }
