@@ -107,7 +107,7 @@ static bool resolve_all(const Resolver *resolver, KeyNames key)
     for (size_t i = 0; i < key.names.count; i++) {
         const char *name = key.names.items[i].text;
         doubt_undecodable(arena, key.use, searched, name, *key.entries, resolver->doubts);
-        if (inlined[i].count)
+        if (key.target && inlined[i].count)
             take_copies(resolver, &key, name, copies_outside(arena, inlined[i], *key.entries));
     }
     doubt_shared_code(arena, key.use, key.names, *key.entries, resolver->doubts);
