@@ -31,9 +31,11 @@ __attribute__((noinline)) double settle(const std::string &text)
 }
 
 int main(int count, char **words)
-{
+try {
     json orders = json::array();
     for (int i = 0; i < (count > 1 ? std::atoi(words[1]) : 200); i++)
         orders.push_back(make_order(i));
     std::printf("%g\n", settle(orders.dump()));
+} catch (...) {
+    return 1;
 }
