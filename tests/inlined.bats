@@ -55,7 +55,10 @@ EOF
 }
 
 @test "nlohmann-json's inlined functions are regions under -O3 and LTO" {
-    build orders orders.cpp -O3 -flto 2>/dev/null
+    # The cost of libc's memcmp depends on where the stack lies, and the two runs differ in that.
+    echo 'int memcmp(const unsigned char *a, const unsigned char *b, unsigned long n)
+          { for (; n; n--, a++, b++) if (*a != *b) return *a - *b; return 0; }' | gcc -O1 -fno-builtin -xc -c - -o memcmp.o
+    build orders orders.cpp -O3 -flto memcmp.o 2>/dev/null
     sums "$BIN/orders"
     profile "regions:" "  price: price_of" "  escape: nlohmann::detail::serializer::dump_escaped" \
         "  get: nlohmann::detail::lexer::get" "  blank: nlohmann::detail::lexer::skip_whitespace" "  loop: {lines: orders.cpp:19-20}"
@@ -64,9 +67,7 @@ EOF
     assert_no_warning
     assert_equal "$(total escape) $(total get) $(total blank)" "$(sum_of 12dump_escaped) $(sum_of 'lexer.*3getEv') $(sum_of 15skip_whitespace)"
     (($(in_copies get) > 0 && $(in_copies blank) > 0))
-    # These compare strings, at a cost that moves with the stack's place.
-    assert_near "$(total price)" "$(sum_of price_of)" 1000
-    assert_near "$(total loop)" $(($(sum_of ^orders.cpp:19) + $(sum_of ^orders.cpp:20))) 1000
+    assert_equal "$(total price) $(total loop)" "$(sum_of price_of) $(($(sum_of ^orders.cpp:19) + $(sum_of ^orders.cpp:20)))"
 }
 
 @test "Rust's inlined functions and closures are regions, under both manglings" {
