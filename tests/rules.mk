@@ -20,7 +20,7 @@ $(BUILD)/replay/%: tests/fuzz/%.c tests/fuzz/replay.c $(BUILD)/modules.a
 	@mkdir -p $(@D)
 	$(LINK_TEST) $(LIBRARIES) -o $@
 
-test-programs: all man $(UNIT_TESTS) $(BUILD)/unit/list_keys $(REPLAYS)
+test-programs: all man $(UNIT_TESTS) $(BUILD)/unit/list_keys $(BUILD)/unit/compare_dies $(REPLAYS)
 
 test: test-programs ## run the tests; VALGRIND=PATH picks the valgrind, and TESTS=FILES the files
 	@tests/run '$(BUILD)' '$(VALGRIND)' $(TESTS)

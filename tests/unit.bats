@@ -14,6 +14,30 @@ load helpers
 
 @test "idle stop never costs much, and saves what it can" { "$PROFRUN_BUILD/unit/pacing_test"; }
 
+@test "the cursor walks every kind of DWARF as libdw does" {
+    for compiler in "g++ "{-gdwarf-2,-gdwarf-4,-gdwarf-5,"-g -gdwarf64","-g -flto","-g -gz","-gdwarf-4 -gsplit-dwarf","-gdwarf-4 -fdebug-types-section"} \
+        "clang++ "{-gdwarf-3,-gdwarf-5,"-g -gsplit-dwarf"}; do
+        $compiler -O2 -c "$PROGRAMS/inlined.cpp" -o app.o
+        $compiler -O2 app.o -o app
+        "$PROFRUN_BUILD/unit/compare_dies" app || fail "$compiler"
+    done
+    rustc -O -g "$PROGRAMS/iterators.rs" -o app
+    "$PROFRUN_BUILD/unit/compare_dies" app
+}
+
+@test "damaged DWARF ends a walk, and never the process" {
+    g++ -O2 -g "$PROGRAMS/inlined.cpp" -o whole
+    read -r size start < <(objdump -h whole | awk '$2 == ".debug_info" { print $3, $6 }')
+    RANDOM=1
+    for round in $(seq 60); do
+        cp whole app
+        offset=$((round < 12 ? round - 1 : (RANDOM * 32768 + RANDOM) % 16#$size))
+        printf '\377\377\377' | dd of=app bs=1 seek=$((16#$start + offset)) conv=notrunc status=none
+        run profrun list ./app
+        ((status == 0)) || fail "status $status with damage at $offset"
+    done
+}
+
 @test "the fuzz targets pass their kept cases" {
     for folder in "$ROOT"/tests/fuzz/cases/*; do
         (($("$PROFRUN_BUILD/replay/$(basename "$folder")" "$folder"/*) > 0))

@@ -103,7 +103,9 @@ bench_inlined() {
     in_large() {
         echo "regions: {r: $2}" >large.yaml
         read -r kilobytes milliseconds < <(own_usage -p large.yaml -o out ./large)
-        verdict "$1: own time, against 1 s" "$milliseconds" 1000 ms "<=" 1
+        seconds 7 "profrun -p large.yaml -o out ./large" "$VALGRIND --instr-atstart=no ./large"
+        verdict "$1: time over the floor, against 1 s" "$(jq -n "${TIMES[0]} - ${TIMES[1]}")" 1 s "<=" 1
+        verdict "$1: processor time, all threads" "$milliseconds" 1000 ms
         verdict "$1: memory, against 300 MB" "$kilobytes" 300000 kB "<=" 1
     }
     in_large "a function in one unit" split

@@ -2,7 +2,7 @@
 
 #include <dwarf.h>
 
-enum { MAX_NAMESPACE_DEPTH = 32 };
+#include "symbols/die_cursor.h"
 
 /* With no debug link, the standard search guesses at file names that valgrind does not try. */
 static int find_debuginfo(Dwfl_Module *module, void **user_data, const char *name, Dwarf_Addr base, const char *path,
@@ -100,30 +100,22 @@ static bool next_unit(const DebugInfo *info, Dwarf_CU **unit, Dwarf_Die *root)
     return info->dwarf && dwarf_get_units(info->dwarf, *unit, unit, NULL, NULL, root, NULL) == 0;
 }
 
-static void add_inline_namespaces(Arena *arena, Dwarf_Die *parent, Strings *names, int depth)
-{
-    Dwarf_Die die;
-    for (int more = depth < MAX_NAMESPACE_DEPTH ? dwarf_child(parent, &die) : 1; more == 0;
-         more = dwarf_siblingof(&die, &die)) {
-        if (dwarf_tag(&die) != DW_TAG_namespace)
-            continue;
-        const char *name = dwarf_diename(&die);
-        if (name && dwarf_hasattr(&die, DW_AT_export_symbols) && !strings_contain(*names, name))
-            PUSH(arena, *names, copy(arena, name));
-        add_inline_namespaces(arena, &die, names, depth + 1);
-    }
-}
-
 void unit_inline_namespaces(Arena *arena, Dwarf_Die *unit, Strings *names)
 {
-    add_inline_namespaces(arena, unit, names, 0);
+    SCRATCH(scratch);
+    for (DieCursor cursor = die_cursor_at(&scratch, unit); die_cursor_next(&cursor);) {
+        bool is_inline = cursor.tag == DW_TAG_namespace && dwarf_hasattr(&cursor.die, DW_AT_export_symbols);
+        const char *name = is_inline ? dwarf_diename(&cursor.die) : NULL;
+        if (name && !strings_contain(*names, name))
+            PUSH(arena, *names, copy(arena, name));
+    }
 }
 
 void debug_info_inline_namespaces(Arena *arena, const DebugInfo *info, Strings *names)
 {
     Dwarf_Die root;
     for (Dwarf_CU *unit = NULL; next_unit(info, &unit, &root);)
-        add_inline_namespaces(arena, &root, names, 0);
+        unit_inline_namespaces(arena, &root, names);
 }
 
 /* Paths and seeds differ between builds of the same code. */

@@ -3,14 +3,16 @@
 #include <dwarf.h>
 
 #include "base/files.h"
+#include "symbols/die_cursor.h"
 
-enum { MAX_DIE_DEPTH = 1024, MAX_REFERENCE_HOPS = 4 };
+enum { MAX_REFERENCE_HOPS = 4 };
 
 /* A namespace, class or function, as the stretch of the unit's bytes that its children take. */
 typedef struct {
     uint64_t start, end;
     const char *name; /* or NULL */
     size_t parent;    /* its index + 1, or 0 */
+    size_t depth;
 } NamedScope;
 typedef VECTOR(NamedScope) NamedScopes;
 
@@ -49,91 +51,45 @@ bool dwarf_tree_next_unit(const DwarfTree *tree, DwarfUnit *unit)
     return true;
 }
 
-/* Moves to the next sibling, and returns NULL; or else returns where the siblings end. `children_end` is the same for
- * the DIE's own children, if they were visited. clang does not record it, so libdw would go through them again. */
-static char *advance(Dwarf_Die *die, char *children_end)
-{
-    if (children_end) {
-        *die = (Dwarf_Die){.addr = children_end + 1, .cu = die->cu};
-        return children_end[1] ? NULL : children_end + 1;
-    }
-    Dwarf_Die next = {0};
-    int result = dwarf_siblingof(die, &next);
-    *die = result == 0 ? next : (Dwarf_Die){0};
-    return result == 0 ? NULL : next.addr;
-}
-
-typedef struct {
-    const DwarfTree *tree;
-    const CodeVisitor *visitor;
-    bool stays_in_function;
-} Walk;
-
-typedef struct {
-    Dwarf_Die *function; /* NULL outside one that has code */
-    uint64_t entry;
-    int copies, depth;
-} Nesting;
-
 /* gcc lists a function's cold part after the one that it begins with. */
-static uint64_t entry_of(const DwarfTree *tree, Dwarf_Die *function)
+static uint64_t entry_of(const DwarfTree *tree, DieCursor *function)
 {
     Dwarf_Addr base, start, end;
-    if (!dwarf_hasattr(function, DW_AT_low_pc) && !dwarf_hasattr(function, DW_AT_ranges))
-        return 0;
-    bool has_code = dwarf_ranges(function, 0, &base, &start, &end) > 0;
+    bool has_code = function->has_code && dwarf_ranges(&function->die, 0, &base, &start, &end) > 0;
     return has_code && start >= tree->code.start && start < tree->code.end ? start : 0;
 }
 
-static bool may_hold_code(int tag)
-{
-    return tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block ||
-           tag == DW_TAG_namespace || tag == DW_TAG_structure_type || tag == DW_TAG_class_type ||
-           tag == DW_TAG_union_type || tag == DW_TAG_enumeration_type || tag == DW_TAG_module ||
-           tag == DW_TAG_try_block || tag == DW_TAG_catch_block || tag == DW_TAG_interface_type;
-}
+/* A function or a copy that the cursor is in. */
+typedef struct {
+    size_t depth;
+    Dwarf_Die function;
+    uint64_t entry; /* 0 if the function has no code, or is not wanted */
+    int copies;
+} Nesting;
 
-static char *visit_children(const Walk *walk, Dwarf_Die *parent, Nesting nesting);
-
-static char *visit(const Walk *walk, Dwarf_Die *die, Nesting nesting)
+void dwarf_tree_visit(const DwarfTree *tree, Dwarf_Die *root, const CodeVisitor *visitor)
 {
-    const CodeVisitor *visitor = walk->visitor;
-    int tag = dwarf_tag(die);
-    if (!may_hold_code(tag) || (tag == DW_TAG_subprogram && walk->stays_in_function))
-        return NULL;
-    if (tag == DW_TAG_subprogram) {
-        uint64_t entry = entry_of(walk->tree, die);
-        nesting = (Nesting){entry ? die : NULL, entry, 0, nesting.depth};
-        if (entry && visitor->function)
-            visitor->function(visitor->self, die, entry);
-    } else if (tag == DW_TAG_inlined_subroutine) {
-        if (!nesting.function || !visitor->copy)
-            return NULL;
-        visitor->copy(visitor->self, die, nesting.function, nesting.entry, ++nesting.copies);
+    SCRATCH(arena);
+    DieCursor cursor = die_cursor_at(&arena, root);
+    bool stays_in_function = cursor.tag == DW_TAG_subprogram;
+    VECTOR(Nesting) open = {0};
+    PUSH(&arena, open, (Nesting){0, *root, stays_in_function ? entry_of(tree, &cursor) : 0, 0});
+    while (die_cursor_next(&cursor)) {
+        while (AT(open, open.count - 1)->depth >= cursor.depth)
+            open.count--;
+        if (cursor.tag != DW_TAG_subprogram && cursor.tag != DW_TAG_inlined_subroutine)
+            continue;
+        Nesting nesting = *AT(open, open.count - 1);
+        nesting.depth = cursor.depth;
+        if (cursor.tag == DW_TAG_subprogram) {
+            nesting = (Nesting){cursor.depth, cursor.die, stays_in_function ? 0 : entry_of(tree, &cursor), 0};
+            if (nesting.entry && visitor->function)
+                visitor->function(visitor->self, &cursor.die, nesting.entry);
+        } else if (nesting.entry && visitor->copy) {
+            visitor->copy(visitor->self, &cursor.die, &nesting.function, nesting.entry, ++nesting.copies);
+        }
+        PUSH(&arena, open, nesting);
     }
-    return visit_children(walk, die, nesting);
-}
-
-/* Returns where they end, or NULL if that is not known. */
-static char *visit_children(const Walk *walk, Dwarf_Die *parent, Nesting nesting)
-{
-    Dwarf_Die die;
-    char *end = NULL;
-    if (nesting.depth++ > MAX_DIE_DEPTH || dwarf_child(parent, &die) != 0)
-        return NULL;
-    while (die.addr && !end)
-        end = advance(&die, visit(walk, &die, nesting));
-    return end;
-}
-
-void dwarf_tree_visit_unit(const DwarfTree *tree, Dwarf_Die *unit, const CodeVisitor *visitor)
-{
-    visit_children(&(Walk){tree, visitor, false}, unit, (Nesting){0});
-}
-
-void dwarf_tree_visit_function(const DwarfTree *tree, Dwarf_Die *function, const CodeVisitor *visitor)
-{
-    visit_children(&(Walk){tree, visitor, true}, function, (Nesting){function, entry_of(tree, function), 0, 0});
 }
 
 void die_ranges(Arena *arena, Dwarf_Die *die, CodeRanges *ranges)
@@ -148,6 +104,14 @@ bool die_follow(Dwarf_Die *die, unsigned attribute)
 {
     Dwarf_Attribute found;
     return dwarf_formref_die(dwarf_attr(die, attribute, &found), die) != NULL;
+}
+
+Dwarf_Die die_declaration(Dwarf_Die function)
+{
+    for (int hops = 0; hops < MAX_REFERENCE_HOPS &&
+                       (die_follow(&function, DW_AT_abstract_origin) || die_follow(&function, DW_AT_specification));)
+        hops++;
+    return function;
 }
 
 static const char *text_of(Dwarf_Die *die, unsigned attribute)
@@ -195,25 +159,29 @@ const char *die_file(Arena *arena, Dwarf_Die *die, unsigned attribute)
     return path && !equal(path, "???") ? unit_path(arena, &unit, path) : NULL;
 }
 
-static char *add_scopes(Arena *arena, NamedScopes *scopes, Dwarf_Die *parent, size_t parent_number, int depth)
+static bool is_scope(unsigned tag)
 {
-    Dwarf_Die die;
-    char *end = NULL;
-    if (depth > MAX_DIE_DEPTH || dwarf_child(parent, &die) != 0)
-        return NULL;
-    while (die.addr && !end) {
-        int tag = dwarf_tag(&die);
-        char *children_end = NULL;
-        if (may_hold_code(tag) && tag != DW_TAG_inlined_subroutine && dwarf_haschildren(&die)) {
-            PUSH(arena, *scopes,
-                 (NamedScope){(uintptr_t)die.addr, .name = dwarf_diename(&die), .parent = parent_number});
-            size_t number = scopes->count;
-            children_end = add_scopes(arena, scopes, &die, number, depth + 1);
-            scopes->items[number - 1].end = (uintptr_t)children_end;
+    return tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_namespace ||
+           tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type ||
+           tag == DW_TAG_enumeration_type || tag == DW_TAG_module || tag == DW_TAG_try_block ||
+           tag == DW_TAG_catch_block || tag == DW_TAG_interface_type;
+}
+
+static NamedScopes read_scopes(Arena *arena, Dwarf_Die *unit)
+{
+    SCRATCH(scratch);
+    NamedScopes scopes = {0};
+    size_t open = 0;
+    for (DieCursor cursor = die_cursor_at(&scratch, unit); die_cursor_next(&cursor);) {
+        uint64_t place = (uintptr_t)cursor.die.addr;
+        for (; open && AT(scopes, open - 1)->depth >= cursor.depth; open = scopes.items[open - 1].parent)
+            scopes.items[open - 1].end = place;
+        if (cursor.has_children && is_scope(cursor.tag)) {
+            PUSH(arena, scopes, (NamedScope){place, UINT64_MAX, dwarf_diename(&cursor.die), open, cursor.depth});
+            open = scopes.count;
         }
-        end = advance(&die, children_end);
     }
-    return end;
+    return scopes;
 }
 
 /* dwarf_getscopes_die would go through the whole unit for each name. */
@@ -223,7 +191,7 @@ static NamedScopes scopes_of(DwarfTree *tree, Dwarf_Die *die)
     UnitScopes *row = table_put(&tree->arena, &tree->scopes, &die->cu);
     Dwarf_Die unit;
     if (tree->scopes.count > known && dwarf_diecu(die, &unit, NULL, NULL))
-        add_scopes(&tree->arena, &row->scopes, &unit, 0, 0);
+        row->scopes = read_scopes(&tree->arena, &unit);
     return row->scopes;
 }
 
@@ -237,9 +205,7 @@ bool die_is_in_c(Dwarf_Die *die)
 const char *dwarf_tree_scoped_name(DwarfTree *tree, Arena *arena, Dwarf_Die function)
 {
     const char *name = die_name(&function);
-    for (int hops = 0; hops < MAX_REFERENCE_HOPS &&
-                       (die_follow(&function, DW_AT_abstract_origin) || die_follow(&function, DW_AT_specification));)
-        hops++;
+    function = die_declaration(function);
     if (!name || die_is_in_c(&function))
         return name;
     NamedScopes scopes = scopes_of(tree, &function);

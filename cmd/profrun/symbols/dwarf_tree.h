@@ -39,15 +39,16 @@ typedef struct {
     void (*function)(void *self, Dwarf_Die *function, uint64_t entry);
     void (*copy)(void *self, Dwarf_Die *copy, Dwarf_Die *function, uint64_t entry, int depth);
 } CodeVisitor;
-/* Visits the functions that have code, and their copies, each before those inside it. */
-void dwarf_tree_visit_unit(const DwarfTree *tree, Dwarf_Die *unit, const CodeVisitor *visitor);
-/* Only the copies in one function. */
-void dwarf_tree_visit_function(const DwarfTree *tree, Dwarf_Die *function, const CodeVisitor *visitor);
+/* In a unit, visits the functions that have code, and their copies, each before those inside it. In a function, visits
+ * only its own copies. */
+void dwarf_tree_visit(const DwarfTree *tree, Dwarf_Die *root, const CodeVisitor *visitor);
 
 /* Adds those that are not empty. */
 void die_ranges(Arena *arena, Dwarf_Die *die, CodeRanges *ranges);
 /* Replaces the DIE with the one that it refers to, if it does. */
 bool die_follow(Dwarf_Die *die, unsigned attribute);
+/* The DIE that stands among the function's scopes. After LTO, it is in another unit. */
+Dwarf_Die die_declaration(Dwarf_Die function);
 
 bool die_is_in_c(Dwarf_Die *die);
 

@@ -6,14 +6,22 @@
 #include "symbols/code.h"
 #include "symbols/debug_info.h"
 #include "symbols/demangle.h"
+#include "symbols/die_cursor.h"
 #include "symbols/inlines.h"
 #include "symbols/unit_filter.h"
 
-enum { MAX_SOURCE_SIZE = 32 << 20, MAX_CALL_SITES = 2000, MAX_SEARCHES = 20 };
+enum { MAX_SOURCE_SIZE = 32 << 20, MAX_CALL_SITES = 2000 };
 
 typedef struct {
     const char *path, *text; /* the text is "" if it cannot be read */
 } Source;
+
+/* A function with no code, which the source calls where the code calls an entry. */
+typedef struct {
+    const char *name;
+    size_t entry;
+    bool is_rust;
+} Callee;
 
 typedef struct {
     Arena arena;
@@ -21,7 +29,7 @@ typedef struct {
     DebugInfo info;
     VECTOR(Source) sources;
     Strings seen; /* names at call sites */
-    int searches; /* each goes through all of the debug information */
+    VECTOR(Callee) callees;
 } Search;
 
 static const char *source_text(Search *search, Dwarf_Die *unit, const char *path)
@@ -57,20 +65,36 @@ static const char *name_called_at(Arena *arena, const char *text, int line, int 
                                                                   : NULL;
 }
 
-static int stop_at_name(Dwarf_Die *function, void *name)
+/* For each name, whether a function has it. */
+static bool *find_described(Arena *arena, const Object *object, Strings names)
 {
-    return dwarf_diename(function) && equal(dwarf_diename(function), name) ? DWARF_CB_ABORT : DWARF_CB_OK;
+    bool *is_described = NEW(arena, bool, names.count);
+    size_t left = names.count;
+    DwarfTree tree = dwarf_tree_open(object);
+    SoughtWords words = {0};
+    EACH (name, names)
+        PUSH(&tree.arena, words, (SoughtWord){*name, true});
+    UnitFilter filter = unit_filter_for_names(&tree.arena, &tree, words);
+    for (DwarfUnit unit = {0}; left && dwarf_tree_next_unit(&tree, &unit);) {
+        SCRATCH(scratch);
+        if (!unit_may_have_name(&filter, &unit))
+            continue;
+        for (DieCursor cursor = die_cursor_at(&scratch, &unit.root); left && die_cursor_next(&cursor);) {
+            bool is_definition = cursor.tag == DW_TAG_subprogram && !dwarf_hasattr(&cursor.die, DW_AT_declaration);
+            const char *name = is_definition ? dwarf_diename(&cursor.die) : NULL;
+            for (size_t i = 0; name && i < names.count; i++)
+                if (!is_described[i] && (is_described[i] = equal(name, names.items[i])))
+                    left--;
+        }
+    }
+    dwarf_tree_close(&tree);
+    return is_described;
 }
 
 bool describes_function(const Object *object, const char *name)
 {
-    DwarfTree tree = dwarf_tree_open(object);
-    UnitFilter filter = unit_filter_for_names(&tree.arena, &tree, (SoughtWords){&(SoughtWord){name, true}, 1, 1});
-    bool is_found = false;
-    for (DwarfUnit unit = {0}; !is_found && dwarf_tree_next_unit(&tree, &unit);)
-        is_found = unit_may_have_name(&filter, &unit) && dwarf_getfuncs(&unit.root, stop_at_name, (void *)name, 0) > 0;
-    dwarf_tree_close(&tree);
-    return is_found;
+    SCRATCH(arena);
+    return *find_described(&arena, object, (Strings){&name, 1, 1});
 }
 
 static bool has_code(const Search *search, const char *name)
@@ -81,13 +105,6 @@ static bool has_code(const Search *search, const char *name)
         if (pattern_match_symbol(&pattern, symbol->name))
             return true;
     return false;
-}
-
-static bool is_inlined(Search *search, const char *name)
-{
-    InlineQuery query = {.pattern = pattern_compile(&search->arena, name)};
-    find_inlined(&search->arena, search->object, &query, 1);
-    return query.found.count > 0;
 }
 
 /* rustc describes no function that it has dropped, so its sources must show the definition. */
@@ -107,25 +124,38 @@ static bool is_in_rust_source(Search *search, Dwarf_Die *unit, const char *name)
     return false;
 }
 
-/* The function that the source calls at a branch, if it is defined but has no code; or NULL. */
-static const char *dropped_callee(Search *search, Dwarf_Die *unit, uint64_t address)
+/* Notes the function that the source calls at a branch, if that has no code. */
+static void note_callee(Search *search, Dwarf_Die *unit, uint64_t address, size_t entry)
 {
     int line, column;
     Dwarf_Line *place = dwarf_getsrc_die(unit, address);
     const char *path = place ? dwarf_linesrc(place, NULL, NULL) : NULL;
     if (!path || dwarf_lineno(place, &line) != 0 || dwarf_linecol(place, &column) != 0)
-        return NULL;
+        return;
     const char *name = name_called_at(&search->arena, source_text(search, unit, path), line, column);
     if (!name || strings_contain(search->seen, name))
-        return NULL;
+        return;
     PUSH(&search->arena, search->seen, name);
-    if (has_code(search, name) || ++search->searches > MAX_SEARCHES)
-        return NULL;
+    bool is_rust = dwarf_srclang(unit) == DW_LANG_Rust;
+    if (!has_code(search, name) && (!is_rust || is_in_rust_source(search, unit, name)))
+        PUSH(&search->arena, search->callees, (Callee){name, entry, is_rust});
+}
+
+/* Leaves those that are defined, and were not inlined. Each question is one pass through the debug information. */
+static void keep_dropped(Search *search)
+{
+    Arena *arena = &search->arena;
+    Strings names = {0};
+    EACH (callee, search->callees)
+        PUSH(arena, names, callee->name);
+    const bool *is_described = find_described(arena, search->object, names);
     /* In Rust, one that DWARF knows was inlined. */
-    bool is_dropped = dwarf_srclang(unit) == DW_LANG_Rust
-                          ? is_in_rust_source(search, unit, name) && !describes_function(search->object, name)
-                          : describes_function(search->object, name) && !is_inlined(search, name);
-    return is_dropped ? name : NULL;
+    KEEP_THOSE(search->callees, callee, is_described[callee - search->callees.items] != callee->is_rust);
+    InlineQuery *queries = NEW(arena, InlineQuery, search->callees.count);
+    for (size_t i = 0; i < search->callees.count; i++)
+        queries[i].pattern = pattern_compile(arena, search->callees.items[i].name);
+    find_inlined(arena, search->object, queries, search->callees.count);
+    KEEP_THOSE(search->callees, callee, queries[callee - search->callees.items].found.count == 0);
 }
 
 /* The function that is nothing but this branch, if its unit says that it has no code; or NULL. */
@@ -166,10 +196,16 @@ static void look_at_branches(Arena *arena, Search *search, Entries entries, Stri
             if (entry->address != branch->to || !equal(entry->object->path, search->object->path))
                 continue;
             const char *name = undescribed_jump(search, unit, branch->from, entry);
-            if (name || (name = dropped_callee(search, unit, branch->from)))
+            if (name)
                 strings_add_once(arena, &folded[i], copy(arena, name));
+            else
+                note_callee(search, unit, branch->from, i);
         }
     }
+    if (search->callees.count)
+        keep_dropped(search);
+    EACH (callee, search->callees)
+        strings_add_once(arena, &folded[callee->entry], copy(arena, callee->name));
 }
 
 Strings *find_folded(Arena *arena, const Object *object, Entries entries)

@@ -133,7 +133,7 @@ static void read_function(FrameIndex *index, Extent *extent)
     extent->nodes = NEW(&index->tree.arena, uint32_t, extent->range.end - extent->range.start);
     paint(extent, extent->range, (uint32_t)extent->owner);
     PUSH(&reading.arena, reading.open, (uint32_t)extent->owner);
-    dwarf_tree_visit_function(&index->tree, &function, &(CodeVisitor){&reading, NULL, add_copy});
+    dwarf_tree_visit(&index->tree, &function, &(CodeVisitor){&reading, NULL, add_copy});
     arena_release(&reading.arena);
 }
 
@@ -144,8 +144,8 @@ static const Extent *function_around(FrameIndex *index, uint64_t address)
         return NULL;
     Unit *unit = AT(index->units, of_unit->owner);
     if (!unit->is_read) {
-        dwarf_tree_visit_unit(&index->tree, &unit->content,
-                              &(CodeVisitor){&(UnitReading){index, &unit->functions}, add_function, NULL});
+        dwarf_tree_visit(&index->tree, &unit->content,
+                         &(CodeVisitor){&(UnitReading){index, &unit->functions}, add_function, NULL});
         SORT(unit->functions, compare_extents);
         unit->is_read = true;
     }

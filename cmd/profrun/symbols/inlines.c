@@ -21,6 +21,8 @@ typedef struct {
     InlineQuery *queries;
     size_t count;
     Table origins, symbols;
+    Strings inline_namespaces; /* of the units in `read_units` */
+    Table read_units;
     CodeRanges ranges;
     InlinedRange last; /* so that a host's symbol is copied once */
 } Search;
@@ -55,6 +57,26 @@ static Match match_by_scopes(Search *search, Pattern pattern, Dwarf_Die *origin,
     return found->lacks_scopes ? MATCH_PAST_INLINE_NAMESPACE : pattern_match_name(&pattern, found->symbol);
 }
 
+static Match match_function(Search *search, Pattern pattern, Dwarf_Die *origin, const char *name,
+                            InlinedFunction *found)
+{
+    pattern.inline_namespaces = search->inline_namespaces;
+    return found->is_mangled ? pattern_match_symbol(&pattern, found->symbol)
+                             : match_by_scopes(search, pattern, origin, name, found);
+}
+
+/* That takes a walk through the unit, so it is left until a match is missed. Returns whether any was new. */
+static bool read_inline_namespaces(Search *search, Dwarf_Die *origin)
+{
+    Dwarf_Die declaration = die_declaration(*origin), unit;
+    size_t known = search->inline_namespaces.count;
+    if (!table_get(&search->read_units, &declaration.cu) && dwarf_diecu(&declaration, &unit, NULL, NULL)) {
+        table_add(&search->tree.arena, &search->read_units, &declaration.cu);
+        unit_inline_namespaces(&search->tree.arena, &unit, &search->inline_namespaces);
+    }
+    return search->inline_namespaces.count > known;
+}
+
 static const size_t *match_origin(Search *search, Dwarf_Die *origin)
 {
     size_t *places = NULL;
@@ -63,8 +85,11 @@ static const size_t *match_origin(Search *search, Dwarf_Die *origin)
     for (size_t i = 0; (name || mangled) && i < search->count; i++) {
         InlineQuery *query = &search->queries[i];
         InlinedFunction found = {search->object, mangled, .is_mangled = mangled != NULL};
-        found.match = mangled ? pattern_match_symbol(&query->pattern, mangled)
-                              : match_by_scopes(search, query->pattern, origin, name, &found);
+        found.match = match_function(search, query->pattern, origin, name, &found);
+        bool is_near_miss = !found.match && found.symbol && query->pattern.signature.scopes.count > 1 &&
+                            pattern_may_match(&query->pattern, found.symbol);
+        if (is_near_miss && !object_is_system(search->object) && read_inline_namespaces(search, origin))
+            found.match = match_function(search, query->pattern, origin, name, &found);
         if (!found.match && mangled && is_async_name(name)) {
             found.match = match_owner_of_closure(&query->pattern, mangled);
             found.is_async_body = true;
@@ -119,20 +144,6 @@ static void note_copy(void *self, Dwarf_Die *inlined, Dwarf_Die *function, uint6
                  (InlinedRange){search->ranges.items[j], entry, search->last.host_symbol});
 }
 
-static void set_inline_namespaces(Search *search, Strings names)
-{
-    for (size_t i = 0; i < search->count; i++)
-        search->queries[i].pattern.inline_namespaces = names;
-}
-
-static bool has_scoped_name(const InlineQuery *queries, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (queries[i].pattern.signature.scopes.count > 1)
-            return true;
-    return false;
-}
-
 /* Debug information has each function's plain name. Fortran's is in lower case. */
 static SoughtWords words_of(Arena *arena, const InlineQuery *queries, size_t count)
 {
@@ -157,27 +168,17 @@ const char *find_inlined(Arena *arena, const Object *object, InlineQuery *querie
                      queries,
                      count,
                      .origins = TABLE(void *, Origin),
-                     .symbols = TABLE(void *, Origin)};
+                     .symbols = TABLE(void *, Origin),
+                     .read_units = TABLE(void *, void *)};
     Arena *scratch = &search.tree.arena;
     UnitFilter filter = unit_filter_for_names(scratch, &search.tree, words_of(scratch, queries, count));
-    VECTOR(DwarfUnit) chosen = {0};
-    Strings inline_namespaces = {0};
-    bool has_units = false, lacks_split_unit = false,
-         needs_namespaces = has_scoped_name(queries, count) && !object_is_system(object);
+    bool has_units = false, lacks_split_unit = false;
     for (DwarfUnit unit = {0}; dwarf_tree_next_unit(&search.tree, &unit);) {
         has_units = true;
         lacks_split_unit |= unit.lacks_content;
-        if (!unit_may_have_name(&filter, &unit))
-            continue;
-        PUSH(scratch, chosen, unit);
-        if (needs_namespaces)
-            unit_inline_namespaces(scratch, &unit.content, &inline_namespaces);
+        if (unit_may_have_name(&filter, &unit) && unit_has_copies(&unit))
+            dwarf_tree_visit(&search.tree, &unit.content, &(CodeVisitor){&search, NULL, note_copy});
     }
-    set_inline_namespaces(&search, inline_namespaces);
-    EACH (unit, chosen)
-        if (unit_has_copies(unit))
-            dwarf_tree_visit_unit(&search.tree, &unit->content, &(CodeVisitor){&search, NULL, note_copy});
-    set_inline_namespaces(&search, (Strings){0});
     dwarf_tree_close(&search.tree);
     if (lacks_split_unit)
         return "its debug information is split, and a .dwo file is missing or packed in a .dwp; keep the .dwo files, "

@@ -18,7 +18,7 @@ typedef struct {
     Arena arena;
     const Search *search;
     const Object *object;
-    const char **fitting; /* for each of the unit's files: the table's own string if it fits, or NULL */
+    bool *fits; /* for each of the unit's files */
     size_t file_count;
     CodeRanges ranges;
     Spans found;
@@ -38,7 +38,7 @@ static bool find_files(Search *search, Dwarf_Die *unit, UnitSearch *in_unit)
     bool any = false;
     if (dwarf_getsrcfiles(unit, &files, &in_unit->file_count) != 0)
         return false;
-    in_unit->fitting = NEW(&in_unit->arena, const char *, in_unit->file_count);
+    in_unit->fits = NEW(&in_unit->arena, bool, in_unit->file_count);
     for (size_t i = 0; i < in_unit->file_count; i++) {
         const char *listed = dwarf_filesrc(files, i, NULL, NULL);
         if (!listed || !equal(path_base(listed), path_base(search->wanted)))
@@ -48,8 +48,7 @@ static bool find_files(Search *search, Dwarf_Die *unit, UnitSearch *in_unit)
             continue;
         if (!strings_contain(search->paths, path))
             PUSH(search->arena, search->paths, copy(search->arena, path));
-        in_unit->fitting[i] = listed;
-        any = true;
+        any = in_unit->fits[i] = true;
     }
     return any;
 }
@@ -57,7 +56,7 @@ static bool find_files(Search *search, Dwarf_Die *unit, UnitSearch *in_unit)
 static bool is_wanted(const UnitSearch *in_unit, size_t file, int64_t line)
 {
     const LineRange *lines = in_unit->search->lines;
-    return line >= lines->first && line <= lines->last && file < in_unit->file_count && in_unit->fitting[file];
+    return line >= lines->first && line <= lines->last && file < in_unit->file_count && in_unit->fits[file];
 }
 
 /* A row lasts until the next. libdw sorts them, with the end of a sequence before any start at the same address. */
@@ -120,9 +119,9 @@ static void search_object(Search *search, const Object *object, Spans *spans)
         search->has_debug_info |= !unit.lacks_content;
         if (!unit.lacks_content && unit_may_have_file(&filter, &unit) && find_files(search, &unit.root, &in_unit)) {
             add_rows(&in_unit, &unit.root);
-            dwarf_tree_visit_unit(&tree, &unit.content, &(CodeVisitor){&in_unit, NULL, add_copy});
+            dwarf_tree_visit(&tree, &unit.content, &(CodeVisitor){&in_unit, NULL, add_copy});
             spans_add(&in_unit.arena, &in_unit.found, object, in_unit.ranges, (CodeAddresses){0});
-            dwarf_tree_visit_unit(&tree, &unit.content, &(CodeVisitor){&in_unit, add_host, NULL});
+            dwarf_tree_visit(&tree, &unit.content, &(CodeVisitor){&in_unit, add_host, NULL});
         }
         EACH (span, in_unit.found.spans)
             if (span->range.start >= tree.code.start)

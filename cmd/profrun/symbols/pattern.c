@@ -147,8 +147,7 @@ static Match match_fortran(Arena *arena, const Pattern *pattern, const char *sym
     return glob_match(pattern->lower_glob, copy_bytes(arena, name, length - 1)) ? MATCH_WHOLE : MATCH_NONE;
 }
 
-/* False only if nothing would match. It spares most symbols from being demangled. */
-static bool may_match(const Pattern *pattern, const char *symbol)
+bool pattern_may_match(const Pattern *pattern, const char *symbol)
 {
     bool has_needle =
         strstr(symbol, pattern->needle) || (pattern->lower_needle && strstr(symbol, pattern->lower_needle));
@@ -157,7 +156,7 @@ static bool may_match(const Pattern *pattern, const char *symbol)
 
 Match pattern_match_symbol(const Pattern *pattern, const char *symbol)
 {
-    if (!may_match(pattern, symbol))
+    if (!pattern_may_match(pattern, symbol))
         return MATCH_NONE;
     if (equal(symbol, pattern->text))
         return MATCH_WHOLE;
@@ -177,7 +176,7 @@ Match pattern_match_name(const Pattern *pattern, const char *name)
 {
     if (equal(name, pattern->text))
         return MATCH_WHOLE;
-    if (!may_match(pattern, name))
+    if (!pattern_may_match(pattern, name))
         return MATCH_NONE;
     SCRATCH(arena);
     return match_signature(&arena, pattern, pattern->glob, without_return_type(stable_name(&arena, name)));

@@ -23,6 +23,8 @@ typedef struct {
 } Pattern;
 
 Pattern pattern_compile(Arena *arena, const char *text);
+/* False only if nothing would match. It spares most symbols from being demangled. */
+bool pattern_may_match(const Pattern *pattern, const char *symbol);
 Match pattern_match_symbol(const Pattern *pattern, const char *symbol);
 /* For a name that is demangled already, as in a callgrind file. */
 Match pattern_match_name(const Pattern *pattern, const char *name);

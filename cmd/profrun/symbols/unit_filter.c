@@ -45,7 +45,9 @@ static const unsigned char *find_word(Bytes bytes, const unsigned char *from, So
 
 static UnitFilter filter_for(Arena *arena, const DwarfTree *tree, SoughtWords words, const char *section)
 {
-    UnitFilter filter = {tree, words, words.count > MAX_WORDS, section_of(tree, section), NULL};
+    UnitFilter filter = {tree, words, words.count > MAX_WORDS, section_of(tree, section), NULL, NULL};
+    bool *endings = NEW(arena, bool, UINT16_MAX + 1);
+    filter.endings = endings;
     unsigned char *holders = NEW(arena, unsigned char, filter.strings.size / 8 + 1);
     filter.holders = holders;
     EACH (word, words)
@@ -57,6 +59,7 @@ static UnitFilter filter_for(Arena *arena, const DwarfTree *tree, SoughtWords wo
             bool is_inside = words.items[i].is_whole && !is_at_border(found - 1, filter.strings);
             for (size_t offset = (size_t)(found - start) + 1; offset-- > 0 && start[offset];) {
                 holders[offset / 8] |= (unsigned char)(1 << offset % 8);
+                endings[(uint16_t)offset] = true;
                 if (is_inside)
                     break;
             }
@@ -81,7 +84,8 @@ static bool may_hold_word(const UnitFilter *filter, Bytes bytes)
         return true;
     for (size_t i = 0; i + OFFSET_SIZE <= bytes.size; i++) {
         uint32_t offset = offset_at(bytes.start + i);
-        if (offset < filter->strings.size && (filter->holders[offset / 8] >> offset % 8 & 1))
+        if (filter->endings[(uint16_t)offset] && offset < filter->strings.size &&
+            (filter->holders[offset / 8] >> offset % 8 & 1))
             return true;
     }
     EACH (word, filter->words)

@@ -1,6 +1,5 @@
 /* Tells which units of debug information cannot hold a word, without parsing them. Most functions and files are in
- * few of a large program's units, and looking at a unit's bytes is ten times quicker than going through it with
- * libdw.
+ * few of a large program's units, and looking at a unit's bytes is quicker than going through its entries.
  *
  * A unit has a string in its own bytes, or as an offset into a section of strings. So the strings that hold the word
  * are found first, and then their offsets are looked for at every byte. A chance match only costs time. A unit that
@@ -26,6 +25,7 @@ typedef struct {
     bool passes_all;
     Bytes strings;
     const unsigned char *holders; /* a bit for each byte of that, which is set where a wanted string may begin */
+    const bool *endings; /* for the low 16 bits of an offset: a first test, which the processor predicts well */
 } UnitFilter;
 
 /* For the names of functions, and for those of files. Each takes only the matching question. */
