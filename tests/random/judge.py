@@ -33,6 +33,7 @@ class Judgement:
         self.faults = []
         self.excused = set()
         self.bounded = set()
+        self.were_open = set()
         self.compared = 0
 
     def may_refuse(self, message):
@@ -62,7 +63,7 @@ class Judgement:
                 if excuses:
                     self.excused.add(name)
                 # Once the figures are off, so is the model's idea of the run.
-                return fact in facts or "already open" in facts or (
+                return fact in facts or name in self.were_open or (
                     "an end recursed" in facts and not excuses)
         return False
 
@@ -110,6 +111,11 @@ class Judgement:
                 f"(give or take {allowance})")
 
     def take_record(self, record):
+        self.were_open = {
+            name for name, model in self.models.items()
+            if "already open" in model.facts and any(
+                re.match(f"region '{name}'.*was already open when", warning)
+                for warning in record["warnings"])}
         for warning in record["warnings"]:
             self.take_warning(warning)
         for name in self.models.keys() - self.excused:
