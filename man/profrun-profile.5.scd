@@ -282,8 +282,8 @@ has no calls that could be counted. *calls*, *Ir/call* and the figures of *separ
 calls, as under *inlined: no*.
 
 These need real calls. They warn of copies, and refuse a function that has nothing else: *within*, *from*, *to*, *skip*,
-*count*, *threads: all*, *instr-atstart*, and every engine but callgrind. Copies do count under a real
-call of a *within* function.
+*count*, *threads: all*, *instr-atstart*, a limit on a function's calls, and every engine but callgrind. Copies do count
+under a real call of a *within* function.
 
 callgrind sums all that a host does for one chain of callers. So if a copy leads back to its own host, or a host is reached
 from inside the region and from outside by the same callers, the total is an upper bound, and a warning says so. A callee

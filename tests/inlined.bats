@@ -120,6 +120,7 @@ EOF
     assert_equal "$(in_copies all)" $(($(total all) - $(total real)))
     assert_output --regexp "Ir \(5[0-9.]+%\) is in inlined copies, and the rest in its 3 real calls"
     assert_no_warning
+    profrun report -r all --callers spin out | grep -q ' work \[also inlined\]  *spin '
 }
 
 @test "copies are found with LTO, DWARF 5, split DWARF, compressed sections and a separate debug file" {
@@ -214,6 +215,20 @@ EOF
         refused "'checksum' is inlined everywhere" -p p.yaml "$BIN/gcc"
     done
     refused "the uftrace engine needs real calls" --engine uftrace -f checksum "$BIN/gcc"
+}
+
+@test "a start and a limit on calls warn of the copies that they cannot see" {
+    partly_inlined
+    for key in "instr-atstart: {function: work}" "limits: {calls(work): 3}"; do
+        profile "regions: [spin]" "reproducible: yes" "$key"
+        measure ./app
+        assert_output --regexp "'work' is inlined into (first, second|second, first), and those calls are not counted"
+    done
+    echo 'char a[9], b[9]; int main(int n) { memcpy(a, b, n); }' | gcc -O2 -gdwarf-4 -D_FORTIFY_SOURCE=2 -include string.h -xc - -o app
+    profile "regions: [main]" "reproducible: yes" "limits: {calls(memcpy): 3}"
+    measure ./app
+    assert_success
+    assert_no_warning
 }
 
 @test "a copy that leads back to its host gives an upper bound, and says so" {

@@ -152,6 +152,16 @@ EOF
     refused "compare two run folders" diff --hide malloc b.json after
 }
 
+@test "a diff by own lines keeps the notes on its regions" {
+    echo 'volatile int x; __attribute__((noinline)) void work(void) { x++; } int main(int n) { while (n--) work(); }' >app.c
+    gcc -O2 -gdwarf-4 app.c -o app
+    profrun -q -f work -o before ./app
+    profrun -q -f work -o after ./app again
+    run profrun diff --by own before after
+    assert_says "app.c:1"
+    assert_says "calls differ: 1 before, 2 now"
+}
+
 @test "trees, callers, callees and flame graphs show inlined frames, with true stacks too" {
     for stacks in "" "stacks: 20"; do
         profile "regions: [main]" "$stacks"

@@ -146,6 +146,7 @@ static const char *describe_led_to(Arena *arena, const LedTo *old, const LedTo *
 
 static void diff_own_function(const Differ *differ, const OutlineFunction *old, const OutlineFunction *new)
 {
+    /* Lines that only swap their costs cannot be told from lines that have moved. */
     if (old && new &&count_on(differ->old, old->self) == count_on(differ->new, new->self))
         return;
     FunctionChange change = {.name = (new ? new : old)->name};

@@ -32,13 +32,6 @@ typedef struct {
     Table real_names, frames;
 } Converter;
 
-static const SourceFrame *outermost_of(const SourceFrame *frame)
-{
-    while (frame && frame->caller)
-        frame = frame->caller;
-    return frame;
-}
-
 static Declaration declaration_of(const SourceFrame *frame)
 {
     return (Declaration){frame->name, frame->file, frame->line};
@@ -47,7 +40,8 @@ static Declaration declaration_of(const SourceFrame *frame)
 const SourceFrame *calling_frame(const Costs *costs, const Call *call)
 {
     const SourceFrame *frame = call->key.site.frame;
-    return frame && is_cold_half(costs_function(costs, call->key.callee)->key.name) ? outermost_of(frame) : frame;
+    return frame && is_cold_half(costs_function(costs, call->key.callee)->key.name) ? source_frame_outermost(frame)
+                                                                                    : frame;
 }
 
 static void find_real_functions(Converter *converter)
@@ -56,7 +50,7 @@ static void find_real_functions(Converter *converter)
     converter->outermost = NEW(&converter->arena, const SourceFrame *, costs->functions.count);
     EACH_ROW (const Line, line, costs->lines) {
         const SourceFrame **outermost = &converter->outermost[line->site.function];
-        if (*outermost || !(*outermost = outermost_of(line->site.frame)))
+        if (*outermost || !(*outermost = source_frame_outermost(line->site.frame)))
             continue;
         Declaration declaration = declaration_of(*outermost);
         RealName *real = table_put(&converter->arena, &converter->real_names, &declaration);

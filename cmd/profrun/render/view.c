@@ -54,6 +54,12 @@ Stacks view_stacks(Arena *arena, const View *view)
     return stacks_with_inlined(arena, &real, &view->costs, view->metric);
 }
 
+const char *marked_item_name(Arena *arena, const Item *item)
+{
+    return item->is_real && item->has_copies ? format(arena, "%s [also inlined]", item->name)
+                                             : marked_name(arena, item->name, item->has_copies);
+}
+
 const char *marked_name(Arena *arena, const char *name, bool is_inlined)
 {
     return is_inlined ? format(arena, "%s [inlined]", name) : name;

@@ -35,6 +35,7 @@ void view_release(View *view);
 Stacks view_stacks(Arena *arena, const View *view);
 /* "f [inlined]", or just "f". */
 const char *marked_name(Arena *arena, const char *name, bool is_inlined);
+const char *marked_item_name(Arena *arena, const Item *item);
 /* A flag for each item of the summary: whether the name means it, by the rules for regions. */
 bool *summary_matches(Arena *arena, const Summary *summary, const Pattern *pattern, size_t *count);
 

@@ -22,51 +22,50 @@ static void note_undescribed(CompilerCheck *check, const Object *object)
     debug_info_close(&info);
 }
 
-static void note_folded(CompilerCheck *check, const Object *object)
-{
-    Arena *arena = &check->arena;
-    Entries entries = {0};
-    Strings regions = {0};
-    EACH (target, check->targets->regions) {
-        const Entries groups[] = {target->whole_object ? (Entries){0} : target->functions, target->within,
-                                  target->exclude, target->from, target->to};
-        for (size_t i = 0; i < COUNT_OF(groups); i++)
-            EACH (entry, groups[i])
-                if (entry->object == object) {
-                    PUSH(arena, entries, *entry);
-                    PUSH(arena, regions, target->region->name.text);
-                }
-    }
-    const Strings *folded = entries.count ? find_folded(arena, object, entries) : NULL;
-    for (size_t i = 0; i < entries.count; i++)
-        if (folded[i].count)
-            strings_add_once(arena, &check->warnings,
-                             format(arena, "region '%s': %s", regions.items[i],
-                                    explain_folding(arena, entries.items[i].name, folded[i])));
-}
+/* The functions of one object that regions name, and for each its region. */
+typedef struct {
+    Entries entries;
+    Strings regions;
+} Named;
 
-static bool has_named_function(const Targets *targets, const Object *object)
+static Named named_in(Arena *arena, const Targets *targets, const Object *object)
 {
+    Named named = {0};
     EACH (target, targets->regions) {
         const Entries groups[] = {target->whole_object ? (Entries){0} : target->functions, target->within,
                                   target->exclude, target->from, target->to};
         for (size_t i = 0; i < COUNT_OF(groups); i++)
             EACH (entry, groups[i])
-                if (entry->object == object)
-                    return true;
+                if (entry->object == object) {
+                    PUSH(arena, named.entries, *entry);
+                    PUSH(arena, named.regions, target->region->name.text);
+                }
     }
-    return false;
+    return named;
+}
+
+static void note_folded(CompilerCheck *check, const Object *object, Named named)
+{
+    Arena *arena = &check->arena;
+    const Strings *folded = find_folded(arena, object, named.entries);
+    for (size_t i = 0; i < named.entries.count; i++)
+        if (folded[i].count)
+            strings_add_once(arena, &check->warnings,
+                             format(arena, "region '%s': %s", named.regions.items[i],
+                                    explain_folding(arena, named.entries.items[i].name, folded[i])));
 }
 
 static void *run_check(void *argument)
 {
     CompilerCheck *check = argument;
     check->is_inlining_unknown = NEW(&check->arena, bool, check->targets->regions.count);
-    EACH (object, check->program->objects)
-        if (!object_is_system(*object) && has_named_function(check->targets, *object)) {
+    EACH (object, check->program->objects) {
+        Named named = object_is_system(*object) ? (Named){0} : named_in(&check->arena, check->targets, *object);
+        if (named.entries.count) {
             note_undescribed(check, *object);
-            note_folded(check, *object);
+            note_folded(check, *object, named);
         }
+    }
     return NULL;
 }
 

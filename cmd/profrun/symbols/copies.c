@@ -88,9 +88,7 @@ static bool is_declared_at(Entries entries, const InlinedFunction *function)
     FrameIndex *index = frame_index_open(&arena, function->object);
     EACH (entry, entries) {
         const SourceFrame *frame = entry->object == function->object ? frame_index_find(index, entry->address) : NULL;
-        while (frame && frame->caller)
-            frame = frame->caller;
-        is_found |= frame && frame->line == function->line;
+        is_found |= frame && source_frame_outermost(frame)->line == function->line;
     }
     frame_index_close(index);
     return is_found;
@@ -147,10 +145,6 @@ Copies copies_choose(CopyFinder *finder, const NameLookup *lookup, Entries entri
 
 InlinedFunctions copies_outside(Arena *arena, InlinedFunctions copies, Entries entries)
 {
-    typedef struct {
-        const Object *object;
-        uint64_t address;
-    } Location;
     SCRATCH(scratch);
     Table counted = TABLE(Location, Location);
     EACH (entry, entries)

@@ -11,11 +11,6 @@
 
 typedef struct {
     const Object *object;
-    uint64_t address;
-} Location;
-
-typedef struct {
-    const Object *object;
     const Symbol *symbol;
     Match match;
     bool is_async_body;

@@ -19,6 +19,12 @@ typedef struct {
 } Entry;
 typedef VECTOR(Entry) Entries;
 
+/* What tells one entry from another, as the key of a table. */
+typedef struct {
+    const Object *object;
+    uint64_t address;
+} Location;
+
 /* One name to resolve. */
 typedef struct {
     LocatedText name;

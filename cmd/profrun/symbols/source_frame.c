@@ -18,3 +18,10 @@ const SourceFrame *source_frame_intern(SourceFrame frame)
     }
     return row->lasting;
 }
+
+const SourceFrame *source_frame_outermost(const SourceFrame *frame)
+{
+    while (frame && frame->caller)
+        frame = frame->caller;
+    return frame;
+}

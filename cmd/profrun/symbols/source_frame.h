@@ -14,3 +14,5 @@ typedef struct SourceFrame {
 } SourceFrame;
 
 const SourceFrame *source_frame_intern(SourceFrame frame);
+/* That of the real function; NULL for NULL. */
+const SourceFrame *source_frame_outermost(const SourceFrame *frame);

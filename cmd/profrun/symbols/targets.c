@@ -24,20 +24,22 @@ typedef struct {
     LocatedTexts names;
     const char *needs_calls; /* what keeps inlined copies from counting; NULL if they count */
     Entries *entries;
-    Target *target; /* NULL if copies are not looked for */
+    Target *target; /* NULL for a key that is no region's */
     Spans *spans;
 } KeyNames;
 
 static bool resolve_name(const Resolver *resolver, const KeyNames *key, LocatedText name, InlinedFunctions *inlined)
 {
     Arena *arena = resolver->arena;
-    InlinedFunctions found = key->target ? copies_find(resolver->finder, key->only, name.text) : (InlinedFunctions){0};
+    InlinedFunctions found = copies_find(resolver->finder, key->only, name.text);
     NameLookup lookup = {name, key->only, key->needs_calls ? MATCH_NONE : copies_best_match(found), key->needs_calls,
                          MATCH_NONE};
     Entries own = {0};
     if (!entries_resolve(arena, resolver->program, &lookup, &own, resolver->error))
         return false;
-    Copies copies = key->target ? copies_choose(resolver->finder, &lookup, own, found) : (Copies){0};
+    /* What the system's headers inline under malloc's or memcpy's name mostly goes on to call it. */
+    Copies copies =
+        key->target || entries_have_own(own) ? copies_choose(resolver->finder, &lookup, own, found) : (Copies){0};
     *inlined = copies.functions;
     entries_join(arena, key->entries, own);
     OwnCopies counted = {copies.functions.count ? copies.functions.items[0].object : NULL, copies.own_names};
@@ -75,25 +77,28 @@ static void add_spans(Arena *arena, InlinedFunctions copies, Spans *spans)
     }
 }
 
-static void take_copies(const Resolver *resolver, const KeyNames *key, const char *name, InlinedFunctions copies)
+static void warn_of_copies(const Resolver *resolver, const KeyNames *key, const char *name, InlinedFunctions copies)
 {
     Arena *arena = resolver->arena;
+    PUSH(arena, resolver->doubts->warnings,
+         format(arena,
+                "%s: '%s' is inlined into %s, and those calls are not counted as calls of it, since %s needs real "
+                "calls; %s, or %s those callers",
+                key->use.subject, name, join_some(arena, inlined_hosts(arena, copies), 6), key->needs_calls,
+                inlining_remedy(copies), key->target ? "measure" : "name"));
+}
+
+static void take_copies(Arena *arena, const KeyNames *key, const char *name, InlinedFunctions copies)
+{
     Strings hosts = inlined_hosts(arena, copies);
     EACH (host, hosts)
         PUSH(arena, key->target->inlined, format(arena, "%s into %s", name, *host));
-    bool is_chosen = key->spans && key->target->region->inlined == NO;
     EACH (function, copies)
         if (key->spans == &key->target->member_spans && key->target->copied.count < MAX_COPIED_NAMES)
             strings_add_once(arena, &key->target->copied,
                              function->is_mangled ? demangle(arena, function->symbol) : function->symbol);
     if (!key->needs_calls)
         add_spans(arena, copies, key->spans);
-    else if (hosts.count && !is_chosen)
-        PUSH(arena, resolver->doubts->warnings,
-             format(arena,
-                    "%s: '%s' is inlined into %s, and those calls are not counted as calls of it, since %s needs real "
-                    "calls; %s, or measure those callers",
-                    key->use.subject, name, join_some(arena, hosts, 6), key->needs_calls, inlining_remedy(copies)));
 }
 
 static bool resolve_all(const Resolver *resolver, KeyNames key)
@@ -107,18 +112,26 @@ static bool resolve_all(const Resolver *resolver, KeyNames key)
     for (size_t i = 0; i < key.names.count; i++) {
         const char *name = key.names.items[i].text;
         doubt_undecodable(arena, key.use, searched, name, *key.entries, resolver->doubts);
-        if (key.target && inlined[i].count)
-            take_copies(resolver, &key, name, copies_outside(arena, inlined[i], *key.entries));
+        InlinedFunctions copies = copies_outside(arena, inlined[i], *key.entries);
+        if (key.target)
+            take_copies(arena, &key, name, copies);
+        bool is_chosen = key.target && key.spans && key.target->region->inlined == NO;
+        if (copies.count && key.needs_calls && !is_chosen)
+            warn_of_copies(resolver, &key, name, copies);
     }
     doubt_shared_code(arena, key.use, key.names, *key.entries, resolver->doubts);
     return true;
 }
 
+static const char *obstacle_in_engine(const Resolver *resolver)
+{
+    return resolver->sees_addresses ? NULL : format(resolver->arena, "the %s engine", resolver->profile->engine.text);
+}
+
 static const char *obstacle_to_copies(const Resolver *resolver, const Region *region)
 {
-    if (!resolver->sees_addresses)
-        return format(resolver->arena, "the %s engine", resolver->profile->engine.text);
-    return region->inlined == NO ? "`inlined: no`" : NULL;
+    const char *obstacle = obstacle_in_engine(resolver);
+    return obstacle || region->inlined != NO ? obstacle : "`inlined: no`";
 }
 
 /* These take their calls from callgrind's dumps at a function's entry and exit. */
@@ -133,7 +146,7 @@ static const char *obstacle_to_member_copies(const Resolver *resolver, const Reg
 static bool resolve_lines(const Resolver *resolver, Target *target)
 {
     EACH (lines, target->region->lines) {
-        const char *obstacle = obstacle_to_copies(resolver, &(Region){0});
+        const char *obstacle = obstacle_in_engine(resolver);
         if (obstacle)
             return FAIL_AT(resolver->error, lines->written.place,
                            "region '%s' has `lines`, which nothing calls, and %s needs real calls; use markers",
@@ -231,15 +244,30 @@ static bool resolve_limits(const Resolver *resolver, const Profile *profile, Lim
     return true;
 }
 
-static Strings names_of_regions(Arena *arena, const Profile *profile)
+static void add_names(Arena *arena, LocatedTexts texts, Strings *names)
+{
+    EACH (text, texts)
+        strings_add_once(arena, names, text->text);
+}
+
+static void add_limited_names(Arena *arena, Limits limits, Strings *names)
+{
+    EACH (limit, limits)
+        if (limit->kind == LIMIT_FUNCTION_CALLS)
+            strings_add_once(arena, names, limit->name);
+}
+
+static Strings names_in_profile(Arena *arena, const Profile *profile)
 {
     Strings names = {0};
     EACH (region, profile->regions) {
         const LocatedTexts keys[] = {region->functions, region->within, region->exclude, region->from, region->to};
         for (size_t i = 0; i < COUNT_OF(keys); i++)
-            EACH (name, keys[i])
-                strings_add_once(arena, &names, name->text);
+            add_names(arena, keys[i], &names);
+        add_limited_names(arena, region->limits, &names);
     }
+    add_names(arena, profile->start_functions, &names);
+    add_limited_names(arena, profile->limits, &names);
     return names;
 }
 
@@ -270,18 +298,17 @@ bool targets_resolve(Arena *arena, const Profile *profile, Program *program, boo
             return FAIL_AT(error, region->object.place, "%s", error->message);
         PUSH(arena, targets->regions, target);
     }
-    CopyFinder finder = {arena, program, .names = names_of_regions(arena, profile)};
+    CopyFinder finder = {arena, program, .names = names_in_profile(arena, profile)};
     Resolver resolver = {arena, profile, program, sees_addresses, &finder, &targets->doubts, error};
     EACH (target, targets->regions)
         if (!resolve_target(&resolver, target) || !resolve_limits(&resolver, profile, target->region->limits, targets))
             return false;
+    KeyNames start = {
+        {.subject = "instr-atstart"}, NULL, profile->start_functions, "`instr-atstart`", .entries = &targets->start};
+    if (!resolve_limits(&resolver, profile, profile->limits, targets) || !resolve_all(&resolver, start))
+        return false;
     note_unreadable(arena, &finder, targets);
-    return resolve_limits(&resolver, profile, profile->limits, targets) &&
-           resolve_all(&resolver, (KeyNames){{.subject = "instr-atstart"},
-                                             NULL,
-                                             profile->start_functions,
-                                             "`instr-atstart`",
-                                             .entries = &targets->start});
+    return true;
 }
 
 bool target_counts_calls(const Target *target, const Profile *profile)

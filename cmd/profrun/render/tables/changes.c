@@ -40,6 +40,12 @@ static void print_rows(Arena *arena, const Page *page, const Grid *grid, size_t 
         page_note(page, format(arena, "and %s more", with_commas(arena, (int64_t)(count - top))));
 }
 
+static void print_notes(const Page *page, const RegionChange *region)
+{
+    EACH (note, region->notes)
+        page_note(page, *note);
+}
+
 static void print_own_lines(Arena *arena, const RegionChange *region, const Page *page, size_t top)
 {
     Grid grid = {.arena = arena};
@@ -82,8 +88,7 @@ static void print_functions(Arena *arena, const RegionChange *region, RowOptions
     page_gap(page);
     page_heading(page, format(arena, "%s: %s cost by %s", region->name, rows.is_inclusive ? "inclusive" : "self",
                               subjects[rows.grouping]));
-    EACH (note, region->notes)
-        page_note(page, *note);
+    print_notes(page, region);
     print_rows(arena, page, &grid, region->functions.count, top);
 }
 
@@ -125,9 +130,13 @@ void changes_print(const Page *page, const Comparison *comparison, size_t top)
     page_grid(page, &grid);
     bool is_by_own = comparison->rows.grouping == BY_OWN;
     EACH (region, comparison->regions) {
-        if (region->own_lines.count && (is_by_own || !comparison->has_grouping))
+        bool is_only_by_own = is_by_own && region->compares_own_lines;
+        if (is_only_by_own ? region->own_lines.count || region->notes.count
+                           : region->own_lines.count && !comparison->has_grouping)
             print_own_lines(&arena, region, page, top);
-        if ((region->functions.count || region->notes.count) && !(is_by_own && region->compares_own_lines))
+        if (is_only_by_own)
+            print_notes(page, region);
+        else if (region->functions.count || region->notes.count)
             print_functions(&arena, region, comparison->rows, page, top);
     }
     EACH (region, comparison->regions)

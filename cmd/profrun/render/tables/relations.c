@@ -14,7 +14,7 @@ static void add_calls(Grid *grid, const View *view, const Pattern *pattern, bool
         const Item *caller = AT(view->relations->items, edge->caller),
                    *callee = AT(view->relations->items, edge->callee);
         grid_calls(grid, edge->is_inlined ? UNKNOWN_CALLS : edge->count);
-        grid_text(grid, marked_name(grid->arena, caller->name, !caller->is_real));
+        grid_text(grid, marked_item_name(grid->arena, caller));
         grid_text(grid, marked_name(grid->arena, callee->name, edge->is_inlined));
     }
 }

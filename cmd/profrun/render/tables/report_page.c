@@ -44,8 +44,7 @@ static void add_row(Grid *grid, const View *view, const Item *item, Extras extra
         grid_text(grid, "");
     EACH (metric, extras)
         grid_metric(grid, *metric, item->self, view->costs.events.count);
-    grid_text(grid, item->is_real && item->has_copies ? format(grid->arena, "%s [also inlined]", item->name)
-                                                      : marked_name(grid->arena, item->name, item->has_copies));
+    grid_text(grid, marked_item_name(grid->arena, item));
 }
 
 static void add_table(Grid *grid, const Page *page, const Report *report, const View *view, Ranking ranking)
