@@ -154,7 +154,7 @@ behind the comment "#next-call-began-earlier".
 Comments that begin with "#frame" say which function of the source each cost belongs to, and where that was inlined. Other
 tools pass over them.
 
-A file may have 32 events, lines of 16 MiB and 32 million names, if they are numbered in sequence. Counts are signed 64-bit numbers, and an overflow is an
+A file may have 32 events, lines of 16 MiB and 128 million names, if they are numbered in sequence. Counts are signed 64-bit numbers, and an overflow is an
 error. _run.json_ and baselines may have 64 MiB.
 
 # ENCODINGS

@@ -7,13 +7,6 @@ typedef struct {
     uint64_t recursion;
 } NameKey;
 
-/* Many contexts have one name, and nearly always one place too. */
-typedef struct {
-    NameKey key;
-    Name file, object;
-    uint64_t function;
-} KnownName;
-
 typedef struct {
     Costs *costs;
     bool keeps_stacks;
@@ -52,13 +45,9 @@ static uint32_t add_name(void *self, const FunctionName *name)
 static uint32_t add_function(void *self, uint32_t name, Name file, Name object)
 {
     Loader *loader = self;
-    KnownName *known = table_row(&loader->names, name);
-    NameKey key = known->key;
-    if (known->file != file || known->object != object)
-        *known = (KnownName){key, file, object,
-                             costs_add_function(loader->costs, &(FunctionKey){key.name, file, object, key.context,
-                                                                              key.recursion, NULL})};
-    return (uint32_t)known->function;
+    const NameKey *key = table_row(&loader->names, name);
+    return costs_add_function(loader->costs,
+                              &(FunctionKey){key->name, file, object, key->context, key->recursion, NULL});
 }
 
 static void add_cost(void *self, const Site *site, const Count *cost)
@@ -83,7 +72,7 @@ static void note_undefined_name(void *self)
 
 bool costs_load(const char *path, unsigned keep, Costs *costs, Error *error)
 {
-    Loader loader = {.costs = costs, .keeps_stacks = keep & KEEP_STACKS, .names = TABLE(NameKey, KnownName)};
+    Loader loader = {.costs = costs, .keeps_stacks = keep & KEEP_STACKS, .names = TABLE(NameKey, NameKey)};
     costs->skips_lines = !(keep & KEEP_LINES);
     bool ok = read_callgrind(path,
                              &(Sink){&loader, begin, add_name, add_function, add_cost, add_call, add_jump,

@@ -2,7 +2,7 @@
 
 #include "format/numbers.h"
 
-enum { PAGE_SLOTS = 16, LOW_PAGES = 1 << 16, MAX_PAGES = 1 << 21 };
+enum { PAGE_SLOTS = 64, LOW_PAGES = 1 << 14, MAX_PAGES = 1 << 21 };
 
 /* Of the numbers that are too high to be indexed. */
 typedef struct {
@@ -38,7 +38,7 @@ Slot *names_find(Arena *arena, Names *names, char *value, char **text, Slot *unn
         return unnumbered;
     *text = value + (skip_blanks(end + 1) - value);
     Slot *slot = slot_of(arena, names, id);
-    if (!**text && slot->text) {
+    if (!**text && *slot) {
         *text = NULL;
         return slot;
     }
@@ -61,7 +61,7 @@ FunctionName parse_function_name(char *text)
     while (*(end = strchrnul(end, '\'')) && (end == text || !end[1] || strchr("&< (,", end[-1])))
         end++;
     FunctionName name = {.name = intern_bytes(text, (size_t)(end - text))};
-    size_t digits = *end ? strspn(end + 1, "0123456789") : 0;
+    size_t digits = *end && is_digit(end[1]) ? strspn(end + 1, "0123456789") : 0;
     if (digits && (!end[1 + digits] || end[1 + digits] == '\'')) {
         name.recursion = strtoull(end + 1, NULL, 10) > 1;
         end += 1 + digits;

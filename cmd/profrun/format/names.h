@@ -11,12 +11,9 @@ typedef struct {
     const char *context; /* valid only during the call; "" for none */
 } FunctionName;
 
-/* A name that the file has given a number. */
-typedef struct {
-    Name text;               /* NULL until it is defined; of a function, the file where it was last seen */
-    Name object;             /* where a function was last seen */
-    uint32_t name, function; /* the sink's numbers */
-} Slot;
+/* What a name's number stands for: an index of the reader's, plus one; or 0 until it is defined. It is small because
+ * numbers come in no order, so that the time to look one up is that of a cache miss. */
+typedef uint32_t Slot;
 
 /* The slots of one kind of name, in pages. */
 typedef struct {

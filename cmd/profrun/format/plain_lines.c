@@ -6,11 +6,13 @@ enum { MAX_DIGITS = 9 };
 static inline const char *scan_short_decimal(const char *next, uint32_t *number)
 {
     const char *start = next;
-    uint32_t value = 0;
-    for (uint32_t digit; (digit = (uint32_t)(unsigned char)*next - '0') < 10; next++)
+    uint32_t value = (uint32_t)(unsigned char)*next - '0';
+    if (value > 9)
+        return NULL;
+    for (uint32_t digit; (digit = (uint32_t)(unsigned char)*++next - '0') < 10;)
         value = value * 10 + digit;
     *number = value;
-    return (size_t)(next - start) - 1 < MAX_DIGITS ? next : NULL;
+    return next - start <= MAX_DIGITS ? next : NULL;
 }
 
 /* `line` holds the last line number, to which this one may be relative. */
@@ -19,10 +21,14 @@ static inline const char *scan_line_number(const char *next, uint64_t *line)
     char sign = *next;
     if (sign == '*')
         return next + 1;
-    bool is_relative = sign == '+' || sign == '-';
-    uint32_t number;
-    next = scan_short_decimal(next + is_relative, &number);
-    *line = (is_relative ? *line : 0) + (sign == '-' ? -(uint64_t)number : number);
+    uint32_t number = 0;
+    if (sign != '+' && sign != '-') {
+        next = scan_short_decimal(next, &number);
+        *line = number;
+        return next;
+    }
+    next = scan_short_decimal(next + 1, &number);
+    *line += sign == '-' ? -(uint64_t)number : number;
     return *line <= UINT32_MAX ? next : NULL;
 }
 
@@ -41,7 +47,7 @@ static void pass_cost(Reader *reader, Count cost)
         reader->sink->cost(reader->sink->self, &reader->site, &cost);
 }
 
-/* Returns the first line that it did not take. Passing on each line where their sum would do costs `report` 8% more
+/* Returns the first line that it did not take. Passing on each line where their sum would do costs `report` 10% more
  * instructions. */
 static const char *read_cost_lines(Reader *reader, const char *text)
 {

@@ -2,7 +2,7 @@
  * calls of the same kind. A line that is anything else, or is cut by the buffer's end, is left untouched for
  * reader.c.
  *
- * Without this path, `report` takes 64% more instructions. That figure, and the others in this folder, are for the
+ * Without this path, `report` takes 86% more instructions. That figure, and the others in this folder, are for the
  * large file of `make bench BENCH=reports`, with gcc 12 at -O2. */
 #pragma once
 

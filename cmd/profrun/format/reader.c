@@ -132,7 +132,7 @@ static Slot *find_name(Reader *reader, Names *names, char *value, char **text, S
     bool is_undefined = false;
     Slot *slot = names_find(&reader->arena, names, value, text, unnumbered, &is_undefined);
     if (!slot)
-        wrong(reader, "its names are numbered past the limit of 32 million");
+        wrong(reader, "its names are numbered past the limit of 128 million");
     if (!is_undefined)
         return slot;
     if (!reader->sink->undefined_name || reader->part.defines_names) {
@@ -146,45 +146,52 @@ static Slot *find_name(Reader *reader, Names *names, char *value, char **text, S
 
 static bool read_path(Reader *reader, Names *names, char *value, Name *path)
 {
-    Slot unnumbered;
     char *text;
-    Slot *slot = find_name(reader, names, value, &text, &unnumbered);
+    Slot *slot = find_name(reader, names, value, &text, &reader->unnumbered_path);
     if (!slot)
         return false;
+    if (!*slot) {
+        PUSH(&reader->arena, reader->paths, NULL);
+        *slot = (Slot)reader->paths.count;
+    }
+    Name *known = AT(reader->paths, *slot - 1);
     if (text)
-        slot->text = intern_bytes(text, length_without_blanks(text));
-    *path = slot->text;
+        *known = intern_bytes(text, length_without_blanks(text));
+    *path = *known;
     return true;
 }
 
-static Slot *read_function_name(Reader *reader, char *value, Slot *unnumbered)
+/* Returns 0 on an error. */
+static Slot read_function_name(Reader *reader, char *value)
 {
     char *text;
-    Slot *slot = find_name(reader, &reader->functions, value, &text, unnumbered);
-    if (slot && text) {
+    Slot unnumbered, *slot = find_name(reader, &reader->functions, value, &text, &unnumbered);
+    if (!slot)
+        return 0;
+    if (text) {
         FunctionName name = parse_function_name(text);
-        slot->name = reader->sink->name(reader->sink->self, &name);
-        slot->text = name.name;
-        slot->object = NULL;
+        *slot = reader->sink->name(reader->sink->self, &name) + 1;
+        while (reader->last_places.count < *slot)
+            PUSH(&reader->arena, reader->last_places, (LastPlace){0});
     }
-    return slot;
+    return *slot;
 }
 
 static bool read_function(Reader *reader, char *value)
 {
-    Slot unnumbered = {0}, *slot = read_function_name(reader, value, &unnumbered);
-    if (!slot)
+    Slot name = read_function_name(reader, value);
+    if (!name)
         return false;
     reader->site.file = reader->function_file ? reader->function_file : reader->site.file;
-    reader->site.function = function_of(reader, slot, reader->site.file, reader->object);
+    reader->site.function = function_of(reader, name, reader->site.file, reader->object);
     reader->has_function = true;
     return true;
 }
 
 static bool read_callee(Reader *reader, char *value)
 {
-    reader->callee = read_function_name(reader, value, &reader->unnumbered_callee);
-    return reader->callee != NULL;
+    reader->callee = read_function_name(reader, value);
+    return reader->callee != 0;
 }
 
 static const char *scan_count(const char *next, Count *count)
@@ -234,7 +241,7 @@ static bool read_jump(Reader *reader, const char *value, bool is_conditional)
 }
 
 /* A key of up to eight letters as one number, in lower case, so that keys compare in one step. With strcasecmp instead,
- * `report` takes 11% more instructions. */
+ * `report` takes 4% more instructions. */
 static inline uint64_t packed(const char *key, size_t length)
 {
     uint64_t number = 0;
@@ -271,7 +278,7 @@ static bool read_assignment(Reader *reader, uint64_t key, char *value)
     if (IS("jump") || IS("jcnd"))
         return read_jump(reader, value, IS("jcnd"));
     if (IS("jfn"))
-        return read_function_name(reader, value, &(Slot){0}) != NULL;
+        return read_function_name(reader, value) != 0;
     if (!IS("fl"))
         return wrong(reader, "this line is not in callgrind format");
     bool ok = read_path(reader, &reader->files, value, &reader->site.file);
@@ -361,6 +368,14 @@ static bool read_pending(Reader *reader)
     return true;
 }
 
+/* "fn=(" as callgrind spells it, where nothing else needs checking. Most lines that are not plain are these, or the
+ * same after a "c"; leaving them to read_line costs `report` 10% more instructions. */
+static bool is_usual_function(const Reader *reader, const char *line)
+{
+    return line[0] == 'f' && line[1] == 'n' && line[2] == '=' && line[3] == '(' && reader->in_body &&
+           reader->awaited == AWAIT_NOTHING;
+}
+
 static bool read_lines(Reader *reader, Lines *lines)
 {
     for (char *line; (line = lines_next(lines));) {
@@ -374,6 +389,12 @@ static bool read_lines(Reader *reader, Lines *lines)
         line += skip_blanks(line) - line;
         if (begins_cost_line(*line)) {
             if (!read_cost_line(reader, line))
+                return false;
+        } else if (*line == 'c' && is_usual_function(reader, line + 1)) {
+            if (!read_callee(reader, line + strlen("cfn=")))
+                return false;
+        } else if (is_usual_function(reader, line)) {
+            if (!read_function(reader, line + strlen("fn=")))
                 return false;
         } else if (may_be_continued(reader, line)) {
             text_add(&reader->pending, line);

@@ -7,6 +7,12 @@
 
 typedef enum { AWAIT_NOTHING, AWAIT_CALL, AWAIT_JUMP } Awaited;
 
+/* Where a function's name was last seen, and the sink's number for it there. It is nearly always the same next time. */
+typedef struct {
+    Name file, object;
+    uint32_t function;
+} LastPlace;
+
 typedef struct {
     Arena arena;
     const Sink *sink;
@@ -18,12 +24,14 @@ typedef struct {
     Count sums[MAX_EVENTS];
 
     Names files, objects, functions;
+    VECTOR(Name) paths;            /* what the slots of files and objects stand for */
+    VECTOR(LastPlace) last_places; /* and those of functions, by the sink's number for the name */
     Name object, function_file, callee_object, callee_file, jump_file;
     FrameReader frames;
     Site site;
     bool has_function;
     bool has_plain_lines; /* costs have begun, with one event, and only line numbers as positions */
-    Slot *callee, unnumbered_callee;
+    Slot callee, unnumbered_path;
     uint64_t position[MAX_POSITIONS];
 
     Awaited awaited; /* what the next cost line belongs to */
@@ -41,14 +49,12 @@ static inline bool begins_cost_line(char byte)
     return is_digit(byte) || byte == '+' || byte == '-' || byte == '*';
 }
 
-static inline uint32_t function_of(const Reader *reader, Slot *slot, Name file, Name object)
+static inline uint32_t function_of(const Reader *reader, Slot name, Name file, Name object)
 {
-    if (slot->text != file || slot->object != object) {
-        slot->function = reader->sink->function(reader->sink->self, slot->name, file, object);
-        slot->text = file;
-        slot->object = object;
-    }
-    return slot->function;
+    LastPlace *last = &reader->last_places.items[name - 1];
+    if (last->file != file || last->object != object)
+        *last = (LastPlace){file, object, reader->sink->function(reader->sink->self, name - 1, file, object)};
+    return last->function;
 }
 
 /* The function that a `calls=` line calls. The file and object that were named for it are used up. */

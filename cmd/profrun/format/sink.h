@@ -10,8 +10,8 @@ typedef struct {
     void *self;
     /* Called before each part's costs. False ends the reading: quietly, if `error` is left alone. */
     bool (*begin)(void *self, const Header *header, Error *error);
-    /* Each returns a number of the sink's choice. A name's is passed to `function`, and a function's is
-     * used in Site and CallKey. */
+    /* Each returns a number of the sink's choice. Those of names count up from 0, and are passed to `function`. A
+     * function's is used in Site and CallKey. */
     uint32_t (*name)(void *self, const FunctionName *name);
     uint32_t (*function)(void *self, uint32_t name, Name file, Name object);
     void (*cost)(void *self, const Site *site, const Count *cost);
