@@ -52,8 +52,8 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	The version of this format. A newer one is refused.
 
 *instr-atstart*: auto, yes, no, or a mapping
-	When callgrind begins to instrument. *auto*, the default, is late start with idle stop; see *profrun*(1). With *no*, the program's
-	macros or *profrun ctl* must start it.
+	When callgrind begins to instrument. *auto*, the default, is late start with idle stop; see *profrun*(1). With *no*, the
+	program's macros or *profrun ctl* must start it.
 
 *instr-atstart.function*: names
 	Begin when one of these is first entered, which passes over warm-up calls. A region that is open then is named in a
@@ -172,8 +172,8 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 
 *functions*: names
 	The region is these, their inlined copies, and all that they call. Each instruction counts once, however they nest or
-	recurse. *calls* counts the outermost real calls, over all threads and processes. A signal handler is left out of the call that it interrupts. Its
-	own calls count, except, with no *within*, a call of the very function that it interrupted.
+	recurse. *calls* counts the outermost real calls, over all threads and processes. A signal handler is left out of the call
+	that it interrupts. Its own calls count, except, with no *within*, a call of the very function that it interrupted.
 
 *lines*: FILE:FIRST-LAST, or FILE:LINE; or a list of those
 	The region is the code of these lines, wherever it was inlined, and all that it calls. FILE is the end of a source file's
@@ -292,8 +292,8 @@ that the host also calls from outside the region is shared out, as described bel
 Instrumentation is on whenever a host is running. For a copy or a line in *main*, that is nearly all of the run.
 
 gcc records no parameters for the copies of a static C++ function. If it has no real overload that shows which is meant,
-all of them count, with a warning. So do all copies of one plain name, after *-g1* or *-gline-tables-only*. Code outside the .text
-section cannot be matched, and gets a warning.
+all of them count, with a warning. So do all copies of one plain name, after *-g1* or *-gline-tables-only*. Code outside
+the .text section cannot be matched, and gets a warning.
 
 # LIMITS
 
@@ -320,9 +320,9 @@ call, and one on *calls* that holds though inlined copies ran.
 
 # HOW EXACT A REGION IS
 
-A lone function with no copies is measured with callgrind's toggle, which makes it count only while that function runs. For anything else,
-callgrind counts each function apart for each chain of callers, and profrun sorts those counts into regions. The total is
-the sum of the calls that enter the region.
+A lone function with no copies is measured with callgrind's toggle, which makes it count only while that function runs.
+For anything else, callgrind counts each function apart for each chain of callers, and profrun sorts those counts into
+regions. The total is the sum of the calls that enter the region.
 
 A function that lies more than *stacks* calls below the entry, and is also reached from outside by the same callers, is
 shared out by proportion. The total stays exact, and *estimated* says how much of it was placed so. Under a toggle, such a

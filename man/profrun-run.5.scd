@@ -76,7 +76,8 @@ A newer *format* is refused, and every older one opens. Format 1 lacks *switches
 |  *missing*
 :  after *merge*, the ranks or shards that it lacks
 
-A region's *calls* is null if it is not known, as after merging files from another tool, and for *lines*. It has these too, where they apply:
+A region's *calls* is null if it is not known, as after merging files from another tool, and for *lines*. It has these
+too, where they apply:
 
 |[ *estimated*
 :< how much of the first event was shared out among its functions by proportion
@@ -126,16 +127,18 @@ shape, and *--by own* adds *own_lines*. There, library code with no line of your
 call that was inlined have *inlined*. Derived events stand under *derived*.
 
 *profrun diff --format json* prints *regions*, each with a *status* (same, changed, new or vanished), *total*, *calls*,
-*notes*, *own_lines*, and *functions*, which have *lines*; *--by* names that list as for *report*. Each figure has *old*, *new* and *delta*; calls that are not known are null.
-A region is *empty* if it measured nothing on either side. Beside the regions stand *limits*, *notes* and *gaps*.
+*notes*, *own_lines*, and *functions*, which have *lines*; *--by* names that list as for *report*. Each figure has *old*,
+*new* and *delta*; calls that are not known are null. A region is *empty* if it measured nothing on either side. Beside
+the regions stand *limits*, *notes* and *gaps*.
 
 # BASELINES
 
 A baseline is one JSON file with sorted keys and no paths or times, fit to commit. A named one is
-_profrun.out/PROFILE/baselines/NAME.json_. It has *format* 3, *kind* "baseline", the *fingerprint*, any *aliases*, and *regions*: each with
-*calls*, *events*, *totals* and *functions*. A function has *name*, *file*, *calls* and *self*. If it has 0.2% of the region's
-cost, it also has *lines*. With debug information, a region has *source_functions* if any are inlined, and *own_functions*,
-whose *self* and *lines* include the library code under them, and which say what each line *led_to*.
+_profrun.out/PROFILE/baselines/NAME.json_. It has *format* 3, *kind* "baseline", the *fingerprint*, any *aliases*, and
+*regions*: each with *calls*, *events*, *totals* and *functions*. A function has *name*, *file*, *calls* and *self*. If it
+has 0.2% of the region's cost, it also has *lines*. With debug information, a region has *source_functions* if any are
+inlined, and *own_functions*, whose *self* and *lines* include the library code under them, and which say what each line
+*led_to*.
 
 Format 1 lacks *inlining*, *pins*, *caches* and *flags*. Formats 1 and 2 lack *inlined_cost* and those two lists.
 
@@ -154,8 +157,8 @@ behind the comment "#next-call-began-earlier".
 Comments that begin with "#frame" say which function of the source each cost belongs to, and where that was inlined. Other
 tools pass over them.
 
-A file may have 32 events, lines of 16 MiB and 128 million names, if they are numbered in sequence. Counts are signed 64-bit numbers, and an overflow is an
-error. _run.json_ and baselines may have 64 MiB.
+A file may have 32 events, lines of 16 MiB and 128 million names, if they are numbered in sequence. Counts are signed
+64-bit numbers, and an overflow is an error. _run.json_ and baselines may have 64 MiB.
 
 # ENCODINGS
 

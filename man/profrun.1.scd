@@ -39,8 +39,8 @@ A run prints its summary on standard error. The other verbs print on standard ou
 *report* [_RUN_|_FILE_...]
 	Prints each function's own (self) cost, its inclusive cost with all that it calls, its calls, and the cost per call.
 	Inclusive cost counts recursion once. Where a cycle of
-	calls leaves it unknown (by file or object, through an inlined copy, or in a file that does not mark recursion), it is an upper bound, shown
-	with "≤".
+	calls leaves it unknown (by file or object, through an inlined copy, or in a file that does not mark recursion), it is an
+	upper bound, shown with "≤".
 
 *annotate* [_RUN_|_FILE_] [_FUNCTION_]
 	Prints your costliest lines, and then source with each line's cost and calls, your own files first. Recursive calls nest,
@@ -53,9 +53,9 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	the 6,000 most expensive functions, 40,000 frames and 1.5 MB of source.
 
 *diff* _OLD_ [_NEW_]
-	Compares runs, files or baselines by region, by your own lines, and by function and line. *--format* also takes *svg* and *html*, for a
-	differential flame graph. With *-p*, it applies that profile's limits. Functions are matched despite other paths,
-	addresses, clone suffixes and Rust hashes. Functions without symbols count as one for each object.
+	Compares runs, files or baselines by region, by your own lines, and by function and line. *--format* also takes *svg* and
+	*html*, for a differential flame graph. With *-p*, it applies that profile's limits. Functions are matched despite other
+	paths, addresses, clone suffixes and Rust hashes. Functions without symbols count as one for each object.
 
 *merge* *-o* _DIR_ _RUN_...
 	Sums the ranks of a job, or gathers the cases of shards. A folder of ranks stands for all of them. If a rank or a shard
@@ -186,8 +186,9 @@ from a plain run:
   one plus those.
 - After two seconds, a terminal's last line shows the elapsed time, unless *-q* is given.
 
-callgrind's raw output and vgdb's FIFOs live in a private folder under *TMPDIR*. A program that changes its user cannot write there, so
-start profrun as that user. If profrun is killed, a helper ends valgrind's processes and removes the folder.
+callgrind's raw output and vgdb's FIFOs live in a private folder under *TMPDIR*. A program that changes its user cannot
+write there, so start profrun as that user. If profrun is killed, a helper ends valgrind's processes and removes the
+folder.
 
 # LATE START AND IDLE STOP
 
@@ -195,8 +196,8 @@ To count, callgrind adds code to the program. That is called instrumentation, an
 valgrind alone does. *instr-atstart* says when instrumentation begins.
 
 The default, *auto*, is a _late start_: it is switched on when a region's function is entered, in each process by itself.
-For an inlined copy or a line, that is the function that holds it. profrun does that through a breakpoint, by way of *vgdb*(1); gdb is not needed. Totals and calls equal those under *yes*,
-which instruments all of the run.
+For an inlined copy or a line, that is the function that holds it. profrun does that through a breakpoint, by way of
+*vgdb*(1); gdb is not needed. Totals and calls equal those under *yes*, which instruments all of the run.
 
 It begins earlier where it could not otherwise be exact. _run.json_ and *-v* say where, and why:
 
@@ -281,11 +282,11 @@ All engines write the same run folder. The others have the event *ns*, and keep 
 :  whole program, one marker
 :  -pg
 
-Only callgrind sees inlined copies, and has *lines*, *from*, *skip*, *count*, *threads*, *events*, *detail*, *separate* and *children*. The times of XRay
-and uftrace include their own work at each call. gprof samples every 10 ms, estimates inclusive time, loses some calls on
-threads, loses all of a child's work, and writes nothing after a crash. Its call counts have 32 bits, and a run that is long
-enough for them to wrap gets a warning. uftrace takes signals in the program's place, and
-passes on SIGINT and SIGTERM.
+Only callgrind sees inlined copies, and has *lines*, *from*, *skip*, *count*, *threads*, *events*, *detail*, *separate*
+and *children*. The times of XRay and uftrace include their own work at each call. gprof samples every 10 ms, estimates
+inclusive time, loses some calls on threads, loses all of a child's work, and writes nothing after a crash. Its call
+counts have 32 bits, and a run that is long enough for them to wrap gets a warning. uftrace takes signals in the program's
+place, and passes on SIGINT and SIGTERM.
 
 # SEE ALSO
 
