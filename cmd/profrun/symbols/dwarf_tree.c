@@ -212,7 +212,7 @@ const char *dwarf_tree_scoped_name(DwarfTree *tree, Arena *arena, Dwarf_Die func
     uint64_t place = (uintptr_t)function.addr;
     size_t number = count_up_to(scopes.items, scopes.count, sizeof(NamedScope), place - 1);
     for (; number; number = scopes.items[number - 1].parent) {
-        const NamedScope *scope = &scopes.items[number - 1];
+        const NamedScope *scope = AT(scopes, number - 1);
         if (place >= scope->end)
             continue;
         if (scope->name && *scope->name != '<')
