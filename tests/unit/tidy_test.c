@@ -46,7 +46,7 @@ TEST(tidying_changes_no_value)
         fclose(file);
 
         Error error;
-        const Node *list = document_read(&arena, "untidy.yaml", &error);
+        const Node *list = document_read(&arena, "untidy.yaml", NULL, &error);
         if (!list) {
             fail_msg("round %d: %s", (int)round, error.message);
             return;

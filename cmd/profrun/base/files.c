@@ -67,6 +67,14 @@ const char *safe_file_name(Arena *arena, const char *text)
     return *name ? name : "_";
 }
 
+const char *path_below(const char *path, const char *folder)
+{
+    const char *rest = after(path, folder);
+    if (!rest || !*rest || ends_with(folder, "/"))
+        return rest;
+    return *rest == '/' ? rest + 1 : NULL;
+}
+
 bool path_stays_inside(const char *path)
 {
     return *path && *path != '/' && !equal(path, "..") && !starts_with(path, "../") && !strstr(path, "/../") &&
@@ -149,6 +157,27 @@ bool read_file(Arena *arena, const char *path, size_t limit, Text *content, Erro
     return content->length <= limit || FAIL(error, "%s is too large: the limit is %zu MiB", path, limit >> 20);
 }
 
+/* Returns whether all of it could be read. */
+static bool pour(FILE *source, FILE *into)
+{
+    char buffer[COPY_BUFFER];
+    for (size_t length; into && (length = fread(buffer, 1, sizeof buffer, source)) > 0;)
+        fwrite(buffer, 1, length, into);
+    bool whole = !ferror(source);
+    fclose(source);
+    return whole;
+}
+
+bool append_file(const char *from, const char *to, Error *error)
+{
+    FILE *source = fopen(from, "rbe");
+    if (!source)
+        return FAIL(error, "cannot read %s: %s", from, strerror(errno));
+    FILE *into = fopen(to, "abe");
+    bool ok = pour(source, into) && into && !ferror(into);
+    return (into && fclose(into) == 0 && ok) || FAIL(error, "cannot write %s: %s", to, strerror(errno));
+}
+
 bool copy_file(const char *from, const char *to, Error *error)
 {
     SCRATCH(arena);
@@ -156,12 +185,7 @@ bool copy_file(const char *from, const char *to, Error *error)
     if (!source)
         return FAIL(error, "cannot read %s: %s", from, strerror(errno));
     NewFile file;
-    bool opened = new_file_open(&arena, &file, to, error);
-    char buffer[COPY_BUFFER];
-    for (size_t length; opened && (length = fread(buffer, 1, sizeof buffer, source)) > 0;)
-        fwrite(buffer, 1, length, file.stream);
-    bool whole = !ferror(source);
-    fclose(source);
+    bool opened = new_file_open(&arena, &file, to, error), whole = pour(source, opened ? file.stream : NULL);
     return opened && new_file_commit(&file, error) && (whole || FAIL(error, "cannot read all of %s", from));
 }
 

@@ -18,6 +18,8 @@ const char *path_normal(Arena *arena, const char *path);
 const char *path_real(Arena *arena, const char *path);
 /* Any text as one harmless file name: no slash, no leading dot, and short enough. */
 const char *safe_file_name(Arena *arena, const char *text);
+/* What follows the folder and its slash, or "" for the folder itself; NULL for a path that is not in it. */
+const char *path_below(const char *path, const char *folder);
 /* Whether a path stays below the folder that it is relative to. */
 bool path_stays_inside(const char *path);
 
@@ -32,6 +34,8 @@ Strings list_folder(Arena *arena, const char *path);
 void remove_tree(const char *path);
 /* Refuses a file of more than `limit` bytes. */
 bool read_file(Arena *arena, const char *path, size_t limit, Text *content, Error *error);
+/* Adds one file to the end of another, which need not exist. */
+bool append_file(const char *from, const char *to, Error *error);
 bool copy_file(const char *from, const char *to, Error *error);
 
 /* A file that appears whole or not at all: it is written under another name, then renamed. */

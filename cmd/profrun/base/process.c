@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -72,28 +73,45 @@ int process_wait(pid_t pid)
     return status;
 }
 
-bool process_output(Arena *arena, const char *const *argv, Strings environment, const char *cwd, const char **output)
+static Text read_back(Arena *arena, int fd)
 {
-    int ends[2];
-    *output = "";
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return false;
-    Error ignored;
-    Spawn spawn = {.argv = argv,
-                   .environment = environment,
-                   .cwd = cwd,
-                   .input = STREAM_NULL,
-                   .output = ends[1],
-                   .errors = ends[1]};
-    pid_t pid = process_start(&spawn, &ignored);
-    close(ends[1]);
     Text text = {.arena = arena};
     char buffer[4096];
-    for (ssize_t length; (length = read(ends[0], buffer, sizeof buffer)) > 0;)
+    for (ssize_t length; (length = pread(fd, buffer, sizeof buffer, (off_t)text.length)) > 0;)
         text_add_bytes(&text, buffer, (size_t)length);
-    close(ends[0]);
-    *output = text_string(&text);
-    return pid > 0 && process_wait(pid) == 0;
+    text_string(&text);
+    close(fd);
+    return text;
+}
+
+/* Files in memory never fill up as a pipe does, and a daemon that inherits one keeps nobody waiting. */
+bool process_capture(Arena *arena, Spawn spawn, bool joins, Captured *captured, Error *error)
+{
+    int output = memfd_create("output", MFD_CLOEXEC), errors = memfd_create("errors", MFD_CLOEXEC);
+    spawn.input = STREAM_NULL;
+    spawn.output = output;
+    spawn.errors = joins ? output : errors;
+    bool ok = (output >= 0 && errors >= 0) || FAIL(error, "cannot start %s: %s", spawn.argv[0], strerror(errno));
+    pid_t pid = ok ? process_start(&spawn, error) : -1;
+    int status = pid > 0 ? process_wait(pid) : -1;
+    Text text = read_back(arena, output);
+    *captured = (Captured){status, text.data, read_back(arena, errors).data, text.length};
+    return pid > 0;
+}
+
+bool process_output(Arena *arena, const char *const *argv, Strings environment, const char *cwd, const char **output)
+{
+    Error ignored;
+    Captured captured;
+    process_capture(arena, (Spawn){.argv = argv, .environment = environment, .cwd = cwd}, true, &captured, &ignored);
+    *output = captured.output;
+    return captured.status == 0;
+}
+
+const char *process_ending(Arena *arena, int status)
+{
+    return WIFSIGNALED(status) ? format(arena, "signal %d", WTERMSIG(status))
+                               : format(arena, "status %d", WEXITSTATUS(status));
 }
 
 const char *find_command(Arena *arena, const char *name, const char *search, const char *cwd, Error *error)

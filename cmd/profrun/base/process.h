@@ -27,6 +27,16 @@ pid_t process_start(const Spawn *spawn, Error *error);
 int process_wait(pid_t pid);
 /* Runs a helper to its end, and returns whether it succeeded. `output` gets both of its streams. */
 bool process_output(Arena *arena, const char *const *argv, Strings environment, const char *cwd, const char **output);
+typedef struct {
+    int status; /* as waitpid gives it */
+    const char *output, *errors;
+    size_t output_length; /* it may hold zero bytes */
+} Captured;
+/* Runs a helper to its end, with no input. Fails only if it cannot be started. With `joins`, `output` gets both of
+ * its streams. */
+bool process_capture(Arena *arena, Spawn spawn, bool joins, Captured *captured, Error *error);
+/* "status 2" or "signal 9", from what waitpid gives. */
+const char *process_ending(Arena *arena, int status);
 /* The strings as a NULL-terminated array. */
 const char **as_argv(Arena *arena, Strings strings);
 /* Looks a command up as execvp would, in the folders of `search`, from `cwd`. Both may be NULL. */

@@ -132,6 +132,16 @@ char *join_some(Arena *arena, Strings strings, size_t max)
     return format(arena, "%s and %zu more", join(arena, strings, ", "), more);
 }
 
+const char *last_lines(Arena *arena, const char *output)
+{
+    enum { MAX_LENGTH = 4000 };
+    size_t length = strlen(output);
+    const char *tail = output + length - MIN(length, MAX_LENGTH), *line_end = strchr(tail, '\n');
+    if (tail == output)
+        return trimmed(arena, output);
+    return format(arena, "...\n%s", trimmed(arena, line_end && line_end[1] ? line_end : tail));
+}
+
 const char *shell_word(Arena *arena, const char *word)
 {
     bool is_plain = *word != '\0';

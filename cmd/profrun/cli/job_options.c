@@ -33,11 +33,12 @@ bool run_options_from(Arena *arena, const Arguments *arguments, const Profile *p
                         .not_found_hint = verb_hint(arena, arguments),
                         .folder = option_text(arguments, OPTION_OUTPUT),
                         .cases = arguments->values[OPTION_CASE],
+                        .is_selection = option_given(arguments, OPTION_REGION) || option_given(arguments, OPTION_CASE),
                         .is_quiet = option_given(arguments, OPTION_QUIET),
                         .is_verbose = option_given(arguments, OPTION_VERBOSE),
                         .say = say,
                         .complain = complain};
     return read_shard(option_text(arguments, OPTION_SHARD), &run->shard, error) &&
            option_number(arguments, OPTION_REPEAT, 1, &run->repeat, error) &&
-           (profile->cases.count == 0 || option_number(arguments, OPTION_JOBS, 1, &run->jobs, error));
+           ((profile->cases.count == 0 && !profile->harness.text) || option_number(arguments, OPTION_JOBS, 1, &run->jobs, error));
 }

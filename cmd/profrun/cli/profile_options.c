@@ -2,15 +2,22 @@
 
 #include "engines/registry.h"
 #include "profile/keys.h"
+#include "profile/limit_keys.h"
 #include "profile/profile_file.h"
+#include "run/harness/suites.h"
 
 bool profile_from_option(Arena *arena, const Arguments *arguments, Profile *profile, Error *error)
 {
     *profile = profile_default();
     if (arguments->values[OPTION_PROFILE].count > 1)
         return FAIL(error, "-p takes one profile; to combine two, let one `extends` the other");
-    return !option_given(arguments, OPTION_PROFILE) ||
-           profile_load(arena, option_text(arguments, OPTION_PROFILE), profile, error);
+    if (option_given(arguments, OPTION_PROFILE) &&
+        !profile_load(arena, option_text(arguments, OPTION_PROFILE), profile, error))
+        return false;
+    EACH (limit, arguments->values[OPTION_LIMIT])
+        if (!limit_add_written(arena, *limit, &profile->limits, error))
+            return false;
+    return true;
 }
 
 static LocatedTexts one_name(Arena *arena, const char *text)
@@ -35,6 +42,35 @@ static bool override_start(Arena *arena, const char *text, Profile *profile, Err
     return true;
 }
 
+static void override_build(Arena *arena, const char *command, Profile *profile)
+{
+    Strings words = split(arena, command, ' ');
+    profile->build = (LocatedTexts){0};
+    EACH (word, words)
+        if (**word)
+            PUSH(arena, profile->build, (LocatedText){.text = *word});
+}
+
+/* -f asks for functions, so it sets the profile's `harness` aside. */
+static bool override_harness(Arena *arena, const Arguments *arguments, Profile *profile, Error *error)
+{
+    if (option_given(arguments, OPTION_HARNESS) && option_given(arguments, OPTION_FUNCTION))
+        return FAIL(error, "--harness makes a region of each test, so it cannot be used with -f");
+    if (option_given(arguments, OPTION_HARNESS) || option_given(arguments, OPTION_FUNCTION))
+        profile->harness = (LocatedText){.text = option_text(arguments, OPTION_HARNESS)};
+    if (option_given(arguments, OPTION_ONE_PROCESS))
+        profile->one_process = YES;
+    if (profile->harness.text)
+        return suite_check_name(arena, profile->harness, error);
+    return !option_given(arguments, OPTION_ONE_PROCESS) || FAIL(error, "--one-process needs --harness");
+}
+
+static bool choose_regions(Arena *arena, Strings names, Profile *profile, Error *error)
+{
+    profile->chosen = profile_has_open_regions(profile) ? names : (Strings){0};
+    return profile->chosen.count || profile_select_regions(arena, profile, names, error);
+}
+
 bool profile_from_arguments(Arena *arena, const Arguments *arguments, Profile *profile, Error *error)
 {
     if (!profile_from_option(arena, arguments, profile, error))
@@ -47,9 +83,11 @@ bool profile_from_arguments(Arena *arena, const Arguments *arguments, Profile *p
         profile_set_region(arena, profile, (Region){.name.text = *function, .functions = one_name(arena, *function)});
     if (option_given(arguments, OPTION_ENGINE))
         profile->engine = (LocatedText){.text = option_text(arguments, OPTION_ENGINE)};
-    return (!option_given(arguments, OPTION_INSTR_ATSTART) ||
+    if (option_given(arguments, OPTION_BUILD))
+        override_build(arena, option_text(arguments, OPTION_BUILD), profile);
+    return override_harness(arena, arguments, profile, error) && (!option_given(arguments, OPTION_INSTR_ATSTART) ||
             override_start(arena, option_text(arguments, OPTION_INSTR_ATSTART), profile, error)) &&
            option_seconds(arguments, OPTION_TIMEOUT, &profile->timeout, error) &&
-           profile_select_regions(arena, profile, arguments->values[OPTION_REGION], error) &&
+           choose_regions(arena, arguments->values[OPTION_REGION], profile, error) &&
            engine_find(arena, profile->engine, error);
 }

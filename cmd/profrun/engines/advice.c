@@ -95,17 +95,18 @@ static bool hands_work_to_threads(const Costs *costs)
 static void advise_on_threads(const Job *job, const MeasuredRegion *region, Strings *warnings)
 {
     bool is_marker = job->targets->implicit && program_has_markers(job->program);
-    bool has_all = job->targets->implicit && !is_marker;
-    EACH (target, job->targets->regions)
-        if (!job->targets->implicit && equal(target->region->name.text, region->name)) {
-            is_marker = target->kind == REGION_MARKER;
-            has_all = !is_marker && (target->kind != REGION_FUNCTIONS || target->region->all_threads == YES);
-        }
+    bool has_all = job->tests ? job->tests->threads != TEST_THREADS_OWN : job->targets->implicit && !is_marker;
+    const Target *target = job->targets->implicit || job->tests ? NULL : targets_find(job->targets, region->name);
+    if (target) {
+        is_marker = target->kind == REGION_MARKER;
+        has_all = !is_marker && (target->kind != REGION_FUNCTIONS || target->region->all_threads == YES);
+    }
     /* What is shared out by proportion may have run outside the region. */
     if (!has_all && hands_work_to_threads(&region->tally.costs))
         WARN(job->arena, *warnings, "region '%s' %s an OpenMP parallel section, and their work is missing; %s",
              region->name, region->tally.estimated ? "may start threads or enter" : "starts threads or enters",
-             is_marker ? "mark it on those threads too, or use a function region with `threads: all`"
+             job->tests ? "they count only in a test that has a process to itself, and that the suite begins on one thread"
+             : is_marker ? "mark it on those threads too, or use a function region with `threads: all`"
                        : "add `threads: all` to count it");
 }
 
@@ -157,10 +158,8 @@ static void advise_on_ambiguity(const Job *job, const MeasuredRegion *region, St
 
 static bool has_parts_of_functions(const Job *job, const MeasuredRegion *region)
 {
-    EACH (target, job->targets->regions)
-        if (equal(target->region->name.text, region->name))
-            return target->member_spans.hosts.count || target->excluded_spans.hosts.count;
-    return false;
+    const Target *target = targets_find(job->targets, region->name);
+    return target && (target->member_spans.hosts.count || target->excluded_spans.hosts.count);
 }
 
 void advise_after(const Job *job, Measurement *measurement)

@@ -26,4 +26,5 @@ typedef struct {
     /* Fails only if the engine did. A program that fails is still measured. */
     bool (*run)(Execution *execution, const Plan *plan, Measurement *measurement, Error *error);
     bool sees_addresses; /* so it can measure a part of a function: an inlined copy, or some lines */
+    bool sees_tests;     /* it can follow a suite's hooks */
 } Engine;

@@ -239,7 +239,8 @@ static bool start(Launched *launched, Strings command, Error *error)
         .argv = as_argv(&arena, command),
         .environment = launch->environment,
         .cwd = launch->cwd,
-        .output = launch->output_to_stderr ? STDERR_FILENO : STREAM_INHERIT,
+        .output = launch->output,
+.errors = launch->errors,
         .before_exec = prepare_child,
         .self = launched->watcher,
     };

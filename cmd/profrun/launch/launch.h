@@ -29,7 +29,8 @@ typedef struct {
     Strings environment;
     const char *cwd, *input; /* either may be NULL */
     double timeout;
-    bool shows_clock, output_to_stderr;
+    bool shows_clock;
+    int output, errors; /* as in a Spawn */
     pid_t cleaner; /* the workspace's helper, which is not one of the program's processes */
     void (*say)(const char *message);
 } Launch;

@@ -224,7 +224,7 @@ static const Node *read_stream(Parser *parser)
     return NULL;
 }
 
-const Node *document_read(Arena *arena, const char *path, Error *error)
+const Node *document_read(Arena *arena, const char *path, Text *text, Error *error)
 {
     Parser parser = {.arena = arena, .path = path, .anchors = TABLE(Name, Named), .error = error};
     if (!read_text(arena, path, MAX_PROFILE_SIZE, &parser.content, error))
@@ -235,6 +235,8 @@ const Node *document_read(Arena *arena, const char *path, Error *error)
         text_add(&parser.content, tidied);
         parser.lines = split_lines(arena, tidied);
     }
+    if (text)
+        *text = parser.content;
     yaml_parser_initialize(&parser.parser);
     yaml_parser_set_input_string(&parser.parser, (const unsigned char *)text_string(&parser.content),
                                  parser.content.length);

@@ -19,4 +19,5 @@ struct Node {
     size_t weight; /* its size, with every alias expanded */
 };
 
-const Node *document_read(Arena *arena, const char *path, Error *error);
+/* `text` gets the file's content, unless it is NULL. */
+const Node *document_read(Arena *arena, const char *path, Text *text, Error *error);

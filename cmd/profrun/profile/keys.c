@@ -3,7 +3,7 @@
 #include "base/spelling.h"
 #include "profile/limit_keys.h"
 
-enum { MAX_REGIONS = 1000, MAX_CASES = 10000, MAX_STACKS = 10000, MAX_CALLS = 1000000000 };
+enum { MAX_CASES = 10000, MAX_STACKS = 10000, MAX_CALLS = 1000000000 };
 
 typedef struct {
     const char *name;
@@ -138,6 +138,8 @@ static bool read_random(KeyReader *reader, const Node *node, void *field)
 static const char *region_conflict(const Region *region)
 {
     RegionKind kind = region_kind(region);
+    if (region->each.count && (kind != REGION_FUNCTIONS || region->functions.count || region->lines.count))
+        return "has 'each', so it cannot have 'functions', 'lines', 'marker' or 'from'";
     if (!region->from.count != !region->to.count)
         return "needs both 'from' and 'to'";
     if (region->lines.count && (kind != REGION_FUNCTIONS || region->functions.count))
@@ -318,6 +320,7 @@ static bool read_already(KeyReader *reader, const Node *node, void *field)
 
 static const Key region_keys[] = {
     KEY("functions", read_functions, Region, functions),
+    KEY("each", read_functions, Region, each),
     KEY("lines", read_lines, Region, lines),
     KEY("inlined", read_choice, Region, inlined),
     KEY("object", read_string, Region, object),
@@ -358,6 +361,8 @@ static const Key profile_keys[] = {
     WHOLE("description", read_description),
     WHOLE("regions", read_regions),
     KEY("toggle-collect", read_functions, Profile, toggle_collect),
+    KEY("harness", read_string, Profile, harness),
+    KEY("one-process", read_choice, Profile, one_process),
     WHOLE("instr-atstart", read_start),
     KEY("collect-atstart", read_choice, Profile, collect_atstart),
     KEY("events", read_events, Profile, events),
@@ -368,6 +373,7 @@ static const Key profile_keys[] = {
     KEY("separate", read_separate, Profile, separate),
     NUMBER("max-dumps", Profile, max_dumps, 1, MAX_CALLS),
     KEY("command", read_arguments, Profile, command),
+    KEY("build", read_arguments, Profile, build),
     WHOLE("cases", read_cases),
     KEY("env", read_environment, Profile, env),
     KEY("stdin", read_string, Profile, input),

@@ -44,6 +44,11 @@ static void read_subject(Arena *arena, Limit *limit)
     }
 }
 
+static bool have_same_subject(const Limit *a, const Limit *b)
+{
+    return a->kind == b->kind && (a->kind == LIMIT_FUNCTION_CALLS ? equal : same_key)(a->name, b->name);
+}
+
 /* A limit on the same subject is a duplicate in one file, and is overridden across `extends`. */
 static bool add_limit(KeyReader *reader, Limits *limits, LocatedText subject, const Node *bound)
 {
@@ -53,8 +58,7 @@ static bool add_limit(KeyReader *reader, Limits *limits, LocatedText subject, co
     if (!read_bound(reader, bound, &limit))
         return false;
     EACH (old, *limits) {
-        bool exact = limit.kind == LIMIT_FUNCTION_CALLS;
-        if (old->kind != limit.kind || !(exact ? equal : same_key)(old->name, limit.name))
+        if (!have_same_subject(old, &limit))
             continue;
         if (old->subject.place.file == subject.place.file)
             return FAIL_AT(reader->error, subject.place, "duplicate limit '%s'; it is also on line %d", subject.text,
@@ -64,6 +68,23 @@ static bool add_limit(KeyReader *reader, Limits *limits, LocatedText subject, co
     }
     PUSH(reader->arena, *limits, limit);
     return limits->count <= MAX_LIMITS || FAIL_AT(reader->error, subject.place, "more than %d limits", MAX_LIMITS);
+}
+
+bool limit_add_written(Arena *arena, const char *text, Limits *limits, Error *error)
+{
+    const char *mark = text + strlen(text);
+    while (mark > text && !strchr(":=", mark[-1]))
+        mark--;
+    if (mark - text < 2)
+        return FAIL(error, "a limit is written as in a profile, such as Ir:+1%% or Ir/call:1.5M, and not as '%s'", text);
+    Limits added = {0};
+    LocatedText subject = {.text = trimmed(arena, copy_bytes(arena, text, (size_t)(mark - 1 - text)))};
+    Node bound = {NODE_SCALAR, .text = trimmed(arena, mark)};
+    if (!add_limit(&(KeyReader){arena, "--limit", error}, &added, subject, &bound))
+        return false;
+    KEEP_THOSE(*limits, old, !have_same_subject(old, added.items));
+    PUSH(arena, *limits, *AT(added, 0));
+    return true;
 }
 
 bool read_limits(KeyReader *reader, const Node *node, void *field)

@@ -5,3 +5,5 @@
 
 /* `field` points at Limits. */
 bool read_limits(KeyReader *reader, const Node *node, void *field);
+/* One from the command line, as "Ir:+1%". It replaces another on the same thing. */
+bool limit_add_written(Arena *arena, const char *text, Limits *limits, Error *error);

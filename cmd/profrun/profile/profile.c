@@ -18,11 +18,14 @@ Profile profile_default(void)
 
 RegionKind region_kind(const Region *region)
 {
+    if (region->hooks)
+        return REGION_TESTS;
     if (region->marker.text)
         return REGION_MARKER;
     if (region->from.count)
         return REGION_WINDOW;
-    return region->functions.count || region->lines.count || region->object.text ? REGION_FUNCTIONS : REGION_PROGRAM;
+    bool names_code = region->functions.count || region->each.count || region->lines.count || region->object.text;
+    return names_code ? REGION_FUNCTIONS : REGION_PROGRAM;
 }
 
 void profile_set_region(Arena *arena, Profile *profile, Region region)
@@ -35,11 +38,19 @@ void profile_set_region(Arena *arena, Profile *profile, Region region)
     PUSH(arena, profile->regions, region);
 }
 
+bool profile_has_open_regions(const Profile *profile)
+{
+    EACH (region, profile->regions)
+        if (region->each.count)
+            return true;
+    return profile->harness.text != NULL;
+}
+
 bool profile_select_regions(Arena *arena, Profile *profile, Strings names, Error *error)
 {
     if (names.count == 0)
         return true;
-    if (profile->regions.count == 0)
+    if (profile->regions.count == 0 && !profile->is_lenient)
         EACH (name, names)
             profile_set_region(arena, profile, (Region){.name.text = *name, .marker.text = *name});
 
@@ -47,12 +58,14 @@ bool profile_select_regions(Arena *arena, Profile *profile, Strings names, Error
     size_t kept = 0;
     EACH (region, profile->regions) {
         PUSH(arena, known, region->name.text);
-        if (strings_contain(names, region->name.text))
+        if (region->group && strings_contain(names, region->group))
+            PUSH(arena, known, region->group);
+        if (strings_contain(names, region->name.text) || (region->group && strings_contain(names, region->group)))
             profile->regions.items[kept++] = *region;
     }
     profile->regions.count = kept;
     EACH (name, names)
-        if (!strings_contain(known, *name))
+        if (!strings_contain(known, *name) && !profile->is_lenient)
             return FAIL(error, "no region named '%s'; the profile has: %s", *name, join_some(arena, known, 20));
     return true;
 }

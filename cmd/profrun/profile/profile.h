@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-enum { PROFILE_FORMAT = 1 };
+enum { PROFILE_FORMAT = 1, MAX_REGIONS = 1000 };
 
 /* Text that the user wrote, with its place. `text` is NULL when the key is absent. */
 typedef struct {
@@ -33,18 +33,25 @@ typedef struct {
 } LineRange;
 typedef VECTOR(LineRange) LineRanges;
 
-/* A region of `lines` is one of functions, whose members are parts of functions. */
-typedef enum { REGION_PROGRAM, REGION_FUNCTIONS, REGION_WINDOW, REGION_MARKER } RegionKind;
+/* A region of `lines` is one of functions, whose members are parts of functions. One of tests stands for all those that
+ * a suite runs. */
+typedef enum { REGION_PROGRAM, REGION_FUNCTIONS, REGION_WINDOW, REGION_MARKER, REGION_TESTS } RegionKind;
+
+typedef struct Hook Hook; /* see symbols/hooks.h */
 
 typedef struct {
     LocatedText name;
-    LocatedTexts functions, within, exclude, from, to;
+    LocatedTexts functions, each, within, exclude, from, to;
     LocatedText object, marker;
     LineRanges lines;
     Choice optional, all_threads, inlined;
     int64_t skip, count; /* a count of 0 keeps every call */
     Limits limits;
+    /* No key sets these. */
+    const char *group; /* the region whose `each` made this one; or NULL */
+    const Hook *hooks; /* of a suite; or NULL */
 } Region;
+typedef VECTOR(Region) Regions;
 
 typedef struct {
     LocatedText name;
@@ -63,7 +70,13 @@ typedef enum { START_AUTO, START_YES, START_NO, START_AT_FUNCTION } StartMode;
 typedef struct {
     const char *name;
     const char *empty_file; /* the profile's, or one that it extends, if that holds nothing; or NULL */
-    VECTOR(Region) regions;
+    uint64_t digest;        /* of all its files */
+    Regions regions;
+    Strings chosen;  /* the names of -r, where only the program can tell what they mean */
+    bool is_lenient; /* for the base of --against: a region whose names it lacks is left out */
+    LocatedText harness;
+    Choice one_process;
+    LocatedTexts build;
     LocatedTexts toggle_collect;
     StartMode start;
     LocatedTexts start_functions;
@@ -92,5 +105,7 @@ bool profile_has_limits(const Profile *profile);
 RegionKind region_kind(const Region *region);
 /* Replaces the region of the same name, if there is one. */
 void profile_set_region(Arena *arena, Profile *profile, Region region);
-/* Leaves only the named regions. Where the profile has none, the names are markers. */
+/* Whether its regions depend on the program: it has `harness` or `each`. */
+bool profile_has_open_regions(const Profile *profile);
+/* Leaves only the named regions, and those of the named groups. Where the profile has none, the names are markers. */
 bool profile_select_regions(Arena *arena, Profile *profile, Strings names, Error *error);

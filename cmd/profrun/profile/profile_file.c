@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/spelling.h"
+#include "base/table.h"
 #include "profile/keys.h"
 
 enum { MAX_EXTENDS_CHAIN_LENGTH = 16 };
@@ -113,12 +114,14 @@ static bool load_file(Arena *arena, LocatedText name, Strings *chain, Profile *p
         return FAIL_AT(error, name.place, "'extends' is nested deeper than the limit of %d", MAX_EXTENDS_CHAIN_LENGTH);
     PUSH(arena, *chain, real);
 
-    const Node *root = document_read(arena, path, error);
+    Text text;
+    const Node *root = document_read(arena, path, &text, error);
     LocatedText base = {0};
     if (!root || !keys_find_base(arena, root, &base, error) ||
         (base.text && !load_file(arena, base, chain, profile, error)))
         return false;
     profile->name = stem(arena, path);
+    profile->digest = 31 * profile->digest + hash_bytes(text.data, text.length);
     if (root->kind == NODE_NULL)
         profile->empty_file = path;
     return keys_apply(arena, root, profile, error);

@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "gate/verdict.h"
+#include "run/execute.h"
 #include "run/measure.h"
 #include "run/pool.h"
 #include "store/folder.h"
@@ -25,7 +26,7 @@ bool cases_choose(Arena *arena, const Profile *profile, const RunOptions *option
     int64_t position = 0;
     *cases = (Cases){0};
     if (profile->cases.count == 0 && (wanted.count || options->shard.is_set))
-        return FAIL(error, "--case and --shard need a profile with `cases`");
+        return FAIL(error, "--case needs a profile with `cases`, and --shard one with `cases` or `harness`");
     EACH (item, profile->cases) {
         PUSH(arena, known, item->name.text);
         bool is_wanted = wanted.count == 0 || strings_contain(wanted, item->name.text);
@@ -79,7 +80,8 @@ static int run_case(const void *self, size_t index)
     const Batch *batch = self;
     RunOptions options = *batch->options;
     options.folder = path_join(&arena, batch->folder.path, *AT(batch->subfolders, index));
-    options.rank = (Ordinal){0};
+    options.rank = options.shard = (Ordinal){0};
+    options.is_selection = false;
     options.shares_terminal = true;
     Setup setup;
     Record record;
@@ -113,7 +115,7 @@ static int run_and_gather(Arena *arena, const Batch *batch, Record *record)
     Tasks tasks = {0};
     EACH (chosen, batch->cases)
         PUSH(arena, tasks, (Task){.name = (*chosen)->name.text});
-    int interruption = pool_run(tasks, (Work){batch, run_case}, batch->options);
+    int interruption = pool_run(tasks, (Work){batch, run_case, "case"}, batch->options);
     for (size_t i = 0; i < tasks.count; i++)
         gather_case(arena, batch, &tasks.items[i], *AT(batch->subfolders, i), record);
     return interruption;
@@ -123,10 +125,8 @@ bool cases_measure(Arena *arena, const Profile *profile, Cases cases, const RunO
                    int *interruption, Error *error)
 {
     Batch batch = {profile, options, cases, name_subfolders(arena, profile, cases), .folder.lock = -1};
-    Record record = record_new(arena, profile->name);
+    Record record = record_for_run(arena, profile, options);
     record.has_cases = true;
-    record.rank = options->rank;
-    record.shard = options->shard;
     bool ok = check_cases(arena, &batch, &record.command, error) &&
               run_folder_open(arena, &batch.folder, profile, options->folder, error);
     EACH (subfolder, batch.subfolders)

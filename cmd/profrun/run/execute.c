@@ -21,7 +21,8 @@ bool execute_in(const Setup *setup, const RunOptions *options, const Workspace *
                      .input = setup->job.input,
                      .timeout = setup->job.profile->timeout,
                      .shows_clock = !options->shares_terminal && !options->is_quiet,
-                     .output_to_stderr = options->output_to_stderr,
+                     .output = options->output,
+.errors = options->errors,
                      .cleaner = workspace->cleaner.pid,
                      .say = options->say};
     Execution execution = {&setup->job, workspace->path, launch, {folder, folder ? store_part : drop_part}};
@@ -56,10 +57,20 @@ static RegionRecord record_of_region(const MeasuredRegion *measured)
     return region;
 }
 
-Record record_of_measurement(const Setup *setup, const Measurement *measurement)
+Record record_for_run(Arena *arena, const Profile *profile, const RunOptions *options)
+{
+    Record record = record_new(arena, profile->name);
+    record.rank = options->rank;
+    record.shard = options->shard;
+    record.is_selection = options->is_selection;
+    record.base_commit = options->commit;
+    return record;
+}
+
+Record record_of_measurement(const Setup *setup, const RunOptions *options, const Measurement *measurement)
 {
     const Job *job = &setup->job;
-    Record record = record_new(job->arena, job->profile->name);
+    Record record = record_for_run(job->arena, job->profile, options);
     record.command = job->command;
     record.ending = ending_of(measurement);
     record.seconds = (double)(int64_t)(measurement->outcome.seconds * 1000) / 1000;

@@ -12,5 +12,7 @@ bool execute_in(const Setup *setup, const RunOptions *options, const Workspace *
 /* In a workspace that is gone afterwards. */
 bool execute_unstored(const Setup *setup, const RunOptions *options, Measurement *measurement, Error *error);
 
+/* One with only what the options say of the run. */
+Record record_for_run(Arena *arena, const Profile *profile, const RunOptions *options);
 /* Its regions are in the measurement's order. They have no files yet. */
-Record record_of_measurement(const Setup *setup, const Measurement *measurement);
+Record record_of_measurement(const Setup *setup, const RunOptions *options, const Measurement *measurement);

@@ -12,15 +12,15 @@ static void add_findings(Arena *arena, const CompilerCheck *check, Record *recor
 {
     EACH (warning, check->warnings)
         PUSH(arena, record->warnings, copy(arena, *warning));
-    EACH (region, record->regions)
-        for (size_t i = 0; i < check->targets->regions.count; i++) {
-            const Target *target = &check->targets->regions.items[i];
-            if (!equal(target->region->name.text, region->name))
-                continue;
-            region->is_inlining_unknown = check->is_inlining_unknown[i];
-            region->inlined = target->inlined;
-            region->counts_copies = target->counts_copies;
-        }
+    EACH (region, record->regions) {
+        const Target *target = targets_find(check->targets, region->name);
+        if (!target)
+            continue;
+        region->is_inlining_unknown = check->is_inlining_unknown[target - check->targets->regions.items];
+        region->inlined = target->inlined;
+        region->counts_copies = target->counts_copies;
+        region->group = target->region->group;
+    }
 }
 
 static void warn_of_ending(const Job *job, const Outcome *outcome, Record *record)
@@ -54,7 +54,6 @@ static bool store_files(RunFolder *folder, const Measurement *measurement, Error
 /* The engine's log often says more. It is kept unless that would disturb an earlier run. */
 static void keep_log_of_failure(RunFolder *folder, const Measurement *measurement, Error *error)
 {
-    enum { TAIL = 1200 };
     Error ignored;
     Text log;
     const char *path = measurement->engine_files.count ? measurement->engine_files.items[0] : "";
@@ -66,7 +65,7 @@ static void keep_log_of_failure(RunFolder *folder, const Measurement *measuremen
         error_set(error, error->status, "%s\n  the engine's log is %s", error->message, kept);
     else
         error_set(error, error->status, "%s\n  the engine's log ends:\n%s", error->message,
-                  trimmed(folder->arena, log.data + log.length - MIN(log.length, TAIL)));
+                  last_lines(folder->arena, log.data));
 }
 
 static bool prepare_folder(const Setup *setup, RunFolder *folder, const char *workspace, Error *error)
@@ -91,8 +90,7 @@ static bool run_and_store(const Setup *setup, const RunOptions *options, RunFold
         keep_log_of_failure(folder, &measurement, error);
     ok = ok && store_files(folder, &measurement, error);
     if (ok) {
-        *record = record_of_measurement(setup, &measurement);
-        record->rank = options->rank;
+        *record = record_of_measurement(setup, options, &measurement);
         record->engine_files = run_folder_files_of(folder, NULL);
         EACH (region, record->regions)
             region->files = run_folder_files_of(folder, region->name);
@@ -117,6 +115,14 @@ static void say_how_it_ran(const RunOptions *options, const Record *record)
     options->say(format(&arena, "switches of instrumentation: %s", with_commas(&arena, instrumentation->switches)));
 }
 
+/* The base of --against may lack every region. */
+static bool store_nothing(const Setup *setup, const RunOptions *options, RunFolder *folder, Record *record,
+                          Error *error)
+{
+    *record = record_for_run(setup->job.arena, setup->job.profile, options);
+    return run_folder_commit(folder, record, error);
+}
+
 bool measure(const Setup *setup, const RunOptions *options, Record *record, const char **stored, Error *error)
 {
     Arena *arena = setup->job.arena;
@@ -125,7 +131,8 @@ bool measure(const Setup *setup, const RunOptions *options, Record *record, cons
     bool ok = workspace_create(arena, &workspace, error) &&
               run_folder_open(arena, &folder, setup->job.profile, options->folder, error) &&
               prepare_folder(setup, &folder, workspace.path, error) &&
-              run_and_store(setup, options, &folder, &workspace, record, error);
+              (setup->targets.regions.count ? run_and_store(setup, options, &folder, &workspace, record, error)
+ : store_nothing(setup, options, &folder, record, error));
     workspace_remove(&workspace);
     run_folder_close(&folder);
     if (ok && options->is_verbose)

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "launch/rank.h"
 #include "run/cases.h"
+#include "run/harness/gathering.h"
 #include "run/measure.h"
 #include "store/series.h"
 
@@ -25,10 +26,10 @@ bool pipeline_place_rank(Arena *arena, const Profile *profile, RunOptions *optio
     return true;
 }
 
-bool pipeline_run(Arena *arena, const Profile *profile, const RunOptions *options, FinishedRun *finished, Error *error)
+static bool run_regions(Arena *arena, const Profile *profile, const RunOptions *options, FinishedRun *finished,
+                        Error *error)
 {
     Cases cases;
-    *finished = (FinishedRun){0};
     if (!cases_choose(arena, profile, options, &cases, error))
         return false;
     if (profile->cases.count)
@@ -38,5 +39,20 @@ bool pipeline_run(Arena *arena, const Profile *profile, const RunOptions *option
     bool ok = setup_resolve(arena, profile, NULL, options, &setup, error) && setup_plan(&setup, error) &&
               measure(&setup, options, &record, &finished->folder, error);
     setup_close(&setup);
+    return ok;
+}
+
+bool pipeline_run(Arena *arena, const Profile *profile, const RunOptions *options, FinishedRun *finished, Error *error)
+{
+    Harness harness;
+    *finished = (FinishedRun){0};
+    bool ok = harness_open(arena, profile, options, &harness, error);
+    if (ok && !harness.suite)
+        ok = run_regions(arena, profile, options, finished, error);
+    else if (ok && !harness.is_idle)
+        ok = harness_measure(arena, &harness, options, &finished->folder, &finished->interruption, error);
+    else if (ok && !options->is_quiet)
+        options->say("this program has nothing to run, so nothing is measured");
+    harness_close(&harness);
     return ok;
 }

@@ -3,6 +3,8 @@
  *   setup.h    finds the program, resolves the profile's names in it, and has the engine plan the job
  *   measure.h  executes that in a workspace, and stores the regions and the record in a run folder
  *   cases.h    does both for each case, in a pool of processes
+ *   harness/   does the same for each test of a suite
+ *   against/   builds another commit, and runs this pipeline there
  *
  * The pipeline judges nothing. Whether the run went well is for gate/ to say, from what was stored. */
 #pragma once
@@ -13,7 +15,7 @@
 bool pipeline_place_rank(Arena *arena, const Profile *profile, RunOptions *options, Error *error);
 
 typedef struct {
-    const char *folder;
+    const char *folder; /* NULL if there was nothing to measure, and that is no fault */
     int interruption; /* the signal that kept cases from running; or 0 */
 } FinishedRun;
 

@@ -39,7 +39,7 @@ static void start_next(Pool *pool)
     if (task->pid > 0)
         pool->running++;
     else
-        pool->options->say(format(&arena, "cannot start case '%s': %s", task->name, strerror(errno)));
+        pool->options->say(format(&arena, "cannot start %s '%s': %s", pool->work.noun, task->name, strerror(errno)));
 }
 
 static void reap(Pool *pool)
@@ -53,13 +53,13 @@ static void reap(Pool *pool)
                 task->pid = 0;
                 pool->running--;
                 pool->done++;
-                if (!pool->status_line.rows && !pool->options->is_quiet)
-                    pool->options->say(format(&arena, "[%zu/%zu] case '%s' %s", pool->done, pool->tasks.count,
+                if (!pool->status_line.rows && !pool->options->is_quiet && pool->tasks.count > 1)
+                    pool->options->say(format(&arena, "[%zu/%zu] %s '%s' %s", pool->done, pool->tasks.count, pool->work.noun,
                                               task->name, task->status ? "failed" : "is done"));
             }
 }
 
-/* What comes from the terminal has reached the cases already. */
+/* What comes from the terminal has reached the tasks already. */
 static void take_signal(Pool *pool, const struct signalfd_siginfo *info)
 {
     int number = (int)info->ssi_signo;
@@ -80,8 +80,8 @@ static void show_progress(Pool *pool, long seconds)
 {
     SCRATCH(arena);
     status_line_show(&pool->status_line,
-                     format(&arena, "profrun: %zu of %zu cases done, %zu running, %ld:%02ld", pool->done,
-                            pool->tasks.count, pool->running, seconds / 60, seconds % 60));
+                     format(&arena, "profrun: %zu of %zu %ss done, %zu running, %ld:%02ld", pool->done,
+                            pool->tasks.count, pool->work.noun, pool->running, seconds / 60, seconds % 60));
 }
 
 static bool has_more_to_start(const Pool *pool)

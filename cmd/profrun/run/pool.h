@@ -1,4 +1,4 @@
-/* Runs cases in processes of their own, a few at a time, and shows how far they have come. Signals are passed on to
+/* Runs cases or tests in processes of their own, a few at a time, and shows how far they have come. Signals are passed on to
  * them. After one that asks profrun to end, no more are started. No process outlives the call. */
 #pragma once
 
@@ -19,6 +19,7 @@ typedef struct {
     const void *self;
     /* Runs in the task's process, and returns its status, or minus a signal to die of. */
     int (*run)(const void *self, size_t task);
+    const char *noun; /* what a task is, such as "case" */
 } Work;
 
 /* Returns the signal that interrupted it, or 0. */

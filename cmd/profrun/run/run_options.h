@@ -11,9 +11,13 @@ typedef struct {
     Strings cases;              /* none for all */
     Ordinal rank, shard;
     int64_t jobs, repeat; /* 0 means 1 */
+    bool is_selection;    /* only some of the profile's regions or cases are asked for */
     bool is_quiet, is_verbose;
     bool shares_terminal;  /* with other runs, so it shows no clock */
-    bool output_to_stderr; /* the program's, since profrun needs standard output for itself */
+    int output, errors;    /* where the program's streams go, as in a Spawn */
+    bool is_compared_here; /* with a run in the same environment, which then need not be pinned */
+    /* For the base of --against: its commit, and the user's own work tree, none of whose code it may run. */
+    const char *commit, *other_tree;
     void (*say)(const char *message);
     /* For the error of a case, which runs in a process of its own. Returns its status. */
     int (*complain)(const Error *error);

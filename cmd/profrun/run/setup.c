@@ -9,6 +9,7 @@
 #include "gate/limits.h"
 #include "launch/environment.h"
 #include "symbols/compiler_check.h"
+#include "symbols/each.h"
 
 static Strings command_of(Arena *arena, const RunOptions *options, const Profile *profile, const Case *chosen)
 {
@@ -67,15 +68,29 @@ static bool check_paths(const Profile *profile, LocatedText input, Error *error)
     return true;
 }
 
-bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *options, Setup *setup,
+/* Or both sides of a comparison would measure the same code, and every change would pass. */
+static bool check_tree(const Program *program, const char *other_tree, Error *error)
+{
+    EACH (object, program->objects)
+        if (other_tree && path_below((*object)->path, other_tree))
+            return FAIL(error,
+                        "it would run %s, from your work tree and not from its own\n  build and link with paths that "
+                        "are relative to the tree",
+                        (*object)->path);
+    return true;
+}
+
+bool setup_open(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *options, Setup *setup,
                    Error *error)
 {
     LocatedText input = chosen && chosen->input.text ? chosen->input : profile->input;
     Strings environment = environment_for(arena, profile, chosen);
     *setup = (Setup){
+.profile = *profile,
+.is_compared_here = options->is_compared_here,
         .program = {.cwd = profile->cwd.text, .environment = environment},
         .engine = engine_find(arena, profile->engine, error),
-        .job = {arena, profile, &setup->program, &setup->targets, command_of(arena, options, profile, chosen),
+        .job = {arena, &setup->profile, &setup->program, &setup->targets, command_of(arena, options, profile, chosen),
                 input.text},
     };
     if (setup->job.command.count == 0 && profile->empty_file)
@@ -83,8 +98,26 @@ bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, con
     if (setup->job.command.count == 0)
         return FAIL(error, "no program to run: name it after the options, or in the profile's `command`");
     return setup->engine && check_paths(profile, input, error) && find_program(arena, options, setup, error) &&
-           program_open(arena, &setup->program, error) &&
+           program_open(arena, &setup->program, error) && check_tree(&setup->program, options->other_tree, error);
+}
+
+bool setup_find_targets(Setup *setup, Error *error)
+{
+    Arena *arena = setup->job.arena;
+    Profile *profile = &setup->profile;
+    bool had_regions = profile->regions.count > 0;
+    if (!each_expand(arena, &setup->program, profile, error) ||
+        !profile_select_regions(arena, profile, profile->chosen, error))
+        return false;
+    /* No regions at all would mean the whole program. */
+    return (had_regions && profile->regions.count == 0) ||
            targets_resolve(arena, profile, &setup->program, setup->engine->sees_addresses, &setup->targets, error);
+}
+
+bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *options, Setup *setup,
+                   Error *error)
+{
+    return setup_open(arena, profile, chosen, options, setup, error) && setup_find_targets(setup, error);
 }
 
 static bool check_limits(Setup *setup, Limits limits, Error *error)
@@ -93,7 +126,7 @@ static bool check_limits(Setup *setup, Limits limits, Error *error)
     EACH (limit, limits)
         if (!limit_fits(arena, limit, &setup->plan.events, error))
             return false;
-    if (limits.count && setup->job.profile->reproducible == UNSET)
+    if (limits.count && setup->job.profile->reproducible == UNSET && !setup->is_compared_here)
         WARN(arena, setup->plan.warnings,
              "the profile has limits; add `reproducible: yes`, so that counts do not vary with the environment");
     return true;
@@ -106,7 +139,9 @@ bool setup_plan(Setup *setup, Error *error)
     if (executable && !executable->is_executable && !executable->interpreter)
         return FAIL_WITH(error, STATUS_CANNOT_RUN, "cannot run %s: it is a shared library; run a program that uses it",
                          setup->program.name);
-    if (profile->regions.count > 1 && !strstr(profile->output_name.text, "{region}"))
+    if (setup->targets.regions.count == 0)
+        return true;
+    if ((profile->regions.count > 1 || setup->job.tests) && !strstr(profile->output_name.text, "{region}"))
         return FAIL_AT(error, profile->output_name.place, "'name' needs {region}, since there are several regions");
     if (!engine_plan(setup->engine, &setup->job, &setup->plan, error) || !check_limits(setup, profile->limits, error))
         return false;

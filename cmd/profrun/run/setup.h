@@ -7,16 +7,22 @@
 #include "run/run_options.h"
 
 typedef struct {
+    Profile profile; /* the job's: with a region for each function of an `each`, and only those that are chosen */
     Program program;
     Targets targets;
     const Engine *engine;
     Job job;
     Plan plan;
+    bool is_compared_here; /* as in the options */
 } Setup;
 
 /* `chosen` may be NULL. */
 bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *options, Setup *setup,
                    Error *error);
+/* The two halves of that. Between them, the program is open, and `profile` may still change. */
+bool setup_open(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *options, Setup *setup,
+                Error *error);
+bool setup_find_targets(Setup *setup, Error *error);
 bool setup_plan(Setup *setup, Error *error);
 /* What a run would warn of before it starts, and of what the compiler did. */
 Strings setup_warnings(const Setup *setup);

@@ -18,6 +18,11 @@ typedef struct {
     uint64_t uses;
 } Taken;
 
+typedef struct {
+    Name region; /* NULL for the engine's files */
+    Strings names;
+} FilesOfRegion;
+
 static bool write_journal(const RunFolder *folder, const char *name, Error *error)
 {
     SCRATCH(arena);
@@ -48,7 +53,8 @@ bool run_folder_open(Arena *arena, RunFolder *folder, const Profile *profile, co
                           .command = "",
                           .lock = -1,
                           .is_new = !path || !path_taken(path),
-                          .taken = TABLE(Name, Taken)};
+                          .taken = TABLE(Name, Taken),
+.by_region = TABLE(Name, FilesOfRegion)};
     if (!path)
         folder->path = series_new_folder(arena, folder->series = series_path(arena, profile), error);
     if (!folder->path || !make_folders(folder->path, error))
@@ -104,8 +110,9 @@ bool run_folder_announce(const RunFolder *folder, const char *workspace, Error *
            FAIL(error, "cannot write in %s: %s", folder->path, strerror(errno));
 }
 
-/* Two names may be the same once they are made safe, and a label may come again. */
-static const char *claim(RunFolder *folder, const char *region, const char *wanted)
+/* Two names may be the same once they are made safe, and a label may come again. A region's own file is listed
+ * first. */
+static const char *claim(RunFolder *folder, const char *region, const char *wanted, bool is_own)
 {
     SCRATCH(arena);
     Name name = intern(wanted);
@@ -114,7 +121,13 @@ static const char *claim(RunFolder *folder, const char *region, const char *want
         name = intern(format(&arena, "%s.%llu", wanted, (unsigned long long)++first->uses + 1));
     }
     table_add(folder->arena, &folder->taken, &name);
-    PUSH(folder->arena, folder->files, (StoredFile){region, name});
+    PUSH(folder->arena, folder->files, name);
+    FilesOfRegion *files = table_put(folder->arena, &folder->by_region, &(Name){region ? intern(region) : NULL});
+    PUSH(folder->arena, files->names, name);
+    if (is_own) {
+        memmove(files->names.items + 1, files->names.items, (files->names.count - 1) * sizeof name);
+        files->names.items[0] = name;
+    }
     return name;
 }
 
@@ -149,12 +162,7 @@ const char *run_folder_add_costs(RunFolder *folder, const char *region, const ch
                                  Count calls, bool at_once, Error *error)
 {
     SCRATCH(arena);
-    const char *name = claim(folder, region, file_name(&arena, folder, region, label));
-    if (!label) { /* a region's own file is listed first */
-        StoredFile own_file = folder->files.items[folder->files.count - 1];
-        memmove(folder->files.items + 1, folder->files.items, (folder->files.count - 1) * sizeof own_file);
-        folder->files.items[0] = own_file;
-    }
+    const char *name = claim(folder, region, file_name(&arena, folder, region, label), !label);
     NewFile file;
     if (!new_file_open(&arena, &file, path_join(&arena, folder->stage, name), error))
         return NULL;
@@ -180,18 +188,34 @@ static bool copy_tree(const char *from, const char *to, Error *error)
 
 const char *run_folder_add_copy(RunFolder *folder, const char *source, const char *name, Error *error)
 {
-    name = claim(folder, NULL, name);
+    name = claim(folder, NULL, name, false);
     return copy_tree(source, path_join(folder->arena, folder->stage, name), error)
                ? path_join(folder->arena, folder->path, name)
                : NULL;
 }
 
+bool run_folder_take(RunFolder *folder, const char *region, const char *source, bool is_own, Error *error)
+{
+    SCRATCH(arena);
+    const char *name = claim(folder, region, is_own ? file_name(&arena, folder, region, NULL) : path_base(source), is_own);
+    return rename(source, path_join(&arena, folder->stage, name)) == 0 ||
+           FAIL(error, "cannot write in %s: %s", folder->path, strerror(errno));
+}
+
+bool run_folder_append(RunFolder *folder, const char *source, const char *name, Error *error)
+{
+    SCRATCH(arena);
+    if (!table_get(&folder->taken, &(Name){intern(name)}))
+        claim(folder, NULL, name, false);
+    return append_file(source, path_join(&arena, folder->stage, name), error);
+}
+
 Strings run_folder_files_of(const RunFolder *folder, const char *region)
 {
+    const FilesOfRegion *files = table_get(&folder->by_region, &(Name){region ? intern(region) : NULL});
     Strings names = {0};
-    EACH (file, folder->files)
-        if (region && file->region ? equal(file->region, region) : region == file->region)
-            PUSH(folder->arena, names, file->name);
+    for (size_t i = 0; files && i < files->names.count; i++)
+        PUSH(folder->arena, names, files->names.items[i]);
     return names;
 }
 
@@ -199,14 +223,11 @@ Strings run_folder_files_of(const RunFolder *folder, const char *region)
 static Strings add_views(RunFolder *folder)
 {
     Arena *arena = folder->arena;
-    Strings names = {0}, links = {0};
-    EACH (file, folder->files)
-        PUSH(arena, names, file->name);
-    Strings needy = names_needing_views(arena, names);
+    Strings links = {0}, needy = names_needing_views(arena, folder->files);
     EACH (name, needy) {
         const char *link = view_path(arena, *name);
         if (symlink(*name, path_join(arena, folder->stage, link)) == 0)
-            PUSH(arena, links, claim(folder, NULL, link));
+            PUSH(arena, links, claim(folder, NULL, link, false));
     }
     return links;
 }
@@ -230,12 +251,12 @@ bool run_folder_commit(RunFolder *folder, const Record *record, Error *error)
     if (record && !stage_record(folder, *record, staged, error))
         return false;
     EACH (file, folder->files)
-        if (path_taken(path_join(arena, folder->stage, file->name)) && !check_free(folder, file->name, error))
+        if (path_taken(path_join(arena, folder->stage, *file)) && !check_free(folder, *file, error))
             return false;
     if (!remove_earlier_run(folder, error))
         return false;
     EACH (file, folder->files)
-        if (!publish(folder, file->name, error))
+        if (!publish(folder, *file, error))
             return false;
     if (!record)
         return true;

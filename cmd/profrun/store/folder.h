@@ -7,10 +7,6 @@
 #include "store/record.h"
 
 typedef struct {
-    const char *region, *name;
-} StoredFile;
-
-typedef struct {
     Arena *arena;
     const Profile *profile;
     const char *path, *stage;
@@ -19,7 +15,8 @@ typedef struct {
     int lock;
     bool is_new, has_published;
     Table owned, taken; /* names */
-    VECTOR(StoredFile) files;
+    Strings files;
+    Table by_region;
 } RunFolder;
 
 /* With no `path`, it makes a new folder in the profile's series. */
@@ -34,6 +31,10 @@ const char *run_folder_add_costs(RunFolder *folder, const char *region, const ch
                                  Count calls, bool at_once, Error *error);
 /* Takes a file, or a folder of files, under `name`. */
 const char *run_folder_add_copy(RunFolder *folder, const char *source, const char *name, Error *error);
+/* Moves a file of a region from elsewhere in the stage. `is_own` says that it is the region's own. */
+bool run_folder_take(RunFolder *folder, const char *region, const char *source, bool is_own, Error *error);
+/* Adds a file to the end of the log called `name`. */
+bool run_folder_append(RunFolder *folder, const char *source, const char *name, Error *error);
 /* Clears the earlier run away, and takes a name for profrun, such as that of a case's folder. */
 bool run_folder_claim(RunFolder *folder, const char *name, Error *error);
 /* The region's files, its own first. */

@@ -53,6 +53,7 @@ json_t *region_to_json(const RegionRecord *region)
     json_put(object, "totals", counts_json(&region->events, region->totals));
     json_put(object, "estimated", json_integer(region->estimated));
     json_put(object, "files", json_texts(region->files));
+    json_put(object, "group", json_text_if_any(region->group));
     json_put(object, "empty", json_text_if_any(region->why_empty));
     json_put(object, "optional", json_true_if(region->optional));
     json_put(object, "upper_bound", json_true_if(region->is_upper_bound));
@@ -71,6 +72,7 @@ static RegionRecord region_from_json(Fields *fields, const char *name, const jso
 {
     RegionRecord region = {
         .name = copy(fields->arena, name),
+        .group = field_text(fields, object, "group"),
         .calls = field_count(fields, object, "calls", UNKNOWN_CALLS),
         .estimated = field_count(fields, object, "estimated", 0),
         .files = field_texts(fields, object, "files"),
@@ -225,11 +227,15 @@ json_t *record_to_json(const Record *record)
     json_put(object, "stopped", json_text_if_any(ending->stopped));
     json_put(object, "lost_counts", json_true_if(ending->lost_counts));
     json_put(object, "links", record->links.count ? json_texts(record->links) : NULL);
-    json_put(object, "engine_files", is_one_execution ? json_texts(record->engine_files) : NULL);
+    json_put(object, "engine_files", is_one_execution || record->engine_files.count ? json_texts(record->engine_files) : NULL);
     json_put(object, "fingerprint", fingerprint_to_json(&record->fingerprint));
     json_put(object, "aliases", aliases_to_json(record->aliases));
     json_put(object, "own_code", own_code_to_json(&record->own_code));
     json_put(object, "cases", cases_to_json(record));
+    json_put(object, "harness", json_text_if_any(record->harness));
+    json_put(object, "failed_tests", record->failed_tests.count ? json_texts(record->failed_tests) : NULL);
+    json_put(object, "selection", json_true_if(record->is_selection));
+    json_put(object, "base_commit", json_text_if_any(record->base_commit));
     json_put(object, "rank", ordinal_to_json(record->rank));
     json_put(object, "shard", ordinal_to_json(record->shard));
     json_put(object, "missing", missing_to_json(record->missing));
@@ -256,6 +262,10 @@ static Record heading_from_json(Fields *fields, const json_t *stored)
         .fingerprint = fingerprint_from_json(fields, stored),
         .aliases = aliases_from_json(fields, stored),
         .own_code = own_code_from_json(fields, field_object(fields, stored, "own_code")),
+        .harness = field_text(fields, stored, "harness"),
+        .failed_tests = field_texts(fields, stored, "failed_tests"),
+        .is_selection = field_flag(fields, stored, "selection"),
+        .base_commit = field_text(fields, stored, "base_commit"),
         .rank = ordinal_from_json(fields, stored, "rank"),
         .shard = ordinal_from_json(fields, stored, "shard"),
         .missing = missing_from_json(fields, field_array(fields, stored, "missing")),

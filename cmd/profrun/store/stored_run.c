@@ -11,7 +11,7 @@ static bool open_bare(Arena *arena, StoredRun *run, Error *error)
     Header header = {.calls = UNKNOWN_CALLS};
     if (is_file(run->path) && !read_header(run->path, &header, error))
         return false;
-    RegionRecord region = {as_utf8(arena, header.region ? header.region : path_base(run->path)), header.calls,
+    RegionRecord region = {as_utf8(arena, header.region ? header.region : path_base(run->path)), .calls = header.calls,
                            .path = run->path};
     PUSH(arena, region.files, run->path);
     PUSH(arena, run->record.regions, region);

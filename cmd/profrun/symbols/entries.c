@@ -106,7 +106,7 @@ static Match find_symbols(Arena *arena, const Object *object, const Pattern *pat
     return best;
 }
 
-static Match find_in_each(Arena *arena, Objects objects, const Pattern *pattern, Finds *finds)
+static Match find_in_each(Arena *arena, Objects objects, Pattern *pattern, Finds *finds)
 {
     Match best = MATCH_NONE;
     EACH (object, objects) {
@@ -251,17 +251,28 @@ Entries entries_run_by_loader(Arena *arena, const Object *object)
     return entries;
 }
 
-Entries entries_matching(Arena *arena, Objects objects, const char *name)
+static Entries entries_found_by(Arena *arena, Objects objects, const char *name,
+                                Match (*find)(Arena *arena, Objects objects, Pattern *pattern, Finds *finds))
 {
     Entries entries = {0};
     Builder builder = builder_for(arena, &entries);
     Pattern pattern = pattern_compile(arena, name);
     Finds finds = {0};
-    find_in_all(arena, objects, &pattern, &finds);
+    find(arena, objects, &pattern, &finds);
     EACH (found, finds)
         add_found(&builder, found, found->symbol->is_ifunc ? found->symbol->name : NULL);
     add_aliases(&builder);
     return entries;
+}
+
+Entries entries_matching(Arena *arena, Objects objects, const char *name)
+{
+    return entries_found_by(arena, objects, name, find_in_all);
+}
+
+Entries entries_of_symbols(Arena *arena, Objects objects, const char *name)
+{
+    return entries_found_by(arena, objects, name, find_in_each);
 }
 
 bool entries_have_symbol(Entries entries, const char *symbol)

@@ -45,6 +45,8 @@ void entries_of_object(Arena *arena, const Object *object, Entries *entries);
 Entries entries_run_by_loader(Arena *arena, const Object *object);
 /* Every match in these objects, whole or by its tail, for `list`. */
 Entries entries_matching(Arena *arena, Objects objects, const char *name);
+/* The same from symbols alone, which is quick even if nothing matches. */
+Entries entries_of_symbols(Arena *arena, Objects objects, const char *name);
 /* A symbol that the entries share with a function that is not among them, or NULL. */
 const char *entries_namesake(Objects objects, Entries entries);
 bool entries_have_symbol(Entries entries, const char *symbol);

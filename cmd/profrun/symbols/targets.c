@@ -106,7 +106,7 @@ static bool resolve_all(const Resolver *resolver, KeyNames key)
     Arena *arena = resolver->arena;
     InlinedFunctions *inlined = NEW(arena, InlinedFunctions, key.names.count);
     for (size_t i = 0; i < key.names.count; i++)
-        if (!resolve_name(resolver, &key, key.names.items[i], &inlined[i]))
+        if (!resolve_name(resolver, &key, key.names.items[i], &inlined[i]) && !resolver->profile->is_lenient)
             return false;
     Objects searched = key.only ? (Objects){(Object **)&key.only, 1, 0} : resolver->program->objects;
     for (size_t i = 0; i < key.names.count; i++) {
@@ -152,7 +152,7 @@ static bool resolve_lines(const Resolver *resolver, Target *target)
                            "region '%s' has `lines`, which nothing calls, and %s needs real calls; use markers",
                            target->region->name.text, obstacle);
         if (!line_spans_resolve(resolver->arena, resolver->program, target->object, lines, &target->member_spans,
-                                resolver->error))
+                                resolver->error) && !resolver->profile->is_lenient)
             return false;
     }
     return true;
@@ -179,6 +179,8 @@ static bool resolve_target(const Resolver *resolver, Target *target)
 {
     Arena *arena = resolver->arena;
     const Region *region = target->region;
+    if (region->hooks)
+        target->hooks = hooks_resolve(arena, resolver->program, region->hooks, &resolver->doubts->warnings);
     target->whole_object = target->kind == REGION_FUNCTIONS && !region->functions.count && !region->lines.count;
     if (target->whole_object)
         entries_of_object(arena, target->object, &target->functions);
@@ -283,10 +285,18 @@ static void note_unreadable(Arena *arena, const CopyFinder *finder, Targets *tar
     }
 }
 
+static bool has_what_it_needs(const Target *target)
+{
+    if (target->kind == REGION_WINDOW)
+        return target->from.count && target->to.count;
+    bool has_members = target->whole_object || target->functions.count || target->member_spans.hosts.count;
+    return target->kind != REGION_FUNCTIONS || (has_members && (target->within.count || !target->region->within.count));
+}
+
 bool targets_resolve(Arena *arena, const Profile *profile, Program *program, bool sees_addresses, Targets *targets,
                      Error *error)
 {
-    *targets = (Targets){.implicit = profile->regions.count == 0};
+    *targets = (Targets){.implicit = profile->regions.count == 0, .names = TABLE(Name, Name)};
     if (targets->implicit) {
         Region *whole = NEW(arena, Region, 1);
         whole->name.text = profile->name;
@@ -294,21 +304,31 @@ bool targets_resolve(Arena *arena, const Profile *profile, Program *program, boo
     }
     EACH (region, profile->regions) {
         Target target = {.region = region, .kind = region_kind(region)};
-        if (region->object.text && !(target.object = program_add_object(arena, program, region->object.text, error)))
+        if (!region->object.text || (target.object = program_add_object(arena, program, region->object.text, error)))
+            PUSH(arena, targets->regions, target);
+        else if (!profile->is_lenient)
             return FAIL_AT(error, region->object.place, "%s", error->message);
-        PUSH(arena, targets->regions, target);
     }
     CopyFinder finder = {arena, program, .names = names_in_profile(arena, profile)};
     Resolver resolver = {arena, profile, program, sees_addresses, &finder, &targets->doubts, error};
     EACH (target, targets->regions)
         if (!resolve_target(&resolver, target) || !resolve_limits(&resolver, profile, target->region->limits, targets))
             return false;
+    KEEP_THOSE(targets->regions, target, has_what_it_needs(target));
+    EACH (target, targets->regions)
+        table_add(arena, &targets->names, &(Name){intern(target->region->name.text)});
     KeyNames start = {
         {.subject = "instr-atstart"}, NULL, profile->start_functions, "`instr-atstart`", .entries = &targets->start};
     if (!resolve_limits(&resolver, profile, profile->limits, targets) || !resolve_all(&resolver, start))
         return false;
     note_unreadable(arena, &finder, targets);
     return true;
+}
+
+const Target *targets_find(const Targets *targets, const char *name)
+{
+    uint32_t row = table_find(&targets->names, &(Name){intern(name)});
+    return row == NO_ROW ? NULL : AT(targets->regions, row);
 }
 
 bool target_counts_calls(const Target *target, const Profile *profile)
@@ -326,6 +346,7 @@ Entries target_group(const Target *target, size_t index)
                                            target->from,
                                            target->to,
                                            target->member_spans.hosts,
-                                           target->excluded_spans.hosts};
+                                           target->excluded_spans.hosts,
+ target->hooks.entries};
     return groups[index];
 }

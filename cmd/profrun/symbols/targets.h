@@ -1,8 +1,9 @@
 /* A profile's regions, with their names resolved in one program. Every name of a region has matched something, or
- * resolving has failed. */
+ * resolving has failed. Under a lenient profile, a name may match nothing, and a region that needs it is left out. */
 #pragma once
 
 #include "symbols/doubts.h"
+#include "symbols/hooks.h"
 #include "symbols/spans.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     Strings copied;                     /* the functions that those are copies of */
     Strings inlined;                    /* "f into g", sorted, for all of its names */
     Entries run_by_loader;              /* of a whole library: these run whether or not the program calls it */
+    Hooks hooks;                        /* of a suite */
 } Target;
 
 /* A function whose calls have a limit. */
@@ -32,11 +34,14 @@ typedef struct {
     Doubts doubts;
     VECTOR(const Object *) unreadable; /* those whose debug information could not be searched for copies */
     bool implicit;                     /* the profile has no regions, so `regions` is the whole program */
+    Table names;                        /* row N is that of region N */
 } Targets;
 
 /* `sees_addresses` says whether the engine can tell an inlined copy from the function that holds it. */
 bool targets_resolve(Arena *arena, const Profile *profile, Program *program, bool sees_addresses, Targets *targets,
                      Error *error);
+/* NULL if no region of the profile has that name, as for a test or a marker that it does not list. */
+const Target *targets_find(const Targets *targets, const char *name);
 /* Whether only some of the region's calls, or each of them apart, are wanted. */
 bool target_counts_calls(const Target *target, const Profile *profile);
 
@@ -46,5 +51,5 @@ static inline bool target_excludes(const Target *target)
 }
 
 /* Every list of functions that has a role in the region. The first is its `functions`. */
-enum { TARGET_GROUPS = 7 };
+enum { TARGET_GROUPS = 8 };
 Entries target_group(const Target *target, size_t index);

@@ -1,5 +1,7 @@
 #include "cli/verbs/init.h"
 
+#include <unistd.h>
+
 #include "cli/console.h"
 #include "cli/job_options.h"
 #include "cli/profile_options.h"
@@ -25,7 +27,7 @@ static int run(Arena *arena, const Arguments *arguments)
         !profile_from_arguments(arena, arguments, &profile, &error) ||
         !run_options_from(arena, arguments, &profile, &asked, &error))
         return complain(&error);
-    asked.output_to_stderr = true;
+    asked.output = STDERR_FILENO;
 
     Setup setup;
     Measurement measurement = {0};
@@ -34,7 +36,7 @@ static int run(Arena *arena, const Arguments *arguments)
         execute_unstored(&setup, &asked, &measurement, &error)) {
         starter_profile_print(arena, stdout, &setup.program, arguments->operands,
                               &AT(measurement.regions, 0)->tally.costs);
-        Record record = record_of_measurement(&setup, &measurement);
+        Record record = record_of_measurement(&setup, &asked, &measurement);
         status = verdict_of(&record).run_status;
         if (status != 0)
             warn("the program did not end well, so the survey may be partial");

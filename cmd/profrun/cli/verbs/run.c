@@ -60,8 +60,11 @@ static int run(Arena *arena, const Arguments *arguments)
         !gate_from_arguments(arena, arguments, &profile, &gate, &error))
         return complain(&error);
     profile.pins = gate.pins;
-    if (!pipeline_run(arena, &profile, &asked, &finished, &error) ||
-        !stored_run_open(arena, finished.folder, &stored, &error))
+    if (!pipeline_run(arena, &profile, &asked, &finished, &error))
+        return complain(&error);
+    if (!finished.folder)
+        return 0;
+    if (!stored_run_open(arena, finished.folder, &stored, &error))
         return complain(&error);
     int status = finished.interruption ? -finished.interruption : verdict_of(&stored.record).run_status;
     page = page_for(stderr, page.format); /* the terminal may have changed its size meanwhile */

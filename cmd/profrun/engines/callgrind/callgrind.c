@@ -191,4 +191,4 @@ static const char *needs(Arena *arena, const Program *program)
     return valgrind_find(arena, &profile, &valgrind, &error) ? NULL : "valgrind 3.19 or later; no compiler flags";
 }
 
-const Engine callgrind_engine = {"callgrind", needs, callgrind_plan, run, .sees_addresses = true};
+const Engine callgrind_engine = {"callgrind", needs, callgrind_plan, run, .sees_addresses = true, .sees_tests = true};

@@ -71,7 +71,7 @@ Strings callgrind_command(const Job *job, const CallgrindPlan *plan, const char 
     add_all(arena, &command, workspace ? plan->needs_addresses : profile->detail & DETAIL_INSTRUCTIONS,
             "--dump-instr=yes");
     add_all(arena, &command, profile->detail & DETAIL_JUMPS, "--collect-jumps=yes");
-    add_all(arena, &command, reproducible || plan->spans_threads, "--fair-sched=yes");
+    add_all(arena, &command, reproducible || plan->spans_threads || job->tests, "--fair-sched=yes");
     add_function_options(arena, &command, function_options(job, plan), plan->splitter.chain_depth);
     EACH (option, profile->valgrind_args)
         PUSH(arena, command, option->text);

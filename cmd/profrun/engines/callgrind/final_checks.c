@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 
 #include "engines/callgrind/collecting/accounts.h"
+#include "engines/callgrind/collecting/tests.h"
 #include "engines/callgrind/namesakes.h"
 #include "engines/callgrind/repetition.h"
 #include "launch/signals.h"
@@ -41,15 +42,16 @@ static void warn_of_lost_counts(Session *session)
 static void warn_of_started_programs(const Session *session, const MeasuredRegion *region)
 {
     const CallgrindPlan *plan = session->plan;
-    bool is_whole = !plan->uses_markers && !session->collector.markers_appeared && session->job->targets->implicit;
-    EACH (target, session->job->targets->regions)
-        is_whole |= target->kind == REGION_PROGRAM && !plan->uses_markers && !session->job->targets->implicit &&
-                    equal(target->region->name.text, region->name);
+    const Targets *targets = session->job->targets;
+    const Target *target = targets_find(targets, region->name);
+    bool is_whole = !plan->uses_markers && (targets->implicit ? !session->collector.markers_appeared
+                                                              : target && target->kind == REGION_PROGRAM);
     if (!region->tally.starts_program || session->job->profile->children == NO || (is_whole && plan->follows_exec))
         return;
     WARN(session->job->arena, session->measurement->warnings,
          "region '%s' starts another program, whose work is not in it; %s", region->name,
          is_whole ? "set `children: yes` to count that, or `children: no` to leave it out"
+         : session->job->tests ? "set `children: no` if that is meant"
          : plan->follows_exec
              ? "measure that in a region of its own"
              : "measure that in a region of its own, with `object`, or set `children: no` to leave it out");
@@ -109,7 +111,7 @@ bool final_checks(Session *session, Error *error)
     warn_of_lost_counts(session);
     warn_of_settings(session);
     check_loaded_objects(session);
-    if (!accounts_finish(&session->collector, error))
+    if (!(session->job->tests ? tests_finish : accounts_finish)(&session->collector, error))
         return false;
     EACH (region, measurement->regions) {
         warn_of_started_programs(session, region);

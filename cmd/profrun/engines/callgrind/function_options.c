@@ -108,6 +108,18 @@ static void add_entries(Arena *arena, FunctionOptions *options, Entries entries,
             PUSH(arena, *options, (FunctionOption){*symbol, kind});
 }
 
+static void add_hooks(Arena *arena, FunctionOptions *options, const Hooks *hooks)
+{
+    EACH (entry, hooks->entries)
+        EACH (symbol, entry->symbols) {
+            const Hook *hook = hooks_find(hooks, *symbol);
+            if (hook->at_entry)
+                PUSH(arena, *options, (FunctionOption){*symbol, FUNCTION_BEFORE});
+            if (hook->at_exit)
+                PUSH(arena, *options, (FunctionOption){*symbol, FUNCTION_AFTER});
+        }
+}
+
 /* A child would repeat its parent's counts, and exec would drop them. */
 static void add_process_dumps(const Job *job, FunctionOptions *options)
 {
@@ -146,6 +158,7 @@ FunctionOptions function_options(const Job *job, const CallgrindPlan *plan)
             add_entries(arena, &options, target->functions, FUNCTION_AFTER);
         add_entries(arena, &options, target->from, FUNCTION_BEFORE);
         add_entries(arena, &options, target->to, FUNCTION_BEFORE);
+        add_hooks(arena, &options, &target->hooks);
     }
     EACH_ROW (const Name, symbol, plan->splitter.chained)
         PUSH(arena, options, (FunctionOption){*symbol, FUNCTION_CHAIN});

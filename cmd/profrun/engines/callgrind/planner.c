@@ -56,7 +56,7 @@ static RegionPlan plan_region(const Job *job, CallgrindPlan *plan, const Target 
     Arena *arena = job->arena;
     RegionPlan region_plan = {.target = target, .counts_calls = target_counts_calls(target, job->profile)};
     bool all_threads = target->kind == REGION_FUNCTIONS && target->region->all_threads == YES;
-    region_plan.spans_threads = all_threads || target->kind == REGION_WINDOW;
+    region_plan.spans_threads = all_threads || target->kind == REGION_WINDOW || (job->tests && job->tests->threads == TEST_THREADS_ALL);
     region_plan.dumps_before =
         all_threads || (region_plan.counts_calls && (target->functions.count > 1 || target->within.count));
     region_plan.selector.everything = target->kind != REGION_FUNCTIONS || all_threads;
@@ -179,7 +179,8 @@ static void add_triggers(Arena *arena, CallgrindPlan *plan, const RegionPlan *re
                               target->from,
                               target->to,
                               target->within.count ? (Entries){0} : target->member_spans.hosts,
-                              target->excluded_spans.hosts};
+                              target->excluded_spans.hosts,
+ target->hooks.entries};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
         append_entries(arena, &plan->triggers, groups[i]);
 }
@@ -329,13 +330,13 @@ static void plan_regions(const Job *job, CallgrindPlan *plan)
         plan->takes_whole_dumps |= region_plan.selector.everything && !plan->uses_markers;
     }
     /* With a dump for each thread, calls on different threads cannot run into one another. */
-    plan->separates_threads = !plan->spans_threads && (counts_calls || plan->uses_markers || plan->may_meet_markers ||
+    plan->separates_threads = !plan->spans_threads && (counts_calls || job->tests || plan->uses_markers || plan->may_meet_markers ||
                                                        (profile->separate & SEPARATE_THREADS));
     Splitter *splitter = &plan->splitter;
     splitter->depth = profile->stacks >= 0 ? profile->stacks : needs_contexts ? DEFAULT_DEPTH : 0;
     splitter->kept_depth = MAX(profile->stacks, 0);
     splitter->chain_depth = MAX(profile->entry_depth, splitter->depth);
-    splitter->rename = demangled_name;
+    splitter->rename = job->tests ? name_in_test : demangled_name;
     splitter->drops_addresses = !(profile->detail & DETAIL_INSTRUCTIONS);
     plan->needs_addresses =
         !splitter->drops_addresses || splitter->parts.sets.count || may_have_inlined_code(job, plan);
@@ -350,6 +351,11 @@ static bool avoid_crashing_symbol(const Job *job, CallgrindPlan *plan, Error *er
         return true;
     EACH (region_plan, plan->regions) {
         const Target *target = region_plan->target;
+        if (target->kind == REGION_TESTS)
+            return FAIL(error,
+                        "callgrind must watch for the suite's functions, and then crashes on the name '%s', which is "
+                        "not ASCII\n  give that function an ASCII symbol, as with __asm__(\"name\")",
+                        demangle(job->arena, symbol));
         if (target->kind != REGION_MARKER && (region_plan->counts_calls || region_plan->spans_threads))
             return FAIL_AT(
                 error, target->region->name.place,

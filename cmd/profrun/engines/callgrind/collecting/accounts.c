@@ -12,7 +12,7 @@ static bool has_cost(const Tally *tally)
 static void trim(const RegionAccount *region, Tally *tally)
 {
     costs_clamp_calls(&tally->costs);
-    if (region->plan->spans_threads || region->marker >= 0)
+    if (region->plan->spans_threads || region->marker >= 0 || region->keys->hooks)
         costs_drop_idle_callers(&tally->costs);
     costs_skip_stubs(&tally->costs);
 }
@@ -162,7 +162,7 @@ bool accounts_close_windows(Collector *collector, pid_t pid, Error *error)
         for (size_t i = 0; thread->pid == pid && i < collector->regions.count; i++) {
             RegionAccount *region = &collector->regions.items[i];
             ThreadAccount *account = &thread->accounts[i];
-            if (account->is_window_open && !account->is_inherited)
+            if (account->is_window_open && !account->is_inherited && region->keys->to.count)
                 WARN(collector->job->arena, collector->measurement->warnings,
                      "region '%s': the window was still open when the program ended, since '%s' was not reached; the "
                      "end closed it",
@@ -257,7 +257,7 @@ static const char *why_empty(const Collector *collector, const RegionAccount *re
                       job->profile->start_functions.items[0].text);
     if (job->profile->collect_atstart == NO && !collector->plan->uses_markers)
         return "`collect-atstart` is no, and no CALLGRIND_TOGGLE_COLLECT switched collection on in it";
-    if (target->kind == REGION_PROGRAM || target->kind == REGION_MARKER)
+    if (target->kind != REGION_FUNCTIONS && target->kind != REGION_WINDOW)
         return "no counts of it were left";
     bool is_partial = job->profile->start == START_NO || job->profile->start == START_AT_FUNCTION;
     /* A toggle does not see a function that the kernel enters. */
@@ -268,15 +268,15 @@ static const char *why_empty(const Collector *collector, const RegionAccount *re
 
 static bool add_region(Collector *collector, RegionAccount *region, MeasuredRegion measured, Error *error)
 {
-    Count marker_calls = measured.tally.calls;
+    Count known_calls = measured.tally.calls;
     if (!tally_move(&region->kept, &region->pending, error))
         return false;
     trim(region, &region->kept);
     measured.tally = region->kept;
     region->kept = (Tally){0};
     measured.spread = spread_of(region);
-    if (region->marker >= 0 && !region->plan->counts_calls)
-        measured.tally.calls = marker_calls;
+    if ((region->marker >= 0 && !region->plan->counts_calls) || region->keys->hooks)
+        measured.tally.calls = known_calls;
     else if (region->plan->target->kind == REGION_PROGRAM)
         measured.tally.calls = has_cost(&measured.tally);
     else if (region->keys->lines.count)
@@ -293,11 +293,35 @@ static bool add_region(Collector *collector, RegionAccount *region, MeasuredRegi
     return true;
 }
 
-bool accounts_finish(Collector *collector, Error *error)
+bool accounts_hand_over(Collector *collector, MeasuredRegion test, Error *error)
+{
+    RegionAccount *region = AT(collector->regions, 0);
+    EACH (thread, collector->threads) {
+        ThreadAccount *account = &thread->accounts[0];
+        account->is_window_open = false;
+        if (!tally_move(&region->pending, &account->call, error) ||
+            !tally_move(&region->pending, &account->pending, error) || !tally_move(&region->kept, &account->kept, error))
+            return false;
+    }
+    if (test.why_empty) {
+        tally_release(&region->pending);
+        tally_release(&region->kept);
+    }
+    return add_region(collector, region, test, error);
+}
+
+bool accounts_end_all(Collector *collector, Error *error)
 {
     while (collector->threads.count)
         if (!accounts_end_process(collector, collector->threads.items[0].pid, error))
             return false;
+    return true;
+}
+
+bool accounts_finish(Collector *collector, Error *error)
+{
+    if (!accounts_end_all(collector, error))
+        return false;
     if (!collector->plan->uses_markers && !collector->markers_appeared) {
         EACH (region, collector->regions)
             if (region->marker < 0 &&

@@ -15,5 +15,8 @@ void accounts_zero(Collector *collector, pid_t pid, int64_t number);
 /* Closes what is open in a process, at exec or at its end. */
 bool accounts_close_windows(Collector *collector, pid_t pid, Error *error);
 bool accounts_end_process(Collector *collector, pid_t pid, Error *error);
+bool accounts_end_all(Collector *collector, Error *error);
+/* Adds all that the first region has so far to the measurement, as a test, and closes it in every process. */
+bool accounts_hand_over(Collector *collector, MeasuredRegion test, Error *error);
 /* Fills in the measurement's regions. */
 bool accounts_finish(Collector *collector, Error *error);

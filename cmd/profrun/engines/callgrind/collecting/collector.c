@@ -1,6 +1,7 @@
 #include "engines/callgrind/collecting/collector.h"
 
 #include "engines/callgrind/collecting/accounts.h"
+#include "engines/callgrind/collecting/tests.h"
 #include "engines/callgrind/collecting/threads.h"
 #include "engines/callgrind/function_options.h"
 #include "engines/callgrind/splitting/split.h"
@@ -55,6 +56,8 @@ static bool has_its_count(const RegionAccount *region)
 
 static bool have_their_counts(const Collector *collector)
 {
+    if (collector->job->tests)
+        return tests_are_over(collector);
     EACH (region, collector->regions)
         if (!has_its_count(region))
             return false;
@@ -85,8 +88,10 @@ bool collector_has_open_window(const Collector *collector, pid_t pid)
 }
 
 static bool may_be_open(const Collector *collector, const RegionAccount *region, const ThreadState *thread,
-                        const ThreadAccount *account)
+                        const ThreadAccount *account, const char *trigger)
 {
+    if (collector->job->tests)
+        return tests_want_dump(collector, thread, trigger);
     if (is_over(region, account))
         return false;
     if (region->marker >= 0)
@@ -95,10 +100,11 @@ static bool may_be_open(const Collector *collector, const RegionAccount *region,
                                        : !collector->markers_appeared;
 }
 
-/* A window of `threads: all` is held back too, until it is known how many calls it took in. */
+/* A window of `threads: all` is held back too, until it is known how many calls it took in; and a test, until it is
+ * known what was its set-up. */
 static bool is_held_back(const Collector *collector, const RegionAccount *region)
 {
-    return counts_calls(collector, region) || region->plan->counter.used_roles;
+    return counts_calls(collector, region) || region->plan->counter.used_roles || collector->job->tests;
 }
 
 static Tally *destination(const Collector *collector, const RegionAccount *region, ThreadAccount *account)
@@ -189,7 +195,7 @@ static bool split_dump(Collector *collector, ThreadState *thread, const char *pa
         const RegionAccount *region = &collector->regions.items[i];
         const ThreadAccount *account = &thread->accounts[i];
         const RegionPlan *plan = region->plan;
-        bool is_open = may_be_open(collector, region, thread, account);
+        bool is_open = may_be_open(collector, region, thread, account, trigger);
         bool has_both = plan->real_calls.used_roles;
         wanted[i].costs =
             add_request(&arena, &requests, is_open, has_both ? &plan->real_calls : &plan->selector, SPLIT_COSTS);
@@ -320,6 +326,8 @@ static bool follow_trigger(Collector *collector, ThreadState *thread, const Head
     const char *request = after(header->trigger, "Client Request");
     if (request)
         return on_request(collector, thread, request, error);
+    if (collector->job->tests && !tests_follow(collector, thread, header->trigger, error))
+        return false;
     for (size_t i = 0; i < collector->regions.count; i++) {
         RegionAccount *region = &collector->regions.items[i];
         if ((entered && !on_entering(collector, region, thread, &thread->accounts[i], entered, error)) ||

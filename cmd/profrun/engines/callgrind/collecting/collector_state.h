@@ -33,7 +33,7 @@ typedef struct {
     pid_t pid;
     int64_t number;   /* valgrind's */
     uint64_t markers; /* a bit for each that is open */
-    bool has_forked;
+    bool has_forked, has_begun_test;
     ThreadAccount *accounts; /* for each region */
 } ThreadState;
 
@@ -53,6 +53,13 @@ typedef struct {
     VECTOR(CallCost) call_costs;
 } RegionAccount;
 
+/* How far a suite has come. */
+typedef struct {
+    size_t begun;             /* tests */
+    Name symbol;              /* the function with which the last of them began */
+    int64_t threads, running; /* how many have begun it, and have not ended it */
+} TestProgress;
+
 typedef struct {
     const Job *job;
     CallgrindPlan *plan;
@@ -65,4 +72,5 @@ typedef struct {
     Table inheritances, parents;
     int64_t dumps, unlabelled_dumps;
     bool markers_appeared;
+    TestProgress progress;
 } Collector;

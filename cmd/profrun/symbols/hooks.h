@@ -1,0 +1,40 @@
+/* The functions of a test or benchmark suite whose entries and exits say what belongs to a test. Each suite's are in
+ * run/harness/suites.c. */
+#pragma once
+
+#include "base/intern.h"
+#include "base/table.h"
+#include "symbols/copies.h"
+
+typedef enum {
+    STEP_NONE,
+    STEP_BEGIN,   /* a test runs, and counts. One inside another is only a part of that. */
+    STEP_END,     /* undoes a STEP_BEGIN */
+    STEP_RESTART, /* what it has counted since it began was set-up */
+    STEP_PAUSE,
+    STEP_RESUME,
+} Step;
+
+struct Hook {
+    const char *name; /* as in a profile; NULL ends a list */
+    /* A regular expression for the name without its arguments, since a wildcard also matches lambdas; or NULL. */
+    const char *shape;
+    Step at_entry, at_exit;
+    const char *if_inlined; /* what is then wrong; NULL for a function that is only called through a pointer */
+};
+
+/* The functions that a suite's hooks mean in one program. */
+typedef struct {
+    Entries entries;
+    Table by_symbol;
+} Hooks;
+
+/* The functions that one hook means. */
+Entries hook_entries(Arena *arena, Objects objects, const Hook *hook);
+/* `warnings` gets those that are inlined where they are needed. */
+Hooks hooks_resolve(Arena *arena, const Program *program, const Hook *list, Strings *warnings);
+/* NULL if the symbol is no hook's. */
+const Hook *hooks_find(const Hooks *hooks, const char *symbol);
+/* Like demangled_name. A function that a test's macro made is named after that, since its own name has a number that
+ * changes whenever a test is added. */
+Name name_in_test(Name symbol);
