@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/line_pairs.h"
+#include "analysis/renames.h"
 #include "symbols/pattern.h"
 
 const char *const change_status_names[] = {"same", "changed", "new", "vanished"};
@@ -17,6 +18,8 @@ typedef struct {
     Side old, new;
     RegionChange *change;
     bool is_of_own_lines; /* then a function matters only for its lines */
+    bool has_few_lines;
+    bool finds_renames;
 } Differ;
 
 static Count count_on(Side side, const Count *counts)
@@ -96,6 +99,7 @@ static void diff_lines(const Differ *differ, const OutlineFunction *old, const O
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         for (size_t j = 0; functions[i] && j < functions[i]->lines.count; j++) {
             const OutlineLine *line = &functions[i]->lines.items[j];
+            if (differ->is_of_own_lines || !differ->has_few_lines || line->file == functions[i]->file)
             PUSH(&scratch, lines[i], (CostedLine){line->file, line->line, count_on(sides[i], line->self), NULL});
         }
     pair_lines(lines[0], lines[1]);
@@ -165,12 +169,13 @@ static void diff_function(const Differ *differ, const OutlineFunction *old, cons
     }
     const OutlineFunction *either = new ? new : old;
     FunctionChange change = {.name = either->name, .file = either->file};
+    change.old_name = old && new && old->name != new->name ? old->name : NULL;
     change.status = !old ? CHANGE_NEW : !new ? CHANGE_VANISHED : CHANGE_CHANGED;
     change.self = (Change){old ? count_on(differ->old, old->self) : 0, new ? count_on(differ->new, new->self) : 0};
     if (differ->change->compares_calls)
         change.calls = (Change){old ? old->calls : 0, new ? new->calls : 0};
     bool same_cost = change.self.old == change.self.new;
-    if (same_cost && change.calls.old == change.calls.new)
+    if (same_cost && change.calls.old == change.calls.new && !change.old_name)
         return;
     bool both_have_lines = old != NULL && new != NULL && old->lines.count > 0 && new->lines.count > 0;
     if (!same_cost && both_have_lines)
@@ -186,18 +191,29 @@ static bool is_only_of_its_name(OutlineFunctions functions, size_t i)
 /* The file counts only between functions of one name, so a function that moved is still the same. */
 static void diff_functions(const Differ *differ, OutlineFunctions old, OutlineFunctions new)
 {
+    SCRATCH(scratch);
+    UnpairedFunctions vanished = {0}, appeared = {0};
     for (size_t i = 0, j = 0; i < old.count || j < new.count;) {
         const OutlineFunction *a = i < old.count ? &old.items[i] : NULL, *b = j < new.count ? &new.items[j] : NULL;
         int order = !a ? 1 : !b ? -1 : strcmp(a->name, b->name);
         if (a && b && order == 0 && !(is_only_of_its_name(old, i) && is_only_of_its_name(new, j)))
             order = strcmp(a->file, b->file);
         if (a && order < 0)
-            diff_function(differ, a, NULL);
+            PUSH(&scratch, vanished, (Unpaired){.function = a});
+        else if (b && order > 0)
+            PUSH(&scratch, appeared, (Unpaired){.function = b});
         else if (b)
-            diff_function(differ, order == 0 ? a : NULL, b);
+            diff_function(differ, a, b);
         i += order <= 0;
         j += order >= 0;
     }
+    if (differ->finds_renames)
+        find_renames(vanished, appeared);
+    EACH (gone, vanished)
+        if (!gone->partner)
+            diff_function(differ, gone->function, NULL);
+    EACH (added, appeared)
+        diff_function(differ, added->partner ? added->partner->function : NULL, added->function);
 }
 
 static void add_notes(Arena *arena, const Outline *old, const Outline *new, RegionChange *change)
@@ -235,7 +251,7 @@ bool diff_region(Arena *arena, const Outline *old, const Outline *new, const cha
     if ((old && !choose_side(arena, old, event, &differ.old, error)) ||
         (new && !choose_side(arena, new, event, &differ.new, error)))
         return false;
-    *change = (RegionChange){.name = either->name, .event = (new ? differ.new : differ.old).metric->name};
+    *change = (RegionChange){.name = either->name, .old = old, .new = new, .event = (new ? differ.new : differ.old).metric->name};
     change->total = (Change){old ? count_on(differ.old, old->totals) : 0, new ? count_on(differ.new, new->totals) : 0};
     change->calls = (Change){old ? old->calls : 0, new ? new->calls : 0};
     if (!old || !new) {
@@ -243,6 +259,8 @@ bool diff_region(Arena *arena, const Outline *old, const Outline *new, const cha
         return true;
     }
     change->compares_calls = !old->inner_calls_are_bounds && !new->inner_calls_are_bounds;
+    differ.has_few_lines = old->has_few_lines || new->has_few_lines;
+    differ.finds_renames = equal(old->events.names[0], new->events.names[0]);
     change->is_empty = outline_is_empty(old) && outline_is_empty(new);
     diff_functions(&differ, old->rows ? *old->rows : old->functions, new->rows ? *new->rows : new->functions);
     differ.is_of_own_lines = change->compares_own_lines =
@@ -253,6 +271,18 @@ bool diff_region(Arena *arena, const Outline *old, const Outline *new, const cha
     add_notes(arena, old, new, change);
     change->status = change->total.old != change->total.new || change->functions.count ? CHANGE_CHANGED : CHANGE_SAME;
     return true;
+}
+
+size_t change_without_rename(const FunctionChange *change, FunctionChange parts[2])
+{
+    parts[0] = *change;
+    if (!change->old_name)
+        return 1;
+    parts[0] = (FunctionChange){CHANGE_NEW, change->name, change->file, change->old_name, .self.new = change->self.new,
+                                .calls.new = change->calls.new};
+    parts[1] = (FunctionChange){CHANGE_VANISHED, change->old_name, change->file, .self.old = change->self.old,
+                                .calls.old = change->calls.old};
+    return 2;
 }
 
 const char *change_percent(Arena *arena, Change change)

@@ -1,4 +1,5 @@
-/* What changed between two outlines of a region. Functions are matched by their stable names, and lines by their
+/* What changed between two outlines of a region. Functions are matched by their stable names, or else as
+ * renames.h says, and lines by their
  * cost before their number, so that moved code shows no change. */
 #pragma once
 
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     ChangeStatus status;
     Name name, file;
+    Name old_name; /* if it was renamed; or NULL */
     Change self, calls;
     VECTOR(LineChange) lines; /* the largest change first */
 } FunctionChange;
@@ -35,6 +37,10 @@ typedef struct {
 
 typedef struct {
     const char *name, *event;
+    const Outline *old, *new; /* one may be NULL */
+    /* These two are for the gate to set. */
+    const char *old_name; /* if it was renamed; or NULL */
+    bool fails;
     ChangeStatus status;
     Change total;
     Change calls;                     /* either may be UNKNOWN_CALLS */
@@ -54,6 +60,10 @@ static inline Count change_delta(Change change)
 {
     return count_sum(change.new, change.old == INT64_MIN ? INT64_MAX : -change.old);
 }
+
+/* For programs, which know a renamed function as one that is new and one that has vanished. Returns how many of the
+ * two it has filled. */
+size_t change_without_rename(const FunctionChange *change, FunctionChange parts[2]);
 
 /* "+1.25%", "0%", "new" or "gone". */
 const char *change_percent(Arena *arena, Change change);

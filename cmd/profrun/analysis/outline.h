@@ -24,10 +24,13 @@ typedef VECTOR(OutlineFunction) OutlineFunctions; /* by name and file */
 
 typedef struct {
     const char *name;
+    const char *group; /* not stored: the region whose `each` made it; or NULL */
     Events events;
     Count totals[MAX_EVENTS];
     Count calls; /* or UNKNOWN_CALLS */
     bool failed; /* it measured nothing, and is not optional */
+    bool is_partial; /* not stored: its test or its case failed */
+    bool has_few_lines; /* as a baseline keeps them: only those in each function's own file */
     bool inner_calls_are_bounds;
     bool is_inlining_unknown;
     bool counts_copies;

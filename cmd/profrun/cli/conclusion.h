@@ -5,6 +5,17 @@
 #include "cli/console.h"
 #include "gate/gate.h"
 
+/* The verdict's way out. */
+typedef struct {
+    Page page;
+    const char *summary; /* the file of --summary; or NULL */
+    bool is_quiet;
+} Conclusion;
+
+/* Call it first: from then on, the summary's file no longer holds an earlier verdict, whatever happens. */
+bool conclusion_open(const Arguments *arguments, FILE *out, Conclusion *conclusion, Error *error);
 bool gate_from_arguments(Arena *arena, const Arguments *arguments, const Profile *profile, Gate *gate, Error *error);
 /* `status` is the verdict's. Returns the final one. */
-int conclude(Arena *arena, const Page *page, const Gate *gate, const StoredRun *run, int status, bool is_quiet);
+int conclude(Arena *arena, const Conclusion *conclusion, const Gate *gate, const StoredRun *run, int status);
+/* As `complain`, and says it in the summary too. */
+int conclude_with_error(const Conclusion *conclusion, const Error *error);

@@ -5,6 +5,7 @@
 #include "cli/complete.h"
 #include "cli/console.h"
 #include "cli/help.h"
+#include "cli/verbs/accept.h"
 #include "cli/verbs/annotate.h"
 #include "cli/verbs/check.h"
 #include "cli/verbs/ctl.h"
@@ -19,7 +20,7 @@
 
 /* The first is the default. */
 static const Verb *const verbs[] = {&run_verb,    &check_verb, &list_verb,  &init_verb, &report_verb, &annotate_verb,
-                                    &export_verb, &diff_verb,  &merge_verb, &ctl_verb,  NULL};
+                                    &export_verb, &diff_verb, &accept_verb, &merge_verb, &ctl_verb,  NULL};
 
 static int dispatch(Arena *arena, Strings words)
 {

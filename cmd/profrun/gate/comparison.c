@@ -2,13 +2,15 @@
 
 #include <strings.h>
 
+#include "gate/matching.h"
+
 /* A region's own limit replaces the profile's on the same thing. */
-static Limits limits_of(Arena *arena, const Profile *profile, const Snapshot *snapshot, const char *name)
+static Limits limits_of(Arena *arena, const Profile *profile, const Snapshot *snapshot, const Outline *outline)
 {
     Limits limits = {0};
     if (!profile)
         return limits;
-    name = region_name_in_profile(name, snapshot->has_cases);
+    const char *name = outline->group ? outline->group : region_name_in_profile(outline->name, snapshot->has_cases);
     EACH (region, profile->regions)
         if (equal(region->name.text, name))
             EACH (limit, region->limits)
@@ -34,7 +36,7 @@ static void note_gap(Arena *arena, Comparison *comparison, bool matters, const c
 static const char *why_partial(Arena *arena, const Snapshot *old, const Snapshot *new)
 {
     if (new->is_partial)
-        return format(arena, "the run in %s failed or lacks a part, so its counts may be partial", new->path);
+        return format(arena, "the run in %s failed or lacks a part, so its counts may be partial", snapshot_title(arena, new));
     if (old && new->is_one_rank && !old->is_one_rank)
         return format(arena, "%s is one rank, and %s is a whole job; compare the result of `profrun merge`", new->path,
                       old->path);
@@ -104,7 +106,7 @@ static void note_copies(Arena *arena, Comparison *comparison, const Outline *old
 static bool judge(Arena *arena, Comparison *comparison, ComparisonOptions options, const Outline *old,
                   const Outline *new, Error *error)
 {
-    Limits limits = limits_of(arena, options.profile, comparison->new, new->name);
+    Limits limits = limits_of(arena, options.profile, comparison->new, new);
     bool needs_baseline = false, lacks_work = new->failed || comparison->is_partial;
     const char *hidden = why_calls_may_be_hidden(arena, old, new);
     bool compares_real_calls = left_out_same_copies(old, new);
@@ -135,21 +137,25 @@ static bool judge(Arena *arena, Comparison *comparison, ComparisonOptions option
         PUSH(arena, comparison->gaps, format(arena, "region '%s' measured nothing", new->name));
     else if (old && outline_is_empty(new) && !outline_is_empty(old))
         PUSH(arena, comparison->notes, format(arena, "region '%s' measured nothing this time", new->name));
-    if (comparison->old && !old)
+    if (comparison->old && !old && !options.allows_new)
         note_gap(
             arena, comparison, needs_baseline,
-            format(arena, "region '%s' is missing from %s; save the baseline again", new->name, comparison->old->path));
+            format(arena, "region '%s' is missing from %s; save the baseline again, or use --allow-new", new->name, comparison->old->path));
     return true;
 }
 
-static bool add_change(Arena *arena, Comparison *comparison, ComparisonOptions options, const Outline *old,
-                       const Outline *new, Error *error)
+/* A change may well mend a test, and then has nothing to be held to there. But a base that fails everywhere is more
+ * likely to lack an input, and would let every change pass. */
+static void note_failed_base(Arena *arena, Comparison *comparison, bool has_limits)
 {
-    RegionChange change;
-    if (!diff_region(arena, old, new, options.event, &change, error))
-        return false;
-    PUSH(arena, comparison->regions, change);
-    return true;
+    size_t partial = 0;
+    const Snapshot *base = comparison->old;
+    EACH (region, base->regions)
+        partial += region->is_partial;
+    bool has_whole_regions = partial < base->regions.count && (partial || base->has_cases);
+    note_gap(arena, comparison, has_limits && !has_whole_regions,
+             format(arena, "on %s, %s, so %s", snapshot_title(arena, base), base->failure,
+                    has_whole_regions ? "that part counts as new" : "there is nothing whole to compare with"));
 }
 
 static void note_sides(Arena *arena, Comparison *comparison, bool has_limits)
@@ -159,9 +165,15 @@ static void note_sides(Arena *arena, Comparison *comparison, bool has_limits)
         comparison->notes = fingerprint_differences(arena, &old->fingerprint, &new->fingerprint);
     for (size_t i = 0; old && i < old->file_warnings.count; i++)
         PUSH(arena, comparison->notes, old->file_warnings.items[i]);
+    /* Nobody has seen these yet. */
+    for (size_t i = 0; old && old->base_commit && i < old->warnings.count; i++)
+        if (!strings_contain(new->warnings, old->warnings.items[i]))
+            PUSH(arena, comparison->notes, format(arena, "on %s: %s", snapshot_title(arena, old), old->warnings.items[i]));
     EACH (warning, new->file_warnings)
         strings_add_once(arena, &comparison->notes, *warning);
-    if (old && old->is_partial)
+    if (old && old->is_partial && old->base_commit)
+        note_failed_base(arena, comparison, has_limits);
+    else if (old && old->is_partial)
         PUSH(arena, comparison->notes, why_partial(arena, NULL, old));
     const char *why = why_partial(arena, old, new);
     comparison->is_partial = why != NULL;
@@ -169,38 +181,50 @@ static void note_sides(Arena *arena, Comparison *comparison, bool has_limits)
         note_gap(arena, comparison, has_limits, why);
 }
 
+static size_t count_failures(const Comparison *comparison, size_t first_result)
+{
+    size_t count = comparison->gaps.count;
+    for (size_t i = first_result; i < comparison->results.count; i++)
+        count += comparison->results.items[i].kind == RESULT_EXCEEDED;
+    return count;
+}
+
+static void note_vanished(Arena *arena, Comparison *comparison, const Outline *region, bool has_limits)
+{
+    if (!comparison->old->base_commit)
+        note_gap(arena, comparison, has_limits,
+                 format(arena,
+                        "region '%s' of %s is missing from the new run; if that is meant, save the baseline again",
+                        region->name, comparison->old->path));
+}
+
 bool compare(Arena *arena, const Snapshot *old, const Snapshot *new, ComparisonOptions options, Comparison *comparison,
              Error *error)
 {
     *comparison = (Comparison){.old = old, .new = new};
     bool has_limits = options.profile && profile_has_limits(options.profile);
+    options.allows_new |= old && old->base_commit;
     note_sides(arena, comparison, has_limits);
-    /* A bare file's region is named by chance. */
-    bool is_pair = old && (old->is_bare || new->is_bare) && old->regions.count == 1 && new->regions.count == 1;
-    EACH (region, new->regions) {
-        const Outline *before = is_pair ? &old->regions.items[0] : old ? snapshot_region(old, region->name) : NULL;
-        if ((old && !add_change(arena, comparison, options, before, region, error)) ||
-            !judge(arena, comparison, options, before, region, error))
-            return false;
-    }
-    for (size_t i = 0; old && !is_pair && !options.is_selection && i < old->regions.count; i++) {
-        const Outline *region = &old->regions.items[i];
-        if (snapshot_region(new, region->name))
+    RegionPairs pairs = match_regions(arena, old, new, options.allows_new && !options.is_selection);
+    EACH (pair, pairs) {
+        size_t gaps = comparison->gaps.count, results = comparison->results.count;
+        if (!pair->new && options.is_selection)
             continue;
-        if (!add_change(arena, comparison, options, region, NULL, error))
+        RegionChange change = {0};
+        if ((old && !diff_region(arena, pair->old, pair->new, options.event, &change, error)) ||
+            (pair->new && !judge(arena, comparison, options, pair->old, pair->new, error)))
             return false;
-        note_gap(arena, comparison, has_limits,
-                 format(arena,
-                        "region '%s' of %s is missing from the new run; if that is meant, save the baseline again",
-                        region->name, old->path));
+        if (!pair->new)
+            note_vanished(arena, comparison, pair->old, has_limits);
+        change.old_name = pair->is_renamed ? pair->old->name : NULL;
+        change.fails = count_failures(comparison, results) > gaps || (pair->new && pair->new->is_partial);
+        if (old)
+            PUSH(arena, comparison->regions, change);
     }
     return true;
 }
 
 bool comparison_fails(const Comparison *comparison)
 {
-    EACH (result, comparison->results)
-        if (result->kind == RESULT_EXCEEDED)
-            return true;
-    return comparison->gaps.count > 0;
+    return count_failures(comparison, 0) > 0;
 }

@@ -9,11 +9,12 @@ typedef struct {
     const Profile *profile;
     const char *compared, *saved; /* baselines, as --baseline takes them; or NULL */
     bool is_selection;            /* only some regions or cases run */
+    bool allows_new;
 } GateOptions;
 
 typedef struct {
     const Profile *profile;
-    bool is_selection;
+    bool is_selection, allows_new;
     Snapshot *baseline;    /* or NULL */
     const char *save_path; /* or NULL */
     unsigned pins;         /* for the profile: counts compare only under the same ones */
@@ -26,7 +27,11 @@ typedef struct {
 } Judgement;
 
 bool gate_open(Arena *arena, GateOptions options, Gate *gate, Error *error);
+/* For the base of --against, which is measured after the gate is opened. */
+bool gate_set_baseline(Arena *arena, Gate *gate, const char *path, Error *error);
 /* `status` is the verdict's. If that is 0, a limit may change it. */
 bool gate_judge(Arena *arena, const Gate *gate, const StoredRun *run, int status, Judgement *judgement, Error *error);
 /* Needs `save_path` and `may_save`. */
 bool gate_save(const Gate *gate, const Judgement *judgement, Error *error);
+/* Gives the comparison its `advice`, if a region is far below a stored baseline. */
+void advise_accepting(Arena *arena, Comparison *comparison);

@@ -64,7 +64,10 @@ static const char *figure(Arena *arena, long double value)
 static const char *describe_growth(Arena *arena, const FunctionChange *function)
 {
     Text text = {.arena = arena};
-    text_printf(&text, "%s: +%s (%s)", function->name, with_commas(arena, change_delta(function->self)),
+    text_add(&text, function->name);
+    if (function->old_name)
+        text_printf(&text, " (renamed from %s)", function->old_name);
+    text_printf(&text, ": +%s (%s)", with_commas(arena, change_delta(function->self)),
                 change_percent(arena, function->self));
     size_t shown = 0;
     EACH (line, function->lines)

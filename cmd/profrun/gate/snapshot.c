@@ -38,6 +38,15 @@ static bool outline_region(Arena *arena, const StoredRun *run, RegionRecord *reg
     return ok;
 }
 
+static bool is_of_failure(const Record *record, const char *region)
+{
+    EACH (listed, record->cases)
+        if (listed->status && listed->status != STATUS_EMPTY_REGION && after(region, listed->name) &&
+            *after(region, listed->name) == '/')
+            return true;
+    return strings_contain(record->failed_tests, region);
+}
+
 bool snapshot_of_run(Arena *arena, const StoredRun *run, const RowOptions *rows, Snapshot *snapshot, Error *error)
 {
     const Record *record = &run->record;
@@ -47,11 +56,17 @@ bool snapshot_of_run(Arena *arena, const StoredRun *run, const RowOptions *rows,
                            .aliases = record->aliases,
                            .is_bare = run->is_bare,
                            .has_cases = record->has_cases,
+.is_selection = record->is_selection || record->shard.is_set,
+.base_commit = record->base_commit,
+.warnings = record->warnings,
+.failure = describe_failure(arena, record),
                            .is_partial = verdict_of(record).is_partial,
                            .is_one_rank = record->rank.is_set && record->rank.size != 1};
     EACH (region, record->regions) {
         Outline outline = {.name = region->name,
+.group = region->group,
                            .calls = region->calls,
+.is_partial = is_of_failure(record, region->name),
                            .failed = region_failed(region),
                            .inner_calls_are_bounds = region->inner_calls_are_bounds,
                            .is_inlining_unknown = region->is_inlining_unknown,
@@ -67,12 +82,9 @@ bool snapshot_of_run(Arena *arena, const StoredRun *run, const RowOptions *rows,
     return true;
 }
 
-const Outline *snapshot_region(const Snapshot *snapshot, const char *name)
+const char *snapshot_title(Arena *arena, const Snapshot *snapshot)
 {
-    EACH (region, snapshot->regions)
-        if (equal(region->name, name))
-            return region;
-    return NULL;
+    return snapshot->base_commit ? base_title(arena, snapshot->base_commit) : snapshot->path;
 }
 
 bool snapshot_choose_rows(Arena *arena, Snapshot *baseline, const RowOptions *rows, Error *error)

@@ -11,7 +11,11 @@ typedef struct {
     Fingerprint fingerprint;
     Aliases aliases;
     Strings file_warnings;
-    bool is_bare, has_cases;
+    Strings warnings; /* of the run */
+    bool is_bare, is_baseline, has_cases;
+    bool is_selection; /* it is meant to lack regions */
+    const char *base_commit; /* if it is the base of --against; or NULL */
+    const char *failure; /* what went wrong in the run, if anything did; or NULL */
     bool is_partial;  /* by the run's verdict */
     bool is_one_rank; /* of several */
 } Snapshot;
@@ -25,7 +29,8 @@ typedef struct {
 
 /* `rows` is NULL for the real functions. */
 bool snapshot_of_run(Arena *arena, const StoredRun *run, const RowOptions *rows, Snapshot *snapshot, Error *error);
-const Outline *snapshot_region(const Snapshot *snapshot, const char *name);
+/* Its path, or "the base 1a2b3c4". */
+const char *snapshot_title(Arena *arena, const Snapshot *snapshot);
 
 /* The same choice for a stored baseline, which cannot offer them all. */
 bool snapshot_choose_rows(Arena *arena, Snapshot *baseline, const RowOptions *rows, Error *error);

@@ -50,3 +50,31 @@ Verdict verdict_of(const Record *record)
                      .run_status = run_status,
                      .merge_status = first_failure(of_missing, of_cases, of_regions)};
 }
+
+static const char *those(Arena *arena, const char *noun, Strings names, const char *what_happened)
+{
+    Strings quoted = {0};
+    EACH (name, names)
+        PUSH(arena, quoted, format(arena, "'%s'", *name));
+    return format(arena, "the %s%s %s %s", noun, names.count > 1 ? "s" : "", join_some(arena, quoted, 3), what_happened);
+}
+
+const char *describe_failure(Arena *arena, const Record *record)
+{
+    Strings cases = {0}, empty = {0};
+    EACH (listed, record->cases)
+        if (listed->status && listed->status != STATUS_EMPTY_REGION)
+            PUSH(arena, cases, listed->name);
+    EACH (region, record->regions)
+        if (region_failed(region))
+            PUSH(arena, empty, region->name);
+    if (record->failed_tests.count)
+        return those(arena, "test", record->failed_tests, "failed");
+    if (cases.count)
+        return those(arena, "case", cases, "failed");
+    if (!ending_is_clean(record->ending))
+        return record->ending.timed_out || record->ending.stopped ? "the program was stopped" : "the program failed";
+    if (record->missing.count)
+        return "a rank or a shard is missing";
+    return empty.count ? those(arena, "region", empty, "measured nothing") : NULL;
+}

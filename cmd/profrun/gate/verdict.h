@@ -17,3 +17,5 @@ typedef struct {
 Verdict verdict_of(const Record *record);
 /* Whether it measured nothing, though it is not optional. */
 bool region_failed(const RegionRecord *region);
+/* The worst that went wrong, as in "the test 'parse' failed"; or NULL. */
+const char *describe_failure(Arena *arena, const Record *record);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <signal.h>
+#include <sys/random.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -43,6 +44,26 @@ static void remove_orphans_beside(const char *path, time_t since)
     }
 }
 
+/* mkdtemp needs six letters, and the path of a base's tree may have room for fewer. Returns 0, or the cause. */
+static int make_private_folder(char *path)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyz012345";
+    size_t end = strlen(path), first = end;
+    while (first && path[first - 1] == 'X')
+        first--;
+    for (int tries = 0; tries < 100; tries++) {
+        if (getrandom(path + first, end - first, 0) < 0)
+            return errno;
+        for (size_t i = first; i < end; i++)
+            path[i] = letters[(unsigned char)path[i] % (sizeof letters - 1)];
+        if (mkdir(path, 0700) == 0)
+            return 0;
+        if (errno != EEXIST)
+            return errno;
+    }
+    return EEXIST;
+}
+
 /* The cleaner makes the folder itself, so there is no moment at which a kill would leave it behind. */
 static void create_and_clean(int socket, const void *pattern)
 {
@@ -50,7 +71,7 @@ static void create_and_clean(int socket, const void *pattern)
     char *path = copy(&arena, pattern), farewell = 0;
     time_t began = time(NULL);
     setsid();
-    int cause = mkdtemp(path) ? 0 : errno;
+    int cause = make_private_folder(path);
     send(socket, &cause, sizeof cause, MSG_NOSIGNAL);
     if (cause)
         return;
@@ -66,13 +87,23 @@ static void create_and_clean(int socket, const void *pattern)
     remove_tree(path);
 }
 
-bool workspace_create(Arena *arena, Workspace *workspace, Error *error)
+const char *workspace_root(Arena *arena)
 {
     /* valgrind's log names files here, and is read line by line. */
     const char *root = getenv("TMPDIR");
     root = root && *root && !strchr(root, '\n') ? path_real(arena, root) : NULL;
-    root = root ? root : "/tmp";
-    char *path = format(arena, "%s/profrun-XXXXXX", root);
+    return root ? root : "/tmp";
+}
+
+bool workspace_create(Arena *arena, Workspace *workspace, Error *error)
+{
+    return workspace_create_as(arena, format(arena, "%s/profrun-XXXXXX", workspace_root(arena)), workspace, error);
+}
+
+bool workspace_create_as(Arena *arena, const char *pattern, Workspace *workspace, Error *error)
+{
+    char *path = copy(arena, pattern);
+    const char *root = path_folder(arena, path);
     *workspace = (Workspace){0};
     if (strlen(path) + NAME_MAX >= PATH_MAX)
         return FAIL(error,

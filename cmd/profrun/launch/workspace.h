@@ -10,5 +10,9 @@ typedef struct {
     Helper cleaner;
 } Workspace;
 
+/* TMPDIR, or else /tmp. */
+const char *workspace_root(Arena *arena);
 bool workspace_create(Arena *arena, Workspace *workspace, Error *error);
+/* At that path, with other letters for the Xs at its end. */
+bool workspace_create_as(Arena *arena, const char *pattern, Workspace *workspace, Error *error);
 void workspace_remove(Workspace *workspace);

@@ -18,6 +18,7 @@ typedef struct {
     bool is_compared_here; /* with a run in the same environment, which then need not be pinned */
     /* For the base of --against: its commit, and the user's own work tree, none of whose code it may run. */
     const char *commit, *other_tree;
+    const char *warning; /* for the record; or NULL */
     void (*say)(const char *message);
     /* For the error of a case, which runs in a process of its own. Returns its status. */
     int (*complain)(const Error *error);

@@ -68,15 +68,19 @@ static bool check_paths(const Profile *profile, LocatedText input, Error *error)
     return true;
 }
 
-/* Or both sides of a comparison would measure the same code, and every change would pass. */
+bool check_not_in_tree(const char *object, const char *other_tree, Error *error)
+{
+    return !other_tree || !path_below(object, other_tree) || FAIL(error,
+                        "it would run %s, from your work tree and not from its own\n  build and link with paths that "
+                        "are relative to the tree",
+                        object);
+}
+
 static bool check_tree(const Program *program, const char *other_tree, Error *error)
 {
     EACH (object, program->objects)
-        if (other_tree && path_below((*object)->path, other_tree))
-            return FAIL(error,
-                        "it would run %s, from your work tree and not from its own\n  build and link with paths that "
-                        "are relative to the tree",
-                        (*object)->path);
+        if (!check_not_in_tree((*object)->path, other_tree, error))
+            return false;
     return true;
 }
 

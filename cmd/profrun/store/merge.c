@@ -21,6 +21,7 @@ typedef struct {
     RunFolder *folder;
     Record record;
     VECTOR(Sum) sums;
+    Table names; /* of those */
     Strings warnings;
     const char *unit; /* "rank", "shard", "set of cases" or "run" */
     VECTOR(bool) seen;
@@ -56,16 +57,16 @@ static bool note_member(Merger *merger, const StoredRun *run, int64_t *index, Er
 
 static Sum *sum_for(Merger *merger, const char *name)
 {
-    EACH (sum, merger->sums)
-        if (equal(sum->region.name, name))
-            return sum;
+    uint32_t row = table_add(merger->arena, &merger->names, &(Name){intern(name)});
+    if (row == merger->sums.count)
     PUSH(merger->arena, merger->sums, (Sum){.region = {intern(name), .ranks = {.min = INT64_MAX, .max = INT64_MIN}}});
-    return &merger->sums.items[merger->sums.count - 1];
+    return AT(merger->sums, row);
 }
 
 /* What is inexact in one rank is so in the sum. */
 static void add_caveats(Arena *arena, RegionRecord *sum, const RegionRecord *region)
 {
+    sum->group = region->group ? intern(region->group) : NULL;
     sum->optional |= region->optional;
     sum->is_upper_bound |= region->is_upper_bound;
     sum->inner_calls_are_bounds |= region->inner_calls_are_bounds;
@@ -93,6 +94,8 @@ static bool add_region(Merger *merger, const StoredRun *run, RegionRecord *regio
 {
     Sum *sum = sum_for(merger, region->name);
     Tally tally = {.calls = region->calls, .estimated = region->estimated};
+    if (sum->region.ranks.count && run->record.harness && !run->record.rank.is_set)
+        return FAIL(error, "%s has the test '%s', which was given already", run->path, region->name);
     sum->has_unknown_calls |= region->calls == UNKNOWN_CALLS;
     add_caveats(merger->arena, &sum->region, region);
     bool ok = stored_run_load(run, region, KEEP_LINES | KEEP_STACKS, &tally.costs, error) &&
@@ -151,8 +154,13 @@ static void add_heading(Merger *merger, const Record *member, int64_t index)
     if (merger->count == 1) {
         record->profile = member->profile ? member->profile : record->profile;
         record->command = member->command;
-        record_adopt_setup(record, member);
     }
+    if (!record->engine.name)
+    record_adopt_setup(record, member);
+    record->harness = member->harness ? intern(member->harness) : record->harness;
+    record->is_selection |= member->is_selection;
+    EACH (test, member->failed_tests)
+        PUSH(merger->arena, record->failed_tests, intern(*test));
     if (member->missing.count)
         add_missing(merger, member->missing);
     ending_add(&record->ending, member->ending);
@@ -174,8 +182,8 @@ static bool add_run(Merger *merger, const char *path, Error *error)
     SCRATCH(scratch);
     StoredRun run;
     int64_t index = 0;
-    /* The result's heading points into the first run's. */
-    Arena *arena = merger->count == 0 ? merger->arena : &scratch;
+    /* The result's heading points into the first run that has one, which an idle shard has not. */
+    Arena *arena = merger->count == 0 || !merger->record.engine.name ? merger->arena : &scratch;
     if (!stored_run_open(arena, path, &run, error) || !note_member(merger, &run, &index, error))
         return false;
     const char *profile = run.record.profile;
@@ -229,7 +237,7 @@ static void name_missing(Merger *merger)
     Strings numbers = {0};
     EACH (index, merger->record.missing)
         PUSH(merger->arena, numbers, format(merger->arena, "%lld", (long long)*index));
-    const char *unit = !merger->has_partial_member ? merger->unit : merger->record.has_cases ? "shard" : "rank";
+    const char *unit = !merger->has_partial_member ? merger->unit : merger->record.has_cases || merger->record.harness ? "shard" : "rank";
     if (numbers.count)
         PUSH(merger->arena, merger->warnings,
              format(merger->arena, "%s %s %s" IS_PARTIAL, unit, join_some(merger->arena, numbers, 50),
@@ -248,6 +256,8 @@ static bool store_sum(Merger *merger, const Sum *sum, Error *error)
     region.ranks.min = region.ranks.count < merger->count ? 0 : region.ranks.min;
     region.ranks.count = merger->count;
     region.ranks.mean = (double)costs->totals[0] / (double)merger->count;
+    if (merger->record.harness && !equal(merger->unit, "rank"))
+        region.ranks = (RankSpread){0};
     if (costs->functions.count) {
         region.why_empty = NULL;
         if (!run_folder_add_costs(merger->folder, region.name, NULL, costs, region.calls, false, error))
@@ -260,7 +270,7 @@ static bool store_sum(Merger *merger, const Sum *sum, Error *error)
 
 bool merge_runs(Arena *arena, RunFolder *folder, Strings sources, Error *error)
 {
-    Merger merger = {.arena = arena, .folder = folder, .record = record_new(arena, "all")};
+    Merger merger = {.arena = arena, .folder = folder, .names = TABLE(Name, Name), .record = record_new(arena, "all")};
     bool ok = true;
     EACH (source, sources)
         ok = ok && add_source(&merger, *source, error);

@@ -100,3 +100,8 @@ OwnOptions record_own_options(const Record *record, const RegionRecord *region, 
                                                            : COUNTS_ALL;
     return (OwnOptions){&record->own_code, hidden, trusted};
 }
+
+const char *base_title(Arena *arena, const char *commit)
+{
+    return format(arena, "the base %.7s", commit);
+}

@@ -121,3 +121,5 @@ void ending_add(Ending *gathered, Ending member);
 
 /* For the lines of one of its regions. */
 OwnOptions record_own_options(const Record *record, const RegionRecord *region, NameFilter hidden);
+/* "the base 1a2b3c4" */
+const char *base_title(Arena *arena, const char *commit);

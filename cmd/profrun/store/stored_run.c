@@ -55,12 +55,12 @@ const char *region_name_in_profile(const char *listed, bool has_cases)
     return slash ? slash + 1 : listed;
 }
 
-bool region_is_chosen(Arena *arena, const char *listed, bool has_cases, Strings names, Strings *matched)
+bool region_is_chosen(Arena *arena, const char *listed, const char *group, bool has_cases, Strings names, Strings *matched)
 {
     const char *own = region_name_in_profile(listed, has_cases);
     size_t before = matched->count;
     EACH (name, names)
-        if (equal(listed, *name) || equal(own, *name) || (own != listed && after(listed, *name) == own - 1))
+        if (equal(listed, *name) || equal(own, *name) || (group && equal(group, *name)) || (own != listed && after(listed, *name) == own - 1))
             PUSH(arena, *matched, *name);
     return names.count == 0 || matched->count > before;
 }
@@ -71,7 +71,7 @@ bool stored_run_select(Arena *arena, StoredRun *run, Strings names, Error *error
     size_t kept = 0;
     EACH (region, run->record.regions) {
         PUSH(arena, known, region->name);
-        if (region_is_chosen(arena, region->name, run->record.has_cases, names, &matched))
+        if (region_is_chosen(arena, region->name, region->group, run->record.has_cases, names, &matched))
             run->record.regions.items[kept++] = *region;
     }
     run->record.regions.count = kept;

@@ -7,7 +7,7 @@
 #include "cli/profile_options.h"
 #include "engines/registry.h"
 #include "run/cases.h"
-#include "run/setup.h"
+#include "run/harness/harness.h"
 
 static void add_entries(Grid *grid, const char *region, const char *role, Entries entries)
 {
@@ -53,7 +53,7 @@ static void add_target(Grid *grid, const Setup *setup, const Target *target)
     add_entries(grid, region, "to", target->to);
 }
 
-static void print_targets(Arena *arena, const Setup *setup, const Page *page)
+static Grid target_grid(Arena *arena)
 {
     Grid grid = {.arena = arena};
     grid_column(&grid, "region", COLUMN_NAME);
@@ -61,6 +61,12 @@ static void print_targets(Arena *arena, const Setup *setup, const Page *page)
     grid_column(&grid, "name", COLUMN_NAME);
     grid_column(&grid, "address", COLUMN_TEXT);
     grid_columns(&grid, "object,symbols", COLUMN_NAME);
+    return grid;
+}
+
+static void print_targets(Arena *arena, const Setup *setup, const Page *page)
+{
+    Grid grid = target_grid(arena);
     EACH (target, setup->targets.regions)
         add_target(&grid, setup, target);
     add_entries(&grid, "", "start", setup->targets.start);
@@ -76,6 +82,43 @@ static void print_engines(Arena *arena, const Setup *setup, const Page *page)
         page_note(page, needs ? format(arena, "%s: not ready; it needs %s", (*engine)->name, needs)
                               : format(arena, "%s: ready", (*engine)->name));
     }
+}
+
+static bool check_suite(Arena *arena, Harness *harness, const Page *page, bool is_quiet, Error *error)
+{
+    Grid grid = target_grid(arena);
+    EACH (batch, harness->batches)
+        EACH (test, *batch)
+            add_other(&grid, test->name, harness->suite->name, test->own_name, harness->setup.program.path);
+    if (!is_quiet)
+        page_grid(page, &grid);
+    warn_of_each(harness->warnings);
+    if (!harness->batches.count)
+        return true;
+    if (!harness_plan(harness, harness->batches.items[0], error))
+        return false;
+    if (!is_quiet)
+        page_note(page, format(arena, "measured by %s", harness->setup.plan.description));
+    warn_of_each(setup_warnings(&harness->setup));
+    return true;
+}
+
+static bool check_regions(Arena *arena, const Profile *profile, const Case *first, const RunOptions *asked, const Page *page, Error *error)
+{
+    Setup setup;
+    bool resolved = setup_resolve(arena, profile, first, asked, &setup, error);
+    bool is_library = resolved && setup.program.executable && !setup.program.executable->is_executable;
+    bool ok = resolved && (is_library || setup_plan(&setup, error));
+    if (resolved && !asked->is_quiet) {
+        print_targets(arena, &setup, page);
+        print_engines(arena, &setup, page);
+    }
+    if (ok && setup.plan.description && !asked->is_quiet)
+        page_note(page, format(arena, "measured by %s", setup.plan.description));
+    if (ok)
+        warn_of_each(setup_warnings(&setup));
+    setup_close(&setup);
+    return ok;
 }
 
 static int run(Arena *arena, const Arguments *arguments)
@@ -94,19 +137,11 @@ static int run(Arena *arena, const Arguments *arguments)
         say("the profile is valid; name a program to check its functions too");
         return 0;
     }
-    Setup setup;
-    bool resolved = setup_resolve(arena, &profile, first, &asked, &setup, &error);
-    bool is_library = resolved && setup.program.executable && !setup.program.executable->is_executable;
-    bool ok = resolved && (is_library || setup_plan(&setup, &error));
-    if (resolved && !asked.is_quiet) {
-        print_targets(arena, &setup, &page);
-        print_engines(arena, &setup, &page);
-    }
-    if (ok && setup.plan.description && !asked.is_quiet)
-        page_note(&page, format(arena, "measured by %s", setup.plan.description));
-    if (ok)
-        warn_of_each(setup_warnings(&setup));
-    setup_close(&setup);
+    Harness harness;
+    bool ok = harness_open(arena, &profile, &asked, &harness, &error) &&
+              (harness.suite ? check_suite(arena, &harness, &page, asked.is_quiet, &error)
+                             : check_regions(arena, &profile, first, &asked, &page, &error));
+    harness_close(&harness);
     return ok ? 0 : complain(&error);
 }
 

@@ -6,8 +6,10 @@
 #include "cli/profile_options.h"
 #include "cli/run_operand.h"
 #include "gate/baseline.h"
+#include "gate/gate.h"
 #include "render/export/exporters.h"
 #include "render/tables/formats.h"
+#include "store/bases.h"
 
 enum { DEFAULT_TOP = 15 };
 
@@ -20,20 +22,23 @@ static Strings format_names(Arena *arena)
     return names;
 }
 
-/* A bare word that is no file is the name of a baseline: the profile's, or else that of the other side's profile. */
+/* A bare word that is no file is the name of a baseline: the profile's, or else that of the other side's profile.
+ * Failing that, "base" is that of the last --against. */
 static const char *resolve(Arena *arena, const Profile *profile, const char *profile_name, const char *word)
 {
     Profile named = *profile;
     named.name = profile_name && *profile_name ? profile_name : profile->name;
     const char *baseline = baseline_path(arena, &named, word);
-    return path_taken(word) || !is_file(baseline) ? word : baseline;
+    if (path_taken(word) || is_file(baseline))
+        return path_taken(word) ? word : baseline;
+    return equal(word, "base") ? bases_latest(arena, &named) : word;
 }
 
 static void keep_regions(Arena *arena, Snapshot *snapshot, Strings names, Strings *matched)
 {
     size_t kept = 0;
     EACH (region, snapshot->regions)
-        if (region_is_chosen(arena, region->name, snapshot->has_cases, names, matched))
+        if (region_is_chosen(arena, region->name, region->group, snapshot->has_cases, names, matched))
             snapshot->regions.items[kept++] = *region;
     snapshot->regions.count = kept;
 }
@@ -138,8 +143,7 @@ static void arrange(Arena *arena, const Listed *listed, Comparison *comparison)
     comparison->rows = listed->rows;
     EACH (region, comparison->regions) {
         diff_arrange(region, listed->order, listed->threshold);
-        const Outline *old = snapshot_region(comparison->old, region->name),
-                      *new = snapshot_region(comparison->new, region->name);
+        const Outline *old = region->old, *new = region->new;
         if (!old || !new || region->is_empty)
             continue;
         if (listed->rows.grouping == BY_OWN && !region->compares_own_lines)
@@ -164,8 +168,9 @@ static int run(Arena *arena, const Arguments *arguments)
     if (!expect_operands(arguments, 1, 2, &error) || !option_choice(arguments, OPTION_FORMAT, names, &chosen, &error) ||
         !profile_from_option(arena, arguments, &profile, &error) || !read_options(arena, arguments, &listed, &error) ||
         !open_sides(arena, arguments, &profile, is_plain(&listed.rows) ? NULL : &listed.rows, &old, &new, &error) ||
-        !compare(arena, &old, &new, (ComparisonOptions){&profile, listed.event, false}, &comparison, &error))
+        !compare(arena, &old, &new, (ComparisonOptions){&profile, listed.event, false, option_given(arguments, OPTION_ALLOW_NEW)}, &comparison, &error))
         return complain(&error);
+    advise_accepting(arena, &comparison);
     arrange(arena, &listed, &comparison);
     comparison.has_grouping = option_given(arguments, OPTION_BY);
     const ExportFormat *picture = exporter_find(*AT(names, chosen));
@@ -185,7 +190,7 @@ const Verb diff_verb = {
                 "profrun diff --format markdown before after\n"
                 "profrun diff --format html before after > diff.html",
     .options = OPTIONS(OPTION_FORMAT, OPTION_OUTPUT, OPTION_PROFILE, OPTION_REGION, OPTION_BY, OPTION_SORT,
-                       OPTION_EVENT, OPTION_THRESHOLD, OPTION_TOP, OPTION_HIDE, OPTION_SOURCE_MAP, OPTION_QUIET),
+                       OPTION_EVENT, OPTION_THRESHOLD, OPTION_TOP, OPTION_HIDE, OPTION_SOURCE_MAP, OPTION_LIMIT, OPTION_ALLOW_NEW, OPTION_QUIET),
     .format_names = format_names,
     .run = run,
 };

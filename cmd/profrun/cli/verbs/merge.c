@@ -9,11 +9,11 @@ static int run(Arena *arena, const Arguments *arguments)
 {
     Profile profile;
     Gate gate;
-    Page page;
+    Conclusion conclusion;
     RunFolder folder = {.lock = -1};
     Error error;
     const char *path = option_text(arguments, OPTION_OUTPUT);
-    bool ok = expect_operands(arguments, 1, SIZE_MAX, &error) && page_open(arguments, stdout, &page, &error) &&
+    bool ok = conclusion_open(arguments, stdout, &conclusion, &error) && expect_operands(arguments, 1, SIZE_MAX, &error) &&
               (path || FAIL(&error, "merge needs -o DIR, the folder for the result")) &&
               profile_from_option(arena, arguments, &profile, &error) &&
               gate_from_arguments(arena, arguments, &profile, &gate, &error) &&
@@ -22,9 +22,8 @@ static int run(Arena *arena, const Arguments *arguments)
     run_folder_close(&folder);
     StoredRun merged;
     if (!ok || !stored_run_open(arena, path, &merged, &error))
-        return complain(&error);
-    return conclude(arena, &page, &gate, &merged, verdict_of(&merged.record).merge_status,
-                    option_given(arguments, OPTION_QUIET));
+        return conclude_with_error(&conclusion, &error);
+    return conclude(arena, &conclusion, &gate, &merged, verdict_of(&merged.record).merge_status);
 }
 
 const Verb merge_verb = {
@@ -34,6 +33,6 @@ const Verb merge_verb = {
     .examples = "profrun merge -o total ranks\n"
                 "profrun merge -p ci --baseline perf.json -o all shard-*",
     .options =
-        OPTIONS(OPTION_OUTPUT, OPTION_PROFILE, OPTION_BASELINE, OPTION_SAVE_BASELINE, OPTION_FORMAT, OPTION_QUIET),
+        OPTIONS(OPTION_OUTPUT, OPTION_PROFILE, OPTION_BASELINE, OPTION_SAVE_BASELINE, OPTION_LIMIT, OPTION_ALLOW_NEW, OPTION_SUMMARY, OPTION_FORMAT, OPTION_QUIET),
     .run = run,
 };

@@ -1,74 +1,136 @@
 #include "cli/verbs/run.h"
 
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/process.h"
 #include "cli/conclusion.h"
 #include "cli/console.h"
 #include "cli/job_options.h"
 #include "cli/profile_options.h"
 #include "gate/verdict.h"
+#include "launch/signals.h"
+#include "run/against/against.h"
 #include "run/cases.h"
-#include "run/pipeline.h"
-#include "run/setup.h"
+#include "run/harness/harness.h"
 
-static bool print_command(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *asked,
-                          Error *error)
+static void print_command(Arena *arena, const Setup *setup)
+{
+    puts(shell_words(arena, setup->plan.command));
+}
+
+static void describe_plan(Arena *arena, const Setup *setup, const RunOptions *asked)
+{
+    if (!asked->is_quiet)
+        say(format(arena, "measured by %s", setup->plan.description));
+    warn_of_each(setup_warnings(setup));
+}
+
+static bool print_job(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *asked, Error *error)
 {
     Setup setup;
     bool ok = setup_resolve(arena, profile, chosen, asked, &setup, error) && setup_plan(&setup, error);
     if (ok) {
-        puts(shell_words(arena, setup.plan.command));
-        if (!asked->is_quiet)
-            say(format(arena, "measured by %s", setup.plan.description));
-        warn_of_each(setup_warnings(&setup));
+        print_command(arena, &setup);
+        describe_plan(arena, &setup, asked);
     }
     setup_close(&setup);
     return ok;
 }
 
-static bool dry_run(Arena *arena, const Profile *profile, const RunOptions *asked, Error *error)
+static bool print_jobs(Arena *arena, const Profile *profile, const RunOptions *asked, Error *error)
 {
     Cases cases;
     if (!cases_choose(arena, profile, asked, &cases, error))
         return false;
     EACH (chosen, cases)
-        if (!print_command(arena, profile, *chosen, asked, error))
+        if (!print_job(arena, profile, *chosen, asked, error))
             return false;
-    return profile->cases.count || print_command(arena, profile, NULL, asked, error);
+    return profile->cases.count || print_job(arena, profile, NULL, asked, error);
 }
 
-static bool check_rank(const Arguments *arguments, Ordinal rank, Error *error)
+static bool print_batches(Arena *arena, Harness *harness, const RunOptions *asked, Error *error)
 {
-    return !rank.is_set || rank.size == 1 || !option_given(arguments, OPTION_SAVE_BASELINE) ||
-           FAIL(error, "one rank cannot save a baseline; give --save-baseline to `profrun merge`");
+    EACH (batch, harness->batches) {
+        if (!harness_plan(harness, *batch, error))
+            return false;
+        print_command(arena, &harness->setup);
+    }
+    if (harness->batches.count)
+        describe_plan(arena, &harness->setup, asked);
+    warn_of_each(harness->warnings);
+    return true;
+}
+
+static bool dry_run(Arena *arena, const Profile *profile, const RunOptions *asked, Error *error)
+{
+    Harness harness;
+    bool ok = harness_open(arena, profile, asked, &harness, error) &&
+              (harness.suite ? print_batches(arena, &harness, asked, error) : print_jobs(arena, profile, asked, error));
+    harness_close(&harness);
+    return ok;
+}
+
+static bool check_gate_options(const Arguments *arguments, Ordinal rank, Error *error)
+{
+    bool is_one_rank = rank.is_set && rank.size != 1, has_base = option_given(arguments, OPTION_AGAINST);
+    if (is_one_rank && option_given(arguments, OPTION_SAVE_BASELINE))
+        return FAIL(error, "one rank cannot save a baseline; give --save-baseline to `profrun merge`");
+    if (is_one_rank && has_base)
+        return FAIL(error, "every rank would build the program, so --against cannot be used in a job of several");
+    if (has_base && option_given(arguments, OPTION_BASELINE))
+        return FAIL(error, "--against and --baseline each say what to compare with; give one");
+    return has_base || !option_given(arguments, OPTION_BUILD) || FAIL(error, "--build needs --against");
+}
+
+static bool measure_sides(Arena *arena, const char *ref, const Profile *profile, const RunOptions *asked, Gate *gate,
+                    FinishedRun *finished, Error *error)
+{
+    const char *base = NULL;
+    if (!ref)
+        return pipeline_run(arena, profile, asked, finished, error);
+    return against_run(arena, ref, profile, asked, finished, &base, error) &&
+           (!base || gate_set_baseline(arena, gate, base, error));
+}
+
+static int run_unmeasured(Arena *arena, Strings command)
+{
+    Error error;
+    signals_restore(NULL);
+    execvp(command.items[0], (char *const *)as_argv(arena, command));
+    error_set(&error, STATUS_CANNOT_RUN, "cannot run %s: %s", command.items[0], strerror(errno));
+    return complain(&error);
 }
 
 static int run(Arena *arena, const Arguments *arguments)
 {
     Profile profile;
-    Page page;
+    Conclusion conclusion;
     RunOptions asked;
     Error error;
-    if (!page_open(arguments, stderr, &page, &error) || !profile_from_arguments(arena, arguments, &profile, &error) ||
+    if (!conclusion_open(arguments, stderr, &conclusion, &error) || !profile_from_arguments(arena, arguments, &profile, &error) ||
         !run_options_from(arena, arguments, &profile, &asked, &error))
-        return complain(&error);
+        return conclude_with_error(&conclusion, &error);
     if (option_given(arguments, OPTION_DRY_RUN))
         return dry_run(arena, &profile, &asked, &error) ? 0 : complain(&error);
+    if (harness_passes_over(&profile, asked.command))
+        return run_unmeasured(arena, asked.command);
 
     Gate gate;
     FinishedRun finished;
     StoredRun stored;
-    if (!pipeline_place_rank(arena, &profile, &asked, &error) || !check_rank(arguments, asked.rank, &error) ||
+    if (!pipeline_place_rank(arena, &profile, &asked, &error) || !check_gate_options(arguments, asked.rank, &error) ||
         !gate_from_arguments(arena, arguments, &profile, &gate, &error))
-        return complain(&error);
+        return conclude_with_error(&conclusion, &error);
     profile.pins = gate.pins;
-    if (!pipeline_run(arena, &profile, &asked, &finished, &error))
-        return complain(&error);
+    if (!measure_sides(arena, option_text(arguments, OPTION_AGAINST), &profile, &asked, &gate, &finished, &error))
+        return conclude_with_error(&conclusion, &error);
     if (!finished.folder)
         return 0;
     if (!stored_run_open(arena, finished.folder, &stored, &error))
-        return complain(&error);
+        return conclude_with_error(&conclusion, &error);
     int status = finished.interruption ? -finished.interruption : verdict_of(&stored.record).run_status;
-    page = page_for(stderr, page.format); /* the terminal may have changed its size meanwhile */
-    return conclude(arena, &page, &gate, &stored, status, asked.is_quiet);
+    return conclude(arena, &conclusion, &gate, &stored, status);
 }
 
 const Verb run_verb = {
@@ -77,9 +139,10 @@ const Verb run_verb = {
     .summary = "run the program once, and keep a file for each region (the default)",
     .examples = "profrun -p hot.yaml ./app input.txt\n"
                 "profrun -f parse_file ./app\n"
-                "profrun -p ci --baseline perf.json -j 2",
+                "profrun -p ci --baseline perf.json -j 2\n"
+"profrun --harness auto --against main --build make --limit Ir:+1% ./bench",
     .options =
-        OPTIONS(JOB_OPTIONS, OPTION_OUTPUT, OPTION_DRY_RUN, OPTION_TIMEOUT, OPTION_BASELINE, OPTION_SAVE_BASELINE,
+        OPTIONS(JOB_OPTIONS, OPTION_OUTPUT, OPTION_DRY_RUN, OPTION_TIMEOUT, OPTION_BASELINE, OPTION_SAVE_BASELINE, OPTION_AGAINST, OPTION_BUILD, OPTION_LIMIT, OPTION_ALLOW_NEW, OPTION_SUMMARY,
                 OPTION_JOBS, OPTION_SHARD, OPTION_REPEAT, OPTION_FORMAT, OPTION_QUIET, OPTION_VERBOSE, OPTION_VERSION),
     .takes_command = true,
     .run = run,

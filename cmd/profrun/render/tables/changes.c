@@ -1,13 +1,19 @@
 #include "render/tables/changes.h"
 
-enum { LINES_SHOWN = 3 };
+#include "render/tables/headline.h"
+
+enum { LINES_SHOWN = 3, UNMOVED_LISTED = 5, REGIONS_DETAILED = 20 };
+
+void changes_add_columns(Grid *grid, const char *event)
+{
+    grid_column(grid, format(grid->arena, "old %s", event), COLUMN_NUMBER);
+    grid_columns(grid, "new,change,%,calls", COLUMN_NUMBER);
+}
 
 static Grid table_for(Arena *arena, const char *event, const char *subject)
 {
     Grid grid = {.arena = arena};
-    const char *const titles[] = {format(arena, "old %s", event), "new", "change", "%", "calls"};
-    for (size_t i = 0; i < COUNT_OF(titles); i++)
-        grid_column(&grid, titles[i], COLUMN_NUMBER);
+    changes_add_columns(&grid, event);
     grid_column(&grid, subject, COLUMN_NAME);
     return grid;
 }
@@ -21,7 +27,7 @@ static const char *calls_text(Arena *arena, Change calls)
     return calls.new > 0 ? new : "";
 }
 
-static void add_row(Grid *grid, Change cost, ChangeStatus status, Change calls, const char *name)
+void changes_add_cells(Grid *grid, Change cost, ChangeStatus status, Change calls)
 {
     grid_count(grid, cost.old);
     grid_count(grid, cost.new);
@@ -29,6 +35,16 @@ static void add_row(Grid *grid, Change cost, ChangeStatus status, Change calls, 
     bool has_both_sides = status != CHANGE_NEW && status != CHANGE_VANISHED;
     grid_text(grid, has_both_sides ? change_percent(grid->arena, cost) : change_status_names[status]);
     grid_text(grid, calls_text(grid->arena, calls));
+}
+
+const char *changes_name(Arena *arena, const char *name, const char *old_name)
+{
+    return old_name ? format(arena, "%s (renamed from %s)", name, old_name) : name;
+}
+
+static void add_row(Grid *grid, Change cost, ChangeStatus status, Change calls, const char *name)
+{
+    changes_add_cells(grid, cost, status, calls);
     grid_text(grid, name);
 }
 
@@ -78,7 +94,7 @@ static void print_functions(Arena *arena, const RegionChange *region, RowOptions
     Grid grid = table_for(arena, region->event, subjects[rows.grouping]);
     for (size_t i = 0; i < MIN(region->functions.count, top); i++) {
         const FunctionChange *function = &region->functions.items[i];
-        add_row(&grid, function->self, function->status, function->calls, function->name);
+        add_row(&grid, function->self, function->status, function->calls, changes_name(arena, function->name, function->old_name));
         for (size_t j = 0; j < MIN(function->lines.count, LINES_SHOWN); j++) {
             const LineChange *line = &function->lines.items[j];
             add_row(&grid, line->self, CHANGE_CHANGED, (Change){0},
@@ -92,57 +108,100 @@ static void print_functions(Arena *arena, const RegionChange *region, RowOptions
     print_rows(arena, page, &grid, region->functions.count, top);
 }
 
+bool changes_has_details(const RegionChange *region)
+{
+    return region->own_lines.count || region->functions.count || region->notes.count;
+}
+
+void changes_print_details(const Page *page, const Comparison *comparison, const RegionChange *region, size_t top)
+{
+    SCRATCH(arena);
+    bool is_only_by_own = comparison->rows.grouping == BY_OWN && region->compares_own_lines;
+    if (is_only_by_own ? region->own_lines.count || region->notes.count
+                       : region->own_lines.count && !comparison->has_grouping)
+        print_own_lines(&arena, region, page, top);
+    if (is_only_by_own)
+        print_notes(page, region);
+    else if (region->functions.count || region->notes.count)
+        print_functions(&arena, region, comparison->rows, page, top);
+}
+
+const char *changes_result_text(Arena *arena, const LimitResult *result)
+{
+    if (result->kind == RESULT_EXCEEDED)
+        return format(arena, "limit exceeded: region '%s': %s", result->region, result->text);
+    return format(arena, "warning: region '%s': the limit on %s was not checked: %s", result->region,
+                  result->limit->subject.text, result->text);
+}
+
+static void print_table(Arena *arena, const Comparison *comparison, const Page *page, bool shows_all)
+{
+    Grid grid = table_for(arena, comparison->regions.items[0].event, "region");
+    size_t unmoved = 0;
+    EACH (region, comparison->regions)
+        unmoved += standing_of(region) == STANDING_UNMOVED;
+    bool lists_unmoved = shows_all || unmoved <= UNMOVED_LISTED;
+    EACH (region, comparison->regions)
+        if (lists_unmoved || standing_of(region) != STANDING_UNMOVED)
+            add_row(&grid, region->total, region->status, region->calls, changes_name(arena, region->name, region->old_name));
+    if (grid.cells.count)
+        page_grid(page, &grid);
+    if (!lists_unmoved)
+        page_note(page, format(arena, "%s did not move", counted(arena, (int64_t)unmoved, "region")));
+}
+
+static void print_regions(Arena *arena, const Comparison *comparison, const Page *page, size_t top)
+{
+    print_table(arena, comparison, page, top == SIZE_MAX);
+    RankedRegions ranked = rank_regions(arena, comparison);
+    size_t detailed = 0, limit = top == SIZE_MAX ? SIZE_MAX : REGIONS_DETAILED;
+    EACH (region, ranked)
+        if (changes_has_details(*region) && detailed++ < limit)
+            changes_print_details(page, comparison, *region, top);
+    if (detailed)
+        page_gap(page);
+    if (detailed > limit)
+        page_note(page, format(arena, "%s changed too; `profrun diff --top 0` shows them all", counted(arena, (int64_t)(detailed - limit), "more region")));
+    bool any_changed = false, any_compared = false;
+    EACH (region, comparison->regions) {
+        any_changed |= region->status != CHANGE_SAME || region->old_name;
+        any_compared |= !region->is_empty;
+        if (region->is_empty)
+            page_note(page, format(arena, "region '%s' measured nothing on either side, so it was not compared",
+                                   region->name));
+    }
+    if (any_compared && !any_changed)
+        page_note(page, "no change");
+}
+
 static void print_results(Arena *arena, const Comparison *comparison, const Page *page)
 {
-    size_t held = 0;
-    EACH (result, comparison->results) {
-        held += result->kind == RESULT_HELD;
+    EACH (result, comparison->results)
         if (result->kind == RESULT_UNCHECKED)
-            page_note(page, format(arena, "warning: region '%s': the limit on %s was not checked: %s", result->region,
-                                   result->limit->subject.text, result->text));
+            page_note(page, changes_result_text(arena, result));
+    EACH (result, comparison->results) {
         if (result->kind != RESULT_EXCEEDED)
             continue;
-        page_heading(page, format(arena, "limit exceeded: region '%s': %s", result->region, result->text));
+        page_heading(page, changes_result_text(arena, result));
         EACH (culprit, result->culprits)
             page_note(page, format(arena, "  %s", *culprit));
     }
     EACH (gap, comparison->gaps)
         page_heading(page, format(arena, "limits cannot be checked: %s", *gap));
-    if (held)
-        page_note(page, format(arena, "%s held", counted(arena, (int64_t)held, "limit")));
 }
 
 void changes_print(const Page *page, const Comparison *comparison, size_t top)
 {
     SCRATCH(arena);
-    print_results(&arena, comparison, page);
     EACH (note, comparison->notes)
         page_note(page, format(&arena, "note: %s", *note));
-    if (comparison->regions.count == 0)
-        return;
-    Grid grid = table_for(&arena, comparison->regions.items[0].event, "region");
-    bool any_changed = false, any_compared = false;
-    EACH (region, comparison->regions) {
-        add_row(&grid, region->total, region->status, region->calls, region->name);
-        any_changed |= region->status != CHANGE_SAME;
-        any_compared |= !region->is_empty;
-    }
-    page_grid(page, &grid);
-    bool is_by_own = comparison->rows.grouping == BY_OWN;
-    EACH (region, comparison->regions) {
-        bool is_only_by_own = is_by_own && region->compares_own_lines;
-        if (is_only_by_own ? region->own_lines.count || region->notes.count
-                           : region->own_lines.count && !comparison->has_grouping)
-            print_own_lines(&arena, region, page, top);
-        if (is_only_by_own)
-            print_notes(page, region);
-        else if (region->functions.count || region->notes.count)
-            print_functions(&arena, region, comparison->rows, page, top);
-    }
-    EACH (region, comparison->regions)
-        if (region->is_empty)
-            page_note(page, format(&arena, "region '%s' measured nothing on either side, so it was not compared",
-                                   region->name));
-    if (any_compared && !any_changed)
-        page_note(page, "no change");
+    if (comparison->regions.count)
+        print_regions(&arena, comparison, page, top);
+    if (comparison->advice)
+        page_note(page, comparison->advice);
+    print_results(&arena, comparison, page);
+    Headline headline = headline_of(&arena, comparison);
+    bool is_against_base = comparison->regions.count && comparison->old->base_commit;
+    if (headline.kind != HEADLINE_UNJUDGED || is_against_base)
+        page_heading(page, headline.text);
 }

@@ -1,6 +1,16 @@
-/* A comparison, laid out for people: what the limits say, and then the changes by region, function and line. */
+/* A comparison, laid out for people: the changes by region, function and line, and last what the limits say. */
 #pragma once
 
 #include "render/tables/page.h"
 
 void changes_print(const Page *page, const Comparison *comparison, size_t top);
+
+/* The parts that review.h lays out in another order. */
+void changes_add_columns(Grid *grid, const char *event);
+void changes_add_cells(Grid *grid, Change cost, ChangeStatus status, Change calls);
+/* `old_name` may be NULL. */
+const char *changes_name(Arena *arena, const char *name, const char *old_name);
+bool changes_has_details(const RegionChange *region);
+void changes_print_details(const Page *page, const Comparison *comparison, const RegionChange *region, size_t top);
+/* For one that did not hold. */
+const char *changes_result_text(Arena *arena, const LimitResult *result);

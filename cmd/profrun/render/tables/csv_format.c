@@ -137,6 +137,15 @@ static void add_change(Grid *grid, const RegionChange *region, const char *funct
         grid_delta(grid, change_delta(calls));
 }
 
+static void add_function_change(Grid *grid, const RegionChange *region, const FunctionChange *function)
+{
+    add_change(grid, region, function->name, "", function->status, function->self,
+               region->compares_calls ? function->calls : no_calls);
+    EACH (line, function->lines)
+        add_change(grid, region, function->name, format(grid->arena, "%s:%lld", line->file, (long long)line->line),
+                   CHANGE_CHANGED, line->self, no_calls);
+}
+
 static void print_comparison(const Page *page, const Comparison *comparison, size_t top)
 {
     SCRATCH(arena);
@@ -152,12 +161,9 @@ static void print_comparison(const Page *page, const Comparison *comparison, siz
                        CHANGE_CHANGED, line->cost, no_calls);
         }
         for (size_t i = 0; !is_by_own && i < MIN(region->functions.count, top); i++) {
-            const FunctionChange *function = &region->functions.items[i];
-            add_change(&grid, region, function->name, "", function->status, function->self,
-                       region->compares_calls ? function->calls : no_calls);
-            EACH (line, function->lines)
-                add_change(&grid, region, function->name, format(&arena, "%s:%lld", line->file, (long long)line->line),
-                           CHANGE_CHANGED, line->self, no_calls);
+            FunctionChange parts[2];
+            for (size_t j = 0, count = change_without_rename(&region->functions.items[i], parts); j < count; j++)
+                add_function_change(&grid, region, &parts[j]);
         }
     }
     print_grid(page, &grid);

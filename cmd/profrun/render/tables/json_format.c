@@ -169,7 +169,7 @@ static json_t *function_json(const RegionChange *region, const FunctionChange *f
     EACH (line, function->lines)
         json_array_append_new(lines, json_pack("{s:o, s:I, s:o}", "file", json_text(line->file), "line",
                                                (json_int_t)line->line, "self", change_json(line->self)));
-    return json_pack("{s:o, s:o, s:s, s:o, s:o*, s:o}", "name", json_text(function->name), "file",
+    return json_pack("{s:o, s:o*, s:o, s:s, s:o, s:o*, s:o}", "name", json_text(function->name), "renamed_from", json_text_if_any(function->old_name), "file",
                      json_text(function->file), "status", change_status_names[function->status], cost_key,
                      change_json(function->self), "calls", region->compares_calls ? change_json(function->calls) : NULL,
                      "lines", lines);
@@ -193,11 +193,14 @@ static void print_comparison(const Page *page, const Comparison *comparison, siz
     json_t *regions = json_object(), *limits = json_array();
     EACH (region, comparison->regions) {
         json_t *functions = json_array();
-        for (size_t i = 0; i < MIN(region->functions.count, top); i++)
-            json_array_append_new(functions, function_json(region, &region->functions.items[i],
+        for (size_t i = 0; i < MIN(region->functions.count, top); i++) {
+            FunctionChange parts[2];
+            for (size_t j = 0, count = change_without_rename(&region->functions.items[i], parts); j < count; j++)
+            json_array_append_new(functions, function_json(region, &parts[j],
                                                            comparison->rows.is_inclusive ? "inclusive" : "self"));
+        }
         json_object_update_new(json_child(regions, region->name),
-                               json_pack("{s:o*, s:s, s:o, s:o, s:o, s:o, s:o, s:o*}", "empty",
+                               json_pack("{s:o*, s:o*, s:s, s:o, s:o, s:o, s:o, s:o, s:o*}", "renamed_from", json_text_if_any(region->old_name), "empty",
                                          json_true_if(region->is_empty), "status", change_status_names[region->status],
                                          "event", json_text(region->event), "total", change_json(region->total),
                                          "calls", calls_change_json(region->calls), "notes", json_texts(region->notes),
@@ -209,7 +212,7 @@ static void print_comparison(const Page *page, const Comparison *comparison, siz
                                                 "limit", json_text(result->limit->subject.text), "bound",
                                                 json_text(result->limit->bound), "result", result_names[result->kind],
                                                 "detail", json_text(result->text)));
-    json_print(json_pack("{s:i, s:o, s:o, s:o, s:o}", "format", DIFF_FORMAT, "regions", regions, "limits", limits,
+    json_print(json_pack("{s:i, s:b, s:o, s:o, s:o, s:o}", "format", DIFF_FORMAT, "passed", !comparison_fails(comparison) && !comparison->failure, "regions", regions, "limits", limits,
                          "notes", json_texts(comparison->notes), "gaps", json_texts(comparison->gaps)),
                page->out);
 }

@@ -1,9 +1,9 @@
 #include "render/tables/markdown_format.h"
 
 #include "render/escape.h"
-#include "render/tables/changes.h"
 #include "render/tables/overview.h"
 #include "render/tables/report_page.h"
+#include "render/tables/review.h"
 
 static void print_heading(const Page *page, const char *text)
 {
@@ -42,10 +42,11 @@ const TableFormat markdown_format = {
     .name = "markdown",
     .is_for_people = true,
     .has_notes = true,
+    .leads_with_verdict = true,
     .heading = print_heading,
     .note = print_note,
     .grid = print_grid,
     .overview = overview_print_grid,
     .report_region = report_page_print,
-    .comparison = changes_print,
+    .comparison = review_print,
 };

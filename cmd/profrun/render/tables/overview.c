@@ -8,7 +8,7 @@
 #include "render/view.h"
 #include "store/views.h"
 
-enum { TOP_FUNCTIONS = 3 };
+enum { TOP_FUNCTIONS = 3, MAX_REGIONS_IN_FULL = 12 };
 
 static Strings details_of(Arena *arena, const RegionRecord *region, const char *event)
 {
@@ -118,8 +118,44 @@ static void print_region(Arena *arena, const Record *record, const RegionRecord 
         fprintf(out, "  in KCachegrind, open %s\n", styled(arena, page, DIM, view_path(arena, region->path)));
 }
 
+static void print_list(const Page *page, const StoredRun *run)
+{
+    SCRATCH(arena);
+    const Record *record = &run->record;
+    const char *event = record->regions.items[0].events.count ? record->regions.items[0].events.names[0] : "";
+    Grid grid = {.arena = &arena};
+    grid_column(&grid, event, COLUMN_NUMBER);
+    grid_column(&grid, "calls", COLUMN_NUMBER);
+    grid_column(&grid, record->harness ? "test" : "region", COLUMN_NAME);
+    EACH (region, record->regions) {
+        grid_count(&grid, region->totals[0]);
+        grid_calls(&grid, region->calls);
+        grid_text(&grid, region->name);
+    }
+    page_grid(page, &grid);
+    EACH (region, record->regions) {
+        Strings details = details_of(&arena, region, event);
+        EACH (detail, details)
+            page_note(page, format(&arena, "%s: %s", region->name, *detail));
+    }
+    fprintf(page->out, "%s\n", styled(&arena, page, DIM, run->path));
+}
+
+/* Named regions are few, and each is of interest. Those of a suite or an `each` are many. */
+static bool is_long_list(const Record *record)
+{
+    size_t grouped = 0;
+    EACH (region, record->regions)
+        grouped += region->group != NULL;
+    return record->harness ? record->regions.count > 1 : grouped > MAX_REGIONS_IN_FULL;
+}
+
 bool overview_print_text(const Page *page, const StoredRun *run, Error *error)
 {
+    if (is_long_list(&run->record)) {
+        print_list(page, run);
+        return true;
+    }
     EACH (region, run->record.regions) {
         SCRATCH(arena);
         Costs costs = {0};

@@ -38,6 +38,7 @@ static int run_batch(const void *self, size_t index)
     Arena *arena = gathering->arena;
     RunOptions options = *gathering->options;
     options.folder = batch_path(arena, gathering, index, "");
+    options.rank = options.shard = (Ordinal){0};
     options.shares_terminal = true;
     options.output = options.errors =
         open(batch_path(arena, gathering, index, ".log"), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
@@ -170,7 +171,8 @@ bool harness_measure(Arena *arena, Harness *harness, const RunOptions *options, 
     record->command = harness->setup.job.command;
     record->harness = harness->suite->name;
     record->is_selection = harness->is_selection;
-    record->warnings = harness->warnings;
+    EACH (warning, harness->warnings)
+        PUSH(arena, record->warnings, *warning);
     /* Most faults show in any batch, and are better said once. */
     bool ok = (!harness->batches.count || harness_plan(harness, harness->batches.items[0], error)) &&
               run_folder_open(arena, &gathering.folder, &harness->setup.profile, options->folder, error);

@@ -1,0 +1,9 @@
+/* A comparison in Markdown, for the reviewer of a pull request: the verdict, one table, what failed, and then the
+ * details in folds. Unless all functions are asked for, it fits the 65,536 characters of a comment on GitHub. */
+#pragma once
+
+#include "render/tables/page.h"
+
+void review_print(const Page *page, const Comparison *comparison, size_t top);
+/* In place of that, when profrun could not do its job. */
+void review_print_error(const Page *page, const Error *error);

@@ -1,0 +1,31 @@
+#include "run/against/build.h"
+
+#include <unistd.h>
+
+#include "base/process.h"
+#include "launch/signals.h"
+
+bool build_side(const Profile *profile, const char *side, const char *workspace, const RunOptions *options, Error *error)
+{
+    SCRATCH(arena);
+    Strings command = {0};
+    EACH (word, profile->build)
+        PUSH(&arena, command, word->text);
+    Spawn spawn = {.argv = as_argv(&arena, command), .before_exec = signals_restore};
+    for (char **variable = environ; workspace && *variable; variable++)
+        PUSH(&arena, spawn.environment, *variable);
+    if (workspace)
+        PUSH(&arena, spawn.environment, format(&arena, "PROFRUN_BASE=%s/", workspace));
+    const char *shown = shell_words(&arena, command);
+    if (!options->is_quiet)
+        options->say(format(&arena, "building %s: %s", side, shown));
+    Captured built;
+    if (!process_capture(&arena, spawn, true, &built, error))
+        return FAIL(error, "%s cannot be built: %s%s", side, error->message,
+                    strchr(*AT(command, 0), ' ') ? "\n  no shell splits `build`: write it as a list, such as [make, -j2]" : "");
+    if (built.status == 0 && options->is_verbose && *built.output)
+        options->say(format(&arena, "the build printed:\n%s", trimmed(&arena, built.output)));
+    return built.status == 0 ||
+           FAIL(error, "%s does not build, so nothing was compared: `%s` ended with %s%s%s", side, shown,
+                process_ending(&arena, built.status), *built.output ? ", and printed:\n" : "", last_lines(&arena, built.output));
+}

@@ -1,0 +1,68 @@
+#include "run/against/moved_lines.h"
+
+#include "base/files.h"
+
+/* The lines from `first` up to, but without, `end`. */
+typedef struct {
+    int64_t first, end;
+} Stretch;
+
+typedef struct {
+    Stretch old, new;
+} Hunk;
+typedef VECTOR(Hunk) Hunks;
+
+/* "12,3", or "12" for one line. An empty one names the line before it. */
+static Stretch read_stretch(const char *text, char **rest)
+{
+    int64_t first = strtoll(text, rest, 10), count = **rest == ',' ? strtoll(*rest + 1, rest, 10) : 1;
+    first += count == 0;
+    return (Stretch){first, first + count};
+}
+
+static Hunks read_hunks(Arena *arena, const char *patch)
+{
+    Hunks hunks = {0};
+    Strings lines = split(arena, patch, '\n');
+    EACH (line, lines) {
+        char *rest = NULL;
+        if (!starts_with(*line, "@@ -"))
+            continue;
+        Stretch old = read_stretch(after(*line, "@@ -"), &rest);
+        if (starts_with(rest, " +"))
+            PUSH(arena, hunks, (Hunk){old, read_stretch(rest + 2, &rest)});
+    }
+    return hunks;
+}
+
+/* What a line replaced. Where a hunk kept its length, each line replaced the one in its place. */
+static Stretch origin_of(Hunks hunks, int64_t line)
+{
+    int64_t shift = 0;
+    EACH (hunk, hunks) {
+        if (line < hunk->new.first)
+            break;
+        if (line < hunk->new.end && hunk->new.end - hunk->new.first != hunk->old.end - hunk->old.first)
+            return hunk->old;
+        shift = hunk->old.end - hunk->new.end;
+    }
+    return (Stretch){line + shift, line + shift + 1};
+}
+
+bool find_lines_in_base(const Repository *repository, LineRange *lines, Error *error)
+{
+    Arena *arena = repository->arena;
+    Strings files = repository_files(repository, path_normal(arena, lines->file));
+    EACH (file, files) {
+        const char *patch;
+        if (!repository_diff(repository, *file, &patch, error))
+            return false;
+        Hunks hunks = read_hunks(arena, patch);
+        if (hunks.count && files.count > 1)
+            return FAIL_AT(error, lines->written.place, "'%s' fits %s, so its lines cannot be found in the base; give more of the path",
+                           lines->file, join_some(arena, files, 5));
+        lines->first = origin_of(hunks, lines->first).first;
+        lines->last = origin_of(hunks, lines->last).end - 1;
+    }
+    return true;
+}

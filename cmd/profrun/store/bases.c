@@ -1,0 +1,67 @@
+#include "store/bases.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "store/ownership.h"
+#include "store/series.h"
+
+enum { BASES_KEPT = 20 };
+
+static const char *root_of(Arena *arena, const Profile *profile)
+{
+    return path_join(arena, series_path(arena, profile), "bases");
+}
+
+const char *bases_latest(Arena *arena, const Profile *profile)
+{
+    return path_join(arena, root_of(arena, profile), "latest");
+}
+
+void bases_begin(const Profile *profile)
+{
+    SCRATCH(arena);
+    unlink(bases_latest(&arena, profile));
+}
+
+const char *bases_folder(Arena *arena, const Profile *profile, const char *commit, uint64_t key, Error *error)
+{
+    const char *root = path_absolute(arena, root_of(arena, profile));
+    NewFile ignoring;
+    if (!make_folders(root, error) || !new_file_open(arena, &ignoring, path_join(arena, root, ".gitignore"), error))
+        return NULL;
+    fputs("*\n", ignoring.stream);
+    return new_file_commit(&ignoring, error) ? format(arena, "%s/%s-%016" PRIx64, root, commit, key) : NULL;
+}
+
+typedef struct {
+    const char *path;
+    time_t used;
+} Kept;
+
+static int compare_uses(const void *a, const void *b)
+{
+    return ORDER(((const Kept *)b)->used, ((const Kept *)a)->used);
+}
+
+void bases_use(const char *folder)
+{
+    SCRATCH(arena);
+    const char *root = path_folder(&arena, folder);
+    utimensat(AT_FDCWD, folder, NULL, 0);
+    series_update(root, folder, 0);
+    Strings names = list_folder(&arena, root);
+    VECTOR(Kept) others = {0};
+    EACH (name, names) {
+        const char *path = path_join(&arena, root, *name);
+        struct stat status;
+        if (!equal(path, folder) && lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+            PUSH(&arena, others, (Kept){path, status.st_mtime});
+    }
+    SORT(others, compare_uses);
+    for (size_t i = BASES_KEPT - 1; i < others.count; i++)
+        run_folder_remove(others.items[i].path);
+}

@@ -1,0 +1,13 @@
+/* The results of --against's bases, kept in the profile's series for later runs. Each is an ordinary run folder, named
+ * by its commit and by a key for all else that its counts depend on. The few that were used last stay. */
+#pragma once
+
+#include "profile/profile.h"
+
+/* Clears `latest`, so that it never stands for an earlier run's base. */
+void bases_begin(const Profile *profile);
+/* Absolute. The folder need not exist. */
+const char *bases_folder(Arena *arena, const Profile *profile, const char *commit, uint64_t key, Error *error);
+/* Makes it the latest, and removes the oldest. */
+void bases_use(const char *folder);
+const char *bases_latest(Arena *arena, const Profile *profile);
