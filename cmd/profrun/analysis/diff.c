@@ -18,7 +18,7 @@ typedef struct {
     Side old, new;
     RegionChange *change;
     bool is_of_own_lines; /* then a function matters only for its lines */
-    bool has_few_lines;
+    const Table *files;   /* only their lines are known on both sides; or NULL */
     bool finds_renames;
 } Differ;
 
@@ -99,8 +99,8 @@ static void diff_lines(const Differ *differ, const OutlineFunction *old, const O
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         for (size_t j = 0; functions[i] && j < functions[i]->lines.count; j++) {
             const OutlineLine *line = &functions[i]->lines.items[j];
-            if (differ->is_of_own_lines || !differ->has_few_lines || line->file == functions[i]->file)
-            PUSH(&scratch, lines[i], (CostedLine){line->file, line->line, count_on(sides[i], line->self), NULL});
+            if (!differ->files || table_get(differ->files, &line->file))
+                PUSH(&scratch, lines[i], (CostedLine){line->file, line->line, count_on(sides[i], line->self), NULL});
         }
     pair_lines(lines[0], lines[1]);
     EACH (line, lines[1]) {
@@ -208,7 +208,7 @@ static void diff_functions(const Differ *differ, OutlineFunctions old, OutlineFu
         j += order >= 0;
     }
     if (differ->finds_renames)
-        find_renames(vanished, appeared);
+        find_renames(vanished, appeared, differ->files);
     EACH (gone, vanished)
         if (!gone->partner)
             diff_function(differ, gone->function, NULL);
@@ -251,7 +251,8 @@ bool diff_region(Arena *arena, const Outline *old, const Outline *new, const cha
     if ((old && !choose_side(arena, old, event, &differ.old, error)) ||
         (new && !choose_side(arena, new, event, &differ.new, error)))
         return false;
-    *change = (RegionChange){.name = either->name, .old = old, .new = new, .event = (new ? differ.new : differ.old).metric->name};
+    *change = (RegionChange){
+        .name = either->name, .old = old, .new = new, .event = (new ? differ.new : differ.old).metric->name};
     change->total = (Change){old ? count_on(differ.old, old->totals) : 0, new ? count_on(differ.new, new->totals) : 0};
     change->calls = (Change){old ? old->calls : 0, new ? new->calls : 0};
     if (!old || !new) {
@@ -259,7 +260,13 @@ bool diff_region(Arena *arena, const Outline *old, const Outline *new, const cha
         return true;
     }
     change->compares_calls = !old->inner_calls_are_bounds && !new->inner_calls_are_bounds;
-    differ.has_few_lines = old->has_few_lines || new->has_few_lines;
+    SCRATCH(scratch);
+    Table files = TABLE(Name, Name);
+    if (old->has_few_lines || new->has_few_lines) {
+        outline_own_files(&scratch, old, &files);
+        outline_own_files(&scratch, new, &files);
+        differ.files = &files;
+    }
     differ.finds_renames = equal(old->events.names[0], new->events.names[0]);
     change->is_empty = outline_is_empty(old) && outline_is_empty(new);
     diff_functions(&differ, old->rows ? *old->rows : old->functions, new->rows ? *new->rows : new->functions);
@@ -278,7 +285,11 @@ size_t change_without_rename(const FunctionChange *change, FunctionChange parts[
     parts[0] = *change;
     if (!change->old_name)
         return 1;
-    parts[0] = (FunctionChange){CHANGE_NEW, change->name, change->file, change->old_name, .self.new = change->self.new,
+    parts[0] = (FunctionChange){CHANGE_NEW,
+                                change->name,
+                                change->file,
+                                change->old_name,
+                                .self.new = change->self.new,
                                 .calls.new = change->calls.new};
     parts[1] = (FunctionChange){CHANGE_VANISHED, change->old_name, change->file, .self.old = change->self.old,
                                 .calls.old = change->calls.old};

@@ -168,6 +168,13 @@ void outline_costs(Arena *arena, const Costs *costs, Outline *outline)
     outline->functions = outline_functions(arena, costs, BY_FUNCTION, false);
 }
 
+void outline_own_files(Arena *arena, const Outline *outline, Table *files)
+{
+    EACH (function, outline->own_functions)
+        EACH (line, function->lines)
+            table_add(arena, files, &line->file);
+}
+
 static int compare_functions(const void *a_pointer, const void *b_pointer)
 {
     const OutlineFunction *a = a_pointer, *b = b_pointer;

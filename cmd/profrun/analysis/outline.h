@@ -27,10 +27,10 @@ typedef struct {
     const char *group; /* not stored: the region whose `each` made it; or NULL */
     Events events;
     Count totals[MAX_EVENTS];
-    Count calls; /* or UNKNOWN_CALLS */
-    bool failed; /* it measured nothing, and is not optional */
-    bool is_partial; /* not stored: its test or its case failed */
-    bool has_few_lines; /* as a baseline keeps them: only those in each function's own file */
+    Count calls;        /* or UNKNOWN_CALLS */
+    bool failed;        /* it measured nothing, and is not optional */
+    bool is_partial;    /* not stored: its test or its case failed */
+    bool has_few_lines; /* as a baseline keeps them: only those in the files of its own lines */
     bool inner_calls_are_bounds;
     bool is_inlining_unknown;
     bool counts_copies;
@@ -48,6 +48,8 @@ void outline_costs(Arena *arena, const Costs *costs, Outline *outline);
 /* The functions, files or objects alone. With `is_inclusive`, that cost stands in `self`, and there are no lines. */
 OutlineFunctions outline_functions(Arena *arena, const Costs *costs, Grouping grouping, bool is_inclusive);
 OutlineFunctions outline_own_functions(Arena *arena, const Costs *costs, OwnOptions options);
+/* Adds the files of its own lines to a table of Names. */
+void outline_own_files(Arena *arena, const Outline *outline, Table *files);
 void outline_sort(OutlineFunctions functions);
 
 static inline bool outline_is_empty(const Outline *outline)

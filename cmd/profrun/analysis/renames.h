@@ -12,5 +12,5 @@ typedef struct Unpaired {
 } Unpaired;
 typedef VECTOR(Unpaired) UnpairedFunctions;
 
-/* The first event of both sides must be the same. */
-void find_renames(UnpairedFunctions vanished, UnpairedFunctions appeared);
+/* The first event of both sides must be the same. Only lines in `files` count, unless that is NULL. */
+void find_renames(UnpairedFunctions vanished, UnpairedFunctions appeared, const Table *files);

@@ -27,7 +27,8 @@ bool conclusion_open(const Arguments *arguments, FILE *out, Conclusion *conclusi
     *conclusion = (Conclusion){.summary = option_text(arguments, OPTION_SUMMARY),
                                .is_quiet = option_given(arguments, OPTION_QUIET)};
     Page page;
-    if (conclusion->summary && !(summary_open(conclusion->summary, &page, error) && summary_close(conclusion->summary, &page, error)))
+    if (conclusion->summary &&
+        !(summary_open(conclusion->summary, &page, error) && summary_close(conclusion->summary, &page, error)))
         return false;
     return page_open(arguments, out, &conclusion->page, error);
 }
@@ -48,7 +49,7 @@ bool gate_from_arguments(Arena *arena, const Arguments *arguments, const Profile
     GateOptions asked = {profile, option_text(arguments, OPTION_BASELINE), option_text(arguments, OPTION_SAVE_BASELINE),
                          .is_selection = option_given(arguments, OPTION_REGION) ||
                                          option_given(arguments, OPTION_CASE) || option_given(arguments, OPTION_SHARD),
-.allows_new = option_given(arguments, OPTION_ALLOW_NEW)};
+                         .allows_new = option_given(arguments, OPTION_ALLOW_NEW)};
     return gate_open(arena, asked, gate, error);
 }
 

@@ -40,5 +40,6 @@ bool run_options_from(Arena *arena, const Arguments *arguments, const Profile *p
                         .complain = complain};
     return read_shard(option_text(arguments, OPTION_SHARD), &run->shard, error) &&
            option_number(arguments, OPTION_REPEAT, 1, &run->repeat, error) &&
-           ((profile->cases.count == 0 && !profile->harness.text) || option_number(arguments, OPTION_JOBS, 1, &run->jobs, error));
+           ((profile->cases.count == 0 && !profile->harness.text) ||
+            option_number(arguments, OPTION_JOBS, 1, &run->jobs, error));
 }

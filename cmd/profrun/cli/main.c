@@ -19,8 +19,8 @@
 #include "launch/signals.h"
 
 /* The first is the default. */
-static const Verb *const verbs[] = {&run_verb,    &check_verb, &list_verb,  &init_verb, &report_verb, &annotate_verb,
-                                    &export_verb, &diff_verb, &accept_verb, &merge_verb, &ctl_verb,  NULL};
+static const Verb *const verbs[] = {&run_verb,    &check_verb, &list_verb,   &init_verb,  &report_verb, &annotate_verb,
+                                    &export_verb, &diff_verb,  &accept_verb, &merge_verb, &ctl_verb,    NULL};
 
 static int dispatch(Arena *arena, Strings words)
 {

@@ -85,7 +85,8 @@ bool profile_from_arguments(Arena *arena, const Arguments *arguments, Profile *p
         profile->engine = (LocatedText){.text = option_text(arguments, OPTION_ENGINE)};
     if (option_given(arguments, OPTION_BUILD))
         override_build(arena, option_text(arguments, OPTION_BUILD), profile);
-    return override_harness(arena, arguments, profile, error) && (!option_given(arguments, OPTION_INSTR_ATSTART) ||
+    return override_harness(arena, arguments, profile, error) &&
+           (!option_given(arguments, OPTION_INSTR_ATSTART) ||
             override_start(arena, option_text(arguments, OPTION_INSTR_ATSTART), profile, error)) &&
            option_seconds(arguments, OPTION_TIMEOUT, &profile->timeout, error) &&
            choose_regions(arena, arguments->values[OPTION_REGION], profile, error) &&

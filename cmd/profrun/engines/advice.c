@@ -105,9 +105,10 @@ static void advise_on_threads(const Job *job, const MeasuredRegion *region, Stri
     if (!has_all && hands_work_to_threads(&region->tally.costs))
         WARN(job->arena, *warnings, "region '%s' %s an OpenMP parallel section, and their work is missing; %s",
              region->name, region->tally.estimated ? "may start threads or enter" : "starts threads or enters",
-             job->tests ? "they count only in a test that has a process to itself, and that the suite begins on one thread"
+             job->tests
+                 ? "they count only in a test that has a process to itself, and that the suite begins on one thread"
              : is_marker ? "mark it on those threads too, or use a function region with `threads: all`"
-                       : "add `threads: all` to count it");
+                         : "add `threads: all` to count it");
 }
 
 static void advise_on_stacks(const Job *job, const MeasuredRegion *region, Strings *warnings)

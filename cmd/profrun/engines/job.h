@@ -34,6 +34,6 @@ typedef struct {
     const Program *program; /* with the environment and the folder that it runs in */
     const Targets *targets;
     Strings command;
-    const char *input; /* the path of its standard input; NULL for profrun's own */
+    const char *input;      /* the path of its standard input; NULL for profrun's own */
     const TestBatch *tests; /* for a region of tests; or NULL */
 } Job;

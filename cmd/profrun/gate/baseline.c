@@ -103,6 +103,40 @@ static Outline read_region(Fields *fields, const char *name, const json_t *store
     return outline;
 }
 
+static void add_shared_function(Fields *fields, Outline *outline, OutlineFunction function, const json_t *figures)
+{
+    function.self = NEW(fields->arena, Count, outline->events.count);
+    bool ok = json_to_count(json_array_get(figures, 0), &function.calls);
+    for (size_t event = 0; event < outline->events.count; event++)
+        ok = ok && json_to_count(json_array_get(figures, event + 1), &function.self[event]);
+    if (!ok)
+        fields_reject(fields, LIBRARY_SOURCE_FUNCTIONS);
+    PUSH(fields->arena, outline->source_functions, function);
+}
+
+/* A region may have been removed by hand. */
+static void read_shared_functions(Fields *fields, const json_t *stored, Snapshot *snapshot)
+{
+    SCRATCH(scratch);
+    Table index = TABLE(Name, Name);
+    EACH (region, snapshot->regions)
+        table_add(&scratch, &index, &(Name){intern(region->name)});
+    const char *name, *file, *region;
+    json_t *shared = field_object(fields, stored, LIBRARY_SOURCE_FUNCTIONS), *files, *regions, *figures;
+    json_object_foreach (shared, name, files)
+        json_object_foreach (files, file, regions)
+            json_object_foreach (regions, region, figures) {
+                uint32_t row = table_find(&index, &(Name){intern(region)});
+                if (row != NO_ROW)
+                    add_shared_function(fields, AT(snapshot->regions, row),
+                                        (OutlineFunction){.name = intern(name), intern(file)}, figures);
+            }
+    EACH (outline, snapshot->regions) {
+        outline_sort(outline->source_functions);
+        outline->has_few_lines = outline->own_functions.count && field_count(fields, stored, "format", 0) >= 4;
+    }
+}
+
 json_t *baseline_read_json(const char *path, Error *error)
 {
     json_t *stored = json_read_stored(path, BASELINE_FORMAT, error);
@@ -121,7 +155,7 @@ static bool snapshot_from_json(Arena *arena, const json_t *stored, const char *p
                            .profile = field_text(&fields, stored, "profile"),
                            .fingerprint = fingerprint_from_json(&fields, stored),
                            .aliases = aliases_from_json(&fields, stored),
-.is_baseline = true,
+                           .is_baseline = true,
                            .has_cases = field_flag(&fields, stored, "cases")};
     if (fields.wrong_key)
         return FAIL(error, "%s is damaged: \"%s\" makes no sense", path, fields.wrong_key);
@@ -133,7 +167,8 @@ static bool snapshot_from_json(Arena *arena, const json_t *stored, const char *p
             return FAIL(error, "%s is damaged: \"%s\" of region '%s' is missing or makes no sense", path,
                         fields.wrong_key, name);
     }
-    return true;
+    read_shared_functions(&fields, stored, snapshot);
+    return !fields.wrong_key || FAIL(error, "%s is damaged: \"%s\" makes no sense", path, fields.wrong_key);
 }
 
 bool baseline_or_run_open(Arena *arena, const char *path, const RowOptions *rows, Snapshot *snapshot, Error *error)

@@ -5,8 +5,10 @@
 #include "profile/profile.h"
 
 /* Format 1 lacks `inlining`, and the fingerprint's pins, caches and flags. Format 2 lacks `inlined_cost`,
- * `source_functions` and `own_functions`. */
+ * `source_functions` and `own_functions`. Format 3 has more lines, and every source function in its region. */
 enum { BASELINE_FORMAT = 4 };
+/* {NAME: {FILE: {REGION: [calls, self cost of each event]}}} */
+#define LIBRARY_SOURCE_FUNCTIONS "library_source_functions"
 
 /* Whether it ends in .json, in any letter case. */
 bool is_json_path(const char *path);

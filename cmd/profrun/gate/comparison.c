@@ -36,7 +36,8 @@ static void note_gap(Arena *arena, Comparison *comparison, bool matters, const c
 static const char *why_partial(Arena *arena, const Snapshot *old, const Snapshot *new)
 {
     if (new->is_partial)
-        return format(arena, "the run in %s failed or lacks a part, so its counts may be partial", snapshot_title(arena, new));
+        return format(arena, "the run in %s failed or lacks a part, so its counts may be partial",
+                      snapshot_title(arena, new));
     if (old && new->is_one_rank && !old->is_one_rank)
         return format(arena, "%s is one rank, and %s is a whole job; compare the result of `profrun merge`", new->path,
                       old->path);
@@ -138,9 +139,9 @@ static bool judge(Arena *arena, Comparison *comparison, ComparisonOptions option
     else if (old && outline_is_empty(new) && !outline_is_empty(old))
         PUSH(arena, comparison->notes, format(arena, "region '%s' measured nothing this time", new->name));
     if (comparison->old && !old && !options.allows_new)
-        note_gap(
-            arena, comparison, needs_baseline,
-            format(arena, "region '%s' is missing from %s; save the baseline again, or use --allow-new", new->name, comparison->old->path));
+        note_gap(arena, comparison, needs_baseline,
+                 format(arena, "region '%s' is missing from %s; save the baseline again, or use --allow-new", new->name,
+                        comparison->old->path));
     return true;
 }
 
@@ -168,7 +169,8 @@ static void note_sides(Arena *arena, Comparison *comparison, bool has_limits)
     /* Nobody has seen these yet. */
     for (size_t i = 0; old && old->base_commit && i < old->warnings.count; i++)
         if (!strings_contain(new->warnings, old->warnings.items[i]))
-            PUSH(arena, comparison->notes, format(arena, "on %s: %s", snapshot_title(arena, old), old->warnings.items[i]));
+            PUSH(arena, comparison->notes,
+                 format(arena, "on %s: %s", snapshot_title(arena, old), old->warnings.items[i]));
     EACH (warning, new->file_warnings)
         strings_add_once(arena, &comparison->notes, *warning);
     if (old && old->is_partial && old->base_commit)
@@ -208,7 +210,7 @@ bool compare(Arena *arena, const Snapshot *old, const Snapshot *new, ComparisonO
     RegionPairs pairs = match_regions(arena, old, new, options.allows_new && !options.is_selection);
     EACH (pair, pairs) {
         size_t gaps = comparison->gaps.count, results = comparison->results.count;
-        if (!pair->new && options.is_selection)
+        if (!pair->new &&options.is_selection)
             continue;
         RegionChange change = {0};
         if ((old && !diff_region(arena, pair->old, pair->new, options.event, &change, error)) ||

@@ -14,9 +14,9 @@ typedef struct {
     bool is_partial; /* the new side lacks a part of the work, so it passes no limit */
     /* `compare` leaves the rest zero. */
     const char *failure; /* of a run that has just ended, which then fails whatever its limits say; or NULL */
-    const char *advice; /* or NULL */
-    Strings warnings; /* the run's, for a page that stands alone */
-    bool has_grouping; /* if not, own lines come before the real functions */
+    const char *advice;  /* or NULL */
+    Strings warnings;    /* the run's, for a page that stands alone */
+    bool has_grouping;   /* if not, own lines come before the real functions */
     RowOptions rows;
 } Comparison;
 
@@ -24,7 +24,7 @@ typedef struct {
     const Profile *profile; /* for its limits; may be NULL */
     const char *event;      /* may be NULL */
     bool is_selection;      /* the new side is meant to lack regions */
-    bool allows_new; /* the old side may lack some; the base of --against always may, and may have more too */
+    bool allows_new;        /* the old side may lack some; the base of --against always may, and may have more too */
 } ComparisonOptions;
 
 bool compare(Arena *arena, const Snapshot *old, const Snapshot *new, ComparisonOptions how, Comparison *comparison,

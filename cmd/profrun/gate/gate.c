@@ -28,11 +28,12 @@ bool gate_open(Arena *arena, GateOptions options, Gate *gate, Error *error)
 {
     *gate = (Gate){.profile = options.profile,
                    .is_selection = options.is_selection,
-.allows_new = options.allows_new,
+                   .allows_new = options.allows_new,
                    .save_path = options.saved ? baseline_path(arena, options.profile, options.saved) : NULL};
     if (gate->save_path && !baseline_check_replaceable(gate->save_path, error))
         return false;
-    if (options.compared && !gate_set_baseline(arena, gate, baseline_path(arena, options.profile, options.compared), error))
+    if (options.compared &&
+        !gate_set_baseline(arena, gate, baseline_path(arena, options.profile, options.compared), error))
         return false;
     gate->pins = choose_pins(arena, gate);
     return true;
@@ -60,10 +61,12 @@ void advise_accepting(Arena *arena, Comparison *comparison)
         }
     }
     const Snapshot *old = comparison->old, *new = comparison->new;
-    if (!best || !old->is_baseline || new->is_baseline || new->is_bare || new->failure || new->is_one_rank || comparison_fails(comparison))
+    if (!best || !old->is_baseline || new->is_baseline || new->is_bare || new->failure || new->is_one_rank ||
+        comparison_fails(comparison))
         return;
-    comparison->advice = format(arena, "region '%s' fell by %.0f%%, and could rise again unnoticed. To keep the gain: profrun accept %s %s",
-                                best->name, largest, shell_word(arena, old->path), shell_word(arena, new->path));
+    comparison->advice = format(
+        arena, "region '%s' fell by %.0f%%, and could rise again unnoticed. To keep the gain: profrun accept %s %s",
+        best->name, largest, shell_word(arena, old->path), shell_word(arena, new->path));
 }
 
 bool gate_judge(Arena *arena, const Gate *gate, const StoredRun *run, int status, Judgement *judgement, Error *error)

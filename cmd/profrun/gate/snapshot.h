@@ -13,11 +13,11 @@ typedef struct {
     Strings file_warnings;
     Strings warnings; /* of the run */
     bool is_bare, is_baseline, has_cases;
-    bool is_selection; /* it is meant to lack regions */
+    bool is_selection;       /* it is meant to lack regions */
     const char *base_commit; /* if it is the base of --against; or NULL */
-    const char *failure; /* what went wrong in the run, if anything did; or NULL */
-    bool is_partial;  /* by the run's verdict */
-    bool is_one_rank; /* of several */
+    const char *failure;     /* what went wrong in the run, if anything did; or NULL */
+    bool is_partial;         /* by the run's verdict */
+    bool is_one_rank;        /* of several */
 } Snapshot;
 
 /* What a diff is to list. */

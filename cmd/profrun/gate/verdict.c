@@ -56,7 +56,8 @@ static const char *those(Arena *arena, const char *noun, Strings names, const ch
     Strings quoted = {0};
     EACH (name, names)
         PUSH(arena, quoted, format(arena, "'%s'", *name));
-    return format(arena, "the %s%s %s %s", noun, names.count > 1 ? "s" : "", join_some(arena, quoted, 3), what_happened);
+    return format(arena, "the %s%s %s %s", noun, names.count > 1 ? "s" : "", join_some(arena, quoted, 3),
+                  what_happened);
 }
 
 const char *describe_failure(Arena *arena, const Record *record)

@@ -240,7 +240,7 @@ static bool start(Launched *launched, Strings command, Error *error)
         .environment = launch->environment,
         .cwd = launch->cwd,
         .output = launch->output,
-.errors = launch->errors,
+        .errors = launch->errors,
         .before_exec = prepare_child,
         .self = launched->watcher,
     };

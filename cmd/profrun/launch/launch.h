@@ -31,7 +31,7 @@ typedef struct {
     double timeout;
     bool shows_clock;
     int output, errors; /* as in a Spawn */
-    pid_t cleaner; /* the workspace's helper, which is not one of the program's processes */
+    pid_t cleaner;      /* the workspace's helper, which is not one of the program's processes */
     void (*say)(const char *message);
 } Launch;
 

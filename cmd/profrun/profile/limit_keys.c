@@ -76,7 +76,8 @@ bool limit_add_written(Arena *arena, const char *text, Limits *limits, Error *er
     while (mark > text && !strchr(":=", mark[-1]))
         mark--;
     if (mark - text < 2)
-        return FAIL(error, "a limit is written as in a profile, such as Ir:+1%% or Ir/call:1.5M, and not as '%s'", text);
+        return FAIL(error, "a limit is written as in a profile, such as Ir:+1%% or Ir/call:1.5M, and not as '%s'",
+                    text);
     Limits added = {0};
     LocatedText subject = {.text = trimmed(arena, copy_bytes(arena, text, (size_t)(mark - 1 - text)))};
     Node bound = {NODE_SCALAR, .text = trimmed(arena, mark)};

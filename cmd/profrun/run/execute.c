@@ -22,7 +22,7 @@ bool execute_in(const Setup *setup, const RunOptions *options, const Workspace *
                      .timeout = setup->job.profile->timeout,
                      .shows_clock = !options->shares_terminal && !options->is_quiet,
                      .output = options->output,
-.errors = options->errors,
+                     .errors = options->errors,
                      .cleaner = workspace->cleaner.pid,
                      .say = options->say};
     Execution execution = {&setup->job, workspace->path, launch, {folder, folder ? store_part : drop_part}};

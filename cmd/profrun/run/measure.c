@@ -132,7 +132,7 @@ bool measure(const Setup *setup, const RunOptions *options, Record *record, cons
               run_folder_open(arena, &folder, setup->job.profile, options->folder, error) &&
               prepare_folder(setup, &folder, workspace.path, error) &&
               (setup->targets.regions.count ? run_and_store(setup, options, &folder, &workspace, record, error)
- : store_nothing(setup, options, &folder, record, error));
+                                            : store_nothing(setup, options, &folder, record, error));
     workspace_remove(&workspace);
     run_folder_close(&folder);
     if (ok && options->is_verbose)

@@ -16,7 +16,7 @@ bool pipeline_place_rank(Arena *arena, const Profile *profile, RunOptions *optio
 
 typedef struct {
     const char *folder; /* NULL if there was nothing to measure, and that is no fault */
-    int interruption; /* the signal that kept cases from running; or 0 */
+    int interruption;   /* the signal that kept cases from running; or 0 */
 } FinishedRun;
 
 /* True if the run is stored, however the program ended. */

@@ -54,8 +54,8 @@ static void reap(Pool *pool)
                 pool->running--;
                 pool->done++;
                 if (!pool->status_line.rows && !pool->options->is_quiet && pool->tasks.count > 1)
-                    pool->options->say(format(&arena, "[%zu/%zu] %s '%s' %s", pool->done, pool->tasks.count, pool->work.noun,
-                                              task->name, task->status ? "failed" : "is done"));
+                    pool->options->say(format(&arena, "[%zu/%zu] %s '%s' %s", pool->done, pool->tasks.count,
+                                              pool->work.noun, task->name, task->status ? "failed" : "is done"));
             }
 }
 

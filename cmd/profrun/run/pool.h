@@ -1,5 +1,5 @@
-/* Runs cases or tests in processes of their own, a few at a time, and shows how far they have come. Signals are passed on to
- * them. After one that asks profrun to end, no more are started. No process outlives the call. */
+/* Runs cases or tests in processes of their own, a few at a time, and shows how far they have come. Signals are passed
+ * on to them. After one that asks profrun to end, no more are started. No process outlives the call. */
 #pragma once
 
 #include <sys/types.h>

@@ -70,10 +70,11 @@ static bool check_paths(const Profile *profile, LocatedText input, Error *error)
 
 bool check_not_in_tree(const char *object, const char *other_tree, Error *error)
 {
-    return !other_tree || !path_below(object, other_tree) || FAIL(error,
-                        "it would run %s, from your work tree and not from its own\n  build and link with paths that "
-                        "are relative to the tree",
-                        object);
+    return !other_tree || !path_below(object, other_tree) ||
+           FAIL(error,
+                "it would run %s, from your work tree and not from its own\n  build and link with paths that "
+                "are relative to the tree",
+                object);
 }
 
 static bool check_tree(const Program *program, const char *other_tree, Error *error)
@@ -85,13 +86,13 @@ static bool check_tree(const Program *program, const char *other_tree, Error *er
 }
 
 bool setup_open(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *options, Setup *setup,
-                   Error *error)
+                Error *error)
 {
     LocatedText input = chosen && chosen->input.text ? chosen->input : profile->input;
     Strings environment = environment_for(arena, profile, chosen);
     *setup = (Setup){
-.profile = *profile,
-.is_compared_here = options->is_compared_here,
+        .profile = *profile,
+        .is_compared_here = options->is_compared_here,
         .program = {.cwd = profile->cwd.text, .environment = environment},
         .engine = engine_find(arena, profile->engine, error),
         .job = {arena, &setup->profile, &setup->program, &setup->targets, command_of(arena, options, profile, chosen),

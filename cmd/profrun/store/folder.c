@@ -54,7 +54,7 @@ bool run_folder_open(Arena *arena, RunFolder *folder, const Profile *profile, co
                           .lock = -1,
                           .is_new = !path || !path_taken(path),
                           .taken = TABLE(Name, Taken),
-.by_region = TABLE(Name, FilesOfRegion)};
+                          .by_region = TABLE(Name, FilesOfRegion)};
     if (!path)
         folder->path = series_new_folder(arena, folder->series = series_path(arena, profile), error);
     if (!folder->path || !make_folders(folder->path, error))
@@ -197,7 +197,8 @@ const char *run_folder_add_copy(RunFolder *folder, const char *source, const cha
 bool run_folder_take(RunFolder *folder, const char *region, const char *source, bool is_own, Error *error)
 {
     SCRATCH(arena);
-    const char *name = claim(folder, region, is_own ? file_name(&arena, folder, region, NULL) : path_base(source), is_own);
+    const char *name =
+        claim(folder, region, is_own ? file_name(&arena, folder, region, NULL) : path_base(source), is_own);
     return rename(source, path_join(&arena, folder->stage, name)) == 0 ||
            FAIL(error, "cannot write in %s: %s", folder->path, strerror(errno));
 }

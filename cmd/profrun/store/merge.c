@@ -59,7 +59,8 @@ static Sum *sum_for(Merger *merger, const char *name)
 {
     uint32_t row = table_add(merger->arena, &merger->names, &(Name){intern(name)});
     if (row == merger->sums.count)
-    PUSH(merger->arena, merger->sums, (Sum){.region = {intern(name), .ranks = {.min = INT64_MAX, .max = INT64_MIN}}});
+        PUSH(merger->arena, merger->sums,
+             (Sum){.region = {intern(name), .ranks = {.min = INT64_MAX, .max = INT64_MIN}}});
     return AT(merger->sums, row);
 }
 
@@ -156,7 +157,7 @@ static void add_heading(Merger *merger, const Record *member, int64_t index)
         record->command = member->command;
     }
     if (!record->engine.name)
-    record_adopt_setup(record, member);
+        record_adopt_setup(record, member);
     record->harness = member->harness ? intern(member->harness) : record->harness;
     record->is_selection |= member->is_selection;
     EACH (test, member->failed_tests)
@@ -237,7 +238,9 @@ static void name_missing(Merger *merger)
     Strings numbers = {0};
     EACH (index, merger->record.missing)
         PUSH(merger->arena, numbers, format(merger->arena, "%lld", (long long)*index));
-    const char *unit = !merger->has_partial_member ? merger->unit : merger->record.has_cases || merger->record.harness ? "shard" : "rank";
+    const char *unit = !merger->has_partial_member                          ? merger->unit
+                       : merger->record.has_cases || merger->record.harness ? "shard"
+                                                                            : "rank";
     if (numbers.count)
         PUSH(merger->arena, merger->warnings,
              format(merger->arena, "%s %s %s" IS_PARTIAL, unit, join_some(merger->arena, numbers, 50),

@@ -1,9 +1,9 @@
 /* The record of a finished run: all that run.json holds, as a type. profrun-run(5) describes each field.
  * record_json.h is its only reader and writer, and gate/verdict.h alone decides from it whether the run went well.
  *
- * A record is of one execution, or gathers others: a profile's cases, a suite's tests, or the ranks and shards that `merge` joins.
- * Gathering never loses a failure: whatever went wrong in a member shows in the whole. All its memory belongs to an
- * arena. */
+ * A record is of one execution, or gathers others: a profile's cases, a suite's tests, or the ranks and shards that
+ * `merge` joins. Gathering never loses a failure: whatever went wrong in a member shows in the whole. All its memory
+ * belongs to an arena. */
 #pragma once
 
 #include "analysis/own_lines.h"
@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *group; /* the region whose `each` made it; or NULL */
-    Count calls; /* or UNKNOWN_CALLS */
+    Count calls;       /* or UNKNOWN_CALLS */
     Events events;
     Count totals[MAX_EVENTS];
     Count estimated;
@@ -96,8 +96,8 @@ typedef struct {
     VECTOR(CaseRecord) cases;
     const char *harness; /* the suite whose tests its regions are; or NULL */
     Strings failed_tests;
-    bool is_selection;       /* it was asked for only some regions, cases or tests */
-    const char *base_commit; /* if it is the base of --against; or NULL */
+    bool is_selection;            /* it was asked for only some regions, cases or tests */
+    const char *base_commit;      /* if it is the base of --against; or NULL */
     VECTOR(RegionRecord) regions; /* with cases, each is named "CASE/REGION" */
     Strings warnings;
 } Record;

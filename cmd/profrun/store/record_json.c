@@ -227,7 +227,8 @@ json_t *record_to_json(const Record *record)
     json_put(object, "stopped", json_text_if_any(ending->stopped));
     json_put(object, "lost_counts", json_true_if(ending->lost_counts));
     json_put(object, "links", record->links.count ? json_texts(record->links) : NULL);
-    json_put(object, "engine_files", is_one_execution || record->engine_files.count ? json_texts(record->engine_files) : NULL);
+    json_put(object, "engine_files",
+             is_one_execution || record->engine_files.count ? json_texts(record->engine_files) : NULL);
     json_put(object, "fingerprint", fingerprint_to_json(&record->fingerprint));
     json_put(object, "aliases", aliases_to_json(record->aliases));
     json_put(object, "own_code", own_code_to_json(&record->own_code));

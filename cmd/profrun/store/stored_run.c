@@ -55,12 +55,14 @@ const char *region_name_in_profile(const char *listed, bool has_cases)
     return slash ? slash + 1 : listed;
 }
 
-bool region_is_chosen(Arena *arena, const char *listed, const char *group, bool has_cases, Strings names, Strings *matched)
+bool region_is_chosen(Arena *arena, const char *listed, const char *group, bool has_cases, Strings names,
+                      Strings *matched)
 {
     const char *own = region_name_in_profile(listed, has_cases);
     size_t before = matched->count;
     EACH (name, names)
-        if (equal(listed, *name) || equal(own, *name) || (group && equal(group, *name)) || (own != listed && after(listed, *name) == own - 1))
+        if (equal(listed, *name) || equal(own, *name) || (group && equal(group, *name)) ||
+            (own != listed && after(listed, *name) == own - 1))
             PUSH(arena, *matched, *name);
     return names.count == 0 || matched->count > before;
 }

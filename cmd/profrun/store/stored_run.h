@@ -23,4 +23,5 @@ bool stored_run_load(const StoredRun *run, RegionRecord *region, unsigned keep, 
 const char *region_name_in_profile(const char *listed, bool has_cases);
 /* Whether these names of -r choose the region, as no names at all do. "CASE/REGION" is also meant by REGION and by
  * CASE, and a region by its `group`, which may be NULL. `matched` gets those that mean it. */
-bool region_is_chosen(Arena *arena, const char *listed, const char *group, bool has_cases, Strings names, Strings *matched);
+bool region_is_chosen(Arena *arena, const char *listed, const char *group, bool has_cases, Strings names,
+                      Strings *matched);

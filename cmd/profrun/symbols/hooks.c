@@ -91,8 +91,8 @@ Name name_in_test(Name symbol)
     for (size_t i = 0; i < COUNT_OF(generated); i++)
         for (const char *start; (start = strstr(name, generated[i]));) {
             const char *number = start + strlen(generated[i]);
-            name = intern(format(&arena, "%.*sTEST_CASE%s", (int)(start - name), name,
-                                 number + strspn(number, "0123456789")));
+            name = intern(
+                format(&arena, "%.*sTEST_CASE%s", (int)(start - name), name, number + strspn(number, "0123456789")));
         }
     return name;
 }

@@ -152,7 +152,8 @@ static bool resolve_lines(const Resolver *resolver, Target *target)
                            "region '%s' has `lines`, which nothing calls, and %s needs real calls; use markers",
                            target->region->name.text, obstacle);
         if (!line_spans_resolve(resolver->arena, resolver->program, target->object, lines, &target->member_spans,
-                                resolver->error) && !resolver->profile->is_lenient)
+                                resolver->error) &&
+            !resolver->profile->is_lenient)
             return false;
     }
     return true;
@@ -347,6 +348,6 @@ Entries target_group(const Target *target, size_t index)
                                            target->to,
                                            target->member_spans.hosts,
                                            target->excluded_spans.hosts,
- target->hooks.entries};
+                                           target->hooks.entries};
     return groups[index];
 }

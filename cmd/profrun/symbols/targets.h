@@ -34,7 +34,7 @@ typedef struct {
     Doubts doubts;
     VECTOR(const Object *) unreadable; /* those whose debug information could not be searched for copies */
     bool implicit;                     /* the profile has no regions, so `regions` is the whole program */
-    Table names;                        /* row N is that of region N */
+    Table names;                       /* row N is that of region N */
 } Targets;
 
 /* `sees_addresses` says whether the engine can tell an inlined copy from the function that holds it. */

@@ -9,7 +9,11 @@ macro_rules! turn {
 }
 
 const RISE: u64 = if cfg!(feature = "rise") { 2 } else { 0 };
-const SETUP: u64 = if cfg!(feature = "setup") { 90000 } else { 30000 };
+const SETUP: u64 = if cfg!(feature = "setup") {
+    90000
+} else {
+    30000
+};
 
 fn benchmarks(c: &mut Criterion) {
     if cfg!(feature = "more") {
@@ -33,7 +37,9 @@ fn benchmarks(c: &mut Criterion) {
     });
     let mut group = c.benchmark_group("odd <a|b> (c*)+");
     for size in [10000, 100000] {
-        group.bench_with_input(BenchmarkId::new("é", size), &size, |b, &size| b.iter(|| turn!(size)));
+        group.bench_with_input(BenchmarkId::new("é", size), &size, |b, &size| {
+            b.iter(|| turn!(size))
+        });
     }
 }
 

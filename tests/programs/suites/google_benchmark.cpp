@@ -45,8 +45,14 @@ static void BM_allocates(benchmark::State &state)
 }
 
 struct Prepared : benchmark::Fixture {
-    void SetUp(benchmark::State &) override { set_up(); }
-    void TearDown(benchmark::State &) override { set_up(); }
+    void SetUp(benchmark::State &) override
+    {
+        set_up();
+    }
+    void TearDown(benchmark::State &) override
+    {
+        set_up();
+    }
 };
 
 BENCHMARK_F(Prepared, fixture)(benchmark::State &state)

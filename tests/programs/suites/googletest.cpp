@@ -22,9 +22,18 @@ TEST(Plain, fails)
 }
 
 struct Prepared : testing::Test {
-    Prepared() { set_up(); }
-    void SetUp() override { set_up(); }
-    void TearDown() override { set_up(); }
+    Prepared()
+    {
+        set_up();
+    }
+    void SetUp() override
+    {
+        set_up();
+    }
+    void TearDown() override
+    {
+        set_up();
+    }
 };
 
 TEST_F(Prepared, fixture)
@@ -32,7 +41,8 @@ TEST_F(Prepared, fixture)
     TURN(10000);
 }
 
-struct Sized : testing::TestWithParam<long> {};
+struct Sized : testing::TestWithParam<long> {
+};
 
 TEST_P(Sized, steady)
 {
@@ -41,7 +51,8 @@ TEST_P(Sized, steady)
 INSTANTIATE_TEST_SUITE_P(Some, Sized, testing::Values(10000, 100000));
 
 #ifdef ODD
-template <class T> struct Typed : testing::Test {};
+template <class T> struct Typed : testing::Test {
+};
 using Types = testing::Types<char, short>;
 TYPED_TEST_SUITE(Typed, Types);
 
@@ -61,7 +72,10 @@ TEST(Plain, threaded)
 }
 
 struct Unready : testing::Test {
-    void SetUp() override { GTEST_SKIP(); }
+    void SetUp() override
+    {
+        GTEST_SKIP();
+    }
 };
 
 TEST_F(Unready, skipped)

@@ -41,8 +41,14 @@ TEST_CASE("fails")
 }
 
 struct Prepared {
-    Prepared() { set_up(); }
-    ~Prepared() { set_up(); }
+    Prepared()
+    {
+        set_up();
+    }
+    ~Prepared()
+    {
+        set_up();
+    }
 };
 
 TEST_CASE_METHOD(Prepared, "fixture")

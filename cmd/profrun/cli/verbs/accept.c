@@ -24,8 +24,10 @@ static bool check_pins(Arena *arena, const char *path, const Snapshot *part, Err
     Error ignored;
     return !baseline_or_run_open(arena, path, NULL, &stored, &ignored) ||
            fingerprint_pins(arena, &stored.fingerprint) == fingerprint_pins(arena, &part->fingerprint) ||
-           FAIL(error, "%s has only some regions, and `reproducible` pinned other things there than in %s; accept a "
-                "run of all of them", part->path, path);
+           FAIL(error,
+                "%s has only some regions, and `reproducible` pinned other things there than in %s; accept a "
+                "run of all of them",
+                part->path, path);
 }
 
 static int run(Arena *arena, const Arguments *arguments)
@@ -46,7 +48,8 @@ static int run(Arena *arena, const Arguments *arguments)
         !baseline_save(path, &snapshot, is_part, &error))
         return complain(&error);
     if (!option_given(arguments, OPTION_QUIET))
-        say(format(arena, "saved %s of %s in the baseline %s", counted(arena, (int64_t)snapshot.regions.count, "region"), stored.path, path));
+        say(format(arena, "saved %s of %s in the baseline %s",
+                   counted(arena, (int64_t)snapshot.regions.count, "region"), stored.path, path));
     return 0;
 }
 

@@ -103,7 +103,8 @@ static bool check_suite(Arena *arena, Harness *harness, const Page *page, bool i
     return true;
 }
 
-static bool check_regions(Arena *arena, const Profile *profile, const Case *first, const RunOptions *asked, const Page *page, Error *error)
+static bool check_regions(Arena *arena, const Profile *profile, const Case *first, const RunOptions *asked,
+                          const Page *page, Error *error)
 {
     Setup setup;
     bool resolved = setup_resolve(arena, profile, first, asked, &setup, error);

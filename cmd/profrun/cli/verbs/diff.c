@@ -168,7 +168,9 @@ static int run(Arena *arena, const Arguments *arguments)
     if (!expect_operands(arguments, 1, 2, &error) || !option_choice(arguments, OPTION_FORMAT, names, &chosen, &error) ||
         !profile_from_option(arena, arguments, &profile, &error) || !read_options(arena, arguments, &listed, &error) ||
         !open_sides(arena, arguments, &profile, is_plain(&listed.rows) ? NULL : &listed.rows, &old, &new, &error) ||
-        !compare(arena, &old, &new, (ComparisonOptions){&profile, listed.event, false, option_given(arguments, OPTION_ALLOW_NEW)}, &comparison, &error))
+        !compare(arena, &old, &new,
+                 (ComparisonOptions){&profile, listed.event, false, option_given(arguments, OPTION_ALLOW_NEW)},
+                 &comparison, &error))
         return complain(&error);
     advise_accepting(arena, &comparison);
     arrange(arena, &listed, &comparison);
@@ -190,7 +192,8 @@ const Verb diff_verb = {
                 "profrun diff --format markdown before after\n"
                 "profrun diff --format html before after > diff.html",
     .options = OPTIONS(OPTION_FORMAT, OPTION_OUTPUT, OPTION_PROFILE, OPTION_REGION, OPTION_BY, OPTION_SORT,
-                       OPTION_EVENT, OPTION_THRESHOLD, OPTION_TOP, OPTION_HIDE, OPTION_SOURCE_MAP, OPTION_LIMIT, OPTION_ALLOW_NEW, OPTION_QUIET),
+                       OPTION_EVENT, OPTION_THRESHOLD, OPTION_TOP, OPTION_HIDE, OPTION_SOURCE_MAP, OPTION_LIMIT,
+                       OPTION_ALLOW_NEW, OPTION_QUIET),
     .format_names = format_names,
     .run = run,
 };

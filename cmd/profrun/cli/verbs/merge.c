@@ -13,7 +13,8 @@ static int run(Arena *arena, const Arguments *arguments)
     RunFolder folder = {.lock = -1};
     Error error;
     const char *path = option_text(arguments, OPTION_OUTPUT);
-    bool ok = conclusion_open(arguments, stdout, &conclusion, &error) && expect_operands(arguments, 1, SIZE_MAX, &error) &&
+    bool ok = conclusion_open(arguments, stdout, &conclusion, &error) &&
+              expect_operands(arguments, 1, SIZE_MAX, &error) &&
               (path || FAIL(&error, "merge needs -o DIR, the folder for the result")) &&
               profile_from_option(arena, arguments, &profile, &error) &&
               gate_from_arguments(arena, arguments, &profile, &gate, &error) &&
@@ -32,7 +33,7 @@ const Verb merge_verb = {
     .summary = "join the runs of shards or ranks",
     .examples = "profrun merge -o total ranks\n"
                 "profrun merge -p ci --baseline perf.json -o all shard-*",
-    .options =
-        OPTIONS(OPTION_OUTPUT, OPTION_PROFILE, OPTION_BASELINE, OPTION_SAVE_BASELINE, OPTION_LIMIT, OPTION_ALLOW_NEW, OPTION_SUMMARY, OPTION_FORMAT, OPTION_QUIET),
+    .options = OPTIONS(OPTION_OUTPUT, OPTION_PROFILE, OPTION_BASELINE, OPTION_SAVE_BASELINE, OPTION_LIMIT,
+                       OPTION_ALLOW_NEW, OPTION_SUMMARY, OPTION_FORMAT, OPTION_QUIET),
     .run = run,
 };

@@ -84,7 +84,7 @@ static bool check_gate_options(const Arguments *arguments, Ordinal rank, Error *
 }
 
 static bool measure_sides(Arena *arena, const char *ref, const Profile *profile, const RunOptions *asked, Gate *gate,
-                    FinishedRun *finished, Error *error)
+                          FinishedRun *finished, Error *error)
 {
     const char *base = NULL;
     if (!ref)
@@ -108,7 +108,8 @@ static int run(Arena *arena, const Arguments *arguments)
     Conclusion conclusion;
     RunOptions asked;
     Error error;
-    if (!conclusion_open(arguments, stderr, &conclusion, &error) || !profile_from_arguments(arena, arguments, &profile, &error) ||
+    if (!conclusion_open(arguments, stderr, &conclusion, &error) ||
+        !profile_from_arguments(arena, arguments, &profile, &error) ||
         !run_options_from(arena, arguments, &profile, &asked, &error))
         return conclude_with_error(&conclusion, &error);
     if (option_given(arguments, OPTION_DRY_RUN))
@@ -140,10 +141,11 @@ const Verb run_verb = {
     .examples = "profrun -p hot.yaml ./app input.txt\n"
                 "profrun -f parse_file ./app\n"
                 "profrun -p ci --baseline perf.json -j 2\n"
-"profrun --harness auto --against main --build make --limit Ir:+1% ./bench",
+                "profrun --harness auto --against main --build make --limit Ir:+1% ./bench",
     .options =
-        OPTIONS(JOB_OPTIONS, OPTION_OUTPUT, OPTION_DRY_RUN, OPTION_TIMEOUT, OPTION_BASELINE, OPTION_SAVE_BASELINE, OPTION_AGAINST, OPTION_BUILD, OPTION_LIMIT, OPTION_ALLOW_NEW, OPTION_SUMMARY,
-                OPTION_JOBS, OPTION_SHARD, OPTION_REPEAT, OPTION_FORMAT, OPTION_QUIET, OPTION_VERBOSE, OPTION_VERSION),
+        OPTIONS(JOB_OPTIONS, OPTION_OUTPUT, OPTION_DRY_RUN, OPTION_TIMEOUT, OPTION_BASELINE, OPTION_SAVE_BASELINE,
+                OPTION_AGAINST, OPTION_BUILD, OPTION_LIMIT, OPTION_ALLOW_NEW, OPTION_SUMMARY, OPTION_JOBS, OPTION_SHARD,
+                OPTION_REPEAT, OPTION_FORMAT, OPTION_QUIET, OPTION_VERBOSE, OPTION_VERSION),
     .takes_command = true,
     .run = run,
 };

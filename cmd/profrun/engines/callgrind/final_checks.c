@@ -50,7 +50,7 @@ static void warn_of_started_programs(const Session *session, const MeasuredRegio
         return;
     WARN(session->job->arena, session->measurement->warnings,
          "region '%s' starts another program, whose work is not in it; %s", region->name,
-         is_whole ? "set `children: yes` to count that, or `children: no` to leave it out"
+         is_whole              ? "set `children: yes` to count that, or `children: no` to leave it out"
          : session->job->tests ? "set `children: no` if that is meant"
          : plan->follows_exec
              ? "measure that in a region of its own"

@@ -56,7 +56,8 @@ static RegionPlan plan_region(const Job *job, CallgrindPlan *plan, const Target 
     Arena *arena = job->arena;
     RegionPlan region_plan = {.target = target, .counts_calls = target_counts_calls(target, job->profile)};
     bool all_threads = target->kind == REGION_FUNCTIONS && target->region->all_threads == YES;
-    region_plan.spans_threads = all_threads || target->kind == REGION_WINDOW || (job->tests && job->tests->threads == TEST_THREADS_ALL);
+    region_plan.spans_threads =
+        all_threads || target->kind == REGION_WINDOW || (job->tests && job->tests->threads == TEST_THREADS_ALL);
     region_plan.dumps_before =
         all_threads || (region_plan.counts_calls && (target->functions.count > 1 || target->within.count));
     region_plan.selector.everything = target->kind != REGION_FUNCTIONS || all_threads;
@@ -180,7 +181,7 @@ static void add_triggers(Arena *arena, CallgrindPlan *plan, const RegionPlan *re
                               target->to,
                               target->within.count ? (Entries){0} : target->member_spans.hosts,
                               target->excluded_spans.hosts,
- target->hooks.entries};
+                              target->hooks.entries};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
         append_entries(arena, &plan->triggers, groups[i]);
 }
@@ -330,8 +331,9 @@ static void plan_regions(const Job *job, CallgrindPlan *plan)
         plan->takes_whole_dumps |= region_plan.selector.everything && !plan->uses_markers;
     }
     /* With a dump for each thread, calls on different threads cannot run into one another. */
-    plan->separates_threads = !plan->spans_threads && (counts_calls || job->tests || plan->uses_markers || plan->may_meet_markers ||
-                                                       (profile->separate & SEPARATE_THREADS));
+    plan->separates_threads =
+        !plan->spans_threads && (counts_calls || job->tests || plan->uses_markers || plan->may_meet_markers ||
+                                 (profile->separate & SEPARATE_THREADS));
     Splitter *splitter = &plan->splitter;
     splitter->depth = profile->stacks >= 0 ? profile->stacks : needs_contexts ? DEFAULT_DEPTH : 0;
     splitter->kept_depth = MAX(profile->stacks, 0);

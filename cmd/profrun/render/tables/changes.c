@@ -94,7 +94,8 @@ static void print_functions(Arena *arena, const RegionChange *region, RowOptions
     Grid grid = table_for(arena, region->event, subjects[rows.grouping]);
     for (size_t i = 0; i < MIN(region->functions.count, top); i++) {
         const FunctionChange *function = &region->functions.items[i];
-        add_row(&grid, function->self, function->status, function->calls, changes_name(arena, function->name, function->old_name));
+        add_row(&grid, function->self, function->status, function->calls,
+                changes_name(arena, function->name, function->old_name));
         for (size_t j = 0; j < MIN(function->lines.count, LINES_SHOWN); j++) {
             const LineChange *line = &function->lines.items[j];
             add_row(&grid, line->self, CHANGE_CHANGED, (Change){0},
@@ -143,7 +144,8 @@ static void print_table(Arena *arena, const Comparison *comparison, const Page *
     bool lists_unmoved = shows_all || unmoved <= UNMOVED_LISTED;
     EACH (region, comparison->regions)
         if (lists_unmoved || standing_of(region) != STANDING_UNMOVED)
-            add_row(&grid, region->total, region->status, region->calls, changes_name(arena, region->name, region->old_name));
+            add_row(&grid, region->total, region->status, region->calls,
+                    changes_name(arena, region->name, region->old_name));
     if (grid.cells.count)
         page_grid(page, &grid);
     if (!lists_unmoved)
@@ -161,7 +163,8 @@ static void print_regions(Arena *arena, const Comparison *comparison, const Page
     if (detailed)
         page_gap(page);
     if (detailed > limit)
-        page_note(page, format(arena, "%s changed too; `profrun diff --top 0` shows them all", counted(arena, (int64_t)(detailed - limit), "more region")));
+        page_note(page, format(arena, "%s changed too; `profrun diff --top 0` shows them all",
+                               counted(arena, (int64_t)(detailed - limit), "more region")));
     bool any_changed = false, any_compared = false;
     EACH (region, comparison->regions) {
         any_changed |= region->status != CHANGE_SAME || region->old_name;

@@ -39,9 +39,9 @@ static const char *movements_of(Arena *arena, const Comparison *comparison)
 {
     /* Of one, and of several. */
     static const char *const words[STANDING_COUNT][2] = {
-        {"fails", "fail"},       {"rose", "rose"},
-        {"fell", "fell"},        {"is new", "are new"},
-        {"is gone", "are gone"}, {"was renamed", "were renamed"},
+        {"fails", "fail"},         {"rose", "rose"},
+        {"fell", "fell"},          {"is new", "are new"},
+        {"is gone", "are gone"},   {"was renamed", "were renamed"},
         {"is empty", "are empty"}, {"did not move", "did not move"},
     };
     int64_t counts[STANDING_COUNT] = {0};
@@ -53,7 +53,9 @@ static const char *movements_of(Arena *arena, const Comparison *comparison)
         if (counts[i])
             PUSH(arena, parts, format(arena, "%s %s", number, words[i][counts[i] > 1]));
     }
-    return parts.count ? format(arena, "against %s: %s", snapshot_title(arena, comparison->old), join(arena, parts, ", ")) : NULL;
+    return parts.count
+               ? format(arena, "against %s: %s", snapshot_title(arena, comparison->old), join(arena, parts, ", "))
+               : NULL;
 }
 
 Headline headline_of(Arena *arena, const Comparison *comparison)
@@ -69,7 +71,9 @@ Headline headline_of(Arena *arena, const Comparison *comparison)
     if (comparison->failure)
         PUSH(arena, faults, comparison->failure);
     if (regions.count)
-        PUSH(arena, faults, format(arena, "%s exceeded, in %s", counted(arena, counts[RESULT_EXCEEDED], "limit"), join_some(arena, regions, 3)));
+        PUSH(arena, faults,
+             format(arena, "%s exceeded, in %s", counted(arena, counts[RESULT_EXCEEDED], "limit"),
+                    join_some(arena, regions, 3)));
     if (comparison->gaps.count && !comparison->failure)
         PUSH(arena, faults, "some limits cannot be checked");
 
@@ -80,7 +84,9 @@ Headline headline_of(Arena *arena, const Comparison *comparison)
     } else if (counts[RESULT_HELD]) {
         headline.kind = HEADLINE_PASSED;
         headline.text = format(arena, "passed: %s held%s", counted(arena, counts[RESULT_HELD], "limit"),
-                               counts[RESULT_UNCHECKED] ? format(arena, ", and %s could not be checked", with_commas(arena, counts[RESULT_UNCHECKED])) : "");
+                               counts[RESULT_UNCHECKED] ? format(arena, ", and %s could not be checked",
+                                                                 with_commas(arena, counts[RESULT_UNCHECKED]))
+                                                        : "");
     }
     return headline;
 }

@@ -23,7 +23,7 @@ RankedRegions rank_regions(Arena *arena, const Comparison *comparison);
 
 typedef struct {
     enum { HEADLINE_FAILED, HEADLINE_PASSED, HEADLINE_UNJUDGED /* no limit was checked */ } kind;
-    const char *text; /* "failed: 1 limit exceeded, in 'parse'" */
+    const char *text;      /* "failed: 1 limit exceeded, in 'parse'" */
     const char *movements; /* "against the base 1a2b3c4: 2 regions rose, 22 did not move"; NULL with no old side */
 } Headline;
 Headline headline_of(Arena *arena, const Comparison *comparison);

@@ -169,10 +169,10 @@ static json_t *function_json(const RegionChange *region, const FunctionChange *f
     EACH (line, function->lines)
         json_array_append_new(lines, json_pack("{s:o, s:I, s:o}", "file", json_text(line->file), "line",
                                                (json_int_t)line->line, "self", change_json(line->self)));
-    return json_pack("{s:o, s:o*, s:o, s:s, s:o, s:o*, s:o}", "name", json_text(function->name), "renamed_from", json_text_if_any(function->old_name), "file",
-                     json_text(function->file), "status", change_status_names[function->status], cost_key,
-                     change_json(function->self), "calls", region->compares_calls ? change_json(function->calls) : NULL,
-                     "lines", lines);
+    return json_pack("{s:o, s:o*, s:o, s:s, s:o, s:o*, s:o}", "name", json_text(function->name), "renamed_from",
+                     json_text_if_any(function->old_name), "file", json_text(function->file), "status",
+                     change_status_names[function->status], cost_key, change_json(function->self), "calls",
+                     region->compares_calls ? change_json(function->calls) : NULL, "lines", lines);
 }
 
 static json_t *own_changes_json(const RegionChange *region, size_t top)
@@ -196,14 +196,15 @@ static void print_comparison(const Page *page, const Comparison *comparison, siz
         for (size_t i = 0; i < MIN(region->functions.count, top); i++) {
             FunctionChange parts[2];
             for (size_t j = 0, count = change_without_rename(&region->functions.items[i], parts); j < count; j++)
-            json_array_append_new(functions, function_json(region, &parts[j],
-                                                           comparison->rows.is_inclusive ? "inclusive" : "self"));
+                json_array_append_new(
+                    functions, function_json(region, &parts[j], comparison->rows.is_inclusive ? "inclusive" : "self"));
         }
         json_object_update_new(json_child(regions, region->name),
-                               json_pack("{s:o*, s:o*, s:s, s:o, s:o, s:o, s:o, s:o, s:o*}", "renamed_from", json_text_if_any(region->old_name), "empty",
-                                         json_true_if(region->is_empty), "status", change_status_names[region->status],
-                                         "event", json_text(region->event), "total", change_json(region->total),
-                                         "calls", calls_change_json(region->calls), "notes", json_texts(region->notes),
+                               json_pack("{s:o*, s:o*, s:s, s:o, s:o, s:o, s:o, s:o, s:o*}", "renamed_from",
+                                         json_text_if_any(region->old_name), "empty", json_true_if(region->is_empty),
+                                         "status", change_status_names[region->status], "event",
+                                         json_text(region->event), "total", change_json(region->total), "calls",
+                                         calls_change_json(region->calls), "notes", json_texts(region->notes),
                                          item_keys[comparison->rows.grouping], functions, "own_lines",
                                          own_changes_json(region, top)));
     }
@@ -212,7 +213,8 @@ static void print_comparison(const Page *page, const Comparison *comparison, siz
                                                 "limit", json_text(result->limit->subject.text), "bound",
                                                 json_text(result->limit->bound), "result", result_names[result->kind],
                                                 "detail", json_text(result->text)));
-    json_print(json_pack("{s:i, s:b, s:o, s:o, s:o, s:o}", "format", DIFF_FORMAT, "passed", !comparison_fails(comparison) && !comparison->failure, "regions", regions, "limits", limits,
+    json_print(json_pack("{s:i, s:b, s:o, s:o, s:o, s:o}", "format", DIFF_FORMAT, "passed",
+                         !comparison_fails(comparison) && !comparison->failure, "regions", regions, "limits", limits,
                          "notes", json_texts(comparison->notes), "gaps", json_texts(comparison->gaps)),
                page->out);
 }

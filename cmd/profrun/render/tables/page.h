@@ -19,10 +19,10 @@ typedef struct {
 
 struct TableFormat {
     const char *name;
-    bool is_for_people;    /* it shows the top few rows, under headings; the others show all, in fixed columns */
-    bool is_monospaced;    /* indentation shows, and lines are fitted to the page's width */
-    bool has_notes;        /* a report or a comparison has a place for caveats */
-    bool reports_warnings; /* a report holds the run's warnings too */
+    bool is_for_people;      /* it shows the top few rows, under headings; the others show all, in fixed columns */
+    bool is_monospaced;      /* indentation shows, and lines are fitted to the page's width */
+    bool has_notes;          /* a report or a comparison has a place for caveats */
+    bool reports_warnings;   /* a report holds the run's warnings too */
     bool leads_with_verdict; /* a run's comparison comes first, and takes the place of its overview */
 
     /* The first three may be NULL. */

@@ -91,8 +91,9 @@ static void print_table(const Review *review)
     if (moved > at_most(review, moved, MAX_ROWS))
         page_note(&review->page, format(arena, "and %zu more", moved - MAX_ROWS));
     if (unmoved.count)
-        page_note(&review->page, format(arena, "%s no change in %s: %s", marks[STANDING_UNMOVED],
-                                        counted(arena, (int64_t)unmoved.count, "region"), join_some(arena, unmoved, 5)));
+        page_note(&review->page,
+                  format(arena, "%s no change in %s: %s", marks[STANDING_UNMOVED],
+                         counted(arena, (int64_t)unmoved.count, "region"), join_some(arena, unmoved, 5)));
 }
 
 static void print_failures(const Review *review)
@@ -124,7 +125,8 @@ static void print_failures(const Review *review)
 /* Markdown is not read inside a summary, but HTML is. */
 static void open_fold(const Page *page, Arena *arena, const char *title)
 {
-    const char *text = replaced(arena, escape_xml(arena, shortened(arena, title, 2 * (size_t)NAME_WIDTH)), "@", "@&#8288;");
+    const char *text =
+        replaced(arena, escape_xml(arena, shortened(arena, title, 2 * (size_t)NAME_WIDTH)), "@", "@&#8288;");
     fprintf(page->out, "<details><summary>%s</summary>\n\n", text);
 }
 
@@ -174,7 +176,8 @@ static void print_review(const Review *review)
     Arena *arena = review->arena;
     const Comparison *comparison = review->comparison;
     Headline headline = headline_of(arena, comparison);
-    page_heading(&review->page, format(arena, "%s %s", headline_marks[headline.kind], capitalised(arena, abridged(arena, headline.text))));
+    page_heading(&review->page, format(arena, "%s %s", headline_marks[headline.kind],
+                                       capitalised(arena, abridged(arena, headline.text))));
     if (headline.movements) {
         page_note(&review->page, format(arena, "%s.", capitalised(arena, headline.movements)));
         print_table(review);
@@ -189,7 +192,9 @@ static void print_review(const Review *review)
         if (changes_has_details(*region))
             left_out += left_out || !fold_region(review, *region);
     if (left_out)
-        page_note(&review->page, format(arena, "There is no room for the details of %s; profrun diff --top 0 shows them all.", counted(arena, (int64_t)left_out, "more region")));
+        page_note(&review->page,
+                  format(arena, "There is no room for the details of %s; profrun diff --top 0 shows them all.",
+                         counted(arena, (int64_t)left_out, "more region")));
 }
 
 void review_print(const Page *page, const Comparison *comparison, size_t top)

@@ -35,7 +35,8 @@ static void choose_input(Sides *sides)
 static bool check_input(const Sides *sides, Error *error)
 {
     int waiting = 0;
-    return !sides->leaves_input || sides->profile.harness.text || isatty(STDIN_FILENO) || ioctl(STDIN_FILENO, FIONREAD, &waiting) != 0 || !waiting ||
+    return !sides->leaves_input || sides->profile.harness.text || isatty(STDIN_FILENO) ||
+           ioctl(STDIN_FILENO, FIONREAD, &waiting) != 0 || !waiting ||
            FAIL(error, "--against runs the program twice, and a pipe can be read only once; put the input in a file");
 }
 
@@ -77,7 +78,8 @@ static const char *find_or_make_base(Arena *arena, const Record *head, Sides *si
     return folder;
 }
 
-bool against_run(Arena *arena, const char *ref, const Profile *profile, const RunOptions *options, FinishedRun *finished, const char **base, Error *error)
+bool against_run(Arena *arena, const char *ref, const Profile *profile, const RunOptions *options,
+                 FinishedRun *finished, const char **base, Error *error)
 {
     Sides sides = {.profile = *profile, .options = *options};
     sides.options.is_compared_here = true;
@@ -87,7 +89,7 @@ bool against_run(Arena *arena, const char *ref, const Profile *profile, const Ru
         return false;
     if (!profile->build.count)
         return FAIL(error, "--against must build both sides, and there is no `build`\n  add one to the profile, such "
-                    "as `build: [make, -j2]`, or give --build 'make -j2'");
+                           "as `build: [make, -j2]`, or give --build 'make -j2'");
     if (sides.repository.is_head && !options->is_quiet)
         options->say("the merge base is HEAD itself, so only what is not committed can differ");
     /* The shell's spelling may lead through a link, which the base's tree does not have. */

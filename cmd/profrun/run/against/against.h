@@ -9,4 +9,5 @@
 #include "run/pipeline.h"
 
 /* As pipeline_run. `base` gets the base's run folder; or NULL if the work tree's run failed, or has no regions. */
-bool against_run(Arena *arena, const char *ref, const Profile *profile, const RunOptions *options, FinishedRun *finished, const char **base, Error *error);
+bool against_run(Arena *arena, const char *ref, const Profile *profile, const RunOptions *options,
+                 FinishedRun *finished, const char **base, Error *error);

@@ -69,7 +69,9 @@ static bool map_profile(const BaseTree *tree, const Profile *profile, Profile *m
         mapped->valgrind_path.text = path_absolute(arena, profile->valgrind_path.text);
     memset(&mapped->cases, 0, sizeof mapped->cases);
     EACH (listed, profile->cases)
-        PUSH(arena, mapped->cases, (Case){listed->name, map_texts(tree, listed->args), map_strings(tree, listed->env), map_text(tree, listed->input)});
+        PUSH(arena, mapped->cases,
+             (Case){listed->name, map_texts(tree, listed->args), map_strings(tree, listed->env),
+                    map_text(tree, listed->input)});
     return map_regions(tree, profile->regions, &mapped->regions, error);
 }
 
@@ -93,7 +95,8 @@ static bool check_objects(const Repository *repository, const char *folder, Erro
     return ok;
 }
 
-static bool build_and_measure(const BaseTree *tree, const Profile *profile, RunOptions options, Strings inputs, Error *error)
+static bool build_and_measure(const BaseTree *tree, const Profile *profile, RunOptions options, Strings inputs,
+                              Error *error)
 {
     const Repository *repository = tree->repository;
     Arena *arena = repository->arena;
@@ -101,18 +104,23 @@ static bool build_and_measure(const BaseTree *tree, const Profile *profile, RunO
     options.command = map_strings(tree, options.command);
     options.commit = repository->base;
     options.other_tree = repository->top;
-    options.not_found_hint = "\n  `build` must make the program; if the base has no such program yet, there is nothing to compare with";
+    options.not_found_hint =
+        "\n  `build` must make the program; if the base has no such program yet, there is nothing to compare with";
     if (!tree->has_same_length)
-        options.warning = format(arena, "no private folder could have a path as short as %s, so the base's counts may "
-                                 "differ a little for that alone; check out in a folder with a longer path", repository->top);
+        options.warning = format(arena,
+                                 "no private folder could have a path as short as %s, so the base's counts may "
+                                 "differ a little for that alone; check out in a folder with a longer path",
+                                 repository->top);
     if (!build_side(profile, title, tree->workspace.path, &options, error) || !base_tree_lend(tree, inputs, error))
         return false;
     if (!options.is_quiet)
         options.say(format(arena, "measuring %s", title));
     FinishedRun finished;
     if (!pipeline_run(arena, profile, &options, &finished, error) || !check_objects(repository, options.folder, error))
-        return FAIL_WITH(error, error->status < 0 ? error->status : STATUS_FAILED, "%s cannot be measured: %s", title, error->message);
-    return !finished.interruption || FAIL_WITH(error, -finished.interruption, "interrupted while %s was measured", title);
+        return FAIL_WITH(error, error->status < 0 ? error->status : STATUS_FAILED, "%s cannot be measured: %s", title,
+                         error->message);
+    return !finished.interruption ||
+           FAIL_WITH(error, -finished.interruption, "interrupted while %s was measured", title);
 }
 
 static bool enter(const char *folder, Error *error)
@@ -120,7 +128,8 @@ static bool enter(const char *folder, Error *error)
     return chdir(folder) == 0 || FAIL(error, "cannot enter %s: %s", folder, strerror(errno));
 }
 
-bool base_run(const Repository *repository, const Profile *profile, const RunOptions *options, Strings inputs, Error *error)
+bool base_run(const Repository *repository, const Profile *profile, const RunOptions *options, Strings inputs,
+              Error *error)
 {
     Arena *arena = repository->arena;
     BaseTree tree;
@@ -131,7 +140,8 @@ bool base_run(const Repository *repository, const Profile *profile, const RunOpt
         char **own_environment = environ;
         const char *there = base_tree_map(&tree, here);
         environ = (char **)as_argv(arena, base_tree_environment(&tree));
-        ok = make_folders(there, error) && enter(there, error) && build_and_measure(&tree, &mapped, *options, inputs, error);
+        ok = make_folders(there, error) && enter(there, error) &&
+             build_and_measure(&tree, &mapped, *options, inputs, error);
         environ = own_environment;
         ok = enter(here, error) && ok;
     }

@@ -7,4 +7,5 @@
 
 /* The options' `folder` must be absolute. `inputs` are lent if the base lacks them. True if the run is stored, however
  * the program ended. */
-bool base_run(const Repository *repository, const Profile *profile, const RunOptions *options, Strings inputs, Error *error);
+bool base_run(const Repository *repository, const Profile *profile, const RunOptions *options, Strings inputs,
+              Error *error);

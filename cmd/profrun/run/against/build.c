@@ -5,7 +5,8 @@
 #include "base/process.h"
 #include "launch/signals.h"
 
-bool build_side(const Profile *profile, const char *side, const char *workspace, const RunOptions *options, Error *error)
+bool build_side(const Profile *profile, const char *side, const char *workspace, const RunOptions *options,
+                Error *error)
 {
     SCRATCH(arena);
     Strings command = {0};
@@ -21,11 +22,12 @@ bool build_side(const Profile *profile, const char *side, const char *workspace,
         options->say(format(&arena, "building %s: %s", side, shown));
     Captured built;
     if (!process_capture(&arena, spawn, true, &built, error))
-        return FAIL(error, "%s cannot be built: %s%s", side, error->message,
-                    strchr(*AT(command, 0), ' ') ? "\n  no shell splits `build`: write it as a list, such as [make, -j2]" : "");
+        return FAIL(
+            error, "%s cannot be built: %s%s", side, error->message,
+            strchr(*AT(command, 0), ' ') ? "\n  no shell splits `build`: write it as a list, such as [make, -j2]" : "");
     if (built.status == 0 && options->is_verbose && *built.output)
         options->say(format(&arena, "the build printed:\n%s", trimmed(&arena, built.output)));
-    return built.status == 0 ||
-           FAIL(error, "%s does not build, so nothing was compared: `%s` ended with %s%s%s", side, shown,
-                process_ending(&arena, built.status), *built.output ? ", and printed:\n" : "", last_lines(&arena, built.output));
+    return built.status == 0 || FAIL(error, "%s does not build, so nothing was compared: `%s` ended with %s%s%s", side,
+                                     shown, process_ending(&arena, built.status),
+                                     *built.output ? ", and printed:\n" : "", last_lines(&arena, built.output));
 }

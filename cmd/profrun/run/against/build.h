@@ -4,4 +4,5 @@
 #include "run/run_options.h"
 
 /* `side` is for messages. The build's processes end with `workspace`, which may be NULL. */
-bool build_side(const Profile *profile, const char *side, const char *workspace, const RunOptions *options, Error *error);
+bool build_side(const Profile *profile, const char *side, const char *workspace, const RunOptions *options,
+                Error *error);

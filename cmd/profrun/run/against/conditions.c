@@ -70,7 +70,10 @@ static void add_inputs(const Repository *repository, const Setup *setup, Conditi
 /* Under `reproducible`, the program has few variables, but its build has all. */
 static void describe_build(Arena *arena, const Profile *profile, Conditions *conditions)
 {
-    Strings patterns = split(arena, "CC=* CXX=* FC=* DC=* LD=* AR=* *FLAGS=* CPATH=* *_INCLUDE_PATH=* LIBRARY_PATH=* CMAKE_* PKG_CONFIG* RUST* CARGO_BUILD_* CARGO_PROFILE_*", ' ');
+    Strings patterns = split(arena,
+                             "CC=* CXX=* FC=* DC=* LD=* AR=* *FLAGS=* CPATH=* *_INCLUDE_PATH=* LIBRARY_PATH=* CMAKE_* "
+                             "PKG_CONFIG* RUST* CARGO_BUILD_* CARGO_PROFILE_*",
+                             ' ');
     for (char **variable = environ; *variable; variable++)
         EACH (pattern, patterns)
             if (glob_match(*pattern, *variable) && !starts_with(*variable, "MAKEFLAGS="))
@@ -93,7 +96,8 @@ static void describe_streams(Conditions *conditions)
 {
     for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
         struct stat status;
-        text_printf(&conditions->described, "%o %d\n", fstat(fd, &status) == 0 ? status.st_mode & S_IFMT : 0, isatty(fd));
+        text_printf(&conditions->described, "%o %d\n", fstat(fd, &status) == 0 ? status.st_mode & S_IFMT : 0,
+                    isatty(fd));
     }
 }
 
@@ -101,9 +105,12 @@ static bool describe_program(const Repository *repository, const Program *progra
 {
     Arena *arena = repository->arena;
     const char *path = path_real(arena, program->path);
-    if (path && !path_below(path, repository->top) && !starts_with(path, "/usr/bin/") && !starts_with(path, "/usr/sbin/") && !is_system_path(path))
-        return FAIL(error, "%s is outside the work tree %s, so both sides would run the same program\n  build it in "
-                    "the tree; or if it only runs the tree's code, start it from a script there", path, repository->top);
+    if (path && !path_below(path, repository->top) && !starts_with(path, "/usr/bin/") &&
+        !starts_with(path, "/usr/sbin/") && !is_system_path(path))
+        return FAIL(error,
+                    "%s is outside the work tree %s, so both sides would run the same program\n  build it in "
+                    "the tree; or if it only runs the tree's code, start it from a script there",
+                    path, repository->top);
     EACH (object, program->objects)
         if (!path_below((*object)->path, repository->top))
             describe(conditions, object_build_id(arena, *object));
@@ -111,12 +118,14 @@ static bool describe_program(const Repository *repository, const Program *progra
     return true;
 }
 
-bool conditions_open(const Repository *repository, const Profile *profile, const RunOptions *options, Conditions *conditions, Error *error)
+bool conditions_open(const Repository *repository, const Profile *profile, const RunOptions *options,
+                     Conditions *conditions, Error *error)
 {
     Arena *arena = repository->arena;
     *conditions = (Conditions){.described.arena = arena};
     Setup setup;
-    bool ok = setup_open(arena, profile, NULL, options, &setup, error) && describe_program(repository, &setup.program, conditions, error);
+    bool ok = setup_open(arena, profile, NULL, options, &setup, error) &&
+              describe_program(repository, &setup.program, conditions, error);
     if (ok) {
         describe_all(conditions, setup.job.command);
         add_inputs(repository, &setup, conditions);

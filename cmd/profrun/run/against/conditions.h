@@ -11,6 +11,7 @@ typedef struct {
 
 /* Call it after the work tree's build, and before its run, which may write files that the command names. Fails if the
  * base could not have a program of its own. */
-bool conditions_open(const Repository *repository, const Profile *profile, const RunOptions *options, Conditions *conditions, Error *error);
+bool conditions_open(const Repository *repository, const Profile *profile, const RunOptions *options,
+                     Conditions *conditions, Error *error);
 /* `chosen` are the regions that the base is to measure. */
 uint64_t conditions_key(Conditions *conditions, const Record *head, Strings chosen);

@@ -13,7 +13,8 @@
 Strings environment_without_git(Arena *arena)
 {
     Strings environment = {0};
-    Strings names = split(arena, "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_COMMON_DIR GIT_PREFIX", ' ');
+    Strings names =
+        split(arena, "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_COMMON_DIR GIT_PREFIX", ' ');
     for (char **variable = environ; *variable; variable++)
         PUSH(arena, environment, *variable);
     EACH (name, names)
@@ -49,7 +50,8 @@ static const char *ask_git(Arena *arena, const char *folder, const char *const *
 static Strings entries_of(Arena *arena, const Captured *listing)
 {
     Strings entries = {0};
-    for (const char *entry = listing->output; entry < listing->output + listing->output_length; entry += strlen(entry) + 1)
+    for (const char *entry = listing->output; entry < listing->output + listing->output_length;
+         entry += strlen(entry) + 1)
         PUSH(arena, entries, entry);
     return entries;
 }
@@ -57,7 +59,9 @@ static Strings entries_of(Arena *arena, const Captured *listing)
 static const char *commit_of(Arena *arena, const char *folder, const char *ref)
 {
     Error ignored;
-    return ask_git(arena, folder, WORDS("rev-parse", "--verify", "--quiet", "--end-of-options", format(arena, "%s^{commit}", ref)), &ignored);
+    return ask_git(arena, folder,
+                   WORDS("rev-parse", "--verify", "--quiet", "--end-of-options", format(arena, "%s^{commit}", ref)),
+                   &ignored);
 }
 
 static bool fail_on_ref(Arena *arena, const char *ref, bool is_shallow, Error *error)
@@ -85,7 +89,10 @@ bool repository_open(Arena *arena, const char *ref, Repository *repository, Erro
         return fail_on_ref(arena, ref, is_shallow, error);
     const char *base = ask_git(arena, NULL, WORDS("merge-base", head, other), &ignored);
     /* Where history is cut off above the common commit, a later one may lie behind the cut. */
-    const char *cuts = base && is_shallow ? ask_git(arena, NULL, WORDS("rev-list", "--max-parents=0", head, other, "--not", base), &ignored) : "";
+    const char *cuts =
+        base && is_shallow
+            ? ask_git(arena, NULL, WORDS("rev-list", "--max-parents=0", head, other, "--not", base), &ignored)
+            : "";
     if (is_shallow && (!base || !cuts || *cuts))
         return FAIL(error, "this is a shallow clone, so the merge base with '%s' is not known\n  " FETCH_HISTORY, ref);
     repository->base = base;
@@ -108,8 +115,11 @@ static bool check_out(Arena *arena, const char *source, const char *commit, cons
 {
     Captured captured;
     if (!commit_of(arena, source, commit))
-        return FAIL(error, "the submodule %s lacks the commit %.7s; run `git fetch` there, with --unshallow if it is shallow", source, commit);
-    if (!run_git(arena, folder, WORDS("clone", "--quiet", "--shared", "--no-checkout", source, "."), &captured, error) ||
+        return FAIL(error,
+                    "the submodule %s lacks the commit %.7s; run `git fetch` there, with --unshallow if it is shallow",
+                    source, commit);
+    if (!run_git(arena, folder, WORDS("clone", "--quiet", "--shared", "--no-checkout", source, "."), &captured,
+                 error) ||
         !lend_objects(arena, source, folder, error) ||
         !run_git(arena, folder, WORDS("checkout", "--quiet", "--force", "--detach", commit), &captured, error) ||
         !run_git(arena, folder, WORDS("ls-tree", "-r", "-z", commit), &captured, error))
@@ -119,7 +129,8 @@ static bool check_out(Arena *arena, const char *source, const char *commit, cons
         const char *linked = after(*entry, "160000 commit "), *tab = linked ? strchr(linked, '\t') : NULL;
         const char *submodule = tab ? path_join(arena, source, tab + 1) : NULL;
         if (submodule && path_taken(path_join(arena, submodule, ".git")) &&
-            !check_out(arena, submodule, copy_bytes(arena, linked, (size_t)(tab - linked)), path_join(arena, folder, tab + 1), error))
+            !check_out(arena, submodule, copy_bytes(arena, linked, (size_t)(tab - linked)),
+                       path_join(arena, folder, tab + 1), error))
             return false;
     }
     return true;
@@ -147,6 +158,9 @@ Strings repository_files(const Repository *repository, const char *tail)
 bool repository_diff(const Repository *repository, const char *file, const char **patch, Error *error)
 {
     Arena *arena = repository->arena;
-    *patch = ask_git(arena, repository->top, WORDS("diff-index", "--unified=0", "--text", repository->base, "--", format(arena, ":(literal)%s", file)), error);
+    *patch = ask_git(
+        arena, repository->top,
+        WORDS("diff-index", "--unified=0", "--text", repository->base, "--", format(arena, ":(literal)%s", file)),
+        error);
     return *patch != NULL;
 }

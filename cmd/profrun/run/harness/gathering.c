@@ -21,9 +21,9 @@ typedef struct {
     const RunOptions *options;
     RunFolder folder;
     Record record;
-    Batches batches;  /* of this round */
-    size_t first;     /* the number of its first */
-    Batches retried;  /* for the next round */
+    Batches batches; /* of this round */
+    size_t first;    /* the number of its first */
+    Batches retried; /* for the next round */
 } Gathering;
 
 /* Each batch leaves a run of its own in the stage, and its output beside that. */
@@ -47,9 +47,10 @@ static int run_batch(const void *self, size_t index)
     Record record;
     const char *stored;
     Error error;
-    bool ok = (options.output >= 0 || FAIL(&error, "cannot write in %s: %s", gathering->folder.path, strerror(errno))) &&
-              harness_plan(gathering->harness, *AT(gathering->batches, index), &error) &&
-              measure(&gathering->harness->setup, &options, &record, &stored, &error);
+    bool ok =
+        (options.output >= 0 || FAIL(&error, "cannot write in %s: %s", gathering->folder.path, strerror(errno))) &&
+        harness_plan(gathering->harness, *AT(gathering->batches, index), &error) &&
+        measure(&gathering->harness->setup, &options, &record, &stored, &error);
     return ok ? verdict_of(&record).run_status : options.complain(&error);
 }
 
@@ -70,7 +71,8 @@ static void note_failure(Gathering *gathering, const char *name, Ending ending, 
     PUSH(arena, gathering->record.failed_tests, name);
     ending_add(&gathering->record.ending, ending);
     if (output->length)
-        gathering->options->say(format(arena, "test '%s' failed, and printed:\n%s", name, last_lines(arena, output->data)));
+        gathering->options->say(
+            format(arena, "test '%s' failed, and printed:\n%s", name, last_lines(arena, output->data)));
 }
 
 static bool take_regions(Gathering *gathering, const char *path, Record *batch, bool was_skipped, Error *error)
@@ -117,7 +119,8 @@ static bool gather(Gathering *gathering, size_t index, const Task *task, Error *
     SCRATCH(scratch);
     const Suite *suite = gathering->harness->suite;
     ListedTests tests = *AT(gathering->batches, index);
-    const char *path = batch_path(&scratch, gathering, index, ""), *log = batch_path(&scratch, gathering, index, ".log");
+    const char *path = batch_path(&scratch, gathering, index, ""),
+               *log = batch_path(&scratch, gathering, index, ".log");
     Text output = {0};
     Record batch;
     Error ignored;

@@ -30,10 +30,10 @@ static Strings regions_that_name_code(Arena *arena, const Profile *profile)
 static bool fail_on_no_suite(Arena *arena, const Profile *profile, const Program *program, Error *error)
 {
     const char *name = profile->harness.text;
-    const char *cause = !program->executable                ? "it is a script; name the suite's own program"
-                        : program->executable->is_stripped ? "it is stripped, and profrun needs its symbols"
-                                                            : format(arena, "profrun knows %s; for another, use `each`",
-                                                                     suite_names(arena));
+    const char *cause = !program->executable ? "it is a script; name the suite's own program"
+                        : program->executable->is_stripped
+                            ? "it is stripped, and profrun needs its symbols"
+                            : format(arena, "profrun knows %s; for another, use `each`", suite_names(arena));
     return FAIL_AT(error, profile->harness.place, "%s has no tests of %s: %s", program->name,
                    same_key(name, "auto") ? "a known suite" : name, cause);
 }
@@ -41,10 +41,10 @@ static bool fail_on_no_suite(Arena *arena, const Profile *profile, const Program
 static bool check_keys(const Harness *harness, const RunOptions *options, Error *error)
 {
     const Profile *profile = &harness->setup.profile;
-    const char *key = profile->cases.count || options->cases.count ? "cases"
-                      : profile->separate                  ? "separate"
+    const char *key = profile->cases.count || options->cases.count                        ? "cases"
+                      : profile->separate                                                 ? "separate"
                       : profile->start == START_AT_FUNCTION || profile->start == START_NO ? "instr-atstart"
-                                                           : NULL;
+                                                                                          : NULL;
     if (key)
         return FAIL_AT(error, profile->harness.place, "`harness` cannot be used with `%s`", key);
     return harness->setup.engine->sees_tests ||
@@ -124,7 +124,8 @@ static bool apply_names(Arena *arena, const Profile *profile, ListedTests *tests
     EACH (test, *tests)
         table_add(arena, &known, &test->name);
     EACH (name, profile->chosen) {
-        bool is_found = table_get(&known, &(Name){intern(*name)}) != NULL, is_pattern = !is_found && !profile->is_lenient;
+        bool is_found = table_get(&known, &(Name){intern(*name)}) != NULL,
+             is_pattern = !is_found && !profile->is_lenient;
         Spelling spelling = {.wanted = *name};
         table_add(arena, &chosen, &(Name){intern(*name)});
         for (const ListedTest *test = tests->items; is_pattern && test < tests->items + tests->count; test++)

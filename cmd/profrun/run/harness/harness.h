@@ -12,7 +12,7 @@ typedef VECTOR(ListedTests) Batches;
 
 typedef struct {
     const Suite *suite; /* NULL if the profile has no `harness`, or the program is no suite and its regions apply */
-    Setup setup; /* with the one region of tests */
+    Setup setup;        /* with the one region of tests */
     SuiteCommand command;
     Batches batches;
     TestBatch planned;

@@ -39,7 +39,9 @@ static void sort_arguments(SuiteCommand *command)
     for (size_t i = 0; i < arguments.count; i++) {
         const char *word = arguments.items[i], *option = copy_bytes(arena, word, strcspn(word, "="));
         bool is_filter = *word == '-' ? is_among(options->filters, option) : options->has_operands;
-        Strings *list = is_filter ? &command->filters : is_among(options->overridden, option) ? &dropped : &command->kept;
+        Strings *list = is_filter                               ? &command->filters
+                        : is_among(options->overridden, option) ? &dropped
+                                                                : &command->kept;
         command->is_filtered |= is_filter || is_among(options->narrowing, option);
         PUSH(arena, *list, word);
         if (is_among(options->valued, word) && i + 1 < arguments.count)
@@ -91,7 +93,8 @@ static bool run_listing(const SuiteCommand *command, Strings filter, Listing *li
 {
     Arena *arena = command->arena;
     const Program *program = command->job->program;
-    *listing = (Listing){.command = joined(arena, joined(arena, command->kept, split(arena, command->suite->to_list, ' ')), filter)};
+    *listing = (Listing){
+        .command = joined(arena, joined(arena, command->kept, split(arena, command->suite->to_list, ' ')), filter)};
     Spawn spawn = {.argv = as_argv(arena, listing->command),
                    .path = path_absolute(arena, program->path),
                    .environment = program->environment,
@@ -220,7 +223,8 @@ bool choose_tests(const SuiteCommand *command, ListedTests wanted, Strings *run,
         int64_t threads = number_after(test->own_name, suite->threads);
         if (table_add(arena, &places, &test->name) != batch->tests.count)
             return FAIL(error, "two tests would be named '%s'; rename one", test->name);
-        PUSH(arena, batch->tests, (Test){test->name, number_after(test->own_name, suite->iterations) * threads, .threads = threads});
+        PUSH(arena, batch->tests,
+             (Test){test->name, number_after(test->own_name, suite->iterations) * threads, .threads = threads});
     }
     EACH (test, wanted) {
         uint32_t place = table_find(&places, &test->name);

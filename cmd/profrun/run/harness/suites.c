@@ -15,7 +15,8 @@ static Strings read_googletest(Arena *arena, Strings lines, Strings arguments)
     Strings names = {0};
     const char *suite = "";
     EACH (line, lines) {
-        const char *comment = strstr(*line, "  # "), *text = comment ? copy_bytes(arena, *line, comment - *line) : *line;
+        const char *comment = strstr(*line, "  # "),
+                   *text = comment ? copy_bytes(arena, *line, comment - *line) : *line;
         if (!starts_with(text, "  ")) {
             suite = text;
             continue;

@@ -31,13 +31,13 @@ typedef struct {
     Strings (*read_names)(Arena *arena, Strings lines, Strings arguments);
     /* Where a listing has tests that do not run: the arguments that list only those, and those that make them run. */
     const char *to_list_ignored, *runs_ignored;
-    const char *variable;              /* NAME=VALUE, set unless the program has it; or NULL */
-    const char *failure, *skipping;    /* what it prints then, though it exits with 0; or NULL */
-    const char *iterations, *threads;  /* in a name, these come before a number; or NULL */
-    const char *repetitions;           /* parts of the name of a test that it runs several times; or NULL */
+    const char *variable;               /* NAME=VALUE, set unless the program has it; or NULL */
+    const char *failure, *skipping;     /* what it prints then, though it exits with 0; or NULL */
+    const char *iterations, *threads;   /* in a name, these come before a number; or NULL */
+    const char *repetitions;            /* parts of the name of a test that it runs several times; or NULL */
     const char *unsteady, *if_unsteady; /* a function that makes counts vary, and the warning; or NULL */
-    bool reenters;                     /* as in a TestBatch */
-    bool has_thread_for_test;          /* the main thread goes on meanwhile */
+    bool reenters;                      /* as in a TestBatch */
+    bool has_thread_for_test;           /* the main thread goes on meanwhile */
 } Suite;
 
 /* `name` is a suite's, or "auto". With "auto", `suite` gets NULL if the program is none. */

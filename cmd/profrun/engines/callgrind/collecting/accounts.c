@@ -300,7 +300,8 @@ bool accounts_hand_over(Collector *collector, MeasuredRegion test, Error *error)
         ThreadAccount *account = &thread->accounts[0];
         account->is_window_open = false;
         if (!tally_move(&region->pending, &account->call, error) ||
-            !tally_move(&region->pending, &account->pending, error) || !tally_move(&region->kept, &account->kept, error))
+            !tally_move(&region->pending, &account->pending, error) ||
+            !tally_move(&region->kept, &account->kept, error))
             return false;
     }
     if (test.why_empty) {

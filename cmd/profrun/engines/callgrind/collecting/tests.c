@@ -101,7 +101,8 @@ static void give_up(Collector *collector)
     Arena *arena = collector->job->arena;
     const char *why =
         batch->tests.count == 1
-            ? "its function never ran: the suite passed over it, or it is registered in a way that profrun does not know"
+            ? "its function never ran: the suite passed over it, or it is registered in a way that profrun does not "
+              "know"
             : format(arena, "its process was to run %s, and %s began, so they cannot be told apart",
                      counted(arena, (int64_t)batch->tests.count, "test"),
                      tests_are_over(collector) ? "more" : with_commas(arena, (int64_t)collector->progress.begun));
