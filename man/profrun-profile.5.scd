@@ -93,6 +93,16 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 *command*: a list
 	The program and its arguments, used when the command line has none.
 
+*harness*: auto, google-benchmark, googletest, doctest, catch2, libtest or criterion
+	The program is a suite, and each of its tests or benchmarks is a region; see *profrun-suites*(7).
+
+*one-process*: yes or no
+	Run all of a suite's tests in one process. By default each has its own.
+
+*build*: a list
+	The command that builds each side of *--against*, in the folder where profrun is started. No shell reads it; for several
+	steps, write [sh, -c, "cmake -B out && make -C out"].
+
 *cases*: a mapping
 	Several inputs. Each value is a list of arguments, or a mapping with the next three keys. A failing case does not stop
 	the others.
@@ -174,6 +184,10 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	The region is these, their inlined copies, and all that they call. Each instruction counts once, however they nest or
 	recurse. *calls* counts the outermost real calls, over all threads and processes. A signal handler is left out of the call
 	that it interrupts. Its own calls count, except, with no *within*, a call of the very function that it interrupted.
+
+*each*: names
+	In the place of *functions*: a region for each function that matches, named after it, with this region's other keys.
+	Overloads are named with their parameters.
 
 *lines*: FILE:FIRST-LAST, or FILE:LINE; or a list of those
 	The region is the code of these lines, wherever it was inlined, and all that it calls. FILE is the end of a source file's
@@ -314,7 +328,10 @@ per call fails if the last real call has become a copy.
 A baseline that left a function's copies out, as those of format 1 and 2 do, is compared with the real calls alone, as long
 as those have not become fewer. A note gives the cost of the copies. Save the baseline again to hold them to the limit too.
 
-A relative limit with no *--baseline* is not checked, and a warning says so. So is a limit on a function's calls where
+A region that the baseline lacks fails a relative limit, unless there is *--allow-new*, and one that the run lacks fails
+any. Against the base, both pass.
+
+A relative limit with no *--baseline* or *--against* is not checked, and a warning says so. So is a limit on a function's calls where
 those are only upper bounds, one on calls that are not known, as in a file from another tool, one per call with no real
 call, and one on *calls* that holds though inlined copies ran.
 

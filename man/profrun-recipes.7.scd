@@ -6,54 +6,91 @@ profrun-recipes - profrun in CI, cargo and git bisect
 
 # A GATE IN THE REPOSITORY
 
-Keep this as _profiles/ci.yaml_:
+Keep this as _profiles/ci.yaml_. For a suite of tests or benchmarks, put *harness: auto* in the place of *regions*.
 
 ```
 command: [./app]
+build: [make]
 regions: [parse]
 reproducible: yes
 limits: {Ir: +1%}
 ```
 
-Make the baseline, and commit it. Do so again to accept a change.
+Then hold a branch to its merge base with main. This stores nothing in the repository:
+
+```
+profrun -p ci --against main
+```
+
+# A STORED BASELINE
+
+Where a second build is too slow, or many small rises must not add up, make a baseline and commit it:
 
 ```
 profrun -p ci --save-baseline perf.json
 ```
 
-Counts depend on the compiler, libc and valgrind, so make the baseline in the image that CI uses. A comparison says when
-they differ.
+Counts depend on the compiler, libc and valgrind, so make it in the image that CI uses. A comparison says when they differ.
+Compare with it, and if the change is meant, accept that very run:
+
+```
+profrun -p ci --baseline perf.json
+profrun accept perf.json
+```
+
+*accept* takes a run folder too, such as one that CI has kept.
 
 # GITHUB ACTIONS
 
-This expects profrun's Debian package in _ci/_.
+Set the repository's variable PROFRUN_REPOSITORY to the address of profrun's source. For a stored baseline, build first, and
+put *--baseline perf.json* in the place of *--against*.
 
 ```
 name: profile
 on: pull_request
+permissions: {contents: read, pull-requests: write}
 jobs:
   profile:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - run: sudo apt-get update && sudo apt-get install -y ./ci/profrun_*.deb
-      - run: make
-      - run: profrun -p ci -o run --baseline perf.json
-      - if: always()
+        with: {fetch-depth: 0}
+      - name: Install profrun
+        env: {PROFRUN_REPOSITORY: "${{ vars.PROFRUN_REPOSITORY }}"}
         run: |
-          profrun diff --format markdown perf.json run >> "$GITHUB_STEP_SUMMARY"
-          profrun diff --format html -o profile.html perf.json run
+          git clone -q "$PROFRUN_REPOSITORY" "$RUNNER_TEMP/profrun"
+          make -C "$RUNNER_TEMP/profrun" setup
+          make -C "$RUNNER_TEMP/profrun" -j install PREFIX="$RUNNER_TEMP"
+          echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+      - name: Compare with the base
+        run: >
+          profrun -p ci -j "$(nproc)" --against "origin/$GITHUB_BASE_REF"
+          -o "$RUNNER_TEMP/run" --summary "$RUNNER_TEMP/verdict.md"
+      - name: Post the verdict
+        if: always()
+        env: {GH_TOKEN: "${{ github.token }}", PULL: "${{ github.event.number }}"}
+        run: |
+          verdict=$RUNNER_TEMP/verdict.md
+          [ -s "$verdict" ] || echo "### profrun did not finish" > "$verdict"
+          cat "$verdict" >> "$GITHUB_STEP_SUMMARY"
+          gh pr comment "$PULL" --body-file "$verdict" --edit-last --create-if-none ||
+            echo "A pull request from a fork gets no comment."
+      - name: Make the page
+        if: always()
+        run: profrun diff -p ci --format html -o profile.html base "$RUNNER_TEMP/run" || true
       - if: always()
         uses: actions/upload-artifact@v4
         with: {name: profile, path: profile.html}
 ```
+
+To build each base only once, keep _profrun.out/ci/bases_ with actions/cache.
 
 For a history, give the output of *profrun export --format github* to github-action-benchmark, as its tool
 "customSmallerIsBetter"; or that of *--format bencher* to Bencher, as its "json" adapter.
 
 # GITLAB
 
-This spreads a profile's *cases* over two jobs, and joins them. GNU parallel and a Slurm array work the same way, with their
+This spreads a profile's *cases*, or a suite's tests, over two jobs, and joins them. GNU parallel and a Slurm array work the same way, with their
 own numbers in *--shard*.
 
 ```
@@ -75,16 +112,33 @@ Keep this as _.cargo/profrun.toml_:
 
 ```
 [target.'cfg(target_os = "linux")']
-runner = ["profrun", "-p", "ci"]
+runner = ["profrun", "-p", "cargo"]
 [profile.release]
 debug = true
 ```
 
-Then *cargo run*, *cargo test* and *cargo bench* can go through profrun:
+And this as _profiles/cargo.yaml_. Without *random: fixed*, every HashMap has other counts in each run.
 
 ```
+harness: auto
+reproducible: yes
+random: fixed
+pass-env: [CARGO_MANIFEST_DIR, LD_LIBRARY_PATH]
+```
+
+Then these go through profrun:
+
+```
+cargo --config .cargo/profrun.toml test --release
+cargo --config .cargo/profrun.toml bench
 cargo --config .cargo/profrun.toml run --release
 ```
+
+Each test, and each of criterion's benchmarks, is a region. A program that is no suite is measured whole, or by the profile's
+*regions*. One with no tests, and a documentation test, pass unmeasured.
+
+cargo starts profrun once for each program, so each has a run of its own. They can share a baseline: add
+"--save-baseline", "perf.json" to the runner once, and then "--baseline", "perf.json". Their tests then need different names.
 
 # GIT BISECT
 
@@ -100,4 +154,4 @@ git bisect run sh -c 'make -B && profrun -q -p ci --baseline .git/good.json
 
 # SEE ALSO
 
-*profrun*(1), *profrun-profile*(5)
+*profrun*(1), *profrun-profile*(5), *profrun-suites*(7)

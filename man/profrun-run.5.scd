@@ -26,6 +26,11 @@ _run.json_
 _valgrind.log_, _gmon.out_, _xray.data_, _uftrace.data_
 	The engine's own output.
 
+_suite.log_
+	What a suite's tests printed.
+
+The bases of *--against* are run folders too, in _profrun.out/PROFILE/bases/_. The 20 that were used last stay.
+
 With cases, each has a run folder of its own inside the run's, and the outer _run.json_ lists their regions as
 _CASE/REGION_.
 
@@ -38,7 +43,7 @@ take _latest_ from another.
 # RUN.JSON
 
 ```
-{"format": 3, "profile": "hot", "command": ["./app"], "exit": {"code": 0},
+{"format": 4, "profile": "hot", "command": ["./app"], "exit": {"code": 0},
  "engine": {"name": "callgrind", "version": "3.19.0", "command": ["..."]},
  "regions": {"query": {"calls": 1000, "totals": {"Ir": 186050},
                        "estimated": 0, "files": ["callgrind.out.query"]}},
@@ -47,7 +52,8 @@ take _latest_ from another.
 
 A newer *format* is refused, and every older one opens. Format 1 lacks *switches*, *lost_counts*, *links*, *inlining*, *pins*,
 *caches* and *flags*, and has 0 where the calls of merged files are not known. Formats 1 and 2 lack *own_code* and
-*inlined_cost*. Later formats may add fields. Nothing of the environment is stored.
+*inlined_cost*. Formats 1 to 3 lack *harness*, *failed_tests*, *selection*, *base_commit* and *group*.
+Later formats may add fields. Nothing of the environment is stored.
 
 |[ *exit*
 :< {"code": N} or {"signal": N}
@@ -71,6 +77,12 @@ A newer *format* is refused, and every older one opens. Format 1 lacks *switches
 :  its version, the time in UTC, and how long the program ran
 |  *cases*
 :  each case's *folder* and *status*
+|  *harness*, *failed_tests*
+:  the suite whose tests the regions are, and those that failed
+|  *selection*
+:  present if only some regions, cases or tests were asked for
+|  *base_commit*
+:  present in the base of *--against*
 |  *rank*, *shard*
 :  *index* and *size*
 |  *missing*
@@ -83,6 +95,8 @@ too, where they apply:
 :< how much of the first event was shared out among its functions by proportion
 |  *files*
 :  its own file first
+|  *group*
+:  the region whose *each* made it
 |  *empty*
 :  why it measured nothing
 |  *optional*
@@ -129,18 +143,29 @@ call that was inlined have *inlined*. Derived events stand under *derived*.
 *profrun diff --format json* prints *regions*, each with a *status* (same, changed, new or vanished), *total*, *calls*,
 *notes*, *own_lines*, and *functions*, which have *lines*; *--by* names that list as for *report*. Each figure has *old*,
 *new* and *delta*; calls that are not known are null. A region is *empty* if it measured nothing on either side. Beside
-the regions stand *limits*, *notes* and *gaps*.
+the regions stand *passed*, *limits*, *notes* and *gaps*. A renamed region has *renamed_from*. A renamed function is listed as
+one that is new, with *renamed_from*, and one that has vanished.
 
 # BASELINES
 
-A baseline is one JSON file with sorted keys and no paths or times, fit to commit. A named one is
-_profrun.out/PROFILE/baselines/NAME.json_. It has *format* 3, *kind* "baseline", the *fingerprint*, any *aliases*, and
-*regions*: each with *calls*, *events*, *totals* and *functions*. A function has *name*, *file*, *calls* and *self*. If it
-has 0.2% of the region's cost, it also has *lines*. With debug information, a region has *source_functions* if any are
-inlined, and *own_functions*, whose *self* and *lines* include the library code under them, and which say what each line
-*led_to*.
+A baseline is one JSON file with a fixed order and no paths or times, fit to commit. A named one is
+_profrun.out/PROFILE/baselines/NAME.json_. It has *format* 4, *kind* "baseline", the *fingerprint*, any *aliases*, and
+*regions*, sorted by name. A region's *totals*, *calls* and *events* stand on the line with its name, and each function on one
+line below. So this shows what a commit did to the totals:
 
-Format 1 lacks *inlining*, *pins*, *caches* and *flags*. Formats 1 and 2 lack *inlined_cost* and those two lists.
+```
+git show perf.json | grep '^[-+].*"totals"'
+```
+
+Each of a region's *functions* has *name*, *file*, *calls* and *self*. If it has 0.2% of the region's cost, it also has
+*lines*: those in your own files, or all if none are known to be yours.
+
+With debug information, a region has *own_functions*, whose *self* and *lines* include the library code under them, and which
+say what each line *led_to*. If any function is inlined, it has your *source_functions* too. The libraries' stand once for all
+regions, in *library_source_functions*: by name, file and region, the calls and then the self cost of each event.
+
+Every older format opens. Format 1 lacks *inlining*, *pins*, *caches* and *flags*. Formats 1 and 2 lack *inlined_cost*,
+*own_functions* and *source_functions*. Format 3 has the libraries' lines too, and all source functions in their regions.
 
 # CALLGRIND FILES
 

@@ -120,22 +120,23 @@ Make is_prime try every divisor, and compare. *-q* leaves only what needs attent
 $ sed -i 's/d . d <= n/d < n/' primes.c
 $ gcc -O2 -g primes.c -o primes
 $ profrun -q -p hot.yaml --baseline perf.json ./primes; echo "status $?"
-limit exceeded: region 'count': Ir is 51,964,383, against 1,162,649 in the baseline (+4369.48%); the limit is +2%
-  primes.c:6  +28,288,477  (in is_prime)
-  primes.c:5  +22,513,258  (in is_prime)
    old Ir         new       change          %  calls  region
 1,162,649  51,964,383  +50,801,734  +4369.48%      1  count
 1,132,396  52,012,919  +50,880,523  +4493.17%         test
+limit exceeded: region 'count': Ir is 51,964,383, against 1,162,649 in the baseline (+4369.48%); the limit is +2%
+  primes.c:6  +28,288,477  (in is_prime)
+  primes.c:5  +22,513,258  (in is_prime)
+failed: 2 limits exceeded, in 'count', 'test'
 status 122
 ```
 
-Status 122 fails a CI job. To accept a change, save the baseline again.
+Status 122 fails a CI job. If the change is meant, *profrun accept perf.json* makes this run the baseline.
 
 # NEXT
 
 *profrun init* _PROGRAM_ writes a first profile for a program of your own. A region can also be several functions, a loop,
-the calls under another function, or the stretch between two calls; see *profrun-profile*(5). *profrun-recipes*(7) puts the
-limits into CI.
+the calls under another function, or the stretch between two calls; see *profrun-profile*(5). *profrun-suites*(7) measures
+the tests and benchmarks that you have, and *profrun-recipes*(7) puts the limits into CI.
 
 # SEE ALSO
 

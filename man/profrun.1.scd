@@ -14,7 +14,8 @@ profrun - measure the regions of a program that matter
 
 profrun runs an unmodified program once, under valgrind's callgrind, and leaves one exact callgrind file for each region
 that a profile names. A region is a part of the program, such as a function with all that it calls. Begin with
-*profrun-tutorial*(7). See *profrun-profile*(5) for profiles, and *profrun-run*(5) for what a run leaves.
+*profrun-tutorial*(7). See *profrun-profile*(5) for profiles, *profrun-suites*(7) for tests and benchmarks, and
+ *profrun-run*(5) for what a run leaves.
 
 A verb counts only as the first argument. For a run, *check* and *init*, options end at _PROGRAM_. _RUN_ is a run
 folder. It defaults to the latest under _profrun.out_, or with *-p* to that profile's latest. _FILE_ is any file in
@@ -55,10 +56,16 @@ A run prints its summary on standard error. The other verbs print on standard ou
 *diff* _OLD_ [_NEW_]
 	Compares runs, files or baselines by region, by your own lines, and by function and line. *--format* also takes *svg* and
 	*html*, for a differential flame graph. With *-p*, it applies that profile's limits. Functions are matched despite other
-	paths, addresses, clone suffixes and Rust hashes. Functions without symbols count as one for each object.
+	paths, addresses, clone suffixes and Rust hashes. Functions without symbols count as one for each object. One that
+	vanished and one that is new are shown as renamed if they have the same file and calls, and either the same name but for
+	its parameters, or mostly the same costs on their lines. _OLD_ may be *base*, for that of the last *--against*.
+
+*accept* _BASELINE_ [_RUN_]
+	Makes a finished run the baseline, whatever its limits said. A run that failed is refused. One of only some regions
+	replaces only those, and so does *-r*. A comparison suggests this when a region has fallen by 5% or more.
 
 *merge* *-o* _DIR_ _RUN_...
-	Sums the ranks of a job, or gathers the cases of shards. A folder of ranks stands for all of them. If a rank or a shard
+	Sums the ranks of a job, or gathers the cases or tests of shards. A folder of ranks stands for all of them. If a rank or a shard
 	is missing, it names it, writes the partial result, and exits 125. If a region measured nothing in all of them, it
 	exits 123.
 
@@ -75,7 +82,7 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	A region of that function, added to the profile's. May repeat.
 
 *-r*, *--region* _NAME_
-	Only this region; where the profile has none, only this marker. May repeat.
+	Only this region, or these tests of a suite; where the profile has none, only this marker. May repeat.
 
 *-o*, *--output* _PATH_
 	The run folder itself. An earlier run in it is replaced. For *export* and *diff*, the file to write.
@@ -87,13 +94,30 @@ A run prints its summary on standard error. The other verbs print on standard ou
 *--instr-atstart* *auto*|*yes*|*no*|*function:*_NAME_, *--engine* _NAME_, *--timeout* _TIME_
 	Override the profile. For *ctl*, *--timeout* is the deadline: 30 seconds by default.
 
+*--harness* _NAME_, *--one-process*
+	A region for each test or benchmark of a suite; see *profrun-suites*(7).
+
+*--against* _REF_, *--build* _COMMAND_
+	Compare with the merge base of HEAD and _REF_; see *AGAINST THE BASE*. _COMMAND_ overrides the profile's *build*, and is
+	split at spaces.
+
+*--limit* _LIMIT_
+	A limit for every region, such as Ir:+1%, as in the profile's *limits*. May repeat.
+
+*--allow-new*
+	A region that the baseline lacks is reported, and passes relative limits.
+
+*--summary* _FILE_
+	For a run and *merge*: also write the verdict to _FILE_, in Markdown. The file is emptied first, so it never holds an
+	earlier run's result. If profrun cannot do its job, the file says why.
+
 *--baseline* _B_, *--save-baseline* _B_
 	Compare with, or store, a baseline. _B_ is a path if it ends in _.json_ or holds a slash, and otherwise a name.
 	*--baseline* takes a run folder too. A run whose status is not 0 never replaces a baseline. A run of only some regions
 	or cases replaces only those.
 
 *--case* _NAME_, *-j*, *--jobs* _N_, *--shard* _I_/_N_
-	Choose cases; run _N_ at once; take every _N_\th, beginning with the _I_\th, counted from 1.
+	Choose cases; run _N_ cases or tests at once; take every _N_\th, beginning with the _I_\th, counted from 1.
 
 *--repeat* _N_
 	Runs _N_ times, keeps the first run, and shows the spread and the functions that vary. Standard input is rewound if it
@@ -132,6 +156,42 @@ A run prints its summary on standard error. The other verbs print on standard ou
 *-q*, *--quiet*, *-v*, *--verbose*, *--color*[=*auto*|*always*|*never*], *-h*, *--help*, *--version*
 	*-q* drops the summary, but not warnings. *NO_COLOR* is honoured.
 
+# THE VERDICT
+
+A comparison in text ends with the limits that were exceeded, each with the lines that grew, and then one line that says
+"passed" or "failed". In Markdown that line comes first. One table follows, with a mark for each region that moved, and the
+details are folded. Regions that did not move share a line. It is cut to fit a comment on GitHub, unless *diff* has
+*--top 0*.
+
+# AGAINST THE BASE
+
+*--against* _REF_ runs the profile's *build* in your work tree, and measures that, with what is not committed. Then it does
+the same for the merge base of HEAD and _REF_, with the same profile and command, and applies the limits.
+
+The base is built in a private clone, with your submodules at its commits. Your index and branches are never written, and the
+clone is removed even if profrun is killed. Its path is as long as your tree's, since counts depend on that. It is under
+*TMPDIR* or _/tmp_, or beside your tree if those are too long. Paths into your tree are turned into the clone's: in the
+command, the profile and the environment, but for *PATH*, *TMPDIR* and names that end in HOME. The numbers of *lines* follow
+the diff.
+
+The program runs on both sides, and so prints twice. Standard input is rewound if it is a file, and is otherwise empty. A file
+that the command names and the base lacks is copied there, unless it is a program or a library.
+
+A region that the base lacks is reported as new, and passes relative limits. So does a test or a case that fails only there.
+One that is gone is reported too. A new and a vanished region with the same figures are shown as renamed.
+
+These are never a pass:
+
+- A shallow clone that cannot show the merge base, a missing *build*, and a base that does not build or lacks the program
+  exit 125.
+- So does a base that would run the code of your tree, and a program that lies outside the tree and is not the system's.
+- A base whose program fails everywhere exits 122, if there are limits.
+
+The base's result is kept in _profrun.out/PROFILE/bases_. It is used again for the same commit, profile, command, inputs,
+fingerprint, shared libraries and program environment, and the usual variables of a build, such as CC and CFLAGS. In CI that
+takes *reproducible*, since the environment differs in each job. After another change to the machine, such as a new static
+library, remove the folder.
+
 # READING OPTIMISED CODE
 
 In an optimised build, most functions of the source are inlined, and most cost lies in libraries. With *-g*, a run keeps
@@ -153,7 +213,7 @@ call library code that calls back, they share that code by proportion. An instru
 first. The calls that a line led to are given only where no other line could have made them, or where the function between
 passes on each call.
 
-A baseline holds both views. *--hide*, *--sort inclusive*, and *--by file* or *object* need two run folders.
+A baseline holds both views, and of a function's lines those in your own files. *--hide*, *--sort inclusive*, and *--by file* or *object* need two run folders.
 
 # EXIT STATUS
 
@@ -290,5 +350,5 @@ place, and passes on SIGINT and SIGTERM.
 
 # SEE ALSO
 
-*profrun*(3), *profrun-profile*(5), *profrun-run*(5), *profrun-tutorial*(7), *profrun-recipes*(7),
+*profrun*(3), *profrun-profile*(5), *profrun-run*(5), *profrun-tutorial*(7), *profrun-suites*(7), *profrun-recipes*(7),
 *valgrind*(1), *callgrind_annotate*(1)

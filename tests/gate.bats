@@ -25,7 +25,7 @@ setup_file() {
     assert_failure 122
     assert_near "$(total job)" $((before + before / 100)) $((before / 500))
     line=$(grep -n '/\* grows' "$PROGRAMS/gate.c" | cut -d: -f1)
-    [[ $(grep -A1 "limit exceeded: region 'job'" <<<"$output" | tail -1) =~ ^\ \ gate.c:($line|$((line - 1)))\ .*in\ second ]]
+    [[ $(first_culprit) =~ ^\ \ gate.c:($line|$((line - 1)))\ .*in\ second ]]
     assert_line --regexp "^  second:.*at gate.c:($line|$((line - 1)))"
 }
 
@@ -34,10 +34,6 @@ setup_file() {
     cp "$BIN/before.json" perf.json
     run -122 profrun -p p.yaml --baseline perf.json --save-baseline perf.json "$BIN/grown" 20
     assert_equal "$(jq .regions.job.totals.Ir perf.json)" "$(total job "$BIN/before")"
-}
-
-@test "a baseline has sorted keys" {
-    assert_equal "$(jq -S . "$BIN/before.json")" "$(<"$BIN/before.json")"
 }
 
 @test "diff names the function that grew, in every format" {

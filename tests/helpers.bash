@@ -82,6 +82,18 @@ assert_near() { (($1 >= $2 - $3 && $1 <= $2 + $3)) || fail "$1 is not within $3 
 
 assert_says() { assert_output --partial "$1"; }
 
+# What the last `run` blamed first for an exceeded limit.
+first_culprit() { grep -A1 -m1 "^limit exceeded" <<<"$output" | tail -1; }
+
+# new_repository: makes this folder one, on the branch main.
+new_repository() {
+    git init -q -b main
+    git config user.email tests@example.invalid
+    git config user.name tests
+}
+
+commit_all() { git add -A && git commit -qm "${1:-change}"; }
+
 assert_no_warning() { assert_equal "$(record '.warnings[]' "$@")" ""; }
 
 # resolves NAME PROGRAM FUNCTION...

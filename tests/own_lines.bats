@@ -119,8 +119,8 @@ EOF
 @test "a failed limit names the line that was changed first, with what it led to" {
     regress
     assert_failure 122
-    assert_line --index 1 --regexp "^  w.cc:4  \+1,[0-9,]+  .*malloc 0 → 10,000 calls"
-    assert_equal "$(profrun diff --format markdown b.json after | grep '^###' | head -1)" "### work: your own lines, with the library code under them"
+    assert_regex "$(first_culprit)" "^  w.cc:4  \+1,[0-9,]+  .*malloc 0 → 10,000 calls"
+    assert_equal "$(profrun diff --format markdown b.json after | grep '^###' | sed -n 2p)" "### work: your own lines, with the library code under them"
     assert_equal "$(profrun diff --format json before after | jq '[.regions.work.own_lines[].cost.delta] | add')" \
         $(($(total work after) - $(total work before)))
     assert_equal "$(jq -r '.regions.work.functions[].name' b.json | grep -c 'size()')" 0
@@ -128,7 +128,7 @@ EOF
 
 @test "lines that an edit has moved are not blamed" {
     regress $'\n\n\n'
-    assert_line --index 1 --regexp "^  w.cc:7  \+1,"
+    assert_regex "$(first_culprit)" "^  w.cc:7  \+1,"
     refute_line --regexp "^  w.cc:[3-6]  \+[0-9]+,"
 }
 

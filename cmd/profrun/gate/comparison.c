@@ -104,12 +104,30 @@ static void note_copies(Arena *arena, Comparison *comparison, const Outline *old
                 format(arena, "%s %s", with_commas(arena, copies), new->events.names[0]), comparison->old->path));
 }
 
+/* cargo runs several programs with one baseline, and each may have a test of the same name. */
+static const char *why_not_the_same_test(Arena *arena, const Comparison *comparison, const Outline *old,
+                                         const Outline *new)
+{
+    if (!comparison->new->names_tests_by_path || !old || !comparison->old->is_baseline || !old->own_functions.count ||
+        !new->own_functions.count)
+        return NULL;
+    EACH (function, new->own_functions)
+        EACH (known, old->own_functions)
+            if (function->name == known->name && function->file == known->file)
+                return NULL;
+    return format(arena,
+                  "the test '%s' shares no function with its namesake in %s; if two programs have a test of that name, "
+                  "rename one, and in any case save the baseline again",
+                  new->name, comparison->old->path);
+}
+
 static bool judge(Arena *arena, Comparison *comparison, ComparisonOptions options, const Outline *old,
                   const Outline *new, Error *error)
 {
     Limits limits = limits_of(arena, options.profile, comparison->new, new);
     bool needs_baseline = false, lacks_work = new->failed || comparison->is_partial;
-    const char *hidden = why_calls_may_be_hidden(arena, old, new);
+    const char *doubt = why_not_the_same_test(arena, comparison, old, new);
+    doubt = doubt ? doubt : why_calls_may_be_hidden(arena, old, new);
     bool compares_real_calls = left_out_same_copies(old, new);
     Outline real = without_copies(new);
     if (compares_real_calls)
@@ -129,11 +147,11 @@ static bool judge(Arena *arena, Comparison *comparison, ComparisonOptions option
             PUSH(arena, comparison->gaps, format(arena, "region '%s': %s", new->name, result.text));
             continue;
         }
-        if (result.kind == RESULT_EXCEEDED || !(lacks_work || (hidden && limit->relative)))
+        if (result.kind == RESULT_EXCEEDED || !(lacks_work || (doubt && limit->relative)))
             PUSH(arena, comparison->results, result);
     }
-    if (hidden && needs_baseline)
-        PUSH(arena, comparison->gaps, hidden);
+    if (doubt && needs_baseline)
+        PUSH(arena, comparison->gaps, doubt);
     if (new->failed && limits.count)
         PUSH(arena, comparison->gaps, format(arena, "region '%s' measured nothing", new->name));
     else if (old && outline_is_empty(new) && !outline_is_empty(old))

@@ -8,20 +8,18 @@ macro_rules! turn {
     };
 }
 
-const RISE: u64 = if cfg!(feature = "rise") { 2 } else { 0 };
-const SETUP: u64 = if cfg!(feature = "setup") {
-    90000
-} else {
-    30000
-};
+const RISE: u64 = if cfg!(rise) { 2 } else { 0 };
+const SETUP: u64 = if cfg!(setup) { 90000 } else { 30000 };
 
 fn benchmarks(c: &mut Criterion) {
-    if cfg!(feature = "more") {
+    if cfg!(more) {
         c.bench_function("added", |b| b.iter(|| turn!(777)));
     }
     c.bench_function("grows", |b| {
         turn!(SETUP);
-        b.iter(|| turn!(10000 + 100 * RISE)) // grows
+        #[rustfmt::skip]
+        let body = || for _ in 0..black_box(10000 + 100 * RISE) { unsafe { std::arch::asm!("") } }; // grows
+        b.iter(body)
     });
     c.bench_function("fixture", |b| {
         b.iter_batched(|| turn!(SETUP), |()| turn!(10000), BatchSize::SmallInput)

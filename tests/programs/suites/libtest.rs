@@ -17,8 +17,9 @@ fn added() {
 }
 
 #[test]
+#[rustfmt::skip]
 fn grows() {
-    turn!(10000 + 100 * RISE); // grows
+    for _ in 0..black_box(10000 + 100 * RISE) { unsafe { std::arch::asm!("") } } // grows
 }
 
 #[test]

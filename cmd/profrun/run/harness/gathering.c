@@ -51,7 +51,9 @@ static int run_batch(const void *self, size_t index)
         (options.output >= 0 || FAIL(&error, "cannot write in %s: %s", gathering->folder.path, strerror(errno))) &&
         harness_plan(gathering->harness, *AT(gathering->batches, index), &error) &&
         measure(&gathering->harness->setup, &options, &record, &stored, &error);
-    return ok ? verdict_of(&record).run_status : options.complain(&error);
+    /* An empty region may be a test that was skipped, which shows only in its output. */
+    int status = ok ? verdict_of(&record).run_status : options.complain(&error);
+    return ok && status == STATUS_EMPTY_REGION ? 0 : status;
 }
 
 static const char *batch_name(Arena *arena, ListedTests batch)

@@ -190,7 +190,7 @@ bool harness_open(Arena *arena, const Profile *profile, const RunOptions *option
         return false;
     Strings others = regions_that_name_code(arena, profile);
     if (!harness->suite)
-        return (others.count && same_key(profile->harness.text, "auto")) ||
+        return ((others.count || is_under_cargo()) && same_key(profile->harness.text, "auto")) ||
                fail_on_no_suite(arena, profile, &setup->program, error);
     if (!check_keys(harness, options, error))
         return false;
