@@ -59,8 +59,7 @@ jobs:
         env: {PROFRUN_REPOSITORY: "${{ vars.PROFRUN_REPOSITORY }}"}
         run: |
           git clone -q "$PROFRUN_REPOSITORY" "$RUNNER_TEMP/profrun"
-          make -C "$RUNNER_TEMP/profrun" setup
-          make -C "$RUNNER_TEMP/profrun" -j install PREFIX="$RUNNER_TEMP"
+          make -s -C "$RUNNER_TEMP/profrun" setup install PREFIX="$RUNNER_TEMP"
           echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
       - name: Compare with the base
         run: >

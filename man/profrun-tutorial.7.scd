@@ -126,7 +126,7 @@ $ profrun -q -p hot.yaml --baseline perf.json ./primes; echo "status $?"
 limit exceeded: region 'count': Ir is 51,964,383, against 1,162,649 in the baseline (+4369.48%); the limit is +2%
   primes.c:6  +28,288,477  (in is_prime)
   primes.c:5  +22,513,258  (in is_prime)
-failed: 2 limits exceeded, in 'count', 'test'
+failed: 2 limits exceeded, in 'test', 'count'
 status 122
 ```
 

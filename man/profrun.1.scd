@@ -15,7 +15,7 @@ profrun - measure the regions of a program that matter
 profrun runs an unmodified program once, under valgrind's callgrind, and leaves one exact callgrind file for each region
 that a profile names. A region is a part of the program, such as a function with all that it calls. Begin with
 *profrun-tutorial*(7). See *profrun-profile*(5) for profiles, *profrun-suites*(7) for tests and benchmarks, and
- *profrun-run*(5) for what a run leaves.
+*profrun-run*(5) for what a run leaves.
 
 A verb counts only as the first argument. For a run, *check* and *init*, options end at _PROGRAM_. _RUN_ is a run
 folder. It defaults to the latest under _profrun.out_, or with *-p* to that profile's latest. _FILE_ is any file in
@@ -174,7 +174,8 @@ clone is removed even if profrun is killed. Its path is as long as your tree's, 
 command, the profile and the environment, but for *PATH*, *TMPDIR* and names that end in HOME. The numbers of *lines* follow
 the diff.
 
-The program runs on both sides, and so prints twice. Standard input is rewound if it is a file, and is otherwise empty. A file
+The program runs on both sides, and so prints twice. Standard input is rewound if it is a file, and is otherwise empty; a pipe
+with data in it is refused. A file
 that the command names and the base lacks is copied there, unless it is a program or a library.
 
 A region that the base lacks is reported as new, and passes relative limits. So does a test or a case that fails only there.
@@ -184,8 +185,11 @@ These are never a pass:
 
 - A shallow clone that cannot show the merge base, a missing *build*, and a base that does not build or lacks the program
   exit 125.
-- So does a base that would run the code of your tree, and a program that lies outside the tree and is not the system's.
+- So does a base that runs your tree's copy of a file that it has itself, and a program that lies outside the tree and is
+  not the system's.
 - A base whose program fails everywhere exits 122, if there are limits.
+
+Code that both sides run from your tree, such as a library that *build* does not make, gets a note: no change to it can show.
 
 The base's result is kept in _profrun.out/PROFILE/bases_. It is used again for the same commit, profile, command, inputs,
 fingerprint, shared libraries and program environment, and the usual variables of a build, such as CC and CFLAGS. In CI that

@@ -197,6 +197,8 @@ state() { git status --porcelain && git for-each-ref && git worktree list && fin
     printf '#!/bin/sh\nexec %s/app\n' "$PWD" >start && chmod +x start && commit_all
     profile "build: make" "limits: {Ir: +1%}"
     refused "from your work tree and not from its own" -p p.yaml --against HEAD ./start
+    measure --against HEAD --build true ./start
+    assert_says "both sides run $PWD/app, so no change to that can show"
 }
 
 @test "a kill during the base's build leaves no tree, no process and no trace in the repository" {

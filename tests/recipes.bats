@@ -26,7 +26,7 @@ grow() { sed -i 's/define EXTRA 0/define EXTRA 900/' app.c; }
 script() { /usr/bin/python3 -c "import sys, yaml; y = yaml.safe_load(sys.stdin); print('\n'.join($1))"; }
 
 # step NAME: runs that step of the GitHub workflow.
-step() { recipe "GITHUB ACTIONS" | script "s['run'] for s in y['jobs']['profile']['steps'] if s.get('name') == '$1'" | bash -e; }
+step() { bash -ec "$(recipe "GITHUB ACTIONS" | script "s['run'] for s in y['jobs']['profile']['steps'] if s.get('name') == '$1'")"; }
 
 @test "the gate in the repository passes, and then fails on a regression" {
     project
@@ -116,6 +116,7 @@ cargo_test_with() {
     cargo_test_with '"--baseline", "perf.json", "--limit", "Ir:+0%"'
     assert_success
     assert_equal "$(grep -cx "no change" <<<"$output")" 2
+    assert_equal "$(jq -r '[.regions[].own_functions[].lines | keys[]] + [.regions[].own_functions[].file] | .[]' perf.json | grep -c random.c)" 0
 }
 
 @test "a test of one of cargo's programs is not held to its namesake in another" {

@@ -22,6 +22,16 @@ own_usage() {
 }
 own_kilobytes() { own_usage "$@" | cut -d' ' -f1; }
 
+# own_milliseconds ARG...: the processor time of profrun alone, read when it has ended. The median of nine runs.
+own_milliseconds() {
+    for _ in $(seq 9); do
+        /usr/bin/python3 -c 'import os, subprocess, sys, time
+job = subprocess.Popen(["profrun"] + sys.argv[1:], stderr=subprocess.DEVNULL)
+assert os.waitid(os.P_PID, job.pid, os.WEXITED | os.WNOWAIT).si_status == 0
+print(time.clock_gettime(~job.pid << 3 | 2) * 1000)' "$@" # the clock that clock_getcpuclockid gives
+    done | sort -n | sed -n 5p
+}
+
 bench_launcher() {
     compile nested nested.c
     compare "one region, against the command of --dry-run" "<=" 1.1 21 "profrun -f outer -o out ./nested" "$(profrun -qn -f outer ./nested)"
@@ -165,6 +175,36 @@ bench_gate() {
     done
     compare "merging 1,000 ranks, against 100" "<=" 11 5 "profrun merge -o sum ranks-1000" "profrun merge -o sum ranks-100"
     verdict "their memory" "$(kilobytes profrun merge -o sum ranks-1000)" "$(kilobytes profrun merge -o sum ranks-100)" kB "<=" 1.1
+}
+
+bench_suites() {
+    cat >small.cpp <<'END'
+#include <benchmark/benchmark.h>
+static void BM_sum(benchmark::State &state) {
+    for (auto _ : state)
+        for (long i = 0; i < 100 * state.range(0); i++) benchmark::DoNotOptimize(i);
+}
+BENCHMARK(BM_sum)->DenseRange(1, 100);
+BENCHMARK_MAIN();
+END
+    g++ -O2 -g small.cpp -lbenchmark -pthread -o small
+    compare "100 benchmarks in one process, against raw callgrind" "<=" 3 9 \
+        "profrun --harness auto --one-process -o out ./small" "$VALGRIND ./small --benchmark_min_time=0"
+    local each="--benchmark_min_time=0 --benchmark_filter=^BM_sum/\$i\\\$"
+    seconds 3 "profrun --harness auto -o out ./small" "for i in \$(seq 100); do $VALGRIND --instr-atstart=no ./small $each; done"
+    verdict "in a process each, against the floor for each" "${TIMES[0]}" "${TIMES[1]}" s "<=" 1.1
+
+    for count in 100 1000; do
+        { seq -f '__attribute__((noipa)) void region_%g(void) { for (volatile int i = 0; i < 100; i++) continue; }' $count &&
+            echo "int main(void) {" && seq -f 'region_%g();' $count && echo "}"; } >many.c
+        gcc -O2 -g many.c -o "many-$count"
+        echo "regions: [$(seq -s, -f 'region_%g' $count)]" >"named-$count.yaml"
+        echo "regions: {all: {each: 'region_*'}}" >"each-$count.yaml"
+    done
+    for kind in named each; do
+        verdict "own time for 1,000 regions ($kind), against 100" "$(own_milliseconds -p $kind-1000.yaml -o out ./many-1000)" \
+            "$(own_milliseconds -p $kind-100.yaml -o out ./many-100)" ms "<=" 12
+    done
 }
 
 bench_engines() {

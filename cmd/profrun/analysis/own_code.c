@@ -46,7 +46,7 @@ static bool is_named(Arena *arena, const OwnCode *own, const char *named, const 
 bool is_own_code(const OwnCode *own, const char *file, const char *object)
 {
     SCRATCH(arena);
-    if (equal(file, "???"))
+    if (equal(file, "???") || is_preloaded_by_tools(object))
         return false;
     file = path_normal(&arena, file);
     bool is_library = is_system_path(object) || is_library_source(file);

@@ -140,7 +140,7 @@ static const char *why_unchecked(const Limit *limit, const Outline *old, const O
 bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Outline *old, const Outline *new,
                  LimitResult *result, Error *error)
 {
-    *result = (LimitResult){new->name, limit, RESULT_UNCHECKED, why_unchecked(limit, old, new), {0}};
+    *result = (LimitResult){new->name, limit, RESULT_UNCHECKED, .text = why_unchecked(limit, old, new)};
     if (result->text)
         return true;
     long double before = 0, now;
@@ -149,6 +149,7 @@ bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Outlin
         return false;
     bool exceeded =
         limit->relative ? (now - before) * 100 > before * limit->amount * (1 + 1e-15L) : now > limit->amount;
+    result->ratio = (double)(now / MAX(limit->relative ? before : limit->amount, 1));
     result->kind = exceeded ? RESULT_EXCEEDED : RESULT_HELD;
     result->text = format(arena, "%s is %s", limit->subject.text, figure(arena, now));
     if (limit->relative)
@@ -156,12 +157,9 @@ bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Outlin
                               before > 0 ? format(arena, " (%+.2Lf%%)", 100 * (now - before) / before) : "");
     result->text = format(arena, "%s; the limit is %s", result->text, limit->bound);
     if (!exceeded && limit->kind == LIMIT_CALLS && new->in_copies[0] > 0)
-        *result =
-            (LimitResult){new->name,
-                          limit,
-                          RESULT_UNCHECKED,
-                          format(arena, "%s, but inlined copies ran too, and those cannot be counted", result->text),
-                          {0}};
+        *result = (LimitResult){
+            new->name, limit, RESULT_UNCHECKED,
+            .text = format(arena, "%s, but inlined copies ran too, and those cannot be counted", result->text)};
     if (exceeded && limit->kind == LIMIT_TOTAL && new->in_copies[0] > 0 && !(limit->relative && old->counts_copies))
         result->text = format(arena, "%s; %s %s of it is in inlined copies", result->text,
                               with_commas(arena, new->in_copies[0]), new->events.names[0]);

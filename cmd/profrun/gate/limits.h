@@ -10,6 +10,7 @@ typedef struct {
     const Limit *limit;
     enum { RESULT_HELD, RESULT_EXCEEDED, RESULT_UNCHECKED } kind;
     const char *text; /* the figures, or why there are none */
+    double ratio;     /* of the figure to the baseline's, or to an absolute limit */
     Strings culprits; /* the functions that grew, with their lines */
 } LimitResult;
 

@@ -82,7 +82,6 @@ static int run_case(const void *self, size_t index)
     options.folder = path_join(&arena, batch->folder.path, *AT(batch->subfolders, index));
     options.rank = options.shard = (Ordinal){0};
     options.is_selection = false;
-    options.warning = NULL;
     options.shares_terminal = true;
     Setup setup;
     Record record;

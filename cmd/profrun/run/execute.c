@@ -64,8 +64,6 @@ Record record_for_run(Arena *arena, const Profile *profile, const RunOptions *op
     record.shard = options->shard;
     record.is_selection = options->is_selection;
     record.base_commit = options->commit;
-    if (options->warning)
-        PUSH(arena, record.warnings, options->warning);
     return record;
 }
 

@@ -16,9 +16,7 @@ typedef struct {
     bool shares_terminal;  /* with other runs, so it shows no clock */
     int output, errors;    /* where the program's streams go, as in a Spawn */
     bool is_compared_here; /* with a run in the same environment, which then need not be pinned */
-    /* For the base of --against: its commit, and the user's own work tree, none of whose code it may run. */
-    const char *commit, *other_tree;
-    const char *warning; /* for the record; or NULL */
+    const char *commit;    /* if this is the base of --against; or NULL */
     void (*say)(const char *message);
     /* For the error of a case, which runs in a process of its own. Returns its status. */
     int (*complain)(const Error *error);

@@ -68,23 +68,6 @@ static bool check_paths(const Profile *profile, LocatedText input, Error *error)
     return true;
 }
 
-bool check_not_in_tree(const char *object, const char *other_tree, Error *error)
-{
-    return !other_tree || !path_below(object, other_tree) ||
-           FAIL(error,
-                "it would run %s, from your work tree and not from its own\n  build and link with paths that "
-                "are relative to the tree",
-                object);
-}
-
-static bool check_tree(const Program *program, const char *other_tree, Error *error)
-{
-    EACH (object, program->objects)
-        if (!check_not_in_tree((*object)->path, other_tree, error))
-            return false;
-    return true;
-}
-
 bool setup_open(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *options, Setup *setup,
                 Error *error)
 {
@@ -103,7 +86,7 @@ bool setup_open(Arena *arena, const Profile *profile, const Case *chosen, const 
     if (setup->job.command.count == 0)
         return FAIL(error, "no program to run: name it after the options, or in the profile's `command`");
     return setup->engine && check_paths(profile, input, error) && find_program(arena, options, setup, error) &&
-           program_open(arena, &setup->program, error) && check_tree(&setup->program, options->other_tree, error);
+           program_open(arena, &setup->program, error);
 }
 
 bool setup_find_targets(Setup *setup, Error *error)

@@ -27,6 +27,3 @@ bool setup_plan(Setup *setup, Error *error);
 /* What a run would warn of before it starts, and of what the compiler did. */
 Strings setup_warnings(const Setup *setup);
 void setup_close(Setup *setup);
-
-/* The base of --against must run none of the work tree's code, or every change would pass. `other_tree` may be NULL. */
-bool check_not_in_tree(const char *object, const char *other_tree, Error *error);

@@ -214,6 +214,11 @@ bool is_system_path(const char *path)
     return false;
 }
 
+bool is_preloaded_by_tools(const char *path)
+{
+    return starts_with(path_base(path), "libprofrun-") || starts_with(path_base(path), "vgpreload_");
+}
+
 bool object_is_system(const Object *object)
 {
     return is_system_path(object->path);

@@ -52,3 +52,5 @@ const char *object_build_id(Arena *arena, const Object *object);
 /* Whether the system, and not the user's build, put it there. */
 bool object_is_system(const Object *object);
 bool is_system_path(const char *path);
+/* Whether profrun or valgrind has loaded it into the program. */
+bool is_preloaded_by_tools(const char *path);

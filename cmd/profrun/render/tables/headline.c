@@ -35,6 +35,22 @@ RankedRegions rank_regions(Arena *arena, const Comparison *comparison)
     return ranked;
 }
 
+static int compare_excesses(const void *a_pointer, const void *b_pointer)
+{
+    const LimitResult *a = *(const LimitResult *const *)a_pointer, *b = *(const LimitResult *const *)b_pointer;
+    return a->ratio != b->ratio ? ORDER(b->ratio, a->ratio) : ORDER(a, b);
+}
+
+Excesses rank_excesses(Arena *arena, const Comparison *comparison)
+{
+    Excesses excesses = {0};
+    EACH (result, comparison->results)
+        if (result->kind == RESULT_EXCEEDED)
+            PUSH(arena, excesses, result);
+    SORT(excesses, compare_excesses);
+    return excesses;
+}
+
 static const char *movements_of(Arena *arena, const Comparison *comparison)
 {
     /* Of one, and of several. */
@@ -62,12 +78,13 @@ Headline headline_of(Arena *arena, const Comparison *comparison)
 {
     int64_t counts[RESULT_UNCHECKED + 1] = {0};
     Strings regions = {0}, faults = {0};
-    const char *last = NULL;
-    EACH (result, comparison->results) {
+    Excesses excesses = rank_excesses(arena, comparison);
+    Table named = TABLE(Name, Name);
+    EACH (result, comparison->results)
         counts[result->kind]++;
-        if (result->kind == RESULT_EXCEEDED && result->region != last)
-            PUSH(arena, regions, format(arena, "'%s'", last = result->region));
-    }
+    EACH (result, excesses)
+        if (table_add(arena, &named, &(Name){intern((*result)->region)}) == regions.count)
+            PUSH(arena, regions, format(arena, "'%s'", (*result)->region));
     if (comparison->failure)
         PUSH(arena, faults, comparison->failure);
     if (regions.count)

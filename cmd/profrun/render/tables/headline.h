@@ -21,6 +21,10 @@ typedef VECTOR(const RegionChange *) RankedRegions;
 /* By standing, and then by how far they moved. */
 RankedRegions rank_regions(Arena *arena, const Comparison *comparison);
 
+typedef VECTOR(const LimitResult *) Excesses;
+/* The limits that were exceeded, the worst first. */
+Excesses rank_excesses(Arena *arena, const Comparison *comparison);
+
 typedef struct {
     enum { HEADLINE_FAILED, HEADLINE_PASSED, HEADLINE_UNJUDGED /* no limit was checked */ } kind;
     const char *text;      /* "failed: 1 limit exceeded, in 'parse'" */

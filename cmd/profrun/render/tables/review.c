@@ -100,21 +100,22 @@ static void print_failures(const Review *review)
 {
     Arena *arena = review->arena;
     const Comparison *comparison = review->comparison;
-    size_t count = 0, limit = at_most(review, comparison->results.count, MAX_FAILURES);
+    Excesses excesses = rank_excesses(arena, comparison);
+    size_t shown = at_most(review, excesses.count, MAX_FAILURES);
+    for (size_t i = 0; i < shown; i++) {
+        const LimitResult *result = excesses.items[i];
+        print_item(review, "", changes_result_text(arena, result));
+        for (size_t j = 0; j < MIN(result->culprits.count, CULPRITS_SHOWN); j++)
+            print_item(review, "  ", result->culprits.items[j]);
+    }
+    if (shown < excesses.count)
+        print_item(review, "", format(arena, "and %zu more", excesses.count - shown));
+    if (shown)
+        fputc('\n', review->page.out);
     Strings others = {0};
-    EACH (result, comparison->results) {
+    EACH (result, comparison->results)
         if (result->kind == RESULT_UNCHECKED)
             PUSH(arena, others, changes_result_text(arena, result));
-        if (result->kind != RESULT_EXCEEDED || count++ >= limit)
-            continue;
-        print_item(review, "", changes_result_text(arena, result));
-        for (size_t i = 0; i < MIN(result->culprits.count, CULPRITS_SHOWN); i++)
-            print_item(review, "  ", result->culprits.items[i]);
-    }
-    if (count > limit)
-        print_item(review, "", format(arena, "and %zu more", count - limit));
-    if (count)
-        fputc('\n', review->page.out);
     Strings gaps = {0};
     EACH (gap, comparison->gaps)
         PUSH(arena, gaps, format(arena, "limits cannot be checked: %s", *gap));

@@ -37,7 +37,8 @@ static bool check_input(const Sides *sides, Error *error)
     int waiting = 0;
     return !sides->leaves_input || sides->profile.harness.text || isatty(STDIN_FILENO) ||
            ioctl(STDIN_FILENO, FIONREAD, &waiting) != 0 || !waiting ||
-           FAIL(error, "--against runs the program twice, and a pipe can be read only once; put the input in a file");
+           FAIL(error, "--against runs the program twice, and a pipe can be read only once; put the input in a file, "
+                       "or if the program reads none, add </dev/null");
 }
 
 static bool is_kept(Arena *arena, const char *folder)

@@ -6,12 +6,10 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "run/against/build.h"
+#include "run/against/isolation.h"
 #include "run/against/moved_lines.h"
 #include "run/against/tree.h"
 #include "run/pipeline.h"
-#include "run/setup.h"
-#include "store/ownership.h"
-#include "store/stored_run.h"
 
 static Strings map_strings(const BaseTree *tree, Strings strings)
 {
@@ -75,26 +73,6 @@ static bool map_profile(const BaseTree *tree, const Profile *profile, Profile *m
     return map_regions(tree, profile->regions, &mapped->regions, error);
 }
 
-/* Setting up has seen the libraries that the program links, but not what it loads or starts. */
-static bool check_objects(const Repository *repository, const char *folder, Error *error)
-{
-    SCRATCH(arena);
-    StoredRun run;
-    bool ok = stored_run_open(&arena, folder, &run, error);
-    EACH (region, run.record.regions) {
-        Costs costs = {0};
-        ok = ok && stored_run_load(&run, region, 0, &costs, error);
-        for (uint32_t i = 0; ok && i < costs.functions.count; i++) {
-            const char *object = costs_function(&costs, i)->key.object;
-            ok = check_not_in_tree(object, repository->top, error);
-        }
-        costs_release(&costs);
-    }
-    if (!ok)
-        run_folder_remove(folder);
-    return ok;
-}
-
 static bool build_and_measure(const BaseTree *tree, const Profile *profile, RunOptions options, Strings inputs,
                               Error *error)
 {
@@ -103,20 +81,14 @@ static bool build_and_measure(const BaseTree *tree, const Profile *profile, RunO
     const char *title = base_title(arena, repository->base);
     options.command = map_strings(tree, options.command);
     options.commit = repository->base;
-    options.other_tree = repository->top;
     options.not_found_hint =
         "\n  `build` must make the program; if the base has no such program yet, there is nothing to compare with";
-    if (!tree->has_same_length)
-        options.warning = format(arena,
-                                 "no private folder could have a path as short as %s, so the base's counts may "
-                                 "differ a little for that alone; check out in a folder with a longer path",
-                                 repository->top);
     if (!build_side(profile, title, tree->workspace.path, &options, error) || !base_tree_lend(tree, inputs, error))
         return false;
     if (!options.is_quiet)
         options.say(format(arena, "measuring %s", title));
     FinishedRun finished;
-    if (!pipeline_run(arena, profile, &options, &finished, error) || !check_objects(repository, options.folder, error))
+    if (!pipeline_run(arena, profile, &options, &finished, error) || !check_isolation(tree, options.folder, error))
         return FAIL_WITH(error, error->status < 0 ? error->status : STATUS_FAILED, "%s cannot be measured: %s", title,
                          error->message);
     return !finished.interruption ||

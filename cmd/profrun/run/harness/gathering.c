@@ -176,8 +176,7 @@ bool harness_measure(Arena *arena, Harness *harness, const RunOptions *options, 
     record->command = harness->setup.job.command;
     record->harness = harness->suite->name;
     record->is_selection = harness->is_selection;
-    EACH (warning, harness->warnings)
-        PUSH(arena, record->warnings, *warning);
+    record->warnings = harness->warnings;
     /* Most faults show in any batch, and are better said once. */
     bool ok = (!harness->batches.count || harness_plan(harness, harness->batches.items[0], error)) &&
               run_folder_open(arena, &gathering.folder, &harness->setup.profile, options->folder, error);
