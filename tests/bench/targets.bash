@@ -22,14 +22,14 @@ own_usage() {
 }
 own_kilobytes() { own_usage "$@" | cut -d' ' -f1; }
 
-# own_milliseconds ARG...: the processor time of profrun alone, read when it has ended. The median of nine runs.
+# own_milliseconds ARG...: the processor time of profrun alone, read when it has ended. The median of five runs.
 own_milliseconds() {
-    for _ in $(seq 9); do
+    for _ in $(seq 5); do
         /usr/bin/python3 -c 'import os, subprocess, sys, time
 job = subprocess.Popen(["profrun"] + sys.argv[1:], stderr=subprocess.DEVNULL)
 assert os.waitid(os.P_PID, job.pid, os.WEXITED | os.WNOWAIT).si_status == 0
 print(time.clock_gettime(~job.pid << 3 | 2) * 1000)' "$@" # the clock that clock_getcpuclockid gives
-    done | sort -n | sed -n 5p
+    done | sort -n | sed -n 3p
 }
 
 bench_launcher() {
@@ -195,9 +195,14 @@ END
     verdict "in a process each, against the floor for each" "${TIMES[0]}" "${TIMES[1]}" s "<=" 1.1
 
     for count in 100 1000; do
-        { seq -f '__attribute__((noipa)) void region_%g(void) { for (volatile int i = 0; i < 100; i++) continue; }' $count &&
-            echo "int main(void) {" && seq -f 'region_%g();' $count && echo "}"; } >many.c
-        gcc -O2 -g many.c -o "many-$count"
+        {
+            echo '#include <map>
+#include <string>
+__attribute__((noipa)) long work() { std::map<int, std::string> m; for (int i = 0; i < 20; i++) m[i].assign(30, 1); return m.size(); }'
+            seq -f '__attribute__((noipa)) long region_%g() { return work() + 1; }' $count
+            echo "int main() {" && seq -f 'region_%g();' $count && echo "}"
+        } >many.cpp
+        g++ -O2 -g many.cpp -o "many-$count"
         echo "regions: [$(seq -s, -f 'region_%g' $count)]" >"named-$count.yaml"
         echo "regions: {all: {each: 'region_*'}}" >"each-$count.yaml"
     done

@@ -108,19 +108,19 @@ static void add_arc(void *self, const CallKey *key, Count count, const Count *in
         PUSH(&graph->arena, graph->inclusive, inclusive[i]);
 }
 
-static void index_arcs(ContextGraph *graph)
+void group_arcs(Arena *arena, const ContextGraph *graph, bool by_callee, uint32_t **first, uint32_t **arcs)
 {
     SCRATCH(scratch);
-    graph->first_out = NEW(&graph->arena, uint32_t, graph->contexts.count + 1);
-    graph->out = NEW(&graph->arena, uint32_t, graph->arcs.count);
+    uint32_t *starts = *first = NEW(arena, uint32_t, graph->contexts.count + 1);
+    *arcs = NEW(arena, uint32_t, graph->arcs.count);
     EACH (arc, graph->arcs)
-        graph->first_out[arc->caller + 1]++;
+        starts[(by_callee ? arc->callee : arc->caller) + 1]++;
     for (size_t i = 0; i < graph->contexts.count; i++)
-        graph->first_out[i + 1] += graph->first_out[i];
+        starts[i + 1] += starts[i];
     uint32_t *placed = NEW(&scratch, uint32_t, graph->contexts.count);
     for (uint32_t i = 0; i < graph->arcs.count; i++) {
-        uint32_t caller = graph->arcs.items[i].caller;
-        graph->out[graph->first_out[caller] + placed[caller]++] = i;
+        uint32_t context = by_callee ? graph->arcs.items[i].callee : graph->arcs.items[i].caller;
+        (*arcs)[starts[context] + placed[context]++] = i;
     }
 }
 
@@ -206,7 +206,7 @@ bool context_graph_read(ContextGraph *graph, Splitter *splitter, const char *pat
     splitter->max_chained_contexts = MAX(splitter->max_chained_contexts, graph->chained_contexts);
     find_loops(graph);
     add_parts(graph);
-    index_arcs(graph);
+    group_arcs(&graph->arena, graph, false, &graph->first_out, &graph->out);
     find_roots(graph);
     return true;
 }

@@ -50,6 +50,9 @@ typedef struct {
 /* Release `arena` even if this fails. */
 bool context_graph_read(ContextGraph *graph, Splitter *splitter, const char *path, Error *error);
 
+/* Makes an index like `first_out` and `out`. */
+void group_arcs(Arena *arena, const ContextGraph *graph, bool by_callee, uint32_t **first, uint32_t **arcs);
+
 /* The context that a cost in the file belongs to: its function's, or a part of that. */
 uint32_t context_at(const ContextGraph *graph, const Site *site);
 

@@ -45,6 +45,14 @@ unsigned selector_roles(const Selector *selector, Name symbol, Name object)
     return summary->everywhere | (row ? row->roles : 0);
 }
 
+Table selector_symbols(Arena *arena, const Selector *selector)
+{
+    Table symbols = TABLE(Name, Name);
+    EACH_ROW (const RoleRow, row, selector->roles)
+        table_add(arena, &symbols, &row->key.symbol);
+    return symbols;
+}
+
 void selector_add_spans(Arena *arena, Splitter *splitter, Selector *selector, const Spans *members,
                         const Spans *excluded)
 {

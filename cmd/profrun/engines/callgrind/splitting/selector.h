@@ -44,3 +44,5 @@ void selector_add_spans(Arena *arena, Splitter *splitter, Selector *selector, co
 unsigned selector_part_roles(const Selector *selector, Name label);
 /* With no object: the roles that the symbol has in any. */
 unsigned selector_roles(const Selector *selector, Name symbol, Name object);
+/* The Names that have a role in it. */
+Table selector_symbols(Arena *arena, const Selector *selector);

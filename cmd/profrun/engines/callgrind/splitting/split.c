@@ -3,9 +3,11 @@
 #include <math.h>
 
 #include "engines/callgrind/splitting/membership.h"
+#include "engines/callgrind/splitting/subgraph.h"
 
 /* The second reading, for one region. */
 typedef struct {
+    Subgraph subgraph; /* the numbers of contexts here are those of this */
     Membership membership;
     Costs *costs;
     uint32_t *functions; /* for each context: its function in `costs`, plus 1 */
@@ -15,16 +17,28 @@ typedef struct {
     Count paid[MAX_EVENTS];
 } Output;
 
+/* A context, in a region that has some of it. */
+typedef struct {
+    uint32_t output, context;
+} Use;
+
 typedef struct {
     Arena arena;
     const Splitter *splitter;
     const ContextGraph *graph;
+    SubgraphIndex index;
     VECTOR(Output) outputs;
+    uint32_t *first_use; /* context N's are uses[first_use[N]] up to uses[first_use[N + 1]] */
+    Use *uses;
     uint32_t next_context;
     size_t next_arc;
     Name object; /* of the last site */
     FrameIndex *frames;
 } Copy;
+
+#define EACH_USE(use, copy, context) \
+    for (const Use *use = (copy)->uses + (copy)->first_use[context]; /* NOLINT(bugprone-macro-parentheses) */ \
+         (use) < (copy)->uses + (copy)->first_use[(context) + 1]; (use)++)
 
 static Name renamed_chain(const Splitter *splitter, const char *chain, int64_t length)
 {
@@ -39,9 +53,11 @@ static Name renamed_chain(const Splitter *splitter, const char *chain, int64_t l
 }
 
 /* A region's stacks begin at its entry, and only what is above that is recursion. */
-static void add_function(const Copy *copy, Output *output, uint32_t index, const char *chain)
+static void add_function(const Copy *copy, const Use *use, const char *chain)
 {
-    const Context *context = &copy->graph->contexts.items[index];
+    Output *output = &copy->outputs.items[use->output];
+    uint32_t index = use->context;
+    const Context *context = &output->subgraph.graph->contexts.items[index];
     uint32_t distance = output->membership.selector->everything ? UINT32_MAX : output->membership.distance[index];
     FunctionKey key = {copy->splitter->rename(context->name),
                        context->file,
@@ -65,14 +81,14 @@ static uint32_t copy_context(void *self, const FunctionName *name)
     Copy *copy = self;
     const ContextGraph *graph = copy->graph;
     uint32_t index = copy->next_context++;
-    EACH (output, copy->outputs)
-        if (output->membership.weight[index] > 0 && graph->contexts.items[index].file)
-            add_function(copy, output, index, name->context);
+    EACH_USE(use, copy, index)
+    if (graph->contexts.items[index].file)
+        add_function(copy, use, name->context);
     EACH_OUT_ARC (arc, graph, index) {
         uint32_t callee = graph->arcs.items[*arc].callee;
-        EACH (output, copy->outputs)
-            if (callee >= graph->first_part && output->membership.weight[callee] > 0)
-                add_function(copy, output, callee, name->context);
+        if (callee >= graph->first_part)
+            EACH_USE(use, copy, callee)
+        add_function(copy, use, name->context);
     }
     return index;
 }
@@ -100,8 +116,11 @@ static Site in_source(Copy *copy, Site site)
 static void copy_cost(void *self, const Site *site, const Count *cost)
 {
     Copy *copy = self;
-    uint32_t context = context_at(copy->graph, site);
-    EACH (output, copy->outputs) {
+    uint32_t in_whole = context_at(copy->graph, site);
+    EACH_USE(use, copy, in_whole)
+    {
+        Output *output = &copy->outputs.items[use->output];
+        uint32_t context = use->context;
         if (!output->functions[context])
             continue;
         Site placed = in_source(copy, *site);
@@ -127,7 +146,7 @@ static void copy_cost(void *self, const Site *site, const Count *cost)
 static uint32_t outside_caller(const Copy *copy, Output *output, uint32_t index)
 {
     SCRATCH(arena);
-    const Context *context = &copy->graph->contexts.items[index];
+    const Context *context = &output->subgraph.graph->contexts.items[index];
     Name name = copy->splitter->rename(context->name);
     if (table_get(&output->inside_names, &context->name))
         name = intern(format(&arena, "%s [outside the region]", name));
@@ -142,8 +161,11 @@ static Count scaled(Count count, double factor)
 static void copy_call(void *self, const CallKey *key, Count count, const Count *inclusive)
 {
     Copy *copy = self;
-    const Arc *arc = &copy->graph->arcs.items[copy->next_arc++];
-    EACH (output, copy->outputs) {
+    const Arc *in_whole = &copy->graph->arcs.items[copy->next_arc++];
+    EACH_USE(use, copy, in_whole->callee)
+    {
+        Output *output = &copy->outputs.items[use->output];
+        const Arc renumbered = subgraph_arc(&output->subgraph, in_whole), *arc = &renumbered;
         if (!output->functions[arc->callee] || arc->is_loop)
             continue;
         Share share = membership_share(&output->membership, arc);
@@ -167,8 +189,11 @@ static void copy_call(void *self, const CallKey *key, Count count, const Count *
 static void copy_jump(void *self, const Jump *jump)
 {
     Copy *copy = self;
-    uint32_t context = context_at(copy->graph, &jump->key.site);
-    EACH (output, copy->outputs) {
+    uint32_t in_whole = context_at(copy->graph, &jump->key.site);
+    EACH_USE(use, copy, in_whole)
+    {
+        Output *output = &copy->outputs.items[use->output];
+        uint32_t context = use->context;
         double weight = output->membership.weight[context];
         Jump placed = {jump->key, scaled(jump->taken, weight), scaled(jump->executed, weight)};
         placed.key.site = in_source(copy, jump->key.site);
@@ -228,10 +253,13 @@ static void count_real_calls(const Membership *with_copies, Tally *tally)
         tally->in_copies[event] = MAX(with_copies->total[event] - without.total[event], 0);
 }
 
-static void add_output(Copy *copy, SplitRequest *request)
+static void add_output(Copy *copy, SplitRequest *request, bool is_alone)
 {
-    const ContextGraph *graph = copy->graph;
-    Output output = {.membership = membership_decide(&copy->arena, graph, request->selector, &request->tally),
+    Subgraph subgraph =
+        is_alone ? (Subgraph){.graph = copy->graph} : subgraph_for(&copy->arena, &copy->index, request->selector);
+    const ContextGraph *graph = subgraph.graph;
+    Output output = {.subgraph = subgraph,
+                     .membership = membership_decide(&copy->arena, graph, request->selector, &request->tally),
                      .costs = &request->tally.costs,
                      .inside_names = TABLE(Name, Name)};
     for (uint32_t i = 0; i < graph->contexts.count; i++)
@@ -254,20 +282,41 @@ static void add_output(Copy *copy, SplitRequest *request)
     PUSH(&copy->arena, copy->outputs, output);
 }
 
+static void index_uses(Copy *copy)
+{
+    size_t count = copy->graph->contexts.count;
+    /* Each start is kept two places on, and then moves into its place as its uses are filled in. */
+    uint32_t *first = copy->first_use = NEW(&copy->arena, uint32_t, count + 2);
+    EACH (output, copy->outputs)
+        for (uint32_t i = 0; i < output->subgraph.graph->contexts.count; i++)
+            first[subgraph_to_whole(&output->subgraph, i) + 2] += output->membership.weight[i] > 0;
+    for (size_t i = 2; i < count + 2; i++)
+        first[i] += first[i - 1];
+    copy->uses = NEW(&copy->arena, Use, first[count + 1]);
+    EACH (output, copy->outputs)
+        for (uint32_t i = 0; i < output->subgraph.graph->contexts.count; i++)
+            if (output->membership.weight[i] > 0)
+                copy->uses[first[subgraph_to_whole(&output->subgraph, i) + 1]++] =
+                    (Use){(uint32_t)(output - copy->outputs.items), i};
+}
+
 bool split_file(Splitter *splitter, const char *path, SplitRequest *requests, size_t count, Error *error)
 {
     ContextGraph graph;
-    Copy copy = {.splitter = splitter, .graph = &graph};
+    Copy copy = {.splitter = splitter, .graph = &graph, .index.whole = &graph};
     bool ok = context_graph_read(&graph, splitter, path, error);
     for (size_t i = 0; ok && i < count; i++)
         if (requests[i].kind == SPLIT_RECURSION)
             count_recursion(&graph, &requests[i]);
         else
-            add_output(&copy, &requests[i]);
-    if (ok && copy.outputs.count)
+            add_output(&copy, &requests[i], count == 1);
+    arena_release(&copy.index.arena);
+    if (ok && copy.outputs.count) {
+        index_uses(&copy);
         ok = read_callgrind(
             path, &(Sink){&copy, begin, copy_context, same_context, copy_cost, copy_call, copy_jump, true, true, NULL},
             error);
+    }
     arena_release(&copy.arena);
     arena_release(&graph.arena);
     return ok;
