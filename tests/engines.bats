@@ -202,7 +202,7 @@ deep_source() {
     profile "regions: [tail]" "engine: xray" "limits: {ns: 1, calls: 3}" "reproducible: no"
     measure "$BIN/xray" plain 3
     assert_failure 122
-    assert_says "1 limit held"
+    assert_line "failed: 1 limit exceeded, in 'tail'"
     profrun diff out out | grep -q "no change"
 }
 

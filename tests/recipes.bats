@@ -66,7 +66,7 @@ step() { bash -ec "$(recipe "GITHUB ACTIONS" | script "s['run'] for s in y['jobs
 }
 
 @test "the GitHub workflow installs profrun from a clone" {
-    ! is_sanitized || skip "it builds a profrun of its own"
+    [ -n "${INSTALLS:-}" ] || skip "make stress runs this: it builds profrun again"
     [ -e "$ROOT/.git" ] || skip "this is no clone"
     RUNNER_TEMP=$PWD GITHUB_PATH=path PROFRUN_REPOSITORY=$ROOT CFLAGS=-O0 step "Install profrun"
     "$(<path)/profrun" -q -o out true

@@ -24,14 +24,14 @@ gate_holds() {
     measure -r "$2" --repeat 10
     assert_equal "$(record '.regions[].repeat | "\(.runs) \(.min) \(.max)"')" "10 $before $before"
 
-    set_flags "$RISE"
+    echo "$RISE" >flags
     measure --against main "${chosen[@]}"
     assert_failure 122
     assert_says "is kept from an earlier run"
     assert_equal "${lines[-1]}" "failed: 1 limit exceeded, in '$2'"
     assert_regex "$(first_culprit)" "^  $(planted_line)  \+[46]00 "
 
-    set_flags "$HARMLESS"
+    echo "$HARMLESS" >flags
     measure --against main "${chosen[@]}" --limit Ir:+0.1%
     assert_success
     assert_near "$(total "$2")" "$before" $((before / 1000))

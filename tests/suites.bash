@@ -1,5 +1,5 @@
 # A project for each test or benchmark suite, with the real library. Its Makefile builds `suite` with the flags in `flags`.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # the tests use these variables
 
 # cxx_project SOURCE FLAG...
 cxx_project() {
@@ -57,11 +57,10 @@ suite_project() {
         rust_project criterion.rs -L "$libraries" --extern criterion="$(ls -t "$libraries"/libcriterion-*.rlib | head -1)"
         ;;
     esac
-    echo "$ODD" >flags
+    : >flags
     printf 'suite\nout\nprofrun.out\ntarget\n' >.gitignore
 }
 
-set_flags() { echo "$ODD $*" >flags; }
 planted_line() { echo "$SOURCE:$(grep -n '[/*] grows' "$SOURCE" | cut -d: -f1)"; }
 names() { record '.regions | keys_unsorted[]' "$@"; }
 totals() { record '.regions | map_values(.totals.Ir) | tojson' "$@"; }

@@ -18,6 +18,7 @@ turns() {
 
 odd_run() {
     suite_project "$1"
+    echo "$ODD" >flags
     make -s
     run profrun --harness auto --one-process -o out ./suite
     assert_success

@@ -113,7 +113,7 @@ static const char *why_not_the_same_test(Arena *arena, const Comparison *compari
         return NULL;
     EACH (function, new->own_functions)
         EACH (known, old->own_functions)
-            if (function->name == known->name && function->file == known->file)
+            if (function->name == known->name && function->file == known->file && !equal(known->file, "???"))
                 return NULL;
     return format(arena,
                   "the test '%s' shares no function with its namesake in %s; if two programs have a test of that name, "
