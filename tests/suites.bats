@@ -85,6 +85,7 @@ cases_count() {
     run profrun --harness google-benchmark -o out --baseline "$BIN/all.json" --limit Ir:+0% "$BIN/bench" --benchmark_filter=BM_steady
     assert_success
     assert_equal "$(names | xargs)" "BM_steady/10000 BM_steady/100000"
+    profrun diff --limit Ir:+0% "$BIN/all.json" out
     run -123 profrun --harness auto "$BIN/bench" --benchmark_filter=nothing
     assert_says "lists no tests with that filter"
 }

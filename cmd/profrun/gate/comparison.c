@@ -108,13 +108,20 @@ static void note_copies(Arena *arena, Comparison *comparison, const Outline *old
 static const char *why_not_the_same_test(Arena *arena, const Comparison *comparison, const Outline *old,
                                          const Outline *new)
 {
-    if (!comparison->new->names_tests_by_path || !old || !comparison->old->is_baseline || !old->own_functions.count ||
-        !new->own_functions.count)
+    const char *harness = comparison->new->harness;
+    if (!harness || !equal(harness, "libtest") || !old || !comparison->old->is_baseline)
         return NULL;
-    EACH (function, new->own_functions)
+    bool has_own_code = false;
+    EACH (function, new->own_functions) {
+        if (equal(AT(function->lines, 0)->file, "???"))
+            continue;
+        has_own_code = true;
         EACH (known, old->own_functions)
-            if (function->name == known->name && function->file == known->file && !equal(known->file, "???"))
+            if (function->name == known->name && function->file == known->file)
                 return NULL;
+    }
+    if (!has_own_code || !old->own_functions.count)
+        return NULL;
     return format(arena,
                   "the test '%s' shares no function with its namesake in %s; if two programs have a test of that name, "
                   "rename one, and in any case save the baseline again",
@@ -223,6 +230,7 @@ bool compare(Arena *arena, const Snapshot *old, const Snapshot *new, ComparisonO
 {
     *comparison = (Comparison){.old = old, .new = new};
     bool has_limits = options.profile && profile_has_limits(options.profile);
+    options.is_selection |= new->harness &&new->is_selection;
     options.allows_new |= old && old->base_commit;
     note_sides(arena, comparison, has_limits);
     RegionPairs pairs = match_regions(arena, old, new, options.allows_new && !options.is_selection);

@@ -13,12 +13,12 @@ typedef struct {
     Strings file_warnings;
     Strings warnings; /* of the run */
     bool is_bare, is_baseline, has_cases;
-    bool is_selection;        /* it is meant to lack regions */
-    bool names_tests_by_path; /* as libtest does, so a name goes with one function */
-    const char *base_commit;  /* if it is the base of --against; or NULL */
-    const char *failure;      /* what went wrong in the run, if anything did; or NULL */
-    bool is_partial;          /* by the run's verdict */
-    bool is_one_rank;         /* of several */
+    bool is_selection;       /* it is meant to lack regions */
+    const char *harness;     /* of a run; or NULL */
+    const char *base_commit; /* if it is the base of --against; or NULL */
+    const char *failure;     /* what went wrong in the run, if anything did; or NULL */
+    bool is_partial;         /* by the run's verdict */
+    bool is_one_rank;        /* of several */
 } Snapshot;
 
 /* What a diff is to list. */
