@@ -34,6 +34,16 @@ odd_run() {
     assert_equal "$(calls BM_pauses/iterations:3 "$BIN/all") $(calls BM_grows "$BIN/all")" "3 1"
 }
 
+@test "one process gives each benchmark the count that its own does" {
+    chosen=(-r 'BM_steady/*' -r BM_grows -r 'BM_pauses*' -r Prepared/fixture -r 'threaded*' -r 'timed*')
+    profrun -q --harness auto --one-process -o out "${chosen[@]}" "$BIN/bench"
+    assert_equal "$(record '.warnings[]' | grep -v "several tests")" ""
+    while read -r name; do
+        [[ $name = threaded* ]] || assert_equal "$name: $(total "$name")" "$name: $(total "$name" "$BIN/all")"
+    done < <(names)
+    assert_equal "$(names | wc -l)" 7
+}
+
 @test "a benchmark with a time, repetitions or threads of its own still has fixed iterations" {
     for name in timed/10000/min_time:0.010 repeated/10000/repeats:3 threaded/10000/threads:3; do
         turns "$name" $((10000 * $(calls "$name" "$BIN/all"))) "$BIN/all"

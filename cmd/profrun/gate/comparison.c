@@ -184,6 +184,29 @@ static void note_failed_base(Arena *arena, Comparison *comparison, bool has_limi
                     has_whole_regions ? "that part counts as new" : "there is nothing whole to compare with"));
 }
 
+static Name without_figures(const char *text)
+{
+    SCRATCH(arena);
+    Text kept = {.arena = &arena};
+    for (; *text; text++)
+        if (!is_digit(*text) && *text != ',')
+            text_add_char(&kept, *text);
+    return intern(text_string(&kept));
+}
+
+/* Nobody has seen these yet, but most say what the work tree's do. */
+static void note_warnings_of_base(Arena *arena, Comparison *comparison)
+{
+    SCRATCH(scratch);
+    Table said = TABLE(Name, Name);
+    EACH (warning, comparison->new->warnings)
+        table_add(&scratch, &said, &(Name){without_figures(*warning)});
+    EACH (warning, comparison->old->warnings)
+        if (!table_get(&said, &(Name){without_figures(*warning)}))
+            PUSH(arena, comparison->notes,
+                 format(arena, "on %s: %s", snapshot_title(arena, comparison->old), *warning));
+}
+
 static void note_sides(Arena *arena, Comparison *comparison, bool has_limits)
 {
     const Snapshot *old = comparison->old, *new = comparison->new;
@@ -191,11 +214,8 @@ static void note_sides(Arena *arena, Comparison *comparison, bool has_limits)
         comparison->notes = fingerprint_differences(arena, &old->fingerprint, &new->fingerprint);
     for (size_t i = 0; old && i < old->file_warnings.count; i++)
         PUSH(arena, comparison->notes, old->file_warnings.items[i]);
-    /* Nobody has seen these yet. */
-    for (size_t i = 0; old && old->base_commit && i < old->warnings.count; i++)
-        if (!strings_contain(new->warnings, old->warnings.items[i]))
-            PUSH(arena, comparison->notes,
-                 format(arena, "on %s: %s", snapshot_title(arena, old), old->warnings.items[i]));
+    if (old && old->base_commit)
+        note_warnings_of_base(arena, comparison);
     EACH (warning, new->file_warnings)
         strings_add_once(arena, &comparison->notes, *warning);
     if (old && old->is_partial && old->base_commit)

@@ -4,6 +4,9 @@
  * Nothing in the program names the test that begins, so tests are told apart by their order. If not as many begin as
  * the job lists, none of them gets a figure.
  *
+ * What runs between two tests is dumped too, and dropped. Zeroing it would be twice as fast, but callgrind then keeps
+ * the cost of PLT stubs, and charges that to a later test.
+ *
  * The collector has one region for all of them. It is handed over to the measurement, and emptied, whenever the next
  * test begins. */
 #pragma once
