@@ -159,7 +159,7 @@ state() { git status --porcelain && git for-each-ref && git worktree list && fin
     git fetch -q --unshallow
     refused "did you mean origin/main?" -p p.yaml --against main ./app
     run -122 profrun -p p.yaml --against origin/main ./app
-    cd ..
+    cd "$BATS_TEST_TMPDIR/work"
     refused "needs a git work tree" -p origin/p.yaml --against main ./app
 }
 

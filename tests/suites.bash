@@ -54,7 +54,7 @@ suite_project() {
     criterion)
         local libraries
         libraries=$(build_criterion)
-        rust_project criterion.rs -L "$libraries" --extern criterion="$(ls -t "$libraries"/libcriterion-*.rlib | head -1)"
+        rust_project criterion.rs -L "$libraries" --extern criterion
         ;;
     esac
     : >flags
