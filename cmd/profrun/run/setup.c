@@ -79,7 +79,7 @@ bool setup_open(Arena *arena, const Profile *profile, const Case *chosen, const 
         .program = {.cwd = profile->cwd.text, .environment = environment},
         .engine = engine_find(arena, profile->engine, error),
         .job = {arena, &setup->profile, &setup->program, &setup->targets, command_of(arena, options, profile, chosen),
-                input.text},
+                .input = input.text},
     };
     if (setup->job.command.count == 0 && profile->empty_file)
         return FAIL(error, "the profile %s is empty, so it names no program to run", profile->empty_file);

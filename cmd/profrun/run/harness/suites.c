@@ -94,7 +94,7 @@ static Strings read_criterion(Arena *arena, Strings lines, Strings arguments)
 static const Suite suites[] = {
     {
         .name = "google-benchmark",
-        .sign = {"benchmark::State::StartKeepRunning"},
+        .sign = {.name = "benchmark::State::StartKeepRunning"},
         .hooks = HOOKS({"benchmark::State::StartKeepRunning", NULL, STEP_NONE, STEP_BEGIN, "benchmarks are missed"},
                        {"benchmark::State::FinishKeepRunning", NULL, STEP_END, STEP_NONE, "benchmarks never end"},
                        {"benchmark::State::PauseTiming", NULL, STEP_PAUSE, STEP_NONE, "paused code counts"},
@@ -103,7 +103,7 @@ static const Suite suites[] = {
         .to_run = "--benchmark_min_time=0 --benchmark_repetitions=1 --benchmark_format=console",
         .filter = {"--benchmark_filter=^(", "|", ")$", REGEX_SYNTAX, ""},
         .options = {"--benchmark_filter", "",
-                    "--benchmark_min_warmup_time --benchmark_enable_random_interleaving --benchmark_dry_run", ""},
+                    "--benchmark_min_warmup_time --benchmark_enable_random_interleaving --benchmark_dry_run", .valued = ""},
         .read_names = read_lines,
         .failure = "ERROR OCCURRED: '",
         .skipping = "SKIPPED: '",
@@ -113,18 +113,18 @@ static const Suite suites[] = {
     },
     {
         .name = "googletest",
-        .sign = {"TestBody", "_Test::TestBody$|gtest_suite_.*::TestBody$"},
+        .sign = {.name = "TestBody", .shape = "_Test::TestBody$|gtest_suite_.*::TestBody$"},
         .hooks = HOOKS(BODY("TestBody", "::TestBody$")),
         .to_list = "--gtest_list_tests",
         .to_run = "--gtest_repeat=1 --gtest_color=no",
         .filter = {"--gtest_filter=", ":", "", "", "*:-"},
-        .options = {"--gtest_filter", "", "--gtest_shuffle --gtest_repeat --gtest_brief", ""},
+        .options = {"--gtest_filter", "", "--gtest_shuffle --gtest_repeat --gtest_brief", .valued = ""},
         .read_names = read_googletest,
         .skipping = "[  SKIPPED ]",
     },
     {
         .name = "doctest",
-        .sign = {"*DOCTEST_ANON_*"},
+        .sign = {.name = "*DOCTEST_ANON_*"},
         .hooks = HOOKS(BODY("*DOCTEST_ANON_*", "DOCTEST_ANON_(FUNC|TMP|PROXY)_[0-9]+$"),
                        {"*DOCTEST_ANON_CLASS_*::f", "_CLASS_[0-9]+::f$", STEP_RESTART, STEP_PAUSE, NULL}),
         .to_list = "--dt-list-test-cases",
@@ -134,13 +134,13 @@ static const Suite suites[] = {
                     "-tce --test-case-exclude -ts --test-suite -tse --test-suite-exclude -sf --source-file -sfe "
                     "--source-file-exclude --dt-test-case-exclude --dt-test-suite --dt-test-suite-exclude "
                     "--dt-source-file --dt-source-file-exclude",
-                    "-o --out --dt-out -r --reporters --dt-reporters", ""},
+                    "-o --out --dt-out -r --reporters --dt-reporters", .valued = ""},
         .read_names = read_doctest,
         .reenters = true,
     },
     {
         .name = "catch2",
-        .sign = {"CATCH2_INTERNAL_*TEST_*"},
+        .sign = {.name = "CATCH2_INTERNAL_*TEST_*"},
         .hooks = HOOKS(BODY("CATCH2_INTERNAL_*", "CATCH2_INTERNAL_(TEMPLATE_)?TEST_[0-9]+(::test)?$")),
         .to_list = "--list-tests --verbosity quiet --order decl",
         .to_run = "--order decl --rng-seed 1 --skip-benchmarks --allow-running-no-tests",
@@ -148,7 +148,7 @@ static const Suite suites[] = {
     },
     {
         .name = "catch2",
-        .sign = {"*C_A_T_C_H_*T_E_S_T_*"},
+        .sign = {.name = "*C_A_T_C_H_*T_E_S_T_*"},
         .hooks = HOOKS(BODY("*C_A_T_C_H_*", "_T_E_S_T_(F_U_N_C_)?_*[0-9]+(::test)?$")),
         .to_list = "--list-test-names-only --order decl",
         .to_run = "--order decl --rng-seed 1",
@@ -159,7 +159,7 @@ static const Suite suites[] = {
     },
     {
         .name = "libtest",
-        .sign = {"test::test_main*"},
+        .sign = {.name = "test::test_main*"},
         .hooks = HOOKS(BODY("test::__rust_begin_short_backtrace", NULL)),
         .to_list = "--list --format terse",
         .to_run = "--test-threads 1",
@@ -173,7 +173,7 @@ static const Suite suites[] = {
     },
     {
         .name = "criterion",
-        .sign = {"criterion::bencher::*Bencher::iter*"},
+        .sign = {.name = "criterion::bencher::*Bencher::iter*"},
         .hooks = HOOKS(BODY("criterion::bencher::*Bencher::iter*", "::iter[a-z_]*$"),
                        {"criterion::measurement::WallTime::start", NULL, STEP_NONE, STEP_RESTART,
                         "the set-up of iter_batched counts"},
