@@ -1,4 +1,4 @@
-const browser = ["document", "matchMedia", "Node"];
+const browser = "addEventListener document getSelection history location matchMedia Option URLSearchParams".split(" ");
 const errors = ["no-undef", "no-unused-vars", "no-unreachable", "no-redeclare", "no-var", "prefer-const", "eqeqeq"];
 
 export default [

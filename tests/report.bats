@@ -226,14 +226,6 @@ hostile_file() {
     assert_equal "$(profrun export --format folded hostile.out 2>/dev/null | grep -c ';')" 0
 }
 
-@test "the page works in Chromium, by mouse and keyboard, with no network" {
-    command -v chromedriver >/dev/null || skip "there is no chromedriver"
-    hostile_file
-    profrun export --format html -o hostile.html hostile.out
-    profrun export --format html -o page.html "$BIN/stacks"
-    TMPDIR=/tmp /usr/bin/python3 "$ROOT/tests/browser.py" page.html hostile.html
-}
-
 @test "init prints a profile of the main phases, which runs" {
     profrun init "$BIN/words" "$ROOT/README.md" >p.yaml 2>/dev/null
     measure

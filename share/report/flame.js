@@ -1,100 +1,162 @@
-// A flame graph that zooms, by mouse or by keyboard. Only frames that are wide enough to see are drawn.
-/* exported FlameGraph */
-"use strict";
+// The flame graph, which zooms by mouse or by keyboard. Only frames that are wide enough to see are drawn.
+/* global byId, element, Watch, go, goToRow, searchTerms, shortened, labelOf, number, counted, percent, signed, changePercent */
+/* exported FlamePanel */
 
-class FlameGraph {
+class FlamePanel {
   static ROW = 20;
-  static NARROWEST = 0.0012;
+  static NARROWEST = 2; // pixels
+  static LETTER = 7.3;
+  static HELP = "Click a frame to zoom. Arrow keys move, Enter zooms, and Escape resets.";
+  watches = { graph: new Watch(), frames: new Watch(), marks: new Watch() };
+  boxes = new Map();
+  host = byId("flame");
 
-  constructor(element, describe, choose) {
-    this.element = element;
-    this.describe = describe;
-    this.choose = choose;
-    this.drawn = new Map();
-    element.addEventListener("click", (event) => event.target.frame && this.zoom(event.target.frame));
-    element.addEventListener("mouseover", (event) => event.target.frame && describe(event.target.frame));
-    element.addEventListener("keydown", (event) => this.press(event));
+  constructor() {
+    this.host.addEventListener("click", ({ target }) => target.frame && this.open(target.frame));
+    this.host.addEventListener("mouseover", ({ target }) => target.frame && this.describe(target.frame));
+    this.host.addEventListener("keydown", (event) => this.press(event));
+    byId("reset").addEventListener("click", () => go({ zoom: "" }));
+    addEventListener("resize", () => this.view && this.draw());
   }
 
-  // `rows` are [name, depth, total, change], parents first.
-  show(rows, names, isDifferential) {
-    const path = [];
-    for (const [name, depth, total, change] of rows) {
-      const parent = path[depth - 1];
-      const last = parent?.children.at(-1);
-      const start = last ? last.start + last.total : (parent?.start ?? 0);
-      path[depth] = { name: names[name], depth, total, change, parent, start, children: [] };
-      parent?.children.push(path[depth]);
-    }
-    this.isDifferential = isDifferential;
-    this.root = this.zoomed = this.current = path[0];
-    this.draw();
-  }
-
-  highlight(query) {
-    this.query = query;
-    this.draw();
-  }
-
-  zoom(frame) {
-    this.zoomed = frame;
-    this.current = frame;
-    this.draw();
+  open(frame) {
+    this.cursor = frame;
+    goToRow(frame, { zoom: frame.index });
     this.describe(frame);
-    this.choose(frame);
+  }
+
+  total(frame) {
+    return this.view.metric.pick(frame.totals);
+  }
+
+  change(frame) {
+    const { metric, isCompared } = this.view;
+    return isCompared ? [metric.pick(frame.old), metric.pick(frame.now)] : [0, 0];
+  }
+
+  delta(frame) {
+    const [old, now] = this.change(frame);
+    return now - old;
+  }
+
+  childrenOf(frame) {
+    return frame.children.filter((child) => this.total(child) > 0).sort((a, b) => this.total(b) - this.total(a));
+  }
+
+  describe(frame) {
+    const { metric, graph, isCompared } = this.view;
+    const [old, now] = this.change(frame);
+    const path = graph.flame.inferred && frame.parent ? "this path, as inferred," : "this path";
+    const what = graph.flame.isByPath || !frame.parent ? path : "its own cost";
+    const figures = [
+      `${number(this.total(frame))} ${metric.unit}`,
+      percent(this.total(frame), this.total(graph.flame.frames[0])),
+      metric.isRate && `${metric.name} ${percent(metric.rate(frame.totals), 1, 2)}`,
+      old !== now && `${what} ${number(old)} → ${number(now)}, ${signed(now - old)} (${changePercent(old, now)})`,
+      isCompared && old === now && graph.flame.isByPath && "no change",
+    ];
+    const facts = [frame.isInlined && "[inlined]", frame.target?.place].filter(Boolean).join(" ");
+    const name = shortened(frame.name, Math.floor(this.host.clientWidth / FlamePanel.LETTER) - facts.length - 3);
+    byId("flame-detail").replaceChildren(
+      element("code", "", name, " ", element("span", "muted", facts)),
+      element("span", "", figures.filter(Boolean).join(" · "))
+    );
   }
 
   colorOf(frame) {
-    if (this.isDifferential) {
-      if (frame.change === 0) return "hsl(30 6% 84%)";
-      return `hsl(${frame.change > 0 ? 2 : 218} 90% ${86 - 22 * Math.sqrt(Math.abs(frame.change))}%)`;
+    if (this.view.isCompared) {
+      const change = this.delta(frame) / this.largestDelta;
+      const strength = Math.sqrt(Math.abs(change));
+      return `hsl(${change > 0 ? 2 : 218} ${Math.min(250 * strength, 90)}% ${83 - 13 * strength}%)`;
     }
     let hash = 7;
-    for (const letter of frame.name) hash = (hash * 31 + letter.codePointAt(0)) % 9973;
+    for (const letter of frame.name.slice(0, 80)) hash = (hash * 31 + letter.codePointAt(0)) % 9973;
+    if (frame.isInlined) return `hsl(${160 + (hash % 30)} ${38 + (hash % 13)}% ${66 + (hash % 11)}%)`;
     return `hsl(${14 + (hash % 34)} ${82 + (hash % 13)}% ${64 + (hash % 11)}%)`;
   }
 
-  box(frame, left, width) {
-    const box = document.createElement("div");
-    box.frame = frame;
-    box.className = "frame";
-    box.classList.toggle("current", frame === this.current);
-    box.classList.toggle("faded", Boolean(this.query) && !frame.name.toLowerCase().includes(this.query));
-    box.textContent = width > 0.02 ? frame.name : "";
-    box.style.cssText = `left:${100 * left}%;width:${100 * width}%;top:${frame.depth * FlameGraph.ROW}px`;
-    box.style.background = this.colorOf(frame);
-    this.drawn.set(frame, box);
+  box(frame, left, width, pixels) {
+    const letters = Math.floor((width * pixels - 8) / FlamePanel.LETTER);
+    const label = letters >= 4 && labelOf(frame.name, letters);
+    const tag = frame.isInlined && label.length + 10 <= letters && " [inlined]";
+    const box = element("div", "frame", label, tag);
+    box.style.cssText = `left:${100 * left}%;width:${100 * width}%;top:${frame.depth * FlamePanel.ROW}px;--color:${this.colorOf(frame)}`;
+    this.boxes.set(frame, Object.assign(box, { frame, title: frame.name }));
     return box;
   }
 
   draw() {
-    const boxes = document.createDocumentFragment();
-    const whole = this.zoomed.total || 1;
+    const [boxes, pixels] = [document.createDocumentFragment(), this.host.clientWidth];
+    const whole = this.total(this.zoomed) || 1;
     let deepest = 0;
-    this.drawn.clear();
-    for (let frame = this.zoomed.parent; frame; frame = frame.parent) boxes.append(this.box(frame, 0, 1));
-    for (const waiting = [this.zoomed]; waiting.length; ) {
-      const frame = waiting.pop();
-      if (frame !== this.zoomed && frame.total / whole < FlameGraph.NARROWEST) continue;
+    this.boxes.clear();
+    for (let frame = this.zoomed.parent; frame; frame = frame.parent) boxes.append(this.box(frame, 0, 1, pixels));
+    for (const waiting = [[this.zoomed, 0, 1]]; waiting.length; ) {
+      const [frame, left, width] = waiting.pop();
       deepest = Math.max(deepest, frame.depth);
-      boxes.append(this.box(frame, (frame.start - this.zoomed.start) / whole, frame.total / whole));
-      waiting.push(...frame.children);
+      boxes.append(this.box(frame, left, width, pixels));
+      let next = left;
+      for (const child of this.childrenOf(frame)) {
+        const share = this.total(child) / whole;
+        if (share * pixels >= FlamePanel.NARROWEST) waiting.push([child, next, share]);
+        next += share;
+      }
     }
-    this.element.style.height = `${(deepest + 1) * FlameGraph.ROW}px`;
-    this.element.replaceChildren(boxes);
+    this.host.style.height = `${(deepest + 1) * FlamePanel.ROW}px`;
+    this.host.replaceChildren(boxes);
+    this.mark();
+  }
+
+  mark() {
+    const terms = searchTerms(this.view.state.search);
+    for (const [frame, box] of this.boxes) {
+      frame.lowerName ??= frame.name.toLowerCase();
+      box.classList.toggle("faded", !terms.every((term) => frame.lowerName.includes(term)));
+      box.classList.toggle("chosen", Boolean(frame.target) && frame.target === this.view.selected);
+      box.classList.toggle("cursor", frame === this.cursor);
+    }
+  }
+
+  showNotes({ graph, metric, isCompared }) {
+    const { colors, inferred, omitted, frames } = graph.flame;
+    const notes = [
+      isCompared && colors,
+      inferred ?? "true stacks",
+      omitted && `${counted(omitted, "narrow frame")} left out`,
+    ];
+    byId("flame-note").textContent = [metric.unit, ...notes.filter(Boolean)].join(" · ");
+    byId("flame-detail").replaceChildren(element("span", "muted", FlamePanel.HELP));
+    this.largestDelta = frames.reduce((largest, frame) => Math.max(largest, Math.abs(this.delta(frame))), 1);
+  }
+
+  show(view) {
+    this.view = view;
+    if (this.watches.graph.changed(view.graph, view.metric, view.isCompared)) this.showNotes(view);
+    const needsMarks = this.watches.marks.changed(view.selected, view.state.search);
+    if (!this.watches.frames.changed(view.graph, view.metric, view.isCompared, view.zoomed))
+      return needsMarks && this.mark();
+    // A frame may have no cost in this event.
+    this.zoomed = view.zoomed;
+    while (this.zoomed.parent && !this.total(this.zoomed)) this.zoomed = this.zoomed.parent;
+    this.cursor = this.zoomed;
+    byId("reset").disabled = !view.zoomed.parent;
+    this.draw();
+    this.host.scrollTop = (this.zoomed.depth - 3) * FlamePanel.ROW;
   }
 
   press(event) {
-    const siblings = this.current.parent?.children ?? [];
-    const place = siblings.indexOf(this.current);
+    const { cursor } = this;
+    const siblings = cursor.parent ? this.childrenOf(cursor.parent) : [];
+    const place = siblings.indexOf(cursor);
     const moves = {
-      ArrowUp: this.current.parent,
-      ArrowDown: this.current.children[0],
+      ArrowUp: cursor.parent,
+      ArrowDown: this.childrenOf(cursor)[0],
       ArrowLeft: siblings[place - 1],
       ArrowRight: siblings[place + 1],
     };
-    if (event.key === "Enter") this.zoom(this.current);
-    else if (event.key === "Escape") this.zoom(this.root);
+    if (event.altKey) return;
+    if (event.key === "Enter") this.open(cursor);
+    else if (event.key === "Escape") go({ zoom: "" });
     else if (event.key in moves) this.moveTo(moves[event.key]);
     else return;
     event.preventDefault();
@@ -102,11 +164,10 @@ class FlameGraph {
 
   moveTo(frame) {
     if (!frame) return;
-    if (!this.drawn.has(frame)) return this.zoom(frame);
-    this.drawn.get(this.current)?.classList.remove("current");
-    this.current = frame;
-    this.drawn.get(frame).classList.add("current");
-    this.drawn.get(frame).scrollIntoView({ block: "nearest" });
+    if (!this.boxes.has(frame)) return this.open(frame);
+    this.cursor = frame;
+    this.mark();
+    this.boxes.get(frame).scrollIntoView({ block: "nearest" });
     this.describe(frame);
   }
 }

@@ -157,6 +157,15 @@ bench_reports() {
     profrun -p "$PROGRAMS/../bench/reader.yaml" -o own --save-baseline own "$BUILD/profrun" report large.out 2>&1 >/dev/null | grep '^read:'
 }
 
+bench_page() {
+    /usr/bin/python3 -B "$PROGRAMS/../page/samples.py"
+    for pair in chromium:chromedriver firefox:geckodriver; do
+        command -v "${pair#*:}" >/dev/null || { echo "there is no ${pair#*:}" && continue; }
+        verdict "the slowest sort or search of 6,000 functions, in ${pair%:*}" \
+            "$(BROWSER=${pair%:*} /usr/bin/python3 -B "$PROGRAMS/../page/speed.py")" 100 ms "<=" 1
+    done
+}
+
 bench_gate() {
     large_file
     cp large.out other.out

@@ -110,12 +110,13 @@ static void diff_lines(const Differ *differ, const OutlineFunction *old, const O
                  (LineChange){line->file,
                               line->number,
                               self,
-                              {led_to_of(old, lines[0], line->partner), led_to_of(new, lines[1], line)}});
+                              {led_to_of(old, lines[0], line->partner), led_to_of(new, lines[1], line)},
+                              false});
     }
     EACH (line, lines[0])
         if (!line->partner && line->cost)
             PUSH(differ->arena, change->lines,
-                 (LineChange){line->file, line->number, {line->cost, 0}, {led_to_of(old, lines[0], line), NULL}});
+                 (LineChange){line->file, line->number, {line->cost, 0}, {led_to_of(old, lines[0], line), NULL}, true});
     SORT(change->lines, compare_line_changes);
 }
 
@@ -158,7 +159,7 @@ static void diff_own_function(const Differ *differ, const OutlineFunction *old, 
     EACH (line, change.lines)
         PUSH(differ->arena, differ->change->own_lines,
              (OwnLineChange){line->file, change.name, line->line, line->self,
-                             describe_led_to(differ->arena, line->led_to[0], line->led_to[1])});
+                             describe_led_to(differ->arena, line->led_to[0], line->led_to[1]), line->is_gone});
 }
 
 static void diff_function(const Differ *differ, const OutlineFunction *old, const OutlineFunction *new)
@@ -294,6 +295,13 @@ size_t change_without_rename(const FunctionChange *change, FunctionChange parts[
     parts[1] = (FunctionChange){CHANGE_VANISHED, change->old_name, change->file, .self.old = change->self.old,
                                 .calls.old = change->calls.old};
     return 2;
+}
+
+const char *source_rows_caveat(const RegionChange *change)
+{
+    return !change->old->source_functions.count != !change->new->source_functions.count
+               ? "only one side knows of inlined functions, so on the other their hosts have their cost"
+               : NULL;
 }
 
 const char *change_percent(Arena *arena, Change change)

@@ -1,6 +1,5 @@
 /* What changed between two outlines of a region. Functions are matched by their stable names, or else as
- * renames.h says, and lines by their
- * cost before their number, so that moved code shows no change. */
+ * renames.h says, and lines by their cost before their number, so that moved code shows no change. */
 #pragma once
 
 #include "analysis/outline.h"
@@ -17,6 +16,7 @@ typedef struct {
     int64_t line; /* in the new source, unless it is gone */
     Change self;
     const LedTo *led_to[2]; /* old and new; NULL for a line that is new, or gone */
+    bool is_gone;
 } LineChange;
 
 typedef struct {
@@ -33,6 +33,7 @@ typedef struct {
     int64_t line;
     Change cost;
     const char *led_to; /* "malloc 0 → 10,000 calls", or "" */
+    bool is_gone;
 } OwnLineChange;
 
 typedef struct {
@@ -64,6 +65,9 @@ static inline Count change_delta(Change change)
 /* For programs, which know a renamed function as one that is new and one that has vanished. Returns how many of the
  * two it has filled. */
 size_t change_without_rename(const FunctionChange *change, FunctionChange parts[2]);
+
+/* For a diff by source function; NULL if there is nothing to say. */
+const char *source_rows_caveat(const RegionChange *change);
 
 /* "+1.25%", "0%", "new" or "gone". */
 const char *change_percent(Arena *arena, Change change);

@@ -68,7 +68,9 @@ static uint32_t frame_of_copy(Expander *expander, uint32_t host, const SourceFra
     if (!frame || !frame->caller)
         return host;
     uint32_t parent = frame_of_copy(expander, host, frame->caller);
-    return stacks_child(expander->arena, &expander->stacks, parent, frame->name, true);
+    Frame like = {frame->name, frame->file, .function = AT(expander->stacks.frames, host)->function, .copy = frame,
+                  .is_inlined = true};
+    return stacks_child(expander->arena, &expander->stacks, parent, &like);
 }
 
 static Count share_of(Count width, Count part, Count whole)
@@ -93,7 +95,8 @@ static void divide(Expander *expander, uint32_t owner, uint32_t child, uint32_t 
         left -= part;
         uint32_t frame = frame_of_copy(expander, shown, all ? all->portions.items[i].frame : NULL);
         if (child)
-            expand(expander, child, stacks_child(expander->arena, &expander->stacks, frame, callee, false), part);
+            expand(expander, child,
+                   stacks_child(expander->arena, &expander->stacks, frame, AT(expander->real->frames, child)), part);
         else
             expander->stacks.frames.items[frame].self += part;
     }

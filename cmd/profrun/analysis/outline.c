@@ -8,7 +8,7 @@ typedef struct {
     Name name, file;
 } Key;
 
-static Name outline_name(Name function, Name object)
+Name outline_name(Name function, Name object)
 {
     SCRATCH(arena);
     if (!is_unnamed(function))
@@ -18,17 +18,22 @@ static Name outline_name(Name function, Name object)
         &arena, format(&arena, "(unnamed in %.*s)", version ? (int)(version - base) + 3 : (int)strlen(base), base)));
 }
 
-static Name last_part(Name path)
+Name outline_file(Name path)
 {
     SCRATCH(arena);
     return intern(as_utf8(&arena, path_base(path)));
 }
 
+Name own_outline_name(const OwnLine *line)
+{
+    return outline_name(line->function, "a library");
+}
+
 static Key key_of(const FunctionKey *function, Grouping grouping)
 {
     if (grouping == BY_FUNCTION)
-        return (Key){outline_name(function->name, function->object), last_part(function->file)};
-    Name name = last_part(grouping == BY_FILE ? function->file : function->object);
+        return (Key){outline_name(function->name, function->object), outline_file(function->file)};
+    Name name = outline_file(grouping == BY_FILE ? function->file : function->object);
     return (Key){name, name};
 }
 
@@ -65,7 +70,7 @@ static uint32_t add_function(Collection *collection, Key key, const Count *cost)
 
 static OutlineLine *add_line(Collection *collection, uint32_t row, Name path, uint32_t number, const Count *cost)
 {
-    collection->file = path == collection->path ? collection->file : last_part(path);
+    collection->file = path == collection->path ? collection->file : outline_file(path);
     collection->path = path;
     OutlineFunction *function = AT(collection->functions, row);
     KnownLine *known =
@@ -151,7 +156,7 @@ OutlineFunctions outline_own_functions(Arena *arena, const Costs *costs, OwnOpti
     Collection collection = collection_for(arena, costs);
     OwnLines own = own_lines_of(arena, costs, options);
     EACH (line, own.lines) {
-        Key key = {outline_name(line->function, "a library"), last_part(line->function_file)};
+        Key key = {own_outline_name(line), outline_file(line->function_file)};
         uint32_t row = add_function(&collection, key, line->cost);
         size_t known = AT(collection.functions, row)->lines.count;
         OutlineLine *sum = add_line(&collection, row, line->file, (uint32_t)line->line, line->cost);

@@ -43,6 +43,11 @@ typedef struct {
     const OutlineFunctions *rows; /* not stored: what a diff lists instead of `functions`; or NULL */
 } Outline;
 
+/* What an outline calls a function, that of an own line, and a file. */
+Name outline_name(Name function, Name object);
+Name own_outline_name(const OwnLine *line);
+Name outline_file(Name path);
+
 /* Fills in the events, totals and functions. Functions without a symbol count as one for each object. */
 void outline_costs(Arena *arena, const Costs *costs, Outline *outline);
 /* The functions, files or objects alone. With `is_inclusive`, that cost stands in `self`, and there are no lines. */

@@ -5,7 +5,7 @@
 enum { MAX_INFERRED_DEPTH = 200, INFERRED_RESOLUTION = 20000, MAX_EXTENSIONS = 1000 };
 
 typedef struct {
-    Name name;
+    Name name, file, object;
     uint32_t parent, is_inlined;
 } FrameKey;
 
@@ -20,6 +20,7 @@ typedef struct {
     Table root_names;
     /* Inferred stacks, for each item: */
     bool *on_path;
+    uint32_t *function_of;
     Count smallest;
 } Builder;
 
@@ -33,22 +34,25 @@ static Count value_of(const Builder *builder, const Count *counts)
 Stacks stacks_begin(Arena *arena)
 {
     Stacks stacks = {.index = TABLE(FrameKey, FrameKey)};
-    PUSH(arena, stacks.frames, (Frame){.name = intern("all")});
+    PUSH(arena, stacks.frames, (Frame){.name = intern("all"), .function = NO_ROW});
     return stacks;
 }
 
-uint32_t stacks_child(Arena *arena, Stacks *stacks, uint32_t parent, Name name, bool is_inlined)
+uint32_t stacks_child(Arena *arena, Stacks *stacks, uint32_t parent, const Frame *like)
 {
-    uint32_t frame = 1 + table_add(arena, &stacks->index, &(FrameKey){name, parent, is_inlined});
+    FrameKey key = {like->name, like->file, like->object, parent, like->is_inlined};
+    uint32_t frame = 1 + table_add(arena, &stacks->index, &key);
     uint32_t depth = stacks->frames.items[parent].depth + 1;
     if (frame == stacks->frames.count)
-        PUSH(arena, stacks->frames, (Frame){name, parent, .depth = depth, .owner = frame, .is_inlined = is_inlined});
+        PUSH(arena, stacks->frames,
+             (Frame){like->name, like->file, like->object, parent, .depth = depth, .owner = frame,
+                     .function = like->function, .copy = like->copy, .is_inlined = like->is_inlined});
     return frame;
 }
 
 static uint32_t child_of(Builder *builder, uint32_t parent, Name name)
 {
-    return stacks_child(builder->arena, &builder->stacks, parent, name, false);
+    return stacks_child(builder->arena, &builder->stacks, parent, &(Frame){name, .function = NO_ROW});
 }
 
 static void add_self(Builder *builder, uint32_t frame, Count self)
@@ -105,9 +109,14 @@ static void build_true(Builder *builder)
     EACH_ROW (const Function, function, costs->functions)
         if (!function->key.context)
             table_add(&builder->scratch, &builder->root_names, &function->key.name);
-    for (uint32_t i = 0; i < count; i++)
-        if (value_of(builder, costs_function(costs, i)->self) > 0)
-            add_self(builder, true_frame(builder, i, 0), value_of(builder, costs_function(costs, i)->self));
+    for (uint32_t i = 0; i < count; i++) {
+        const Count *self = costs_function(costs, i)->self;
+        uint32_t frame = true_frame(builder, i, 0), *shown = &AT(builder->stacks.frames, frame)->function;
+        /* Namesakes with the same callers share a frame, which stands for the most expensive. */
+        if (*shown == NO_ROW || self[0] > costs_function(costs, *shown)->self[0])
+            *shown = i;
+        add_self(builder, frame, MAX(value_of(builder, self), 0));
+    }
 }
 
 /* Shares `width` among the item and its callees, in the proportions that hold over all its calls. */
@@ -115,7 +124,9 @@ static void infer(Builder *builder, uint32_t parent, uint32_t index, bool is_inl
 {
     const Item *item = &builder->summary->items.items[index];
     const Edge *edges = builder->summary->edges.items;
-    uint32_t frame = stacks_child(builder->arena, &builder->stacks, parent, item->name, is_inlined),
+    Frame like = {item->name, item->file, item->object, .function = builder->function_of[index],
+                  .is_inlined = is_inlined};
+    uint32_t frame = stacks_child(builder->arena, &builder->stacks, parent, &like),
              end = item->first_edge + item->edge_count;
     builder->stacks.frames.items[frame].owner = index;
     builder->on_path[index] = true;
@@ -144,6 +155,9 @@ static void build_inferred(Builder *builder)
     long double *uncalled = NEW(&builder->scratch, long double, summary->items.count), sum = 0, running = 0;
     builder->stacks.owner_of = summary->item_of;
     builder->on_path = NEW(&builder->scratch, bool, summary->items.count);
+    builder->function_of = NEW(&builder->scratch, uint32_t, summary->items.count);
+    for (uint32_t i = 0; i < costs->functions.count; i++)
+        builder->function_of[summary->item_of[i]] = i;
     for (size_t i = 0; i < summary->items.count; i++)
         uncalled[i] = value_of(builder, summary->items.items[i].self);
     EACH_ROW (const Call, call, costs->calls) {
@@ -170,7 +184,8 @@ static void build_inferred(Builder *builder)
 static int compare_frames(const void *a_pointer, const void *b_pointer)
 {
     const Frame *a = *(Frame *const *)a_pointer, *b = *(Frame *const *)b_pointer;
-    return a->total != b->total ? ORDER(a->total, b->total) : strcmp(b->name, a->name);
+    int order = a->total != b->total ? ORDER(a->total, b->total) : strcmp(b->name, a->name);
+    return order ? order : ORDER(b, a);
 }
 
 void stacks_finish(Stacks *stacks)
@@ -181,7 +196,8 @@ void stacks_finish(Stacks *stacks)
     for (size_t i = stacks->frames.count; i-- > 1;) {
         frames[i].total = count_sum(frames[i].total, frames[i].self);
         frames[frames[i].parent].total = count_sum(frames[frames[i].parent].total, frames[i].total);
-        PUSH(&scratch, rising, &frames[i]);
+        if (frames[i].total)
+            PUSH(&scratch, rising, &frames[i]);
     }
     SORT(rising, compare_frames);
     EACH (frame, rising) {

@@ -7,9 +7,12 @@
 
 typedef struct {
     Name name;
+    Name file, object; /* tell namesakes apart; NULL in true stacks, whose callers have only names */
     uint32_t parent, first_child, next_sibling; /* 0 for none; frame 0 is the root */
     uint32_t depth;
-    uint32_t owner; /* see Stacks */
+    uint32_t owner;          /* see Stacks */
+    uint32_t function;       /* of the costs: the one that it shows, or that holds its copy; or NO_ROW */
+    const SourceFrame *copy; /* only from stacks_with_inlined; or NULL */
     bool is_inlined;
     Count self, total;
 } Frame;
@@ -23,12 +26,14 @@ typedef struct {
     Table index;
 } Stacks;
 
-/* The root's total is that of the costs, exactly. Siblings are in falling order of total. */
+/* The root's total is that of the costs, exactly. Siblings are in falling order of total, and a frame without cost
+ * is nobody's child. */
 Stacks stacks_build(Arena *arena, const Summary *by_function, const Metric *metric);
 /* The frame after this one, parents first; 0 at the end. */
 uint32_t stacks_next(const Stacks *stacks, uint32_t frame, bool descend);
 
 /* For building a tree: begin it, find or add frames, give them their self costs, and finish it. */
 Stacks stacks_begin(Arena *arena);
-uint32_t stacks_child(Arena *arena, Stacks *stacks, uint32_t parent, Name name, bool is_inlined);
+/* The child that shows the same code as `like`. */
+uint32_t stacks_child(Arena *arena, Stacks *stacks, uint32_t parent, const Frame *like);
 void stacks_finish(Stacks *stacks);

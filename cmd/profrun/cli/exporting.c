@@ -4,15 +4,24 @@
 #include "cli/destination.h"
 #include "cli/run_operand.h"
 
-static bool open_views(const Arguments *arguments, const ExportFormat *format, Export *export, Error *error)
+static bool choose_views(const Arguments *arguments, const ExportFormat *format, Export *export, ViewOptions *asked,
+                         Error *error)
 {
     size_t grouping = BY_SOURCE;
     if (!option_choice(arguments, OPTION_BY, option_choices(export->arena, OPTION_BY), &grouping, error))
         return false;
-    if (grouping != BY_SOURCE && grouping != BY_FUNCTION)
-        return FAIL(error, "the %s format takes only `--by source` or `--by function`", format->name);
-    ViewOptions asked = view_options_from(arguments, format->keep, BY_FUNCTION);
-    asked.shows_inlined = format->shows_inlined && grouping == BY_SOURCE;
+    if (grouping != BY_SOURCE && grouping != BY_FUNCTION && !(grouping == BY_OWN && format->shows_all_rows))
+        return FAIL(error, "the %s format takes only `--by source`%s or `--by function`", format->name,
+                    format->shows_all_rows ? ", `--by own`" : "");
+    export->grouping = (Grouping)grouping;
+    *asked = view_options_from(arguments, format->keep, BY_FUNCTION);
+    asked->shows_inlined = format->shows_all_rows || (format->shows_inlined && grouping == BY_SOURCE);
+    asked->wants_own_lines = format->shows_all_rows;
+    return true;
+}
+
+static bool open_views(Export *export, ViewOptions asked, Error *error)
+{
     const StoredRun *run = export->run;
     if (run->record.regions.count == 0)
         return FAIL(error, "%s has no regions", run->path);
@@ -20,6 +29,27 @@ static bool open_views(const Arguments *arguments, const ExportFormat *format, E
     EACH (region, run->record.regions)
         if (!view_open(export->arena, run, region, asked, &export->views.items[export->views.count++], error))
             return false;
+    return true;
+}
+
+/* `befores` has a zeroed view for each of the export's. */
+static bool open_changes(Export *export, ViewOptions asked, View *befores, Error *error)
+{
+    asked.wants_own_lines = false;
+    EACH (view, export->views) {
+        EACH (change, export->comparison->regions)
+            if (change->new &&equal(change->name, view->region->name))
+                view->change = change;
+        if (!export->old_run || !view->change || !view->change->old)
+            continue;
+        View *before = &befores[view - export->views.items];
+        EACH (region, export->old_run->record.regions)
+            if (!view->before && equal(region->name, view->change->old->name)) {
+                view->before = before;
+                if (!view_open(export->arena, export->old_run, region, asked, before, error))
+                    return false;
+            }
+    }
     return true;
 }
 
@@ -31,25 +61,25 @@ static bool has_inferred_stacks(const Export *export)
     return false;
 }
 
-bool export_run(const Arguments *arguments, const ExportFormat *format, Export *export, const RegionChange *changes,
-                size_t change_count, Error *error)
+bool export_run(const Arguments *arguments, const ExportFormat *format, Export *export, Error *error)
 {
     Destination destination;
+    ViewOptions asked;
+    View *befores = NEW(export->arena, View, export->run->record.regions.count);
     bool ok = read_source_maps(arguments, &export->source_maps, error) &&
-              open_views(arguments, format, export, error) &&
+              choose_views(arguments, format, export, &asked, error) && open_views(export, asked, error) &&
+              (!export->comparison || open_changes(export, asked, befores, error)) &&
               destination_open(export->arena, option_text(arguments, OPTION_OUTPUT), &destination, error);
     if (ok) {
-        EACH (view, export->views)
-            for (size_t i = 0; i < change_count; i++)
-                if (equal(changes[i].name, view->region->name) && changes[i].status != CHANGE_VANISHED)
-                    view->change = &changes[i];
         export->out = destination.stream;
         format->write(export);
         ok = destination_close(&destination, error);
     }
     if (ok && format->is_silent_on_stacks && has_inferred_stacks(export))
         say(inferred_stacks_note);
-    EACH (view, export->views)
+    EACH (view, export->views) {
         view_release(view);
+        view_release(&befores[view - export->views.items]);
+    }
     return ok;
 }

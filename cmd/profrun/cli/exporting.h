@@ -5,5 +5,4 @@
 #include "render/export/export.h"
 
 /* Loads every region of `export->run`, and writes them to -o or standard output. */
-bool export_run(const Arguments *arguments, const ExportFormat *format, Export *export, const RegionChange *changes,
-                size_t change_count, Error *error);
+bool export_run(const Arguments *arguments, const ExportFormat *format, Export *export, Error *error);

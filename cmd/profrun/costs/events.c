@@ -31,3 +31,30 @@ const char *events_text(Arena *arena, const Events *events)
 {
     return join(arena, (Strings){(const char **)events->names, events->count, 0}, " ");
 }
+
+const char *event_description(const char *name)
+{
+    static const char *const known[][2] = {
+        {"Ir", "instructions run"},
+        {"Dr", "reads of data"},
+        {"Dw", "writes of data"},
+        {"I1mr", "instructions that missed the first-level cache"},
+        {"D1mr", "reads that missed the first-level cache"},
+        {"D1mw", "writes that missed the first-level cache"},
+        {"ILmr", "instructions that missed the last-level cache"},
+        {"DLmr", "reads that missed the last-level cache"},
+        {"DLmw", "writes that missed the last-level cache"},
+        {"Bc", "conditional branches"},
+        {"Bcm", "conditional branches that were mispredicted"},
+        {"Bi", "indirect jumps and calls"},
+        {"Bim", "indirect jumps and calls that were mispredicted"},
+        {"Ge", "atomic operations"},
+        {"sysCount", "system calls"},
+        {"sysTime", "microseconds in system calls"},
+        {"ns", "nanoseconds"},
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (equal(known[i][0], name))
+            return known[i][1];
+    return "";
+}

@@ -25,6 +25,9 @@ bool events_equal(const Events *a, const Events *b);
 Events events_from(const char *spaced_names);
 const char *events_text(Arena *arena, const Events *events);
 
+/* In plain words; "" for an event of another tool. */
+const char *event_description(const char *name);
+
 /* Sums that cannot wrap. They stop at the ends of the range, where costs_* report an overflow. */
 static inline Count count_sum(Count a, Count b)
 {

@@ -19,24 +19,24 @@ static bool weigh(const Events *events, const char *names, Count weight, Count *
 Metrics metrics_for(Arena *arena, const Events *events)
 {
     static const char accesses[] = "Ir Dr Dw", first_misses[] = "I1mr D1mr D1mw", last_misses[] = "ILmr DLmr DLmw";
-    static const char *const rates[][3] = {
-        {"I1-miss", "I1mr", "Ir"},
-        {"D1-miss", "D1mr D1mw", "Dr Dw"},
-        {"LL-miss", last_misses, accesses},
-        {"branch-miss", "Bcm Bim", "Bc Bi"},
+    static const char *const rates[][4] = {
+        {"I1-miss", "I1mr", "Ir", "share of instructions that missed the first-level cache"},
+        {"D1-miss", "D1mr D1mw", "Dr Dw", "share of reads and writes that missed the first-level cache"},
+        {"LL-miss", last_misses, accesses, "share of all accesses that missed the last-level cache"},
+        {"branch-miss", "Bcm Bim", "Bc Bi", "share of branches that were mispredicted"},
     };
     Metrics metrics = {0};
     for (size_t i = 0; i < events->count; i++) {
-        PUSH(arena, metrics, (Metric){.name = events->names[i]});
+        PUSH(arena, metrics, (Metric){events->names[i], .description = event_description(events->names[i])});
         metrics.items[i].weights[i] = 1;
     }
     /* 1 for a first-level hit, 5 for a last-level hit, 35 for memory. */
-    Metric cycles = {.name = "cycles"};
+    Metric cycles = {"cycles", .description = "processor cycles, estimated from the cache misses"};
     if (events_find(events, cycles.name) < 0 && weigh(events, accesses, 1, cycles.weights) &&
         weigh(events, first_misses, 5 - 1, cycles.weights) && weigh(events, last_misses, 35 - 5, cycles.weights))
         PUSH(arena, metrics, cycles);
     for (size_t i = 0; i < COUNT_OF(rates); i++) {
-        Metric rate = {.name = rates[i][0], .is_rate = true};
+        Metric rate = {rates[i][0], rates[i][3], .is_rate = true};
         if (weigh(events, rates[i][1], 1, rate.weights) && weigh(events, rates[i][2], 1, rate.divisors))
             PUSH(arena, metrics, rate);
     }

@@ -5,7 +5,7 @@
 #include "costs/costs.h"
 
 typedef struct {
-    const char *name;
+    const char *name, *description;
     Count weights[MAX_EVENTS];
     Count divisors[MAX_EVENTS]; /* of a rate */
     bool is_rate;

@@ -9,6 +9,7 @@ enum { MAX_SOURCE_SIZE = 32 << 20, TAB_WIDTH = 4 };
 
 typedef struct {
     Arena *arena;
+    const View *view;
     Listing listing;
     Table files, lines;
 } Builder;
@@ -18,7 +19,7 @@ typedef struct {
     uint64_t index;
 } KnownLine;
 
-static ListedLine *line_at(Builder *builder, const Site *site, Count self)
+static ListedLine *line_at(Builder *builder, const Site *site)
 {
     uint32_t row = table_add(builder->arena, &builder->files, &site->file);
     if (row == builder->listing.count)
@@ -26,26 +27,35 @@ static ListedLine *line_at(Builder *builder, const Site *site, Count self)
     ListedFile *file = &builder->listing.items[row];
     KnownLine *known = table_put(builder->arena, &builder->lines, &(Site){.file = site->file, .line = site->line});
     if (!known->index) {
-        PUSH(builder->arena, file->lines, (ListedLine){.number = site->line});
+        PUSH(builder->arena, file->lines,
+             (ListedLine){site->line, .counts = NEW(builder->arena, Count, builder->view->costs.events.count)});
         known->index = file->lines.count;
     }
-    ListedLine *line = &file->lines.items[known->index - 1];
-    file->self = count_sum(file->self, self);
-    line->self = count_sum(line->self, self);
-    return line;
+    return &file->lines.items[known->index - 1];
 }
 
-static void add_call(Arena *arena, ListedLine *line, ListedCall call)
+static ListedCall *call_at(Builder *builder, ListedLine *line, ListedCall like)
 {
     EACH (known, line->calls)
-        if (known->callee == call.callee && known->is_inlined == call.is_inlined) {
-            known->count = count_sum(known->count, call.count);
-            known->cost = count_sum(known->cost, call.cost);
-            known->max_cost = MAX(known->max_cost, call.max_cost);
-            known->is_upper_bound |= call.is_upper_bound;
-            return;
-        }
-    PUSH(arena, line->calls, call);
+        if (known->item == like.item && known->is_inlined == like.is_inlined)
+            return known;
+    like.counts = NEW(builder->arena, Count, builder->view->costs.events.count);
+    PUSH(builder->arena, line->calls, like);
+    return AT(line->calls, line->calls.count - 1);
+}
+
+static void add_call(Builder *builder, const Call *call)
+{
+    const Summary *summary = builder->view->relations;
+    const FunctionKey *caller = &costs_function(summary->costs, call->key.site.function)->key,
+                      *callee = &costs_function(summary->costs, call->key.callee)->key;
+    uint32_t item = summary->item_of[call->key.callee];
+    ListedCall *listed = call_at(builder, line_at(builder, &call->key.site),
+                                 (ListedCall){callee->name, .is_inlined = is_inlined_copy(callee), .item = item});
+    listed->count = count_sum(listed->count, call->count);
+    counts_add(listed->counts, call->inclusive, summary->costs->events.count);
+    listed->is_upper_bound |= item == summary->item_of[call->key.site.function] ||
+                              summary->items.items[item].is_upper_bound || (caller->recursion && callee->recursion);
 }
 
 static int compare_files(const void *a_pointer, const void *b_pointer)
@@ -83,42 +93,46 @@ static const bool *with_their_copies(Arena *arena, const Summary *summary, const
     return is_shown;
 }
 
+/* Calls that nest cost no more than their callee does. */
+static void sum_file(const View *view, ListedFile *file)
+{
+    SORT(file->lines, compare_lines);
+    EACH (line, file->lines) {
+        line->self = view_count(view, line->counts);
+        file->self = count_sum(file->self, line->self);
+        EACH (call, line->calls) {
+            const Count *max =
+                call->is_upper_bound ? AT(view->relations->items, call->item)->inclusive : view->costs.totals;
+            for (size_t event = 0; event < view->costs.events.count; event++)
+                call->counts[event] = MIN(call->counts[event], max[event]);
+            call->cost = view_count(view, call->counts);
+        }
+        SORT(line->calls, compare_calls);
+    }
+}
+
 Listing listing_build(Arena *arena, const View *view, const bool *chosen)
 {
-    Builder builder = {arena, .files = TABLE(Name, Name), .lines = TABLE(Site, KnownLine)};
+    Builder builder = {arena, view, .files = TABLE(Name, Name), .lines = TABLE(Site, KnownLine)};
     const Summary *summary = view->relations;
     const Costs *costs = summary->costs;
     const bool *is_shown = chosen ? with_their_copies(arena, summary, chosen) : NULL;
     EACH_ROW (const Line, line, costs->lines)
         if (!is_shown || is_shown[line->site.function])
-            line_at(&builder, &line->site, view_count(view, line->self));
+            counts_add(line_at(&builder, &line->site)->counts, line->self, costs->events.count);
     EACH_ROW (const Call, call, costs->calls) {
-        uint32_t caller = summary->item_of[call->key.site.function];
-        const Item *callee = &summary->items.items[summary->item_of[call->key.callee]];
-        bool may_nest = callee == &summary->items.items[caller] || callee->is_upper_bound ||
-                        (costs_function(costs, call->key.site.function)->key.recursion &&
-                         costs_function(costs, call->key.callee)->key.recursion);
-        if (is_shown ? is_shown[call->key.site.function] : !summary->items.items[caller].is_outside)
-            add_call(arena, line_at(&builder, &call->key.site, 0),
-                     (ListedCall){costs_function(costs, call->key.callee)->key.name, call->count,
-                                  view_count(view, call->inclusive), may_nest, view_count(view, callee->inclusive),
-                                  is_inlined_copy(&costs_function(costs, call->key.callee)->key)});
+        uint32_t caller = call->key.site.function;
+        if (is_shown ? is_shown[caller] : !summary->items.items[summary->item_of[caller]].is_outside)
+            add_call(&builder, call);
     }
     EACH (line, view->own.lines) {
         uint32_t row = table_find(&builder.files, &line->file);
         if (row != NO_ROW && !equal(line->file, "???"))
             AT(builder.listing, row)->as_own += view_count(view, line->cost);
     }
+    EACH (file, builder.listing)
+        sum_file(view, file);
     SORT(builder.listing, compare_files);
-    Count total = view_count(view, view->costs.totals);
-    EACH (file, builder.listing) {
-        SORT(file->lines, compare_lines);
-        EACH (line, file->lines) {
-            EACH (call, line->calls)
-                call->cost = MIN(call->cost, call->is_upper_bound ? call->max_cost : total);
-            SORT(line->calls, compare_calls);
-        }
-    }
     return builder.listing;
 }
 

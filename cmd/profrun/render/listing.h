@@ -7,13 +7,15 @@ typedef struct {
     Name callee;
     Count count, cost;
     bool is_upper_bound; /* the calls nest, so their costs cannot be added */
-    Count max_cost;      /* the callee's inclusive cost */
     bool is_inlined;
+    uint32_t item; /* the callee's, in the view's relations */
+    Count *counts; /* `cost` is these in the view's metric */
 } ListedCall;
 
 typedef struct {
     uint32_t number; /* 0 for code that has no line */
     Count self;
+    Count *counts; /* `self` is these in the view's metric */
     VECTOR(ListedCall) calls;
 } ListedLine;
 

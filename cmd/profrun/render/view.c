@@ -1,11 +1,8 @@
 #include "render/view.h"
 
-#include <math.h>
-
 #include "analysis/hide.h"
 #include "analysis/inlined_stacks.h"
 #include "analysis/source.h"
-#include "symbols/demangle.h"
 
 const char inferred_stacks_note[] =
     "stacks are inferred from calls between functions; set `stacks` in the profile for true ones";
@@ -46,12 +43,22 @@ void view_release(View *view)
 }
 
 /* Hiding leaves no lines, so stacks are then inferred from the source's functions themselves. */
+const Costs *view_costs_of_stacks(const View *view, const Summary *rows)
+{
+    return view->source.skips_lines ? rows->costs : &view->costs;
+}
+
+Stacks view_stacks_of(Arena *arena, const View *view, const Summary *rows, const Metric *metric)
+{
+    if (rows->costs == view_costs_of_stacks(view, rows))
+        return stacks_build(arena, rows, metric);
+    Stacks real = stacks_build(arena, &view->summary, metric);
+    return stacks_with_inlined(arena, &real, &view->costs, metric);
+}
+
 Stacks view_stacks(Arena *arena, const View *view)
 {
-    if (view->relations == &view->summary || view->source.skips_lines)
-        return stacks_build(arena, view->relations, view->metric);
-    Stacks real = stacks_build(arena, &view->summary, view->metric);
-    return stacks_with_inlined(arena, &real, &view->costs, view->metric);
+    return view_stacks_of(arena, view, view->relations, view->metric);
 }
 
 const char *marked_item_name(Arena *arena, const Item *item)
@@ -126,26 +133,4 @@ Strings region_caveats(Arena *arena, const RegionRecord *region)
              format(arena, "%s of its cost is shared out among functions by proportion",
                     with_commas(arena, region->estimated)));
     return caveats;
-}
-
-double *view_frame_changes(Arena *arena, const View *view, const Stacks *stacks)
-{
-    typedef struct {
-        Name name;
-        double delta;
-    } Known;
-    if (!view->change)
-        return NULL;
-    Table deltas = TABLE(Name, Known);
-    double largest = 1, *changes = NEW(arena, double, stacks->frames.count);
-    EACH (function, view->change->functions)
-        ((Known *)table_put(arena, &deltas, &function->name))->delta += (double)change_delta(function->self);
-    EACH_ROW (const Known, known, deltas)
-        largest = fmax(largest, fabs(known->delta));
-    for (size_t i = 1; i < stacks->frames.count; i++) {
-        SCRATCH(scratch);
-        const Known *known = table_get(&deltas, &(Name){intern(stable_name(&scratch, stacks->frames.items[i].name))});
-        changes[i] = known ? known->delta / largest : 0;
-    }
-    return changes;
 }

@@ -6,7 +6,7 @@
 #include "store/stored_run.h"
 #include "symbols/pattern.h"
 
-typedef struct {
+typedef struct View {
     const RegionRecord *region;
     Costs costs;
     Summary summary; /* by real function, file or object */
@@ -18,6 +18,7 @@ typedef struct {
     Metrics metrics;
     const Metric *metric;       /* the one that is shown first */
     const RegionChange *change; /* against an older run; or NULL */
+    const struct View *before;  /* the region in that run; NULL also if that is a baseline */
 } View;
 
 typedef struct {
@@ -33,6 +34,10 @@ typedef struct {
 bool view_open(Arena *arena, const StoredRun *run, RegionRecord *region, ViewOptions options, View *view, Error *error);
 void view_release(View *view);
 Stacks view_stacks(Arena *arena, const View *view);
+/* `rows` is the view's `summary` or its `relations`. */
+Stacks view_stacks_of(Arena *arena, const View *view, const Summary *rows, const Metric *metric);
+/* The costs that those stacks' frames refer to. */
+const Costs *view_costs_of_stacks(const View *view, const Summary *rows);
 /* "f [inlined]", or just "f". */
 const char *marked_name(Arena *arena, const char *name, bool is_inlined);
 const char *marked_item_name(Arena *arena, const Item *item);
@@ -53,6 +58,4 @@ static inline Count view_count(const View *view, const Count *counts)
     return metric_count(view->metric, counts, view->costs.events.count);
 }
 
-/* For each frame: how much its function's own cost changed, from -1 to 1. NULL if nothing is compared. */
-double *view_frame_changes(Arena *arena, const View *view, const Stacks *stacks);
 extern const char inferred_stacks_note[];

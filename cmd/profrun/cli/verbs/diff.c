@@ -73,14 +73,12 @@ static bool draw(Arena *arena, const Arguments *arguments, const Comparison *com
 {
     if (is_json_path(comparison->new->path))
         return FAIL(error, "a baseline holds no calls, so a flame graph needs a run or a callgrind file as NEW");
-    StoredRun stored;
-    Export export = {.arena = arena, .run = &stored, .threshold = -1};
-    EACH (note, comparison->notes)
-        PUSH(arena, export.notes, *note);
-    EACH (gap, comparison->gaps)
-        PUSH(arena, export.notes, *gap);
+    StoredRun stored, old;
+    Export export = {arena, .run = &stored, .comparison = comparison,
+                     .old_run = comparison->old->is_baseline ? NULL : &old, .threshold = -1};
     return open_run(arena, arguments, comparison->new->path, &stored, error) &&
-           export_run(arguments, picture, &export, comparison->regions.items, comparison->regions.count, error);
+           (!export.old_run || stored_run_open(arena, comparison->old->path, &old, error)) &&
+           export_run(arguments, picture, &export, error);
 }
 
 static bool print(Arena *arena, const Arguments *arguments, const Comparison *comparison, const TableFormat *table,
@@ -133,9 +131,12 @@ static bool read_options(Arena *arena, const Arguments *arguments, Listed *liste
     return option_percent(arguments, OPTION_THRESHOLD, &listed->threshold, error);
 }
 
-static bool is_plain(const RowOptions *rows)
+/* NULL for the real functions. A picture chooses its own rows, unless some are hidden. */
+static const RowOptions *rows_to_load(Listed *listed, const ExportFormat *picture)
 {
-    return rows->grouping == BY_FUNCTION && !rows->hidden.count && !rows->is_inclusive;
+    RowOptions *rows = &listed->rows;
+    rows->is_inclusive &= !picture;
+    return rows->hidden.count || rows->is_inclusive || (rows->grouping != BY_FUNCTION && !picture) ? rows : NULL;
 }
 
 static void arrange(Arena *arena, const Listed *listed, Comparison *comparison)
@@ -150,9 +151,8 @@ static void arrange(Arena *arena, const Listed *listed, Comparison *comparison)
             PUSH(arena, region->notes,
                  "one side has no lines of your own, so functions are listed: it is from an earlier release, or from a "
                  "build without -g");
-        if (listed->rows.grouping == BY_SOURCE && !old->source_functions.count != !new->source_functions.count)
-            PUSH(arena, region->notes,
-                 "only one side knows of inlined functions, so on the other their hosts have their cost");
+        if (listed->rows.grouping == BY_SOURCE && source_rows_caveat(region))
+            PUSH(arena, region->notes, source_rows_caveat(region));
     }
 }
 
@@ -166,8 +166,10 @@ static int run(Arena *arena, const Arguments *arguments)
     size_t chosen = 0;
     Listed listed;
     if (!expect_operands(arguments, 1, 2, &error) || !option_choice(arguments, OPTION_FORMAT, names, &chosen, &error) ||
-        !profile_from_option(arena, arguments, &profile, &error) || !read_options(arena, arguments, &listed, &error) ||
-        !open_sides(arena, arguments, &profile, is_plain(&listed.rows) ? NULL : &listed.rows, &old, &new, &error) ||
+        !profile_from_option(arena, arguments, &profile, &error) || !read_options(arena, arguments, &listed, &error))
+        return complain(&error);
+    const ExportFormat *picture = exporter_find(*AT(names, chosen));
+    if (!open_sides(arena, arguments, &profile, rows_to_load(&listed, picture), &old, &new, &error) ||
         !compare(arena, &old, &new,
                  (ComparisonOptions){&profile, listed.event, false, option_given(arguments, OPTION_ALLOW_NEW)},
                  &comparison, &error))
@@ -175,7 +177,6 @@ static int run(Arena *arena, const Arguments *arguments)
     advise_accepting(arena, &comparison);
     arrange(arena, &listed, &comparison);
     comparison.has_grouping = option_given(arguments, OPTION_BY);
-    const ExportFormat *picture = exporter_find(*AT(names, chosen));
     if (!(picture ? draw(arena, arguments, &comparison, picture, &error)
                   : print(arena, arguments, &comparison, table_formats[chosen], &error)))
         return complain(&error);

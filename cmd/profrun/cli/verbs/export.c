@@ -24,7 +24,7 @@ static int run(Arena *arena, const Arguments *arguments)
               option_percent(arguments, OPTION_THRESHOLD, &export.threshold, &error) &&
               open_run(arena, arguments, operand(arguments, 0), &stored, &error);
     const ExportFormat *exporter = exporter_find(*AT(names, chosen));
-    if (!ok || !export_run(arguments, exporter, &export, NULL, 0, &error))
+    if (!ok || !export_run(arguments, exporter, &export, &error))
         return complain(&error);
     warn_of_run(arguments, &stored, !exporter->shows_caveats);
     return 0;

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "gate/comparison.h"
 #include "render/view.h"
 
 typedef struct {
@@ -11,7 +12,10 @@ typedef struct {
     FILE *out;
     const StoredRun *run;
     VECTOR(View) views;
-    Strings source_maps, notes;
+    const Comparison *comparison; /* whose new side is `run`; or NULL */
+    const StoredRun *old_run;     /* its old side; NULL also if that is a baseline */
+    Grouping grouping;            /* as --by gives it; BY_SOURCE without */
+    Strings source_maps;
     double threshold; /* percent; negative for the format's own */
 } Export;
 
@@ -19,6 +23,7 @@ typedef struct {
     const char *name;
     unsigned keep;            /* what its views must hold, as for costs_load */
     bool shows_inlined;       /* as frames, unless --by function is given */
+    bool shows_all_rows;      /* its reader chooses among functions, source functions and own lines */
     bool shows_caveats;       /* of the regions; otherwise they go to standard error */
     bool is_silent_on_stacks; /* it has stacks, and no place to say that they are inferred */
     bool shows_changes;       /* so `profrun diff` takes it too */

@@ -2,7 +2,7 @@
 
 #include "render/export/dot.h"
 #include "render/export/folded.h"
-#include "render/export/html.h"
+#include "render/export/html/html.h"
 #include "render/export/speedscope.h"
 #include "render/export/svg.h"
 #include "render/export/trackers.h"

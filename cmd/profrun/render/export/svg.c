@@ -5,6 +5,7 @@
 #include "base/unicode.h"
 #include "render/escape.h"
 #include "render/shorten.h"
+#include "render/view_changes.h"
 
 enum { WIDTH = 1200, MARGIN = 10, ROW = 18, HEADING = 52, FOOT = 14 };
 static const double NARROWEST = 0.1, LETTER_WIDTH = 7.3;
@@ -12,15 +13,15 @@ static const double NARROWEST = 0.1, LETTER_WIDTH = 7.3;
 typedef struct {
     const View *view;
     Stacks stacks;
-    const double *changes;
-    double scale;
+    const Change *changes;
+    double scale, largest_change;
     uint32_t depth;
 } FlameGraph;
 
 static const char *color_of(Arena *arena, const FlameGraph *graph, uint32_t index)
 {
     if (graph->changes) {
-        double change = graph->changes[index];
+        double change = (double)change_delta(graph->changes[index]) / graph->largest_change;
         int pale = change == 0 ? 228 : (int)(205 - 125 * sqrt(fabs(change)));
         return format(arena, "rgb(%d,%d,%d)", change > 0 ? 245 : pale, pale, change < 0 ? 245 : pale);
     }
@@ -31,6 +32,15 @@ static const char *color_of(Arena *arena, const FlameGraph *graph, uint32_t inde
     return format(arena, "rgb(%u,%u,%u)", 235 + hash % 20, 130 + (hash >> 8) % 90, 60 + (hash >> 16) % 50);
 }
 
+static const char *change_text(Arena *arena, const FlameGraph *graph, uint32_t index)
+{
+    Change change = graph->changes ? graph->changes[index] : (Change){0};
+    if (change.old == change.new)
+        return "";
+    return format(arena, "; %s %s → %s, %s", graph->view->before || !index ? "this path" : "its own cost",
+                  with_commas(arena, change.old), with_commas(arena, change.new), change_percent(arena, change));
+}
+
 static void draw_frame(FILE *out, const FlameGraph *graph, uint32_t index, double x, int bottom)
 {
     SCRATCH(arena);
@@ -39,11 +49,11 @@ static void draw_frame(FILE *out, const FlameGraph *graph, uint32_t index, doubl
     double width = (double)frame->total * graph->scale;
     int y = bottom - ROW * (int)(frame->depth + 1);
     fprintf(out,
-            "<g><title>%s (%s %s, %.2f%%)</title><rect x=\"%.2f\" y=\"%d\" width=\"%.2f\" height=\"%d\" rx=\"2\" "
+            "<g><title>%s (%s %s, %.2f%%%s)</title><rect x=\"%.2f\" y=\"%d\" width=\"%.2f\" height=\"%d\" rx=\"2\" "
             "fill=\"%s\"/>",
             escape_xml(&arena, name), with_commas(&arena, frame->total), escape_xml(&arena, graph->view->metric->name),
-            percent_of((double)frame->total, (double)graph->stacks.frames.items[0].total), x, y, width, ROW - 1,
-            color_of(&arena, graph, index));
+            percent_of((double)frame->total, (double)graph->stacks.frames.items[0].total),
+            change_text(&arena, graph, index), x, y, width, ROW - 1, color_of(&arena, graph, index));
     size_t letters = (size_t)fmax((width - 6) / LETTER_WIDTH, 0);
     if (letters >= 4)
         fprintf(out, "<text x=\"%.2f\" y=\"%d\">%s</text>", x + 3, y + ROW - 5,
@@ -70,7 +80,7 @@ static void draw_graph(Arena *arena, FILE *out, const FlameGraph *graph, int top
         PUSH(arena, notes, inferred_stacks_note);
     if (graph->changes) {
         title = format(arena, "%s (%s)", title, change_percent(arena, graph->view->change->total));
-        PUSH(arena, notes, "red grew, and blue shrank");
+        PUSH(arena, notes, view_colors_note(graph->view));
     }
     fprintf(out,
             "<text class=\"title\" x=\"%d\" y=\"%d\">%s</text>\n<text class=\"note\" x=\"%d\" y=\"%d\">%s</text>\n",
@@ -93,7 +103,10 @@ static void write_svg(const Export *export)
     int height = 0, top = 0;
     EACH (view, export->views) {
         FlameGraph graph = {view, view_stacks(&arena, view), .depth = 0};
-        graph.changes = view_frame_changes(&arena, view, &graph.stacks);
+        graph.changes = view_frame_changes(&arena, view, view->relations, view->metric, &graph.stacks);
+        graph.largest_change = 1;
+        for (uint32_t i = 0; graph.changes && i < graph.stacks.frames.count; i++)
+            graph.largest_change = fmax(graph.largest_change, fabs((double)change_delta(graph.changes[i])));
         graph.scale = (WIDTH - 2 * MARGIN) / fmax((double)graph.stacks.frames.items[0].total, 1);
         for (uint32_t i = 0; i < graph.stacks.frames.count; i++)
             graph.depth = is_visible(&graph, i) ? MAX(graph.depth, graph.stacks.frames.items[i].depth) : graph.depth;

@@ -2,7 +2,7 @@
 
 enum { LED_TO_SHOWN = 2 };
 
-static const char *led_to_text(Arena *arena, const LedTo *led_to)
+const char *led_to_text(Arena *arena, const LedTo *led_to)
 {
     Strings parts = {0};
     EACH (called, led_to->functions)

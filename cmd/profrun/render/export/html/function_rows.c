@@ -1,0 +1,163 @@
+#include "render/export/html/function_rows.h"
+
+#include <math.h>
+
+enum { IS_OUTSIDE = 1, IS_UPPER_BOUND = 2, HAS_COPIES = 4, IS_REAL = 8 };
+
+typedef struct {
+    Name name, file;
+} OutlineKey;
+
+/* The items that a diff takes for one function, such as its clones. */
+typedef struct {
+    OutlineKey key;
+    VECTOR(uint32_t) items;
+} Group;
+
+static Table groups_of(Arena *arena, const Summary *rows)
+{
+    Table groups = TABLE(OutlineKey, Group);
+    EACH (item, rows->items) {
+        Group *group =
+            table_put(arena, &groups, &(OutlineKey){outline_name(item->name, item->object), outline_file(item->file)});
+        PUSH(arena, group->items, (uint32_t)(item - rows->items.items));
+    }
+    return groups;
+}
+
+static Group group_of(const Table *groups, const FunctionChange *function)
+{
+    const Group *group = table_get(groups, &(OutlineKey){function->name, function->file});
+    return group ? *group : (Group){0};
+}
+
+/* A function's own cost counts for more than what it only passes on. */
+static Selection choose_items(Arena *arena, const PageData *page, const View *view, const Summary *rows,
+                              MetricChanges changes, const Table *groups)
+{
+    double *importance = NEW(arena, double, rows->items.count);
+    EACH (item, rows->items)
+        importance[item - rows->items.items] =
+            fmax(cost_importance(view, item->self), cost_importance(view, item->inclusive) / 10);
+    EACH (change, changes)
+        EACH (function, change->functions) {
+            Group group = group_of(groups, function);
+            EACH (item, group.items)
+                importance[*item] =
+                    fmax(importance[*item], change_importance(function->self, change->functions.items[0].self));
+        }
+    return choose_most_important(arena, importance, rows->items.count, page_row_allowance(page));
+}
+
+typedef struct {
+    uint32_t item, line;
+} ItemLine;
+
+typedef struct {
+    ItemLine key;
+    Count cost;
+} CostOfLine;
+
+static void add_to_line(Arena *arena, Table *lines, const Summary *rows, const Site *site, Count cost)
+{
+    uint32_t item = rows->item_of[site->function];
+    if (site->line && site->file == AT(rows->items, item)->file)
+        counts_add(&((CostOfLine *)table_put(arena, lines, &(ItemLine){item, site->line}))->cost, &cost, 1);
+}
+
+/* For each item, the line of its own file that costs most, with what it calls. */
+static CostOfLine *most_expensive_lines(Arena *arena, const View *view, const Summary *rows)
+{
+    Table lines = TABLE(ItemLine, CostOfLine);
+    EACH_ROW (const Line, line, rows->costs->lines)
+        add_to_line(arena, &lines, rows, &line->site, view_count(view, line->self));
+    EACH_ROW (const Call, call, rows->costs->calls)
+        add_to_line(arena, &lines, rows, &call->key.site, view_count(view, call->inclusive));
+    CostOfLine *best = NEW(arena, CostOfLine, rows->items.count);
+    EACH_ROW (const CostOfLine, line, lines)
+        if (!best[line->key.item].key.line || line->cost > best[line->key.item].cost)
+            best[line->key.item] = *line;
+    return best;
+}
+
+static json_t *functions_of(PageData *page, const View *view, const Summary *rows, Selection selection)
+{
+    SCRATCH(arena);
+    size_t events = view->costs.events.count;
+    const CostOfLine *lines = most_expensive_lines(&arena, view, rows);
+    json_t *functions = json_array();
+    EACH (row, selection.chosen) {
+        const Item *item = AT(rows->items, *row);
+        int flags = item->is_outside * IS_OUTSIDE | item->is_upper_bound * IS_UPPER_BOUND |
+                    item->has_copies * HAS_COPIES | item->is_real * IS_REAL;
+        json_array_append_new(functions,
+                              json_pack("[I, I, I, I, I, o, o, i]", page_name(page, item->name),
+                                        page_name(page, item->file), page_name(page, item->object),
+                                        (json_int_t)lines[*row].key.line, (json_int_t)item->calls,
+                                        page_counts(item->self, events), page_counts(item->inclusive, events), flags));
+    }
+    return functions;
+}
+
+static json_t *calls_of(const Summary *rows, Selection selection)
+{
+    json_t *calls = json_array();
+    EACH (edge, rows->edges) {
+        json_int_t caller = selection.number_of[edge->caller], callee = selection.number_of[edge->callee];
+        if (caller >= 0 && callee >= 0)
+            json_array_append_new(calls, json_pack("[I, I, I, o]", caller, callee,
+                                                   (json_int_t)(edge->is_inlined ? -1 : edge->count),
+                                                   page_counts(edge->inclusive, rows->costs->events.count)));
+    }
+    return calls;
+}
+
+static LineChange most_changed_line(const FunctionChange *function)
+{
+    EACH (line, function->lines)
+        if (!line->is_gone)
+            return *line;
+    return (LineChange){.file = function->file};
+}
+
+static json_t *changes_of(PageData *page, const RegionChange *change, Selection selection, const Table *groups)
+{
+    if (!change->name)
+        return json_null();
+    json_t *rows = json_array();
+    EACH (function, change->functions) {
+        Group group = group_of(groups, function);
+        json_t *kept = json_array();
+        EACH (item, group.items)
+            if (selection.number_of[*item] >= 0)
+                json_array_append_new(kept, json_integer(selection.number_of[*item]));
+        LineChange line = most_changed_line(function);
+        /* The page takes a function without a change for one that has not changed. */
+        if (json_array_size(kept) || json_array_size(rows) < page_row_allowance(page))
+            json_array_append_new(rows, json_pack("[I, I, I, s, I, I, I, I, O, I, I]", page_name(page, function->name),
+                                                  page_name(page, function->file),
+                                                  function->old_name ? page_name(page, function->old_name) : -1,
+                                                  change_status_names[function->status], (json_int_t)function->self.old,
+                                                  (json_int_t)function->self.new, (json_int_t)function->calls.old,
+                                                  (json_int_t)function->calls.new, kept, page_name(page, line.file),
+                                                  (json_int_t)line.line));
+        json_decref(kept);
+    }
+    return json_pack("{s:o, s:I}", "rows", rows, "omitted",
+                     (json_int_t)(change->functions.count - json_array_size(rows)));
+}
+
+json_t *page_functions(Arena *arena, PageData *page, const View *view, const Summary *rows, MetricChanges changes,
+                       Selection *selection)
+{
+    Table groups = view->change ? groups_of(arena, rows) : TABLE(OutlineKey, Group);
+    *selection = choose_items(arena, page, view, rows, changes, &groups);
+    json_int_t omitted = 0;
+    EACH (item, rows->items)
+        omitted += !item->is_outside && selection->number_of[item - rows->items.items] < 0;
+    json_t *by_metric = json_array();
+    EACH (change, changes)
+        json_array_append_new(by_metric, changes_of(page, change, *selection, &groups));
+    return json_pack("{s:o, s:I, s:o, s:o}", "functions", functions_of(page, view, rows, *selection), "omitted",
+                     omitted, "calls", calls_of(rows, *selection), "changes", by_metric);
+}

@@ -1,0 +1,118 @@
+// The columns that the tables share, and sorting by them. grid.js says what a column is; one with a `key` sorts.
+/* global element, shortened, differences, number, percent, signed, changePercent, bounded */
+/* exported nameColumn, costColumns, changeColumns, callsChangeColumn, sortedBy, nextOrder */
+
+const MAX_HINT = 24;
+const ENOUGH_NAME = 44;
+
+function nameParts(row, room, hint = "") {
+  const lead = row.lead ? shortened(row.lead, room >> 1) : "";
+  const tag = row.tag ? `[${row.tag}]` : "";
+  const left = (...texts) => texts.reduce((sum, text) => sum - (text ? text.length + 1 : 0), room);
+  let place = row.place ? shortened(row.place, Math.min(room >> 1, 32)) : "";
+  if (!row.hasNamesake && left(lead, tag, hint, place) < Math.min(row.name.length, ENOUGH_NAME)) place = "";
+  // The name comes first: a tag can wait for the tooltip.
+  const shownTag = left(lead, tag, hint, place) < Math.min(row.name.length, 16) ? "" : tag;
+  return {
+    lead,
+    name: shortened(row.name, Math.max(left(lead, shownTag, hint, place), 8)),
+    hint,
+    tag: shownTag,
+    place,
+  };
+}
+
+// Names in sight that have become the same by shortening each get the words in which they differ.
+function nameCells(rows, room) {
+  const parts = rows.map((row) => nameParts(row, room));
+  for (const text of new Set(parts.map(({ name }) => name))) {
+    const alike = rows.filter((row, i) => parts[i].name === text && !parts[i].hint);
+    if (new Set(alike.map((row) => row.name)).size < 2) continue;
+    const hints = differences(alike.map((row) => row.name));
+    for (const row of alike)
+      parts[rows.indexOf(row)] = nameParts(
+        row,
+        room,
+        `‹${shortened(hints.get(row.name), Math.min(room / 3, MAX_HINT) | 0)}›`
+      );
+  }
+  return rows.map((row, i) => {
+    const spans = Object.entries(parts[i]).map(([kind, text]) => text && element("span", kind, text));
+    const facts = [row.tag && `[${row.tag}]`, row.oldName && `was ${row.oldName}`, row.at?.file ?? row.target?.path];
+    for (const span of spans) if (span) span.title = [row.name, ...facts.filter(Boolean)].join("\n");
+    return spans;
+  });
+}
+
+// An own line sorts by its place.
+const nameOf = (row) => (row.lead ? row.lead.replace(/\d+$/, (line) => line.padStart(9, "0")) : row.name);
+const nameColumn = (title) => ({ title, key: "name", rises: true, value: nameOf, cells: nameCells });
+
+// A cost, and beside it its share of the region; or for a rate, that rate.
+function costColumns({ region, metric }, title, key, countsOf, { isBound = () => false, extra, blanksZero } = {}) {
+  const total = metric.cost(region.totals);
+  const value = (row) => metric.cost(countsOf(row));
+  const shown = (row, text) => (blanksZero && !value(row) ? "" : bounded(isBound(row), text));
+  const cost = { title, key, value, extra, text: (row) => shown(row, number(value(row))) };
+  const beside = { kind: "share", width: 7, extra: (extra ?? 0) + 1 };
+  if (!metric.isRate) {
+    const share = (row) => (total ? value(row) / total : 0);
+    return [cost, { ...beside, title: "%", share, text: (row) => shown(row, percent(value(row), total)) }];
+  }
+  const share = (row) => metric.rate(countsOf(row));
+  const text = (row) => (blanksZero && !countsOf(row).length ? "" : percent(share(row), 1, 2));
+  return [cost, { ...beside, title: "rate", key: key && `${key}-rate`, extra, value: share, share, text }];
+}
+
+// For rows with `old` and `now`. Where `old` is null, it is not known.
+function changeColumns(metric, { isBlank = () => false, isBound = () => false, extras = [] } = {}) {
+  const delta = (row) => (row.old === null ? 0 : row.now - row.old);
+  const shown = (text) => (row) => (isBlank(row) ? "" : text(row));
+  const known = (text) => shown((row) => (row.old === null ? (row.unknown ?? "") : text(row)));
+  const growth = (row) => (delta(row) ? Math.abs(delta(row) / row.old) : 0);
+  const percentText = (row) => (delta(row) ? changePercent(row.old, row.now) : "");
+  const columns = [
+    { title: `old ${metric.name}`, key: "old", value: (row) => row.old, text: known((row) => number(row.old)) },
+    { title: "new", key: "new", value: (row) => row.now, text: shown((row) => bounded(isBound(row), number(row.now))) },
+    {
+      title: "change",
+      key: "change",
+      value: (row) => Math.abs(delta(row)),
+      tone: delta,
+      text: known((row) => (delta(row) ? signed(delta(row)) : "")),
+    },
+    {
+      title: "%",
+      key: "percent",
+      value: growth,
+      size: (row) => percentText(row).length,
+      tone: delta,
+      text: known(percentText),
+    },
+  ];
+  return columns.map((column, i) => ({ ...column, extra: extras[i] }));
+}
+
+// For rows with `oldCalls` and `calls`, which are negative where they are not known.
+function callsChangeColumn(extra) {
+  const calls = (count) => (count < 0 ? "?" : number(count));
+  const differs = (row) => row.oldCalls !== row.calls;
+  const text = (row) =>
+    differs(row) ? `${calls(row.oldCalls)} → ${calls(row.calls)}` : row.calls > 0 ? number(row.calls) : "";
+  const size = (row) => (differs(row) ? 1e3 * (Math.abs(row.oldCalls) + 1) * (Math.abs(row.calls) + 1) : row.calls);
+  return { title: "calls", key: "calls", extra, value: (row) => Math.abs(row.calls - row.oldCalls), size, text };
+}
+
+// `sort` is a column's key, with "-" in front for the opposite of its usual order. Rows come in their default order.
+function sortedBy(rows, columns, sort = "", usualKey = "") {
+  const column = columns.find(({ key }) => key && key === sort.replace(/^-/, ""));
+  if (!column) return { rows, order: { key: usualKey, rises: false } };
+  const rises = Boolean(column.rises) !== sort.startsWith("-");
+  const keyed = rows.map((row) => [column.value(row), row]);
+  keyed.sort(([a], [b]) => ((a > b) - (a < b)) * (rises ? 1 : -1));
+  return { rows: keyed.map(([, row]) => row), order: { key: column.key, rises } };
+}
+
+// The `sort` that a click on this column's heading asks for.
+const nextOrder = (column, order) =>
+  (order.key === column.key && order.rises === Boolean(column.rises) ? "-" : "") + column.key;

@@ -1,0 +1,175 @@
+// A table that draws only the rows in sight, and fits its columns to its width. It is one stop for Tab.
+//
+// One column, the `subject`, takes the room that the others leave. Where that is too little to read, the columns with
+// an `extra` rank go, the highest first, and then the subject gets a line of its own. A subject has `cells(rows, room)`.
+// Any other column has `text(row)`, and a `width` or a `value(row)` whose largest has the longest text.
+/* global element */
+/* exported Grid */
+
+class Grid {
+  static LINE = 22;
+  static GAP = 2; // between columns, in characters
+  static READABLE = 34; // characters
+  static NARROW = 52;
+  static SPARE_ROWS = 4;
+
+  // `sort(key)` is for tables whose headings are buttons.
+  constructor(host, { open, sort }) {
+    Object.assign(this, { host, open, sort, rows: [], columns: [], cursor: 0, isChosen: () => false });
+    this.head = element("div", "row head");
+    this.body = element("div", "rows");
+    this.ruler = element("span", "ruler", "0".repeat(100));
+    this.head.role = "row";
+    this.body.role = "rowgroup";
+    Object.assign(host, { role: "grid", tabIndex: 0 });
+    host.append(this.ruler, this.head, this.body);
+    host.addEventListener("scroll", () => this.first !== this.firstToDraw() && this.draw());
+    host.addEventListener("keydown", (event) => event.target === host && this.press(event));
+    this.body.addEventListener("click", (event) => this.click(event.target.closest(".row")));
+    addEventListener("resize", () => this.columns.length && this.fit());
+  }
+
+  // Starts at the top. `order` is {key, rises}, and `length` that of the longest subject that must not be cut.
+  show({ columns, rows, order, empty = "none", length = 0, classOf = () => "" }) {
+    Object.assign(this, { rows, order, empty, length, classOf, cursor: 0 });
+    this.columns = columns.map((column) => ({ ...column, width: this.widthOf(column) }));
+    this.host.ariaRowCount = rows.length + 1;
+    this.host.scrollTo(0, 0);
+    this.fit();
+  }
+
+  // With `reveals`, the first chosen row comes into sight, and gets the cursor.
+  mark(isChosen, reveals) {
+    this.isChosen = isChosen;
+    const index =
+      reveals && !(this.rows[this.cursor] && isChosen(this.rows[this.cursor])) ? this.rows.findIndex(isChosen) : -1;
+    if (index >= 0) this.moveTo(index, true);
+    else this.draw();
+  }
+
+  widthOf(column) {
+    if (column.cells) return 0;
+    let [longest, largest] = [null, -1];
+    for (const row of column.width ? [] : this.rows) {
+      const size = Math.abs((column.size ?? column.value)(row) || 0);
+      if (size > largest) [longest, largest] = [row, size];
+    }
+    // One more is for a sign or a "≤", and two for the arrow of sorting.
+    const width = column.width ?? (longest ? column.text(longest).length + 1 : 0);
+    return Math.max(width, column.title.length + (column.key ? 2 : 0));
+  }
+
+  fit() {
+    const letter = this.ruler.getBoundingClientRect().width / 100;
+    const whole = Math.floor(this.host.clientWidth / letter) - Grid.GAP;
+    const roomBeside = (columns) => columns.reduce((room, { width }) => room - (width && width + Grid.GAP), whole);
+    const fitting = (room) => {
+      let columns = this.columns;
+      for (let rank = 9; rank > 0 && roomBeside(columns) < room; rank--)
+        columns = columns.filter(({ extra }) => extra !== rank);
+      return columns;
+    };
+    this.shown = fitting(Grid.READABLE);
+    const isStacked = !this.length && (whole < Grid.NARROW || roomBeside(this.shown) < Grid.READABLE);
+    if (isStacked) this.shown = fitting(-Grid.GAP);
+    this.room = isStacked ? whole : roomBeside(this.shown);
+    this.rowHeight = isStacked ? 2 * Grid.LINE : Grid.LINE;
+    this.host.classList.toggle("stacked", isStacked);
+    this.host.style.setProperty("--row", `${this.rowHeight}px`);
+    this.host.style.setProperty("--overflow", `${Math.max(this.length - this.room, 0)}ch`);
+    this.body.style.height = `${Math.max(this.rows.length, 1) * this.rowHeight}px`;
+    const focused = this.head.contains(document.activeElement) && document.activeElement.dataset.key;
+    this.head.replaceChildren(...this.shown.map((column) => this.heading(column)));
+    if (focused) this.head.querySelector(`[data-key="${focused}"]`)?.focus();
+    this.draw();
+  }
+
+  cell(column, role, ...children) {
+    const cell = element("div", column.cells ? "subject" : `figure ${column.kind ?? ""}`, ...children);
+    cell.role = role;
+    if (column.width) cell.style.width = `${column.width + Grid.GAP}ch`;
+    return cell;
+  }
+
+  heading(column) {
+    if (!this.sort || !column.key) return this.cell(column, "columnheader", column.title);
+    const button = element("button", "", column.title);
+    button.dataset.key = column.key;
+    button.addEventListener("click", () => this.sort(column));
+    const cell = this.cell(column, "columnheader", button);
+    if (this.order?.key === column.key) cell.ariaSort = this.order.rises ? "ascending" : "descending";
+    return cell;
+  }
+
+  figure(column, row) {
+    const cell = this.cell(column, "gridcell", column.text(row));
+    if (column.share) cell.style.setProperty("--share", `${100 * column.share(row)}%`);
+    if (column.tone?.(row)) cell.classList.add(column.tone(row) > 0 ? "grew" : "shrank");
+    if (column.kind === "words") cell.title = cell.textContent;
+    return cell;
+  }
+
+  firstToDraw() {
+    return Math.max(Math.floor(this.host.scrollTop / this.rowHeight) - Grid.SPARE_ROWS, 0);
+  }
+
+  draw() {
+    this.first = this.firstToDraw();
+    const rows = this.rows.slice(
+      this.first,
+      this.first + Math.ceil(this.host.clientHeight / this.rowHeight) + 2 * Grid.SPARE_ROWS
+    );
+    const subjects = this.shown.find((column) => column.cells).cells(rows, this.room);
+    const drawn = rows.map((row, i) => {
+      const cells = this.shown.map((column) =>
+        column.cells ? this.cell(column, "gridcell", ...subjects[i]) : this.figure(column, row)
+      );
+      const [made, index] = [element("div", `row ${this.classOf(row)}`, ...cells), this.first + i];
+      Object.assign(made, {
+        id: `${this.host.id}-${index}`,
+        role: "row",
+        index,
+        ariaRowIndex: index + 2,
+        ariaSelected: this.isChosen(row),
+      });
+      made.classList.toggle("cursor", index === this.cursor);
+      made.style.top = `${index * this.rowHeight}px`;
+      return made;
+    });
+    this.body.replaceChildren(...(this.rows.length ? drawn : [element("p", "muted empty", this.empty)]));
+    this.host.setAttribute("aria-activedescendant", `${this.host.id}-${this.cursor}`);
+  }
+
+  // The heading covers the top of the table.
+  get sight() {
+    return this.host.clientHeight - this.head.offsetHeight;
+  }
+
+  moveTo(index, centers = false) {
+    this.cursor = Math.max(Math.min(index, this.rows.length - 1), 0);
+    const top = this.cursor * this.rowHeight;
+    const lowest = top + this.rowHeight - this.sight;
+    const nearest = Math.min(Math.max(this.host.scrollTop, lowest), top);
+    if (nearest !== this.host.scrollTop) this.host.scrollTop = centers ? (top + lowest) / 2 : nearest;
+    this.draw();
+  }
+
+  click(made) {
+    // Dragging over text selects it, and drawing anew would lose that.
+    if (!made || !getSelection().isCollapsed) return;
+    this.cursor = made.index;
+    this.draw();
+    this.open(this.rows[made.index]);
+  }
+
+  press(event) {
+    const page = Math.floor(this.sight / this.rowHeight);
+    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity }[
+      event.key
+    ];
+    if (event.altKey || (!step && event.key !== "Enter")) return;
+    event.preventDefault();
+    if (step) this.moveTo(this.cursor + step);
+    else if (this.rows.length) this.open(this.rows[this.cursor]);
+  }
+}

@@ -1,0 +1,106 @@
+// Fitting names into columns. `shortened` takes the steps of render/shorten.c, and a test holds the two together.
+/* exported shortened, labelOf, differences, baseName, placeText */
+
+const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
+
+function placeText(file, line) {
+  if (file === "???") return "(no line of yours)";
+  return line ? `${baseName(file)}:${line}` : baseName(file);
+}
+
+function withoutReturnType(name) {
+  let [start, depth] = [0, 0];
+  for (let i = 0; i < name.length; i++) {
+    const letter = name[i];
+    if (depth === 0) {
+      const isOperator = /^operator\b/.test(name.slice(i, i + 9)) && !/\w/.test(name[i - 1] ?? "");
+      const isInType = name.startsWith("(anonymous", i) || name.endsWith("decltype ", i);
+      if (isOperator || (letter === "(" && !isInType)) return name.slice(start);
+      if (letter === " " && !"(<[".includes(name[i + 1])) start = i + 1;
+    }
+    if ("<({[".includes(letter)) depth++;
+    else if (">)}]".includes(letter) && !name.endsWith("->", i + 1)) depth--;
+  }
+  return name;
+}
+
+function followsOperator(name, at) {
+  while (at > 0 && "<>-=(".includes(name[at - 1])) at--;
+  return name.endsWith("operator", at);
+}
+
+// Replaces what is in brackets that are nested `depth` deep with an ellipsis.
+function collapsed(name, open, close, depth) {
+  let [text, level] = ["", 0];
+  for (let i = 0; i < name.length; i++) {
+    const letter = name[i];
+    const counts = (letter === open || letter === close) && !followsOperator(name, i);
+    if (counts && letter === close && level > 0) level--;
+    if (level < depth) text += letter;
+    // Rust's <Type as Trait> is the name itself.
+    const opens = counts && letter === open && i > 0 && (level > 0 || !" '".includes(name[i - 1]));
+    if (opens && ++level === depth && name[i + 1] !== close) text += "…";
+  }
+  return text;
+}
+
+function withoutOuterScope(name) {
+  const rest = name.startsWith("…::") ? name.slice(3) : name;
+  const scope = rest.indexOf("::");
+  return scope >= 0 && !rest.slice(0, scope).includes("(") ? `…${rest.slice(scope)}` : null;
+}
+
+const knownForms = new Map();
+
+// Ever shorter: without template arguments, then parameters, then outer scopes.
+function shorterForms(name) {
+  if (knownForms.has(name)) return knownForms.get(name);
+  const forms = [withoutReturnType(name).replaceAll("__cxx11::", "").replaceAll("(anonymous namespace)::", "")];
+  forms.push(collapsed(forms.at(-1), "<", ">", 2));
+  forms.push(collapsed(forms.at(-1), "<", ">", 1));
+  for (let form = collapsed(forms.at(-1), "(", ")", 1); form; form = withoutOuterScope(form)) forms.push(form);
+  knownForms.set(name, forms);
+  return forms;
+}
+
+function shortened(name, columns) {
+  if (name.length <= columns) return name;
+  const tail = (text, count) => (count > 0 ? [...text].slice(-count).join("") : "");
+  if (/^[/.]/.test(name)) return `…${tail(name, columns - 1)}`;
+  const forms = shorterForms(name);
+  const fitting = forms.find((form) => form.length <= columns);
+  return (
+    fitting ??
+    `${[...forms.at(-1)].slice(0, Math.max(columns - 1, 0) >> 1).join("")}…${tail(forms.at(-1), columns >> 1)}`
+  );
+}
+
+// In a frame's few letters, the start of the function's own name says most.
+function labelOf(name, columns) {
+  if (name.length <= columns) return name;
+  const forms = shorterForms(name);
+  const own = forms.at(-1).replace(/^…::/, "");
+  return [...forms, own].find((form) => form.length <= columns) ?? `${[...own].slice(0, columns - 1).join("")}…`;
+}
+
+// For names that look alike once they are short: a Map from each to the words at which it parts from the others.
+function differences(names) {
+  const found = new Map();
+  // A sign says little without the word before it.
+  const wordAt = (words, at) =>
+    /\w/.test(words[at] ?? "") ? words[at] : words.slice(Math.max(at - 1, 0), at + 2).join("");
+  const part = (group, at, said) => {
+    if (group.length === 1) return found.set(group[0].name, said.join(" "));
+    while (group.every(({ words }) => words[at] === group[0].words[at])) at++;
+    for (const word of new Set(group.map(({ words }) => words[at]))) {
+      const same = group.filter(({ words }) => words[at] === word);
+      part(same, at + 1, [...said, wordAt(same[0].words, at).trim()]);
+    }
+  };
+  part(
+    [...new Set(names)].map((name) => ({ name, words: name.match(/\w+|\W/gu) ?? [] })),
+    0,
+    []
+  );
+  return found;
+}

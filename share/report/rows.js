@@ -1,0 +1,114 @@
+// The region's main table: your own lines, the source's functions or the real ones, or their changes.
+/* global byId, element, Watch, Grid, go, goToRow, searchTerms, number, bounded */
+/* global nameColumn, costColumns, changeColumns, callsChangeColumn, sortedBy, nextOrder */
+/* exported RowsPanel */
+
+const TABS = {
+  own: ["Your lines", "Each line of your own code, with the library code under it"],
+  source: ["Source functions", "Each function of the source, whether it was inlined or not"],
+  function: ["Functions", "The functions that the compiler made"],
+};
+
+function functionColumns(view) {
+  const { metric } = view;
+  const isBound = (row) => row.isUpperBound;
+  const perCall = (row) => (row.calls && !row.hasCopies ? metric.cost(row.inclusive) / row.calls : 0);
+  const perCallText = (row) => (row.calls && !row.hasCopies ? bounded(isBound(row), number(perCall(row))) : "");
+  return [
+    ...costColumns(view, `self ${metric.unit}`, "self", (row) => row.self),
+    ...costColumns(view, "inclusive", "inclusive", (row) => row.inclusive, { isBound, extra: 1 }),
+    {
+      title: "calls",
+      key: "calls",
+      extra: 3,
+      value: (row) => row.calls,
+      text: (row) => (row.isReal ? number(row.calls) : ""),
+    },
+    { title: "per call", key: "per-call", extra: 4, value: perCall, text: perCallText },
+  ];
+}
+
+function ledToColumns(rows) {
+  const longest = rows.reduce((length, row) => Math.max(length, row.ledTo.length), 0);
+  return longest
+    ? [{ title: "led to", kind: "words", extra: 3, width: Math.min(longest, 36), text: (row) => row.ledTo }]
+    : [];
+}
+
+function columnsOf(view) {
+  const { by, metric, rows, isCompared } = view;
+  const changes = isCompared && changeColumns(metric, { extras: [0, 0, 0, 1] });
+  if (by !== "own")
+    return [nameColumn("function"), ...(changes ? [...changes, callsChangeColumn(2)] : functionColumns(view))];
+  return [
+    nameColumn("your line"),
+    ...(changes || costColumns(view, metric.unit, "self", (row) => row.self)),
+    ...ledToColumns(rows),
+  ];
+}
+
+function matches(row, terms) {
+  row.searched ??= `${row.lead ?? ""} ${row.name} ${row.oldName ?? ""}`.toLowerCase();
+  return terms.every((term) => row.searched.includes(term));
+}
+
+function isChosen(row, { by, selected, isAtLine, file, line }) {
+  if (by === "own" && isAtLine)
+    return row.at?.file === file && row.at.line === line && (!row.target || row.target === selected);
+  return Boolean(selected) && (row.target === selected || Boolean(row.members?.includes(selected)));
+}
+
+function countText({ rows, omitted, omittedChanges }, found) {
+  const count =
+    found.length === rows.length ? number(rows.length) : `${number(found.length)} of ${number(rows.length)}`;
+  const left = omitted ? `${number(omitted)} cheap ones are left out` : "";
+  return [count, left, omittedChanges && `${number(omittedChanges)} small changes are left out`]
+    .filter(Boolean)
+    .join("; ");
+}
+
+class RowsPanel {
+  watches = { tabs: new Watch(), rows: new Watch(), selection: new Watch() };
+
+  constructor() {
+    this.grid = new Grid(byId("rows"), {
+      open: (row) => goToRow(row),
+      sort: (column) => go({ sort: nextOrder(column, this.grid.order) }),
+    });
+  }
+
+  tab(by, tables) {
+    const [title, meaning] = TABS[by];
+    const button = element("button", "", by === "function" && tables.has("source") ? "Real functions" : title);
+    button.addEventListener("click", () => {
+      // Frames are numbered in their own graph.
+      const keepsZoom = tables.get(by).graph === this.view.graph;
+      go({ by, sort: "", ...(keepsZoom ? {} : { zoom: "" }) });
+    });
+    return Object.assign(button, { title: meaning, value: by });
+  }
+
+  showRows(view) {
+    const terms = searchTerms(view.state.search);
+    const found = terms.length ? view.rows.filter((row) => matches(row, terms)) : view.rows;
+    const columns = columnsOf(view);
+    const empty = terms.length ? "Nothing matches the search." : "Nothing was measured.";
+    this.grid.show({
+      columns,
+      ...sortedBy(found, columns, view.state.sort, view.isCompared ? "change" : "self"),
+      empty,
+    });
+    byId("row-count").textContent = countText(view, found);
+  }
+
+  show(view) {
+    const { state, region, by, rows } = (this.view = view);
+    const { tables } = region.details;
+    if (this.watches.tabs.changed(region))
+      byId("tabs").replaceChildren(...[...tables.keys()].map((name) => this.tab(name, tables)));
+    for (const button of byId("tabs").children) button.ariaPressed = button.value === by;
+    if (this.watches.rows.changed(rows, state.search, state.sort)) this.showRows(view);
+    const hasMoved = this.watches.selection.changed(state.function, state.in, state.file, state.line, state.zoom, by);
+    this.grid.mark((row) => isChosen(row, view), hasMoved && Boolean(state.function));
+  }
+}
