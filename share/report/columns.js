@@ -54,7 +54,7 @@ function costColumns({ region, metric }, title, key, countsOf, { isBound = () =>
   const value = (row) => metric.cost(countsOf(row));
   const shown = (row, text) => (blanksZero && !value(row) ? "" : bounded(isBound(row), text));
   const cost = { title, key, value, extra, text: (row) => shown(row, number(value(row))) };
-  const beside = { kind: "share", width: 7, extra: (extra ?? 0) + 1 };
+  const beside = { kind: "share", width: 7, extra: extra ? 5 : 1 };
   if (!metric.isRate) {
     const share = (row) => (total ? value(row) / total : 0);
     return [cost, { ...beside, title: "%", share, text: (row) => shown(row, percent(value(row), total)) }];
@@ -108,9 +108,9 @@ function sortedBy(rows, columns, sort = "", usualKey = "") {
   const column = columns.find(({ key }) => key && key === sort.replace(/^-/, ""));
   if (!column) return { rows, order: { key: usualKey, rises: false } };
   const rises = Boolean(column.rises) !== sort.startsWith("-");
-  const keyed = rows.map((row) => [column.value(row), row]);
-  keyed.sort(([a], [b]) => ((a > b) - (a < b)) * (rises ? 1 : -1));
-  return { rows: keyed.map(([, row]) => row), order: { key: column.key, rises } };
+  const [values, sign] = [rows.map(column.value), rises ? 1 : -1];
+  const indexes = [...rows.keys()].sort((a, b) => (values[a] === values[b] ? 0 : values[a] < values[b] ? -sign : sign));
+  return { rows: indexes.map((index) => rows[index]), order: { key: column.key, rises } };
 }
 
 // The `sort` that a click on this column's heading asks for.

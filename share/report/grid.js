@@ -3,6 +3,9 @@
 // One column, the `subject`, takes the room that the others leave. Where that is too little to read, the columns with
 // an `extra` rank go, the highest first, and then the subject gets a line of its own. A subject has `cells(rows, room)`.
 // Any other column has `text(row)`, and a `width` or a `value(row)` whose largest has the longest text.
+//
+// Reading a size makes the browser lay the page out at once, which is most of what a sort costs. So sizes are kept,
+// and `show` draws nothing: `mark` must follow it.
 /* global element */
 /* exported Grid */
 
@@ -11,11 +14,12 @@ class Grid {
   static GAP = 2; // between columns, in characters
   static READABLE = 34; // characters
   static NARROW = 52;
-  static SPARE_ROWS = 4;
+  static SPARE_ROWS = 3;
+  static MAX_HEIGHT = 400;
 
   // `sort(key)` is for tables whose headings are buttons.
   constructor(host, { open, sort }) {
-    Object.assign(this, { host, open, sort, rows: [], columns: [], cursor: 0, isChosen: () => false });
+    Object.assign(this, { host, open, sort, rows: [], columns: [], cursor: 0, top: 0, isChosen: () => false });
     this.head = element("div", "row head");
     this.body = element("div", "rows");
     this.ruler = element("span", "ruler", "0".repeat(100));
@@ -23,28 +27,36 @@ class Grid {
     this.body.role = "rowgroup";
     Object.assign(host, { role: "grid", tabIndex: 0 });
     host.append(this.ruler, this.head, this.body);
-    host.addEventListener("scroll", () => this.first !== this.firstToDraw() && this.draw());
+    host.addEventListener("scroll", () => {
+      this.top = host.scrollTop;
+      if (this.isFitted && this.first !== this.firstToDraw()) this.draw();
+    });
     host.addEventListener("keydown", (event) => event.target === host && this.press(event));
     this.body.addEventListener("click", (event) => this.click(event.target.closest(".row")));
-    addEventListener("resize", () => this.columns.length && this.fit());
+    addEventListener("resize", () => {
+      this.letters = this.isFitted = null;
+      if (this.columns.length && host.clientWidth) this.mark(this.isChosen);
+    });
   }
 
   // Starts at the top. `order` is {key, rises}, and `length` that of the longest subject that must not be cut.
   show({ columns, rows, order, empty = "none", length = 0, classOf = () => "" }) {
-    Object.assign(this, { rows, order, empty, length, classOf, cursor: 0 });
+    Object.assign(this, { rows, order, empty, length, classOf, cursor: 0, isFitted: false });
     this.columns = columns.map((column) => ({ ...column, width: this.widthOf(column) }));
     this.host.ariaRowCount = rows.length + 1;
-    this.host.scrollTo(0, 0);
-    this.fit();
+    this.host.scrollTo(0, (this.top = 0));
   }
 
   // With `reveals`, the first chosen row comes into sight, and gets the cursor.
-  mark(isChosen, reveals) {
+  mark(isChosen = () => false, reveals = false) {
     this.isChosen = isChosen;
+    const focusedKey = this.head.contains(document.activeElement) && document.activeElement.dataset.key;
+    if (!this.isFitted) this.fit();
     const index =
       reveals && !(this.rows[this.cursor] && isChosen(this.rows[this.cursor])) ? this.rows.findIndex(isChosen) : -1;
     if (index >= 0) this.moveTo(index, true);
     else this.draw();
+    if (focusedKey) this.head.querySelector(`[data-key="${focusedKey}"]`)?.focus({ preventScroll: true });
   }
 
   widthOf(column) {
@@ -60,8 +72,8 @@ class Grid {
   }
 
   fit() {
-    const letter = this.ruler.getBoundingClientRect().width / 100;
-    const whole = Math.floor(this.host.clientWidth / letter) - Grid.GAP;
+    this.letters ??= Math.floor((100 * this.host.clientWidth) / this.ruler.getBoundingClientRect().width);
+    const whole = this.letters - Grid.GAP;
     const roomBeside = (columns) => columns.reduce((room, { width }) => room - (width && width + Grid.GAP), whole);
     const fitting = (room) => {
       let columns = this.columns;
@@ -78,10 +90,8 @@ class Grid {
     this.host.style.setProperty("--row", `${this.rowHeight}px`);
     this.host.style.setProperty("--overflow", `${Math.max(this.length - this.room, 0)}ch`);
     this.body.style.height = `${Math.max(this.rows.length, 1) * this.rowHeight}px`;
-    const focused = this.head.contains(document.activeElement) && document.activeElement.dataset.key;
     this.head.replaceChildren(...this.shown.map((column) => this.heading(column)));
-    if (focused) this.head.querySelector(`[data-key="${focused}"]`)?.focus();
-    this.draw();
+    this.isFitted = true;
   }
 
   cell(column, role, ...children) {
@@ -110,14 +120,14 @@ class Grid {
   }
 
   firstToDraw() {
-    return Math.max(Math.floor(this.host.scrollTop / this.rowHeight) - Grid.SPARE_ROWS, 0);
+    return Math.max(Math.floor(this.top / this.rowHeight) - Grid.SPARE_ROWS, 0);
   }
 
   draw() {
     this.first = this.firstToDraw();
     const rows = this.rows.slice(
       this.first,
-      this.first + Math.ceil(this.host.clientHeight / this.rowHeight) + 2 * Grid.SPARE_ROWS
+      this.first + Math.ceil(Grid.MAX_HEIGHT / this.rowHeight) + 2 * Grid.SPARE_ROWS
     );
     const subjects = this.shown.find((column) => column.cells).cells(rows, this.room);
     const drawn = rows.map((row, i) => {
@@ -151,6 +161,7 @@ class Grid {
     const lowest = top + this.rowHeight - this.sight;
     const nearest = Math.min(Math.max(this.host.scrollTop, lowest), top);
     if (nearest !== this.host.scrollTop) this.host.scrollTop = centers ? (top + lowest) / 2 : nearest;
+    this.top = this.host.scrollTop;
     this.draw();
   }
 

@@ -6,8 +6,7 @@
 const FEW_REGIONS = 6;
 
 function tagOf({ fails, status, oldName }) {
-  if (fails) return "fails";
-  return { new: "new", vanished: "gone" }[status] ?? (oldName ? "renamed" : "");
+  return [{ new: "new", vanished: "gone" }[status], oldName && "renamed", fails && "fails"].filter(Boolean).join(", ");
 }
 
 function regionRow(region, event) {
@@ -110,7 +109,7 @@ class RegionsPanel {
       ? [...changeColumns(metric, { isBound: (row) => row.region.isUpperBound, extras: [1] }), callsChangeColumn(2)]
       : totalColumns(metric, all);
     const columns = [nameColumn("region"), ...figures];
-    const classOf = (row) => (row.tag === "fails" ? "fails" : "");
+    const classOf = (row) => (row.region.change?.fails ? "fails" : "");
     this.grid.show({
       columns,
       ...sortedBy(found, columns, state["sort-regions"]),

@@ -30,6 +30,7 @@ class RelationsPanel {
       columns: [nameColumn(title), ...costColumns(view, "inclusive", "", (row) => row.inclusive), count],
       rows,
     });
+    grid.mark();
   }
 
   show(view) {

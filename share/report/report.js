@@ -30,15 +30,15 @@ function start() {
   });
   showVerdict();
   const regionsPanel = new RegionsPanel();
-  const detailPanels = [new FlamePanel(), new RowsPanel(), new SourcePanel(), new RelationsPanel()];
+  const detailPanels = [new RowsPanel(), new FlamePanel(), new SourcePanel(), new RelationsPanel()];
   follow((view) => {
     for (const box of SEARCH_BOXES.map(byId)) {
       box.defaultValue = view.state[box.id] ?? "";
       if (box.value !== box.defaultValue) box.value = box.defaultValue;
     }
-    regionsPanel.show(view);
     byId("details").hidden = byId("search").hidden = !view.by;
     if (view.by) for (const panel of detailPanels) panel.show(view);
+    regionsPanel.show(view);
   });
 }
 

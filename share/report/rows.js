@@ -68,7 +68,7 @@ function countText({ rows, omitted, omittedChanges }, found) {
 }
 
 class RowsPanel {
-  watches = { tabs: new Watch(), rows: new Watch(), selection: new Watch() };
+  watches = { tabs: new Watch(), order: new Watch(), rows: new Watch(), selection: new Watch() };
 
   constructor() {
     this.grid = new Grid(byId("rows"), {
@@ -89,15 +89,13 @@ class RowsPanel {
   }
 
   showRows(view) {
-    const terms = searchTerms(view.state.search);
-    const found = terms.length ? view.rows.filter((row) => matches(row, terms)) : view.rows;
+    const { rows, state, isCompared } = view;
     const columns = columnsOf(view);
+    if (this.watches.order.changed(rows, state.sort)) this.sorted = sortedBy(rows, columns, state.sort, isCompared ? "change" : "self");
+    const terms = searchTerms(state.search);
+    const found = terms.length ? this.sorted.rows.filter((row) => matches(row, terms)) : this.sorted.rows;
     const empty = terms.length ? "Nothing matches the search." : "Nothing was measured.";
-    this.grid.show({
-      columns,
-      ...sortedBy(found, columns, view.state.sort, view.isCompared ? "change" : "self"),
-      empty,
-    });
+    this.grid.show({ columns, rows: found, order: this.sorted.order, empty });
     byId("row-count").textContent = countText(view, found);
   }
 

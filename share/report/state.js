@@ -6,6 +6,7 @@
 // What a change of region leaves behind.
 const OF_REGION = { function: "", in: "", file: "", line: "", zoom: "" };
 
+const openingRegion = regions.find((region) => region.change?.status !== "vanished");
 const readState = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 const searchTerms = (text = "") => text.toLowerCase().split(/\s+/).filter(Boolean);
 
@@ -70,7 +71,7 @@ function selectionOf(state, { graph, rows, sources }) {
 
 // What the address leaves out, or gets wrong, takes its default.
 function resolve(state) {
-  const region = regions.find((candidate) => candidate.name === state.region) ?? regions[0];
+  const region = regions.find((candidate) => candidate.name === state.region) ?? openingRegion;
   const metric = region.metric(state.event);
   const { tables, sources } = region.details;
   const by = [state.by, data.by, "source", "function"].find((name) => tables.has(name));

@@ -159,6 +159,10 @@ class PageTest(unittest.TestCase):
     def rows(self, grid="rows", scrolls=True):
         return self.run_script(READ_ROWS, grid, scrolls)
 
+    def scroll(self, grid, top):
+        self.run_script("arguments[0].scrollTop = arguments[1]",
+                        self.find(f"#{grid}"), top)
+
     def chosen(self, grid="rows"):
         """The rows that are marked, and in sight."""
         return [row for row in self.rows(grid, False) if row["chosen"]]

@@ -22,8 +22,9 @@ STEPS = [
     *(("#search", text) for text in ("s", "step_1", "tag44", "none", "")),
 ]
 
+browser().set_window_size(1600, 1000)
 browser().get(address_of("export wide.out"))
-assert browser().execute_script("return byId('row-count').innerText") == "6,000"
+assert browser().find_element("id", "row-count").text == "6,000"
 rounds = [[browser().execute_async_script(TIMED, *step) for step in STEPS]
           for _ in range(5)]
 print(max(median(times) for times in zip(*rounds)))

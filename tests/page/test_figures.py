@@ -70,8 +70,9 @@ class Events(PageTest):
         self.choose("#event", "D1-miss")
         table = profrun("report new -r job --sort D1-miss").splitlines()
         (line,) = [line for line in table if " stride " in line]
-        self.assertEqual(self.chosen()[0]["rate"], line.split()[6])
-        self.assertIn(f"D1-miss {line.split()[6]}", self.hover("job;stride"))
+        rate = self.chosen()[0]["rate"]
+        self.assertEqual(f"{float(rate[:-1]):.1f}%", line.split()[6])
+        self.assertIn(f"D1-miss {rate}", self.hover("job;stride"))
 
     def test_real_and_source_functions_are_those_of_report(self):
         self.open("export new", "#event=D1mr")
@@ -145,7 +146,7 @@ class Functions(PageTest):
             r"leaves out ([\d,]+) cheaper lines with ([\d,]+) Ir",
             self.text("#source-note")).groups())
         self.assertEqual(cost, sum(range(lines + 1)))
-        self.run_script("byId('source').scrollTop = 0")
+        self.scroll("source", 0)
         first = self.rows("source", False)[0]
         self.assertEqual(count(first["line"]), lines + 1)
 

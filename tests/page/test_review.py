@@ -44,8 +44,8 @@ class Review(PageTest):
                     [total["old"], total["new"], total["delta"]])
         self.assertEqual(
             {row["name"]: row.get("tag") for row in rows},
-            {"job": "[fails]", "dropped": "[fails]", "added": "[new]",
-             "steady": None})
+            {"job": "[fails]", "dropped": "[gone, fails]",
+             "added": "[new]", "steady": None})
 
     def test_a_region_of_one_side_says_so(self):
         self.open(DIFF, "#region=dropped")

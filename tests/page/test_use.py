@@ -5,7 +5,8 @@ from selenium.webdriver.common.keys import Keys
 from browser import PageTest, count, figures
 
 # All that a reader sees, as one value.
-SIGHT = """return [byId("event").value, byId("search").value,
+SIGHT = """const byId = (id) => document.getElementById(id);
+return [byId("event").value, byId("search").value, byId("reset").disabled,
   ...["region", "rows", "flame", "relations"].map((id) => byId(id).innerText)]
 """
 
@@ -32,7 +33,7 @@ class Address(PageTest):
             lambda: self.frame("job;stride").click(),
             lambda: self.press("/", "help"),
             lambda: self.click_row("rows", "other.c"),
-            lambda: self.find("#rows [data-key=name]").click(),
+            lambda: self.find("#rows [data-key=self]").click(),
         ):
             step()
             self.assertNotEqual(self.run_script(SIGHT), sights[-1])
@@ -75,13 +76,13 @@ class Controls(PageTest):
         self.open("export wide.out")
         for step in (lambda: self.find("#rows [data-key=inclusive]").click(),
                      lambda: self.press("/", "step")):
-            self.run_script("byId('rows').scrollTop = 5000")
+            self.scroll("rows", 5000)
             step()
             self.assertEqual(self.scroll_top(), 0)
         costs = [count(row["inclusive"]) for row in self.rows(scrolls=False)]
         self.assertEqual(costs, sorted(costs, reverse=True))
         self.open("export new", "#by=own")
-        self.run_script("byId('rows').scrollTop = 100")
+        self.scroll("rows", 100)
         self.assertEqual(self.scroll_top(), 100)
         self.choose("#event", "Dr")
         self.assertEqual(self.scroll_top(), 0)
@@ -148,8 +149,8 @@ class Controls(PageTest):
         self.assertEqual(self.text("#region-name"), row["name"])
         self.assertEqual(count(row["Ir"]),
                          figures("report many", row["name"])["totals"]["Ir"])
-        self.assertIn("spin(1370)", "".join(
-            row["code"] for row in self.rows("source")))
+        self.click_row("rows", "bench_137")
+        self.assertIn("spin(1370)", self.chosen("source")[0]["code"])
 
 
 class Looks(PageTest):
