@@ -49,13 +49,12 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	*detail: [instructions]*, it adds disassembly from *objdump*(1).
 
 *export* *--format* _F_ [_RUN_|_FILE_]
-	Writes *html* (one self-contained page), *svg* (a flame graph), *folded*, *speedscope*, *dot*, *bencher* or *github*.
-	Stacks are true ones if the profile has *stacks*. Otherwise they are inferred, and the output says so. The page keeps
-	the 6,000 most expensive functions, 40,000 frames and 1.5 MB of source.
+	Writes *html* (see *THE PAGE*), *svg* (a flame graph), *folded*, *speedscope*, *dot*, *bencher* or *github*.
+	Stacks are true ones if the profile has *stacks*. Otherwise they are inferred, and the output says so.
 
 *diff* _OLD_ [_NEW_]
-	Compares runs, files or baselines by region, by your own lines, and by function and line. *--format* also takes *svg* and
-	*html*, for a differential flame graph. With *-p*, it applies that profile's limits. Functions are matched despite other
+	Compares runs, files or baselines by region, by your own lines, and by function and line. *--format* also takes *html*, and
+	*svg* for a differential flame graph. With *-p*, it applies that profile's limits. Functions are matched despite other
 	paths, addresses, clone suffixes and Rust hashes. Functions without symbols count as one for each object. One that
 	vanished and one that is new are shown as renamed if they have the same file and calls, and either the same name but for
 	its parameters, or mostly the same costs on their lines. _OLD_ may be *base*, for that of the last *--against*.
@@ -129,7 +128,7 @@ A run prints its summary on standard error. The other verbs print on standard ou
 
 *--by* *function*|*source*|*own*|*file*|*object*
 	What the rows of *report* and *diff* are; see *READING OPTIMISED CODE*. For calls, trees and flame graphs, *function* leaves
-	out the inlined frames.
+	out the inlined frames. The page opens with these rows.
 
 *--sort* _KEY_, *-e*, *--event* _EVENT_
 	_KEY_ is *self*, *inclusive*, *calls*, *name*, or an event; for *report* also *per-call*, and for *diff* *percent*. *diff*
@@ -202,7 +201,7 @@ In an optimised build, most functions of the source are inlined, and most cost l
 what two more views need in its regions' files, so they still work after the program is rebuilt.
 
 *--by source* has a row for every function of the source, inlined or not. A copy has no calls, so a function with copies has
-no cost per call. Call trees, callers, callees and the svg, folded and speedscope exports show the copies too, marked
+no cost per call. Call trees, callers, callees and the html, svg, folded and speedscope exports show the copies too, marked
 "[inlined]". The system's libraries keep their real functions.
 
 *--by own* has a row for each line of your own code, charged with all the library code under it, whether that was inlined or
@@ -218,6 +217,23 @@ first. The calls that a line led to are given only where no other line could hav
 passes on each call.
 
 A baseline holds both views, and of a function's lines those in your own files. *--hide*, *--sort inclusive*, and *--by file* or *object* need two run folders.
+
+# THE PAGE
+
+*export --format html* writes one file, which needs no network. It has the regions, the rows of *--by own*, *source* and
+*function*, the source, a flame graph, and callers and callees. All of it follows the event that you choose. A rate, such as
+*D1-miss*, stands beside the misses that it counts. The address holds the view, so Back works, and a link leads to the same
+place. The key */* goes to the search, which looks for each of your words in the whole of a name.
+
+*diff --format html* opens with the verdict, and gives each region, function and line its old cost, its new cost and the
+change. Lines that have only moved show no change. The source is that of _NEW_, so a line that is gone is only in the table,
+marked "[old line]". The page sorts for itself, and ignores *--sort*, *--top* and *--threshold*.
+
+A differential flame graph, there or as *svg*, colours each path by the change in its total. A baseline has no stacks. Against
+one, only a function with a single frame is coloured, by its own cost.
+
+To stay small, the page keeps 6,000 rows of each kind, 40,000 frames and 1.5 MB of source, shared among the regions, and at
+least 100 rows for each. It keeps what costs most or changed most, and says what it left out.
 
 # EXIT STATUS
 

@@ -46,13 +46,17 @@ function decodeFunction([name, file, object, line, calls, self, inclusive, flags
   });
 }
 
-function decodeFrames(rows, functions) {
+// Where true stacks are cut off, a caller is known only by its name.
+function decodeFrames(rows, { functions, byName }) {
   const path = [];
   return rows.map(([name, depth, target, isInlined, totals, old, now], index) => {
     const parent = path[depth - 1];
     path[depth] = { index, name: nameAt(name), depth, parent, isInlined, totals, old, now, children: [] };
     parent?.children.push(path[depth]);
-    return Object.assign(path[depth], { target: functions[target] });
+    const named = byName.get(nameAt(name));
+    return Object.assign(path[depth], {
+      target: functions[target] ?? (parent && named?.length === 1 ? named[0] : null),
+    });
   });
 }
 
@@ -80,7 +84,7 @@ class Graph {
     this.calls = stored.calls.map(([caller, callee, count, inclusive]) => {
       return { caller: this.functions[caller], callee: this.functions[callee], count, inclusive };
     });
-    this.flame = { ...stored.flame, frames: decodeFrames(stored.flame.frames, this.functions) };
+    this.flame = { ...stored.flame, frames: decodeFrames(stored.flame.frames, this) };
   }
 
   find(name, place) {

@@ -91,7 +91,8 @@ class RowsPanel {
   showRows(view) {
     const { rows, state, isCompared } = view;
     const columns = columnsOf(view);
-    if (this.watches.order.changed(rows, state.sort)) this.sorted = sortedBy(rows, columns, state.sort, isCompared ? "change" : "self");
+    if (this.watches.order.changed(rows, state.sort))
+      this.sorted = sortedBy(rows, columns, state.sort, isCompared ? "change" : "self");
     const terms = searchTerms(state.search);
     const found = terms.length ? this.sorted.rows.filter((row) => matches(row, terms)) : this.sorted.rows;
     const empty = terms.length ? "Nothing matches the search." : "Nothing was measured.";
