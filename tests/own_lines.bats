@@ -211,3 +211,26 @@ EOF
     assert_views_add_up
     assert_equal "$(view source .source_functions)" "$(view function .functions)"
 }
+
+@test "a file is one file, however the compiler spelled its path" {
+    mkdir src build
+    cat >src/app.cpp <<'END'
+#include <vector>
+std::vector<int> numbers;
+__attribute__((noinline)) void work()
+{
+    for (int i = 0; i < 100; i++)
+        numbers.push_back(i);
+}
+int main() { work(); }
+END
+    g++ -O2 -g src/app.cpp -o plain
+    (cd build && g++ -O2 -g ../src/app.cpp -o ../from_beside)
+    g++ -O2 -g -fdebug-prefix-map="$PWD"=. src/app.cpp -o remapped
+    for program in plain from_beside remapped; do
+        profrun -q -f work -o "$program.run" "./$program"
+        profrun report --by own --format json "$program.run" | jq -c '[.regions.work.own_lines[] | [.line, .cost.Ir]]' >"$program.lines"
+        assert_equal "$(profrun annotate "$program.run" 2>/dev/null | grep -c 'app\.cpp: ')" 1
+        cmp plain.lines "$program.lines"
+    done
+}

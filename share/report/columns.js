@@ -46,7 +46,9 @@ function nameCells(rows, room) {
 
 // An own line sorts by its place.
 const nameOf = (row) => (row.lead ? row.lead.replace(/\d+$/, (line) => line.padStart(9, "0")) : row.name);
-const nameColumn = (title) => ({ title, key: "name", rises: true, value: nameOf, cells: nameCells });
+const lengthOf = ({ lead = "", name, tag = "", place = "" }) =>
+  lead.length + name.length + tag.length + place.length + 5;
+const nameColumn = (title) => ({ title, key: "name", rises: true, value: nameOf, length: lengthOf, cells: nameCells });
 
 // A cost, and beside it its share of the region; or for a rate, that rate.
 function costColumns({ region, metric }, title, key, countsOf, { isBound = () => false, extra, blanksZero } = {}) {

@@ -1,7 +1,8 @@
 // A table that draws only the rows in sight, and fits its columns to its width. It is one stop for Tab.
 //
 // One column, the `subject`, takes the room that the others leave. Where that is too little to read, the columns with
-// an `extra` rank go, the highest first, and then the subject gets a line of its own. A subject has `cells(rows, room)`.
+// an `extra` rank go, the highest first, and then the subject gets a line of its own. A subject has `cells(rows, room)`,
+// and may have `length(row)`.
 // Any other column has `text(row)`, and a `width` or a `value(row)` whose largest has the longest text.
 //
 // Reading a size makes the browser lay the page out at once, which is most of what a sort costs. So sizes are kept,
@@ -43,6 +44,11 @@ class Grid {
   show({ columns, rows, order, empty = "none", length = 0, classOf = () => "" }) {
     Object.assign(this, { rows, order, empty, length, classOf, cursor: 0, isFitted: false });
     this.columns = columns.map((column) => ({ ...column, width: this.widthOf(column) }));
+    const lengthOf = columns.find((column) => column.cells).length ?? (() => Infinity);
+    this.readable = Math.min(
+      rows.reduce((most, row) => Math.max(most, lengthOf(row)), 0),
+      Grid.READABLE
+    );
     this.host.ariaRowCount = rows.length + 1;
     this.host.scrollTo(0, (this.top = 0));
   }
@@ -81,8 +87,8 @@ class Grid {
         columns = columns.filter(({ extra }) => extra !== rank);
       return columns;
     };
-    this.shown = fitting(Grid.READABLE);
-    const isStacked = !this.length && (whole < Grid.NARROW || roomBeside(this.shown) < Grid.READABLE);
+    this.shown = fitting(this.readable);
+    const isStacked = !this.length && (whole < Grid.NARROW || roomBeside(this.shown) < this.readable);
     if (isStacked) this.shown = fitting(-Grid.GAP);
     this.room = isStacked ? whole : roomBeside(this.shown);
     this.rowHeight = isStacked ? 2 * Grid.LINE : Grid.LINE;

@@ -4,6 +4,8 @@
 /* exported SourcePanel */
 
 const MIN_CALLEE_WIDTH = 30;
+// The code scrolls, so the figures may squeeze it more than they do a name.
+const MIN_CODE_WIDTH = 22;
 
 // Beside your own lines, a line has the library code under it too.
 const showsOwnCost = (view, source) => view.by === "own" && source.isOwn;
@@ -11,7 +13,9 @@ const showsOwnCost = (view, source) => view.by === "own" && source.isOwn;
 function lineRow(view, line, previous) {
   const [counts, deltas] = showsOwnCost(view, view.source) ? [line.own, line.ownDeltas] : [line.self, line.selfDeltas];
   const now = view.metric.cost(counts);
-  const old = deltas && now - view.metric.pick(deltas);
+  const before = deltas && now - view.metric.pick(deltas);
+  // A diff takes files of one name in one function for the same, so a change may be in part another's.
+  const old = before < 0 ? null : before;
   return {
     line: line.line,
     text: line.text,
@@ -50,7 +54,11 @@ function sourceColumns(view) {
     value: (row) => row.line,
     text: (row) => (row.line ? String(row.line) : ""),
   };
-  return [...figures.map((column) => ({ ...column, key: "" })), line, { title: "", cells }];
+  return [
+    ...figures.map((column) => ({ ...column, key: "" })),
+    line,
+    { title: "", length: () => MIN_CODE_WIDTH, cells },
+  ];
 }
 
 function sourceClass(row, isCompared) {
@@ -86,7 +94,8 @@ function fileOptions({ sources, metric }) {
   const ranked = sources
     .map((source) => [source, costOf(source)])
     .sort((a, b) => b[0].isOwn - a[0].isOwn || b[1] - a[1]);
-  return ranked.map(([{ file }]) => new Option(`${baseName(file)}  ${file.slice(0, -baseName(file).length)}`, file));
+  const folderOf = (file) => file.slice(0, -baseName(file).length).replace(/^(\.\/)+/, "");
+  return ranked.map(([{ file }]) => new Option([baseName(file), folderOf(file)].filter(Boolean).join(" in "), file));
 }
 
 class SourcePanel {

@@ -158,10 +158,12 @@ class Looks(PageTest):
         for width in (400, 700, 950, 1024, 1250):
             for page in ("export wide.out", "diff --by source old new"):
                 self.open_at_width(page, width)
-                cells = self.run_script(
-                    "return [...document.querySelectorAll('.grid:not(#source)"
-                    " .rows .subject')].map((cell) => cell.offsetWidth)")
-                self.assertGreater(min(cells), 240, width)
+                squeezed = self.run_script(
+                    "return [...document.querySelectorAll('.name')].filter("
+                    "(name) => name.innerText.includes('…') &&"
+                    " name.parentNode.offsetWidth < 240).map((n) => n.title)")
+                self.assertEqual(squeezed, [], width)
+                self.assertGreater(len(self.rows(scrolls=False)), 5)
                 cut = self.run_script(
                     "return [...document.querySelectorAll('html, .name,"
                     " .figure')].filter((cell) => cell.scrollWidth >"

@@ -40,7 +40,7 @@ void frames_write(FrameWriter *writer, const SourceFrame *frame)
     writer->present = frame;
 }
 
-static bool read_frame(Arena *arena, FrameReader *reader, const char *next)
+static bool read_frame(Arena *arena, FrameReader *reader, Table *spellings, const char *next)
 {
     enum { CALLER, NAME, FILE_NAME, LINE, CALL_FILE, CALL_LINE, FIELDS };
     uint64_t fields[FIELDS];
@@ -52,9 +52,10 @@ static bool read_frame(Arena *arena, FrameReader *reader, const char *next)
         !fields[CALLER] != !fields[CALL_FILE])
         return false;
     SourceFrame frame = {*AT(reader->texts, fields[NAME] - 1),
-                         *AT(reader->texts, fields[FILE_NAME] - 1),
+                         first_spelling(arena, spellings, *AT(reader->texts, fields[FILE_NAME] - 1)),
                          fields[CALLER] ? *AT(reader->frames, fields[CALLER] - 1) : NULL,
-                         fields[CALL_FILE] ? *AT(reader->texts, fields[CALL_FILE] - 1) : NULL,
+                         fields[CALL_FILE] ? first_spelling(arena, spellings, *AT(reader->texts, fields[CALL_FILE] - 1))
+                                           : NULL,
                          (uint32_t)fields[LINE],
                          (uint32_t)fields[CALL_LINE]};
     int depth = 0;
@@ -64,7 +65,8 @@ static bool read_frame(Arena *arena, FrameReader *reader, const char *next)
     return depth <= MAX_FRAME_DEPTH;
 }
 
-const char *frames_read(Arena *arena, FrameReader *reader, const char *comment, const SourceFrame **present)
+const char *frames_read(Arena *arena, FrameReader *reader, Table *spellings, const char *comment,
+                        const SourceFrame **present)
 {
     static const char damaged[] = "this comment of profrun's, on inlined code, makes no sense, so the file is damaged";
     const char *rest;
@@ -75,7 +77,7 @@ const char *frames_read(Arena *arena, FrameReader *reader, const char *comment, 
         *present = number ? *AT(reader->frames, number - 1) : NULL;
     } else if ((rest = after(comment, "#frame-text="))) {
         PUSH(arena, reader->texts, intern_bytes(rest, length_without_blanks(rest)));
-    } else if ((rest = after(comment, "#frame-new=")) && !read_frame(arena, reader, rest)) {
+    } else if ((rest = after(comment, "#frame-new=")) && !read_frame(arena, reader, spellings, rest)) {
         return damaged;
     }
     return NULL;

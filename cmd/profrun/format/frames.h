@@ -29,5 +29,6 @@ typedef struct {
     VECTOR(const SourceFrame *) frames;
 } FrameReader;
 
-/* Takes any comment line. Returns what is wrong with it, or NULL. */
-const char *frames_read(Arena *arena, FrameReader *reader, const char *comment, const SourceFrame **present);
+/* Takes any comment line. Returns what is wrong with it, or NULL. `spellings` is that of first_spelling. */
+const char *frames_read(Arena *arena, FrameReader *reader, Table *spellings, const char *comment,
+                        const SourceFrame **present);

@@ -1,5 +1,6 @@
 #include "format/names.h"
 
+#include "base/files.h"
 #include "format/numbers.h"
 
 enum { PAGE_SLOTS = 64, LOW_PAGES = 1 << 14, MAX_PAGES = 1 << 21 };
@@ -44,6 +45,23 @@ Slot *names_find(Arena *arena, Names *names, char *value, char **text, Slot *unn
     }
     *is_undefined = !**text && !end[1]; /* a blank after the number defines an empty name */
     return names->high_pages.count < MAX_PAGES - LOW_PAGES ? slot : NULL;
+}
+
+Name first_spelling(Arena *arena, Table *spellings, Name path)
+{
+    typedef struct {
+        Name path, first;
+    } Spelling;
+    if (!spellings->row_size)
+        *spellings = TABLE(Name, Spelling);
+    const Spelling *known = table_get(spellings, &path);
+    if (known)
+        return known->first;
+    SCRATCH(scratch);
+    Spelling *normal = table_put(arena, spellings, &(Name){intern(path_normal(&scratch, path))});
+    Name first = normal->first = normal->first ? normal->first : path;
+    ((Spelling *)table_put(arena, spellings, &path))->first = first;
+    return first;
 }
 
 size_t length_without_blanks(const char *text)

@@ -25,6 +25,9 @@ Names names_empty(void);
 /* "(7) name" defines name 7, and "(7)" uses it. `text` is left NULL for a use. A name without a number
  * gets `unnumbered`. NULL if there are too many. */
 Slot *names_find(Arena *arena, Names *names, char *value, char **text, Slot *unnumbered, bool *is_undefined);
+/* One file may be spelled in several ways, such as build/../src/a.c and src/a.c. This gives them all the spelling
+ * that came first. `spellings` may be zeroed. */
+Name first_spelling(Arena *arena, Table *spellings, Name path);
 /* f'2'g'h is f, in recursion, called by g, called by h. Rust's &'a and <'a> part nothing. */
 FunctionName parse_function_name(char *text);
 size_t length_without_blanks(const char *text);

@@ -157,6 +157,8 @@ static bool read_path(Reader *reader, Names *names, char *value, Name *path)
     Name *known = AT(reader->paths, *slot - 1);
     if (text)
         *known = intern_bytes(text, length_without_blanks(text));
+    if (text && names == &reader->files)
+        *known = first_spelling(&reader->arena, &reader->spellings, *known);
     *path = *known;
     return true;
 }
@@ -313,7 +315,7 @@ static bool read_comment(Reader *reader, const char *line)
 {
     reader->is_call_open |= starts_with(line, OPEN_CALL_COMMENT);
     return !reader->sink->needs_lines ||
-           wrong(reader, frames_read(&reader->arena, &reader->frames, line, &reader->site.frame));
+           wrong(reader, frames_read(&reader->arena, &reader->frames, &reader->spellings, line, &reader->site.frame));
 }
 
 static bool read_line(Reader *reader, char *line)

@@ -28,6 +28,7 @@ typedef struct {
     VECTOR(LastPlace) last_places; /* and those of functions, by the sink's number for the name */
     Name object, function_file, callee_object, callee_file, jump_file;
     FrameReader frames;
+    Table spellings; /* of files */
     Site site;
     bool has_function;
     bool has_plain_lines; /* costs have begun, with one event, and only line numbers as positions */
