@@ -106,9 +106,9 @@ static void build_true(Builder *builder)
         if (caller != call->key.callee)
             *known = *known == NO_CALLER || *known == caller ? caller : MANY_CALLERS;
     }
-    EACH_ROW (const Function, function, costs->functions)
-        if (!function->key.context)
-            table_add(&builder->scratch, &builder->root_names, &function->key.name);
+    for (uint32_t i = 0; i < count; i++)
+        if (!costs_function(costs, i)->key.context)
+            table_add(&builder->scratch, &builder->root_names, &costs_function(costs, i)->key.name);
     for (uint32_t i = 0; i < count; i++) {
         const Count *self = costs_function(costs, i)->self;
         uint32_t frame = true_frame(builder, i, 0), *shown = &AT(builder->stacks.frames, frame)->function;

@@ -36,20 +36,24 @@ static json_t *heading_of(Gatherer *gatherer, const char *name, const Events *ev
                      page_counts(totals, events->count), "calls", (json_int_t)calls);
 }
 
-/* `old` has the old total in each metric that adds up, or null. */
+/* Null where the old side lacks the region or the metric, and for a rate. */
+static json_t *old_total(Arena *arena, const Outline *old, const Metric *metric)
+{
+    if (!old || metric->is_rate)
+        return json_null();
+    Error lacks_event;
+    const Metric *same = metric_find(arena, metrics_for(arena, &old->events), metric->name, &lacks_event);
+    return same ? json_integer(metric_count(same, old->totals, old->events.count)) : json_null();
+}
+
+/* `old` has a total for each metric. */
 static json_t *change_of(const RegionChange *change)
 {
     SCRATCH(arena);
-    Error lacks_event;
-    Metrics metrics = metrics_for(&arena, &(change->new ? change->new : change->old)->events),
-            old_metrics = change->old ? metrics_for(&arena, &change->old->events) : (Metrics){0};
+    Metrics metrics = metrics_for(&arena, &(change->new ? change->new : change->old)->events);
     json_t *totals = json_array();
-    EACH (metric, metrics) {
-        const Metric *old = metric->is_rate ? NULL : metric_find(&arena, old_metrics, metric->name, &lacks_event);
-        json_array_append_new(totals,
-                              old ? json_integer(metric_count(old, change->old->totals, change->old->events.count))
-                                  : json_null());
-    }
+    EACH (metric, metrics)
+        json_array_append_new(totals, old_total(&arena, change->old, metric));
     return json_pack("{s:o, s:[I, I], s:s, s:b, s:o*}", "old", totals, "calls", (json_int_t)change->calls.old,
                      (json_int_t)change->calls.new, "status", change_status_names[change->status], "fails",
                      change->fails, "oldName", change->old_name ? json_text(change->old_name) : NULL);
