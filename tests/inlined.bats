@@ -54,6 +54,7 @@ EOF
     done
 }
 
+# bats test_tags=long
 @test "nlohmann-json's inlined functions are regions under -O3 and LTO" {
     # The cost of libc's memcmp depends on where the stack lies, and the two runs differ in that.
     echo 'int memcmp(const unsigned char *a, const unsigned char *b, unsigned long n)

@@ -54,6 +54,7 @@ regress() {
     done
 }
 
+# bats test_tags=long
 @test "both views add up for a whole Rust program, for recursion under LTO, and for every event" {
     rustc -C opt-level=3 -g "$PROGRAMS/iterators.rs" -o app
     profile "events: cache"

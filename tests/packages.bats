@@ -20,6 +20,7 @@ works_from() {
     for file in share/man/man5/profrun-profile.5 share/profrun/{profile.schema.json,bindings/rust/src/lib.rs} include/profrun.hpp; do ls "$1/$file"*; done
 }
 
+# bats test_tags=long
 @test "the tarball installs under PREFIX and DESTDIR, and uninstall leaves nothing" {
     only_once
     go_public
@@ -33,6 +34,7 @@ works_from() {
     assert_equal "$(find stage)" $'stage\nstage/opt\nstage/opt/bin'
 }
 
+# bats test_tags=long
 @test "a clone builds, runs the demo, and installs" {
     only_once
     git -C "$ROOT" rev-parse HEAD >/dev/null 2>&1 || skip "this is not a git checkout"
@@ -46,6 +48,7 @@ works_from() {
     works_from "$PWD/local"
 }
 
+# bats test_tags=long
 @test "the Debian package has its dependencies, and no lintian error" {
     only_once
     go_public

@@ -39,6 +39,7 @@ in_browser() {
     in_browser chromium chromedriver
 }
 
+# bats test_tags=long
 @test "the page works in Firefox" {
     in_browser firefox geckodriver
 }

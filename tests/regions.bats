@@ -8,6 +8,7 @@ setup_file() {
     build shapes shapes.c "$PROGRAMS/twin.c" -fno-semantic-interposition -Wl,-z,now
 }
 
+# bats test_tags=long
 @test "three nested regions of sqlite3, in one run, each equal a toggle run" {
     local names=(sqlite3_prepare_v2 sqlite3_step sqlite3BtreeInsert)
     profile "regions: [$(IFS=, && echo "${names[*]}")]" "stdin: $PROGRAMS/table.sql"
@@ -54,6 +55,7 @@ setup_file() {
     assert_region p 2 $(($(raw_total outer "$BIN/nested") + $(raw_total inner "$BIN/nested") / 3))
 }
 
+# bats test_tags=long
 @test "a C++ function is found by its plain name, a million times" {
     profrun -q -f foo -o out "$BIN/loop" >/dev/null
     assert_region foo 1048576 "$(raw_total 'foo(int)' "$BIN/loop")"

@@ -22,10 +22,10 @@ $(BUILD)/replay/%: tests/fuzz/%.c tests/fuzz/replay.c $(BUILD)/modules.a
 
 test-programs: all man $(UNIT_TESTS) $(BUILD)/unit/list_keys $(BUILD)/unit/compare_dies $(REPLAYS)
 
-test: test-programs ## run the tests; VALGRIND=PATH picks the valgrind, and TESTS=FILES the files
+test: test-programs ## run the tests; VALGRIND=PATH picks the valgrind, TESTS=FILES the files, and LONG=too adds the long ones
 	@tests/run '$(BUILD)' '$(VALGRIND)' $(TESTS)
 
-stress: test-programs ## the long tests: 2,000 random programs, late start 50 times on busy cores, and 200 kills
+stress: test-programs ## the long tests, 2,000 random programs, late start 50 times on busy cores, and 200 kills
 	@tests/stress '$(BUILD)' '$(VALGRIND)'
 
 first-minute: dist ## run the README's first commands in an empty Debian; needs root, and takes RELEASE and MIRROR

@@ -50,9 +50,14 @@ gate_holds() {
 
 @test "Google Benchmark" { gate_holds google-benchmark BM_grows Prepared/fixture; }
 @test "a newer Google Benchmark" { gate_holds newer-google-benchmark BM_grows Prepared/fixture; }
+# bats test_tags=long
 @test "googletest" { gate_holds googletest Plain.grows Prepared.fixture; }
+# bats test_tags=long
 @test "doctest" { gate_holds doctest "it grows" fixture; }
+# bats test_tags=long
 @test "Catch2" { gate_holds catch2 "it grows" fixture; }
 @test "a newer Catch2" { gate_holds newer-catch2 "it grows" fixture; }
+# bats test_tags=long
 @test "libtest" { gate_holds libtest grows nested::grows_not; }
+# bats test_tags=long
 @test "criterion" { gate_holds criterion grows fixture; }

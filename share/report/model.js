@@ -145,8 +145,8 @@ function decodeSource({ file, lines, omitted, omittedCost }, functions) {
 
 class Region {
   constructor(stored) {
-    const { name, calls, totals, isUpperBound, hasCopies, notes = [], change } = stored;
-    Object.assign(this, { stored, name, calls, totals, isUpperBound, hasCopies, notes, change });
+    const { name, calls, totals, isUpperBound, hasCopies, lacksLines, notes = [], change } = stored;
+    Object.assign(this, { stored, name, calls, totals, isUpperBound, hasCopies, lacksLines, notes, change });
     this.metrics = metricSets[stored.metrics];
   }
 

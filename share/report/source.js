@@ -70,6 +70,7 @@ function sourceClass(row, isCompared) {
 
 function sourceNote(view) {
   const { source, metric, region, file, line, selected } = view;
+  if (region.lacksLines) return "--hide leaves no lines, so there is no source to show.";
   if (!source && file === "???") return selected ? "This function has no line information; build with -g." : "";
   if (!source) return `${file} was not found; say where it is with --source-map OLD=NEW.`;
   const notes = [

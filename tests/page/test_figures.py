@@ -150,6 +150,11 @@ class Functions(PageTest):
         first = self.rows("source", False)[0]
         self.assertEqual(count(first["line"]), lines + 1)
 
+    def test_hiding_says_why_there_is_no_source(self):
+        self.open("export new --hide work")
+        self.assertNotIn("work", [row["name"] for row in self.rows()])
+        self.assertIn("--hide leaves no lines", self.text("#source-note"))
+
     def test_long_names_look_different_and_are_searched_whole(self):
         self.open("export alike.out")
         for row in self.rows():

@@ -98,6 +98,7 @@ static json_t *region_of(Gatherer *gatherer, const View *view)
                                 has_only_copies ? UNKNOWN_CALLS : record->calls);
     json_put(region, "isUpperBound", json_boolean(record->is_upper_bound));
     json_put(region, "hasCopies", json_boolean(record->in_copies[0] > 0));
+    json_put(region, "lacksLines", json_boolean(view->costs.skips_lines));
     json_put(region, "notes", notes_of(view));
     json_put(region, "change", view->change ? change_of(view->change) : NULL);
     MetricChanges changes = metric_changes(&arena, view, true);
@@ -110,8 +111,9 @@ static json_t *region_of(Gatherer *gatherer, const View *view)
     json_put(region, "relations", graph_of(page, view, view->relations, changes, &functions));
     json_put(region, "hasInlinedCode", json_boolean(differ));
     json_put(region, "own", page_own_lines(page, view, changes, functions));
-    PUSH(&page->arena, gatherer->sources,
-         (RegionSource){view, line_figures_of(&page->arena, view, changes), functions, region});
+    if (!view->costs.skips_lines)
+        PUSH(&page->arena, gatherer->sources,
+             (RegionSource){view, line_figures_of(&page->arena, view, changes), functions, region});
     return region;
 }
 
