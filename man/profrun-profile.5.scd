@@ -132,7 +132,8 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	Pins what makes counts vary. The environment is only PATH=/usr/local/bin:/usr/bin:/bin, LC_ALL=C, TZ=UTC,
 	PYTHONHASHSEED=0, OMP_WAIT_POLICY=passive, GLIBC_TUNABLES for glibc's baseline routines, LD_BIND_NOW=1 and
 	MALLOC_ARENA_MAX=1. The simulated caches are 32 KiB, 32 KiB and 8 MiB, and threads are scheduled fairly. The command line
-	and the kind of each stream still count.
+	and the kind of each stream still count. Under libtest, MALLOC_ARENA_MAX is left out, so that a test does not share its
+	heap with the suite's main thread.
 
 	LD_BIND_NOW keeps the cost of finding a library's function out of whichever region calls it first. If a plug-in has
 	undefined symbols that it never uses, remove it with *env*. A run with *--baseline* takes that baseline's pins, so one of

@@ -60,9 +60,18 @@ static void set_default(Arena *arena, Harness *harness, const char *setting)
         environment_apply(arena, environment, setting);
 }
 
+/* The main thread allocates while the test's begins, and in one arena, whichever came first would change the count. */
+static void unpin_arenas(Arena *arena, Setup *setup)
+{
+    setup->profile.pins &= ~(unsigned)PIN_ARENAS;
+    setup->program.environment = environment_for(arena, &setup->profile, NULL);
+}
+
 /* Finding a library's function can cost more than all of a small benchmark, and a thread that spins would count. */
 static void set_variables(Arena *arena, Harness *harness)
 {
+    if (harness->suite->has_thread_for_test)
+        unpin_arenas(arena, &harness->setup);
     if (harness->setup.profile.reproducible == UNSET) {
         set_default(arena, harness, "LD_BIND_NOW=1");
         set_default(arena, harness, "OMP_WAIT_POLICY=passive");
