@@ -94,11 +94,39 @@ counts() {
     done
 }
 
-@test "a call that uftrace writes as broken JSON is an error, not a lost call" {
+@test "a damaged or cut record of uftrace's is an error, not a lost call" {
     mkdir tools
-    printf '#!/bin/sh\n[ "$1" = dump ] || exec %s "$@"\n%s "$@" | sed "0,/leaf/s/leaf/le\\"af/"\n' "$(command -v uftrace)" "$(command -v uftrace)" >tools/uftrace
-    chmod +x tools/uftrace
-    PATH=$PWD/tools:$PATH refused "not valid JSON" --engine uftrace -f tail "$BIN/uftrace" plain 3
+    for pair in "x:is cut short" "sixteen-letters.:is damaged"; do
+        printf '#!/bin/sh\n%s "$@"\nfor file in "$TMPDIR"/*/uftrace.data/[0-9]*.dat; do [ ! -f "$file" ] || printf %s >>"$file"; done\n' \
+            "$(command -v uftrace)" "${pair%:*}" >tools/uftrace
+        chmod +x tools/uftrace
+        PATH=$PWD/tools:$PATH refused "${pair#*:}" --engine uftrace -f tail "$BIN/uftrace" plain 3
+    done
+}
+
+@test "uftrace's calls are those of its own report, over threads, a fork, an exec and a plug-in" {
+    echo 'void plugged(void) {}' >plugin.c
+    gcc -shared -fPIC -finstrument-functions plugin.c -o plugin.so
+    cat >app.c <<'END'
+#include <dlfcn.h>
+#include <pthread.h>
+#include <sys/wait.h>
+#include <unistd.h>
+void leaf(void) {}
+void *work(void *turns) { for (long i = 0; i < (long)turns; i++) leaf(); return 0; }
+int main(int argc, char **argv) {
+    pthread_t thread;
+    pthread_create(&thread, 0, work, (void *)7), pthread_join(thread, 0);
+    ((void (*)(void))dlsym(dlopen("./plugin.so", RTLD_NOW), "plugged"))();
+    if (argc > 1) return 0;
+    if (!fork()) work((void *)100), execl(argv[0], argv[0], "again", (char *)0);
+    wait(0);
+}
+END
+    gcc -finstrument-functions -pthread app.c -o app
+    profrun -q --engine uftrace -o out ./app
+    assert_equal "$(counts all leaf work plugged)" "1 114 3 2"
+    assert_equal "$(uftrace report -d out/uftrace.data -f call | awk '$2 == "leaf" { print $1 }')" 114
 }
 
 @test "gprof says that a crash loses everything" {

@@ -98,6 +98,14 @@ static void leave(Thread *thread, size_t depth)
     thread->depth = depth;
 }
 
+/* Where every function sends events, the next is never far off, and a frame that is dropped late matters little. */
+static void drop_frame(Thread *thread)
+{
+    const Frame *frame = &thread->frames[thread->depth--];
+    if (!setup->patches_all)
+        setup->functions[frame->function].endings |= frame->is_tail_caller ? ENDED_BY_UNSEEN_TAIL : ENDED_UNSEEN;
+}
+
 static void enter(Thread *thread, uint32_t function, uintptr_t stack_pointer)
 {
     const Frame *top = &thread->frames[thread->depth];
@@ -107,7 +115,7 @@ static void enter(Thread *thread, uint32_t function, uintptr_t stack_pointer)
     while (
         !is_tail_callee && thread->depth > 0 &&
         (thread->frames[thread->depth].stack_pointer <= stack_pointer || thread->frames[thread->depth].is_tail_caller))
-        thread->depth--;
+        drop_frame(thread);
     if (thread->depth + 1 == DEEPEST_STACK) {
         thread->tree->overflowed = true;
         return;
@@ -124,11 +132,19 @@ static void end_function(Thread *thread, uint32_t function, bool by_tail_call)
         depth--;
     if (depth == 0)
         return;
-    thread->depth = depth;
+    while (thread->depth > depth)
+        drop_frame(thread);
+    XRayFunction *ended = &setup->functions[function];
     if (by_tail_call)
         thread->frames[depth].is_tail_caller = true;
-    if (!by_tail_call || !setup->functions[function].tail_targets)
-        leave(thread, depth - 1);
+    if (by_tail_call && ended->tail_targets)
+        return;
+    const TraceNode *nodes = thread->tree->nodes;
+    bool was_measured = trace_node_is_measured(&nodes[thread->frames[depth].node]);
+    leave(thread, depth - 1);
+    if (by_tail_call && ended->has_unseen_tail &&
+        was_measured != trace_node_is_measured(&nodes[thread->frames[thread->depth].node]))
+        ended->endings |= ENDED_BY_UNSEEN_TAIL;
 }
 
 static void settle(Thread *thread, uint32_t from)
@@ -174,7 +190,9 @@ static void end_thread(void *ended)
 {
     Thread *thread = ended;
     uint32_t from = thread->frames[thread->depth].node;
-    thread->depth = thread->markers = 0;
+    while (thread->depth > 0)
+        drop_frame(thread);
+    thread->markers = 0;
     settle(thread, from);
     thread->last_time = 0;
     this_thread = NULL;
@@ -240,6 +258,26 @@ static XRaySetup *open_setup(void)
                : NULL;
 }
 
+/* XRay can also patch one function at a time, but a linker that drops unused code takes that away. */
+static bool restore_idle_sleds(uintptr_t bias)
+{
+    const IdleSled *sleds = (const IdleSled *)(setup->functions + setup->function_count);
+    uintptr_t first = UINTPTR_MAX, end = 0;
+    for (const IdleSled *sled = sleds; sled < sleds + setup->idle_count; sled++) {
+        first = sled->address < first ? sled->address : first;
+        end = sled->address + sizeof sled->code > end ? sled->address + sizeof sled->code : end;
+    }
+    if (!setup->idle_count)
+        return true;
+    first -= first % (uintptr_t)getpagesize();
+    char *code = (char *)(bias + first); /* NOLINT(performance-no-int-to-ptr) */
+    if (mprotect(code, end - first, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
+        return false;
+    for (const IdleSled *sled = sleds; sled < sleds + setup->idle_count; sled++)
+        *(volatile uint16_t *)(code + (sled->address - first)) = sled->code;
+    return mprotect(code, end - first, PROT_READ | PROT_EXEC) == 0;
+}
+
 __attribute__((constructor)) static void start(void)
 {
     if (!(setup = open_setup()))
@@ -253,5 +291,5 @@ __attribute__((constructor)) static void start(void)
     int (*set_handler)(void (*)(int32_t, int)) = (int (*)(void (*)(int32_t, int)))(bias + setup->set_handler);
     int (*patch)(void) = (int (*)(void))(bias + setup->patch);
     /* NOLINTEND(performance-no-int-to-ptr) */
-    setup->is_patched |= set_handler(handle) && patch() == PATCHING_SUCCEEDED;
+    setup->is_patched |= set_handler(handle) && patch() == PATCHING_SUCCEEDED && restore_idle_sleds(bias);
 }

@@ -1,6 +1,6 @@
 // The columns that the tables share, and sorting by them. grid.js says what a column is; one with a `key` sorts.
-/* global element, shortened, differences, number, percent, signed, changePercent, bounded */
-/* exported nameColumn, costColumns, changeColumns, callsChangeColumn, sortedBy, nextOrder */
+/* global element, shortened, differences, number, percent, changePercent, bounded */
+/* exported nameColumn, costColumns, changeColumns, callsChangeColumns, sortedBy, nextOrder */
 
 const MAX_HINT = 24;
 const ENOUGH_NAME = 44;
@@ -55,7 +55,14 @@ function costColumns({ region, metric }, title, key, countsOf, { isBound = () =>
   const total = metric.cost(region.totals);
   const value = (row) => metric.cost(countsOf(row));
   const shown = (row, text) => (blanksZero && !value(row) ? "" : bounded(isBound(row), text));
-  const cost = { title, key, value, extra, text: (row) => shown(row, number(value(row))) };
+  const cost = {
+    title,
+    key,
+    value,
+    extra,
+    minWidth: metric.minWidth,
+    text: (row) => shown(row, metric.amount(value(row))),
+  };
   const beside = { kind: "share", width: 7, extra: extra ? 5 : 1 };
   if (!metric.isRate) {
     const share = (row) => (total ? value(row) / total : 0);
@@ -71,38 +78,45 @@ function changeColumns(metric, { isBlank = () => false, isBound = () => false, e
   const delta = (row) => (row.old === null ? 0 : row.now - row.old);
   const shown = (text) => (row) => (isBlank(row) ? "" : text(row));
   const known = (text) => shown((row) => (row.old === null ? (row.unknown ?? "") : text(row)));
+  const tone = (row) => (row.isWithinNoise ? 0 : delta(row));
   const growth = (row) => (delta(row) ? Math.abs(delta(row) / row.old) : 0);
   const percentText = (row) => (delta(row) ? changePercent(row.old, row.now) : "");
   const columns = [
-    { title: `old ${metric.name}`, key: "old", value: (row) => row.old, text: known((row) => number(row.old)) },
-    { title: "new", key: "new", value: (row) => row.now, text: shown((row) => bounded(isBound(row), number(row.now))) },
+    { title: `old ${metric.name}`, key: "old", value: (row) => row.old, text: known((row) => metric.amount(row.old)) },
+    {
+      title: "new",
+      key: "new",
+      value: (row) => row.now,
+      text: shown((row) => bounded(isBound(row), metric.amount(row.now))),
+    },
     {
       title: "change",
       key: "change",
       value: (row) => Math.abs(delta(row)),
-      tone: delta,
-      text: known((row) => (delta(row) ? signed(delta(row)) : "")),
+      tone,
+      text: known((row) => (delta(row) ? metric.signed(delta(row)) : "")),
     },
     {
       title: "%",
       key: "percent",
       value: growth,
       size: (row) => percentText(row).length,
-      tone: delta,
+      tone,
       text: known(percentText),
     },
   ];
-  return columns.map((column, i) => ({ ...column, extra: extras[i] }));
+  return columns.map((column, i) => ({ ...column, extra: extras[i], minWidth: column.size ? 0 : metric.minWidth }));
 }
 
 // For rows with `oldCalls` and `calls`, which are negative where they are not known.
-function callsChangeColumn(extra) {
+function callsChangeColumns(metric, extra) {
+  if (!metric.hasCalls) return [];
   const calls = (count) => (count < 0 ? "?" : number(count));
   const differs = (row) => row.oldCalls !== row.calls;
   const text = (row) =>
     differs(row) ? `${calls(row.oldCalls)} → ${calls(row.calls)}` : row.calls > 0 ? number(row.calls) : "";
   const size = (row) => (differs(row) ? 1e3 * (Math.abs(row.oldCalls) + 1) * (Math.abs(row.calls) + 1) : row.calls);
-  return { title: "calls", key: "calls", extra, value: (row) => Math.abs(row.calls - row.oldCalls), size, text };
+  return [{ title: "calls", key: "calls", extra, value: (row) => Math.abs(row.calls - row.oldCalls), size, text }];
 }
 
 // `sort` is a column's key, with "-" in front for the opposite of its usual order. Rows come in their default order.

@@ -1,5 +1,5 @@
 // The flame graph, which zooms by mouse or by keyboard. Only frames that are wide enough to see are drawn.
-/* global byId, element, Watch, go, goToRow, searchTerms, shortened, labelOf, number, counted, percent, signed, changePercent */
+/* global byId, element, Watch, go, goToRow, searchTerms, shortened, labelOf, number, counted, percent, changePercent */
 /* exported FlamePanel */
 
 class FlamePanel {
@@ -49,10 +49,11 @@ class FlamePanel {
     const path = graph.flame.inferred && frame.parent ? "this path, as inferred," : "this path";
     const what = graph.flame.isByPath || !frame.parent ? path : "its own cost";
     const figures = [
-      `${number(this.total(frame))} ${metric.unit}`,
+      metric.labelled(this.total(frame)),
       percent(this.total(frame), this.total(graph.flame.frames[0])),
       metric.isRate && `${metric.name} ${percent(metric.rate(frame.totals), 1, 2)}`,
-      old !== now && `${what} ${number(old)} → ${number(now)}, ${signed(now - old)} (${changePercent(old, now)})`,
+      old !== now &&
+        `${what} ${metric.amount(old)} → ${metric.amount(now)}, ${metric.signed(now - old)} (${changePercent(old, now)})`,
       isCompared && old === now && graph.flame.isByPath && "no change",
     ];
     const facts = [frame.isInlined && "[inlined]", frame.target?.place].filter(Boolean).join(" ");

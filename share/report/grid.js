@@ -4,6 +4,7 @@
 // an `extra` rank go, the highest first, and then the subject gets a line of its own. A subject has `cells(rows, room)`,
 // and may have `length(row)`.
 // Any other column has `text(row)`, and a `width` or a `value(row)` whose largest has the longest text.
+// Amounts in units do not grow so, and have a `minWidth`.
 //
 // Reading a size makes the browser lay the page out at once, which is most of what a sort costs. So sizes are kept,
 // and `show` draws nothing: `mark` must follow it.
@@ -74,7 +75,7 @@ class Grid {
     }
     // One more is for a sign or a "≤", and two for the arrow of sorting.
     const width = column.width ?? (longest ? column.text(longest).length + 1 : 0);
-    return Math.max(width, column.title.length + (column.key ? 2 : 0));
+    return Math.max(width, column.minWidth ?? 0, column.title.length + (column.key ? 2 : 0));
   }
 
   fit() {

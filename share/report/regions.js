@@ -1,12 +1,19 @@
 // The table of regions, the choice of event, and the heading of the region that is shown.
 /* global data, regions, byId, element, Watch, Grid, go, goToRegion, searchTerms, number, counted, percent, bounded */
-/* global changePercent, nameColumn, changeColumns, callsChangeColumn, sortedBy, nextOrder */
+/* global changePercent, nameColumn, changeColumns, callsChangeColumns, sortedBy, nextOrder */
 /* exported RegionsPanel */
 
 const FEW_REGIONS = 6;
 
-function tagOf({ fails, status, oldName }) {
-  return [{ new: "new", vanished: "gone" }[status], oldName && "renamed", fails && "fails"].filter(Boolean).join(", ");
+function tagOf({ fails, status, oldName, isWithinNoise }) {
+  return [
+    { new: "new", vanished: "gone" }[status],
+    oldName && "renamed",
+    isWithinNoise && "within noise",
+    fails && "fails",
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function regionRow(region, event) {
@@ -22,6 +29,7 @@ function regionRow(region, event) {
     oldCalls: change.calls[0],
     calls: change.calls[1],
     oldName: change.oldName,
+    isWithinNoise: change.isWithinNoise,
     tag: tagOf(change),
   };
 }
@@ -36,24 +44,25 @@ function totalColumns(metric, rows) {
       title: metric.unit,
       key: "total",
       kind: "share",
+      minWidth: metric.minWidth,
       value: (row) => row.now,
       share: (row) => row.now / largest,
-      text: (row) => bounded(isBound(row), number(row.now)),
+      text: (row) => bounded(isBound(row), row.metric.amount(row.now)),
     },
     metric.isRate && { title: "rate", key: "rate", width: 7, value: rate, text: (row) => percent(rate(row), 1, 2) },
-    {
+    metric.hasCalls && {
       title: "calls",
       key: "calls",
       extra: 1,
       value: (row) => row.calls,
       text: (row) => (row.calls < 0 ? "" : number(row.calls)),
     },
-    {
+    metric.hasCalls && {
       title: "per call",
       key: "per-call",
       extra: 2,
       value: perCall,
-      text: (row) => (perCall(row) ? bounded(isBound(row), number(perCall(row))) : ""),
+      text: (row) => (perCall(row) ? bounded(isBound(row), row.metric.amount(perCall(row))) : ""),
     },
   ].filter(Boolean);
 }
@@ -81,10 +90,12 @@ function regionNotes({ region, metric, by, table, isCompared }) {
 
 function totalText({ region, metric }) {
   const [{ now, old }, { calls }] = [regionRow(region, metric.name), region];
-  const total = `${bounded(region.isUpperBound, number(now))} ${metric.unit}`;
+  const total = bounded(region.isUpperBound, metric.labelled(now));
   const rate = metric.isRate && `${metric.name} ${percent(metric.rate(region.totals), 1, 2)}`;
   const change = typeof old === "number" && !metric.isRate && (old === now ? "no change" : changePercent(old, now));
-  return [total, rate, change, calls > 0 && counted(calls, "call")].filter(Boolean).join(" · ");
+  return [total, rate, change, region.change?.isWithinNoise && "within noise", calls > 0 && counted(calls, "call")]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 class RegionsPanel {
@@ -106,7 +117,10 @@ class RegionsPanel {
     const found = all.filter((row) => terms.every((term) => row.name.toLowerCase().includes(term)));
     const isCompared = data.verdict && !metric.isRate;
     const figures = isCompared
-      ? [...changeColumns(metric, { isBound: (row) => row.region.isUpperBound, extras: [1] }), callsChangeColumn(2)]
+      ? [
+          ...changeColumns(metric, { isBound: (row) => row.region.isUpperBound, extras: [1] }),
+          ...callsChangeColumns(metric, 2),
+        ]
       : totalColumns(metric, all);
     const columns = [nameColumn("region"), ...figures];
     const classOf = (row) => (row.region.change?.fails ? "fails" : "");

@@ -4,9 +4,9 @@
 
 function figuresText({ selected, metric }) {
   if (selected.isOutside) return "outside the region, which it calls into";
-  const inclusive = bounded(selected.isUpperBound, number(metric.cost(selected.inclusive)));
-  const calls = selected.isReal && counted(selected.calls, "call");
-  return [`self ${number(metric.cost(selected.self))} ${metric.unit}`, `inclusive ${inclusive}`, calls, selected.tag]
+  const inclusive = bounded(selected.isUpperBound, metric.amount(metric.cost(selected.inclusive)));
+  const calls = metric.hasCalls && selected.isReal && counted(selected.calls, "call");
+  return [`self ${metric.labelled(metric.cost(selected.self))}`, `inclusive ${inclusive}`, calls, selected.tag]
     .filter(Boolean)
     .join(" · ");
 }
@@ -27,7 +27,11 @@ class RelationsPanel {
       text: (row) => (row.count < 0 ? "inlined" : number(row.count)),
     };
     grid.show({
-      columns: [nameColumn(title), ...costColumns(view, "inclusive", "", (row) => row.inclusive), count],
+      columns: [
+        nameColumn(title),
+        ...costColumns(view, "inclusive", "", (row) => row.inclusive),
+        ...(metric.hasCalls ? [count] : []),
+      ],
       rows,
     });
     grid.mark();

@@ -1,6 +1,6 @@
 // The region's main table: your own lines, the source's functions or the real ones, or their changes.
 /* global byId, element, Watch, Grid, go, goToRow, searchTerms, number, bounded */
-/* global nameColumn, costColumns, changeColumns, callsChangeColumn, sortedBy, nextOrder */
+/* global nameColumn, costColumns, changeColumns, callsChangeColumns, sortedBy, nextOrder */
 /* exported RowsPanel */
 
 const TABS = {
@@ -13,10 +13,14 @@ function functionColumns(view) {
   const { metric } = view;
   const isBound = (row) => row.isUpperBound;
   const perCall = (row) => (row.calls && !row.hasCopies ? metric.cost(row.inclusive) / row.calls : 0);
-  const perCallText = (row) => (row.calls && !row.hasCopies ? bounded(isBound(row), number(perCall(row))) : "");
-  return [
+  const perCallText = (row) => (row.calls && !row.hasCopies ? bounded(isBound(row), metric.amount(perCall(row))) : "");
+  const costs = [
     ...costColumns(view, `self ${metric.unit}`, "self", (row) => row.self),
     ...costColumns(view, "inclusive", "inclusive", (row) => row.inclusive, { isBound, extra: 1 }),
+  ];
+  if (!metric.hasCalls) return costs;
+  return [
+    ...costs,
     {
       title: "calls",
       key: "calls",
@@ -24,7 +28,7 @@ function functionColumns(view) {
       value: (row) => row.calls,
       text: (row) => (row.isReal ? number(row.calls) : ""),
     },
-    { title: "per call", key: "per-call", extra: 4, value: perCall, text: perCallText },
+    { title: "per call", key: "per-call", extra: 4, minWidth: metric.minWidth, value: perCall, text: perCallText },
   ];
 }
 
@@ -39,7 +43,10 @@ function columnsOf(view) {
   const { by, metric, rows, isCompared } = view;
   const changes = isCompared && changeColumns(metric, { extras: [0, 0, 0, 1] });
   if (by !== "own")
-    return [nameColumn("function"), ...(changes ? [...changes, callsChangeColumn(2)] : functionColumns(view))];
+    return [
+      nameColumn("function"),
+      ...(changes ? [...changes, ...callsChangeColumns(metric, 2)] : functionColumns(view)),
+    ];
   return [
     nameColumn("your line"),
     ...(changes || costColumns(view, metric.unit, "self", (row) => row.self)),

@@ -35,9 +35,9 @@ function callRows({ metric }, line) {
   return calls.sort((a, b) => b.now - a.now);
 }
 
-function codeOf({ isCall, text, name, count }, room) {
+function codeOf({ isCall, text, name, count }, room, hasCalls) {
   if (!isCall) return element("span", "code", text);
-  const calls = ` (${count < 0 ? "inlined" : counted(count, "call")})`;
+  const calls = count < 0 ? " (inlined)" : hasCalls ? ` (${counted(count, "call")})` : "";
   const callee = shortened(name, Math.max(room - text.length - calls.length, MIN_CALLEE_WIDTH));
   return Object.assign(element("span", "code", text, callee, calls), { title: name });
 }
@@ -47,7 +47,7 @@ function sourceColumns(view) {
   const figures = view.isCompared
     ? changeColumns(view.metric, { isBlank: (row) => !row.now && !row.old, isBound, extras: [2, 1] }).slice(0, 3)
     : costColumns(view, view.metric.unit, "", (row) => row.counts, { isBound, blanksZero: true });
-  const cells = (rows, room) => rows.map((row) => [codeOf(row, room)]);
+  const cells = (rows, room) => rows.map((row) => [codeOf(row, room, view.metric.hasCalls)]);
   const line = {
     title: "line",
     kind: "muted",
@@ -79,7 +79,7 @@ function sourceNote(view) {
   if (source.isNewer) notes.push("This file is newer than the run, so its lines may not match the costs.");
   if (source.omitted) {
     const cost = metric.cost(source.omittedCost);
-    const figures = `${number(cost)} ${metric.unit} (${percent(cost, metric.cost(region.totals))})`;
+    const figures = `${metric.labelled(cost)} (${percent(cost, metric.cost(region.totals))})`;
     const chosen = line && !source.lines.some((shown) => shown.line === line) ? `, line ${line} among them` : "";
     notes.push(
       `To keep the page small, it leaves out ${counted(source.omitted, "cheaper line")} with ${figures}${chosen}; profrun annotate shows all.`

@@ -233,6 +233,33 @@ static void add_notes(Arena *arena, const Outline *old, const Outline *new, Regi
             PUSH(arena, change->notes, format(arena, "no longer inlined, so now counted there: %s", *inlined));
 }
 
+static bool differ_by_noise(const Outline *old, const Outline *new)
+{
+    return old->totals[0] != new->totals[0] && intervals_overlap(interval_or_point(old->interval, old->totals[0]),
+                                                                 interval_or_point(new->interval, new->totals[0]));
+}
+
+/* Within noise, only a change of calls tells anything. */
+static void allow_for_noise(Arena *arena, const Outline *old, const Outline *new, RegionChange *change)
+{
+    Count runs = MAX(MIN(old->interval.runs, new->interval.runs), 1);
+    change->is_within_noise = differ_by_noise(old, new);
+    if (change->is_within_noise)
+        KEEP_THOSE(change->functions, function, function->calls.old != function->calls.new);
+    else if (runs < ENOUGH_RUNS && change->total.old != change->total.new)
+        PUSH(arena, change->notes,
+             format(arena, "a side has only %s, so the change may be noise; measure both with --repeat 9",
+                    counted(arena, runs, "run")));
+}
+
+/* A side that costs nothing has no lines to know. */
+static bool know_own_lines(const Outline *old, const Outline *new)
+{
+    if (new->own_functions.count)
+        return old->own_functions.count || outline_costs_nothing(old);
+    return old->own_functions.count && outline_costs_nothing(new) && !outline_is_empty(new);
+}
+
 static bool choose_side(Arena *arena, const Outline *outline, const char *event, Side *side, Error *error)
 {
     *side = (Side){metric_find(arena, metrics_for(arena, &outline->events), event, error), outline->events.count};
@@ -254,13 +281,15 @@ bool diff_region(Arena *arena, const Outline *old, const Outline *new, const cha
         return false;
     *change = (RegionChange){
         .name = either->name, .old = old, .new = new, .event = (new ? differ.new : differ.old).metric->name};
+    change->unit = event_unit(change->event);
     change->total = (Change){old ? count_on(differ.old, old->totals) : 0, new ? count_on(differ.new, new->totals) : 0};
     change->calls = (Change){old ? old->calls : 0, new ? new->calls : 0};
     if (!old || !new) {
         change->status = old ? CHANGE_VANISHED : CHANGE_NEW;
         return true;
     }
-    change->compares_calls = !old->inner_calls_are_bounds && !new->inner_calls_are_bounds;
+    change->compares_calls =
+        !old->inner_calls_are_bounds && !new->inner_calls_are_bounds && !events_are_of_heap(&new->events);
     SCRATCH(scratch);
     Table files = TABLE(Name, Name);
     if (old->has_few_lines || new->has_few_lines) {
@@ -271,13 +300,15 @@ bool diff_region(Arena *arena, const Outline *old, const Outline *new, const cha
     differ.finds_renames = equal(old->events.names[0], new->events.names[0]);
     change->is_empty = outline_is_empty(old) && outline_is_empty(new);
     diff_functions(&differ, old->rows ? *old->rows : old->functions, new->rows ? *new->rows : new->functions);
-    differ.is_of_own_lines = change->compares_own_lines =
-        new->own_functions.count && (old->own_functions.count || outline_is_empty(old));
+    differ.is_of_own_lines = change->compares_own_lines = know_own_lines(old, new);
     if (differ.is_of_own_lines)
         diff_functions(&differ, old->own_functions, new->own_functions);
     diff_arrange(change, DIFF_BY_CHANGE, 0);
     add_notes(arena, old, new, change);
-    change->status = change->total.old != change->total.new || change->functions.count ? CHANGE_CHANGED : CHANGE_SAME;
+    if (change->unit == UNIT_NANOSECONDS && events_are_timed(&new->events))
+        allow_for_noise(arena, old, new, change);
+    bool has_moved = change->total.old != change->total.new && !change->is_within_noise;
+    change->status = has_moved || change->functions.count ? CHANGE_CHANGED : CHANGE_SAME;
     return true;
 }
 

@@ -38,6 +38,7 @@ typedef struct {
 
 typedef struct {
     const char *name, *event;
+    Unit unit;
     const Outline *old, *new; /* one may be NULL */
     /* These two are for the gate to set. */
     const char *old_name; /* if it was renamed; or NULL */
@@ -46,7 +47,8 @@ typedef struct {
     Change total;
     Change calls;                     /* either may be UNKNOWN_CALLS */
     bool is_empty;                    /* on both sides, so that nothing was compared */
-    bool compares_calls;              /* of functions: not where they are only upper bounds */
+    bool is_within_noise;             /* its times differ, but their intervals overlap */
+    bool compares_calls;              /* of functions: not where they are unknown, or only upper bounds */
     VECTOR(FunctionChange) functions; /* those that changed, the largest change first */
     bool compares_own_lines;
     VECTOR(OwnLineChange) own_lines; /* those that changed, the largest change first */

@@ -4,6 +4,7 @@
 
 #include "analysis/own_lines.h"
 #include "analysis/summary.h"
+#include "costs/interval.h"
 #include "costs/metric.h"
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
     const char *group; /* not stored: the region whose `each` made it; or NULL */
     Events events;
     Count totals[MAX_EVENTS];
+    Interval interval;  /* of the first total, if that is a time that was measured several times */
     Count calls;        /* or UNKNOWN_CALLS */
     bool failed;        /* it measured nothing, and is not optional */
     bool is_partial;    /* not stored: its test or its case failed */
@@ -57,7 +59,13 @@ OutlineFunctions outline_own_functions(Arena *arena, const Costs *costs, OwnOpti
 void outline_own_files(Arena *arena, const Outline *outline, Table *files);
 void outline_sort(OutlineFunctions functions);
 
-static inline bool outline_is_empty(const Outline *outline)
+static inline bool outline_costs_nothing(const Outline *outline)
 {
     return outline->functions.count == 0 && outline->totals[0] == 0;
+}
+
+/* Whether it never ran. In a heap profile, only such a region is known to have had no calls. */
+static inline bool outline_is_empty(const Outline *outline)
+{
+    return outline_costs_nothing(outline) && (outline->calls == 0 || !events_are_of_heap(&outline->events));
 }

@@ -149,6 +149,14 @@ static void bound_by_cycles(Summary *summary, bool trusts_marks)
         }
 }
 
+static void forget_calls(Summary *summary)
+{
+    EACH (item, summary->items)
+        item->calls = UNKNOWN_CALLS;
+    EACH (edge, summary->edges)
+        edge->count = UNKNOWN_CALLS;
+}
+
 Summary summarise(Arena *arena, const Costs *costs, Grouping grouping)
 {
     Summary summary = {.costs = costs};
@@ -159,6 +167,8 @@ Summary summarise(Arena *arena, const Costs *costs, Grouping grouping)
     add_edges(arena, &summary, grouping);
     sum_outermost(&summary, trusts_marks);
     bound_by_cycles(&summary, trusts_marks);
+    if (events_are_of_heap(&costs->events))
+        forget_calls(&summary);
     return summary;
 }
 

@@ -4,6 +4,7 @@
 #include "profile/keys.h"
 #include "profile/limit_keys.h"
 #include "profile/profile_file.h"
+#include "profile/values.h"
 #include "run/harness/suites.h"
 
 bool profile_from_option(Arena *arena, const Arguments *arguments, Profile *profile, Error *error)
@@ -83,6 +84,9 @@ bool profile_from_arguments(Arena *arena, const Arguments *arguments, Profile *p
         profile_set_region(arena, profile, (Region){.name.text = *function, .functions = one_name(arena, *function)});
     if (option_given(arguments, OPTION_ENGINE))
         profile->engine = (LocatedText){.text = option_text(arguments, OPTION_ENGINE)};
+    if (option_given(arguments, OPTION_INNER) &&
+        (profile->inner = parse_choice(option_text(arguments, OPTION_INNER))) == UNSET)
+        return FAIL(error, "--inner takes yes or no, not '%s'", option_text(arguments, OPTION_INNER));
     if (option_given(arguments, OPTION_BUILD))
         override_build(arena, option_text(arguments, OPTION_BUILD), profile);
     return override_harness(arena, arguments, profile, error) &&

@@ -74,6 +74,17 @@ void costs_clamp_calls(Costs *costs)
             call->inclusive[event] = MAX(call->inclusive[event], 0);
 }
 
+void costs_zero_event(Costs *costs, size_t event)
+{
+    costs->totals[event] = 0;
+    EACH_ROW (Function, function, costs->functions)
+        function->self[event] = 0;
+    EACH_ROW (Line, line, costs->lines)
+        line->self[event] = 0;
+    EACH_ROW (Call, call, costs->calls)
+        call->inclusive[event] = 0;
+}
+
 static void merge_records(Costs *into, const Costs *from, const uint32_t *renumbered)
 {
     EACH_ROW (const Line, line, from->lines) {

@@ -86,6 +86,7 @@ void costs_add_jump(Costs *costs, const Jump *jump);
 void costs_drop_idle_callers(Costs *costs);
 /* Raises the costs of calls that are below zero to zero. */
 void costs_clamp_calls(Costs *costs);
+void costs_zero_event(Costs *costs, size_t event);
 /* Adds `from` to `into`, which may be zeroed. The events must be the same. */
 bool costs_merge(Costs *into, const Costs *from, Error *error);
 

@@ -32,29 +32,67 @@ const char *events_text(Arena *arena, const Events *events)
     return join(arena, (Strings){(const char **)events->names, events->count, 0}, " ");
 }
 
-const char *event_description(const char *name)
+typedef struct {
+    const char *name;
+    Unit unit;
+    const char *description;
+} KnownEvent;
+
+static KnownEvent known_event(const char *name)
 {
-    static const char *const known[][2] = {
-        {"Ir", "instructions run"},
-        {"Dr", "reads of data"},
-        {"Dw", "writes of data"},
-        {"I1mr", "instructions that missed the first-level cache"},
-        {"D1mr", "reads that missed the first-level cache"},
-        {"D1mw", "writes that missed the first-level cache"},
-        {"ILmr", "instructions that missed the last-level cache"},
-        {"DLmr", "reads that missed the last-level cache"},
-        {"DLmw", "writes that missed the last-level cache"},
-        {"Bc", "conditional branches"},
-        {"Bcm", "conditional branches that were mispredicted"},
-        {"Bi", "indirect jumps and calls"},
-        {"Bim", "indirect jumps and calls that were mispredicted"},
-        {"Ge", "atomic operations"},
-        {"sysCount", "system calls"},
-        {"sysTime", "microseconds in system calls"},
-        {"ns", "nanoseconds"},
+    static const KnownEvent known[] = {
+        {"Ir", UNIT_NONE, "instructions run"},
+        {"Dr", UNIT_NONE, "reads of data"},
+        {"Dw", UNIT_NONE, "writes of data"},
+        {"I1mr", UNIT_NONE, "instructions that missed the first-level cache"},
+        {"D1mr", UNIT_NONE, "reads that missed the first-level cache"},
+        {"D1mw", UNIT_NONE, "writes that missed the first-level cache"},
+        {"ILmr", UNIT_NONE, "instructions that missed the last-level cache"},
+        {"DLmr", UNIT_NONE, "reads that missed the last-level cache"},
+        {"DLmw", UNIT_NONE, "writes that missed the last-level cache"},
+        {"Bc", UNIT_NONE, "conditional branches"},
+        {"Bcm", UNIT_NONE, "conditional branches that were mispredicted"},
+        {"Bi", UNIT_NONE, "indirect jumps and calls"},
+        {"Bim", UNIT_NONE, "indirect jumps and calls that were mispredicted"},
+        {"Ge", UNIT_NONE, "atomic operations"},
+        {"sysCount", UNIT_NONE, "system calls"},
+        {"sysTime", UNIT_NONE, "microseconds in system calls"},
+        {"ns", UNIT_NANOSECONDS, "real time"},
+        {"bytes", UNIT_BYTES, "all that was allocated"},
+        {"blocks", UNIT_NONE, "allocations, realloc among them"},
+        {"peak", UNIT_BYTES, "what was held at the program's peak"},
+        {"unfreed", UNIT_BYTES, "what was still held at the program's end"},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (equal(known[i][0], name))
-            return known[i][1];
-    return "";
+        if (equal(known[i].name, name))
+            return known[i];
+    return (KnownEvent){name, UNIT_NONE, ""};
+}
+
+const char *event_description(const char *name)
+{
+    return known_event(name).description;
+}
+
+Unit event_unit(const char *name)
+{
+    return known_event(name).unit;
+}
+
+const char *event_amount(Arena *arena, const char *name, const char *amount)
+{
+    return equal(name, unit_name(event_unit(name))) ? amount : format(arena, "%s %s", amount, name);
+}
+
+bool events_are_of_heap(const Events *events)
+{
+    if (events->count != HEAP_EVENT_COUNT)
+        return false;
+    Events of_heap = events_from(HEAP_EVENTS);
+    return events_equal(events, &of_heap);
+}
+
+bool events_are_timed(const Events *events)
+{
+    return events->count && event_unit(events->names[0]) == UNIT_NANOSECONDS;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/intern.h"
-#include "base/text.h"
+#include "base/units.h"
 
 /* Signed, because old Xdebug writes negative costs. */
 typedef int64_t Count;
@@ -27,6 +27,18 @@ const char *events_text(Arena *arena, const Events *events);
 
 /* In plain words; "" for an event of another tool. */
 const char *event_description(const char *name);
+Unit event_unit(const char *name);
+/* An amount with what it counts: "1,234 Ir", "1.18 MiB", "1.18 MiB peak" or "37.2 ms". */
+const char *event_amount(Arena *arena, const char *name, const char *amount);
+
+/* Those of a heap profile, in this order. */
+#define HEAP_EVENTS "bytes blocks peak unfreed"
+enum { HEAP_BYTES, HEAP_BLOCKS, HEAP_PEAK, HEAP_UNFREED, HEAP_EVENT_COUNT };
+/* A heap profile differs from the others: it counts no calls, a region can run and cost nothing, and its peak does not
+ * add up over processes. */
+bool events_are_of_heap(const Events *events);
+/* Whether the first is real time, which differs from run to run. */
+bool events_are_timed(const Events *events);
 
 /* Sums that cannot wrap. They stop at the ends of the range, where costs_* report an overflow. */
 static inline Count count_sum(Count a, Count b)

@@ -27,7 +27,9 @@ Metrics metrics_for(Arena *arena, const Events *events)
     };
     Metrics metrics = {0};
     for (size_t i = 0; i < events->count; i++) {
-        PUSH(arena, metrics, (Metric){events->names[i], .description = event_description(events->names[i])});
+        PUSH(arena, metrics,
+             (Metric){events->names[i], .description = event_description(events->names[i]),
+                      .unit = event_unit(events->names[i])});
         metrics.items[i].weights[i] = 1;
     }
     /* 1 for a first-level hit, 5 for a last-level hit, 35 for memory. */
@@ -73,6 +75,11 @@ static Count weighed(const Count *weights, const Count *counts, size_t events)
 Count metric_count(const Metric *metric, const Count *counts, size_t events)
 {
     return weighed(metric->weights, counts, events);
+}
+
+const char *metric_amount(Arena *arena, const Metric *metric, Count count)
+{
+    return event_amount(arena, metric->name, amount_text(arena, count, metric->unit));
 }
 
 double metric_value(const Metric *metric, const Count *counts, size_t events)

@@ -9,6 +9,7 @@ typedef struct {
     Count weights[MAX_EVENTS];
     Count divisors[MAX_EVENTS]; /* of a rate */
     bool is_rate;
+    Unit unit;
 } Metric;
 typedef VECTOR(Metric) Metrics;
 
@@ -18,5 +19,7 @@ Metrics metrics_for(Arena *arena, const Events *events);
 const Metric *metric_find(Arena *arena, Metrics metrics, const char *name, Error *error);
 /* Of a rate, this is what is counted above the line. */
 Count metric_count(const Metric *metric, const Count *counts, size_t events);
+/* "1,234 Ir", or "1.18 MiB peak". */
+const char *metric_amount(Arena *arena, const Metric *metric, Count count);
 /* A rate is in percent. */
 double metric_value(const Metric *metric, const Count *counts, size_t events);

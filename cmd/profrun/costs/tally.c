@@ -30,6 +30,18 @@ bool tally_move(Tally *into, Tally *from, Error *error)
     return ok;
 }
 
+bool tally_join_process(Tally *into, Tally *from, Error *error)
+{
+    if (events_are_of_heap(&into->costs.events) && events_are_of_heap(&from->costs.events)) {
+        Tally *lower = from->costs.totals[HEAP_PEAK] > into->costs.totals[HEAP_PEAK] ? into : from;
+        costs_zero_event(&lower->costs, HEAP_PEAK);
+        lower->in_copies[HEAP_PEAK] = 0;
+    }
+    bool ok = tally_add(into, from, error);
+    tally_release(from);
+    return ok;
+}
+
 void tally_release(Tally *tally)
 {
     costs_release(&tally->costs);

@@ -19,4 +19,7 @@ typedef struct {
 /* Adds `from` to `into`. tally_move also empties `from`. */
 bool tally_add(Tally *into, const Tally *from, Error *error);
 bool tally_move(Tally *into, Tally *from, Error *error);
+/* Adds the tally of another process, and empties it. Two processes have their peaks at different times and in
+ * different heaps, so only the higher one is kept, with its functions and lines. */
+bool tally_join_process(Tally *into, Tally *from, Error *error);
 void tally_release(Tally *tally);

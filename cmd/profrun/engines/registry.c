@@ -5,11 +5,12 @@
 #include "base/spelling.h"
 #include "engines/advice.h"
 #include "engines/callgrind/callgrind.h"
+#include "engines/dhat/dhat.h"
 #include "engines/native/gprof/gprof.h"
 #include "engines/native/uftrace/uftrace.h"
 #include "engines/native/xray/xray.h"
 
-const Engine *const engines[] = {&callgrind_engine, &gprof_engine, &xray_engine, &uftrace_engine, NULL};
+const Engine *const engines[] = {&callgrind_engine, &dhat_engine, &gprof_engine, &xray_engine, &uftrace_engine, NULL};
 
 const Engine *engine_find(Arena *arena, LocatedText name, Error *error)
 {

@@ -82,6 +82,7 @@ static Outline read_region(Fields *fields, const char *name, const json_t *store
     Outline outline = {.name = copy(fields->arena, name),
                        .events = events_from(events ? events : ""),
                        .calls = field_count(fields, stored, "calls", UNKNOWN_CALLS),
+                       .interval = interval_from_json(fields, field_object(fields, stored, "repeat")),
                        .inner_calls_are_bounds = field_text(fields, stored, "inner_calls") != NULL,
                        .is_inlining_unknown = field_text(fields, stored, "inlining") != NULL,
                        .inlined = field_texts(fields, stored, "inlined")};

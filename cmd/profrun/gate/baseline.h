@@ -5,8 +5,9 @@
 #include "profile/profile.h"
 
 /* Format 1 lacks `inlining`, and the fingerprint's pins, caches and flags. Format 2 lacks `inlined_cost`,
- * `source_functions` and `own_functions`. Format 3 has more lines, and every source function in its region. */
-enum { BASELINE_FORMAT = 4 };
+ * `source_functions` and `own_functions`. Format 3 has more lines, and every source function in its region. Format 4
+ * lacks `repeat`. */
+enum { BASELINE_FORMAT = 5 };
 /* {NAME: {FILE: {REGION: [calls, self cost of each event]}}} */
 #define LIBRARY_SOURCE_FUNCTIONS "library_source_functions"
 

@@ -88,6 +88,7 @@ static json_t *region_json(const Outline *outline, json_t *shared)
                   outline->is_inlining_unknown ? "unknown" : NULL, "inlined_cost",
                   outline->counts_copies ? counts_json(&outline->events, outline->in_copies) : NULL, "inlined",
                   outline->inlined.count ? json_texts(outline->inlined) : NULL);
+    json_put(object, "repeat", interval_to_json(outline->interval));
     json_t *own = json_array(), *real = json_array(), *source = json_array();
     Table own_files = TABLE(Name, Name);
     outline_own_files(&arena, outline, &own_files);

@@ -144,6 +144,12 @@ static bool judge(Arena *arena, Comparison *comparison, ComparisonOptions option
         needs_baseline |= limit->relative;
         if (limit->relative && comparison->old && !old)
             continue;
+        if (limit->kind == LIMIT_FUNCTION_CALLS && !fingerprint_sees_inner_calls(&comparison->new->fingerprint)) {
+            PUSH(arena, comparison->results,
+                 (LimitResult){new->name, limit, RESULT_UNCHECKED,
+                               .text = "with `inner: no`, those calls were not counted"});
+            continue;
+        }
         Strings aliases = aliases_of_function(comparison->new->aliases, limit->name);
         if (!limit_check(arena, limit, aliases, old, limit->relative && compares_real_calls ? &real : new, &result,
                          error))
@@ -154,6 +160,8 @@ static bool judge(Arena *arena, Comparison *comparison, ComparisonOptions option
             PUSH(arena, comparison->gaps, format(arena, "region '%s': %s", new->name, result.text));
             continue;
         }
+        if (result.is_within_noise)
+            PUSH(arena, comparison->notes, format(arena, "region '%s': %s", new->name, result.text));
         if (result.kind == RESULT_EXCEEDED || !(lacks_work || (doubt && limit->relative)))
             PUSH(arena, comparison->results, result);
     }

@@ -11,16 +11,29 @@ static bool is_on_event(const Limit *limit)
     return limit->kind == LIMIT_TOTAL || limit->kind == LIMIT_PER_CALL;
 }
 
+static bool check_unit(const Limit *limit, Unit unit, Error *error)
+{
+    static const char *const kinds[] = {"a count", "a size", "a time"};
+    return limit->unit == UNIT_NONE || limit->unit == unit ||
+           FAIL_AT(error, limit->subject.place, "'%s' is %s, and its limit, %s, is %s", limit->subject.text,
+                   kinds[unit], limit->bound, kinds[limit->unit]);
+}
+
 bool limit_fits(Arena *arena, const Limit *limit, const Events *events, Error *error)
 {
+    if (limit->kind != LIMIT_TOTAL && events_are_of_heap(events))
+        return FAIL_AT(error, limit->subject.place,
+                       "a heap profile counts no calls, so it has no '%s'; limit one of: %s", limit->subject.text,
+                       events_text(arena, events));
     if (!is_on_event(limit))
-        return true;
+        return check_unit(limit, UNIT_NONE, error);
     const Metric *metric = metric_find(arena, metrics_for(arena, events), limit->name, error);
     if (!metric)
         return FAIL_AT(error, limit->subject.place, "%s\n  a limit is on EVENT, EVENT/call, calls or calls(FUNCTION)",
                        error->message);
-    return !metric->is_rate ||
-           FAIL_AT(error, limit->subject.place, "'%s' is a rate; limit the misses that it counts", metric->name);
+    if (metric->is_rate)
+        return FAIL_AT(error, limit->subject.place, "'%s' is a rate; limit the misses that it counts", metric->name);
+    return check_unit(limit, metric->unit, error);
 }
 
 static Count calls_of(Arena *arena, const Outline *outline, const char *name, Strings aliases)
@@ -38,42 +51,55 @@ static Count calls_of(Arena *arena, const Outline *outline, const char *name, St
     return count_sum(by_alias, calls[best]);
 }
 
-static bool measure(Arena *arena, const Limit *limit, Strings aliases, const Outline *outline, long double *value,
+/* What a limit is on, in one outline. */
+typedef struct {
+    long double value, lowest, highest; /* they differ only for a time that has an interval */
+    Unit unit;
+} Figure;
+
+static bool measure(Arena *arena, const Limit *limit, Strings aliases, const Outline *outline, Figure *figure,
                     Error *error)
 {
     if (!is_on_event(limit)) {
-        *value = limit->kind == LIMIT_CALLS ? outline->calls : calls_of(arena, outline, limit->name, aliases);
-        return true;
+        Count calls = limit->kind == LIMIT_CALLS ? outline->calls : calls_of(arena, outline, limit->name, aliases);
+        *figure = (Figure){calls, calls, calls, UNIT_NONE};
+        return check_unit(limit, UNIT_NONE, error);
     }
     const Metric *metric = metric_find(arena, metrics_for(arena, &outline->events), limit->name, error);
     if (!metric)
         return FAIL(error, "the limit '%s' on region '%s' cannot be checked: %s", limit->subject.text, outline->name,
                     error->message);
-    *value = metric_count(metric, outline->totals, outline->events.count);
+    long double value = metric_count(metric, outline->totals, outline->events.count);
     if (limit->kind == LIMIT_PER_CALL)
-        *value = (*value - metric_count(metric, outline->in_copies, outline->events.count)) / MAX(outline->calls, 1);
-    return true;
+        value = (value - metric_count(metric, outline->in_copies, outline->events.count)) / MAX(outline->calls, 1);
+    Interval noise = outline->interval;
+    *figure = (Figure){value, value, value, metric->unit};
+    if (metric->unit == UNIT_NANOSECONDS && noise.median)
+        *figure = (Figure){value, value * noise.low / noise.median, value * noise.high / noise.median, metric->unit};
+    return check_unit(limit, metric->unit, error);
 }
 
-static const char *figure(Arena *arena, long double value)
+/* A size may be over its limit by one byte, so it has every digit. */
+static const char *figure_text(Arena *arena, Figure figure)
 {
-    bool is_whole = value == floorl(value) || value >= 1000;
-    return is_whole ? with_commas(arena, llroundl(value)) : format(arena, "%.2Lf", value);
+    if (figure.value != floorl(figure.value) && figure.value < 1000)
+        return format(arena, "%.2Lf%s%s", figure.value, figure.unit ? " " : "", unit_name(figure.unit));
+    return (figure.unit == UNIT_BYTES ? exact_amount_text : amount_text)(arena, llroundl(figure.value), figure.unit);
 }
 
-static const char *describe_growth(Arena *arena, const FunctionChange *function)
+static const char *describe_growth(Arena *arena, const FunctionChange *function, Unit unit)
 {
     Text text = {.arena = arena};
     text_add(&text, function->name);
     if (function->old_name)
         text_printf(&text, " (renamed from %s)", function->old_name);
-    text_printf(&text, ": +%s (%s)", with_commas(arena, change_delta(function->self)),
+    text_printf(&text, ": +%s (%s)", amount_text(arena, change_delta(function->self), unit),
                 change_percent(arena, function->self));
     size_t shown = 0;
     EACH (line, function->lines)
         if (change_delta(line->self) > 0 && shown++ < MAX_CULPRIT_LINES)
             text_printf(&text, "%s %s:%lld +%s", shown == 1 ? ", at" : ",", line->file, (long long)line->line,
-                        with_commas(arena, change_delta(line->self)));
+                        amount_text(arena, change_delta(line->self), unit));
     return text_string(&text);
 }
 
@@ -88,7 +114,8 @@ static void name_own_lines(Arena *arena, const RegionChange *change, bool has_ba
         const char *led_to = has_baseline ? line->led_to : replaced(arena, line->led_to, " 0 → ", " ");
         PUSH(arena, *culprits,
              format(arena, "%s  %s%s  %s%s(in %s)", own_place(arena, line->file, line->line), has_baseline ? "+" : "",
-                    with_commas(arena, growth), led_to, *led_to ? "  " : "", brief_name(arena, line->function)));
+                    amount_text(arena, growth, change->unit), led_to, *led_to ? "  " : "",
+                    brief_name(arena, line->function)));
     }
 }
 
@@ -111,8 +138,8 @@ static void name_culprits(Arena *arena, const Outline *old, const Outline *new, 
     EACH (function, change.functions)
         if (change_delta(function->self) > 0 && result->culprits.count < limit)
             PUSH(arena, result->culprits,
-                 old ? describe_growth(arena, function)
-                     : format(arena, "%s: %s", function->name, with_commas(arena, function->self.new)));
+                 old ? describe_growth(arena, function, change.unit)
+                     : format(arena, "%s: %s", function->name, amount_text(arena, function->self.new, change.unit)));
 }
 
 static bool has_only_copies(const Outline *outline)
@@ -125,6 +152,8 @@ static const char *why_unchecked(const Limit *limit, const Outline *old, const O
     if (limit->relative && !old)
         return "it is relative, and there is no baseline to compare with (--baseline)";
     bool uses_old = limit->relative;
+    if (limit->kind != LIMIT_TOTAL && events_are_of_heap(&new->events))
+        return "a heap profile counts no calls";
     if (limit->kind == LIMIT_FUNCTION_CALLS &&
         (new->inner_calls_are_bounds || (uses_old && old->inner_calls_are_bounds)))
         return "the call counts inside this region are only upper bounds";
@@ -137,30 +166,49 @@ static const char *why_unchecked(const Limit *limit, const Outline *old, const O
     return NULL;
 }
 
+/* A limit that asks for a fall is not met by standing still, so there the bound itself must be within reach. */
+static bool may_be_noise(const Limit *limit, Figure before, Figure now)
+{
+    return now.lowest <= (limit->relative ? before.highest * (1 + MIN(limit->amount, 0) / 100) : limit->amount);
+}
+
+static const char *describe_figures(Arena *arena, const Limit *limit, Figure before, Figure now)
+{
+    Text text = {.arena = arena};
+    text_printf(&text, "%s is %s", limit->subject.text, figure_text(arena, now));
+    if (limit->relative)
+        text_printf(&text, ", against %s in the baseline", figure_text(arena, before));
+    if (before.value > 0)
+        text_printf(&text, " (%+.2Lf%%)", 100 * (now.value - before.value) / before.value);
+    text_printf(&text, "; the limit is %s", limit->bound);
+    return text_string(&text);
+}
+
 bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Outline *old, const Outline *new,
                  LimitResult *result, Error *error)
 {
     *result = (LimitResult){new->name, limit, RESULT_UNCHECKED, .text = why_unchecked(limit, old, new)};
     if (result->text)
         return true;
-    long double before = 0, now;
+    Figure before = {0}, now;
     if (!measure(arena, limit, aliases, new, &now, error) ||
         (limit->relative && !measure(arena, limit, aliases, old, &before, error)))
         return false;
-    bool exceeded =
-        limit->relative ? (now - before) * 100 > before * limit->amount * (1 + 1e-15L) : now > limit->amount;
-    result->ratio = (double)(now / MAX(limit->relative ? before : limit->amount, 1));
+    bool is_over = limit->relative ? (now.value - before.value) * 100 > before.value * limit->amount * (1 + 1e-15L)
+                                   : now.value > limit->amount;
+    result->is_within_noise = is_over && now.unit == UNIT_NANOSECONDS && may_be_noise(limit, before, now);
+    bool exceeded = is_over && !result->is_within_noise;
+    result->ratio = (double)(now.value / MAX(limit->relative ? before.value : limit->amount, 1));
     result->kind = exceeded ? RESULT_EXCEEDED : RESULT_HELD;
-    result->text = format(arena, "%s is %s", limit->subject.text, figure(arena, now));
-    if (limit->relative)
-        result->text = format(arena, "%s, against %s in the baseline%s", result->text, figure(arena, before),
-                              before > 0 ? format(arena, " (%+.2Lf%%)", 100 * (now - before) / before) : "");
-    result->text = format(arena, "%s; the limit is %s", result->text, limit->bound);
+    result->text = describe_figures(arena, limit, before, now);
+    if (result->is_within_noise)
+        result->text = format(arena, "%s, and the excess is within noise", result->text);
     if (!exceeded && limit->kind == LIMIT_CALLS && new->in_copies[0] > 0)
         *result = (LimitResult){
             new->name, limit, RESULT_UNCHECKED,
             .text = format(arena, "%s, but inlined copies ran too, and those cannot be counted", result->text)};
-    if (exceeded && limit->kind == LIMIT_TOTAL && new->in_copies[0] > 0 && !(limit->relative && old->counts_copies))
+    if (exceeded && limit->kind == LIMIT_TOTAL && new->in_copies[0] > 0 && !events_are_of_heap(&new->events) &&
+        !(limit->relative && old->counts_copies))
         result->text = format(arena, "%s; %s %s of it is in inlined copies", result->text,
                               with_commas(arena, new->in_copies[0]), new->events.names[0]);
     if (exceeded)

@@ -9,9 +9,10 @@ typedef struct {
     const char *region;
     const Limit *limit;
     enum { RESULT_HELD, RESULT_EXCEEDED, RESULT_UNCHECKED } kind;
-    const char *text; /* the figures, or why there are none */
-    double ratio;     /* of the figure to the baseline's, or to an absolute limit */
-    Strings culprits; /* the functions that grew, with their lines */
+    const char *text;     /* the figures, or why there are none */
+    bool is_within_noise; /* it holds only because the excess may be noise */
+    double ratio;         /* of the figure to the baseline's, or to an absolute limit */
+    Strings culprits;     /* the functions that grew, with their lines */
 } LimitResult;
 
 /* Checks that a limit's event is one of these. */

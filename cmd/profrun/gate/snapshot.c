@@ -66,6 +66,7 @@ bool snapshot_of_run(Arena *arena, const StoredRun *run, const RowOptions *rows,
     EACH (region, record->regions) {
         Outline outline = {.name = region->name,
                            .group = region->group,
+                           .interval = region->repeat.interval,
                            .calls = region->calls,
                            .is_partial = is_of_failure(record, region->name),
                            .failed = region_failed(region),

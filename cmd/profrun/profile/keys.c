@@ -386,6 +386,7 @@ static const Key profile_keys[] = {
     KEY("limits", read_limits, Profile, limits),
     WHOLE("output", read_output),
     KEY("engine", read_string, Profile, engine),
+    KEY("inner", read_choice, Profile, inner),
     WHOLE("valgrind", read_valgrind),
     END,
 };

@@ -17,9 +17,12 @@ static bool read_bound(KeyReader *reader, const Node *node, Limit *limit)
         return FAIL_AT(reader->error, node->place,
                        "'%s' is ambiguous: write %s%% for a rise over the baseline, or %s for a highest count",
                        word.text, text, text + 1);
-    if (!parse_amount(trimmed(reader->arena, text + (lowers || raises)), &limit->amount))
+    text = trimmed(reader->arena, text + (lowers || raises));
+    if (!parse_amount(text, &limit->amount) &&
+        (limit->relative || !parse_amount_with_unit(text, &limit->amount, &limit->unit)))
         return FAIL_AT(reader->error, node->place,
-                       "'%s' is not a limit; write a rise such as +2.5%%, or a count such as 1500000 or 1.5M",
+                       "'%s' is not a limit; write a rise such as +2.5%%, a count such as 1500000 or 1.5M, or a size "
+                       "or time such as 4MiB or 20ms",
                        word.text);
     limit->amount = lowers ? -limit->amount : limit->amount;
     return true;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/text.h"
+#include "base/units.h"
 
 enum { PROFILE_FORMAT = 1, MAX_REGIONS = 1000 };
 
@@ -22,6 +22,7 @@ typedef struct {
     const char *bound; /* as written */
     bool relative;
     long double amount; /* a percentage if relative */
+    Unit unit;          /* if one was written */
 } Limit;
 typedef VECTOR(Limit) Limits;
 
@@ -80,7 +81,7 @@ typedef struct {
     LocatedTexts toggle_collect;
     StartMode start;
     LocatedTexts start_functions;
-    Choice collect_atstart, children, reproducible, fixed_random;
+    Choice collect_atstart, children, reproducible, fixed_random, inner;
     LocatedTexts skipped_children, passed_env, own_code;
     unsigned events, detail, separate;
     unsigned pins;  /* no key sets it: all, or those of a baseline */

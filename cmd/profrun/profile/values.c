@@ -1,6 +1,7 @@
 #include "profile/values.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <strings.h>
 
 #include "base/spelling.h"
@@ -61,6 +62,15 @@ bool parse_amount(const char *text, long double *amount)
     if (*amount < 1e18L) /* 1.1k is 1100, whatever binary fractions make of it */
         *amount = (long double)(int64_t)(*amount + 0.5L);
     return rest[1] == '\0';
+}
+
+bool parse_amount_with_unit(const char *text, long double *amount, Unit *unit)
+{
+    const char *symbol = scan_decimal(text, amount);
+    int64_t size = symbol ? unit_parse(symbol, unit) : 0;
+    if (size)
+        *amount = floorl(*amount * size + 1e-3L); /* 1.1 kB is 1100, whatever binary fractions make of it */
+    return size != 0;
 }
 
 static double seconds_in(const char *unit, size_t length)

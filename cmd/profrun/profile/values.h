@@ -17,6 +17,8 @@ bool same_key(const char *a, const char *b);
 Choice parse_choice(const char *text);
 /* 1500000, 1.5M, 1_500_000, 1,500,000 or 1.5e6. */
 bool parse_amount(const char *text, long double *amount);
+/* "4MiB" in bytes, or "2.5 ms" in nanoseconds. */
+bool parse_amount_with_unit(const char *text, long double *amount, Unit *unit);
 /* Seconds from 90, 1.5s, 500ms, 10m, 1h30m or "2 minutes". */
 bool parse_duration(const char *text, double *seconds);
 

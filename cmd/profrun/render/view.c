@@ -93,20 +93,27 @@ bool *summary_matches(Arena *arena, const Summary *summary, const Pattern *patte
 const char *with_calls(Arena *arena, const RegionRecord *region, const char *totals)
 {
     bool has_only_copies = region->calls == 0 && region->in_copies[0] > 0;
-    return region->calls == UNKNOWN_CALLS || has_only_copies
+    return region->calls == UNKNOWN_CALLS || has_only_copies || events_are_of_heap(&region->events)
                ? totals
                : format(arena, "%s, %s", counted(arena, region->calls, "call"), totals);
 }
 
+const char *total_text(Arena *arena, const char *event, Count total)
+{
+    Unit unit = event_unit(event);
+    bool is_exact = unit == UNIT_BYTES && equal(event, unit_name(unit));
+    return event_amount(arena, event, (is_exact ? exact_amount_text : amount_text)(arena, total, unit));
+}
+
 const char *view_title(Arena *arena, const View *view)
 {
-    const char *total = with_commas(arena, view_count(view, view->costs.totals));
-    return format(arena, "%s: %s %s", view->region->name, with_calls(arena, view->region, total), view->metric->name);
+    const char *total = total_text(arena, view->metric->name, view_count(view, view->costs.totals));
+    return format(arena, "%s: %s", view->region->name, with_calls(arena, view->region, total));
 }
 
 const char *describe_copies(Arena *arena, const RegionRecord *region)
 {
-    if (region->in_copies[0] == 0)
+    if (region->in_copies[0] == 0 || events_are_of_heap(&region->events))
         return NULL;
     if (region->calls == 0 && region->in_copies[0] == region->totals[0])
         return "all of it is in inlined copies, which have no calls to count";
@@ -116,6 +123,17 @@ const char *describe_copies(Arena *arena, const RegionRecord *region)
                   counted(arena, region->calls, "real call"));
 }
 
+const char *describe_interval(Arena *arena, const RegionRecord *region)
+{
+    Interval time = region->repeat.interval;
+    if (!time.runs)
+        return NULL;
+    return format(arena, "this is the median of %s; its interval is %s to %s%s", counted(arena, time.runs, "run"),
+                  amount_text(arena, time.low, UNIT_NANOSECONDS), amount_text(arena, time.high, UNIT_NANOSECONDS),
+                  time.runs < ENOUGH_RUNS ? format(arena, ", which takes %d runs or more to mean much", ENOUGH_RUNS)
+                                          : "");
+}
+
 Strings region_caveats(Arena *arena, const RegionRecord *region)
 {
     Strings caveats = {0};
@@ -123,6 +141,8 @@ Strings region_caveats(Arena *arena, const RegionRecord *region)
         PUSH(arena, caveats, format(arena, "measured nothing: %s", region->why_empty));
     if (region->accuracy)
         PUSH(arena, caveats, region->accuracy);
+    if (describe_interval(arena, region))
+        PUSH(arena, caveats, describe_interval(arena, region));
     if (region->is_upper_bound)
         PUSH(arena, caveats, "the total is only an upper bound");
     if (region->inner_calls_are_bounds)

@@ -59,3 +59,7 @@ static inline Count view_count(const View *view, const Count *counts)
 }
 
 extern const char inferred_stacks_note[];
+/* "1,234 Ir", "37.2 ms", or "1.18 MiB (1,234,567 bytes)". */
+const char *total_text(Arena *arena, const char *event, Count total);
+/* NULL unless its time is a median. */
+const char *describe_interval(Arena *arena, const RegionRecord *region);

@@ -39,7 +39,7 @@ static void warn_of_ending(const Job *job, const Outcome *outcome, Record *recor
         PUSH(arena, record->warnings, ending->stopped);
 }
 
-static bool store_files(RunFolder *folder, const Measurement *measurement, Error *error)
+static bool store_files(RunFolder *folder, const Measurement *measurement, Record *record, Error *error)
 {
     EACH (path, measurement->engine_files)
         if (!run_folder_add_copy(folder, *path, path_base(*path), error))
@@ -48,6 +48,9 @@ static bool store_files(RunFolder *folder, const Measurement *measurement, Error
         if (!region->why_empty &&
             !run_folder_add_costs(folder, region->name, NULL, &region->tally.costs, region->tally.calls, false, error))
             return false;
+    record->engine_files = run_folder_files_of(folder, NULL);
+    EACH (region, record->regions)
+        region->files = run_folder_files_of(folder, region->name);
     return true;
 }
 
@@ -88,16 +91,12 @@ static bool run_and_store(const Setup *setup, const RunOptions *options, RunFold
     compiler_check_wait(&check);
     if (!ok)
         keep_log_of_failure(folder, &measurement, error);
-    ok = ok && store_files(folder, &measurement, error);
     if (ok) {
         *record = record_of_measurement(setup, options, &measurement);
-        record->engine_files = run_folder_files_of(folder, NULL);
-        EACH (region, record->regions)
-            region->files = run_folder_files_of(folder, region->name);
         add_findings(setup->job.arena, &check, record);
         warn_of_ending(&setup->job, &measurement.outcome, record);
         ok = repeat_runs(setup, options, &measurement, input_offset, record, error) &&
-             run_folder_commit(folder, record, error);
+             store_files(folder, &measurement, record, error) && run_folder_commit(folder, record, error);
     }
     arena_release(&check.arena);
     measurement_release(&measurement);

@@ -18,19 +18,28 @@ typedef struct {
     Outline first;
     Count min, max;
     Table varying;
+    bool has_other_calls; /* in some run, which for a time is the only sign of other input */
+    VECTOR(Tally) timed;  /* the later runs, for a time: the median's costs are kept */
 } Spread;
 typedef VECTOR(Spread) Spreads;
 
-static bool add_run(Arena *arena, Spread *spread, const Measurement *again, Error *error)
+static bool add_run(Arena *arena, Spread *spread, Measurement *again, Error *error)
 {
     SCRATCH(scratch);
     Outline outline = {.name = spread->first.name, .events = spread->first.events};
     EACH (region, again->regions)
-        if (equal(region->name, outline.name))
+        if (equal(region->name, outline.name)) {
             outline_costs(&scratch, &region->tally.costs, &outline);
+            if (events_are_timed(&outline.events) && !region->why_empty) {
+                PUSH(arena, spread->timed, region->tally);
+                region->tally = (Tally){0};
+            }
+        }
     RegionChange change;
     if (!diff_region(&scratch, &spread->first, &outline, NULL, &change, error))
         return false;
+    EACH (function, change.functions)
+        spread->has_other_calls |= function->calls.old != function->calls.new;
     spread->min = MIN(spread->min, change.total.new);
     spread->max = MAX(spread->max, change.total.new);
     EACH (function, change.functions) {
@@ -56,6 +65,32 @@ static RepeatSpread finish_spread(Arena *arena, Spread *spread, int64_t runs)
     return finished;
 }
 
+/* The median run takes the first one's place, so that a region's total and its functions are of the same run. */
+static void keep_median(Spread *spread, Tally *first, RegionRecord *region)
+{
+    SCRATCH(arena);
+    Count *totals = NEW(&arena, Count, spread->timed.count + 1);
+    for (size_t i = 0; i <= spread->timed.count; i++)
+        totals[i] = (i < spread->timed.count ? &spread->timed.items[i] : first)->costs.totals[0];
+    region->repeat.interval = interval_of(totals, spread->timed.count + 1);
+    EACH (tally, spread->timed)
+        if (tally->costs.totals[0] == region->repeat.interval.median) {
+            Tally median = *tally;
+            *tally = *first;
+            *first = median;
+            break;
+        }
+    region->calls = first->calls;
+    memcpy(region->totals, first->costs.totals, sizeof region->totals);
+}
+
+static void release_spreads(Spreads spreads)
+{
+    EACH (spread, spreads)
+        EACH (tally, spread->timed)
+            tally_release(tally);
+}
+
 /* Only a run that `went_well` is added to the spreads. */
 static bool run_again(Arena *arena, const Setup *setup, const RunOptions *options, Spreads spreads, bool *went_well,
                       Error *error)
@@ -69,8 +104,8 @@ static bool run_again(Arena *arena, const Setup *setup, const RunOptions *option
     return ok;
 }
 
-bool repeat_runs(const Setup *setup, const RunOptions *options, const Measurement *first, off_t input_offset,
-                 Record *record, Error *error)
+bool repeat_runs(const Setup *setup, const RunOptions *options, Measurement *first, off_t input_offset, Record *record,
+                 Error *error)
 {
     if (options->repeat <= 1 || verdict_of(record).run_status != 0)
         return true;
@@ -79,7 +114,7 @@ bool repeat_runs(const Setup *setup, const RunOptions *options, const Measuremen
     Spreads spreads = {0};
     EACH (region, first->regions) {
         Count total = region->tally.costs.totals[0];
-        Spread spread = {{.name = region->name}, total, total, TABLE(Name, Varying)};
+        Spread spread = {{.name = region->name}, total, total, .varying = TABLE(Name, Varying)};
         outline_costs(&scratch, &region->tally.costs, &spread.first);
         PUSH(&scratch, spreads, spread);
     }
@@ -87,8 +122,10 @@ bool repeat_runs(const Setup *setup, const RunOptions *options, const Measuremen
     for (bool went_well = !first->outcome.interrupted; went_well && done < options->repeat;) {
         if (input_offset >= 0)
             lseek(STDIN_FILENO, input_offset, SEEK_SET);
-        if (!run_again(&scratch, setup, options, spreads, &went_well, error))
+        if (!run_again(&scratch, setup, options, spreads, &went_well, error)) {
+            release_spreads(spreads);
             return false;
+        }
         if (went_well)
             done++;
     }
@@ -99,8 +136,12 @@ bool repeat_runs(const Setup *setup, const RunOptions *options, const Measuremen
     bool varies = false;
     for (size_t i = 0; i < spreads.count; i++) {
         AT(record->regions, i)->repeat = finish_spread(arena, &spreads.items[i], done);
-        varies |= spreads.items[i].min != spreads.items[i].max;
+        varies |= spreads.items[i].min != spreads.items[i].max && !spreads.items[i].timed.count;
+        if (spreads.items[i].timed.count && !AT(first->regions, i)->why_empty)
+            keep_median(&spreads.items[i], &AT(first->regions, i)->tally, AT(record->regions, i));
+        varies |= spreads.items[i].has_other_calls;
     }
+    release_spreads(spreads);
     if (varies && input_offset < 0 && !setup->job.input && !isatty(STDIN_FILENO))
         WARN(arena, record->warnings,
              "standard input cannot be rewound, so if the program reads it, the runs of --repeat had different input; "

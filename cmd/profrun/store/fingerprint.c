@@ -14,6 +14,7 @@ static const struct {
     {"caches", "the simulated caches differ", ""},
     {"flags", "the compiler's flags differ", ""},
 };
+#define WITHOUT_INNER ", inner=no"
 /* In the order of their bits. */
 static const char *const pin_names[] = {"environment", "binding", "arenas"};
 
@@ -71,6 +72,8 @@ static const char *settings_of(Arena *arena, const Profile *profile, const Plan 
     Text text = {.arena = arena};
     text_printf(&text, "events=%s, reproducible=%s, random=%s", events_text(arena, &plan->events),
                 profile->reproducible == YES ? "yes" : "no", profile->fixed_random == YES ? "fixed" : "system");
+    if (profile->inner == NO)
+        text_add(&text, WITHOUT_INNER);
     EACH (function, profile->start_functions)
         text_printf(&text, ", start=%s", function->text);
     EACH (option, profile->valgrind_args)
@@ -128,6 +131,12 @@ bool fingerprint_is_known(const Fingerprint *fingerprint)
         if (fingerprint->parts[i])
             return true;
     return false;
+}
+
+bool fingerprint_sees_inner_calls(const Fingerprint *fingerprint)
+{
+    const char *settings = fingerprint->parts[FINGERPRINT_SETTINGS];
+    return !settings || !strstr(settings, WITHOUT_INNER);
 }
 
 Strings fingerprint_differences(Arena *arena, const Fingerprint *old, const Fingerprint *new)

@@ -31,3 +31,5 @@ Strings fingerprint_differences(Arena *arena, const Fingerprint *old, const Fing
 /* NULL if it is not known. */
 json_t *fingerprint_to_json(const Fingerprint *fingerprint);
 Fingerprint fingerprint_from_json(Fields *fields, const json_t *stored);
+/* False for a run with `inner: no`. */
+bool fingerprint_sees_inner_calls(const Fingerprint *fingerprint);

@@ -12,7 +12,7 @@ enum { MAX_MEMBERS = 1 << 24, MAX_WARNINGS = 50 };
 typedef struct {
     RegionRecord region;
     Tally tally;
-    bool has_unknown_calls;
+    bool has_unknown_calls, has_run;
 } Sum;
 
 /* A run is read into an arena of its own, so what the result keeps of it is interned. */
@@ -76,7 +76,6 @@ static void add_caveats(Arena *arena, RegionRecord *sum, const RegionRecord *reg
     if (region->accuracy)
         sum->accuracy = intern(region->accuracy);
     sum->counts_copies |= region->counts_copies;
-    counts_add(sum->in_copies, region->in_copies, MAX_EVENTS);
     sum->is_inlining_unknown |= region->is_inlining_unknown;
     EACH (place, region->inlined)
         strings_add_once(arena, &sum->inlined, intern(*place));
@@ -98,12 +97,14 @@ static bool add_region(Merger *merger, const StoredRun *run, RegionRecord *regio
     if (sum->region.ranks.count && run->record.harness && !run->record.rank.is_set)
         return FAIL(error, "%s has the test '%s', which was given already", run->path, region->name);
     sum->has_unknown_calls |= region->calls == UNKNOWN_CALLS;
+    memcpy(tally.in_copies, region->in_copies, sizeof tally.in_copies);
     add_caveats(merger->arena, &sum->region, region);
-    bool ok = stored_run_load(run, region, KEEP_LINES | KEEP_STACKS, &tally.costs, error) &&
-              (tally_add(&sum->tally, &tally, error) || FAIL(error, "%s: %s", run->path, error->message));
+    bool ok = stored_run_load(run, region, KEEP_LINES | KEEP_STACKS, &tally.costs, error);
+    sum->has_run |= tally.costs.functions.count || (events_are_of_heap(&tally.costs.events) && !region->why_empty);
+    add_to_spread(&sum->region.ranks, tally.costs.totals[0], index);
+    ok = ok && (tally_join_process(&sum->tally, &tally, error) || FAIL(error, "%s: %s", run->path, error->message));
     if (region->file_warning)
         strings_add_once(merger->arena, &merger->warnings, region->file_warning);
-    add_to_spread(&sum->region.ranks, tally.costs.totals[0], index);
     tally_release(&tally);
     return ok;
 }
@@ -254,6 +255,7 @@ static bool store_sum(Merger *merger, const Sum *sum, Error *error)
     region.calls = sum->has_unknown_calls ? UNKNOWN_CALLS : sum->tally.calls;
     region.events = costs->events;
     memcpy(region.totals, costs->totals, sizeof region.totals);
+    memcpy(region.in_copies, sum->tally.in_copies, sizeof region.in_copies);
     region.estimated = sum->tally.estimated;
     /* A region need not run in every rank. */
     region.ranks.min = region.ranks.count < merger->count ? 0 : region.ranks.min;
@@ -261,7 +263,7 @@ static bool store_sum(Merger *merger, const Sum *sum, Error *error)
     region.ranks.mean = (double)costs->totals[0] / (double)merger->count;
     if (merger->record.harness && !equal(merger->unit, "rank"))
         region.ranks = (RankSpread){0};
-    if (costs->functions.count) {
+    if (sum->has_run) {
         region.why_empty = NULL;
         if (!run_folder_add_costs(merger->folder, region.name, NULL, costs, region.calls, false, error))
             return false;

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "analysis/own_lines.h"
+#include "costs/interval.h"
 #include "engines/measurement.h"
 #include "store/aliases.h"
 #include "store/fingerprint.h"
@@ -36,7 +37,8 @@ typedef struct {
     Count runs; /* 0 without --repeat */
     Count min, max;
     double percent;
-    Strings varying; /* functions */
+    Strings varying;   /* functions */
+    Interval interval; /* only of a time. The region's totals and file are then those of the median run. */
 } RepeatSpread;
 
 typedef struct {

@@ -31,19 +31,43 @@ static RankSpread ranks_from_json(Fields *fields, const json_t *object)
                         field_real(fields, object, "mean", 0)};
 }
 
+json_t *interval_to_json(Interval interval)
+{
+    if (!interval.runs)
+        return NULL;
+    return json_pack("{s:I, s:I, s:[I, I]}", "runs", (json_int_t)interval.runs, "median", (json_int_t)interval.median,
+                     "interval", (json_int_t)interval.low, (json_int_t)interval.high);
+}
+
+Interval interval_from_json(Fields *fields, const json_t *repeat)
+{
+    const json_t *ends = field_array(fields, repeat, "interval");
+    if (!ends)
+        return (Interval){0};
+    Interval interval = {field_count(fields, repeat, "runs", 0), .median = field_count(fields, repeat, "median", -1)};
+    if (!json_to_count(json_array_get(ends, 0), &interval.low) ||
+        !json_to_count(json_array_get(ends, 1), &interval.high) || interval.runs < 1 ||
+        interval.low > interval.median || interval.median > interval.high)
+        fields_reject(fields, "interval");
+    return interval;
+}
+
 static json_t *repeat_to_json(const RepeatSpread *repeat)
 {
     if (!repeat->runs)
         return NULL;
-    return json_pack("{s:I, s:I, s:I, s:f, s:o}", "runs", (json_int_t)repeat->runs, "min", (json_int_t)repeat->min,
-                     "max", (json_int_t)repeat->max, "spread", repeat->percent, "varying", json_texts(repeat->varying));
+    json_t *object =
+        json_pack("{s:I, s:I, s:I, s:f, s:o}", "runs", (json_int_t)repeat->runs, "min", (json_int_t)repeat->min, "max",
+                  (json_int_t)repeat->max, "spread", repeat->percent, "varying", json_texts(repeat->varying));
+    json_object_update_new(object, interval_to_json(repeat->interval));
+    return object;
 }
 
 static RepeatSpread repeat_from_json(Fields *fields, const json_t *object)
 {
     return (RepeatSpread){field_count(fields, object, "runs", 0), field_count(fields, object, "min", 0),
-                          field_count(fields, object, "max", 0), field_real(fields, object, "spread", 0),
-                          field_texts(fields, object, "varying")};
+                          field_count(fields, object, "max", 0),  field_real(fields, object, "spread", 0),
+                          field_texts(fields, object, "varying"), interval_from_json(fields, object)};
 }
 
 json_t *region_to_json(const RegionRecord *region)

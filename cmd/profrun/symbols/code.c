@@ -1,44 +1,7 @@
 #include "symbols/code.h"
 
 #include "base/table.h"
-
-/* A pointer that the loader fills in. */
-typedef struct {
-    uint64_t slot;
-    uint64_t target;    /* 0 if it is in another file */
-    const char *symbol; /* NULL if it has none */
-    bool is_resolver;   /* the target only chooses what the slot gets */
-} Relocation;
-typedef VECTOR(Relocation) Relocations;
-
-static Relocation read_relocation(const Object *object, size_t table, const GElf_Rela *raw)
-{
-    Relocation relocation = {raw->r_offset, .target = (uint64_t)raw->r_addend};
-    relocation.is_resolver = object->processor && GELF_R_TYPE(raw->r_info) == object->processor->ifunc_relocation;
-    GElf_Shdr header;
-    GElf_Sym symbol;
-    Elf_Scn *symbols = GELF_R_SYM(raw->r_info) ? elf_getscn(object->elf, table) : NULL;
-    if (gelf_getshdr(symbols, &header) &&
-        gelf_getsym(elf_getdata(symbols, NULL), (int)GELF_R_SYM(raw->r_info), &symbol)) {
-        relocation.symbol = elf_strptr(object->elf, header.sh_link, symbol.st_name);
-        relocation.target = symbol.st_shndx == SHN_UNDEF ? 0 : relocation.target + symbol.st_value;
-    }
-    return relocation;
-}
-
-static Relocations read_relocations(Arena *arena, const Object *object)
-{
-    Relocations relocations = {0};
-    GElf_Shdr header;
-    GElf_Rela raw;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(object->elf, section));) {
-        bool is_dynamic = gelf_getshdr(section, &header) && header.sh_type == SHT_RELA && (header.sh_flags & SHF_ALLOC);
-        Elf_Data *data = is_dynamic ? elf_getdata(section, NULL) : NULL;
-        for (int i = 0; data && gelf_getrela(data, i, &raw); i++)
-            PUSH(arena, relocations, read_relocation(object, header.sh_link, &raw));
-    }
-    return relocations;
-}
+#include "symbols/relocations.h"
 
 static uint64_t target_at(const Object *object, uint64_t address, bool *through_pointer)
 {

@@ -59,6 +59,40 @@ static uint64_t x86_referenced_address(const unsigned char *bytes, uint64_t addr
     return x86_relative(bytes, address, 7);
 }
 
+/* mov offset(%rip), %register */
+static uint64_t x86_loaded_address(const unsigned char *bytes, uint64_t address)
+{
+    return (bytes[0] & 0xfb) == 0x48 && bytes[1] == 0x8b && (bytes[2] & 0xc7) == 5 ? x86_relative(bytes, address, 7)
+                                                                                   : 0;
+}
+
+static uint64_t x86_jump_target(const unsigned char *bytes, uint64_t address, bool *through_pointer)
+{
+    *through_pointer = bytes[0] == 0xff && bytes[1] == 0x25;
+    if (bytes[0] == 0xff && (bytes[1] >> 3 & 7) == 4)
+        return *through_pointer ? x86_relative(bytes, address, 6) : ANY_ADDRESS;
+    if (bytes[0] == 0xeb || (bytes[0] & 0xf0) == 0x70)
+        return address + 2 + (uint64_t)(int8_t)bytes[1];
+    bool is_conditional = bytes[0] == 0x0f && (bytes[1] & 0xf0) == 0x80;
+    return bytes[0] == 0xe9 || is_conditional ? x86_relative(bytes, address, 5 + is_conditional) : 0;
+}
+
+static size_t x86_write_and_exit(unsigned char code[MAX_STUB_LENGTH], uint64_t address, uint64_t memory,
+                                 uint32_t length)
+{
+    static const unsigned char stub[] = {
+        0x48, 0x8d, 0x35, 0,    0,    0,    0,                /* lea memory(%rip), %rsi */
+        0xba, 0,    0,    0,    0,                            /* mov $length, %edx */
+        0x6a, 1,    0x5f, 0x89, 0xf8, 0x0f, 0x05,             /* write(1, ...) */
+        0x31, 0xff, 0xb8, 231,  0,    0,    0,    0x0f, 0x05, /* exit_group(0) */
+    };
+    int32_t offset = (int32_t)(memory - (address + 7));
+    memcpy(code, stub, sizeof stub);
+    memcpy(code + 3, &offset, sizeof offset);
+    memcpy(code + 8, &length, sizeof length);
+    return sizeof stub;
+}
+
 static bool x86_jumps_to_entry(const unsigned char *bytes, uint64_t offset)
 {
     if (bytes[0] == 0xeb || (bytes[0] & 0xf0) == 0x70)
@@ -101,6 +135,9 @@ static const Processor processors[] = {{
     .call_length = x86_call_length,
     .referenced_address = x86_referenced_address,
     .branch_target = x86_branch_target,
+    .jump_target = x86_jump_target,
+    .loaded_address = x86_loaded_address,
+    .write_and_exit = x86_write_and_exit,
     .jumps_to_entry = x86_jumps_to_entry,
     .calls_entry = x86_calls_entry,
     .is_repeated = x86_is_repeated,

@@ -5,7 +5,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MAX_CALL_LENGTH = 7, MAX_REFERENCE_LENGTH = 7, MAX_BRANCH_LENGTH = 11, REGISTER_COUNT = 17 };
+enum {
+    MAX_CALL_LENGTH = 7,
+    MAX_REFERENCE_LENGTH = 7,
+    MAX_BRANCH_LENGTH = 11,
+    MAX_STUB_LENGTH = 32,
+    REGISTER_COUNT = 17
+};
+#define ANY_ADDRESS UINT64_MAX
 
 typedef struct {
     const char *bytes;
@@ -29,6 +36,12 @@ typedef struct {
     /* Where a call or a jump at `address` goes, or 0 if it is neither. If it goes through a pointer,
      * this is the pointer's address. It reads MAX_BRANCH_LENGTH bytes. */
     uint64_t (*branch_target)(const unsigned char *bytes, uint64_t address, bool *through_pointer);
+    /* The same for a jump of any kind, conditional too. One through a register goes to ANY_ADDRESS. */
+    uint64_t (*jump_target)(const unsigned char *bytes, uint64_t address, bool *through_pointer);
+    /* The address from which the instruction at `address` loads a pointer, or 0. */
+    uint64_t (*loaded_address)(const unsigned char *bytes, uint64_t address);
+    /* Writes code for `address` that copies some memory to standard output and exits. Returns its length. */
+    size_t (*write_and_exit)(unsigned char code[MAX_STUB_LENGTH], uint64_t address, uint64_t memory, uint32_t length);
     /* Each of these reads MAX_BRANCH_LENGTH bytes, which lie `offset` bytes into a function. */
     bool (*jumps_to_entry)(const unsigned char *bytes, uint64_t offset);
     bool (*calls_entry)(const unsigned char *bytes, uint64_t offset);

@@ -73,15 +73,32 @@ static void print_targets(Arena *arena, const Setup *setup, const Page *page)
     page_grid(page, &grid);
 }
 
-static void print_engines(Arena *arena, const Setup *setup, const Page *page)
+static const char *first_line(Arena *arena, const Error *error)
+{
+    return copy_bytes(arena, error->message, strcspn(error->message, "\n"));
+}
+
+/* An engine is ready if it would measure these regions. `refusal` is that of the chosen one, or NULL. */
+static const char *readiness(Arena *arena, const Setup *setup, const Engine *engine, const Error *refusal)
+{
+    bool is_chosen = engine == setup->engine,
+         can_run = !setup->program.executable || setup->program.executable->is_executable;
+    const char *needs = is_chosen && setup->plan.description ? NULL : engine->needs(arena, &setup->program);
+    if (needs)
+        return format(arena, "not ready; it needs %s", needs);
+    Plan plan;
+    Error error;
+    if (!is_chosen)
+        refusal = !can_run || !setup->targets.regions.count || engine_plan(engine, &setup->job, &plan, &error) ? NULL
+                                                                                                               : &error;
+    return refusal ? format(arena, "not ready; %s", first_line(arena, refusal)) : "ready";
+}
+
+static void print_engines(Arena *arena, const Setup *setup, const Error *refusal, const Page *page)
 {
     page_gap(page);
-    for (const Engine *const *engine = engines; *engine && page->format->is_for_people; engine++) {
-        const char *needs =
-            *engine == setup->engine && setup->plan.description ? NULL : (*engine)->needs(arena, &setup->program);
-        page_note(page, needs ? format(arena, "%s: not ready; it needs %s", (*engine)->name, needs)
-                              : format(arena, "%s: ready", (*engine)->name));
-    }
+    for (const Engine *const *engine = engines; *engine && page->format->is_for_people; engine++)
+        page_note(page, format(arena, "%s: %s", (*engine)->name, readiness(arena, setup, *engine, refusal)));
 }
 
 static bool check_suite(Arena *arena, Harness *harness, const Page *page, bool is_quiet, Error *error)
@@ -112,7 +129,7 @@ static bool check_regions(Arena *arena, const Profile *profile, const Case *firs
     bool ok = resolved && (is_library || setup_plan(&setup, error));
     if (resolved && !asked->is_quiet) {
         print_targets(arena, &setup, page);
-        print_engines(arena, &setup, page);
+        print_engines(arena, &setup, ok ? NULL : error, page);
     }
     if (ok && setup.plan.description && !asked->is_quiet)
         page_note(page, format(arena, "measured by %s", setup.plan.description));

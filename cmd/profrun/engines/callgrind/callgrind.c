@@ -12,6 +12,7 @@
 #include "engines/callgrind/planner.h"
 #include "engines/callgrind/steering.h"
 #include "engines/callgrind/switching/idle_stop.h"
+#include "engines/valgrind/tool.h"
 #include "launch/control.h"
 
 enum { LAST_DUMP_DEADLINE = 30 };
@@ -65,16 +66,10 @@ static void hand_over_log(void *self)
 
 static ProcessRole role_of(void *self, pid_t pid)
 {
-    SCRATCH(arena);
     Session *session = self;
     if (supervisor_have_relay(&session->tracees, pid, false))
         return PROCESS_ENGINES;
-    /* A process in the middle of exec has no command line, and may be about to be valgrind again. */
-    Text command = procfs_read(&arena, pid, "cmdline");
-    const char *option =
-        format(&arena, "--callgrind-out-file=%s/", replaced(&arena, session->execution->workspace, "%", "%%"));
-    return command.length == 0 || memmem(command.data, command.length, option, strlen(option)) ? PROCESS_MEASURED
-                                                                                               : PROCESS_OTHER;
+    return tool_runs_in(pid, session->execution->workspace) ? PROCESS_MEASURED : PROCESS_OTHER;
 }
 
 static bool open_markers(Session *session, Error *error)
@@ -182,13 +177,5 @@ static bool run(Execution *execution, const Plan *common, Measurement *measureme
            run_once(*execution, &plan, measurement, &never_attached, error);
 }
 
-static const char *needs(Arena *arena, const Program *program)
-{
-    Error error;
-    Valgrind valgrind;
-    Profile profile = profile_default();
-    (void)program;
-    return valgrind_find(arena, &profile, &valgrind, &error) ? NULL : "valgrind 3.19 or later; no compiler flags";
-}
-
-const Engine callgrind_engine = {"callgrind", needs, callgrind_plan, run, .sees_addresses = true, .sees_tests = true};
+const Engine callgrind_engine = {"callgrind",       tool_needs, callgrind_plan, run, .sees_addresses = true,
+                                 .sees_tests = true};

@@ -6,7 +6,7 @@
 #include "engines/callgrind/collecting/tests.h"
 #include "engines/callgrind/namesakes.h"
 #include "engines/callgrind/repetition.h"
-#include "launch/signals.h"
+#include "engines/valgrind/tool.h"
 
 enum { MANY_CONTEXTS = 10000 };
 
@@ -33,9 +33,7 @@ static void warn_of_lost_counts(Session *session)
                  is_main || session->plan->follows_exec ? "" : ", or made the exec system call itself");
         }
         if (has_left)
-            WARN(arena, measurement->warnings,
-                 "the program replaced itself by exec, and what ran after that was not measured; %s",
-                 session->plan->follows_exec ? "`children` skips it" : "set `children: yes` to follow it");
+            tool_warn_of_exec(session->job, measurement);
     }
 }
 
@@ -95,16 +93,9 @@ bool final_checks(Session *session, Error *error)
                     session->failure.message);
     if (session->has_failed)
         return FAIL(error, "%s", session->failure.message);
-    if (WIFEXITED(outcome->status) &&
-        (!session->began || (session->plan->valgrind.vgdb && !session->tracees.any_attached)))
-        return FAIL_WITH(
-            error, WEXITSTATUS(outcome->status) >= STATUS_CANNOT_RUN ? WEXITSTATUS(outcome->status) : STATUS_FAILED,
-            "valgrind could not start %s", session->job->program->name);
-
-    if (!session->began && WIFSIGNALED(outcome->status) && !outcome->timed_out && !outcome->interrupted &&
-        WTERMSIG(outcome->status) != SIGKILL)
-        return FAIL(error, "valgrind died of %s before it started %s", signal_name(arena, WTERMSIG(outcome->status)),
-                    session->job->program->name);
+    if (!tool_check_start(session->job, outcome, session->began,
+                          !session->plan->valgrind.vgdb || session->tracees.any_attached, error))
+        return false;
 
     EACH (warning, session->log.complaints.warnings)
         WARN(arena, measurement->warnings, "%s", *warning);

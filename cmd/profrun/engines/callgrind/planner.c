@@ -2,10 +2,11 @@
 
 #include "base/files.h"
 #include "engines/callgrind/command_line.h"
-#include "engines/callgrind/extra_options.h"
 #include "engines/callgrind/function_options.h"
+#include "engines/keys.h"
 #include "engines/markers.h"
 #include "engines/stack_switching.h"
+#include "engines/valgrind/tool.h"
 #include "symbols/demangle.h"
 
 enum { DEFAULT_DEPTH = 12, MAX_OPTION_ENTRIES = 5000, MAX_CHAINED_HOSTS = 200, MAX_HOST_TRIGGERS = 2000 };
@@ -298,16 +299,6 @@ static Events events_for(Arena *arena, unsigned chosen)
                               chosen & EVENT_SYSCALLS ? " sysCount sysTime" : ""));
 }
 
-static bool should_follow_exec(const Job *job)
-{
-    if (job->profile->children != UNSET)
-        return job->profile->children == YES;
-    EACH (target, job->targets->regions)
-        if (target->object && !program_links(job->program, target->object))
-            return true;
-    return !job->program->executable;
-}
-
 static bool may_have_inlined_code(const Job *job, const CallgrindPlan *plan)
 {
     EACH (object, job->program->objects)
@@ -373,15 +364,6 @@ static bool avoid_crashing_symbol(const Job *job, CallgrindPlan *plan, Error *er
     return true;
 }
 
-static bool check_sanitizer(const Job *job, Error *error)
-{
-    const Object *sanitized = program_holder_of(job->program, "__asan_init");
-    return !sanitized || FAIL(error,
-                              "%s is built with AddressSanitizer, which cannot run under valgrind\n"
-                              "  build it without -fsanitize=address",
-                              sanitized == job->program->executable ? job->program->name : sanitized->path);
-}
-
 static const char *describe(Arena *arena, const CallgrindPlan *plan)
 {
     static const char *const beginnings[] = {"at once", "at the first entry of a function, through vgdb",
@@ -399,15 +381,14 @@ bool callgrind_plan(const Job *job, Plan *common, Error *error)
     Arena *arena = job->arena;
     CallgrindPlan *plan = common->detail = NEW(arena, CallgrindPlan, 1);
     plan->splitter = splitter_empty();
-    plan->follows_exec = should_follow_exec(job);
+    plan->follows_exec = tool_follows_exec(job);
     plan->macros = program_macros(job->program);
     plan->uses_markers = markers_are_regions(job);
     plan->may_meet_markers = job->targets->implicit && !plan->uses_markers && !plan->macros &&
                              job->profile->collect_atstart != NO &&
                              (plan->follows_exec || program_user_of(job->program, "dlopen"));
-    if (!check_sanitizer(job, error) ||
-        !check_extra_options(arena, job->profile->valgrind_args, &common->warnings, error) ||
-        !markers_check(job, error) || !valgrind_find(arena, job->profile, &plan->valgrind, error))
+    if (!refuse_inner(job->profile, "callgrind", error) || !markers_check(job, error) ||
+        !tool_plan(job, &plan->valgrind, common, error))
         return false;
     plan_regions(job, plan);
     EACH (region_plan, plan->regions)

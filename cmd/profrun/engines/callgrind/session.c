@@ -145,6 +145,10 @@ static void follow(Session *session, const LogEvent *event)
     case LOG_REPLAY_ENDED:
         process->is_replaying = event->kind == LOG_REPLAY_BEGAN;
         break;
+    case LOG_PLACED:
+    case LOG_NOTE:
+    case LOG_SUMMED:
+        break;
     }
 }
 

@@ -1,27 +1,9 @@
 #include "engines/native/native.h"
 
 #include "base/files.h"
+#include "engines/keys.h"
 #include "engines/markers.h"
 #include "engines/native/calltree.h"
-
-static const char *key_of_callgrind(const Profile *profile)
-{
-    const struct {
-        bool is_set;
-        const char *key;
-    } keys[] = {
-        {profile->events, "events"},
-        {profile->detail, "detail"},
-        {profile->separate, "separate"},
-        {profile->children == YES, "children"},
-        {profile->collect_atstart == NO, "collect-atstart"},
-        {profile->start == START_NO || profile->start == START_AT_FUNCTION, "instr-atstart"},
-    };
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (keys[i].is_set)
-            return keys[i].key;
-    return NULL;
-}
 
 static const char *region_key_of_callgrind(const Region *region)
 {
@@ -34,11 +16,26 @@ static const char *region_key_of_callgrind(const Region *region)
     return region->all_threads == YES && region_kind(region) != REGION_PROGRAM ? "threads" : NULL;
 }
 
+static bool check_without_inner(const Job *job, Error *error)
+{
+    EACH (target, job->targets->regions)
+        if (target->whole_object)
+            return FAIL_AT(
+                error, target->region->name.place,
+                "with `inner: no`, region '%s' needs `functions`: any function of its object may be an entry",
+                target->region->name.text);
+    EACH (limited, job->targets->limited)
+        return FAIL(error,
+                    "with `inner: no`, the calls inside a region are not counted, so calls(%s) cannot be limited",
+                    limited->name);
+    return true;
+}
+
 bool native_plan(const Job *job, const char *engine, const char *needs, Plan *plan, Error *error)
 {
-    const char *key = key_of_callgrind(job->profile);
-    if (key)
-        return FAIL(error, "the %s engine cannot honour '%s'; only callgrind can", engine, key);
+    const char *key;
+    if (!refuse_keys_of_callgrind(job->profile, engine, false, error))
+        return false;
     EACH (region, job->profile->regions)
         if ((key = region_key_of_callgrind(region)))
             return FAIL_AT(error, region->name.place,
@@ -51,6 +48,8 @@ bool native_plan(const Job *job, const char *engine, const char *needs, Plan *pl
         return FAIL(error, "%s is not ready for the %s engine; it needs %s", job->program->name, engine, needs);
     if (job->targets->regions.count > MAX_TRACED_REGIONS)
         return FAIL(error, "the %s engine takes at most %d regions; choose some with -r", engine, MAX_TRACED_REGIONS);
+    if (job->profile->inner == NO && !check_without_inner(job, error))
+        return false;
     plan->events = events_from("ns");
     plan->command = job->command;
     plan->version = "built into the program";
@@ -59,6 +58,8 @@ bool native_plan(const Job *job, const char *engine, const char *needs, Plan *pl
 
 void native_warn_of_libraries(const Job *job, Plan *plan, bool (*is_seen)(const Object *library), const char *why)
 {
+    if (job->profile->inner == NO)
+        return;
     EACH (item, job->program->objects) {
         const Object *library = *item;
         if (!library->is_executable && !object_is_system(library) &&
@@ -72,6 +73,10 @@ bool native_check_entries(const Job *job,
                           Error *error)
 {
     EACH (target, job->targets->regions) {
+        /* Only `check` comes here with these, for an engine that was not chosen. */
+        if (target->member_spans.hosts.count && !target->functions.count)
+            return FAIL(error, "region '%s' is lines or inlined copies, which nothing calls",
+                        target->region->name.text);
         const Entries groups[] = {target->whole_object ? (Entries){0} : target->functions, target->within,
                                   target->exclude};
         for (size_t i = 0; i < COUNT_OF(groups); i++) {

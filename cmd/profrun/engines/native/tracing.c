@@ -1,15 +1,16 @@
 #include "engines/native/tracing.h"
 
 #include "engines/advice.h"
+#include "engines/native/overhead.h"
 #include "symbols/debug_info.h"
 #include "symbols/demangle.h"
 
 enum { DEFAULT_STACKS = 32 };
 
-bool tracing_open(Tracing *tracing, Execution *execution, ProfrunDriver driver, Error *error)
+bool tracing_open(Tracing *tracing, Execution *execution, ProfrunDriver driver, Count call_overhead, Error *error)
 {
     const Job *job = execution->job;
-    *tracing = (Tracing){.job = job};
+    *tracing = (Tracing){.job = job, .call_overhead = call_overhead};
     tracing_add_function(tracing, (TracedFunction){0});
     bool uses_markers = markers_are_regions(job);
     for (size_t i = 0; i < job->targets->regions.count && !uses_markers; i++) {
@@ -81,6 +82,7 @@ typedef struct {
     const TraceTree *tree;
     uint64_t bit;
     bool is_marker;
+    Count inner_calls; /* of the region in hand */
 } Converter;
 
 static const DebugInfo *debug_info_of(Converter *converter, const Object *object)
@@ -154,6 +156,8 @@ static void convert(Converter *converter, Tally *tally)
         bool is_entry = !parent || !is_inside(converter, parent);
         if (is_entry && !converter->is_marker)
             tally->calls += (Count)nodes[node].calls;
+        else
+            converter->inner_calls += (Count)nodes[node].calls;
         if (parent && (!is_entry || nodes[node].calls))
             costs_add_call(&tally->costs,
                            &(CallKey){site_of(converter, &tally->costs, parent), 0, site.function, site.line},
@@ -186,10 +190,12 @@ bool tracing_add_trees(Tracing *tracing, const TraceTree *const *trees, size_t c
         bool is_named_marker = converter.is_marker && !job->targets->implicit;
         converter.bit =
             UINT64_C(1) << (is_named_marker ? markers_index(&tracing->markers, &job->profile->regions.items[i]) : i);
+        converter.inner_calls = 0;
         for (size_t tree = 0; tree < count; tree++) {
             converter.tree = trees[tree];
             convert(&converter, &region->tally);
         }
+        warn_of_overhead(job, region, converter.inner_calls, tracing->call_overhead, &measurement->warnings);
         if (!converter.is_marker && region->tally.costs.functions.count == 0)
             region->why_empty = job->targets->regions.items[i].kind == REGION_PROGRAM
                                     ? "no traced function ran"

@@ -19,9 +19,11 @@ typedef struct {
     VECTOR(TracedFunction) functions;
     VECTOR(TraceRoles) roles;
     TraceState start;
+    Count call_overhead;
 } Tracing;
 
-bool tracing_open(Tracing *tracing, Execution *execution, ProfrunDriver driver, Error *error);
+/* `call_overhead` is about how many nanoseconds the engine adds to a call, besides reading the clock twice. */
+bool tracing_open(Tracing *tracing, Execution *execution, ProfrunDriver driver, Count call_overhead, Error *error);
 uint32_t tracing_add_function(Tracing *tracing, TracedFunction function);
 /* Call after the run, before any tree is added. */
 void tracing_add_regions(Tracing *tracing, const Plan *plan, Measurement *measurement);

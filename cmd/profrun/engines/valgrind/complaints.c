@@ -24,6 +24,9 @@ static const struct {
      "callgrind could not write its output: the disk under TMPDIR is full, or the program changed its user or root "
      "folder",
      FAILURE},
+    {"error: can't open DHAT output file*",
+     "DHAT could not write its output: the disk under TMPDIR is full, or the program changed its user or root folder",
+     FAILURE},
     {"cannot create shared_mem file*",
      "valgrind could not write in the temporary folder: the disk under TMPDIR is full, or the program changed its user "
      "or root folder",
@@ -40,6 +43,7 @@ static const struct {
      "and stay on",
      FAILURE},
     {"Callgrind: *): Assertion '*", failed_check, VAGUE_FAILURE},
+    {"DHAT: *): Assertion '*", failed_check, VAGUE_FAILURE},
     {"valgrind: *): Assertion '*", failed_check, VAGUE_FAILURE},
     {"Callgrind: the 'impossible' happened*", failed_check, VAGUE_FAILURE},
     {"valgrind: the 'impossible' happened*", failed_check, VAGUE_FAILURE},

@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "engines/valgrind/complaints.h"
+#include "engines/valgrind/notes.h"
 
 #define REPLAY_BEGAN "profrun: a replay began"
 #define REPLAY_ENDED "profrun: the replay ended"
@@ -91,11 +92,13 @@ void log_note_replay(Log *log, pid_t pid, bool has_begun)
     log_add(log, format(&arena, "--%d-- %s", pid, has_begun ? REPLAY_BEGAN : REPLAY_ENDED));
 }
 
-/* Takes "==PID== " or "--PID-- " off a line. */
+/* Takes "==PID== ", "--PID-- " or "**PID** " off a line. */
 static const char *without_prefix(const char *line, pid_t *pid)
 {
     char *end;
-    *pid = starts_with(line, "==") || starts_with(line, "--") ? (pid_t)strtol(line + 2, &end, 10) : 0;
+    *pid = starts_with(line, "==") || starts_with(line, "--") || starts_with(line, "**")
+               ? (pid_t)strtol(line + 2, &end, 10)
+               : 0;
     return *pid > 0 && end[0] == line[0] && end[1] == line[0] ? end + 2 + (end[2] == ' ') : line;
 }
 
@@ -111,6 +114,9 @@ static bool recognise(const char *message, LogEvent *event)
         {"Reading syms from ", LOG_LOADED},
         {"(action at startup) vgdb me", LOG_WAITING},
         {"Callgrind, a call-graph", LOG_BEGAN},
+        {"DHAT, a dynamic heap", LOG_BEGAN},
+        {"   svma ", LOG_PLACED},
+        {"Total:     ", LOG_SUMMED},
         {"  Zeroing costs", LOG_ZEROED},
         {"Client Request: instrumentation switched ON", LOG_SWITCHED_ON},
         {"Client Request: instrumentation switched OFF", LOG_SWITCHED_OFF},
@@ -130,7 +136,8 @@ static bool recognise(const char *message, LogEvent *event)
 static bool is_routine(const char *line, const char *message)
 {
     static const char *const signs[] = {
-        "vgdb", "gdb ", "GDB", "gdbserver", "don't want to do", "strange experiment", "--pid is optional"};
+        "vgdb",       "gdb ", "GDB", "gdbserver", "don't want to do", "strange experiment", "--pid is optional",
+        "redirection"};
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (strstr(message, signs[i]))
             return true;
@@ -146,16 +153,22 @@ bool log_next(Log *log, LogEvent *event)
         log->current.length = 0;
         text_add_bytes(&log->current, start, length);
         const char *line = text_string(&log->current), *message = without_prefix(line, &event->pid);
+        /* What the program prints through valgrind begins with **PID**. */
+        bool is_from_program = starts_with(line, "**");
+        if (is_from_program && (event->text = after(message, LOG_NOTE_PREFIX))) {
+            event->kind = LOG_NOTE;
+            return true;
+        }
         if (!is_routine(line, message))
             fprintf(log->kept, "%s\n", line);
+        if (is_from_program)
+            continue;
         if (event->pid > 0 && recognise(message, event)) {
             if (event->kind == LOG_LOADED)
                 complaints_note_object(&log->complaints, event->text);
             return true;
         }
-        /* What the program prints through valgrind begins with **PID**. */
-        if (!starts_with(line, "**"))
-            complaints_read(&log->complaints, message);
+        complaints_read(&log->complaints, message);
     }
     log->queue.length = log->queue_start = 0;
     return false;

@@ -16,6 +16,9 @@ typedef enum {
     LOG_BEGAN,       /* a program, at the start or after exec */
     LOG_WAITING,     /* for vgdb: such a program, or a forked child */
     LOG_LOADED,      /* `text` is an object's path */
+    LOG_PLACED,      /* that object, with --trace-redir: `text` is "LINKED_ADDRESS, avma ADDRESS" */
+    LOG_NOTE,        /* `text` is from a library that profrun has preloaded */
+    LOG_SUMMED,      /* DHAT's file is whole */
     LOG_DUMPING,     /* `text` ends with the reason */
     LOG_DUMP_FILE,   /* `text` is its name in the workspace */
     LOG_DUMPED,      /* those files are whole */

@@ -25,8 +25,10 @@ static void write_region(FILE *out, const View *view, size_t number, double thre
     EACH (edge, view->summary.edges) {
         double share = percent_of((double)view_count(view, edge->inclusive), total);
         if (shown[edge->caller] && shown[edge->callee] && share >= threshold / 5)
-            fprintf(out, "    r%zu_%u -> r%zu_%u [label=\" %s×\", penwidth=%.1f];\n", number, edge->caller, number,
-                    edge->callee, with_commas(&arena, edge->count), 1 + MIN(share, 100) / 25);
+            fprintf(out, "    r%zu_%u -> r%zu_%u [label=\"%s\", penwidth=%.1f];\n", number, edge->caller, number,
+                    edge->callee,
+                    edge->count == UNKNOWN_CALLS ? "" : format(&arena, " %s×", with_commas(&arena, edge->count)),
+                    1 + MIN(share, 100) / 25);
     }
     fputs("  }\n", out);
 }

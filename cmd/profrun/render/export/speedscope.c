@@ -17,6 +17,7 @@ static json_t *sample_of(Arena *arena, const Stacks *stacks, uint32_t index, Tab
 
 static json_t *profile_of(Arena *arena, const View *view, Table *names)
 {
+    static const char *const units[] = {"none", "bytes", "nanoseconds"};
     Stacks stacks = view_stacks(arena, view);
     json_t *samples = json_array(), *weights = json_array();
     for (uint32_t index = 0; (index = stacks_next(&stacks, index, true));)
@@ -27,8 +28,8 @@ static json_t *profile_of(Arena *arena, const View *view, Table *names)
     const char *name = format(arena, "%s (%s%s)", view->region->name, view->metric->name,
                               stacks.is_inferred ? ", inferred stacks" : "");
     return json_pack("{s:s, s:o, s:s, s:i, s:I, s:o, s:o}", "type", "sampled", "name", json_text(name), "unit",
-                     equal(view->metric->name, "ns") ? "nanoseconds" : "none", "startValue", 0, "endValue",
-                     (json_int_t)stacks.frames.items[0].total, "samples", samples, "weights", weights);
+                     units[view->metric->unit], "startValue", 0, "endValue", (json_int_t)stacks.frames.items[0].total,
+                     "samples", samples, "weights", weights);
 }
 
 static void write_speedscope(const Export *export)

@@ -35,10 +35,12 @@ static const char *color_of(Arena *arena, const FlameGraph *graph, uint32_t inde
 static const char *change_text(Arena *arena, const FlameGraph *graph, uint32_t index)
 {
     Change change = graph->changes ? graph->changes[index] : (Change){0};
+    Unit unit = graph->view->metric->unit;
     if (change.old == change.new)
         return "";
     return format(arena, "; %s %s → %s, %s", graph->view->before || !index ? "this path" : "its own cost",
-                  with_commas(arena, change.old), with_commas(arena, change.new), change_percent(arena, change));
+                  amount_text(arena, change.old, unit), amount_text(arena, change.new, unit),
+                  change_percent(arena, change));
 }
 
 static void draw_frame(FILE *out, const FlameGraph *graph, uint32_t index, double x, int bottom)
@@ -49,9 +51,9 @@ static void draw_frame(FILE *out, const FlameGraph *graph, uint32_t index, doubl
     double width = (double)frame->total * graph->scale;
     int y = bottom - ROW * (int)(frame->depth + 1);
     fprintf(out,
-            "<g><title>%s (%s %s, %.2f%%%s)</title><rect x=\"%.2f\" y=\"%d\" width=\"%.2f\" height=\"%d\" rx=\"2\" "
+            "<g><title>%s (%s, %.2f%%%s)</title><rect x=\"%.2f\" y=\"%d\" width=\"%.2f\" height=\"%d\" rx=\"2\" "
             "fill=\"%s\"/>",
-            escape_xml(&arena, name), with_commas(&arena, frame->total), escape_xml(&arena, graph->view->metric->name),
+            escape_xml(&arena, name), escape_xml(&arena, metric_amount(&arena, graph->view->metric, frame->total)),
             percent_of((double)frame->total, (double)graph->stacks.frames.items[0].total),
             change_text(&arena, graph, index), x, y, width, ROW - 1, color_of(&arena, graph, index));
     size_t letters = (size_t)fmax((width - 6) / LETTER_WIDTH, 0);

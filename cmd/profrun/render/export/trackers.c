@@ -21,6 +21,13 @@ static void write_bencher(const Export *export)
     json_print(benchmarks, export->out);
 }
 
+static const char *unit_of(const char *event)
+{
+    if (event_unit(event) != UNIT_NONE)
+        return unit_name(event_unit(event));
+    return equal(event, "Ir") ? "instructions" : event;
+}
+
 static void write_github(const Export *export)
 {
     SCRATCH(arena);
@@ -30,9 +37,9 @@ static void write_github(const Export *export)
         for (size_t i = 0; i < region->events.count; i++) {
             const char *event = region->events.names[i];
             const char *name = i == 0 ? region->name : format(&arena, "%s (%s)", region->name, event);
-            json_array_append_new(benchmarks, json_pack("{s:o, s:o, s:I}", "name", json_text(name), "unit",
-                                                        json_text(equal(event, "Ir") ? "instructions" : event), "value",
-                                                        (json_int_t)region->totals[i]));
+            json_array_append_new(benchmarks,
+                                  json_pack("{s:o, s:o, s:I}", "name", json_text(name), "unit",
+                                            json_text(unit_of(event)), "value", (json_int_t)region->totals[i]));
         }
     }
     json_print(benchmarks, export->out);

@@ -23,6 +23,7 @@ void annotation_add(Annotation *annotation, Grid *grid, const View *view, const 
                     const Count *cost, const ListedCall *call, const char *text)
 {
     bool for_people = annotation->page.format->is_for_people;
+    bool counts_calls = !events_are_of_heap(&view->costs.events);
     grid = for_people ? grid : &annotation->rows;
     Arena *arena = grid->arena;
     if (grid->columns.count == 0)
@@ -32,7 +33,7 @@ void annotation_add(Annotation *annotation, Grid *grid, const View *view, const 
         grid_text(grid, file);
     }
     if (cost) {
-        grid_count(grid, *cost);
+        grid_amount(grid, *cost, view->metric->unit);
         Cell *cell = &grid->cells.items[grid->cells.count - 1];
         cell->shown = call && call->is_upper_bound ? format(arena, "≤%s", cell->shown) : cell->shown;
         grid_percent(grid, percent_of((double)*cost, (double)view_count(view, view->costs.totals)));
@@ -43,9 +44,11 @@ void annotation_add(Annotation *annotation, Grid *grid, const View *view, const 
     position = copy(arena, for_people && call ? "" : position);
     PUSH(arena, grid->cells, (Cell){position, is_digit(*position) && !strchr(position, 'x') ? position : NULL, DIM});
     if (for_people && call)
-        text = format(arena, "%*s→ %s (%s)", (int)strspn(text, " "), "",
+        text = format(arena, "%*s→ %s%s", (int)strspn(text, " "), "",
                       shortened(arena, printable(arena, call->callee, ""), MAX_CALLEE_COLUMNS),
-                      call->is_inlined ? "inlined" : counted(arena, call->count, "call"));
+                      call->is_inlined ? " (inlined)"
+                      : counts_calls   ? format(arena, " (%s)", counted(arena, call->count, "call"))
+                                       : "");
     size_t width = annotation->page.format->is_monospaced ? annotation->page.width : 0;
     text = width > 2 * (size_t)NUMBER_COLUMNS ? display_head(arena, printable(arena, text, ""), width - NUMBER_COLUMNS)
                                               : copy(arena, text);
@@ -53,7 +56,7 @@ void annotation_add(Annotation *annotation, Grid *grid, const View *view, const 
     if (for_people)
         return;
     grid_text(grid, call ? call->callee : "");
-    if (call && !call->is_inlined)
+    if (call && !call->is_inlined && counts_calls)
         grid_count(grid, call->count);
     else
         grid_text(grid, "");
@@ -78,7 +81,7 @@ static void annotate_file(Arena *arena, Annotation *annotation, const View *view
     if (!for_people)
         return;
     page_heading(&annotation->page,
-                 format(arena, "%s: %s %s", file->path, with_commas(arena, file->self), view->metric->name));
+                 format(arena, "%s: %s", file->path, metric_amount(arena, view->metric, file->self)));
     page_grid(&annotation->page, &grid);
     fputc('\n', annotation->page.out);
 }
@@ -99,8 +102,8 @@ void annotate_source(Arena *arena, Annotation *annotation, const View *view, con
                 format(lasting, "%s is newer than the run, so its lines may not match the costs", file->found_at));
         if (equal(file->path, "???"))
             strings_add_once(lasting, &annotation->warnings,
-                             format(lasting, "%s %s of region '%s' has no line information; build with -g",
-                                    with_commas(arena, file->self), view->metric->name, view->region->name));
+                             format(lasting, "%s of region '%s' has no line information; build with -g",
+                                    metric_amount(arena, view->metric, file->self), view->region->name));
         else if (!file->found_at)
             PUSH(arena, missing, file->path);
         if (file->found_at || chosen || !annotation->page.format->is_for_people)

@@ -27,14 +27,27 @@ static const char *calls_text(Arena *arena, Change calls)
     return calls.new > 0 ? new : "";
 }
 
-void changes_add_cells(Grid *grid, Change cost, ChangeStatus status, Change calls)
+static void add_amounts(Grid *grid, Change cost, Unit unit)
 {
-    grid_count(grid, cost.old);
-    grid_count(grid, cost.new);
-    grid_delta(grid, change_delta(cost));
-    bool has_both_sides = status != CHANGE_NEW && status != CHANGE_VANISHED;
-    grid_text(grid, has_both_sides ? change_percent(grid->arena, cost) : change_status_names[status]);
-    grid_text(grid, calls_text(grid->arena, calls));
+    grid_amount(grid, cost.old, unit);
+    grid_amount(grid, cost.new, unit);
+    grid_delta(grid, change_delta(cost), unit);
+}
+
+static const char *percent_text(Arena *arena, Change cost, ChangeStatus status)
+{
+    return status == CHANGE_NEW || status == CHANGE_VANISHED ? change_status_names[status]
+                                                             : change_percent(arena, cost);
+}
+
+void changes_add_total(Grid *grid, const RegionChange *region)
+{
+    const char *percent = percent_text(grid->arena, region->total, region->status);
+    add_amounts(grid, region->total, region->unit);
+    if (region->is_within_noise)
+        AT(grid->cells, grid->cells.count - 1)->color = NULL;
+    grid_text(grid, region->is_within_noise ? format(grid->arena, "%s, within noise", percent) : percent);
+    grid_text(grid, calls_text(grid->arena, region->calls));
 }
 
 const char *changes_name(Arena *arena, const char *name, const char *old_name)
@@ -42,9 +55,11 @@ const char *changes_name(Arena *arena, const char *name, const char *old_name)
     return old_name ? format(arena, "%s (renamed from %s)", name, old_name) : name;
 }
 
-static void add_row(Grid *grid, Change cost, ChangeStatus status, Change calls, const char *name)
+static void add_row(Grid *grid, Change cost, Unit unit, ChangeStatus status, Change calls, const char *name)
 {
-    changes_add_cells(grid, cost, status, calls);
+    add_amounts(grid, cost, unit);
+    grid_text(grid, percent_text(grid->arena, cost, status));
+    grid_text(grid, calls_text(grid->arena, calls));
     grid_text(grid, name);
 }
 
@@ -74,9 +89,7 @@ static void print_own_lines(Arena *arena, const RegionChange *region, const Page
     grid_columns(&grid, leads_anywhere ? "function,led to" : "function", COLUMN_NAME);
     for (size_t i = 0; i < MIN(region->own_lines.count, top); i++) {
         const OwnLineChange *line = &region->own_lines.items[i];
-        grid_count(&grid, line->cost.old);
-        grid_count(&grid, line->cost.new);
-        grid_delta(&grid, change_delta(line->cost));
+        add_amounts(&grid, line->cost, region->unit);
         grid_text(&grid, change_percent(arena, line->cost));
         grid_text(&grid, own_place(arena, line->file, line->line));
         grid_text(&grid, line->function);
@@ -94,11 +107,11 @@ static void print_functions(Arena *arena, const RegionChange *region, RowOptions
     Grid grid = table_for(arena, region->event, subjects[rows.grouping]);
     for (size_t i = 0; i < MIN(region->functions.count, top); i++) {
         const FunctionChange *function = &region->functions.items[i];
-        add_row(&grid, function->self, function->status, function->calls,
+        add_row(&grid, function->self, region->unit, function->status, function->calls,
                 changes_name(arena, function->name, function->old_name));
         for (size_t j = 0; j < MIN(function->lines.count, LINES_SHOWN); j++) {
             const LineChange *line = &function->lines.items[j];
-            add_row(&grid, line->self, CHANGE_CHANGED, (Change){0},
+            add_row(&grid, line->self, region->unit, CHANGE_CHANGED, (Change){0},
                     format(arena, "  at %s:%lld", line->file, (long long)line->line));
         }
     }
@@ -143,9 +156,10 @@ static void print_table(Arena *arena, const Comparison *comparison, const Page *
         unmoved += standing_of(region) == STANDING_UNMOVED;
     bool lists_unmoved = shows_all || unmoved <= UNMOVED_LISTED;
     EACH (region, comparison->regions)
-        if (lists_unmoved || standing_of(region) != STANDING_UNMOVED)
-            add_row(&grid, region->total, region->status, region->calls,
-                    changes_name(arena, region->name, region->old_name));
+        if (lists_unmoved || standing_of(region) != STANDING_UNMOVED) {
+            changes_add_total(&grid, region);
+            grid_text(&grid, changes_name(arena, region->name, region->old_name));
+        }
     if (grid.cells.count)
         page_grid(page, &grid);
     if (!lists_unmoved)
@@ -165,16 +179,17 @@ static void print_regions(Arena *arena, const Comparison *comparison, const Page
     if (detailed > limit)
         page_note(page, format(arena, "%s changed too; `profrun diff --top 0` shows them all",
                                counted(arena, (int64_t)(detailed - limit), "more region")));
-    bool any_changed = false, any_compared = false;
+    bool any_changed = false, any_compared = false, any_noisy = false;
     EACH (region, comparison->regions) {
         any_changed |= region->status != CHANGE_SAME || region->old_name;
+        any_noisy |= region->is_within_noise;
         any_compared |= !region->is_empty;
         if (region->is_empty)
             page_note(page, format(arena, "region '%s' measured nothing on either side, so it was not compared",
                                    region->name));
     }
     if (any_compared && !any_changed)
-        page_note(page, "no change");
+        page_note(page, any_noisy ? "no change beyond noise" : "no change");
 }
 
 static void print_results(Arena *arena, const Comparison *comparison, const Page *page)

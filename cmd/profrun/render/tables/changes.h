@@ -7,7 +7,7 @@ void changes_print(const Page *page, const Comparison *comparison, size_t top);
 
 /* The parts that review.h lays out in another order. */
 void changes_add_columns(Grid *grid, const char *event);
-void changes_add_cells(Grid *grid, Change cost, ChangeStatus status, Change calls);
+void changes_add_total(Grid *grid, const RegionChange *region);
 /* `old_name` may be NULL. */
 const char *changes_name(Arena *arena, const char *name, const char *old_name);
 bool changes_has_details(const RegionChange *region);

@@ -128,13 +128,13 @@ static void add_change(Grid *grid, const RegionChange *region, const char *funct
         grid_text(grid, texts[i]);
     grid_count(grid, cost.old);
     grid_count(grid, cost.new);
-    grid_delta(grid, change_delta(cost));
+    grid_delta(grid, change_delta(cost), UNIT_NONE);
     grid_calls(grid, calls.old);
     grid_calls(grid, calls.new);
     if (calls.old == UNKNOWN_CALLS || calls.new == UNKNOWN_CALLS)
         grid_text(grid, "");
     else
-        grid_delta(grid, change_delta(calls));
+        grid_delta(grid, change_delta(calls), UNIT_NONE);
 }
 
 static void add_function_change(Grid *grid, const RegionChange *region, const FunctionChange *function)

@@ -17,10 +17,15 @@ void grid_text(Grid *grid, const char *text)
     PUSH(grid->arena, grid->cells, (Cell){.shown = text ? text : ""});
 }
 
-void grid_count(Grid *grid, int64_t count)
+void grid_amount(Grid *grid, int64_t amount, Unit unit)
 {
     PUSH(grid->arena, grid->cells,
-         (Cell){with_commas(grid->arena, count), format(grid->arena, "%lld", (long long)count), NULL});
+         (Cell){amount_text(grid->arena, amount, unit), format(grid->arena, "%lld", (long long)amount), NULL});
+}
+
+void grid_count(Grid *grid, int64_t count)
+{
+    grid_amount(grid, count, UNIT_NONE);
 }
 
 void grid_calls(Grid *grid, int64_t calls)
@@ -31,9 +36,9 @@ void grid_calls(Grid *grid, int64_t calls)
         grid_count(grid, calls);
 }
 
-void grid_delta(Grid *grid, int64_t delta)
+void grid_delta(Grid *grid, int64_t delta, Unit unit)
 {
-    grid_count(grid, delta);
+    grid_amount(grid, delta, unit);
     Cell *cell = &grid->cells.items[grid->cells.count - 1];
     cell->shown = delta > 0 ? format(grid->arena, "+%s", cell->shown) : cell->shown;
     cell->color = delta == 0 ? NULL : delta > 0 ? RED : GREEN;
@@ -50,5 +55,5 @@ void grid_metric(Grid *grid, const Metric *metric, const Count *counts, size_t e
     if (metric->is_rate)
         grid_percent(grid, metric_value(metric, counts, events));
     else
-        grid_count(grid, metric_count(metric, counts, events));
+        grid_amount(grid, metric_count(metric, counts, events), metric->unit);
 }

@@ -38,8 +38,10 @@ void grid_text(Grid *grid, const char *text);
 void grid_count(Grid *grid, int64_t count);
 /* An empty cell for UNKNOWN_CALLS. */
 void grid_calls(Grid *grid, int64_t calls);
+/* People see it in its unit, and programs as a count. */
+void grid_amount(Grid *grid, int64_t amount, Unit unit);
 /* With its sign, and red or green. */
-void grid_delta(Grid *grid, int64_t delta);
+void grid_delta(Grid *grid, int64_t delta, Unit unit);
 void grid_percent(Grid *grid, double percent);
 /* A count or a rate, as the metric is. */
 void grid_metric(Grid *grid, const Metric *metric, const Count *counts, size_t events);

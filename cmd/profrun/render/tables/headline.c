@@ -8,6 +8,8 @@ Standing standing_of(const RegionChange *region)
         return STANDING_FAILS;
     if (region->status == CHANGE_NEW || region->status == CHANGE_VANISHED)
         return region->status == CHANGE_NEW ? STANDING_NEW : STANDING_GONE;
+    if (region->is_within_noise)
+        return STANDING_NOISE;
     if (region->total.old != region->total.new)
         return region->total.new > region->total.old ? STANDING_ROSE : STANDING_FELL;
     return region->old_name ? STANDING_RENAMED : region->is_empty ? STANDING_EMPTY : STANDING_UNMOVED;
@@ -55,10 +57,15 @@ static const char *movements_of(Arena *arena, const Comparison *comparison)
 {
     /* Of one, and of several. */
     static const char *const words[STANDING_COUNT][2] = {
-        {"fails", "fail"},         {"rose", "rose"},
-        {"fell", "fell"},          {"is new", "are new"},
-        {"is gone", "are gone"},   {"was renamed", "were renamed"},
-        {"is empty", "are empty"}, {"did not move", "did not move"},
+        {"fails", "fail"},
+        {"rose", "rose"},
+        {"fell", "fell"},
+        {"is new", "are new"},
+        {"is gone", "are gone"},
+        {"was renamed", "were renamed"},
+        {"is empty", "are empty"},
+        {"is within noise", "are within noise"},
+        {"did not move", "did not move"},
     };
     int64_t counts[STANDING_COUNT] = {0};
     EACH (region, comparison->regions)

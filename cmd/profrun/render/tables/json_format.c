@@ -50,9 +50,9 @@ static json_t *derived_json(const View *view, const Count *counts)
 static json_t *item_json(const View *view, const Item *item)
 {
     const Events *events = &view->costs.events;
-    return json_pack("{s:o, s:o?, s:o?, s:I, s:o, s:o, s:o*, s:o*, s:o*}", "name", json_text(item->name), "file",
+    return json_pack("{s:o, s:o?, s:o?, s:o, s:o, s:o, s:o*, s:o*, s:o*}", "name", json_text(item->name), "file",
                      item->file ? json_text(item->file) : NULL, "object", item->object ? json_text(item->object) : NULL,
-                     "calls", (json_int_t)item->calls, "self", counts_json(events, item->self), "inclusive",
+                     "calls", calls_json(item->calls), "self", counts_json(events, item->self), "inclusive",
                      counts_json(events, item->inclusive), "derived", derived_json(view, item->self),
                      "inclusive_is_upper_bound", json_true_if(item->is_upper_bound), "inlined",
                      json_true_if(item->has_copies));
@@ -100,8 +100,8 @@ static json_t *relations_json(const View *view, const Pattern *pattern, bool to_
     EACH (call, calls) {
         const Edge *edge = *call;
         json_array_append_new(list,
-                              json_pack("{s:o, s:o, s:I, s:o, s:o*}", "caller", json_text(items[edge->caller].name),
-                                        "callee", json_text(items[edge->callee].name), "calls", (json_int_t)edge->count,
+                              json_pack("{s:o, s:o, s:o, s:o, s:o*}", "caller", json_text(items[edge->caller].name),
+                                        "callee", json_text(items[edge->callee].name), "calls", calls_json(edge->count),
                                         "inclusive", counts_json(&view->costs.events, edge->inclusive), "inlined",
                                         json_true_if(edge->is_inlined)));
     }
@@ -199,20 +199,21 @@ static void print_comparison(const Page *page, const Comparison *comparison, siz
                 json_array_append_new(
                     functions, function_json(region, &parts[j], comparison->rows.is_inclusive ? "inclusive" : "self"));
         }
-        json_object_update_new(json_child(regions, region->name),
-                               json_pack("{s:o*, s:o*, s:s, s:o, s:o, s:o, s:o, s:o, s:o*}", "renamed_from",
-                                         json_text_if_any(region->old_name), "empty", json_true_if(region->is_empty),
-                                         "status", change_status_names[region->status], "event",
-                                         json_text(region->event), "total", change_json(region->total), "calls",
-                                         calls_change_json(region->calls), "notes", json_texts(region->notes),
-                                         item_keys[comparison->rows.grouping], functions, "own_lines",
-                                         own_changes_json(region, top)));
+        json_object_update_new(
+            json_child(regions, region->name),
+            json_pack("{s:o*, s:o*, s:o*, s:s, s:o, s:o, s:o, s:o, s:o, s:o*}", "within_noise",
+                      json_true_if(region->is_within_noise), "renamed_from", json_text_if_any(region->old_name),
+                      "empty", json_true_if(region->is_empty), "status", change_status_names[region->status], "event",
+                      json_text(region->event), "total", change_json(region->total), "calls",
+                      calls_change_json(region->calls), "notes", json_texts(region->notes),
+                      item_keys[comparison->rows.grouping], functions, "own_lines", own_changes_json(region, top)));
     }
     EACH (result, comparison->results)
-        json_array_append_new(limits, json_pack("{s:o, s:o, s:o, s:s, s:o}", "region", json_text(result->region),
+        json_array_append_new(limits, json_pack("{s:o, s:o, s:o, s:s, s:o, s:o*}", "region", json_text(result->region),
                                                 "limit", json_text(result->limit->subject.text), "bound",
                                                 json_text(result->limit->bound), "result", result_names[result->kind],
-                                                "detail", json_text(result->text)));
+                                                "detail", json_text(result->text), "within_noise",
+                                                json_true_if(result->is_within_noise)));
     json_print(json_pack("{s:i, s:b, s:o, s:o, s:o, s:o}", "format", DIFF_FORMAT, "passed",
                          !comparison_fails(comparison) && !comparison->failure, "regions", regions, "limits", limits,
                          "notes", json_texts(comparison->notes), "gaps", json_texts(comparison->gaps)),

@@ -13,26 +13,29 @@ enum { TOP_FUNCTIONS = 3, MAX_REGIONS_IN_FULL = 12 };
 static Strings details_of(Arena *arena, const RegionRecord *region, const char *event)
 {
     Strings details = {0};
+    Unit unit = event_unit(event);
     const CallSpread *calls = &region->per_call;
     const RankSpread *ranks = &region->ranks;
     const RepeatSpread *repeat = &region->repeat;
     if (calls->most_expensive)
         PUSH(arena, details,
              format(arena, "%s per call: min %s, median %s, max %s; the most expensive is call %s", event,
-                    with_commas(arena, calls->min), with_commas(arena, calls->median), with_commas(arena, calls->max),
-                    with_commas(arena, calls->most_expensive)));
+                    amount_text(arena, calls->min, unit), amount_text(arena, calls->median, unit),
+                    amount_text(arena, calls->max, unit), with_commas(arena, calls->most_expensive)));
     if (ranks->count)
         PUSH(arena, details,
              format(arena, "%s over %s ranks: min %s, mean %s, max %s; the slowest is rank %s", event,
-                    with_commas(arena, ranks->count), with_commas(arena, ranks->min),
-                    with_commas(arena, llround(ranks->mean)), with_commas(arena, ranks->max),
+                    with_commas(arena, ranks->count), amount_text(arena, ranks->min, unit),
+                    amount_text(arena, llround(ranks->mean), unit), amount_text(arena, ranks->max, unit),
                     with_commas(arena, ranks->slowest)));
-    if (repeat->runs)
+    if (repeat->interval.runs)
+        PUSH(arena, details, describe_interval(arena, region));
+    else if (repeat->runs)
         PUSH(arena, details,
              format(arena, "%s over %s runs: min %s, max %s, a spread of %.3g%%%s%s", event,
-                    with_commas(arena, repeat->runs), with_commas(arena, repeat->min), with_commas(arena, repeat->max),
-                    repeat->percent, repeat->varying.count ? "; these vary: " : "",
-                    join_some(arena, repeat->varying, 5)));
+                    with_commas(arena, repeat->runs), amount_text(arena, repeat->min, unit),
+                    amount_text(arena, repeat->max, unit), repeat->percent,
+                    repeat->varying.count ? "; these vary: " : "", join_some(arena, repeat->varying, 5)));
     if (describe_copies(arena, region))
         PUSH(arena, details, describe_copies(arena, region));
     if (region->estimated && !region->is_upper_bound)
@@ -59,7 +62,8 @@ static int compare_leaders(const void *a_pointer, const void *b_pointer)
     return a->cost != b->cost ? ORDER(b->cost, a->cost) : strcmp(a->name, b->name);
 }
 
-/* Empty for a region that is all library code: the line that called it would say nothing. */
+/* Empty for a region that is all library code: the line that called it would say nothing. Allocations, though, are
+ * often all made in libraries. */
 static Leaders own_leaders(Arena *arena, const Costs *costs, OwnOptions options)
 {
     options.trusted = COUNTS_NONE;
@@ -72,7 +76,8 @@ static Leaders own_leaders(Arena *arena, const Costs *costs, OwnOptions options)
         sum->cost = count_sum(sum->cost, line->cost[0]);
         sum->line = sum->line && sum->line->cost[0] >= line->cost[0] ? sum->line : line;
     }
-    return (Leaders){(Leader *)(void *)sums.rows, own.has_own_cost ? sums.count : 0, 0};
+    bool says_much = own.has_own_cost || events_are_of_heap(&costs->events);
+    return (Leaders){(Leader *)(void *)sums.rows, says_much ? sums.count : 0, 0};
 }
 
 static Leaders leaders_of(Arena *arena, const Costs *costs, OwnOptions options)
@@ -94,7 +99,7 @@ static void print_region(Arena *arena, const Record *record, const RegionRecord 
     FILE *out = page->out;
     Strings totals = {0}, details = details_of(arena, region, costs->events.names[0]);
     for (size_t i = 0; i < costs->events.count; i++)
-        PUSH(arena, totals, format(arena, "%s %s", with_commas(arena, costs->totals[i]), costs->events.names[i]));
+        PUSH(arena, totals, total_text(arena, costs->events.names[i], costs->totals[i]));
     fprintf(out, "%s: %s\n", styled(arena, page, BOLD, region->name),
             printable(arena, with_calls(arena, region, join(arena, totals, ", ")), ""));
     Leaders leaders = leaders_of(arena, costs, record_own_options(record, region, (NameFilter){0}));
@@ -128,7 +133,7 @@ static void print_list(const Page *page, const StoredRun *run)
     grid_column(&grid, "calls", COLUMN_NUMBER);
     grid_column(&grid, record->harness ? "test" : "region", COLUMN_NAME);
     EACH (region, record->regions) {
-        grid_count(&grid, region->totals[0]);
+        grid_amount(&grid, region->totals[0], event_unit(event));
         grid_calls(&grid, region->calls);
         grid_text(&grid, region->name);
     }
@@ -184,7 +189,7 @@ bool overview_print_grid(const Page *page, const StoredRun *run, Error *error)
             grid_text(&grid, region->name);
             grid_calls(&grid, region->calls);
             grid_text(&grid, region->events.names[i]);
-            grid_count(&grid, region->totals[i]);
+            grid_amount(&grid, region->totals[i], event_unit(region->events.names[i]));
             grid_text(&grid, region->path);
         }
     page_grid(page, &grid);

@@ -9,7 +9,7 @@ static void add_calls(Grid *grid, const View *view, const Pattern *pattern, bool
     EACH (call, calls) {
         const Edge *edge = *call;
         Count cost = view_count(view, edge->inclusive);
-        grid_count(grid, cost);
+        grid_amount(grid, cost, view->metric->unit);
         grid_percent(grid, percent_of((double)cost, (double)view_count(view, view->costs.totals)));
         const Item *caller = AT(view->relations->items, edge->caller),
                    *callee = AT(view->relations->items, edge->callee);
@@ -34,9 +34,9 @@ static void add_tree(Grid *grid, const Report *report, const View *view, bool in
     Frames frames = report_tree(&scratch, report, &stacks);
     EACH (item, frames) {
         const Frame *frame = *item;
-        grid_count(grid, frame->total);
+        grid_amount(grid, frame->total, view->metric->unit);
         grid_percent(grid, percent_of((double)frame->total, (double)stacks.frames.items[0].total));
-        grid_count(grid, frame->self);
+        grid_amount(grid, frame->self, view->metric->unit);
         if (!indents)
             grid_count(grid, frame->depth - 1);
         grid_text(grid, indents ? indented_name(grid->arena, frame)

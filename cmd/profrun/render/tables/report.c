@@ -29,7 +29,10 @@ static double sort_value(const Report *report, const View *view, const Item *ite
         return (double)item->calls;
     double value = metric_value(report->sort_metric, report->sort == SORT_SELF ? item->self : item->inclusive, events);
     if (report->sort == SORT_PER_CALL)
-        return item->calls && !item->has_copies ? value / (double)item->calls : 0;
+        return item->calls > 0 && !item->has_copies ? value / (double)item->calls : 0;
+    /* Most functions allocate nothing themselves. They come last, by what they lead to. */
+    if (report->sort == SORT_SELF && value == 0 && events_are_of_heap(&view->costs.events))
+        return -1 / (1 + metric_value(report->sort_metric, item->inclusive, events));
     return report->sort == SORT_NAME ? 0 : value;
 }
 

@@ -12,6 +12,8 @@ typedef VECTOR(const Metric *) Extras;
 static Extras extra_metrics(Arena *arena, const Page *page, const Report *report, const View *view)
 {
     size_t events = view->costs.events.count, width = page->width;
+    if (width && events_are_of_heap(&view->costs.events))
+        width += 24; /* it has no columns for calls */
     size_t room = width == 0 ? 4 : width < 100 ? 0 : (width - 88) / 12;
     Extras extras = {0};
     if (report->sort_metric != view->metric)
@@ -27,21 +29,27 @@ static const char *place_of(const Item *item)
     return path_base(equal(item->file, "???") ? item->object : item->file);
 }
 
+static void add_calls(Grid *grid, const View *view, const Item *item)
+{
+    grid_calls(grid, item->is_real ? item->calls : UNKNOWN_CALLS);
+    if (item->calls && !item->has_copies)
+        grid_amount(grid, llround((double)view_count(view, item->inclusive) / (double)item->calls), view->metric->unit);
+    else
+        grid_text(grid, "");
+}
+
 static void add_row(Grid *grid, const View *view, const Item *item, Extras extras)
 {
     double total = (double)view_count(view, view->costs.totals);
     Count self = view_count(view, item->self), inclusive = view_count(view, item->inclusive);
-    grid_count(grid, self);
+    grid_amount(grid, self, view->metric->unit);
     grid_percent(grid, percent_of((double)self, total));
-    grid_count(grid, inclusive);
+    grid_amount(grid, inclusive, view->metric->unit);
     Cell *cell = &grid->cells.items[grid->cells.count - 1];
     cell->shown = item->is_upper_bound ? format(grid->arena, "≤%s", cell->shown) : cell->shown;
     grid_percent(grid, percent_of((double)inclusive, total));
-    grid_calls(grid, item->is_real ? item->calls : UNKNOWN_CALLS);
-    if (item->calls && !item->has_copies)
-        grid_count(grid, llround((double)inclusive / (double)item->calls));
-    else
-        grid_text(grid, "");
+    if (!events_are_of_heap(&view->costs.events))
+        add_calls(grid, view, item);
     EACH (metric, extras)
         grid_metric(grid, *metric, item->self, view->costs.events.count);
     grid_text(grid, marked_item_name(grid->arena, item));
@@ -50,13 +58,12 @@ static void add_row(Grid *grid, const View *view, const Item *item, Extras extra
 static void add_table(Grid *grid, const Page *page, const Report *report, const View *view, Ranking ranking)
 {
     static const char *const subjects[] = {"function", "file", "object", "function"};
-    const char *const titles[] = {
-        format(grid->arena, "self %s", view->metric->name), "%", "inclusive", "%", "calls", "per call"};
     bool shows_place =
         (report->grouping == BY_FUNCTION || report->grouping == BY_SOURCE) && (page->width == 0 || page->width >= 110);
     Extras extras = extra_metrics(grid->arena, page, report, view);
-    for (size_t i = 0; i < COUNT_OF(titles); i++)
-        grid_column(grid, titles[i], COLUMN_NUMBER);
+    grid_column(grid, format(grid->arena, "self %s", view->metric->name), COLUMN_NUMBER);
+    grid_columns(grid, events_are_of_heap(&view->costs.events) ? "%,inclusive,%" : "%,inclusive,%,calls,per call",
+                 COLUMN_NUMBER);
     EACH (metric, extras)
         grid_column(grid, (*metric)->name, COLUMN_NUMBER);
     grid_column(grid, subjects[report->grouping], COLUMN_NAME);
@@ -76,7 +83,7 @@ static void print_other_totals(Arena *arena, const Page *page, const View *view)
     Strings totals = {0};
     EACH (metric, view->metrics) {
         const char *value = metric->is_rate ? format(arena, "%.2f%%", metric_value(metric, counts, events))
-                                            : with_commas(arena, metric_count(metric, counts, events));
+                                            : amount_text(arena, metric_count(metric, counts, events), metric->unit);
         if (metric != view->metric)
             PUSH(arena, totals, format(arena, "%s %s", metric->name, value));
     }

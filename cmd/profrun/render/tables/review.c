@@ -8,7 +8,7 @@
 enum { MAX_SIZE = 60000, MAX_ROWS = 40, MAX_FAILURES = 5, CULPRITS_SHOWN = 3, MAX_ITEMS = 20, NAME_WIDTH = 120 };
 
 /* By Standing, and by a headline's kind. */
-static const char *const marks[STANDING_COUNT] = {"❌", "🔺", "🟢", "🆕", "➖", "✏️", "⚪", "✅"};
+static const char *const marks[STANDING_COUNT] = {"❌", "🔺", "🟢", "🆕", "➖", "✏️", "⚪", "✅", "✅"};
 static const char *const headline_marks[] = {"❌", "✅", "⚪"};
 
 typedef struct {
@@ -82,7 +82,7 @@ static void print_table(const Review *review)
         else if (moved++ < at_most(review, review->regions.count, MAX_ROWS)) {
             grid_text(&grid, marks[standing]);
             grid_text(&grid, shortened(arena, changes_name(arena, region->name, region->old_name), NAME_WIDTH));
-            changes_add_cells(&grid, region->total, region->status, region->calls);
+            changes_add_total(&grid, region);
             grid_text(&grid, most_at(arena, region));
         }
     }

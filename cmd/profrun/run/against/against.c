@@ -67,10 +67,12 @@ static const char *find_or_make_base(Arena *arena, const Record *head, Sides *si
     const char *folder = sides->options.folder = bases_folder(arena, &sides->profile, commit, key, error);
     if (!folder)
         return NULL;
-    sides->options.repeat = 0;
+    /* A time holds only for the machine as it is now, and needs its interval on both sides. */
+    bool is_timed = head->regions.count && events_are_timed(&head->regions.items[0].events);
+    sides->options.repeat = is_timed ? sides->options.repeat : 0;
     if (sides->input_offset >= 0)
         lseek(STDIN_FILENO, sides->input_offset, SEEK_SET);
-    bool was_kept = is_kept(arena, folder);
+    bool was_kept = !is_timed && is_kept(arena, folder);
     if (!was_kept && !base_run(&sides->repository, &sides->profile, &sides->options, sides->conditions.inputs, error))
         return NULL;
     if (was_kept && !sides->options.is_quiet)

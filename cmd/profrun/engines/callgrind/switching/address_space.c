@@ -1,17 +1,5 @@
 #include "engines/callgrind/switching/address_space.h"
 
-#include <elf.h>
-
-bool find_bias(Mappings mappings, const Object *object, uint64_t *bias)
-{
-    EACH (mapping, mappings)
-        if (mapping->offset == 0 && equal(mapping->path, object->path)) {
-            *bias = mapping->start - object->first_address;
-            return true;
-        }
-    return false;
-}
-
 MappedEntries map_entries(Arena *arena, Mappings mappings, Entries entries)
 {
     MappedEntries mapped = {0};
@@ -43,25 +31,7 @@ const Entry *entry_around(MappedEntries entries, uint64_t address)
     return NULL;
 }
 
-const Mapping *mapping_around(Mappings mappings, uint64_t address)
-{
-    EACH (mapping, mappings)
-        if (address >= mapping->start && address < mapping->end)
-            return mapping;
-    return NULL;
-}
-
 bool tracee_find_loader_hook(Tracees *tracees, Tracee *tracee)
 {
-    SCRATCH(arena);
-    if (tracee->loader_hook)
-        return true;
-    uint64_t base = remote_auxiliary(&tracee->remote, AT_BASE), bias;
-    Mappings mappings = procfs_mappings(&arena, tracee->remote.pid);
-    const Mapping *mapping = mapping_around(mappings, base);
-    const Object *loader = mapping ? loaded_object(tracees->plan->splitter.loaded, mapping->path) : NULL;
-    const Symbol *hook = loader ? object_function(loader, "_dl_debug_state") : NULL;
-    if (hook && find_bias(mappings, loader, &bias))
-        tracee->loader_hook = hook->address + bias;
-    return base == 0 || tracee->loader_hook != 0;
+    return find_loader_hook(&tracee->remote, tracees->plan->splitter.loaded, &tracee->loader_hook);
 }

@@ -17,7 +17,7 @@ bool late_start_has_triggers(const Tracee *tracee)
 void late_start_clear_triggers(Tracee *tracee)
 {
     EACH (trigger, tracee->triggers)
-        tracee_release_breakpoint(tracee, trigger->address);
+        remote_release_breakpoint(&tracee->remote, trigger->address);
     tracee->triggers.count = 0;
 }
 
@@ -39,7 +39,7 @@ void late_start_set_triggers(Tracees *tracees, Tracee *tracee)
     if (awaits_a_library(tracees->plan) && tracee_find_loader_hook(tracees, tracee) && tracee->loader_hook)
         PUSH(&arena, wanted, (MappedEntry){tracee->loader_hook, NULL});
     EACH (trigger, wanted)
-        tracee_hold_breakpoint(tracee, trigger->address);
+        remote_hold_breakpoint(&tracee->remote, trigger->address);
     late_start_clear_triggers(tracee);
     EACH (trigger, wanted)
         PUSH(&tracee->remote.arena, tracee->triggers, *trigger);

@@ -51,13 +51,13 @@ static Replay *replay_for(Tracee *tracee, uint64_t thread)
 static void drop_catches(Tracee *tracee, Replay *replay)
 {
     EACH (address, replay->catches)
-        tracee_release_breakpoint(tracee, *address);
+        remote_release_breakpoint(&tracee->remote, *address);
     replay->catches.count = 0;
 }
 
 static void add_catch(Tracee *tracee, Replay *replay, uint64_t address)
 {
-    tracee_hold_breakpoint(tracee, address);
+    remote_hold_breakpoint(&tracee->remote, address);
     PUSH(&replay->arena, replay->catches, address);
 }
 
@@ -65,7 +65,7 @@ static void discard(Tracee *tracee, Replay *replay)
 {
     drop_catches(tracee, replay);
     if (is_moving(replay))
-        tracee_release_breakpoint(tracee, replay->route.steps.items[replay->next_step].pc);
+        remote_release_breakpoint(&tracee->remote, replay->route.steps.items[replay->next_step].pc);
     EACH (item, tracee->replays)
         if (*item == replay)
             *item = tracee->replays.items[--tracee->replays.count];
@@ -76,7 +76,7 @@ static void discard(Tracee *tracee, Replay *replay)
 static void park(Tracee *tracee, const Replay *replay)
 {
     const Position *step = AT(replay->route.steps, replay->next_step);
-    tracee_hold_breakpoint(tracee, step->pc);
+    remote_hold_breakpoint(&tracee->remote, step->pc);
     remote_move(&tracee->remote, replay->thread, step->pc, step->sp);
 }
 
@@ -89,7 +89,7 @@ static void go_home(Tracees *tracees, Tracee *tracee, Replay *replay)
 
 static void take_step(Tracees *tracees, Tracee *tracee, Replay *replay)
 {
-    tracee_release_breakpoint(tracee, tracee->stop.pc);
+    remote_release_breakpoint(&tracee->remote, tracee->stop.pc);
     tracee->idle.pacing.replay_steps++;
     size_t steps_left = replay->route.steps.count - ++replay->next_step;
     if (replay->next_step == 1 && !replay->has_run && steps_left > 0)
@@ -187,7 +187,7 @@ void replay_on_signal(Tracees *tracees, Tracee *tracee)
     if (is_moving(replay)) {
         /* callgrind takes coming home from a parking for a call, whenever it happens. */
         replay->was_call_seen = replay->next_step > 0 || replay->has_run;
-        tracee_release_breakpoint(tracee, replay->route.steps.items[replay->next_step].pc);
+        remote_release_breakpoint(&tracee->remote, replay->route.steps.items[replay->next_step].pc);
         go_home(tracees, tracee, replay);
     }
     wait_at_every_frame(tracees, tracee, replay);

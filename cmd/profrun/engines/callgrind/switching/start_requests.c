@@ -26,7 +26,7 @@ static void add_sites(Arena *arena, RequestSites *sites, const Object *object, u
 static void clear_sites(Tracee *tracee)
 {
     EACH (site, tracee->request_sites)
-        tracee_release_breakpoint(tracee, site->address);
+        remote_release_breakpoint(&tracee->remote, site->address);
     tracee->request_sites.count = 0;
 }
 
@@ -52,7 +52,7 @@ static void find_sites(Tracees *tracees, Tracee *tracee)
     if (tracee_find_loader_hook(tracees, tracee) && tracee->loader_hook)
         PUSH(&arena, sites, (RequestSite){tracee->loader_hook, 0});
     EACH (site, sites)
-        tracee_hold_breakpoint(tracee, site->address);
+        remote_hold_breakpoint(&tracee->remote, site->address);
     clear_sites(tracee);
     EACH (site, sites)
         PUSH(&tracee->remote.arena, tracee->request_sites, *site);
@@ -77,7 +77,7 @@ static void on_request(Tracees *tracees, Tracee *tracee, RequestSite *site)
 {
     if (!is_about_to_start(tracee)) {
         if (++site->vain_hits == MAX_VAIN_HITS) {
-            tracee_release_breakpoint(tracee, site->address);
+            remote_release_breakpoint(&tracee->remote, site->address);
             *site = tracee->request_sites.items[--tracee->request_sites.count];
         }
         return;

@@ -11,7 +11,7 @@
 #include "engines/callgrind/switching/start_requests.h"
 #include "launch/procfs.h"
 
-enum { LAST_GDB_SIGNAL = 0x97, HANDLER_RETRIES = 10, HANDLER_PAUSE = 5000 };
+enum { HANDLER_RETRIES = 10, HANDLER_PAUSE = 5000 };
 
 static void forget(Tracees *tracees, size_t index)
 {
@@ -38,13 +38,8 @@ static bool should_stop_at_signals(const Tracee *tracee)
 
 static void pass_signals(Tracee *tracee)
 {
-    SCRATCH(arena);
-    Text numbers = {.arena = &arena};
     tracee->stops_at_signals = should_stop_at_signals(tracee);
-    for (unsigned number = 1; number <= LAST_GDB_SIGNAL; number++)
-        if (!tracee->stops_at_signals || number == GDB_SIGTRAP)
-            text_printf(&numbers, "%s%x", numbers.length ? ";" : "", number);
-    remote_tell(&tracee->remote, "QPassSignals:%s", text_string(&numbers));
+    remote_pass_signals(&tracee->remote, !tracee->stops_at_signals);
 }
 
 /* valgrind also reports signals that nobody handles. For these few, the kernel knows whether the program does. */
@@ -171,13 +166,10 @@ void supervisor_attach(Tracees *tracees, pid_t pid)
     tracee->remote = (Remote){.pid = pid, .log = tracees->log, .processor = processor_of(tracees->job->program)};
     tracee->took_signal = tracees->any_took_signal; /* a child may be forked inside a handler */
     PUSH(tracees->job->arena, tracees->all, tracee);
-    if (remote_open(&tracee->remote, tracees->plan->valgrind.vgdb, tracees->workspace, &tracee->stop)) {
+    if (remote_attach(&tracee->remote, tracees->plan->valgrind.vgdb, tracees->workspace, &tracee->stop)) {
         tracees->any_attached = true;
         epoll_ctl(tracees->events, EPOLL_CTL_ADD, tracee->remote.socket, &(struct epoll_event){.events = EPOLLIN});
         prepare(tracees, tracee);
-    } else if (procfs_mentions(pid, "cmdline", tracees->workspace)) {
-        tracee->remote.has_ended = false; /* it would wait for ever */
-        kill(pid, SIGKILL);
     }
     if (tracee->remote.problem)
         forget(tracees, tracees->all.count - 1);

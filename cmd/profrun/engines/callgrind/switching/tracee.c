@@ -1,29 +1,5 @@
 #include "engines/callgrind/switching/tracee.h"
 
-typedef struct {
-    uint64_t address;
-    int64_t holders;
-} Breakpoint;
-
-static Breakpoint *breakpoint_at(Tracee *tracee, uint64_t address)
-{
-    if (!tracee->breakpoints.row_size)
-        tracee->breakpoints = TABLE(uint64_t, Breakpoint);
-    return table_put(&tracee->remote.arena, &tracee->breakpoints, &address);
-}
-
-void tracee_hold_breakpoint(Tracee *tracee, uint64_t address)
-{
-    if (breakpoint_at(tracee, address)->holders++ == 0)
-        remote_tell(&tracee->remote, "Z0,%llx,1", (unsigned long long)address);
-}
-
-void tracee_release_breakpoint(Tracee *tracee, uint64_t address)
-{
-    if (--breakpoint_at(tracee, address)->holders == 0)
-        remote_tell(&tracee->remote, "z0,%llx,1", (unsigned long long)address);
-}
-
 bool tracee_is_instrumenting(Tracee *tracee)
 {
     return strstr(remote_monitor(&tracee->remote, "instrumentation"), "instrumentation: on") != NULL;

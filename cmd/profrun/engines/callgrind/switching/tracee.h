@@ -44,7 +44,6 @@ typedef struct {
     bool is_done;            /* it is off for good, since every region has its count */
     bool is_stopped_by_user; /* while it was paused */
     bool took_signal, stops_at_signals;
-    Table breakpoints;
     uint64_t loader_hook;
     MappedEntries triggers; /* the loader's hook is among them, with no entry */
     RequestSites request_sites;
@@ -76,10 +75,6 @@ static inline bool tracee_is_paused(const Tracee *tracee)
 {
     return tracee->is_armed && tracee->has_begun;
 }
-
-/* Breakpoints are counted, since several parties may want one address. */
-void tracee_hold_breakpoint(Tracee *tracee, uint64_t address);
-void tracee_release_breakpoint(Tracee *tracee, uint64_t address);
 
 bool tracee_is_instrumenting(Tracee *tracee);
 void tracee_switch(Tracees *tracees, Tracee *tracee, bool on);

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #include "base/files.h"
+#include "engines/keys.h"
 #include "engines/markers.h"
 #include "engines/native/gprof/gmon.h"
 #include "engines/native/native.h"
@@ -34,7 +35,8 @@ static bool plan(const Job *job, Plan *plan, Error *error)
             return FAIL_AT(error, region->name.place,
                            "gprof keeps one set of counts, so it measures one region in a run; choose it with -r");
     }
-    if (!native_plan(job, "gprof", needs(job->arena, job->program), plan, error))
+    if (!refuse_inner(job->profile, "gprof", error) ||
+        !native_plan(job, "gprof", needs(job->arena, job->program), plan, error))
         return false;
     if (job->profile->stacks > 0)
         return FAIL(error, "the gprof engine cannot honour 'stacks'; callgrind, xray and uftrace can");

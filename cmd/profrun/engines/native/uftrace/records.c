@@ -1,14 +1,11 @@
 #include "engines/native/uftrace/records.h"
 
-#include <fcntl.h>
-#include <math.h>
+#include <errno.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/files.h"
-#include "base/json.h"
-#include "base/process.h"
-#include "launch/signals.h"
+#include "engines/native/uftrace/sessions.h"
+#include "symbols/branches.h"
 
 typedef struct {
     uint32_t node, function;
@@ -21,18 +18,29 @@ typedef struct {
     size_t next_change;
 } Thread;
 
+/* A thread's file, TID.dat, is a list of these. */
 typedef struct {
-    Name symbol;
-    uint64_t number;
-} KnownFunction;
+    uint64_t time;
+    uint64_t type : 2, has_arguments : 1, magic : 3, depth : 10, address : 48;
+} TraceRecord;
+enum { RECORD_ENTRY, RECORD_EXIT, RECORD_LOST, RECORD_MAGIC = 5 };
 
-/* What a line of the dump says, apart from its time. */
 typedef struct {
-    Name text; /* all of the line after the time */
-    Name symbol;
-    uint64_t thread;
-    enum { TRACE_UNREAD, TRACE_ENTRY, TRACE_EXIT, TRACE_OTHER, TRACE_DAMAGED } kind;
-} TraceEvent;
+    uint64_t address;
+    const TraceSession *session;
+    uint64_t until; /* another library may be at that address from then on */
+} AddressKey;
+
+typedef struct {
+    AddressKey key;
+    uint32_t function; /* 0 for one of the marker library's */
+    uint32_t is_known;
+} KnownAddress;
+
+typedef struct {
+    Location location;
+    uint64_t function;
+} KnownFunction;
 
 /* The threads take turns here, so they share one tree. */
 typedef struct {
@@ -40,7 +48,10 @@ typedef struct {
     Tracing *tracing;
     TraceTree *tree;
     uint32_t base;
-    Table threads, functions, events;
+    LoadedObjects loaded;
+    BranchFinder branches;
+    TraceSessions sessions;
+    Table threads, addresses, functions;
 } TraceReader;
 
 static Thread *thread_for(TraceReader *reader, uint64_t id)
@@ -51,18 +62,34 @@ static Thread *thread_for(TraceReader *reader, uint64_t id)
     return thread;
 }
 
-static uint32_t function_for(TraceReader *reader, Name symbol)
+/* A call into a library is recorded at its stub in the PLT. */
+static TracedFunction describe(TraceReader *reader, Location location)
 {
-    KnownFunction *known = table_put(&reader->arena, &reader->functions, &symbol);
-    TracedFunction function = {.symbol = symbol};
-    if (known->number)
-        return (uint32_t)known->number;
-    EACH (object, reader->tracing->job->program->objects) {
-        const Symbol *found = function.object ? NULL : object_function(*object, symbol);
-        if (found)
-            function = (TracedFunction){symbol, *object, found->address};
-    }
-    return (uint32_t)(known->number = tracing_add_function(reader->tracing, function));
+    const RealFunction *function = location.object ? branches_function_at(&reader->branches, location) : NULL;
+    Destination called = location.object && !(function && function->symbol)
+                             ? branches_called_at(&reader->branches, location)
+                             : (Destination){0};
+    if (called.import && called.function)
+        return (TracedFunction){called.import, called.function->object, called.function->address};
+    if (called.import || !function)
+        return (TracedFunction){called.import, NULL, location.address};
+    return (TracedFunction){function->symbol, function->object, function->address};
+}
+
+static uint32_t function_at(TraceReader *reader, const AddressKey *key, uint64_t time)
+{
+    KnownAddress *known = table_put(&reader->arena, &reader->addresses, key);
+    if (known->is_known)
+        return known->function;
+    known->is_known = true;
+    TracedFunction function = describe(reader, session_locate(key->session, key->address, time));
+    if (function.symbol && starts_with(function.symbol, "profrun_"))
+        return 0;
+    KnownFunction *numbered =
+        table_put(&reader->arena, &reader->functions, &(Location){function.object, function.address});
+    if (!numbered->function)
+        numbered->function = tracing_add_function(reader->tracing, function);
+    return known->function = (uint32_t)numbered->function;
 }
 
 static OpenCall *top_of(TraceReader *reader, Thread *thread)
@@ -95,12 +122,8 @@ static void advance(TraceReader *reader, Thread *thread, uint64_t until)
         pass_time(reader, thread, until);
 }
 
-static void take_record(TraceReader *reader, uint64_t id, uint64_t time, bool enters, Name symbol)
+static void take_record(TraceReader *reader, Thread *thread, uint64_t time, bool enters, uint32_t function)
 {
-    if (starts_with(symbol, "profrun_") || starts_with(symbol, "linux:"))
-        return;
-    uint32_t function = function_for(reader, symbol);
-    Thread *thread = thread_for(reader, id);
     advance(reader, thread, time);
     if (enters) {
         uint32_t node = trace_tree_call(reader->tree, top_of(reader, thread)->node, function,
@@ -115,41 +138,6 @@ static void take_record(TraceReader *reader, uint64_t id, uint64_t time, bool en
         thread->frames.count = depth;
 }
 
-/* A main thread has no "tid". uftrace does not escape a process's name, so a line that is no call may be broken JSON.
- */
-static void parse_event(const char *line, TraceEvent *event)
-{
-    json_t *object = json_loads(line, JSON_DISABLE_EOF_CHECK, NULL);
-    const char *phase = "", *name = "";
-    json_int_t process = 0, thread = 0;
-    if (json_unpack(object, "{s:s, s:s, s:I, s?I}", "ph", &phase, "name", &name, "pid", &process, "tid", &thread) != 0)
-        event->kind = strstr(line, "\"ph\":\"M\"") ? TRACE_OTHER : TRACE_DAMAGED;
-    else
-        event->kind = equal(phase, "B") ? TRACE_ENTRY : equal(phase, "E") ? TRACE_EXIT : TRACE_OTHER;
-    event->symbol = intern(name);
-    event->thread = (uint64_t)(thread ? thread : process);
-    json_decref(object);
-}
-
-/* The dump is too large to load whole, but each event has a line: {"ts":12.345,"ph":"B","pid":7,"tid":8,"name":"f"}.
- * Lines repeat but for the time, which is in microseconds, so each is parsed only once. Parsing them all makes the
- * uftrace run of `make bench` four times slower. Returns false if the line is damaged. */
-static bool take_line(TraceReader *reader, const char *line)
-{
-    const char *time = after(line, "{\"ts\":");
-    if (!time)
-        return true;
-    char *rest;
-    long double microseconds = strtold(time, &rest);
-    TraceEvent *event = table_put(&reader->arena, &reader->events, &(Name){intern(rest)});
-    if (event->kind == TRACE_UNREAD)
-        parse_event(line, event);
-    if (event->kind == TRACE_ENTRY || event->kind == TRACE_EXIT)
-        take_record(reader, event->thread, (uint64_t)llroundl(microseconds * 1000), event->kind == TRACE_ENTRY,
-                    event->symbol);
-    return event->kind != TRACE_DAMAGED;
-}
-
 static void read_marker_changes(TraceReader *reader, const char *workspace)
 {
     FILE *file = fopen(format(&reader->arena, "%s/markers" PROFRUN_EVENTS_SUFFIX, workspace), "rbe");
@@ -162,61 +150,70 @@ static void read_marker_changes(TraceReader *reader, const char *workspace)
         fclose(file);
 }
 
-static bool read_records(TraceReader *reader, const char *uftrace, const char *data, Error *error)
+static bool take_records(TraceReader *reader, Thread *thread, FILE *file, Error *error)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return FAIL(error, "cannot make a pipe for uftrace");
-    const char *argv[] = {
-        uftrace,         "dump", "--chrome", "--no-pager", "--demangle=no", "--no-event", "--max-stack=65535",
-        "--depth=65534", "-d",   data,       NULL};
-    pid_t pid = process_start(&(Spawn){.argv = argv,
-                                       .input = STREAM_NULL,
-                                       .output = ends[1],
-                                       .errors = STREAM_NULL,
-                                       .before_exec = signals_restore},
-                              error);
-    close(ends[1]);
-    FILE *stream = fdopen(ends[0], "r");
-    char *line = NULL;
-    size_t capacity = 0;
-    bool is_whole = true;
-    while (stream && getline(&line, &capacity, stream) > 0)
-        is_whole &= take_line(reader, line);
-    free(line);
-    if (stream)
-        fclose(stream);
-    return pid > 0 && (process_wait(pid) == 0 || FAIL(error, "`uftrace dump` could not read what was recorded")) &&
-           (is_whole || FAIL(error, "`uftrace dump` wrote a call that is not valid JSON, so the counts would lack it"));
+    TraceRecord records[4096];
+    AddressKey key = {0};
+    size_t size;
+    while ((size = fread(records, 1, sizeof records, file)) > 0) {
+        if (size % sizeof *records)
+            return FAIL(error, "what uftrace recorded is cut short; is the disk under TMPDIR full?");
+        for (const TraceRecord *record = records; record < records + size / sizeof *records; record++) {
+            if (record->magic != RECORD_MAGIC || record->has_arguments)
+                return FAIL(error, "what uftrace recorded is damaged, or in a format that profrun does not know");
+            if (record->type == RECORD_LOST)
+                return FAIL(
+                    error,
+                    "uftrace lost some calls, for lack of memory under /dev/shm; use `inner: no`, or a smaller region");
+            if (record->time >= key.until)
+                key.session = sessions_find(&reader->sessions, (int64_t)thread->id, record->time, &key.until);
+            key.address = record->address;
+            uint32_t function = record->type <= RECORD_EXIT ? function_at(reader, &key, record->time) : 0;
+            if (function)
+                take_record(reader, thread, record->time, record->type == RECORD_ENTRY, function);
+        }
+    }
+    return true;
 }
 
-static bool has_records(Arena *arena, const char *data)
+static bool read_threads(TraceReader *reader, const char *data, Error *error)
 {
-    Strings names = list_folder(arena, data);
-    EACH (name, names)
-        if (is_digit(**name) && ends_with(*name, ".dat"))
-            return true;
-    return false;
+    Strings names = list_folder(&reader->arena, data);
+    KEEP_THOSE(names, name, is_digit(**name) && ends_with(*name, ".dat"));
+    bool ok = !names.count || sessions_read(&reader->arena, data, &reader->loaded, &reader->sessions, error);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        FILE *file = fopen(path_join(&reader->arena, data, names.items[i]), "rbe");
+        if (!file)
+            return FAIL(error, "cannot read what uftrace recorded: %s", strerror(errno));
+        ok = take_records(reader, thread_for(reader, strtoull(names.items[i], NULL, 10)), file, error);
+        fclose(file);
+    }
+    return ok;
 }
 
-bool uftrace_read_records(Tracing *tracing, const char *uftrace, const char *data, Measurement *measurement,
-                          Error *error)
+bool uftrace_read_records(Tracing *tracing, const char *data, Measurement *measurement, Error *error)
 {
+    const Program *program = tracing->job->program;
     TraceReader reader = {.tracing = tracing,
+                          .loaded = loaded_open(program),
                           .threads = TABLE(uint64_t, Thread),
-                          .functions = TABLE(Name, KnownFunction),
-                          .events = TABLE(Name, TraceEvent)};
+                          .addresses = TABLE(AddressKey, KnownAddress),
+                          .functions = TABLE(Location, KnownFunction)};
     reader.tree =
         mmap(NULL, TRACE_TREE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (reader.tree == MAP_FAILED)
         return FAIL(error, "out of memory");
     reader.base = trace_tree_init(reader.tree, tracing->start);
+    EACH (object, program->objects)
+        branches_add_object(&reader.branches, *object);
     read_marker_changes(&reader, path_folder(&reader.arena, data));
-    bool ok = !has_records(&reader.arena, data) || read_records(&reader, uftrace, data, error);
+    bool ok = read_threads(&reader, data, error);
     EACH_ROW (Thread, thread, reader.threads)
         advance(&reader, thread, UINT64_MAX);
     ok = ok && tracing_add_trees(tracing, (const TraceTree *const[]){reader.tree}, 1, measurement, error);
     munmap(reader.tree, TRACE_TREE_SIZE);
+    branches_close(&reader.branches);
+    loaded_close(&reader.loaded);
     arena_release(&reader.arena);
     return ok;
 }

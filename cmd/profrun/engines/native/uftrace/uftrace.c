@@ -5,8 +5,13 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "engines/native/native.h"
+#include "engines/native/uftrace/patching.h"
 #include "engines/native/uftrace/records.h"
 #include "symbols/code.h"
+#include "symbols/demangle.h"
+
+/* Nanoseconds that recording adds to a call, besides reading the clock. */
+enum { CALL_OVERHEAD = 100 };
 
 static const char *find_uftrace(Arena *arena)
 {
@@ -56,7 +61,7 @@ static bool check_entry(const Job *job, const Region *region, const Entry *entry
                        "the compiler left '%s' uninstrumented, so uftrace cannot measure it\n  build its file with the "
                        "same -finstrument-functions or -pg as the rest",
                        entry->name);
-    /* uftrace reports names alone. */
+    /* uftrace filters by names alone. */
     for (size_t i = 0; i < entry->symbols.count; i++) {
         const Symbol *first = object_function(entry->object, entry->symbols.items[i]);
         const Symbol *own = object_function(job->program->executable, entry->symbols.items[i]);
@@ -71,13 +76,6 @@ static bool check_entry(const Job *job, const Region *region, const Entry *entry
 static bool is_seen(const Object *library)
 {
     return hook_of(library) != NULL;
-}
-
-static void add_filters(Arena *arena, Strings *command, Entries entries)
-{
-    EACH (entry, entries)
-        EACH (symbol, entry->symbols)
-            PUSH(arena, *command, format(arena, "--filter=%.*s", (int)strcspn(*symbol, "@"), *symbol));
 }
 
 static bool throws_in_d(const Job *job)
@@ -100,37 +98,124 @@ static const char *option_to_begin_off(const char *version)
     return major > 0 || minor >= 14 ? "--trace=off" : "--disable";
 }
 
+static void add_for_each(Arena *arena, Strings *command, const char *option, Entries entries)
+{
+    EACH (entry, entries)
+        EACH (symbol, entry->symbols)
+            PUSH(arena, *command, format(arena, "%s=%.*s", option, (int)strcspn(*symbol, "@"), *symbol));
+}
+
+/* All that a region names. For the whole program, which is timed from its first traced function, that is main. */
+static Entries outer_functions(const Job *job)
+{
+    Entries all = {0};
+    EACH (target, job->targets->regions) {
+        const Symbol *main = object_function(job->program->executable, "main");
+        if (target->kind == REGION_PROGRAM && main && !markers_are_regions(job))
+            entries_at(job->arena, job->program->executable, (CodeAddresses){&(uint64_t){main->address}, 1, 1}, &all);
+        if (!target->whole_object)
+            entries_join(job->arena, &all, target->functions);
+        entries_join(job->arena, &all, target->within);
+        entries_join(job->arena, &all, target->exclude);
+    }
+    return all;
+}
+
+/* A filter begins to count depth anew, so a depth of 1 records only the filtered functions, however they nest. */
+static void add_selection(const Job *job, Strings *command)
+{
+    Arena *arena = job->arena;
+    bool patches = !hook_of(job->program->executable), traces_all = false;
+    if (job->profile->inner == NO) {
+        PUSH(arena, *command, "--depth=1");
+        add_for_each(arena, command, "--patch", patches ? outer_functions(job) : (Entries){0});
+        add_for_each(arena, command, "--filter", outer_functions(job));
+        if (markers_are_regions(job))
+            PUSH(arena, *command, "--filter=profrun_trace_*");
+        return;
+    }
+    PUSH(arena, *command, "--depth=65534");
+    if (patches)
+        PUSH(arena, *command, "--patch=*");
+    EACH (target, job->targets->regions)
+        traces_all |= target->kind != REGION_FUNCTIONS || target->whole_object;
+    for (size_t i = 0; i < job->targets->regions.count && !traces_all; i++) {
+        const Target *target = &job->targets->regions.items[i];
+        add_for_each(arena, command, "--filter", target->within.count ? target->within : target->functions);
+        add_for_each(arena, command, "--filter", target->exclude);
+    }
+}
+
 static Strings command_for(const Job *job, const char *version, const char *data)
 {
     Arena *arena = job->arena;
-    Strings command =
-        split(arena, "uftrace record --demangle=no --match=glob --no-event --max-stack=65535 --depth=65534", ' ');
+    Strings command = split(arena, "uftrace record --demangle=no --match=glob --no-event --max-stack=65535", ' ');
     command.items[0] = find_uftrace(arena);
     PUSH(arena, command, format(arena, "--data=%s", data));
     /* uftrace follows longjmp only if it sees library calls. */
     if (!program_user_of(job->program, "_setjmp") && !program_user_of(job->program, "__sigsetjmp"))
         PUSH(arena, command, "--no-libcall");
-    if (!hook_of(job->program->executable))
-        PUSH(arena, command, "--patch=*");
     if (estimates_returns(job))
         PUSH(arena, command, "--estimate-return");
-    bool traces_all = false;
-    EACH (target, job->targets->regions)
-        traces_all |= target->kind != REGION_FUNCTIONS || target->whole_object;
     if (markers_are_regions(job)) {
         PUSH(arena, command, option_to_begin_off(version));
         PUSH(arena, command, "-Tprofrun_trace_on@trace_on");
         PUSH(arena, command, "-Tprofrun_trace_off@trace_off");
     }
-    for (size_t i = 0; i < job->targets->regions.count && !traces_all; i++) {
-        const Target *target = &job->targets->regions.items[i];
-        add_filters(arena, &command, target->within.count ? target->within : target->functions);
-        add_filters(arena, &command, target->exclude);
-    }
+    add_selection(job, &command);
     PUSH(arena, command, "--");
     EACH (word, job->command)
         PUSH(arena, command, *word);
     return command;
+}
+
+/* Nothing calls a cold half, so it needs no patch. */
+static bool check_patches(const Job *job, Plan *plan, Error *error)
+{
+    Arena *arena = job->arena;
+    Entries wanted = outer_functions(job), unpatchable = {0};
+    KEEP_THOSE(wanted, entry, entry->object == job->program->executable && !is_cold_half(*AT(entry->symbols, 0)));
+    Strings patches = {0}, names = {0};
+    add_for_each(arena, &patches, "--patch", wanted);
+    if (wanted.count && !find_unpatchable(job, plan->command.items[0], patches, wanted, &unpatchable, error))
+        WARN(arena, plan->warnings,
+             "it is not known whether uftrace can patch the regions' functions, so calls may be missing: %s",
+             error->message);
+    /* The whole program is still traced below main. */
+    bool has_functions = false;
+    EACH (target, job->targets->regions)
+        has_functions |= target->kind == REGION_FUNCTIONS;
+    EACH (entry, unpatchable)
+        if (has_functions || job->profile->inner == NO)
+            PUSH(arena, names, format(arena, "'%s'", entry->name));
+    return !names.count ||
+           FAIL(
+               error,
+               "uftrace cannot patch %s: a function that is very short, or jumps in or to its first bytes, has no room "
+               "for a call\n  build with -fpatchable-function-entry=5, which costs nothing until it is patched, or "
+               "with -pg",
+               join_some(arena, names, 3));
+}
+
+static void warn_of_hooks(const Job *job, Plan *plan)
+{
+    Arena *arena = job->arena;
+    bool patches = !hook_of(job->program->executable), has_inner = job->profile->inner != NO;
+    if (throws_in_d(job) && !estimates_returns(job))
+        WARN(arena, plan->warnings,
+             "the hooks do not see a D exception leave a function, so such a call runs on until its caller returns, "
+             "and takes in what that calls; xray has no such fault");
+    if (patches && has_inner)
+        WARN(arena, plan->warnings,
+             "%s has no hooks, so uftrace patches it, and passes over functions that it cannot patch; "
+             "-finstrument-functions or -pg covers them all",
+             job->program->name);
+    if (!patches && !has_inner)
+        WARN(
+            arena, plan->warnings,
+            "every function of %s calls uftrace's hook, recorded or not, so `inner: no` cannot give it its full speed; "
+            "build it without -pg and -finstrument-functions",
+            job->program->name);
 }
 
 static bool plan(const Job *job, Plan *plan, Error *error)
@@ -139,6 +224,11 @@ static bool plan(const Job *job, Plan *plan, Error *error)
     if (!native_plan(job, "uftrace", needs(arena, job->program), plan, error) ||
         !native_check_entries(job, check_entry, error))
         return false;
+    if (job->profile->inner == NO && estimates_returns(job))
+        return FAIL(
+            error,
+            "uftrace cannot honour 'inner: no' in a D program with exceptions, where it must estimate each return "
+            "from the next call; use xray");
     native_warn_of_libraries(job, plan, is_seen,
                              "it was built without -finstrument-functions or -pg, so its time goes to its callers");
     const char *uftrace = find_uftrace(arena), *output;
@@ -150,16 +240,8 @@ static bool plan(const Job *job, Plan *plan, Error *error)
     plan->command = command_for(job, plan->version, "uftrace.data");
     bool patches = !hook_of(job->program->executable);
     plan->description = patches ? "uftrace, patching the program as it starts" : "uftrace, on the compiler's hooks";
-    if (throws_in_d(job) && !estimates_returns(job))
-        WARN(arena, plan->warnings,
-             "the hooks do not see a D exception leave a function, so such a call runs on until its caller returns, "
-             "and takes in what that calls; xray has no such fault");
-    if (patches)
-        WARN(arena, plan->warnings,
-             "%s has no hooks, so uftrace patches it, and passes over functions that it cannot patch; "
-             "-finstrument-functions or -pg covers them all",
-             job->program->name);
-    return true;
+    warn_of_hooks(job, plan);
+    return !patches || check_patches(job, plan, error);
 }
 
 /* uftrace does not pass the program's status on, but it records it. */
@@ -181,23 +263,19 @@ static bool recover_status(const Job *job, const char *data, Measurement *measur
 static bool run(Execution *execution, const Plan *plan, Measurement *measurement, Error *error)
 {
     const Job *job = execution->job;
-    const char *data = path_join(job->arena, execution->workspace, "uftrace.data"), *uftrace = plan->command.items[0];
+    const char *data = path_join(job->arena, execution->workspace, "uftrace.data");
     Tracing tracing;
-    bool ok = tracing_open(&tracing, execution, PROFRUN_DRIVES_UFTRACE, error) &&
+    bool ok = tracing_open(&tracing, execution, PROFRUN_DRIVES_UFTRACE, CALL_OVERHEAD, error) &&
               native_launch(execution, command_for(job, plan->version, data), measurement, error) &&
               recover_status(job, data, measurement, error);
     if (ok) {
         PUSH(job->arena, measurement->engine_files, data);
         tracing_add_regions(&tracing, plan, measurement);
-        ok = uftrace_read_records(&tracing, uftrace, data, measurement, error);
+        ok = uftrace_read_records(&tracing, data, measurement, error);
     }
-    EACH (region, measurement->regions) {
+    EACH (region, measurement->regions)
         region->accuracy =
             estimates_returns(job) ? "the time of each return is estimated, so that D's exceptions work" : NULL;
-        if (region->why_empty && !markers_are_regions(job) && !hook_of(job->program->executable))
-            region->why_empty =
-                format(job->arena, "%s, or uftrace could not patch it and left it uninstrumented", region->why_empty);
-    }
     markers_close(&tracing.markers);
     return ok;
 }

@@ -220,6 +220,41 @@ void remote_move(Remote *remote, uint64_t thread, uint64_t pc, uint64_t sp)
     remote_tell(remote, "P%x=%s", remote->processor->sp_register, as_hex(&arena, &sp, sizeof sp));
 }
 
+typedef struct {
+    uint64_t address;
+    int64_t holders;
+} Breakpoint;
+
+static Breakpoint *breakpoint_at(Remote *remote, uint64_t address)
+{
+    if (!remote->breakpoints.row_size)
+        remote->breakpoints = TABLE(uint64_t, Breakpoint);
+    return table_put(&remote->arena, &remote->breakpoints, &address);
+}
+
+void remote_hold_breakpoint(Remote *remote, uint64_t address)
+{
+    if (breakpoint_at(remote, address)->holders++ == 0)
+        remote_tell(remote, "Z0,%llx,1", (unsigned long long)address);
+}
+
+void remote_release_breakpoint(Remote *remote, uint64_t address)
+{
+    if (--breakpoint_at(remote, address)->holders == 0)
+        remote_tell(remote, "z0,%llx,1", (unsigned long long)address);
+}
+
+void remote_pass_signals(Remote *remote, bool passes_all)
+{
+    enum { LAST_GDB_SIGNAL = 0x97 };
+    SCRATCH(arena);
+    Text numbers = {.arena = &arena};
+    for (unsigned number = 1; number <= LAST_GDB_SIGNAL; number++)
+        if (passes_all || number == GDB_SIGTRAP)
+            text_printf(&numbers, "%s%x", numbers.length ? ";" : "", number);
+    remote_tell(remote, "QPassSignals:%s", text_string(&numbers));
+}
+
 bool remote_resume(Remote *remote, int signal)
 {
     SCRATCH(arena);
@@ -316,7 +351,7 @@ static bool start_relay(Remote *remote, const char *vgdb, const char *workspace)
     return remote->relay || give_up(remote, "vgdb could not be started");
 }
 
-bool remote_open(Remote *remote, const char *vgdb, const char *workspace, Stop *stop)
+static bool connect_to(Remote *remote, const char *vgdb, const char *workspace, Stop *stop)
 {
     remote->socket = -1;
     remote->inbox.arena = remote->outbox.arena = remote->reply.arena = &remote->arena;
@@ -332,6 +367,17 @@ bool remote_open(Remote *remote, const char *vgdb, const char *workspace, Stop *
         slip_padding(remote);
     return send_packet(remote, "?") && (remote_wait_for_stop(remote, clock_now() + REPLY_DEADLINE, stop) ||
                                         give_up(remote, "valgrind's gdbserver did not answer in time"));
+}
+
+bool remote_attach(Remote *remote, const char *vgdb, const char *workspace, Stop *stop)
+{
+    if (connect_to(remote, vgdb, workspace, stop))
+        return true;
+    if (procfs_mentions(remote->pid, "cmdline", workspace)) {
+        remote->has_ended = false;
+        kill(remote->pid, SIGKILL);
+    }
+    return false;
 }
 
 void remote_close(Remote *remote)

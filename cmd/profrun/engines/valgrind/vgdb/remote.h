@@ -4,6 +4,7 @@
  * fails, `problem` is set and every later call fails at once, so a run of calls needs only one check. */
 #pragma once
 
+#include "base/table.h"
 #include "engines/valgrind/log.h"
 #include "engines/valgrind/vgdb/packet.h"
 #include "symbols/processor.h"
@@ -16,6 +17,7 @@ typedef struct {
     Log *log;                   /* is drained during every wait, or the process could block on it */
     const Processor *processor; /* may be NULL */
     Text inbox, outbox, reply;
+    Table breakpoints;
     size_t unanswered;   /* requests of remote_tell */
     bool is_interrupted; /* since it was last resumed */
     const char *problem;
@@ -29,8 +31,9 @@ typedef struct {
 
 typedef VECTOR(uint64_t) ThreadIds;
 
-/* `pid`, `log` and `processor` must be set. Waits for the process to stop at its start. */
-bool remote_open(Remote *remote, const char *vgdb, const char *workspace, Stop *stop);
+/* `pid`, `log` and `processor` must be set. Waits for the process to stop at its start. If that fails, the process is
+ * killed, or it would wait for ever. */
+bool remote_attach(Remote *remote, const char *vgdb, const char *workspace, Stop *stop);
 void remote_close(Remote *remote);
 
 /* These need the process to be stopped. */
@@ -51,6 +54,11 @@ typedef enum {
 } SchedulerState;
 SchedulerState remote_scheduler_state(Remote *remote, uint64_t thread);
 void remote_move(Remote *remote, uint64_t thread, uint64_t pc, uint64_t sp);
+/* Breakpoints are counted, since several parties may want one address. */
+void remote_hold_breakpoint(Remote *remote, uint64_t address);
+void remote_release_breakpoint(Remote *remote, uint64_t address);
+/* Lets every signal through to the program without a stop; or with false, only SIGTRAP. */
+void remote_pass_signals(Remote *remote, bool passes_all);
 /* Delivers the signal, unless it is 0. */
 bool remote_resume(Remote *remote, int signal);
 

@@ -93,7 +93,7 @@ static json_t *functions_of(PageData *page, const View *view, const Summary *row
         json_array_append_new(functions,
                               json_pack("[I, I, I, I, I, o, o, i]", page_name(page, item->name),
                                         page_name(page, item->file), page_name(page, item->object),
-                                        (json_int_t)lines[*row].key.line, (json_int_t)item->calls,
+                                        (json_int_t)lines[*row].key.line, (json_int_t)MAX(item->calls, 0),
                                         page_counts(item->self, events), page_counts(item->inclusive, events), flags));
     }
     return functions;
@@ -106,7 +106,7 @@ static json_t *calls_of(const Summary *rows, Selection selection)
         json_int_t caller = selection.number_of[edge->caller], callee = selection.number_of[edge->callee];
         if (caller >= 0 && callee >= 0)
             json_array_append_new(calls, json_pack("[I, I, I, o]", caller, callee,
-                                                   (json_int_t)(edge->is_inlined ? -1 : edge->count),
+                                                   (json_int_t)(edge->is_inlined ? -1 : MAX(edge->count, 0)),
                                                    page_counts(edge->inclusive, rows->costs->events.count)));
     }
     return calls;

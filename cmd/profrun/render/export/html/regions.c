@@ -19,9 +19,10 @@ static json_t *metrics_of(const Events *events)
     Metrics metrics = metrics_for(&arena, events);
     json_t *list = json_array();
     EACH (metric, metrics)
-        json_array_append_new(list, json_pack("{s:o, s:s, s:o, s:o*}", "name", json_text(metric->name), "description",
-                                              metric->description, "weights",
-                                              page_counts(metric->weights, events->count), "divisors",
+        json_array_append_new(list, json_pack("{s:o, s:s, s:b, s:s, s:o, s:o*}", "name", json_text(metric->name),
+                                              "measuredIn", unit_name(metric->unit), "hasCalls",
+                                              !events_are_of_heap(events), "description", metric->description,
+                                              "weights", page_counts(metric->weights, events->count), "divisors",
                                               metric->is_rate ? page_counts(metric->divisors, events->count) : NULL));
     return list;
 }
@@ -54,9 +55,10 @@ static json_t *change_of(const RegionChange *change)
     json_t *totals = json_array();
     EACH (metric, metrics)
         json_array_append_new(totals, old_total(&arena, change->old, metric));
-    return json_pack("{s:o, s:[I, I], s:s, s:b, s:o*}", "old", totals, "calls", (json_int_t)change->calls.old,
-                     (json_int_t)change->calls.new, "status", change_status_names[change->status], "fails",
-                     change->fails, "oldName", change->old_name ? json_text(change->old_name) : NULL);
+    return json_pack("{s:o, s:b, s:[I, I], s:s, s:b, s:o*}", "old", totals, "isWithinNoise", change->is_within_noise,
+                     "calls", (json_int_t)change->calls.old, (json_int_t)change->calls.new, "status",
+                     change_status_names[change->status], "fails", change->fails, "oldName",
+                     change->old_name ? json_text(change->old_name) : NULL);
 }
 
 static json_t *notes_of(const View *view)

@@ -1,4 +1,4 @@
-#include "engines/callgrind/extra_options.h"
+#include "engines/valgrind/extra_options.h"
 
 #include "engines/measurement.h"
 
@@ -15,6 +15,8 @@ static const char *const own_options[][2] = {
     {"--separate-threads*", "separate"},
     {"--trace-children=*", "children"},
     {"--callgrind-out-file*", "output"},
+    {"--dhat-out-file*", "output"},
+    {"--mode=*", NULL},
     {"--cache-sim*", "events"},
     {"--simulate-cache*", "events"},
     {"--branch-sim*", "events"},
@@ -69,12 +71,14 @@ static const char *const safe_options[] = {
     "--collect-jumps=*",
     "--trace-jump=*",
     "--skip-plt=yes",
+    "--merge-recursive-frames=1",
+    "--alignment=*",
 };
 
-/* valgrind reads --callgrind:NAME as --NAME. */
+/* valgrind reads --TOOL:NAME as --NAME. */
 static const char *without_tool(Arena *arena, const char *option)
 {
-    const char *name = after(option, "--callgrind:");
+    const char *name = after(option, starts_with(option, "--dhat:") ? "--dhat:" : "--callgrind:");
     return name ? format(arena, "--%s", name) : option;
 }
 

@@ -1,0 +1,118 @@
+#include "engines/dhat/collect.h"
+
+#include <sys/wait.h>
+
+#include "engines/advice.h"
+#include "engines/dhat/regions.h"
+#include "engines/valgrind/tool.h"
+#include "symbols/demangle.h"
+
+static bool is_whole(const Image *image)
+{
+    return image->file && (image->inherited || !image->is_forked);
+}
+
+static const Image *last_of_main(const HeapProcesses *processes, pid_t pid)
+{
+    const Image *last = NULL;
+    EACH (image, processes->images)
+        last = (*image)->pid == pid ? *image : last;
+    return last;
+}
+
+static void warn_of_processes(const Job *job, const HeapProcesses *processes, Measurement *measurement)
+{
+    Arena *arena = job->arena;
+    const Image *main = last_of_main(processes, measurement->outcome.pid);
+    int status = measurement->outcome.status;
+    bool was_killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL, has_whole_program = false;
+    EACH (image, processes->images) {
+        if (is_whole(*image))
+            continue;
+        measurement->lost_counts |= was_killed && *image == main;
+        WARN(arena, measurement->warnings,
+             "the allocations of process %d are lost: it was killed by SIGKILL, or made the exec system call itself",
+             (*image)->pid);
+    }
+    if (main && !main->has_ended && !was_killed)
+        tool_warn_of_exec(job, measurement);
+    if (processes->unclaimed_files)
+        WARN(arena, measurement->warnings,
+             "a child was made without libc's fork, so its allocations cannot be told from its parent's, and are left "
+             "out");
+    EACH (target, job->targets->regions)
+        has_whole_program |= target->kind == REGION_PROGRAM;
+    if (processes->starts_programs && has_whole_program && job->profile->children == UNSET && !tool_follows_exec(job))
+        WARN(arena, measurement->warnings,
+             "the program starts another, whose allocations are not counted; set `children: yes` to count them, or "
+             "`children: no` to leave them out");
+}
+
+static void keep_files(const Job *job, const HeapProcesses *processes, Measurement *measurement)
+{
+    const Image *main = last_of_main(processes, measurement->outcome.pid);
+    size_t others = 0;
+    EACH (image, processes->images) {
+        const char *path = *image == main ? format(job->arena, "%s/dhat.out", processes->workspace)
+                                          : format(job->arena, "%s/dhat.out.%zu", processes->workspace, ++others);
+        if ((*image)->file && rename((*image)->file, path) == 0)
+            PUSH(job->arena, measurement->engine_files, path);
+    }
+}
+
+static void warn_of_tail_call(const Job *job, const char *name, const HeapRegion *region, Strings *warnings)
+{
+    Arena *arena = job->arena;
+    WARN(
+        arena, *warnings,
+        "region '%s' may be off by up to %s: '%s' ends in a tail call, which takes it off the stack, and the code does "
+        "not show whether that led to them; build with -fno-optimize-sibling-calls, or measure its caller",
+        name, counted(arena, region->doubtful_blocks, "allocation"),
+        brief_name(arena, region->doubtful_jump->key.name));
+}
+
+static void add_region(const Job *job, const Probes *probes, size_t index, HeapRegion *found, Measurement *measurement)
+{
+    Arena *arena = job->arena;
+    const Target *target = AT(job->targets->regions, index);
+    MeasuredRegion region = {target->region->name.text, target->region->optional == YES, .tally = found->tally};
+    found->tally = (Tally){0};
+    Sighting sighting = found->was_entered ? SEEN_RUNNING : probes_sighting(probes, index);
+    if (sighting == SEEN_NEVER)
+        region.why_empty = probes->vgdb
+                               ? why_never_called(arena, target)
+                               : "it allocated nothing, and only vgdb on x86-64 can show whether it ran at all";
+    else if (measurement->lost_counts && region.tally.costs.functions.count == 0)
+        region.why_empty = "its counts were lost";
+    region.tally.calls = region.why_empty ? 0 : UNKNOWN_CALLS;
+    if (sighting == SEEN_SOMEWHERE)
+        WARN(arena, measurement->warnings,
+             "region '%s' allocated nothing. Its code ran, but perhaps never under its `within` function, which is "
+             "called too often to follow; run it with callgrind to see its calls",
+             region.name);
+    if (found->doubtful_blocks && (!region.why_empty || !probes->vgdb))
+        warn_of_tail_call(job, region.name, found, &measurement->warnings);
+    PUSH(arena, measurement->regions, region);
+}
+
+bool dhat_collect(const Job *job, const HeapProcesses *processes, const Probes *probes, Measurement *measurement,
+                  Error *error)
+{
+    HeapRegions heap;
+    heap_regions_open(&heap, job, processes->loaded);
+    warn_of_processes(job, processes, measurement);
+    bool ok = true;
+    EACH (image, processes->images)
+        ok = ok && (!is_whole(*image) || heap_regions_add_image(&heap, *image, &measurement->warnings, error));
+    for (size_t i = 0; ok && i < job->targets->regions.count; i++)
+        add_region(job, probes, i, &heap.regions[i], measurement);
+    if (heap.cut_blocks)
+        WARN(job->arena, measurement->warnings,
+             "the stacks of %s are deeper than %d calls, or could not be followed to their start, so a region that "
+             "began further up lacks them; for a function that calls itself, set `valgrind: {args: "
+             "[--merge-recursive-frames=1]}`, or else measure a function nearer to them",
+             counted(job->arena, heap.cut_blocks, "allocation"), MAX_STACK_DEPTH);
+    heap_regions_close(&heap);
+    keep_files(job, processes, measurement);
+    return ok;
+}

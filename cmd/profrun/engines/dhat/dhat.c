@@ -1,0 +1,135 @@
+#include "engines/dhat/dhat.h"
+
+#include <errno.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+
+#include "engines/dhat/collect.h"
+#include "engines/dhat/planner.h"
+#include "engines/valgrind/tool.h"
+
+typedef struct {
+    const Execution *execution;
+    const DhatPlan *plan;
+    Log log;
+    LoadedObjects loaded;
+    HeapProcesses processes;
+    Probes probes;
+} HeapSession;
+
+static void follow_log(HeapSession *session)
+{
+    LogEvent event;
+    while (log_next(&session->log, &event))
+        if (event.kind == LOG_WAITING)
+            probes_attach(&session->probes, event.pid);
+        else
+            heap_processes_follow(&session->processes, &event);
+}
+
+static bool serve(void *self)
+{
+    HeapSession *session = self;
+    probes_serve(&session->probes);
+    log_drain(&session->log);
+    follow_log(session);
+    return !session->probes.failure;
+}
+
+static void on_reaped(void *self, pid_t pid)
+{
+    probes_have_relay(&((HeapSession *)self)->probes, pid, true);
+}
+
+static ProcessRole role_of(void *self, pid_t pid)
+{
+    HeapSession *session = self;
+    if (probes_have_relay(&session->probes, pid, false))
+        return PROCESS_ENGINES;
+    return tool_runs_in(pid, session->execution->workspace) ? PROCESS_MEASURED : PROCESS_OTHER;
+}
+
+static void hand_over_log(void *self)
+{
+    const HeapSession *session = self;
+    log_hand_over(&session->log, session->plan->follows_exec);
+}
+
+static bool open_session(HeapSession *session, Error *error)
+{
+    const Job *job = session->execution->job;
+    const char *workspace = session->execution->workspace;
+    session->loaded = loaded_open(job->program);
+    session->processes = heap_processes_open(job->arena, workspace, &session->loaded);
+    session->probes = (Probes){job,
+                               session->plan->valgrind.vgdb,
+                               workspace,
+                               &session->log,
+                               &session->loaded,
+                               .events = epoll_create1(EPOLL_CLOEXEC)};
+    probes_open(&session->probes);
+    return log_open(&session->log, workspace, error) &&
+           (epoll_ctl(session->probes.events, EPOLL_CTL_ADD, session->log.fd,
+                      &(struct epoll_event){.events = EPOLLIN}) == 0 ||
+            FAIL(error, "cannot watch valgrind: %s", strerror(errno)));
+}
+
+static void close_session(HeapSession *session)
+{
+    probes_close(&session->probes);
+    close(session->probes.events);
+    log_close(&session->log);
+    loaded_close(&session->loaded);
+}
+
+static bool conclude(HeapSession *session, Measurement *measurement, Error *error)
+{
+    const Job *job = session->execution->job;
+    const Outcome *outcome = &measurement->outcome;
+    while (log_drain(&session->log))
+        follow_log(session);
+    if (session->log.complaints.failure)
+        return FAIL(error, "%s", session->log.complaints.failure);
+    if (session->probes.failure && !outcome->timed_out && !outcome->interrupted)
+        return FAIL(error, "%s", session->probes.failure);
+    EACH (warning, session->log.complaints.warnings)
+        WARN(job->arena, measurement->warnings, "%s", *warning);
+    return tool_check_start(job, outcome, session->processes.images.count > 0,
+                            !session->probes.vgdb || session->probes.any_attached, error) &&
+           dhat_collect(job, &session->processes, &session->probes, measurement, error);
+}
+
+/* `never_attached` says that vgdb failed while the program still waited before its first instruction. */
+static bool run_once(const Execution *execution, const DhatPlan *plan, Measurement *measurement, bool *never_attached,
+                     Error *error)
+{
+    const Job *job = execution->job;
+    HeapSession session = {.execution = execution, .plan = plan};
+    bool ok = open_session(&session, error);
+    if (ok) {
+        PUSH(job->arena, measurement->engine_files, copy(job->arena, session.log.kept_path));
+        measurement->command = dhat_command(job, plan, execution->workspace);
+        Watcher watcher = {&session, session.probes.events, serve, on_reaped, NULL, role_of, true, hand_over_log};
+        ok = launch_run(&execution->launch, measurement->command, &watcher, &measurement->outcome, error) &&
+             conclude(&session, measurement, error);
+        *never_attached = session.probes.failure && !session.probes.any_attached && !session.log.complaints.failure;
+    }
+    close_session(&session);
+    return ok;
+}
+
+static bool run(Execution *execution, const Plan *common, Measurement *measurement, Error *error)
+{
+    DhatPlan plan = *(const DhatPlan *)common->detail;
+    bool never_attached = false;
+    if (!execution_preload(execution, "libprofrun-dhat.so", error))
+        return false;
+    bool ok = run_once(execution, &plan, measurement, &never_attached, error);
+    if (ok || !never_attached)
+        return ok;
+    plan.valgrind.vgdb = NULL;
+    *measurement = (Measurement){.warnings = measurement->warnings};
+    return run_once(execution, &plan, measurement, &never_attached, error);
+}
+
+const Engine dhat_engine = {"dhat", dhat_needs, dhat_plan, run, .sees_addresses = true};

@@ -1,0 +1,20 @@
+/* One region's allocations in one process, as the cost model has them: an allocation is the cost of the line that
+ * called the allocator, and of every call above it. DHAT counts no calls, so each has a count of 0. */
+#pragma once
+
+#include "costs/tally.h"
+#include "engines/dhat/places.h"
+
+typedef struct {
+    Tally tally;
+    Arena arena;
+    Table callees; /* the function in `tally`, for a caller there and a real function */
+    Table entries; /* the calls from outside the region */
+} HeapCosts;
+
+/* `stack_depth` is how many callers are kept apart. */
+void heap_costs_open(HeapCosts *heap, int64_t stack_depth);
+/* `inside` is outermost first, and `caller` is NULL if nothing called the first of them. */
+void heap_costs_add(HeapCosts *heap, const CodePlace *caller, CodePlaces inside, const Count *counts);
+/* Leaves only the tally. */
+void heap_costs_finish(HeapCosts *heap);

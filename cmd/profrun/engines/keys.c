@@ -1,0 +1,26 @@
+#include "engines/keys.h"
+
+bool refuse_keys_of_callgrind(const Profile *profile, const char *engine, bool follows_exec, Error *error)
+{
+    const struct {
+        bool is_set;
+        const char *key;
+    } keys[] = {
+        {profile->events, "events"},
+        {profile->detail, "detail"},
+        {profile->separate, "separate"},
+        {profile->children == YES && !follows_exec, "children"},
+        {profile->collect_atstart == NO, "collect-atstart"},
+        {profile->start == START_NO || profile->start == START_AT_FUNCTION, "instr-atstart"},
+    };
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i].is_set)
+            return FAIL(error, "the %s engine cannot honour '%s'; only callgrind can", engine, keys[i].key);
+    return true;
+}
+
+bool refuse_inner(const Profile *profile, const char *engine, Error *error)
+{
+    return profile->inner != NO ||
+           FAIL(error, "the %s engine cannot honour 'inner: no'; only xray and uftrace can", engine);
+}

@@ -1,0 +1,92 @@
+#include "engines/native/uftrace/patching.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/process.h"
+#include "launch/workspace.h"
+
+/* A patch is a call, perhaps behind endbr64. */
+enum { PATCHED_LENGTH = 9 };
+
+static bool write_at(int fd, const void *bytes, size_t length, size_t offset)
+{
+    return pwrite(fd, bytes, length, (off_t)offset) == (ssize_t)length;
+}
+
+/* The loader needs only a table of symbols. With no table of their hashes, it finds none of them. */
+static bool blank_dynamic_section(int fd, const Object *object)
+{
+    GElf_Shdr header;
+    GElf_Dyn entry;
+    Elf_Data *data = elf_getdata(find_elf_section(object->elf, ".dynamic", &header), NULL);
+    bool ok = data != NULL;
+    for (int i = 0; ok && gelf_getdyn(data, i, &entry) && entry.d_tag != DT_NULL; i++)
+        if (entry.d_tag != DT_SYMTAB && entry.d_tag != DT_SYMENT && entry.d_tag != DT_STRTAB && entry.d_tag != DT_STRSZ)
+            ok = write_at(fd, &(Elf64_Dyn){.d_tag = DT_DEBUG}, sizeof(Elf64_Dyn),
+                          header.sh_offset + (size_t)i * sizeof(Elf64_Dyn));
+    return ok;
+}
+
+static bool make_stand_in(const Object *object, const char *path, CodeRange shown, Error *error)
+{
+    GElf_Ehdr header;
+    unsigned char stub[MAX_STUB_LENGTH];
+    const unsigned char *start =
+        gelf_getehdr(object->elf, &header) ? object_code(object, header.e_entry, sizeof stub) : NULL;
+    if (!copy_file(object->path, path, error))
+        return false;
+    int fd = start ? open(path, O_WRONLY | O_CLOEXEC) : -1;
+    bool ok = fd >= 0 && fchmod(fd, S_IRWXU) == 0 && blank_dynamic_section(fd, object) &&
+              write_at(fd, stub,
+                       object->processor->write_and_exit(stub, header.e_entry, shown.start,
+                                                         (uint32_t)(shown.end - shown.start)),
+                       (size_t)((const char *)start - elf_rawfile(object->elf, NULL)));
+    if (fd >= 0)
+        close(fd);
+    return ok || FAIL(error, "a copy of %s cannot be written", object->path);
+}
+
+static bool print_patched(Arena *arena, const char *uftrace, Strings patches, const char *folder, Captured *captured,
+                          Error *error)
+{
+    Strings command = split(arena, "uftrace record --demangle=no --match=glob --no-event --no-libcall", ' ');
+    command.items[0] = uftrace;
+    EACH (patch, patches)
+        PUSH(arena, command, *patch);
+    PUSH(arena, command, "./stand-in");
+    return process_capture(arena, (Spawn){.argv = as_argv(arena, command), .cwd = folder}, false, captured, error);
+}
+
+bool find_unpatchable(const Job *job, const char *uftrace, Strings patches, Entries entries, Entries *unpatchable,
+                      Error *error)
+{
+    SCRATCH(arena);
+    const Object *object = job->program->executable;
+    if (!object->processor)
+        return FAIL(error, "profrun can ask that only on x86-64");
+    CodeRange shown = {UINT64_MAX, 0};
+    EACH (entry, entries)
+        shown = (CodeRange){MIN(shown.start, entry->address),
+                            MAX(shown.end, entry->address + MIN(entry->size, PATCHED_LENGTH))};
+    Workspace workspace;
+    Captured captured;
+    bool ok = workspace_create(&arena, &workspace, error) &&
+              make_stand_in(object, path_join(&arena, workspace.path, "stand-in"), shown, error) &&
+              print_patched(&arena, uftrace, patches, workspace.path, &captured, error);
+    workspace_remove(&workspace);
+    const unsigned char *original = object_code(object, shown.start, shown.end - shown.start);
+    if (!ok)
+        return false;
+    if (!original || captured.output_length != shown.end - shown.start)
+        return FAIL(error, "uftrace did not run a copy of it under TMPDIR: %s",
+                    trimmed(&arena, last_lines(&arena, captured.errors)));
+    EACH (entry, entries) {
+        size_t offset = entry->address - shown.start;
+        if (memcmp(original + offset, captured.output + offset, MIN(entry->size, PATCHED_LENGTH)) == 0)
+            PUSH(job->arena, *unpatchable, *entry);
+    }
+    return true;
+}

@@ -1,0 +1,29 @@
+/* What uftrace's folder says of where each thread had its files. A session is one program in one process, from its
+ * start or exec; a forked child goes on in its parent's. */
+#pragma once
+
+#include "symbols/entries.h"
+#include "symbols/loaded.h"
+
+typedef struct {
+    uint64_t since, bias;
+    const Object *object;
+} SessionObject;
+
+typedef struct {
+    uint64_t since;
+    int64_t pid;
+    const char *id;
+    VECTOR(SessionObject) objects;
+} TraceSession;
+
+typedef struct {
+    VECTOR(TraceSession) all;
+    Table parents; /* of each process, and for a thread, its process */
+} TraceSessions;
+
+bool sessions_read(Arena *arena, const char *data, LoadedObjects *loaded, TraceSessions *sessions, Error *error);
+/* NULL if there is none. `until` gets the time at which the thread's next one begins, or another file is loaded. */
+const TraceSession *sessions_find(const TraceSessions *sessions, int64_t thread, uint64_t time, uint64_t *until);
+/* Its object is NULL for an address in no file. */
+Location session_locate(const TraceSession *session, uint64_t address, uint64_t time);

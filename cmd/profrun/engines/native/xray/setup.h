@@ -1,0 +1,19 @@
+/* From an executable's sleds, which are XRay's places to patch, to what profrun's handler must know of them; and from
+ * what the handler found, to warnings. */
+#pragma once
+
+#include "engines/native/tracing.h"
+#include "engines/native/xray/handler_setup.h"
+
+/* An entry of the section xray_instr_map. */
+typedef struct {
+    int64_t address, function;
+    uint8_t kind, always, version, padding[13];
+} Sled;
+typedef VECTOR(Sled) Sleds;
+
+Sleds read_sleds(Arena *arena, const Object *object);
+/* Adds the functions to `tracing`. */
+XRaySetup *xray_make_setup(Tracing *tracing, size_t *size);
+/* `setup` is as the program left it. */
+void xray_warn_of_unseen_ends(const Tracing *tracing, const XRaySetup *setup, Strings *warnings);

@@ -1,0 +1,18 @@
+/* The parts of valgrind's command line that are the same for every tool. The order of calls is: begin, the tool's own
+ * options with any of the others, and end. */
+#pragma once
+
+#include "engines/job.h"
+#include "engines/valgrind/valgrind.h"
+
+Strings command_begin(Arena *arena, const Valgrind *valgrind, const char *tool);
+void command_add_if(Arena *arena, Strings *command, bool wanted, const char *spaced_options);
+/* The verbose log, on log_descriptor(), and each process's output as out.PID in the workspace. */
+void command_add_output(Arena *arena, Strings *command, const char *tool, const char *workspace);
+/* Makes each process wait for vgdb at its start; or without a vgdb, switches the gdbserver off. */
+void command_add_vgdb(Arena *arena, Strings *command, const Valgrind *valgrind, bool follows_exec,
+                      const char *workspace);
+/* Follows exec, except into what the profile skips. */
+void command_add_children(const Job *job, Strings *command);
+/* The profile's own options, and the program's command. */
+void command_end(const Job *job, Strings *command);

@@ -1,0 +1,2 @@
+description: What the program allocates, and on which lines; add -f NAME for one function
+engine: dhat
