@@ -9,6 +9,13 @@ load helpers
     echo "# $output" >&3
 }
 
+@test "random programs allocate what their model does" {
+    run python3 -B "$ROOT/tests/random/heap.py" 99 $((${SEEDS:-36} / 2)) "$PROFRUN_BUILD/failed-seeds"
+    assert_success
+    assert_output --regexp " [1-9][0-9]+ regions exact"
+    echo "# $output" >&3
+}
+
 @test "a system call that ends while the process is stopped keeps its result" {
     [ "$(uname -m)" = x86_64 ] || skip "the oracle is for x86-64"
     # This seed's threads hand their turn over just as idle stop looks at them.

@@ -6,6 +6,7 @@ XRAY=(-fxray-instrument -fxray-instruction-threshold=1)
 
 setup_file() {
     build uftrace timed.c
+    build padded timed.c -fpatchable-function-entry=5
     build hooked timed.c -pg
     COMPILER=clang build xray timed.c "${XRAY[@]}"
 }
@@ -25,15 +26,16 @@ functions_of() { profrun report --format json out | jq -r --arg r "$1" '[.region
 }
 
 @test "inner: no keeps within, exclude, tail calls and the whole program" {
-    for engine in xray uftrace; do
+    for pair in xray:xray uftrace:padded; do
+        engine=${pair%:*} program=$BIN/${pair#*:}
         profile "engine: $engine" "inner: no" "regions:" "  all: {}" "  both: both" "  busy: {functions: both, exclude: rest}" \
             "  under: {functions: work, within: both}" "  tail: by_tail_call" "  rest: rest"
-        measure "$BIN/$engine" 1000 both
+        measure "$program" 1000 both
         assert_success
         assert_equal "$engine $(calls under) $(($(ns busy) + $(ns rest)))" "$engine 1 $(ns both)"
         (($(ns rest) >= 20000000 && $(ns tail) >= $(ns under) && $(ns all) > $(ns both)))
         assert_no_warning
-        profrun -q --engine $engine --inner no -f by_tail_call -o out "$BIN/$engine" 1000 both
+        profrun -q --engine $engine --inner no -f by_tail_call -o out "$program" 1000 both
         (($(ns by_tail_call) > 500000))
     done
 }
@@ -112,6 +114,12 @@ END
     refute_line "uftrace: ready"
     refused "uftrace cannot patch 'same'" --engine uftrace -f same ./app
     [ ! -e ran ]
+    profile "engine: uftrace" "regions: {r: [same, longer]}"
+    run profrun check -p p.yaml ./app
+    assert_line --regexp "^uftrace: not ready; uftrace cannot patch 'same': "
+    measure ./app
+    assert_success
+    assert_says "Those calls are not seen"
     # uftrace by itself is the answer.
     uftrace record -P same -P longer --no-libcall ./app
     assert_equal "$(uftrace report -f call | grep -o 'same\|longer')" longer
@@ -195,9 +203,10 @@ with_times() {
     with_spin app.c <<<'KEEP void work(void) { spin(1000000); } int main(void) { work(); }'
     printf 'app\nprofrun.out\n' >.gitignore
     commit_all
+    profile "reproducible: yes"
     for _ in 1 2; do
-        run profrun --engine uftrace --inner no -f work --repeat 5 --against main --build "gcc -O2 app.c -o app" ./app </dev/null
+        run profrun -p p.yaml --engine uftrace --inner no -f work --repeat 5 --against main --build "gcc -O2 app.c -o app" ./app </dev/null
         assert_says "measuring the base"
     done
-    assert_equal "$(jq .regions.work.repeat.runs profrun.out/*/bases/*/run.json)" 5
+    assert_equal "$(jq .regions.work.repeat.runs profrun.out/p/bases/*-*/run.json)" 5
 }

@@ -238,6 +238,43 @@ bench_engines() {
         verdict "$engine by itself, against the plain program" "${TIMES[i + 1]}" "${TIMES[0]}" s
         i=$((i + 2))
     done
+    verdict "uftrace under profrun, against only recording" "${TIMES[7]}" "${TIMES[8]}" s "<=" 3
     verdict "XRay's basic mode, against profrun's XRay engine" "${TIMES[6]}" "${TIMES[5]}" s ">=" 20
     compare "a gprof run under profrun, against one without" "<=" 1.1 25 "profrun --engine gprof -o out ./with-pg long" "./with-pg long"
+}
+
+bench_heap() {
+    local dhat="${VALGRIND%% *} -q --tool=dhat --num-callers=500 --dhat-out-file=raw.json" input="<$PROGRAMS/table.sql"
+    seconds 5 "$dhat sqlite3 :memory: $input" "profrun -p heap -o out sqlite3 :memory: $input" \
+        "profrun -p heap -f sqlite3_step -f sqlite3_prepare_v2 -o out sqlite3 :memory: $input"
+    verdict "the heap of sqlite3, against raw DHAT" "${TIMES[1]}" "${TIMES[0]}" s "<=" 1.1
+    verdict "that of two of its functions" "${TIMES[2]}" "${TIMES[0]}" s "<=" 1.1
+    g++ -O2 -g "$PROGRAMS/orders.cpp" -o orders
+    compare "a function of nlohmann-json, against raw DHAT" "<=" 1.1 5 \
+        "profrun -p heap -f nlohmann::basic_json::parse -o out ./orders 20000" "$dhat ./orders 20000"
+    echo '#include <stdlib.h>
+int main(void) { for (int i = 0; i < 20000; i++) { char *volatile p = 0; for (int n = 16; n < 9000; n *= 2) p = realloc(p, n); free(p); } }' >grow.c
+    gcc -O2 -g grow.c -o grow
+    compare "a program that only calls realloc, against raw DHAT" "" "" 5 "profrun -p heap -o out ./grow" "$dhat ./grow"
+}
+
+bench_inner() {
+    local thousands engine
+    compile uftrace timed.c
+    COMPILER=clang compile xray timed.c -fxray-instrument -fxray-instruction-threshold=1
+    median() { sort -n "$1" | sed -n 8p; }
+    for engine in uftrace xray; do
+        thousands=$((50000000 * 10000 / $(./$engine 10000)))
+        for _ in $(seq 15); do
+            ./$engine $thousands >>"$engine.plain"
+            profrun -q --engine $engine --inner no -f work -o out ./$engine $thousands >>"$engine.own"
+            jq .regions.work.totals.ns out/run.json >>"$engine.shown"
+        done
+    done
+    within_a_tenth() {
+        verdict "$1" "$(median "$2")" "$(median "$3")" ns "<=" 1.1
+        verdict "the same, from below" "$(median "$2")" "$(median "$3")" ns ">=" 0.9
+    }
+    within_a_tenth "inner: no under uftrace, against the program's own timer" uftrace.shown uftrace.own
+    within_a_tenth "inner: no under XRay, against the unpatched program's" xray.shown xray.plain
 }

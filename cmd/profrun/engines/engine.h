@@ -14,7 +14,8 @@ typedef struct {
     Events events;
     const char *description; /* one line on how the regions are measured */
     Strings warnings;
-    void *detail; /* the engine's own */
+    const char *shortfall; /* a part of the regions that it cannot measure, which has a warning too; or NULL */
+    void *detail;          /* the engine's own */
 } Plan;
 
 typedef struct {

@@ -275,6 +275,14 @@ Entries entries_of_symbols(Arena *arena, Objects objects, const char *name)
     return entries_found_by(arena, objects, name, find_in_each);
 }
 
+bool entries_hold(Entries entries, const Entry *wanted)
+{
+    EACH (entry, entries)
+        if (entry->object == wanted->object && entry->address == wanted->address)
+            return true;
+    return false;
+}
+
 bool entries_have_symbol(Entries entries, const char *symbol)
 {
     EACH (entry, entries)

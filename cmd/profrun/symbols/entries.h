@@ -49,6 +49,7 @@ Entries entries_matching(Arena *arena, Objects objects, const char *name);
 Entries entries_of_symbols(Arena *arena, Objects objects, const char *name);
 /* A symbol that the entries share with a function that is not among them, or NULL. */
 const char *entries_namesake(Objects objects, Entries entries);
+bool entries_hold(Entries entries, const Entry *wanted);
 bool entries_have_symbol(Entries entries, const char *symbol);
 /* Whether any of them is in a file that is not the system's. */
 bool entries_have_own(Entries entries);

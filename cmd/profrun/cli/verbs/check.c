@@ -86,12 +86,13 @@ static const char *readiness(Arena *arena, const Setup *setup, const Engine *eng
     const char *needs = is_chosen && setup->plan.description ? NULL : engine->needs(arena, &setup->program);
     if (needs)
         return format(arena, "not ready; it needs %s", needs);
-    Plan plan;
+    Plan plan = is_chosen ? setup->plan : (Plan){0};
     Error error;
     if (!is_chosen)
         refusal = !can_run || !setup->targets.regions.count || engine_plan(engine, &setup->job, &plan, &error) ? NULL
                                                                                                                : &error;
-    return refusal ? format(arena, "not ready; %s", first_line(arena, refusal)) : "ready";
+    const char *why = refusal ? first_line(arena, refusal) : plan.shortfall;
+    return why ? format(arena, "not ready; %s", why) : "ready";
 }
 
 static void print_engines(Arena *arena, const Setup *setup, const Error *refusal, const Page *page)

@@ -38,19 +38,11 @@ static size_t region_count(const Probes *probes)
     return probes->job->targets->regions.count;
 }
 
-static bool is_among(Entries entries, const Entry *entry)
-{
-    EACH (other, entries)
-        if (other->address == entry->address)
-            return true;
-    return false;
-}
-
 /* A jump may enter a span in the middle, so its other bytes get probes too, as long as those are few. */
 static void list_members(Arena *arena, const Target *target, size_t inner_probes, Locations *members)
 {
     EACH (entry, target->functions)
-        if (!target->whole_object || (entry->size && !is_among(target->run_by_loader, entry)))
+        if (!target->whole_object || (entry->size && !entries_hold(target->run_by_loader, entry)))
             PUSH(arena, *members, (Location){entry->object, entry->address});
     EACH (span, target->member_spans.spans) {
         PUSH(arena, *members, (Location){span->object, span->range.start});

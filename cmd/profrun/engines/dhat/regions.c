@@ -10,6 +10,7 @@ typedef struct {
     int entry;    /* the index among the certain frames */
     bool is_armed, is_excluded, has_real_call;
     const CodePlace *may_arm, *may_enter, *may_exclude;
+    const CodePlace *may_be_member; /* the tail calls that are possible in one gap have no known order */
 } Progress;
 
 typedef struct {
@@ -60,6 +61,7 @@ static void pass_certain(Progress *progress, unsigned roles, int index)
     bool is_called = progress->is_armed && (roles & IS_MEMBER);
     if (!progress->may_enter && (roles & (IS_MEMBER | IS_IN_SPAN)))
         progress->may_enter = progress->may_arm;
+    progress->may_be_member = NULL;
     progress->is_armed |= (roles & IS_WITHIN) != 0;
     progress->is_excluded |= (roles & IS_EXCLUDED) != 0;
     progress->has_real_call |= is_called;
@@ -71,8 +73,10 @@ static void pass_possible(Progress *progress, unsigned roles, const CodePlace *j
 {
     if (roles & IS_WITHIN)
         progress->may_arm = jump;
-    if ((roles & (IS_MEMBER | IS_IN_SPAN)) && (progress->is_armed || progress->may_arm))
-        progress->may_enter = jump;
+    if (roles & (IS_MEMBER | IS_IN_SPAN))
+        progress->may_be_member = jump;
+    if (progress->may_be_member && (progress->is_armed || progress->may_arm))
+        progress->may_enter = progress->may_be_member;
     if (roles & IS_EXCLUDED)
         progress->may_exclude = jump;
 }

@@ -23,10 +23,7 @@ bool tracing_open(Tracing *tracing, Execution *execution, ProfrunDriver driver, 
 
 static uint64_t is_among(Entries entries, TracedFunction function)
 {
-    EACH (entry, entries)
-        if (entry->object == function.object && entry->address == function.address)
-            return 1;
-    return 0;
+    return entries_hold(entries, &(Entry){.object = function.object, .address = function.address});
 }
 
 uint32_t tracing_add_function(Tracing *tracing, TracedFunction function)

@@ -7,9 +7,17 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "launch/workspace.h"
+#include "symbols/demangle.h"
 
 /* A patch is a call, perhaps behind endbr64. */
 enum { PATCHED_LENGTH = 9 };
+
+void add_option_for_each(Arena *arena, Strings *command, const char *option, Entries entries)
+{
+    EACH (entry, entries)
+        EACH (symbol, entry->symbols)
+            PUSH(arena, *command, format(arena, "%s=%.*s", option, (int)strcspn(*symbol, "@"), *symbol));
+}
 
 static bool write_at(int fd, const void *bytes, size_t length, size_t offset)
 {
@@ -49,19 +57,17 @@ static bool make_stand_in(const Object *object, const char *path, CodeRange show
     return ok || FAIL(error, "a copy of %s cannot be written", object->path);
 }
 
-static bool print_patched(Arena *arena, const char *uftrace, Strings patches, const char *folder, Captured *captured,
+static bool print_patched(Arena *arena, const char *uftrace, Entries entries, const char *folder, Captured *captured,
                           Error *error)
 {
     Strings command = split(arena, "uftrace record --demangle=no --match=glob --no-event --no-libcall", ' ');
     command.items[0] = uftrace;
-    EACH (patch, patches)
-        PUSH(arena, command, *patch);
+    add_option_for_each(arena, &command, "--patch", entries);
     PUSH(arena, command, "./stand-in");
     return process_capture(arena, (Spawn){.argv = as_argv(arena, command), .cwd = folder}, false, captured, error);
 }
 
-bool find_unpatchable(const Job *job, const char *uftrace, Strings patches, Entries entries, Entries *unpatchable,
-                      Error *error)
+static bool find_unpatchable(const Job *job, const char *uftrace, Entries entries, Entries *unpatchable, Error *error)
 {
     SCRATCH(arena);
     const Object *object = job->program->executable;
@@ -75,7 +81,7 @@ bool find_unpatchable(const Job *job, const char *uftrace, Strings patches, Entr
     Captured captured;
     bool ok = workspace_create(&arena, &workspace, error) &&
               make_stand_in(object, path_join(&arena, workspace.path, "stand-in"), shown, error) &&
-              print_patched(&arena, uftrace, patches, workspace.path, &captured, error);
+              print_patched(&arena, uftrace, entries, workspace.path, &captured, error);
     workspace_remove(&workspace);
     const unsigned char *original = object_code(object, shown.start, shown.end - shown.start);
     if (!ok)
@@ -88,5 +94,46 @@ bool find_unpatchable(const Job *job, const char *uftrace, Strings patches, Entr
         if (memcmp(original + offset, captured.output + offset, MIN(entry->size, PATCHED_LENGTH)) == 0)
             PUSH(job->arena, *unpatchable, *entry);
     }
+    return true;
+}
+
+/* Nothing calls a cold half, so it needs no patch. */
+static bool needs_patch(const Job *job, const Entry *entry)
+{
+    return entry->object == job->program->executable && entry->symbols.count && !is_cold_half(entry->symbols.items[0]);
+}
+
+static bool loses_all(const Job *job, const Target *target, Entries unpatchable)
+{
+    EACH (entry, target->functions)
+        if (entry->object != job->program->executable || (needs_patch(job, entry) && !entries_hold(unpatchable, entry)))
+            return false;
+    return target->kind == REGION_FUNCTIONS ? target->region->optional != YES : job->profile->inner == NO;
+}
+
+bool check_patches(const Job *job, Plan *plan, Entries wanted, Error *error)
+{
+    Arena *arena = job->arena;
+    Entries unpatchable = {0};
+    Strings names = {0};
+    KEEP_THOSE(wanted, entry, needs_patch(job, entry));
+    if (wanted.count && !find_unpatchable(job, plan->command.items[0], wanted, &unpatchable, error))
+        WARN(arena, plan->warnings,
+             "it is not known whether uftrace can patch the regions' functions, so calls may be missing: %s",
+             error->message);
+    EACH (entry, unpatchable)
+        PUSH(arena, names, format(arena, "'%s'", entry->name));
+    if (!names.count)
+        return true;
+    static const char remedy[] =
+        "build with -fpatchable-function-entry=5, which costs nothing until it is patched, or with -pg";
+    plan->shortfall = format(arena,
+                             "uftrace cannot patch %s: a function that is very short, or that jumps in or to its first "
+                             "bytes, has no room for a call",
+                             join_some(arena, names, 3));
+    EACH (target, job->targets->regions)
+        if (!target->whole_object && loses_all(job, target, unpatchable))
+            return FAIL(error, "%s\n  %s", plan->shortfall, remedy);
+    WARN(arena, plan->warnings, "%s. Those calls are not seen; %s", plan->shortfall, remedy);
     return true;
 }

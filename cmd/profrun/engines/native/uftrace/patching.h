@@ -3,9 +3,10 @@
  * of its code, and only prints the patched code. */
 #pragma once
 
-#include "engines/job.h"
+#include "engines/engine.h"
 
-/* Adds those of the entries that uftrace passes over. They must be in the program's executable, and `patches` are
- * uftrace's options that name them. */
-bool find_unpatchable(const Job *job, const char *uftrace, Strings patches, Entries entries, Entries *unpatchable,
-                      Error *error);
+/* Adds OPTION=SYMBOL for each symbol. */
+void add_option_for_each(Arena *arena, Strings *command, const char *option, Entries entries);
+/* Of the `wanted` functions, those that cannot be patched get a warning; or an error, if a region has no other. The
+ * plan must have its command. */
+bool check_patches(const Job *job, Plan *plan, Entries wanted, Error *error);

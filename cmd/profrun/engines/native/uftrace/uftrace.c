@@ -8,7 +8,6 @@
 #include "engines/native/uftrace/patching.h"
 #include "engines/native/uftrace/records.h"
 #include "symbols/code.h"
-#include "symbols/demangle.h"
 
 /* Nanoseconds that recording adds to a call, besides reading the clock. */
 enum { CALL_OVERHEAD = 100 };
@@ -98,20 +97,13 @@ static const char *option_to_begin_off(const char *version)
     return major > 0 || minor >= 14 ? "--trace=off" : "--disable";
 }
 
-static void add_for_each(Arena *arena, Strings *command, const char *option, Entries entries)
-{
-    EACH (entry, entries)
-        EACH (symbol, entry->symbols)
-            PUSH(arena, *command, format(arena, "%s=%.*s", option, (int)strcspn(*symbol, "@"), *symbol));
-}
-
 /* All that a region names. For the whole program, which is timed from its first traced function, that is main. */
 static Entries outer_functions(const Job *job)
 {
     Entries all = {0};
     EACH (target, job->targets->regions) {
         const Symbol *main = object_function(job->program->executable, "main");
-        if (target->kind == REGION_PROGRAM && main && !markers_are_regions(job))
+        if (target->kind == REGION_PROGRAM && main && job->profile->inner == NO && !markers_are_regions(job))
             entries_at(job->arena, job->program->executable, (CodeAddresses){&(uint64_t){main->address}, 1, 1}, &all);
         if (!target->whole_object)
             entries_join(job->arena, &all, target->functions);
@@ -128,8 +120,8 @@ static void add_selection(const Job *job, Strings *command)
     bool patches = !hook_of(job->program->executable), traces_all = false;
     if (job->profile->inner == NO) {
         PUSH(arena, *command, "--depth=1");
-        add_for_each(arena, command, "--patch", patches ? outer_functions(job) : (Entries){0});
-        add_for_each(arena, command, "--filter", outer_functions(job));
+        add_option_for_each(arena, command, "--patch", patches ? outer_functions(job) : (Entries){0});
+        add_option_for_each(arena, command, "--filter", outer_functions(job));
         if (markers_are_regions(job))
             PUSH(arena, *command, "--filter=profrun_trace_*");
         return;
@@ -141,8 +133,8 @@ static void add_selection(const Job *job, Strings *command)
         traces_all |= target->kind != REGION_FUNCTIONS || target->whole_object;
     for (size_t i = 0; i < job->targets->regions.count && !traces_all; i++) {
         const Target *target = &job->targets->regions.items[i];
-        add_for_each(arena, command, "--filter", target->within.count ? target->within : target->functions);
-        add_for_each(arena, command, "--filter", target->exclude);
+        add_option_for_each(arena, command, "--filter", target->within.count ? target->within : target->functions);
+        add_option_for_each(arena, command, "--filter", target->exclude);
     }
 }
 
@@ -167,34 +159,6 @@ static Strings command_for(const Job *job, const char *version, const char *data
     EACH (word, job->command)
         PUSH(arena, command, *word);
     return command;
-}
-
-/* Nothing calls a cold half, so it needs no patch. */
-static bool check_patches(const Job *job, Plan *plan, Error *error)
-{
-    Arena *arena = job->arena;
-    Entries wanted = outer_functions(job), unpatchable = {0};
-    KEEP_THOSE(wanted, entry, entry->object == job->program->executable && !is_cold_half(*AT(entry->symbols, 0)));
-    Strings patches = {0}, names = {0};
-    add_for_each(arena, &patches, "--patch", wanted);
-    if (wanted.count && !find_unpatchable(job, plan->command.items[0], patches, wanted, &unpatchable, error))
-        WARN(arena, plan->warnings,
-             "it is not known whether uftrace can patch the regions' functions, so calls may be missing: %s",
-             error->message);
-    /* The whole program is still traced below main. */
-    bool has_functions = false;
-    EACH (target, job->targets->regions)
-        has_functions |= target->kind == REGION_FUNCTIONS;
-    EACH (entry, unpatchable)
-        if (has_functions || job->profile->inner == NO)
-            PUSH(arena, names, format(arena, "'%s'", entry->name));
-    return !names.count ||
-           FAIL(
-               error,
-               "uftrace cannot patch %s: a function that is very short, or jumps in or to its first bytes, has no room "
-               "for a call\n  build with -fpatchable-function-entry=5, which costs nothing until it is patched, or "
-               "with -pg",
-               join_some(arena, names, 3));
 }
 
 static void warn_of_hooks(const Job *job, Plan *plan)
@@ -241,7 +205,7 @@ static bool plan(const Job *job, Plan *plan, Error *error)
     bool patches = !hook_of(job->program->executable);
     plan->description = patches ? "uftrace, patching the program as it starts" : "uftrace, on the compiler's hooks";
     warn_of_hooks(job, plan);
-    return !patches || check_patches(job, plan, error);
+    return !patches || check_patches(job, plan, outer_functions(job), error);
 }
 
 /* uftrace does not pass the program's status on, but it records it. */
