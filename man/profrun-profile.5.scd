@@ -70,7 +70,7 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 
 *stacks*: a number
 	Keep call stacks this deep in the regions' files, for true flame graphs. Without it, callgrind still tells 12 callers
-	apart, to split the regions, and the files hold plain functions; XRay and uftrace keep 32.
+	apart, to split the regions, and the files hold plain functions, as DHAT's do; XRay and uftrace keep 32.
 
 *entry-depth*: a number
 	How many callers to look through for an enclosing call of the same region. The default is 500.
@@ -166,8 +166,11 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 *output.keep*: a number
 	Remove all but this many of the profile's finished runs. By default all stay.
 
-*engine*: callgrind, gprof, xray or uftrace
-	See *profrun*(1).
+*engine*: callgrind, dhat, gprof, xray or uftrace
+	What measures: instructions, the heap, or real time; see *profrun-engines*(7).
+
+*inner*: yes or no
+	With *no*, XRay and uftrace time only a region's own entry and exit, so all below it runs at full speed.
 
 *valgrind*: a path, or a mapping
 	Which valgrind to run, and how.
@@ -297,7 +300,7 @@ has no calls that could be counted. *calls*, *Ir/call* and the figures of *separ
 calls, as under *inlined: no*.
 
 These need real calls. They warn of copies, and refuse a function that has nothing else: *within*, *from*, *to*, *skip*,
-*count*, *threads: all*, *instr-atstart*, a limit on a function's calls, and every engine but callgrind. Copies do count
+*count*, *threads: all*, *instr-atstart*, a limit on a function's calls, and every engine but callgrind and dhat. Copies do count
 under a real call of a *within* function.
 
 callgrind sums all that a host does for one chain of callers. So if a copy leads back to its own host, or a host is reached
@@ -314,6 +317,9 @@ the .text section cannot be matched, and gets a warning.
 
 The key is an event (*Ir*), an event per call (*Ir/call*), *calls*, or the calls of a function inside the region
 (*calls(malloc)*). The value is a rise over the baseline (*+2%*) or a highest count (*1.5M*). Exceeding one exits 122.
+
+A size may have a unit: B, KiB, MiB, GiB and TiB, or kB, MB, GB and TB, which are powers of 1,000. So may a time: ns, us, ms
+and s. Examples are *peak: 4MiB* and *ns/call: 2.5ms*.
 
 A function's name must match, as a region's must; where the program may load more code, it is a warning if it does not. Its
 aliases count too, and so do an IFUNC's implementations, which *memcpy* shares with *memmove*.
@@ -381,4 +387,4 @@ regions; and 10,000 cases. A region may match 5,000 functions.
 
 # SEE ALSO
 
-*profrun*(1), *profrun-run*(5), *profrun-recipes*(7)
+*profrun*(1), *profrun-run*(5), *profrun-engines*(7), *profrun-recipes*(7)

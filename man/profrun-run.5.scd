@@ -23,7 +23,7 @@ _view.FILE,alone_
 _run.json_
 	Written last, by rename. A folder without it is not a finished run.
 
-_valgrind.log_, _gmon.out_, _xray.data_, _uftrace.data_
+_valgrind.log_, _dhat.out_, _gmon.out_, _xray.data_, _uftrace.data_
 	The engine's own output.
 
 _suite.log_
@@ -43,7 +43,7 @@ take _latest_ from another.
 # RUN.JSON
 
 ```
-{"format": 4, "profile": "hot", "command": ["./app"], "exit": {"code": 0},
+{"format": 5, "profile": "hot", "command": ["./app"], "exit": {"code": 0},
  "engine": {"name": "callgrind", "version": "3.19.0", "command": ["..."]},
  "regions": {"query": {"calls": 1000, "totals": {"Ir": 186050},
                        "estimated": 0, "files": ["callgrind.out.query"]}},
@@ -52,7 +52,8 @@ take _latest_ from another.
 
 A newer *format* is refused, and every older one opens. Format 1 lacks *switches*, *lost_counts*, *links*, *inlining*, *pins*,
 *caches* and *flags*, and has 0 where the calls of merged files are not known. Formats 1 and 2 lack *own_code* and
-*inlined_cost*. Formats 1 to 3 lack *harness*, *failed_tests*, *selection*, *base_commit* and *group*.
+*inlined_cost*. Formats 1 to 3 lack *harness*, *failed_tests*, *selection*, *base_commit* and *group*. Formats 1 to 4 lack
+*median* and *interval*.
 Later formats may add fields. Nothing of the environment is stored.
 
 |[ *exit*
@@ -88,7 +89,8 @@ Later formats may add fields. Nothing of the environment is stored.
 |  *missing*
 :  after *merge*, the ranks or shards that it lacks
 
-A region's *calls* is null if it is not known, as after merging files from another tool, and for *lines*. It has these
+A region's *calls* is null if it is not known, as after merging files from another tool, for *lines*, and in a heap
+profile, where a function's is null too. It has these
 too, where they apply:
 
 |[ *estimated*
@@ -118,7 +120,7 @@ too, where they apply:
 |  *ranks*
 :  *count*, *min*, *mean*, *max*, and the *slowest* rank
 |  *repeat*
-:  *runs*, *min*, *max*, *spread* in percent, and the *varying* functions
+:  *runs*, *min*, *max*, *spread* in percent, and the *varying* functions; for a time, also the *median*, which is its total, and the two ends of its *interval*
 
 # REPORTS IN JSON
 
@@ -143,19 +145,22 @@ call that was inlined have *inlined*. Derived events stand under *derived*.
 *profrun diff --format json* prints *regions*, each with a *status* (same, changed, new or vanished), *total*, *calls*,
 *notes*, *own_lines*, and *functions*, which have *lines*; *--by* names that list as for *report*. Each figure has *old*,
 *new* and *delta*; calls that are not known are null. A region is *empty* if it measured nothing on either side. Beside
-the regions stand *passed*, *limits*, *notes* and *gaps*. A renamed region has *renamed_from*. A renamed function is listed as
+the regions stand *passed*, *limits*, *notes* and *gaps*. A region, or a limit that holds only for that reason, may be
+*within_noise*. A renamed region has *renamed_from*. A renamed function is listed as
 one that is new, with *renamed_from*, and one that has vanished.
 
 # BASELINES
 
 A baseline is one JSON file with a fixed order and no paths or times, fit to commit. A named one is
-_profrun.out/PROFILE/baselines/NAME.json_. It has *format* 4, *kind* "baseline", the *fingerprint*, any *aliases*, and
+_profrun.out/PROFILE/baselines/NAME.json_. It has *format* 5, *kind* "baseline", the *fingerprint*, any *aliases*, and
 *regions*, sorted by name. A region's *totals*, *calls* and *events* stand on the line with its name, and each function on one
 line below. So this shows what a commit did to the totals:
 
 ```
 git show perf.json | grep '^[-+].*"totals"'
 ```
+
+A time that was repeated has *repeat*, with its *runs*, *median* and *interval*.
 
 Each of a region's *functions* has *name*, *file*, *calls* and *self*. If it has 0.2% of the region's cost, it also has
 *lines*: those in your own files, or all if none are known to be yours.
@@ -166,6 +171,7 @@ regions, in *library_source_functions*: by name, file and region, the calls and 
 
 Every older format opens. Format 1 lacks *inlining*, *pins*, *caches* and *flags*. Formats 1 and 2 lack *inlined_cost*,
 *own_functions* and *source_functions*. Format 3 has the libraries' lines too, and all source functions in their regions.
+Formats 1 to 4 lack *repeat*.
 
 # CALLGRIND FILES
 

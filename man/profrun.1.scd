@@ -14,8 +14,8 @@ profrun - measure the regions of a program that matter
 
 profrun runs an unmodified program once, under valgrind's callgrind, and leaves one exact callgrind file for each region
 that a profile names. A region is a part of the program, such as a function with all that it calls. Begin with
-*profrun-tutorial*(7). See *profrun-profile*(5) for profiles, *profrun-suites*(7) for tests and benchmarks, and
-*profrun-run*(5) for what a run leaves.
+*profrun-tutorial*(7). See *profrun-profile*(5) for profiles, *profrun-suites*(7) for tests and benchmarks,
+*profrun-engines*(7) for memory and real time, and *profrun-run*(5) for what a run leaves.
 
 A verb counts only as the first argument. For a run, *check* and *init*, options end at _PROGRAM_. _RUN_ is a run
 folder. It defaults to the latest under _profrun.out_, or with *-p* to that profile's latest. _FILE_ is any file in
@@ -26,8 +26,8 @@ A run prints its summary on standard error. The other verbs print on standard ou
 # VERBS
 
 *check* *-p* _PROFILE_ [_PROGRAM_]
-	Validates the profile. Shows what each name resolves to, where it is inlined, and which engines the program is ready
-	for, with the flags that the others need.
+	Validates the profile. Shows what each name resolves to, where it is inlined, and which engines can measure these
+	regions, with what the others need.
 
 *list* _PROGRAM_ [_PATTERN_]
 	Lists the functions of the program and of its own libraries, and marks those that are inlined. With a pattern, it searches
@@ -75,7 +75,7 @@ A run prints its summary on standard error. The other verbs print on standard ou
 
 *-p*, *--profile* _PROFILE_
 	A path, or a name. A name is looked up in _profiles/_, from here up to the repository's root; then in
-	_$XDG\_CONFIG\_HOME/profrun/_; then among the ready profiles: *whole*, *cache*, *branches* and *allocator*.
+	_$XDG\_CONFIG\_HOME/profrun/_; then among the ready profiles: *whole*, *cache*, *branches*, *allocator* and *heap*.
 
 *-f*, *--function* _NAME_
 	A region of that function, added to the profile's. May repeat.
@@ -90,7 +90,7 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	Prints the engine's command line, quoted for a shell, and runs nothing. The command runs by itself, so it lacks
 	the options for profrun's supervision, late start and inlined code. *-v* on a real run prints those too.
 
-*--instr-atstart* *auto*|*yes*|*no*|*function:*_NAME_, *--engine* _NAME_, *--timeout* _TIME_
+*--instr-atstart* *auto*|*yes*|*no*|*function:*_NAME_, *--engine* _NAME_, *--inner* *yes*|*no*, *--timeout* _TIME_
 	Override the profile. For *ctl*, *--timeout* is the deadline: 30 seconds by default.
 
 *--harness* _NAME_, *--one-process*
@@ -119,12 +119,13 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	Choose cases; run _N_ cases or tests at once; take every _N_\th, beginning with the _I_\th, counted from 1.
 
 *--repeat* _N_
-	Runs _N_ times, keeps the first run, and shows the spread and the functions that vary. Standard input is rewound if it
-	is a file.
+	Runs _N_ times, keeps the first run, and shows the spread and the functions that vary. Of a time, it keeps the median
+	run and an interval; see *profrun-engines*(7). Standard input is rewound if it is a file.
 
 *--format* *text*|*json*|*csv*|*markdown*
 	For every verb that prints a table. Text shortens names to fit the terminal, or 200 columns in a pipe; *COLUMNS* sets
-	another width. Very long names are shortened in messages too. JSON and CSV keep them whole.
+	another width. Very long names are shortened in messages too. JSON and CSV keep them whole, and give sizes in
+	bytes and times in nanoseconds.
 
 *--by* *function*|*source*|*own*|*file*|*object*
 	What the rows of *report* and *diff* are; see *READING OPTIMISED CODE*. For calls, trees and flame graphs, *function* leaves
@@ -193,7 +194,7 @@ Code that both sides run from your tree, such as a library that *build* does not
 The base's result is kept in _profrun.out/PROFILE/bases_. It is used again for the same commit, profile, command, inputs,
 fingerprint, shared libraries and program environment, and the usual variables of a build, such as CC and CFLAGS. In CI that
 takes *reproducible*, since the environment differs in each job. After another change to the machine, such as a new static
-library, remove the folder.
+library, remove the folder. A time is never used again.
 
 # READING OPTIMISED CODE
 
@@ -255,7 +256,7 @@ The program's own failure wins over 122 and 123. If a signal killed it, profrun 
 Arguments, streams, the terminal and signals belong to the program, and nothing goes through a shell. These things differ
 from a plain run:
 
-- valgrind adds *LD_PRELOAD*. *DEBUGINFOD_URLS* is removed, since valgrind can wait minutes for that server.
+- valgrind and some engines add to *LD_PRELOAD*. *DEBUGINFOD_URLS* is removed, since valgrind can wait minutes for that server.
   *PROFRUN_MARKERS* is set for a program that may use markers. _.valgrindrc_ and *VALGRIND_OPTS* are ignored.
 - valgrind does not stop for Ctrl-Z, so at a terminal the program starts with SIGTSTP ignored, and profrun stops it.
 - A time-out sends SIGTERM. Two seconds later profrun saves the counts, and sends SIGKILL. Three Ctrl-Cs within three seconds
@@ -337,38 +338,7 @@ Put profrun behind the launcher: *mpirun -n 4 profrun -p hot.yaml -o* _DIR_ *./a
 of Open MPI, PMI, PMIx or Slurm, writes _DIR_/rank-_N_. Ranks share no lock and need not share a host. Then
 *profrun merge -o* _TOTAL_ _DIR_ shows each region's minimum, mean and maximum, and the slowest rank.
 
-# ENGINES
-
-All engines write the same run folder. The others have the event *ns*, and keep their raw output beside the regions.
-
-|[ *Engine*
-:< *Use it for*
-:[ *Regions*
-:< *Build with*
-|  callgrind
-:  exact counts that repeat; CI
-:  all kinds
-:  nothing special
-|  xray
-:  real time and exact calls, at little cost
-:  function, marker
-:  clang or LDC: -fxray-instrument -fxray-instruction-threshold=1
-|  uftrace
-:  the same with gcc or GDC, and in libraries
-:  function, marker
-:  -finstrument-functions, -pg, or nothing
-|  gprof
-:  long runs, where samples are enough
-:  whole program, one marker
-:  -pg
-
-Only callgrind sees inlined copies, and has *lines*, *from*, *skip*, *count*, *threads*, *events*, *detail*, *separate*
-and *children*. The times of XRay and uftrace include their own work at each call. gprof samples every 10 ms, estimates
-inclusive time, loses some calls on threads, loses all of a child's work, and writes nothing after a crash. Its call
-counts have 32 bits, and a run that is long enough for them to wrap gets a warning. uftrace takes signals in the program's
-place, and passes on SIGINT and SIGTERM.
-
 # SEE ALSO
 
-*profrun*(3), *profrun-profile*(5), *profrun-run*(5), *profrun-tutorial*(7), *profrun-suites*(7), *profrun-recipes*(7),
-*valgrind*(1), *callgrind_annotate*(1)
+*profrun*(3), *profrun-profile*(5), *profrun-run*(5), *profrun-tutorial*(7), *profrun-suites*(7), *profrun-engines*(7),
+*profrun-recipes*(7), *valgrind*(1), *callgrind_annotate*(1)

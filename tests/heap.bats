@@ -236,7 +236,7 @@ END
     assert_success
     assert_equal "$(allocated plain grow leak)" "5000/50 3000520/3 77/1"
     assert_equal "$(record '.regions.grow.totals.peak, .regions.leak.totals.unfreed' | xargs)" "3000000 77"
-    assert_equal "$(record '.engine_files | @sh')" "'valgrind.log' 'dhat.out' 'dhat.out.1' 'dhat.out.2' 'dhat.out.3'"
+    assert_equal "$(record '.engine_files | @sh')" "'valgrind.log' 'dhat.out' 'dhat-1.out' 'dhat-2.out' 'dhat-3.out'"
     assert_no_warning
 }
 

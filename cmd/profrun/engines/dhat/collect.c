@@ -54,7 +54,7 @@ static void keep_files(const Job *job, const HeapProcesses *processes, Measureme
     size_t others = 0;
     EACH (image, processes->images) {
         const char *path = *image == main ? format(job->arena, "%s/dhat.out", processes->workspace)
-                                          : format(job->arena, "%s/dhat.out.%zu", processes->workspace, ++others);
+                                          : format(job->arena, "%s/dhat-%zu.out", processes->workspace, ++others);
         if ((*image)->file && rename((*image)->file, path) == 0)
             PUSH(job->arena, measurement->engine_files, path);
     }

@@ -38,19 +38,25 @@ static void add_steps(StackMaker *maker, CodePlaces places, bool is_certain)
         PUSH(&maker->arena, maker->stack.steps, (StackStep){*place, is_certain});
 }
 
-/* Where a system's library calls one of them through a pointer, as stdio does, no code of the user's lies between. */
+/* Where the system's libraries call one another through a pointer, as stdio does, no other file's code lies between.
+ * Nor does one of those, between two functions that are not its own. */
+static bool may_lie_between(const Object *hidden, const CodePlace *outer, const RealFunction *inner)
+{
+    if (hidden == outer->object || (inner && hidden == inner->object))
+        return true;
+    if (!inner)
+        return !outer->object->is_loader;
+    return !object_is_system(hidden) && !(object_is_system(outer->object) && object_is_system(inner->object));
+}
+
 static void fill_gap(StackMaker *maker, const CodePlace *outer, const RealFunction *inner)
 {
     Gap gap = hidden_calls_between(&maker->hidden, outer, inner);
     add_steps(maker, gap.certain, true);
     add_steps(maker, gap.possible, false);
-    if (!gap.has_pointer)
-        return;
-    bool stays_in_system =
-        object_is_system(outer->object) && (inner ? object_is_system(inner->object) : outer->object->is_loader);
-    CodePlaces jumps = behind_pointer(maker, inner);
+    CodePlaces jumps = gap.has_pointer ? behind_pointer(maker, inner) : (CodePlaces){0};
     EACH (jump, jumps)
-        if (!stays_in_system || (*jump)->object == outer->object)
+        if (may_lie_between((*jump)->object, outer, inner))
             PUSH(&maker->arena, maker->stack.steps, (StackStep){*jump, false});
 }
 
