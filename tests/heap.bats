@@ -316,6 +316,26 @@ loop_source() {
     assert_regex "$(first_culprit)" "^  loop.cpp:5  \+1,000  \(in count\)"
 }
 
+@test "the same bytes in more blocks are a change" {
+    c_program <<<'int main(int n, char **v) { for (int i = 0; i < n; i++) free(kept = malloc(100 / n)); }'
+    profrun -q -p heap -o old ./app
+    profrun -q -p heap -o new ./app twice
+    run profrun diff old new
+    assert_line "other events that changed: blocks 1 → 2 (+100.00%), peak 100 B → 50 B (-50.00%)"
+    refute_line "no change"
+}
+
+@test "without vgdb, a region that allocated nothing is not taken to have run" {
+    mkdir tools
+    printf '#!/bin/sh\nexit 1\n' >tools/vgdb
+    printf '#!/bin/sh\nexec %s "$@"\n' "$(command -v valgrind)" >tools/valgrind
+    chmod +x tools/*
+    PATH=$PWD/tools:$PATH run profrun -p heap -f plain -f quiet -o out "$BIN/gcc"
+    assert_failure 123
+    assert_says "only vgdb on x86-64 can show whether it ran"
+    assert_equal "$(allocated plain) $(grep -c "some text" <<<"$output")" "2000/20 1"
+}
+
 @test "--against holds the heap to that of the base" {
     new_repository
     printf 'app\nout\nprofrun.out\n' >.gitignore

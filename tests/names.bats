@@ -214,3 +214,10 @@ split_off_debug_file() {
     run profrun -f main ./swap
     assert_says "uses swapcontext"
 }
+
+@test "a name that is only re-exported gets the function's own path" {
+    printf '%s\n' 'mod parser { pub fn parse(n: usize) -> usize { std::hint::black_box(n) * 3 } }' 'pub use parser::parse;' \
+        'fn main() { println!("{}", parse(std::env::args().count())); }' >app.rs
+    rustc -O -g app.rs
+    refused "did you mean 'app::parser::parse'?" -f app::parse ./app
+}

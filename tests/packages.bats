@@ -17,6 +17,8 @@ works_from() {
         as_user "$1/bin/profrun" -q --engine $engine -o out ./marked plain 3
         assert_equal "$(calls a) $(of_function a leaf calls)" "3 30"
     done
+    as_user "$1/bin/profrun" -q -p heap -f outer -o out ./nested
+    assert_equal "$(record .regions.outer.totals.blocks)" 0
     for file in share/man/man5/profrun-profile.5 share/profrun/{profile.schema.json,bindings/rust/src/lib.rs} include/profrun.hpp; do ls "$1/$file"*; done
 }
 

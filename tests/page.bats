@@ -25,6 +25,8 @@ setup_file() {
     gcc -O1 -g suite.c -o suite
     echo "regions: {all: {each: 'bench_*'}}" >suite.yaml
     profrun -q -p suite.yaml -o many ./suite
+    g++ -O2 -g -pthread "$PROGRAMS/heap.cpp" -o allocating
+    profrun -q -p heap -f main -o heap ./allocating >/dev/null
     /usr/bin/python3 -B "$ROOT/tests/page/samples.py"
 }
 

@@ -169,7 +169,7 @@ same_as_clean() {
 }
 
 @test "the ready profiles run" {
-    for name in whole cache branches allocator; do
+    for name in whole cache branches allocator heap; do
         run profrun -p $name -o $name sort "$ROOT/Makefile"
         assert_success
     done

@@ -206,3 +206,19 @@ class Functions(PageTest):
         self.assertEqual(self.run_script(
             "return [document.images.length,"
             " performance.getEntriesByType('resource').length]"), [0, 0])
+
+
+class Heap(PageTest):
+    def test_sizes_are_the_terminals_and_there_are_no_calls(self):
+        self.open("export heap --by function")
+        for event in ("bytes", "peak", "blocks"):
+            self.choose("#event", event)
+            table = profrun(f"report heap -e {event} --format markdown")
+            cells = [line.split(" | ") for line in table.splitlines()
+                     if re.match(r"\| [0-9]", line)]
+            rows = self.rows()
+            self.assertGreater(len(rows), 5)
+            self.assertCountEqual(
+                [(row[f"self {event}"], row["inclusive"]) for row in rows],
+                [(row[0][2:], row[2]) for row in cells])
+            self.assertNotIn("calls", rows[0])

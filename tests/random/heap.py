@@ -1,7 +1,9 @@
-"""heap.py FIRST COUNT FOLDER: random programs that allocate, under engine: dhat. A seed that fails is kept in FOLDER.
+"""heap.py FIRST COUNT FOLDER: tries engine: dhat on that many random programs.
 
-A program is a list of functions, each of which may call only later ones. The answer comes from running that list in
-Python, so it shares nothing with DHAT or the compiler. A region must be exact, or within what its warning allows.
+A program is a list of functions, each of which may call only later ones. The
+answer comes from running that list in Python, so it shares nothing with DHAT
+or the compiler. A region must be exact, or within what its warning allows. A
+seed that fails is kept in FOLDER.
 """
 
 import json
@@ -14,12 +16,21 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 FUNCTIONS = 9
-# A call that the compiler has merged with another belongs to only one of their inlined functions, so that is off.
+# A call that the compiler has merged with another belongs to only one of
+# their inlined functions, so that is off.
 GCC = "gcc -g -fno-crossjumping -fno-tree-tail-merge"
-CLANG = "clang -gdwarf-4 -mllvm -enable-tail-merge=false -mllvm -simplifycfg-sink-common=false"
+CLANG = (
+    "clang -gdwarf-4 -mllvm -enable-tail-merge=false "
+    "-mllvm -simplifycfg-sink-common=false"
+)
 BUILDS = [
-    f"{GCC} -O2", f"{GCC} -O3 -flto", f"{GCC} -Os -no-pie -fno-pic", f"{GCC} -O2 -fno-plt -fcf-protection", f"{GCC} -O0",
-    f"{CLANG} -O2", f"{CLANG} -Os -fno-plt",
+    f"{GCC} -O2",
+    f"{GCC} -O3 -flto",
+    f"{GCC} -Os -no-pie -fno-pic",
+    f"{GCC} -O2 -fno-plt -fcf-protection",
+    f"{GCC} -O0",
+    f"{CLANG} -O2",
+    f"{CLANG} -Os -fno-plt",
 ]
 HEADER = """#include <stdlib.h>
 void *volatile kept;
@@ -34,49 +45,84 @@ volatile int yes = 1, no, ticks;
 
 
 def make_program(rng):
-    """Each size is used once, so that no compiler merges two allocations or two functions."""
+    """Each size is used once, so that no two functions are alike."""
     sizes = iter(rng.sample(range(1, 3000), 500))
-    is_inlined = [index > 0 and rng.random() < 0.25 for index in range(FUNCTIONS)]
+    is_inlined = [
+        index > 0 and rng.random() < 0.25 for index in range(FUNCTIONS)
+    ]
 
     def action(index):
         later = range(index + 1, FUNCTIONS)
         if not later or rng.random() < 0.3:
             return (rng.choice(["malloc", "calloc", "realloc"]), next(sizes))
         callee = rng.choice(later)
-        return ("pointer" if not is_inlined[callee] and rng.random() < 0.15 else "call", callee)
+        return (
+            "pointer"
+            if not is_inlined[callee] and rng.random() < 0.15
+            else "call",
+            callee,
+        )
 
     def function(index):
-        steps = [(rng.choice([0, 1, 1, 1, 2]), action(index)) for _ in range(rng.randint(0, 3))]
+        steps = [
+            (rng.choice([0, 1, 1, 1, 2]), action(index))
+            for _ in range(rng.randint(0, 3))
+        ]
         endings = [action(index) for _ in range(rng.choice([0, 1, 1, 2]))]
-        return {"inlined": is_inlined[index], "steps": steps, "endings": endings, "mark": next(sizes)}
+        return {
+            "inlined": is_inlined[index],
+            "steps": steps,
+            "endings": endings,
+            "mark": next(sizes),
+        }
 
     return [function(index) for index in range(FUNCTIONS)]
 
 
 def expression(action):
     kind, number = action
-    return {"malloc": f"malloc({number})", "calloc": f"calloc({number}, 1)", "realloc": f"realloc(kept, {number})",
-            "call": f"f{number}()", "pointer": f"to_f{number}()"}[kind]
+    return {
+        "malloc": f"malloc({number})",
+        "calloc": f"calloc({number}, 1)",
+        "realloc": f"realloc(kept, {number})",
+        "call": f"f{number}()",
+        "pointer": f"to_f{number}()",
+    }[kind]
 
 
 def source_of(program):
     lines = [HEADER]
-    actions = [action for function in program for action in [step[1] for step in function["steps"]] + function["endings"]]
+    actions = [
+        action
+        for function in program
+        for action in [step[1] for step in function["steps"]]
+        + function["endings"]
+    ]
     for index, function in reversed(list(enumerate(program))):
-        lines += [f"{'INLINE' if function['inlined'] else 'REAL'} void *f{index}(void) {{", f"    ticks = {function['mark']};"]
+        kind = "INLINE" if function["inlined"] else "REAL"
+        lines += [
+            f"{kind} void *f{index}(void) {{",
+            f"    ticks = {function['mark']};",
+        ]
         for times, action in function["steps"]:
-            lines.append(f"    for (int i = 0; i < {times} * yes; i++) kept = {expression(action)};")
-        endings = [expression(action) for action in function["endings"]] or ["kept"]
+            lines.append(f"    for (int i = 0; i < {times} * yes; i++)")
+            lines.append(f"        kept = {expression(action)};")
+        endings = [expression(action) for action in function["endings"]] or [
+            "kept"
+        ]
         if len(endings) == 2:
             lines.append(f"    if (no) return {endings.pop()};")
         lines += [f"    return {endings[0]};", "}"]
         if ("pointer", index) in actions:
             lines.append(f"void *(*volatile to_f{index})(void) = f{index};")
-    return "\n".join(lines + ["int main(void) { kept = f0(); kept = f1(); return 0; }\n"])
+    return "\n".join(
+        lines + ["int main(void) { kept = f0(); kept = f1(); return 0; }\n"]
+    )
 
 
 def run_model(program):
-    """Each stack that runs, with the size that it allocates; or None where it only enters a function."""
+    """Each stack that runs, with the size that it allocates, or with None."""
+
     def perform(action, stack):
         kind, number = action
         if kind not in ("call", "pointer"):
@@ -90,13 +136,21 @@ def run_model(program):
         for inner in program[number]["endings"][:1]:
             yield from perform(inner, stack)
 
-    return [event for first in (0, 1) for event in perform(("call", first), ())]
+    return [
+        event for first in (0, 1) for event in perform(("call", first), ())
+    ]
 
 
 def make_regions(rng, program, events):
     """Only a function that runs is sure to be in the program."""
-    named = sorted({index for stack, _ in events for index in stack} |
-                   {index for index, function in enumerate(program) if not function["inlined"]})
+    named = sorted(
+        {index for stack, _ in events for index in stack}
+        | {
+            index
+            for index, function in enumerate(program)
+            if not function["inlined"]
+        }
+    )
     real = [index for index in named if not program[index]["inlined"]]
     regions = {}
     for member in rng.sample(named, min(4, len(named))):
@@ -111,22 +165,40 @@ def make_regions(rng, program, events):
 
 def answer(region, events):
     """Whether it ran, its bytes and its blocks."""
+
     def enters(stack):
         member, within = region["functions"], region.get("within")
-        return member in stack and (within is None or within in stack[:stack.index(member)])
+        return member in stack and (
+            within is None or within in stack[: stack.index(member)]
+        )
 
-    sizes = [size for stack, size in events if size and enters(stack) and region.get("exclude") not in stack]
+    sizes = [
+        size
+        for stack, size in events
+        if size and enters(stack) and region.get("exclude") not in stack
+    ]
     return any(enters(stack) for stack, _ in events), sum(sizes), len(sizes)
 
 
 def judge(name, expected, record):
     """Returns "exact", "warned", or what is wrong."""
     region = record["regions"][name]
-    found = ("empty" not in region, region["totals"]["bytes"], region["totals"]["blocks"])
+    found = (
+        "empty" not in region,
+        region["totals"]["bytes"],
+        region["totals"]["blocks"],
+    )
     if found == expected:
         return "exact"
-    doubt = re.search(f"region '{name}' may be off by up to ([0-9,]+) ", "\n".join(record["warnings"]))
-    if doubt and found[0] == expected[0] and abs(found[2] - expected[2]) <= int(doubt[1].replace(",", "")):
+    doubt = re.search(
+        f"region '{name}' may be off by up to ([0-9,]+) ",
+        "\n".join(record["warnings"]),
+    )
+    if (
+        doubt
+        and found[0] == expected[0]
+        and abs(found[2] - expected[2]) <= int(doubt[1].replace(",", ""))
+    ):
         return "warned"
     return f"{name}: {found}, and not {expected}"
 
@@ -138,29 +210,63 @@ def check(seed, folder):
     regions = make_regions(rng, program, events)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "app.c").write_text(source_of(program))
-    written = {name: {"optional": True, **{key: f"f{index}" for key, index in region.items()}} for name, region in regions.items()}
-    (folder / "p.yaml").write_text(json.dumps({"engine": "dhat", "regions": written}))
-    subprocess.run(BUILDS[seed % len(BUILDS)].split() + ["-w", "app.c", "-o", "app"], cwd=folder, check=True)
-    run = subprocess.run(["profrun", "-q", "-p", "p.yaml", "-o", "out", "./app"], cwd=folder, capture_output=True, text=True)
+    written = {
+        name: {
+            "optional": True,
+            **{key: f"f{index}" for key, index in region.items()},
+        }
+        for name, region in regions.items()
+    }
+    (folder / "p.yaml").write_text(
+        json.dumps({"engine": "dhat", "regions": written})
+    )
+    subprocess.run(
+        BUILDS[seed % len(BUILDS)].split() + ["-w", "app.c", "-o", "app"],
+        cwd=folder,
+        check=True,
+    )
+    run = subprocess.run(
+        ["profrun", "-q", "-p", "p.yaml", "-o", "out", "./app"],
+        cwd=folder,
+        capture_output=True,
+        text=True,
+    )
     if run.returncode:
         return [run.stderr]
     record = json.loads((folder / "out/run.json").read_text())
-    verdicts = [judge(name, answer(region, events), record) for name, region in regions.items()]
+    verdicts = [
+        judge(name, answer(region, events), record)
+        for name, region in regions.items()
+    ]
     if set(verdicts) <= {"exact", "warned"}:
         shutil.rmtree(folder)
     return verdicts
 
 
 def main():
-    first, count, folder = int(sys.argv[1]), int(sys.argv[2]), Path(sys.argv[3])
+    first, count, folder = (
+        int(sys.argv[1]),
+        int(sys.argv[2]),
+        Path(sys.argv[3]),
+    )
     seeds = range(first, first + count)
     with ThreadPoolExecutor(2) as pool:
-        results = list(pool.map(lambda seed: check(seed, folder / f"heap-{seed}"), seeds))
-    faults = [f"seed {seed}: {verdict}" for seed, verdicts in zip(seeds, results) for verdict in verdicts
-              if verdict not in ("exact", "warned")]
+        results = list(
+            pool.map(lambda seed: check(seed, folder / f"heap-{seed}"), seeds)
+        )
+    faults = [
+        f"seed {seed}: {verdict}"
+        for seed, verdicts in zip(seeds, results)
+        for verdict in verdicts
+        if verdict not in ("exact", "warned")
+    ]
     everything = [verdict for verdicts in results for verdict in verdicts]
-    print("\n".join(faults + [f"{count} seeds: {everything.count('exact')} regions exact, {everything.count('warned')} rightly "
-                              f"warned of, {len(faults)} wrong"]))
+    print(
+        *faults,
+        f"{count} seeds: {everything.count('exact')} regions exact, "
+        f"{everything.count('warned')} rightly warned of, {len(faults)} wrong",
+        sep="\n",
+    )
     return 1 if faults else 0
 
 

@@ -252,6 +252,24 @@ static void allow_for_noise(Arena *arena, const Outline *old, const Outline *new
                     counted(arena, runs, "run")));
 }
 
+/* The same bytes may come in more blocks, or be held for longer. Returns whether any other event changed. */
+static bool note_other_heap_events(Arena *arena, const Outline *old, const Outline *new, RegionChange *change)
+{
+    Strings parts = {0};
+    for (size_t i = 0; events_are_of_heap(&old->events) && events_are_of_heap(&new->events) && i < HEAP_EVENT_COUNT;
+         i++) {
+        const char *event = new->events.names[i];
+        Change total = {old->totals[i], new->totals[i]};
+        if (total.old != total.new && !equal(event, change->event))
+            PUSH(arena, parts,
+                 format(arena, "%s %s → %s (%s)", event, amount_text(arena, total.old, event_unit(event)),
+                        amount_text(arena, total.new, event_unit(event)), change_percent(arena, total)));
+    }
+    if (parts.count)
+        PUSH(arena, change->notes, format(arena, "other events that changed: %s", join(arena, parts, ", ")));
+    return parts.count > 0;
+}
+
 /* A side that costs nothing has no lines to know. */
 static bool know_own_lines(const Outline *old, const Outline *new)
 {
@@ -308,6 +326,7 @@ bool diff_region(Arena *arena, const Outline *old, const Outline *new, const cha
     if (change->unit == UNIT_NANOSECONDS && events_are_timed(&new->events))
         allow_for_noise(arena, old, new, change);
     bool has_moved = change->total.old != change->total.new && !change->is_within_noise;
+    has_moved |= note_other_heap_events(arena, old, new, change);
     change->status = has_moved || change->functions.count ? CHANGE_CHANGED : CHANGE_SAME;
     return true;
 }

@@ -6,6 +6,8 @@
 #include "symbols/demangle.h"
 
 static const double NOTABLY_UNNAMED = 0.2;
+/* Less would show as 0.00%. The total is exact in any case, and the summary still says that some was shared out. */
+static const double NOTABLY_ESTIMATED = 0.00005;
 
 static const char *stack_switch_advice(const Job *job)
 {
@@ -197,7 +199,7 @@ void advise_after(const Job *job, Measurement *measurement)
                  region->name);
         bool is_alone = job->targets->regions.count == 1;
         /* Deeper stacks cannot tell two calls of one function apart, so with parts there is nothing to advise. */
-        if (tally->estimated && !has_parts)
+        if ((double)tally->estimated > NOTABLY_ESTIMATED * (double)tally->costs.totals[0] && !has_parts)
             WARN(arena, measurement->warnings,
                  "region '%s': %s %s (%.3f%%) of it was shared out among its functions by proportion; use deeper "
                  "`stacks`%s",

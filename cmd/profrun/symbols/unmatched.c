@@ -35,6 +35,37 @@ static const char *nearest_spelling(Arena *arena, Objects searched, const Patter
     return spelling_hint(arena, &spelling);
 }
 
+/* A function may be known by another path than its own, through Rust's `pub use` or C++'s `using`, or by inheritance.
+ */
+static const char *in_other_scopes(Arena *arena, Objects searched, const Pattern *pattern)
+{
+    size_t count = pattern->signature.scopes.count;
+    if (count < 2)
+        return "";
+    InlineQuery query = {.pattern = pattern_compile(arena, pattern->signature.scopes.items[count - 1].name)};
+    Strings all = {0}, names = {0};
+    EACH (object, searched) {
+        if (object_is_system(*object))
+            continue;
+        find_inlined(arena, *object, &query, 1);
+        EACH (symbol, (*object)->functions)
+            if (pattern_match_symbol(&query.pattern, symbol->name))
+                PUSH(arena, all, symbol->name);
+    }
+    EACH (function, query.found)
+        PUSH(arena, all, function->symbol);
+    const char *outermost = format(arena, "%s::", pattern->signature.scopes.items[0].name);
+    EACH (symbol, all) {
+        Signature signature = signature_parse(arena, source_name(arena, *symbol));
+        const char *path = signature_path(arena, &signature, 0);
+        if (starts_with(path, outermost) && names.count < 50)
+            strings_add_once(arena, &names, format(arena, "'%s'", path));
+    }
+    return names.count
+               ? format(arena, "\n  did you mean %s%s?", names.count > 1 ? "one of " : "", join_some(arena, names, 4))
+               : "";
+}
+
 /* The last scope, as a mangled name spells it: its length, and then itself. */
 static const char *mangled_word(Arena *arena, const Pattern *pattern)
 {
@@ -109,7 +140,8 @@ bool fail_on_unmatched(Arena *arena, const Program *program, Objects searched, c
     const Object *first = searched.items[0];
     bool is_program = first == program->executable;
     const char *name = is_program ? program->name : first->path, *cause = "";
-    const char *hint = nearest_spelling(arena, searched, pattern);
+    const char *hint = in_other_scopes(arena, searched, pattern);
+    hint = *hint ? hint : nearest_spelling(arena, searched, pattern);
     if (first->is_stripped)
         cause = format(
             arena, "\n  %s is stripped: use an unstripped build, install its debug symbols, or give an address", name);

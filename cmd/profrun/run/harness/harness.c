@@ -48,7 +48,9 @@ static bool check_keys(const Harness *harness, const RunOptions *options, Error 
     if (key)
         return FAIL_AT(error, profile->harness.place, "`harness` cannot be used with `%s`", key);
     return harness->setup.engine->sees_tests ||
-           FAIL_AT(error, profile->harness.place, "the %s engine cannot tell a suite's tests apart; only callgrind can",
+           FAIL_AT(error, profile->harness.place,
+                   "the %s engine cannot tell a suite's tests apart; only callgrind can\n  to make a region of each "
+                   "test's function, use `each`",
                    harness->setup.engine->name);
 }
 
