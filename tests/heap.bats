@@ -275,6 +275,27 @@ END
     assert_says "are lost: it was killed by SIGKILL"
 }
 
+@test "signals, a failed spawn and a time-out leave the counts whole" {
+    c_program <<'END'
+#include <signal.h>
+#include <spawn.h>
+KEEP void work(void) { kept = malloc(10); sink++; }
+KEEP void handle(int number) { sink = number; }
+int main(int n, char **v) {
+    signal(SIGTRAP, handle), raise(SIGTRAP);
+    if (sink != SIGTRAP || !posix_spawnp(&(pid_t){0}, "no-such-program", 0, 0, v, v) && n > 9) return 1;
+    for (work(); n > 1;) pause();
+}
+END
+    run profrun -p heap -f work -f handle -o out ./app
+    assert_success
+    assert_line "work: 10 B, 1 block, 10 B peak, 10 B unfreed"
+    assert_no_warning
+    run profrun -p heap -f work --timeout 5 -o out ./app hangs
+    assert_failure 124
+    assert_equal "$(allocated work)" 10/1
+}
+
 @test "two plug-ins that were loaded at one address are told apart" {
     for size in 10 200; do
         echo "#include <stdlib.h>"$'\n'"void *volatile kept; void plugged(void) { kept = malloc($size); kept = 0; }" >$size.c

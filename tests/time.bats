@@ -35,7 +35,7 @@ functions_of() { profrun report --format json out | jq -r --arg r "$1" '[.region
         assert_equal "$engine $(calls under) $(($(ns busy) + $(ns rest)))" "$engine 1 $(ns both)"
         (($(ns rest) >= 20000000 && $(ns tail) >= $(ns under) && $(ns all) > $(ns both)))
         assert_no_warning
-        profrun -q --engine $engine --inner no -f by_tail_call -o out "$program" 1000 both
+        profrun -q --engine "$engine" --inner no -f by_tail_call -o out "$program" 1000 both
         (($(ns by_tail_call) > 500000))
     done
 }

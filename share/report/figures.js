@@ -62,6 +62,7 @@ class Metric {
 
   // An amount with what it counts: "1,234 Ir", "1.18 MiB" or "1.18 MiB peak".
   labelled(value) {
+    if (this.unit === "blocks") return counted(value, "block");
     return this.unit === this.measuredIn ? this.amount(value) : `${this.amount(value)} ${this.unit}`;
   }
 

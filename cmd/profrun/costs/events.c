@@ -81,6 +81,8 @@ Unit event_unit(const char *name)
 
 const char *event_amount(Arena *arena, const char *name, const char *amount)
 {
+    if (equal(name, "blocks") && equal(amount, "1"))
+        return "1 block";
     return equal(name, unit_name(event_unit(name))) ? amount : format(arena, "%s %s", amount, name);
 }
 

@@ -20,13 +20,12 @@ struct ObjectBranches {
     Relocations relocations;
     Table slots, exports; /* the first has only pointers that the program cannot change */
     Dwarf_CFI *unwinding;
-    bool has_pointers_marked;
 };
 
 typedef struct {
     const RealFunction *function;
     TailCalls tail_calls;
-    bool is_scanned, is_pointed_to;
+    bool is_scanned;
 } KnownFunction;
 
 static const Destination by_pointer = {.is_pointer = true};
@@ -47,6 +46,11 @@ void branches_add_object(BranchFinder *finder, const Object *object)
     branches_of(finder, object);
 }
 
+const Object *branches_nth_object(const BranchFinder *finder, size_t index)
+{
+    return index < finder->objects.count ? finder->objects.items[index]->object : NULL;
+}
+
 void branches_close(BranchFinder *finder)
 {
     EACH (known, finder->objects)
@@ -61,7 +65,7 @@ static KnownFunction *known_function(BranchFinder *finder, const RealFunction *f
     return table_put(&finder->arena, &finder->functions, &function);
 }
 
-static FunctionIndex functions_of(BranchFinder *finder, const Object *object)
+FunctionIndex branches_functions(BranchFinder *finder, const Object *object)
 {
     ObjectBranches *known = branches_of(finder, object);
     if (!known->functions.items)
@@ -71,7 +75,7 @@ static FunctionIndex functions_of(BranchFinder *finder, const Object *object)
 
 const RealFunction *branches_function_at(BranchFinder *finder, Location location)
 {
-    return function_index_find(functions_of(finder, location.object), location.address);
+    return function_index_find(branches_functions(finder, location.object), location.address);
 }
 
 static void read_exports(Arena *arena, ObjectBranches *known)
@@ -93,7 +97,7 @@ static void read_exports(Arena *arena, ObjectBranches *known)
 }
 
 /* The system's IFUNCs, such as memcpy, call nothing further. */
-static Destination find_import(BranchFinder *finder, const char *import)
+Destination branches_of_import(BranchFinder *finder, const char *import)
 {
     Name name = intern(import);
     for (size_t i = 0; i < finder->objects.count; i++) {
@@ -145,12 +149,12 @@ static Destination relocated(BranchFinder *finder, const Object *object, const R
     if (relocation->is_resolver)
         return object_is_system(object) ? (Destination){.import = "an IFUNC"} : by_pointer;
     if (!relocation->target && relocation->symbol)
-        return find_import(finder, relocation->symbol);
+        return branches_of_import(finder, relocation->symbol);
     return (Destination){function_beginning_at(finder, (Location){object, relocation->target}), relocation->symbol,
                          false};
 }
 
-static Destination through_slot(BranchFinder *finder, const Object *object, uint64_t slot)
+Destination branches_through_slot(BranchFinder *finder, const Object *object, uint64_t slot)
 {
     const Relocation *relocation = table_get(&with_relocations(finder, object)->slots, &slot);
     return relocation ? relocated(finder, object, relocation) : by_pointer;
@@ -164,7 +168,7 @@ Destination branches_called_at(BranchFinder *finder, Location target)
     bool through_pointer = false;
     uint64_t slot = code ? object->processor->branch_target(code, target.address, &through_pointer) : 0;
     if (through_pointer && !(function && function->symbol) && !is_in_section(object, ".text", target.address))
-        return through_slot(finder, object, slot);
+        return branches_through_slot(finder, object, slot);
     return (Destination){.function = function};
 }
 
@@ -172,7 +176,8 @@ static Destination destination_of(BranchFinder *finder, Location target, bool th
 {
     if (!target.address || target.address == ANY_ADDRESS)
         return by_pointer;
-    return through_pointer ? through_slot(finder, target.object, target.address) : branches_called_at(finder, target);
+    return through_pointer ? branches_through_slot(finder, target.object, target.address)
+                           : branches_called_at(finder, target);
 }
 
 static bool is_known(Destination destination)
@@ -221,15 +226,6 @@ static bool has_no_frame_at(ObjectBranches *known, uint64_t address)
     return is_bare;
 }
 
-/* The bytes at an offset into some code, with zeros after its end. */
-static const unsigned char *padded(const unsigned char *code, uint64_t size, uint64_t offset,
-                                   unsigned char spare[MAX_BRANCH_LENGTH])
-{
-    if (size - offset >= MAX_BRANCH_LENGTH)
-        return code + offset;
-    return memcpy(memset(spare, 0, MAX_BRANCH_LENGTH), code + offset, size - offset);
-}
-
 static void scan_half(BranchFinder *finder, const RealFunction *function, const RealFunction *half, TailCalls *found)
 {
     const Object *object = function->object;
@@ -238,7 +234,8 @@ static void scan_half(BranchFinder *finder, const RealFunction *function, const 
         unsigned char spare[MAX_BRANCH_LENGTH];
         bool through_pointer;
         uint64_t address = half->address + i,
-                 target = object->processor->jump_target(padded(code, half->size, i, spare), address, &through_pointer);
+                 target =
+                     object->processor->jump_target(code_padded(code, half->size, i, spare), address, &through_pointer);
         if (!target || target - half->address < half->size)
             continue;
         Destination to = destination_of(finder, (Location){object, target}, through_pointer);
@@ -259,81 +256,12 @@ TailCalls branches_tail_calls(BranchFinder *finder, const RealFunction *function
     return known->tail_calls;
 }
 
-static void mark(BranchFinder *finder, Destination destination)
+Destinations branches_stored_pointers(Arena *arena, BranchFinder *finder, const Object *object)
 {
-    if (destination.function)
-        known_function(finder, destination.function)->is_pointed_to = true;
-}
-
-static void mark_in_code(BranchFinder *finder, const Object *object, const GElf_Shdr *section,
-                         const unsigned char *code)
-{
-    const Processor *processor = object->processor;
-    for (uint64_t i = 0; i < section->sh_size; i++) {
-        unsigned char spare[MAX_BRANCH_LENGTH];
-        const unsigned char *bytes = padded(code, section->sh_size, i, spare);
-        uint64_t address = section->sh_addr + i, taken = processor->referenced_address(bytes, address),
-                 slot = processor->loaded_address(bytes, address);
-        if (taken)
-            mark(finder, branches_called_at(finder, (Location){object, taken}));
-        if (slot)
-            mark(finder, through_slot(finder, object, slot));
-    }
-    FunctionIndex functions = functions_of(finder, object);
-    EACH (function, functions) {
-        bool is_own = !function->hot_half && function->address - section->sh_addr < section->sh_size;
-        TailCalls calls = is_own ? branches_tail_calls(finder, function) : (TailCalls){0};
-        EACH (call, calls)
-            mark(finder, call->to);
-    }
-}
-
-/* A program that is not position-independent has its addresses in plain, and so has a packed list of relocations. */
-static void mark_plain_addresses(BranchFinder *finder, const Object *object, const Elf_Data *data, bool is_code)
-{
-    GElf_Ehdr header;
-    if (is_code && !(gelf_getehdr(object->elf, &header) && header.e_type == ET_EXEC))
-        return;
-    size_t size = is_code ? sizeof(uint32_t) : sizeof(uint64_t);
-    for (size_t at = 0; at + size <= data->d_size; at += is_code ? 1 : size) {
-        uint64_t address = 0;
-        memcpy(&address, (const char *)data->d_buf + at, size);
-        if (object_code(object, address, 1))
-            mark(finder, branches_called_at(finder, (Location){object, address}));
-    }
-}
-
-static void mark_pointers(BranchFinder *finder, const Object *object)
-{
-    ObjectBranches *known = with_relocations(finder, object);
-    if (known->has_pointers_marked || !object->processor)
-        return;
-    known->has_pointers_marked = true;
+    const ObjectBranches *known = with_relocations(finder, object);
+    Destinations stored = {0};
     EACH (relocation, known->relocations)
         if (!table_get(&known->slots, &relocation->slot))
-            mark(finder, relocated(finder, object, relocation));
-    static const char *const names[] = {".text", ".data", ".data.rel.ro", ".rodata", ".init_array", ".fini_array"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        GElf_Shdr header;
-        const Elf_Data *data = elf_getdata(find_elf_section(object->elf, names[i], &header), NULL);
-        bool is_code = i == 0;
-        if (data && is_code && data->d_size == header.sh_size)
-            mark_in_code(finder, object, &header, data->d_buf);
-        if (data)
-            mark_plain_addresses(finder, object, data, is_code);
-    }
-}
-
-bool branches_may_be_pointed_to(BranchFinder *finder, const RealFunction *function)
-{
-    /* Its address may have come from dlsym. */
-    bool is_looked_up = false;
-    for (size_t i = 0; i < finder->objects.count; i++) {
-        const Object *object = finder->objects.items[i]->object;
-        if (object == function->object || !object_is_system(object))
-            mark_pointers(finder, object);
-        is_looked_up |= !object_is_system(object) && strings_contain(object->imports, "dlsym");
-    }
-    return known_function(finder, function)->is_pointed_to ||
-           (is_looked_up && function->symbol && find_import(finder, function->symbol).function == function);
+            PUSH(arena, stored, relocated(finder, object, relocation));
+    return stored;
 }

@@ -14,6 +14,7 @@ typedef struct {
     const char *import;           /* the name that the loader looked up; or NULL */
     bool is_pointer;              /* only the running program knows */
 } Destination;
+typedef VECTOR(Destination) Destinations;
 
 typedef struct {
     Location from;
@@ -32,15 +33,20 @@ typedef struct {
 
 /* Imports are looked up in the objects that were added, in that order. */
 void branches_add_object(BranchFinder *finder, const Object *object);
+/* NULL past the last. */
+const Object *branches_nth_object(const BranchFinder *finder, size_t index);
 void branches_close(BranchFinder *finder);
 
+FunctionIndex branches_functions(BranchFinder *finder, const Object *object);
 const RealFunction *branches_function_at(BranchFinder *finder, Location location);
 /* Of the call that returns to an address. */
 Destination branches_called_before(BranchFinder *finder, Location return_address);
 /* Of a call to an address, which may be that of a stub in the PLT. */
 Destination branches_called_at(BranchFinder *finder, Location target);
+/* Of a call through the pointer at an address. Only one that the program cannot change is known. */
+Destination branches_through_slot(BranchFinder *finder, const Object *object, uint64_t slot);
+Destination branches_of_import(BranchFinder *finder, const char *import);
 Destination branches_jumped_to(BranchFinder *finder, Location jump);
 TailCalls branches_tail_calls(BranchFinder *finder, const RealFunction *function);
-/* Whether a call through a pointer can lead to it with no frame between: its address is taken, or something jumps to
- * it. The first answer for a file reads all of that, and of the user's own files. */
-bool branches_may_be_pointed_to(BranchFinder *finder, const RealFunction *function);
+/* Of the pointers that the loader puts into the program's own data, such as tables of virtual functions. */
+Destinations branches_stored_pointers(Arena *arena, BranchFinder *finder, const Object *object);

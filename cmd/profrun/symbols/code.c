@@ -3,6 +3,14 @@
 #include "base/table.h"
 #include "symbols/relocations.h"
 
+const unsigned char *code_padded(const unsigned char *code, uint64_t size, uint64_t offset,
+                                 unsigned char spare[MAX_BRANCH_LENGTH])
+{
+    if (size - offset >= MAX_BRANCH_LENGTH)
+        return code + offset;
+    return memcpy(memset(spare, 0, MAX_BRANCH_LENGTH), code + offset, size - offset);
+}
+
 static uint64_t target_at(const Object *object, uint64_t address, bool *through_pointer)
 {
     const unsigned char *code = object_code(object, address, MAX_BRANCH_LENGTH);
@@ -47,8 +55,8 @@ Branches code_branches_to(Arena *arena, const Object *object, uint64_t address, 
         if (table_get(&direct, &relocation->target))
             ((Pointer *)table_put(&scratch, &indirect, &relocation->slot))->target = relocation->target;
     for (uint64_t i = 0; code && targets.count && i < size; i++) {
-        unsigned char last[MAX_BRANCH_LENGTH] = {0};
-        const unsigned char *bytes = size - i < sizeof last ? memcpy(last, code + i, size - i) : code + i;
+        unsigned char spare[MAX_BRANCH_LENGTH];
+        const unsigned char *bytes = code_padded(code, size, i, spare);
         bool through_pointer;
         uint64_t target = object->processor->branch_target(bytes, address + i, &through_pointer);
         const Pointer *known = target ? table_get(through_pointer ? &indirect : &direct, &target) : NULL;

@@ -23,3 +23,6 @@ bool code_loops_to_entry(const Object *object, const Symbol *function);
 CodeAddresses code_repeated_instructions(Arena *arena, const Object *object, const Symbol *function);
 /* The file's constructors, destructors and IFUNC resolvers. Some may be there twice, or be 0. */
 CodeAddresses code_run_by_loader(Arena *arena, const Object *object);
+/* MAX_BRANCH_LENGTH bytes at an offset into some code, with zeros after its end. */
+const unsigned char *code_padded(const unsigned char *code, uint64_t size, uint64_t offset,
+                                 unsigned char spare[MAX_BRANCH_LENGTH]);

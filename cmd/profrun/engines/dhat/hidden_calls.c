@@ -20,7 +20,7 @@ typedef struct {
 
 HiddenCalls hidden_calls_open(Places *places)
 {
-    return (HiddenCalls){places, TABLE(GapKey, KnownGap)};
+    return (HiddenCalls){places, TABLE(GapKey, KnownGap), {.branches = &places->branches}};
 }
 
 static bool is_allocator(Destination destination)
@@ -142,7 +142,7 @@ CodePlaces hidden_calls_behind_pointer(Arena *arena, HiddenCalls *hidden, const 
     Search search = {&hidden->places->branches, inner, true};
     TailCalls calls = calls_that_lead_on(arena, &search, function);
     CodePlaces found = {0};
-    if (calls.count && branches_may_be_pointed_to(search.branches, function))
+    if (calls.count && may_be_pointed_to(&hidden->pointed_to, function))
         EACH (call, calls)
             PUSH(arena, found, places_of_jump(hidden->places, call->from));
     return found;

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "engines/dhat/places.h"
+#include "symbols/pointed_to.h"
 
 typedef struct {
     CodePlaces certain;  /* outermost first */
@@ -17,6 +18,7 @@ typedef struct {
 typedef struct {
     Places *places;
     Table gaps;
+    PointedTo pointed_to;
 } HiddenCalls;
 
 HiddenCalls hidden_calls_open(Places *places);

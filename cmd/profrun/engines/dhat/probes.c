@@ -173,9 +173,8 @@ static void forget(Probes *probes, size_t index)
 {
     ProbedProcess *process = probes->processes.items[index];
     Remote *remote = &process->remote;
-    if (remote->problem && !remote->has_ended && !probes->failure)
-        probes->failure =
-            format(probes->job->arena, "profrun lost control of process %d: %s", remote->pid, remote->problem);
+    if (!probes->failure)
+        probes->failure = remote_failure(probes->job->arena, remote);
     if (remote->socket >= 0)
         epoll_ctl(probes->events, EPOLL_CTL_DEL, remote->socket, NULL);
     remote_close(remote);

@@ -17,10 +17,8 @@ static void forget(Tracees *tracees, size_t index)
 {
     Tracee *tracee = tracees->all.items[index];
     Remote *remote = &tracee->remote;
-    /* vgdb also closes the connection at exec, and when the process is killed. */
-    if (remote->problem && !remote->has_ended && !tracees->failure)
-        tracees->failure =
-            format(tracees->job->arena, "profrun lost control of process %d: %s", remote->pid, remote->problem);
+    if (!tracees->failure)
+        tracees->failure = remote_failure(tracees->job->arena, remote);
     if (remote->socket >= 0)
         epoll_ctl(tracees->events, EPOLL_CTL_DEL, remote->socket, NULL);
     replay_release(tracee);

@@ -380,6 +380,14 @@ bool remote_attach(Remote *remote, const char *vgdb, const char *workspace, Stop
     return false;
 }
 
+/* vgdb also closes the connection at exec, and when the process is killed. */
+const char *remote_failure(Arena *arena, const Remote *remote)
+{
+    return remote->problem && !remote->has_ended
+               ? format(arena, "profrun lost control of process %d: %s", remote->pid, remote->problem)
+               : NULL;
+}
+
 void remote_close(Remote *remote)
 {
     if (remote->socket >= 0)

@@ -34,6 +34,8 @@ typedef VECTOR(uint64_t) ThreadIds;
 /* `pid`, `log` and `processor` must be set. Waits for the process to stop at its start. If that fails, the process is
  * killed, or it would wait for ever. */
 bool remote_attach(Remote *remote, const char *vgdb, const char *workspace, Stop *stop);
+/* What went wrong; NULL if nothing did, or the process only ended. */
+const char *remote_failure(Arena *arena, const Remote *remote);
 void remote_close(Remote *remote);
 
 /* These need the process to be stopped. */
