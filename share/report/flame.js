@@ -1,5 +1,5 @@
 // The flame graph, which zooms by mouse or by keyboard. Only frames that are wide enough to see are drawn.
-/* global byId, element, Watch, go, goToRow, searchTerms, shortened, labelOf, number, counted, percent, changePercent */
+/* global byId, element, Watch, go, goToRow, searchTerms, shortened, labelOf, counted, percent, changePercent */
 /* exported FlamePanel */
 
 class FlamePanel {

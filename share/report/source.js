@@ -1,5 +1,5 @@
 // One file's source with the cost of each line and call, and in a comparison each line's old cost too.
-/* global byId, element, Watch, Grid, go, goToRow, shortened, baseName, number, counted, percent */
+/* global byId, element, Watch, Grid, go, goToRow, shortened, baseName, counted, percent */
 /* global costColumns, changeColumns */
 /* exported SourcePanel */
 

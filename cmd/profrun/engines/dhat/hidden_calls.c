@@ -129,8 +129,8 @@ Gap hidden_calls_between(HiddenCalls *hidden, const CodePlace *outer, const Real
 {
     GapKey key = {outer, inner};
     const KnownGap *known = table_get(&hidden->gaps, &key);
-    if (known || !outer->object)
-        return known ? known->gap : (Gap){0};
+    if (known)
+        return known->gap;
     Gap gap = find_gap(hidden->places, outer, inner);
     ((KnownGap *)table_put(&hidden->places->arena, &hidden->gaps, &key))->gap = gap;
     return gap;

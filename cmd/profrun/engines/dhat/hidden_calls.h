@@ -22,7 +22,7 @@ typedef struct {
 } HiddenCalls;
 
 HiddenCalls hidden_calls_open(Places *places);
-/* The `inner` function is NULL for the allocator. */
+/* `outer` must be in a file. The `inner` function is NULL for the allocator. */
 Gap hidden_calls_between(HiddenCalls *hidden, const CodePlace *outer, const RealFunction *inner);
 /* The tail calls of `function` that may lie between a call through a pointer and `inner`. */
 CodePlaces hidden_calls_behind_pointer(Arena *arena, HiddenCalls *hidden, const RealFunction *function,

@@ -51,6 +51,8 @@ static bool may_lie_between(const Object *hidden, const CodePlace *outer, const 
 
 static void fill_gap(StackMaker *maker, const CodePlace *outer, const RealFunction *inner)
 {
+    if (!outer->object)
+        return;
     Gap gap = hidden_calls_between(&maker->hidden, outer, inner);
     add_steps(maker, gap.certain, true);
     add_steps(maker, gap.possible, false);
