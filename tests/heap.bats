@@ -396,6 +396,18 @@ loop_source() {
     refused "a heap profile counts no calls" -p heap --limit bytes/call:5 "$BIN/gcc"
 }
 
+@test "only a limit that reproducible would steady asks for it" {
+    asks() {
+        run profrun -f leak -o out "$@" "$BIN/gcc"
+        assert_success
+        record '[.warnings[] | select(contains("reproducible: yes"))] | length' >>asked
+    }
+    asks --limit Ir:1G
+    asks -p heap --limit bytes:+1%
+    asks -p heap --limit peak:4MiB
+    assert_equal "$(xargs <asked)" "1 1 0"
+}
+
 @test "what DHAT cannot measure is refused, with the reason" {
     for region in "{from: plain, to: leak}" "{marker: a}" "{functions: plain, count: 1}" "{functions: plain, threads: all}"; do
         heap "regions: {r: $region}"

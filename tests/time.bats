@@ -164,6 +164,12 @@ with_times() {
         .regions.nap |= (.totals.ns = $median | .functions[0].self.ns = $median | .repeat += {$median, interval: [$low, $high]})' base.json >"$1.json"
 }
 
+@test "a limit on time does not ask for reproducible, which cannot steady it" {
+    run profrun --engine xray --inner no -f work --limit ns:1000s -o out "$BIN/xray" 1000
+    assert_line "passed: 1 limit held"
+    refute_output --partial reproducible
+}
+
 @test "diff and limits say when a change of time is within noise" {
     napper
     naps out 1 1 1 1 1

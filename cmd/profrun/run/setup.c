@@ -108,15 +108,24 @@ bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, con
     return setup_open(arena, profile, chosen, options, setup, error) && setup_find_targets(setup, error);
 }
 
+/* Nothing pins a time. The environment moves the heap only a little, which matters only against a baseline. */
+static bool needs_pins(const Limit *limit, const Events *events)
+{
+    return !events_are_timed(events) && (limit->relative || !events_are_of_heap(events));
+}
+
 static bool check_limits(Setup *setup, Limits limits, Error *error)
 {
     Arena *arena = setup->job.arena;
-    EACH (limit, limits)
+    bool is_unpinned = setup->job.profile->reproducible == UNSET && !setup->is_compared_here;
+    EACH (limit, limits) {
         if (!limit_fits(arena, limit, &setup->plan.events, error))
             return false;
-    if (limits.count && setup->job.profile->reproducible == UNSET && !setup->is_compared_here)
-        WARN(arena, setup->plan.warnings,
-             "the profile has limits; add `reproducible: yes`, so that counts do not vary with the environment");
+        if (is_unpinned && needs_pins(limit, &setup->plan.events))
+            WARN(arena, setup->plan.warnings,
+                 "there are limits; add `reproducible: yes` to the profile, so that counts do not vary with the "
+                 "environment");
+    }
     return true;
 }
 
