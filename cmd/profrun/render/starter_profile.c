@@ -32,7 +32,9 @@ static void print_phase(Arena *arena, FILE *out, const Program *program, const P
     if (signature.scopes.count == 0 || strings_contain(*used, function) ||
         !entries_resolve(arena, program, &lookup, &entries, &ignored))
         return;
-    const char *name = safe_file_name(arena, signature.scopes.items[signature.scopes.count - 1].name);
+    /* A destructor or an operator says little without its class. */
+    const Scope *last = AT(signature.scopes, signature.scopes.count - 1);
+    const char *name = last->is_operator || !is_word(*last->name) ? function : last->name;
     while (strings_contain(*used, format(arena, "region %s", name)))
         name = format(arena, "%s_", name);
     fprintf(out, "%s  %s: %s  # %.3g%% of the run, %s\n", used->count ? "" : "regions:\n", quoted(arena, name),
