@@ -88,15 +88,7 @@ static OutlineLine *add_line(Collection *collection, uint32_t row, Name path, ui
 static OutlineFunctions finish(Collection *collection)
 {
     OutlineFunctions functions = collection->functions;
-    size_t kept = 0;
-    EACH (function, functions) {
-        Count any = function->calls;
-        for (size_t event = 0; event < collection->events; event++)
-            any |= function->self[event];
-        if (any)
-            functions.items[kept++] = *function;
-    }
-    functions.count = kept;
+    KEEP_THOSE(functions, function, function->calls || counts_any(function->self, collection->events));
     outline_sort(functions);
     arena_release(&collection->scratch);
     return functions;

@@ -226,16 +226,9 @@ OwnLines own_lines_of(Arena *arena, const Costs *costs, OwnOptions options)
         charge_library_code(&charger, event);
     const LedTo *led_to =
         find_led_to(arena, costs, charger.line_of_call, charger.library_self, options.trusted, charger.own.lines.count);
-    size_t kept = 0;
-    EACH (line, charger.own.lines) {
+    EACH (line, charger.own.lines)
         line->led_to = led_to[line - charger.own.lines.items];
-        Count any = 0;
-        for (size_t event = 0; event < costs->events.count; event++)
-            any |= line->cost[event];
-        if (any)
-            charger.own.lines.items[kept++] = *line;
-    }
-    charger.own.lines.count = kept;
+    KEEP_THOSE(charger.own.lines, line, counts_any(line->cost, costs->events.count));
     arena_release(&charger.scratch);
     return charger.own;
 }

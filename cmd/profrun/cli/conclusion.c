@@ -69,11 +69,7 @@ static void print_troubles(Arena *arena, const Record *record, bool is_quiet)
 
 static void keep_what_needs_attention(Comparison *comparison)
 {
-    size_t kept = 0;
-    EACH (result, comparison->results)
-        if (result->kind != RESULT_HELD)
-            comparison->results.items[kept++] = *result;
-    comparison->results.count = kept;
+    KEEP_THOSE(comparison->results, result, result->kind != RESULT_HELD);
     if (!comparison_fails(comparison))
         comparison->regions.count = 0;
 }

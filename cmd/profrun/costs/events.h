@@ -54,3 +54,11 @@ static inline void counts_add(Count *into, const Count *from, size_t count)
     for (size_t i = 0; i < count; i++)
         into[i] = count_sum(into[i], from[i]);
 }
+
+static inline bool counts_any(const Count *counts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (counts[i])
+            return true;
+    return false;
+}

@@ -27,6 +27,6 @@ typedef struct {
     bool allows_new;        /* the old side may lack some; the base of --against always may, and may have more too */
 } ComparisonOptions;
 
-bool compare(Arena *arena, const Snapshot *old, const Snapshot *new, ComparisonOptions how, Comparison *comparison,
+bool compare(Arena *arena, const Snapshot *old, const Snapshot *new, ComparisonOptions options, Comparison *comparison,
              Error *error);
 bool comparison_fails(const Comparison *comparison);

@@ -42,11 +42,7 @@ bool gate_open(Arena *arena, GateOptions options, Gate *gate, Error *error)
 /* The run that makes the first baseline has nothing to be held to, and that needs no warning. */
 static void drop_relative_limits(Comparison *comparison)
 {
-    size_t kept = 0;
-    EACH (result, comparison->results)
-        if (!result->limit->relative)
-            comparison->results.items[kept++] = *result;
-    comparison->results.count = kept;
+    KEEP_THOSE(comparison->results, result, !result->limit->relative);
 }
 
 void advise_accepting(Arena *arena, Comparison *comparison)

@@ -9,7 +9,8 @@
 #define RUN_RECORD "run.json"
 /* Format 1 lacks `instrumentation.switches`, `lost_counts`, `links`, a region's `inlining`, and the fingerprint's pins,
  * caches and flags. It gives 0 where a merged region's calls are not known. Format 2 lacks `own_code`, and a region's
- * `inlined_cost`. Format 3 lacks `harness`, `failed_tests`, `selection`, `base_commit`, and a region's `group`. */
+ * `inlined_cost`. Format 3 lacks `harness`, `failed_tests`, `selection`, `base_commit`, and a region's `group`.
+ * Format 4 lacks the `median` and `interval` of `repeat`. */
 enum { RUN_FORMAT = 5 };
 
 bool record_read(Arena *arena, const char *path, Record *record, Error *error);

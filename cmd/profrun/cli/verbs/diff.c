@@ -36,11 +36,8 @@ static const char *resolve(Arena *arena, const Profile *profile, const char *pro
 
 static void keep_regions(Arena *arena, Snapshot *snapshot, Strings names, Strings *matched)
 {
-    size_t kept = 0;
-    EACH (region, snapshot->regions)
-        if (region_is_chosen(arena, region->name, region->group, snapshot->has_cases, names, matched))
-            snapshot->regions.items[kept++] = *region;
-    snapshot->regions.count = kept;
+    KEEP_THOSE(snapshot->regions, region,
+               region_is_chosen(arena, region->name, region->group, snapshot->has_cases, names, matched));
 }
 
 static bool select_regions(Arena *arena, Snapshot *old, Snapshot *new, Strings names, Error *error)
