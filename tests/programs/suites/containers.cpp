@@ -18,14 +18,14 @@ static std::vector<int> input(const benchmark::State &state)
     return numbers;
 }
 
-#define CASE(name, type, statement) \
+#define CASE(name, type, expression) \
     static void name(benchmark::State &state) \
     { \
         std::vector<int> all = input(state); \
         for ([[maybe_unused]] auto _ : state) { \
             type numbers; \
             for (int number : all) \
-                statement; \
+                (expression); \
             benchmark::DoNotOptimize(numbers); \
         } \
     } \

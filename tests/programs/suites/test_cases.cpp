@@ -18,7 +18,7 @@
 #else
 #define SECTION SUBCASE
 #define TEST_CASE_METHOD TEST_CASE_FIXTURE
-#define HIDDEN(name) TEST_CASE(name *doctest::skip())
+#define HIDDEN(name) TEST_CASE((name)*doctest::skip())
 #define TYPED(name, ...) TEST_CASE_TEMPLATE(name, TestType, __VA_ARGS__)
 #endif
 
