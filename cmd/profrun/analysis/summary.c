@@ -35,8 +35,7 @@ static void add_items(Arena *arena, Summary *summary, Grouping grouping)
         counts_add(item->self, function->self, events);
         item->has_copies |= is_inlined_copy(&function->key);
         item->is_real |= !is_inlined_copy(&function->key);
-        for (size_t event = 0; event < events; event++)
-            item->is_outside &= function->self[event] == 0;
+        item->is_outside &= !counts_any(function->self, events);
     }
 }
 

@@ -46,6 +46,11 @@ bool profile_has_open_regions(const Profile *profile)
     return profile->harness.text != NULL;
 }
 
+static bool is_in_named_group(const Region *region, Strings names)
+{
+    return region->group && strings_contain(names, region->group);
+}
+
 bool profile_select_regions(Arena *arena, Profile *profile, Strings names, Error *error)
 {
     if (names.count == 0)
@@ -55,15 +60,12 @@ bool profile_select_regions(Arena *arena, Profile *profile, Strings names, Error
             profile_set_region(arena, profile, (Region){.name.text = *name, .marker.text = *name});
 
     Strings known = {0};
-    size_t kept = 0;
     EACH (region, profile->regions) {
         PUSH(arena, known, region->name.text);
-        if (region->group && strings_contain(names, region->group))
+        if (is_in_named_group(region, names))
             PUSH(arena, known, region->group);
-        if (strings_contain(names, region->name.text) || (region->group && strings_contain(names, region->group)))
-            profile->regions.items[kept++] = *region;
     }
-    profile->regions.count = kept;
+    KEEP_THOSE(profile->regions, region, strings_contain(names, region->name.text) || is_in_named_group(region, names));
     EACH (name, names)
         if (!strings_contain(known, *name) && !profile->is_lenient)
             return FAIL(error, "no region named '%s'; the profile has: %s", *name, join_some(arena, known, 20));

@@ -70,13 +70,10 @@ bool region_is_chosen(Arena *arena, const char *listed, const char *group, bool 
 bool stored_run_select(Arena *arena, StoredRun *run, Strings names, Error *error)
 {
     Strings known = {0}, matched = {0};
-    size_t kept = 0;
-    EACH (region, run->record.regions) {
+    EACH (region, run->record.regions)
         PUSH(arena, known, region->name);
-        if (region_is_chosen(arena, region->name, region->group, run->record.has_cases, names, &matched))
-            run->record.regions.items[kept++] = *region;
-    }
-    run->record.regions.count = kept;
+    KEEP_THOSE(run->record.regions, region,
+               region_is_chosen(arena, region->name, region->group, run->record.has_cases, names, &matched));
     EACH (name, names)
         if (!strings_contain(matched, *name))
             return FAIL(error, "no region named '%s' in %s; it has: %s", *name, run->path, join_some(arena, known, 20));
