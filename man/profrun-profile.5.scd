@@ -52,7 +52,7 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	The version of this format. A newer one is refused.
 
 *instr-atstart*: auto, yes, no, or a mapping
-	When callgrind begins to instrument. *auto*, the default, is late start with idle stop; see *profrun*(1). With *no*, the
+	When callgrind begins to instrument. *auto*, the default, is a late start; see *profrun*(1). With *no*, the
 	program's macros or *profrun ctl* must start it.
 
 *instr-atstart.function*: names

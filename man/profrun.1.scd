@@ -271,7 +271,7 @@ callgrind's raw output and vgdb's FIFOs live in a private folder under *TMPDIR*.
 write there, so start profrun as that user. If profrun is killed, a helper ends valgrind's processes and removes the
 folder.
 
-# LATE START AND IDLE STOP
+# LATE START
 
 To count, callgrind adds code to the program. That is called instrumentation, and makes it several times slower than
 valgrind alone does. *instr-atstart* says when instrumentation begins.
@@ -301,18 +301,6 @@ A warning then names the cause. *instr-atstart: yes* needs no replay.
 
 A start that you choose cannot see a function that has already left the stack by a tail call. A warning names one that was
 called directly, but nothing shows one that was called through a pointer or from another file.
-
-## Idle stop
-
-Under *auto*, instrumentation goes off again when none of the profile's functions is running on any thread, no window is
-open, and nothing has entered them for a while. It comes back at the next entry or signal. No result depends on when it
-switched, and a blocked process is never woken. _run.json_ and *-v* give the number of switches.
-
-Each switch makes valgrind translate the program anew. profrun spends on that about a tenth of the run's time at most, plus
-what earlier stops have saved. So with a region that has much code and short pauses, it mostly stays on.
-
-It always stays on while a signal handler runs or a stack cannot be replayed, after *profrun ctl start*, for a region
-that is a whole *object*, and in a program that is known to switch stacks.
 
 # STEERING A SERVER
 

@@ -290,15 +290,6 @@ EOF
     (($(total check) < 1000))
 }
 
-@test "idle stop switches between a host's calls, and the total is that of a run without it" {
-    sed 's/^int main.*/#include <unistd.h>\n&/; s/first(), second(), third();/& usleep(30000); for (volatile int i = 0; i < 300000; i++) continue;/' <(partly_inlined && cat app.c) >slow.c
-    gcc -O2 -gdwarf-4 slow.c -o slow
-    profrun -q -f work --instr-atstart yes -o on ./slow
-    PROFRUN_IDLE_STOP=eager profrun -q -f work -o out ./slow
-    assert_region work 3 "$(total work on)"
-    (($(record .instrumentation.switches) > 2))
-}
-
 @test "a bare name does not take in what the standard library has inlined, and parameters pick a static overload" {
     with_spin app.cpp <<'EOF'
 #include <vector>

@@ -15,11 +15,3 @@ load helpers
     assert_output --regexp " [1-9][0-9]+ regions exact"
     echo "# $output" >&3
 }
-
-@test "a system call that ends while the process is stopped keeps its result" {
-    [ "$(uname -m)" = x86_64 ] || skip "the oracle is for x86-64"
-    # This seed's threads hand their turn over just as idle stop looks at them.
-    for _ in $(seq "${LATE_START_ROUNDS:-3}"); do
-        "$ROOT/tests/random/check.py" 1392 1 "$PROFRUN_BUILD/failed-seeds"
-    done
-}

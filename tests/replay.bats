@@ -115,7 +115,7 @@ assert_all_visits() {
 @test "signals that arrive during a replay harm neither the program nor the count" {
     profile "regions: [visit]"
     for _ in $(seq "${LATE_START_ROUNDS:-2}"); do
-        PROFRUN_IDLE_STOP=eager measure "$BIN/walk" signals_in_replay
+        measure "$BIN/walk" signals_in_replay
         assert_says "1024 visits"
         assert_all_visits 1024 "$BIN/walk" signals_in_replay
     done

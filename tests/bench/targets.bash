@@ -72,27 +72,6 @@ bench_late_start() {
         "$VALGRIND --toggle-collect=sqlite3_backup_step sqlite3 :memory: <load.sql" "profrun -p backup.yaml -o out sqlite3 :memory:"
 }
 
-bench_idle_stop() {
-    compile rounds rounds.c
-    compare "rounds.c, against the floor" "<=" 1.15 9 "profrun -f query -o out ./rounds" "$VALGRIND --instr-atstart=no ./rounds"
-
-    # The load is table.sql with that many rows.
-    both_ends() {
-        { echo ".backup first.db" && sed "s/60000/$1/g" "$PROGRAMS/table.sql" && echo ".backup last.db"; } >ends.sql
-        compare "sqlite3, a backup before and after $1 rows, against the floor" "$2" "$3" 7 \
-            "profrun -f sqlite3_backup_step -o out sqlite3 :memory: <ends.sql" "$VALGRIND --instr-atstart=no sqlite3 :memory: <ends.sql"
-    }
-    both_ends 300000 "<=" 1.25
-    both_ends 60000 "" ""
-
-    compile small ../bench/pauses.c
-    compile large ../bench/pauses.c -DLARGE
-    for pattern in "small 30 0 6000" "small 200 0 6000" "large 200 0 6000" "large 1000 0 6000" "large 30 100 6000" "large 200 0 200"; do
-        compare "pauses.c, $pattern: auto, against yes" "<=" 1.15 9 \
-            "profrun -f region -o out ./$pattern" "profrun -f region --instr-atstart yes -o out ./$pattern"
-    done
-}
-
 bench_inlined() {
     local name kilobytes milliseconds copies
     g++ -O3 -flto -g "$PROGRAMS/orders.cpp" -o orders 2>/dev/null

@@ -18,7 +18,7 @@ KEEP void last(void)
     sink++;
 }
 
-/* For long enough that idle stop can afford to switch, on any machine. */
+/* For long enough that instrumentation can go off, on any machine. */
 static void *work(void *unused)
 {
     for (clock_t end = clock() + CLOCKS_PER_SEC / 2; clock() < end;)

@@ -29,7 +29,6 @@ BUILD = Path(shutil.which("profrun")).parent
 VALGRIND = Path(shutil.which("valgrind"))
 if VALGRIND.with_suffix(".bin").exists():  # behind Debian's script
     VALGRIND = VALGRIND.with_suffix(".bin")
-CHANCE_OF_EAGERNESS = 0.75
 DEADLINE = 300
 
 
@@ -73,8 +72,6 @@ def try_seed(seed, tools, folder):
     profile = make_profile(random, program, names_in(events))
     (folder / "profile.json").write_text(json.dumps(profile, indent=2))
     command = ["profrun", "-q", "-p", "profile.json", "-o", "out", "./program"]
-    if random.random() < CHANCE_OF_EAGERNESS:
-        command = ["env", "PROFRUN_IDLE_STOP=eager", *command]
     (folder / "again").write_text(f"#!/bin/sh\n{shlex.join(command)}\n")
     (folder / "again").chmod(0o755)
     measured = run(command, folder, VALGRIND_LIB=str(tools))

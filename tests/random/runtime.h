@@ -32,7 +32,7 @@ Catcher set_catcher(Catcher next);
 /* Does nothing if the thread has no catcher. */
 void throw_to_catcher(void);
 
-/* Sleeps, so that idle stop has time to switch. */
+/* Sleeps, so that timers and other threads get their turn. */
 void rest(void);
 
 /* Calls the function from a signal handler. */

@@ -11,7 +11,7 @@
 #include "engines/callgrind/final_checks.h"
 #include "engines/callgrind/planner.h"
 #include "engines/callgrind/steering.h"
-#include "engines/callgrind/switching/idle_stop.h"
+#include "engines/callgrind/switching/early_stop.h"
 #include "engines/valgrind/tool.h"
 #include "launch/control.h"
 
@@ -21,7 +21,7 @@ static void check_counts(Session *session)
 {
     if (session->tracees.is_finished || !collector_is_satisfied(&session->collector))
         return;
-    idle_stop_finish(&session->tracees);
+    early_stop_begin(&session->tracees);
     if (session->markers.table)
         session->markers.table->is_finished = true;
 }
@@ -35,10 +35,10 @@ static bool serve(void *self)
     session_follow_log(session);
     steering_answer_requests(session);
     check_counts(session);
-    idle_stop_poll(tracees);
+    early_stop_poll(tracees);
     EACH (tracee, tracees->all) {
         LoggedProcess *process = table_put(session->job->arena, &session->processes, &(int64_t){(*tracee)->remote.pid});
-        process->is_counting = (*tracee)->is_on || (process->is_counting && !tracee_is_paused(*tracee));
+        process->is_counting |= (*tracee)->is_on;
     }
     return !tracees->failure && !session->measurement->stopped;
 }

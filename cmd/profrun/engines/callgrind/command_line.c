@@ -9,9 +9,6 @@ static void add_supervision(Arena *arena, Strings *command, const CallgrindPlan 
     command_add_if(arena, command, true, "--num-callers=500");
     command_add_if(arena, command, plan->beginning != BEGIN_AT_ONCE, "--instr-atstart=no");
     command_add_vgdb(arena, command, &plan->valgrind, plan->follows_exec, workspace);
-    /* valgrind looks for an interrupt after so many blocks. Its own 5,000 can take 100 ms to translate. */
-    command_add_if(arena, command, plan->valgrind.vgdb && plan->stops_when_idle,
-                   plan->is_eager ? "--vgdb-poll=1" : "--vgdb-poll=1000");
 }
 
 Strings callgrind_command(const Job *job, const CallgrindPlan *plan, const char *workspace)

@@ -45,8 +45,5 @@ typedef struct {
     const char *beginning_reason;
     Entries triggers;       /* for BEGIN_LATE */
     Objects whole_triggers; /* these begin it by being loaded */
-    Table trigger_symbols;
-    Entries roles; /* every function that the profile names */
-    bool stops_when_idle;
-    bool is_eager; /* to do so as often as it can, whatever that costs: for tests */
+    Entries roles;          /* every function that the profile names */
 } CallgrindPlan;

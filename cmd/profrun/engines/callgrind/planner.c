@@ -5,7 +5,6 @@
 #include "engines/callgrind/function_options.h"
 #include "engines/keys.h"
 #include "engines/markers.h"
-#include "engines/stack_switching.h"
 #include "engines/valgrind/tool.h"
 #include "symbols/demangle.h"
 
@@ -189,25 +188,12 @@ static void add_triggers(Arena *arena, CallgrindPlan *plan, const RegionPlan *re
 
 static void choose_triggers(const Job *job, CallgrindPlan *plan)
 {
-    plan->trigger_symbols = TABLE(Name, Name);
     if (job->profile->start == START_AT_FUNCTION) {
         plan->triggers = job->targets->start;
         return;
     }
     EACH (region_plan, plan->regions)
         add_triggers(job->arena, plan, region_plan);
-    EACH (entry, plan->triggers)
-        EACH (symbol, entry->symbols)
-            table_add(job->arena, &plan->trigger_symbols, &(Name){intern(*symbol)});
-}
-
-/* A file that is a region has no trigger, and callgrind's stacks do not show a call that waits on another stack. */
-static void choose_idle_stop(const Job *job, CallgrindPlan *plan)
-{
-    const char *wish = getenv("PROFRUN_IDLE_STOP");
-    plan->stops_when_idle = job->profile->start == START_AUTO && plan->beginning == BEGIN_LATE &&
-                            !plan->whole_triggers.count && !find_stack_switching(job->program).object;
-    plan->is_eager = wish && equal(wish, "eager");
 }
 
 static const char *obstacle_to_late_start(const CallgrindPlan *plan)
@@ -262,7 +248,6 @@ bool callgrind_choose_beginning(const Job *job, CallgrindPlan *plan, Error *erro
         plan->beginning = plan->uses_markers ? BEGIN_AT_MARKER : BEGIN_LATE;
         plan->beginning_reason = "nothing before that is in a region";
     }
-    choose_idle_stop(job, plan);
     return true;
 }
 

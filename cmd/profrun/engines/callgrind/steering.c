@@ -7,9 +7,7 @@ static const char *state_of(const Tracees *tracees, const Tracee *tracee)
 {
     if (tracees->is_finished)
         return "instrumentation is off, since every region has its count";
-    if (tracee_is_paused(tracee) && !tracee->is_stopped_by_user)
-        return "instrumentation is on, and rests until a region is next entered";
-    if (tracee->is_armed && !tracee_is_paused(tracee))
+    if (tracee->is_armed)
         return "late start still holds the connection, waiting for a region's function";
     return tracee->is_on ? "instrumentation is on" : "instrumentation is off";
 }
@@ -29,7 +27,7 @@ static bool check_targets(const Session *session, pid_t pid, Error *answer)
     EACH (tracee, session->tracees.all)
         if (!pid || (*tracee)->remote.pid == pid) {
             found++;
-            armed += (*tracee)->is_armed && !tracee_is_paused(*tracee);
+            armed += (*tracee)->is_armed;
         }
     if (found == 0)
         return pid ? FAIL(answer, "process %d is not one of this run's; `profrun ctl status` lists them", pid)

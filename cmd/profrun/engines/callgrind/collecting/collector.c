@@ -78,15 +78,6 @@ static bool is_over(const RegionAccount *region, const ThreadAccount *account)
     return has_its_count(region) && !account->first_number;
 }
 
-bool collector_has_open_window(const Collector *collector, pid_t pid)
-{
-    EACH (thread, collector->threads)
-        for (size_t i = 0; thread->pid == pid && i < collector->regions.count; i++)
-            if (thread->accounts[i].is_window_open && !is_over(&collector->regions.items[i], &thread->accounts[i]))
-                return true;
-    return false;
-}
-
 static bool may_be_open(const Collector *collector, const RegionAccount *region, const ThreadState *thread,
                         const ThreadAccount *account, const char *trigger)
 {

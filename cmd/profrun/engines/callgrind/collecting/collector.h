@@ -27,6 +27,5 @@ void collector_init(Collector *collector, const Execution *execution, CallgrindP
 void collector_release(Collector *collector);
 /* `is_replay` says that the dump holds only what a replay made up. */
 bool collector_take(Collector *collector, pid_t pid, const char *path, bool is_replay, DumpKind *kind, Error *error);
-bool collector_has_open_window(const Collector *collector, pid_t pid);
 /* Whether every region has all the calls that it wants. */
 bool collector_is_satisfied(const Collector *collector);

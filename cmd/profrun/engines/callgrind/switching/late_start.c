@@ -14,7 +14,7 @@ bool late_start_has_triggers(const Tracee *tracee)
     return tracee->triggers.count > 0 && tracee->triggers.items[0].entry;
 }
 
-void late_start_clear_triggers(Tracee *tracee)
+static void clear_triggers(Tracee *tracee)
 {
     EACH (trigger, tracee->triggers)
         remote_release_breakpoint(&tracee->remote, trigger->address);
@@ -32,7 +32,7 @@ static bool awaits_a_library(const CallgrindPlan *plan)
     return false;
 }
 
-void late_start_set_triggers(Tracees *tracees, Tracee *tracee)
+static void set_triggers(Tracees *tracees, Tracee *tracee)
 {
     SCRATCH(arena);
     MappedEntries wanted = map_entries(&arena, procfs_mappings(&arena, tracee->remote.pid), tracees->plan->triggers);
@@ -40,14 +40,14 @@ void late_start_set_triggers(Tracees *tracees, Tracee *tracee)
         PUSH(&arena, wanted, (MappedEntry){tracee->loader_hook, NULL});
     EACH (trigger, wanted)
         remote_hold_breakpoint(&tracee->remote, trigger->address);
-    late_start_clear_triggers(tracee);
+    clear_triggers(tracee);
     EACH (trigger, wanted)
         PUSH(&tracee->remote.arena, tracee->triggers, *trigger);
 }
 
 void late_start_disarm(Tracee *tracee)
 {
-    late_start_clear_triggers(tracee);
+    clear_triggers(tracee);
     tracee->is_armed = false;
 }
 
@@ -98,7 +98,7 @@ static void follow_mappings(Tracees *tracees, Tracee *tracee, bool is_at_breakpo
             return;
         }
     }
-    late_start_set_triggers(tracees, tracee);
+    set_triggers(tracees, tracee);
 }
 
 static const char *obstacle(Tracees *tracees, Tracee *tracee)
@@ -122,7 +122,6 @@ void late_start_arm(Tracees *tracees, Tracee *tracee)
         late_start_disarm(tracee);
         tracee_switch(tracees, tracee, true);
         measurement_note_beginning(tracees->measurement, "the start", why);
-        tracee->idle.is_ruled_out = true;
     }
 }
 

@@ -8,9 +8,6 @@
 
 /* Instrumentation must be off. */
 void late_start_arm(Tracees *tracees, Tracee *tracee);
-/* Brings the triggers in line with what is mapped now. */
-void late_start_set_triggers(Tracees *tracees, Tracee *tracee);
-void late_start_clear_triggers(Tracee *tracee);
 void late_start_disarm(Tracee *tracee);
 /* Whether any of the triggers' functions is mapped. */
 bool late_start_has_triggers(const Tracee *tracee);

@@ -90,7 +90,6 @@ static void go_home(Tracees *tracees, Tracee *tracee, Replay *replay)
 static void take_step(Tracees *tracees, Tracee *tracee, Replay *replay)
 {
     remote_release_breakpoint(&tracee->remote, tracee->stop.pc);
-    tracee->idle.pacing.replay_steps++;
     size_t steps_left = replay->route.steps.count - ++replay->next_step;
     if (replay->next_step == 1 && !replay->has_run && steps_left > 0)
         replay->fence = fence_open(tracees, tracee, steps_left, replay->route.has_roles);

@@ -64,13 +64,11 @@ static void warn_of_tail_calls(Tracees *tracees, Tracee *tracee, const Target *t
 void warn_of_stack(Tracees *tracees, Tracee *tracee, const Stack *stack, bool is_entering)
 {
     SCRATCH(arena);
-    if (stack->problem && !tracee->remote.problem) {
-        tracee->idle.is_ruled_out = true;
+    if (stack->problem && !tracee->remote.problem)
         WARN(tracees->job->arena, tracees->measurement->warnings,
              "instrumentation began on a stack that cannot be replayed to callgrind, so later calls may be missed: %s; "
              "%s",
              stack->problem, tracees_start_remedy(tracees));
-    }
     if (!tracee->chosen_start)
         return;
     Mappings mappings = procfs_mappings(&arena, tracee->remote.pid);

@@ -3,6 +3,6 @@
 
 #include "engines/callgrind/switching/tracee.h"
 
-/* Warns if the stack is not known whole, which also rules out idle stop, and of regions that were open at a start that
+/* Warns if the stack is not known whole, and of regions that were open at a start that
  * the user chose. `is_entering` says that the innermost call counts whole. */
 void warn_of_stack(Tracees *tracees, Tracee *tracee, const Stack *stack, bool is_entering);

@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "engines/callgrind/collecting/threads.h"
-#include "engines/callgrind/switching/idle_stop.h"
+#include "engines/callgrind/switching/early_stop.h"
 #include "engines/callgrind/switching/late_start.h"
 #include "engines/callgrind/switching/replay.h"
 #include "engines/callgrind/switching/start_requests.h"
@@ -74,17 +74,15 @@ static void take_stop(Tracees *tracees, Tracee *tracee, const Stop *stop)
 {
     tracee->stop = *stop;
     tracee->signal_to_deliver = stop->signal == GDB_SIGTRAP ? 0 : stop->signal;
-    if (tracee->is_armed && (tracees->is_finished || tracee->is_stopped_by_user))
+    if (tracee->is_armed && tracees->is_finished)
         late_start_disarm(tracee);
-    bool was_armed = tracee->is_armed, is_busy = false;
+    bool is_busy = false;
     if (stop->signal == GDB_SIGTRAP)
         is_busy = on_trap(tracees, tracee);
     else if ((is_busy = !has_no_handler(tracee->remote.pid, stop->signal)))
         on_signal(tracees, tracee);
-    if (was_armed && tracee->is_on)
-        idle_stop_on_start(tracees, tracee);
-    else
-        idle_stop_on_stop(tracees, tracee, is_busy);
+    if (!is_busy)
+        early_stop_on_stop(tracees, tracee);
 }
 
 static void resume(Tracee *tracee)
@@ -118,8 +116,6 @@ static void inherit(Tracees *tracees, Tracee *tracee)
         dump_at_birth(tracees, tracee);
     EACH (other, tracees->all)
         if ((*other)->remote.pid == parent) {
-            tracee->has_begun |= (*other)->has_begun && tracees->plan->stops_when_idle;
-            tracee->idle.is_ruled_out = (*other)->idle.is_ruled_out;
             threads_note_parent(tracees->collector, tracee->remote.pid, parent);
             replay_inherit(tracees, tracee, *other);
         }
@@ -134,18 +130,14 @@ static void switch_on_by_user(Tracees *tracees, Tracee *tracee)
 
 static void prepare(Tracees *tracees, Tracee *tracee)
 {
-    tracee->has_begun = tracee->is_on = tracee_is_instrumenting(tracee);
+    tracee->is_on = tracee_is_instrumenting(tracee);
     /* A forked child has all of its parent's counts. */
     remote_monitor(&tracee->remote, "zero");
     inherit(tracees, tracee);
-    if (tracees->begins_on)
-        idle_stop_rule_out(tracee);
     if (!tracee->is_on && tracees->begins_on)
         switch_on_by_user(tracees, tracee);
     if (!tracee->is_on && tracees->plan->beginning == BEGIN_LATE && !tracees->is_finished)
         late_start_arm(tracees, tracee);
-    if (tracee->is_on)
-        idle_stop_on_start(tracees, tracee);
     start_requests_watch(tracees, tracee);
     pass_signals(tracee);
     resume(tracee);
@@ -242,7 +234,6 @@ static bool apply(Tracees *tracees, Tracee *tracee, Steering steering, double de
         tracee_dump(tracees, tracee);
         return !tracee->remote.problem;
     }
-    idle_stop_rule_out(tracee);
     tracee->is_on = tracee_is_instrumenting(tracee);
     if (tracee->is_on == (steering == STEER_ON))
         return !tracee->remote.problem;
@@ -256,15 +247,6 @@ static bool apply(Tracees *tracees, Tracee *tracee, Steering steering, double de
     return !tracee->remote.problem;
 }
 
-/* While idle stop has it off, a process holds no counts, and what it is told can wait until it next stops. */
-static void steer_paused(Tracee *tracee, Steering steering)
-{
-    if (steering == STEER_DUMP)
-        return;
-    tracee->idle.is_ruled_out = true;
-    tracee->is_stopped_by_user = steering == STEER_OFF;
-}
-
 size_t supervisor_steer(Tracees *tracees, pid_t pid, Steering steering, double deadline, Strings *late)
 {
     SCRATCH(arena);
@@ -273,17 +255,11 @@ size_t supervisor_steer(Tracees *tracees, pid_t pid, Steering steering, double d
     /* All are interrupted first: waking a blocked one takes a tenth of a second. */
     EACH (item, tracees->all) {
         Tracee *tracee = *item;
-        if (pid && tracee->remote.pid != pid)
+        if ((pid && tracee->remote.pid != pid) || tracee->is_armed)
             continue;
-        if (tracee_is_paused(tracee)) {
-            steer_paused(tracee, steering);
-            obeyed++;
-        } else if (!tracee->is_armed) {
-            tracee->is_stopped_by_user = false;
-            tracee->idle.has_asked = false;
-            interrupt(tracees, tracee, deadline);
-            PUSH(&arena, asked, tracee);
-        }
+        tracee->early_stop.has_asked = false;
+        interrupt(tracees, tracee, deadline);
+        PUSH(&arena, asked, tracee);
     }
     EACH (tracee, asked) {
         if (await_stop(tracees, *tracee, deadline) && apply(tracees, *tracee, steering, deadline)) {

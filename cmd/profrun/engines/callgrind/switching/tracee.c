@@ -9,7 +9,6 @@ void tracee_switch(Tracees *tracees, Tracee *tracee, bool on)
 {
     remote_monitor(&tracee->remote, on ? "instrumentation on" : "instrumentation off");
     tracee->is_on = on;
-    tracee->has_begun |= on;
     tracees->measurement->switches++;
     /* Unless it is zeroed, callgrind's record of the last dump outlives the switch, and later costs wrap. */
     if (!on && !tracees->is_finished) {
@@ -34,7 +33,7 @@ int64_t status_figure(const char *status, const char *name)
 Strings status_functions(Arena *arena, const char *status, int64_t thread)
 {
     Strings lines = split(arena, status, '\n'), symbols = {0};
-    const char *prefix = thread ? format(arena, "function-%lld-", (long long)thread) : "function-";
+    const char *prefix = format(arena, "function-%lld-", (long long)thread);
     EACH (line, lines) {
         const char *colon = starts_with(*line, prefix) ? strstr(*line, ": ") : NULL;
         if (colon)

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "engines/callgrind/collecting/collector.h"
-#include "engines/callgrind/switching/pacing.h"
 #include "engines/valgrind/vgdb/stack.h"
 
 typedef VECTOR(uint64_t) Addresses;
@@ -23,33 +22,26 @@ typedef struct {
 typedef VECTOR(RequestSite) RequestSites;
 
 typedef struct {
-    Pacing pacing;
-    bool is_ruled_out; /* it could not be exact, or the user steers */
-    bool is_watching;  /* the triggers are set, to see whether they are still entered */
-    bool has_asked;    /* for a stop, having seen that no window is open */
-    double due;        /* of the next look, on clock_now's clock */
-    double patience;   /* how long to wait for a stop before asking again */
-    double look_time;  /* how long the last look took */
-    double watched_since;
-} IdleStop;
+    bool has_asked;  /* for a stop */
+    double due;      /* of the next request, on clock_now's clock */
+    double patience; /* how long to wait for a stop before asking again */
+} EarlyStop;
 
 typedef struct {
     Remote remote;
     Unwinder unwinder;
     Stop stop; /* the last */
     int signal_to_deliver;
-    bool is_on;              /* instrumentation, as far as profrun has switched it */
-    bool is_armed;           /* it is off, and the triggers will switch it on */
-    bool has_begun;          /* it has been on, here or in a parent */
-    bool is_done;            /* it is off for good, since every region has its count */
-    bool is_stopped_by_user; /* while it was paused */
+    bool is_on;    /* instrumentation, as far as profrun has switched it */
+    bool is_armed; /* it is off, and the triggers will switch it on */
+    bool is_done;  /* it is off for good, since every region has its count */
     bool took_signal, stops_at_signals;
     uint64_t loader_hook;
     MappedEntries triggers; /* the loader's hook is among them, with no entry */
     RequestSites request_sites;
     VECTOR(struct Replay *) replays;
     const char *chosen_start; /* where the user had instrumentation begin; NULL if no region can be open there */
-    IdleStop idle;
+    EarlyStop early_stop;
 } Tracee;
 
 typedef struct {
@@ -70,19 +62,13 @@ typedef struct {
     const char *failure;
 } Tracees;
 
-/* Whether it is off only because no region was in use. */
-static inline bool tracee_is_paused(const Tracee *tracee)
-{
-    return tracee->is_armed && tracee->has_begun;
-}
-
 bool tracee_is_instrumenting(Tracee *tracee);
 void tracee_switch(Tracees *tracees, Tracee *tracee, bool on);
 void tracee_dump(Tracees *tracees, Tracee *tracee);
 
 /* These read the answer to callgrind's `status internal`. A figure that is missing is 0. */
 int64_t status_figure(const char *status, const char *name);
-/* The symbols on callgrind's stack for a thread, by valgrind's number, or with 0 for all. Unlike the real stack, it
+/* The symbols on callgrind's stack for a thread, by valgrind's number. Unlike the real stack, it
  * keeps the functions that made a tail call. */
 Strings status_functions(Arena *arena, const char *status, int64_t thread);
 
