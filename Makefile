@@ -9,7 +9,7 @@ VERSION := $(shell sed -n 's/.*PROFRUN_VERSION "\(.*\)"/\1/p' cmd/profrun/base/v
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 $(if $(WERROR),-Werror)
 # The executable finds profiles/ from the build folder by this path.
 SOURCE_FROM_BUILD := $(shell realpath -m --relative-to='$(BUILD)' .)
-LANGUAGE := -std=c11 -D_GNU_SOURCE -Icmd/profrun -iquote share -DSOURCE_FROM_BUILD='"$(SOURCE_FROM_BUILD)"'
+LANGUAGE := -std=c11 -D_GNU_SOURCE -Icmd/profrun -iquote cmd -iquote share -DSOURCE_FROM_BUILD='"$(SOURCE_FROM_BUILD)"'
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 LIBRARIES := -lyaml -ldw -lelf -liberty -ljansson -lutf8proc -lz -lm -pthread
 # What goes into users' programs is built apart from their flags: no profiling hooks and no sanitizers.
@@ -88,5 +88,6 @@ ifneq ($(filter setup,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
 
-include tests/rules.mk share/packaging/rules.mk
+include cmd/profgrind/rules.mk tests/rules.mk share/packaging/rules.mk
+all: $(PROFGRIND)
 -include $(OBJECTS:.o=.d)

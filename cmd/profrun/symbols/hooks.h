@@ -4,16 +4,8 @@
 
 #include "base/intern.h"
 #include "base/table.h"
+#include "membership/steps.h"
 #include "symbols/copies.h"
-
-typedef enum {
-    STEP_NONE,
-    STEP_BEGIN,   /* a test runs, and counts. One inside another is only a part of that. */
-    STEP_END,     /* undoes a STEP_BEGIN */
-    STEP_RESTART, /* what it has counted since it began was set-up */
-    STEP_PAUSE,
-    STEP_RESUME,
-} Step;
 
 struct Hook {
     const char *name; /* as in a profile; NULL ends a list */

@@ -1,0 +1,249 @@
+#include "profgrind/accounts.h"
+
+#include "profgrind/counts.h"
+
+typedef struct Context {
+    struct ContextKey {
+        const Function *function;
+        struct Context *callers;
+        UInt thread;
+        UShort is_recursive, is_outside;
+    } key;
+    UInt number, epoch;
+} Context;
+
+/* As RowEntry. */
+typedef struct Row {
+    struct RowKey {
+        Account *account;
+        Context *context, *callee;
+        Place *place;
+    } key;
+    Long count;
+    Cost cost;
+    struct Row *next_touched; /* NULL unless it is in its account's list; the last points at itself */
+} Row;
+
+static Table contexts = {"contexts of functions", sizeof(struct ContextKey), sizeof(Context), NULL, 0, 0};
+static Table rows = {"rows of costs", sizeof(struct RowKey), sizeof(Row), NULL, 0, 0};
+static UInt epoch = 1, places_written, contexts_written;
+
+static Context *context_of(struct ContextKey key)
+{
+    return table_put(&contexts, &key, NULL);
+}
+
+/* A region of calls has its stacks from its entry on, and only what is inside it is recursion. */
+static bool is_inside(const Account *account, const Standing *standing)
+{
+    return account->is_timed || standing_counts(standing, account->region);
+}
+
+static Context *callers_in(const Account *account, const Chain *chain)
+{
+    if (!chain || !is_inside(account, chain->key.standing))
+        return NULL;
+    return context_of((struct ContextKey){chain->key.function, .callers = callers_in(account, chain->key.rest)});
+}
+
+static Context *context_in(const Account *account, const Node *node)
+{
+    return context_of((struct ContextKey){.function = node->key.function,
+                                          .callers = callers_in(account, node->key.callers),
+                                          .thread = node->key.scope->key.ambient->thread,
+                                          .is_recursive = node->key.outer && is_inside(account, node->key.outer)});
+}
+
+static void add(struct RowKey key, Long count, const Cost *cost)
+{
+    Row *row = table_put(&rows, &key, NULL);
+    row->count += count;
+    for (UInt i = 0; i < COST_KINDS; i++)
+        row->cost.of[i] += cost->of[i];
+    if (!row->next_touched) {
+        row->next_touched = key.account->touched ? key.account->touched : row;
+        key.account->touched = row;
+    }
+}
+
+static void add_to_totals(Account *account, UWord thread, Long calls, const Cost *cost)
+{
+    add((struct RowKey){account, .context = context_of((struct ContextKey){&no_function, .thread = thread})}, calls,
+        cost);
+}
+
+void account_add_call(Account *account, UWord thread)
+{
+    if (!account->is_void)
+        add_to_totals(account, thread, 1, &(Cost){0});
+}
+
+/* `context` may be NULL at first, and is kept for the node's next place. */
+static void charge_place(Account *account, const Node *node, Context **context, Place *place, Long count, Cost cost)
+{
+    if (plan.regions[account->region].keeps_only_totals) {
+        cost.of[COST_INSTRUCTIONS] += count * place->count;
+        add_to_totals(account, node->key.scope->key.ambient->thread, 0, &cost);
+        return;
+    }
+    *context = *context ? *context : context_in(account, node);
+    add((struct RowKey){account, *context, NULL, place}, count, &cost);
+}
+
+void accounts_charge_place(const Node *node, Place *place, Long count, Cost cost)
+{
+    const Scope *scope = scope_in_part(node->key.scope, place->part);
+    for (UInt i = 0; place->function && i < scope->counting; i++)
+        charge_place(scope->accounts[i], node, &(Context *){NULL}, place, count, cost);
+}
+
+void account_charge_edge(Account *account, const Edge *edge, Long count, Cost cost)
+{
+    UWord thread = edge->key.callee->key.scope->key.ambient->thread;
+    bool opens = !is_inside(account, edge->from);
+    Place *place = opens ? edge->outside : &edge->key.site->place;
+    if (opens && count)
+        add_to_totals(account, thread, count, &(Cost){0});
+    if (!place || !place->function || plan.regions[account->region].keeps_only_totals)
+        return;
+    Context *caller = opens ? context_of((struct ContextKey){place->function, .thread = thread, .is_outside = true})
+                            : context_in(account, edge->key.caller);
+    add((struct RowKey){account, caller, context_in(account, edge->key.callee), place}, count, &cost);
+}
+
+static void drain_node(Node *node)
+{
+    const Function *function = node->key.function;
+    const Scope *scope = node->key.scope;
+    Context *known[scope->counting + 1];
+    for (UInt i = 0; i < scope->counting; i++)
+        known[i] = NULL;
+    for (UInt slot = 0; slot < function->slots.count; slot++) {
+        Long count = (Long)node->slots[slot].count;
+        const Block *block = count ? function->slots.items[slot] : NULL;
+        if (!block)
+            continue;
+        node->slots[slot].count = 0;
+        for (Place *place = block->places; place < block->places + block->place_count; place++) {
+            if (place->part)
+                accounts_charge_place(node, place, count, (Cost){0});
+            for (UInt i = 0; !place->part && i < scope->counting; i++)
+                charge_place(scope->accounts[i], node, &known[i], place, count, (Cost){0});
+        }
+    }
+}
+
+static void drain_edge(Edge *edge)
+{
+    const Scope *scope = edge->key.callee->key.scope;
+    for (UInt i = 0; i < scope->counting; i++)
+        account_charge_edge(scope->accounts[i], edge, (Long)edge->count, (Cost){{(Long)edge->inclusive}});
+    if (edge->key.stub && edge->count)
+        accounts_charge_place(edge->key.caller, &edge->key.site->place, (Long)(edge->count * edge->key.stub), (Cost){0});
+    edge->count = edge->inclusive = 0;
+}
+
+static void drain_scope(const Scope *scope)
+{
+    for (Node *node = scope->nodes; node; node = node->next_in_scope)
+        drain_node(node);
+    for (Edge *edge = scope->edges; edge; edge = edge->next_in_scope)
+        if (edge->count || edge->inclusive)
+            drain_edge(edge);
+}
+
+void account_drain(const Account *account)
+{
+    for (UInt i = 0; i < account->scopes.count; i++)
+        drain_scope(account->scopes.items[i]);
+}
+
+void accounts_drain_all(void)
+{
+    for (const Scope *scope = all_scopes; scope; scope = scope->next)
+        drain_scope(scope);
+}
+
+/* Takes a row out of the account. Returns false once it is empty. */
+static bool take_row(Account *account, Row *taken)
+{
+    Row *row = account->touched;
+    if (!row)
+        return false;
+    account->touched = row->next_touched == row ? NULL : row->next_touched;
+    *taken = *row;
+    *row = (Row){.key = row->key};
+    return true;
+}
+
+void account_clear(Account *account)
+{
+    for (Row row; take_row(account, &row);)
+        continue;
+}
+
+void account_move(Account *into, Account *from)
+{
+    for (Row row; take_row(from, &row);) {
+        row.key.account = into;
+        add(row.key, row.count, &row.cost);
+    }
+}
+
+static UInt object_number(const Function *function)
+{
+    return function->object ? function->object->number : 0;
+}
+
+static UInt write_place(Place *place)
+{
+    if (place && place->epoch != epoch) {
+        PlaceEntry *entry = counts_add(ENTRY_PLACE, sizeof *entry + place->count);
+        *entry = (PlaceEntry){place->address - place->function->bias, object_number(place->function), place->count};
+        VG_(memcpy)(entry + 1, place->lengths, place->count);
+        place->number = ++places_written;
+        place->epoch = epoch;
+    }
+    return place ? place->number : 0;
+}
+
+static UInt write_context(Context *context)
+{
+    if (context && context->epoch != epoch) {
+        const Function *function = context->key.function;
+        ContextEntry entry = {.address = function->entry ? function->entry - function->bias : 0,
+                              .object = object_number(function),
+                              .callers = write_context(context->key.callers),
+                              .thread = context->key.thread,
+                              .is_recursive = context->key.is_recursive,
+                              .is_outside = context->key.is_outside};
+        *(ContextEntry *)counts_add(ENTRY_CONTEXT, sizeof entry) = entry;
+        context->number = ++contexts_written;
+        context->epoch = epoch;
+    }
+    return context ? context->number : 0;
+}
+
+void account_write(Account *account, ULong call_number)
+{
+    if (account->touched)
+        *(AccountEntry *)counts_add(ENTRY_ACCOUNT, sizeof(AccountEntry)) = (AccountEntry){account->region, call_number};
+    for (Row row; take_row(account, &row);) {
+        RowEntry entry = {.count = row.count};
+        Long any = row.count;
+        for (UInt i = 0; i < COST_KINDS; i++)
+            any |= entry.cost[i] = row.cost.of[i];
+        if (!any)
+            continue;
+        entry.context = write_context(row.key.context);
+        entry.callee = write_context(row.key.callee);
+        entry.place = write_place(row.key.place);
+        *(RowEntry *)counts_add(ENTRY_ROW, sizeof entry) = entry;
+    }
+}
+
+void accounts_begin_anew(void)
+{
+    epoch++;
+    places_written = contexts_written = 0;
+}

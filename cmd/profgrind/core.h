@@ -1,0 +1,59 @@
+/* valgrind's core, as the tool uses it, and memory. A tool has no libc. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "pub_tool_basics.h"
+
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_libcassert.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_libcfile.h"
+#include "pub_tool_libcprint.h"
+#include "pub_tool_libcproc.h"
+#include "pub_tool_machine.h"
+#include "pub_tool_mallocfree.h"
+#include "pub_tool_tooliface.h"
+#include "pub_tool_vki.h"
+
+#include "profgrind/exchange.h"
+
+/* The core has these in every version from 3.19 on, but its installed headers lack them. */
+extern void VG_(discard_translations)(Addr start, ULong length, const HChar *reason);
+extern Int VG_(safe_fd)(Int fd);
+extern SysRes VG_(pread)(Int fd, void *buffer, Int count, OffT offset);
+extern SysRes VG_(am_shared_mmap_file_float_valgrind)(SizeT length, UInt protection, Int fd, Off64T offset);
+
+/* Ends the process. profrun shows the message, and keeps no figure of the run. */
+__attribute__((noreturn, format(printf, 1, 2))) void give_up(const char *format, ...);
+
+/* Zeroed memory that is never released. */
+__attribute__((returns_nonnull)) void *allocate(SizeT size);
+/* Makes room for `count` items in an array from VG_(malloc), which may be NULL. New items are zeroed. */
+__attribute__((returns_nonnull)) void *reserve(void *items, UInt *capacity, UInt count, SizeT item_size);
+#define APPEND(list, item) \
+    ((list).items = reserve((list).items, &(list).capacity, (list).count + 1, sizeof *(list).items), \
+     (list).items[(list).count++] = (item))
+#define LIST(type) \
+    struct { \
+        type *items; /* NOLINT(bugprone-macro-parentheses) */ \
+        UInt count, capacity; \
+    }
+
+/* Copies from the program's memory, if all of that can be read. */
+bool read_program(Addr address, void *into, SizeT size);
+/* A string of the program's, cut to fit. One that cannot be read ends where that begins. */
+void read_program_text(Addr address, char *into, SizeT size);
+
+/* One copy of each key. A row begins with its key, which is whole words with no padding, and never moves. */
+typedef struct {
+    const char *what; /* for the message when it is full */
+    SizeT key_size, row_size;
+    struct TableSlot *slots;
+    UInt count, capacity;
+} Table;
+
+enum { MAX_TABLE_ROWS = 1 << 26 };
+
+/* The key's row. A new one is zeroed after its key, and `is_new`, which may be NULL, says so. */
+__attribute__((returns_nonnull)) void *table_put(Table *table, const void *key, bool *is_new);

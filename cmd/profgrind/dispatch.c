@@ -1,0 +1,210 @@
+#include "profgrind/dispatch.h"
+
+#include "profgrind/regions.h"
+#include "profgrind/stacks.h"
+
+enum { RECENT_EDGE_BITS = 15 };
+
+/* For sites that take many edges in turn. */
+static Edge *recent_edges[1 << RECENT_EDGE_BITS];
+static bool is_cursor_lent;
+
+static inline Cursor *cursor_in(Registers *registers)
+{
+    return (Cursor *)(registers + 1);
+}
+
+void dispatch_lend_cursor(void)
+{
+    self->cursor.slots = top_node()->slots;
+    VG_(set_shadow_regs_area)(self->id, 1, 0, sizeof self->cursor, (const UChar *)&self->cursor);
+    is_cursor_lent = true;
+}
+
+void dispatch_take_cursor(void)
+{
+    if (is_cursor_lent)
+        VG_(get_shadow_regs_area)(self->id, (UChar *)&self->cursor, 1, 0, sizeof self->cursor);
+    is_cursor_lent = false;
+}
+
+/* The target is one that the edge has led to, so it is in the callee's function. */
+static inline bool take_edge(Cursor *cursor, Edge *edge, Addr target, Addr sp, Addr back, UWord stub)
+{
+    if (UNLIKELY(!edge || edge->target != target || edge->key.stub != stub || *edge->callee_latest != edge->outer ||
+                 cursor->moved_from || cursor->top + 1 >= cursor->limit))
+        return false;
+    edge->count++;
+    frame_begin(++cursor->top, edge, sp, back, cursor->clock);
+    cursor->slots = edge->key.callee->slots;
+    return true;
+}
+
+static inline void pop(Cursor *cursor)
+{
+    Frame *top = cursor->top--;
+    top->edge->inclusive += cursor->clock - top->began;
+    *top->edge->caller_latest = top->caller_latest;
+}
+
+/* Functions that end by jumping to one another, as an interpreter's may, would pile up frames without end. */
+static inline void fold(Cursor *cursor)
+{
+    Frame *top = cursor->top;
+    if (!top->edge->may_fold || !top[-1].edge->may_fold || !top->exit || !top[-1].exit)
+        return;
+    Edge *edge = top->edge;
+    pop(cursor);
+    pop(cursor);
+    frame_begin(++cursor->top, edge, top->sp, top->back, cursor->clock);
+}
+
+static inline bool take_tail_edge(Cursor *cursor, Edge *edge, Addr target, Addr sp, UWord stub)
+{
+    const Frame *top = cursor->top;
+    if (UNLIKELY(!edge || sp != top->sp || (edge->key.back && edge->key.back != top->back) ||
+                 (!(edge->key.kind & EDGE_IS_ENTRY) && (top->edge->key.kind & EDGE_IS_TAIL))) ||
+        !take_edge(cursor, edge, target, sp, top->back, stub))
+        return false;
+    fold(cursor);
+    return true;
+}
+
+static inline bool take_any_edge(Cursor *cursor, const Site *site, Edge *edge, Addr target, Addr sp, UWord stub)
+{
+    return site->key.back ? take_edge(cursor, edge, target, sp, site->key.back, stub)
+                          : take_tail_edge(cursor, edge, target, sp, stub);
+}
+
+static Edge *follow(Transfer transfer)
+{
+    if (transfer.function->is_stub) {
+        if (transfer.stub)
+            transfers_charge_stub(transfer.site, transfer.stub);
+        self->cursor.pending = transfer.site;
+        return NULL;
+    }
+    if (!self->cursor.moved_from)
+        return transfers_follow(transfer);
+    if (transfer.stub)
+        transfers_charge_stub(transfer.site, transfer.stub);
+    transfer.stub = 0;
+    stacks_follow_move(transfer);
+    return NULL;
+}
+
+static Edge *follow_with(Cursor *cursor, Transfer transfer)
+{
+    self->cursor = *cursor;
+    Edge *edge = follow(transfer);
+    self->cursor.slots = top_node()->slots;
+    *cursor = self->cursor;
+    return edge;
+}
+
+static __attribute__((noinline)) void find_edge(Cursor *cursor, Site *site, Addr target, Addr sp, UWord stub)
+{
+    Node *caller = frame_node(cursor->top);
+    Function *function = code_function_at(target);
+    UWord hash = (UWord)caller + ((UWord)site << 7) + (target << 17) + ((UWord)function->latest << 3) +
+                 (site->key.back ? 0 : cursor->top->back << 11);
+    Edge **recent = &recent_edges[hash * 0x9e3779b97f4a7c15 >> (64 - RECENT_EDGE_BITS)], *edge = *recent;
+    if (!edge || edge->key.caller != caller || edge->key.site != site ||
+        !take_any_edge(cursor, site, edge, target, sp, stub))
+        edge = follow_with(cursor, (Transfer){site, function, target, sp, stub, false});
+    if (!edge || edge->key.caller != caller || edge->key.site != site)
+        return;
+    edge->target = target;
+    *recent = edge;
+    if (site->slot)
+        caller->slots[site->slot].edge = edge;
+}
+
+void dispatch_call(Registers *registers, Site *site, Addr target)
+{
+    Cursor *cursor = cursor_in(registers);
+    Addr sp = stack_pointer(registers);
+    if (!take_edge(cursor, cursor->slots[site->slot].edge, target, sp, site->key.back, 0))
+        find_edge(cursor, site, target, sp, 0);
+}
+
+void dispatch_jump(Registers *registers, Site *site, Addr target)
+{
+    Cursor *cursor = cursor_in(registers);
+    Addr sp = stack_pointer(registers);
+    if (!take_tail_edge(cursor, cursor->slots[site->slot].edge, target, sp, 0))
+        find_edge(cursor, site, target, sp, 0);
+}
+
+/* In the middle of a block, the stack pointer may not be up to date. */
+void dispatch_fall(Registers *registers, Site *site, Addr target)
+{
+    Cursor *cursor = cursor_in(registers);
+    Addr sp = cursor->top->sp == UNKNOWN_SP ? stack_pointer(registers) : cursor->top->sp;
+    if (!take_tail_edge(cursor, cursor->slots[site->slot].edge, target, sp, 0))
+        find_edge(cursor, site, target, sp, 0);
+}
+
+void dispatch_stub(Registers *registers, UWord instructions, Addr target)
+{
+    Cursor *cursor = cursor_in(registers);
+    Site *site = cursor->pending;
+    Addr sp = stack_pointer(registers);
+    cursor->clock += instructions;
+    if (!take_any_edge(cursor, site, cursor->slots[site->slot].edge, target, sp, instructions))
+        find_edge(cursor, site, target, sp, instructions);
+}
+
+static __attribute__((noinline)) void follow_return(Cursor *cursor, Site *site, Addr target, Addr sp)
+{
+    follow_with(cursor, (Transfer){site, code_function_at(target), target, sp, 0, true});
+}
+
+void dispatch_return(Registers *registers, Site *site, Addr target)
+{
+    Cursor *cursor = cursor_in(registers);
+    Addr sp = stack_pointer(registers);
+    const Frame *top = cursor->top;
+    for (; LIKELY(top->exit == target && target && top->sp + RETURN_ADDRESS_SIZE == sp); top--) {
+        pop(cursor);
+        if (LIKELY(!(top->edge->key.kind & EDGE_IS_TAIL))) {
+            cursor->slots = frame_node(top - 1)->slots;
+            cursor->moved_from = 0;
+            return;
+        }
+    }
+    follow_return(cursor, site, target, sp);
+}
+
+void dispatch_excluded(Registers *registers, const Place *place)
+{
+    self->cursor.top = cursor_in(registers)->top;
+    frames_exclude(place, place->count);
+}
+
+/* callgrind charges a block when the next one begins. The same is done for one that ends in a client request, so that a
+ * program's macros mark off the same instructions under both. */
+static void count_deferred(void)
+{
+    const Block *block = self->cursor.deferred;
+    self->cursor.deferred = NULL;
+    if (!block)
+        return;
+    top_node()->slots[block->slot].count++;
+    self->cursor.clock += block->key.instructions;
+}
+
+void dispatch_catch_up(Addr ip, Addr sp)
+{
+    Transfer transfer = {.site = &no_site, .function = code_function_at(ip), .target = ip, .sp = sp};
+    regions_refresh();
+    count_deferred();
+    if (!self->run) {
+        stacks_begin_thread(transfer);
+    } else if (self->enters_handler) {
+        stacks_begin_handler(transfer);
+    } else if (transfer.function != top_node()->key.function && !transfer.function->is_stub) {
+        self->cursor.moved_from = self->cursor.moved_from ? self->cursor.moved_from : sp;
+        stacks_follow_move(transfer);
+    }
+}

@@ -1,0 +1,26 @@
+/* What translated code calls. Most calls and returns only push or pop a frame, by an edge that the site has taken before,
+ * and those few lines are where a run spends its time. All else goes to transfers.h and stacks.h. */
+#pragma once
+
+#include "profgrind/frames.h"
+#include "profgrind/machine.h"
+
+/* Where translated code finds a field of the cursor. */
+#define CURSOR_OFFSET(field) ((Int)(sizeof(Registers) + offsetof(Cursor, field)))
+
+/* Hand the cursor to translated code, and take it back. The second does nothing if it is back already. */
+void dispatch_lend_cursor(void);
+void dispatch_take_cursor(void);
+
+void dispatch_call(Registers *registers, Site *site, Addr target);
+void dispatch_jump(Registers *registers, Site *site, Addr target);
+void dispatch_return(Registers *registers, Site *site, Addr target);
+/* Code runs on into the next function. */
+void dispatch_fall(Registers *registers, Site *site, Addr target);
+/* At the end of a block of a stub. */
+void dispatch_stub(Registers *registers, UWord instructions, Addr target);
+/* A place has run whose part excludes regions. */
+void dispatch_excluded(Registers *registers, const Place *place);
+
+/* Finds the thread in that state, which valgrind may have changed: by a signal, a new thread or a restarted call. */
+void dispatch_catch_up(Addr ip, Addr sp);

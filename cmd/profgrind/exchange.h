@@ -1,0 +1,199 @@
+/* What profrun and profgrind tell each other, through three files in the workspace that all of a run's processes share.
+ *
+ *   plan    profrun appends to it: the regions, each object's functions once a process asks for them, and orders.
+ *   counts  The processes append to it. Each record is one write, so the file has them in the order of their making.
+ *   board   A Board, which all map.
+ *
+ * The first two are series of records with checksums, so a file that is cut short or damaged is never taken for a
+ * smaller one. The two programs are built together, so nothing here is a stable format. Addresses are as linked. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "membership/steps.h"
+
+#define PLAN_FILE "plan"
+#define COUNTS_FILE "counts"
+#define BOARD_FILE "board"
+/* In valgrind's log, before the reason. */
+#define PROFGRIND_GIVES_UP "profgrind cannot go on: "
+/* A monitor command. It makes a process look for orders, even one that is blocked. */
+#define PROFGRIND_WAKE_COMMAND "orders"
+
+/* A profile's region may take two of the tool's, and each marker takes one. */
+enum { MAX_PLANNED_REGIONS = 2112, MAX_COUNTS_RECORD = 1 << 20 };
+enum { COST_INSTRUCTIONS, COST_SYSTEM_CALLS, COST_SYSTEM_TIME, COST_KINDS };
+
+typedef struct {
+    _Atomic uint64_t plan_length;                         /* of its whole records */
+    _Atomic uint64_t numbered_calls[MAX_PLANNED_REGIONS]; /* over all processes */
+} Board;
+
+/* `length` bytes follow, a multiple of 8. */
+typedef struct {
+    uint32_t kind, pid;
+    uint64_t length, checksum;
+} RecordHeader;
+
+static inline size_t padded_length(size_t length)
+{
+    return (length + 7) & ~(size_t)7;
+}
+
+static inline uint64_t record_checksum(const RecordHeader *header, const void *content)
+{
+    const uint64_t factor = UINT64_C(0x9e3779b97f4a7c15), *words = content;
+    uint64_t sum = (((uint64_t)header->kind << 32 | header->pid) + 1) * factor + header->length;
+    for (uint64_t i = 0; i < header->length / 8; i++)
+        sum = ((sum << 29 | sum >> 35) ^ words[i]) * factor;
+    return sum;
+}
+
+/* ---- The plan ---- */
+
+typedef enum {
+    PLAN_SETTINGS = 1, /* PlanSettings, and a PlanRegion for each region */
+    PLAN_MARKERS,      /* the path of the marker library's table */
+    PLAN_ROLES,        /* PlanRoles, and its PlanRole items. They are numbered from 1, and 0 is for none. */
+    PLAN_OBJECT,       /* a file's path. Objects are numbered from 1, and 0 is for code that is in none. */
+    PLAN_CODE,         /* of that object: PlanCode, with its segments, functions and parts */
+    PLAN_ORDER,        /* PlanOrder. They are numbered from 1. */
+} PlanKind;
+
+typedef enum { TESTS_OF_ALL_THREADS, TESTS_OF_OWN_THREADS, TESTS_OF_SPAWNED_THREADS } TestsThreads;
+
+typedef struct {
+    uint64_t region_count, stack_depth;
+    uint8_t begins_started, begins_collecting;
+    uint8_t starts_at_marker;
+    uint8_t may_rest; /* instrumentation may be off while no region is open */
+    uint8_t keeps_threads_apart, counts_system_calls;
+    uint8_t tests_threads, unused;
+} PlanSettings;
+
+typedef enum { KIND_CALLS, KIND_PROGRAM, KIND_WINDOW, KIND_ALL_THREADS, KIND_MARKER, KIND_TESTS } PlanRegionKind;
+
+typedef struct {
+    uint64_t skip, count;
+    uint8_t kind, marker;
+    uint8_t has_within;
+    uint8_t bars_reentry; /* a signal handler's call of the member that it interrupted is no call of the region */
+    uint8_t keeps_calls_apart, keeps_only_totals;
+    uint8_t unused[2];
+} PlanRegion;
+
+enum { IS_MEMBER = 1, IS_WITHIN = 2, IS_EXCLUDED = 4, IS_FROM = 8, IS_TO = 16 };
+
+typedef struct {
+    uint32_t region, roles;
+} PlanRole;
+
+/* What else a function's entry means. */
+enum { STARTS_COUNTING = 1, BEGINS_MARKER = 2, ENDS_MARKER = 4, MARKS_WITHOUT_NAME = 8, MAKES_CONTEXT = 16 };
+
+typedef struct {
+    uint32_t count;
+    uint16_t duties;
+    uint8_t at_entry, at_exit; /* each a Step */
+} PlanRoles;
+
+typedef struct {
+    uint32_t segment_count, range_count, part_count;
+    uint32_t roles; /* of all its code */
+} PlanCode;
+
+typedef struct {
+    uint64_t offset, size, address;
+} PlanSegment;
+
+/* Ranges and parts are sorted. The first begins at 0, and each lasts until the next. */
+typedef struct {
+    uint64_t address;
+    uint32_t first; /* the range with its function's entry, or STUB_RANGE */
+    uint32_t roles; /* of that entry */
+} PlanRange;
+#define STUB_RANGE UINT32_MAX
+
+typedef struct {
+    uint64_t address, roles;
+} PlanPart;
+
+typedef enum { ORDER_START, ORDER_STOP, ORDER_REPORT, ORDER_END } OrderKind;
+
+typedef struct {
+    uint32_t kind, pid; /* 0 for every process */
+} PlanOrder;
+
+/* ---- The counts. Each record holds entries, and each entry is an EntryHeader and its content. ---- */
+
+typedef enum {
+    ENTRY_BEGAN = 1,    /* a program, at the start or after exec */
+    ENTRY_FORKED,       /* a child */
+    ENTRY_WANTS_OBJECT, /* a path. The process waits for it. */
+    ENTRY_PLACE,        /* PlaceEntry, and each instruction's length in a byte. Numbered from 1 in each process. */
+    ENTRY_CONTEXT,      /* ContextEntry. Numbered likewise. */
+    ENTRY_ACCOUNT,      /* AccountEntry: whose the rows that follow are */
+    ENTRY_ROW,          /* RowEntry */
+    ENTRY_CALL_ENDED,   /* AccountEntry */
+    ENTRY_LABEL,        /* a thread's number or 0 for all, and the label of a dump that the program asked for */
+    ENTRY_ZERO,         /* a thread's number or 0 */
+    ENTRY_OBEYED,       /* an order's number */
+    ENTRY_NOTICE,       /* NoticeEntry */
+    ENTRY_TEST_BEGAN,   /* the address of the function */
+    ENTRY_TEST_ENDED,
+    ENTRY_EXECS, /* all has been reported */
+    ENTRY_EXEC_FAILED,
+    ENTRY_ENDED,
+} EntryKind;
+
+typedef struct {
+    uint32_t kind, length;
+} EntryHeader;
+
+/* Instructions that follow one another. */
+typedef struct {
+    uint64_t address;
+    uint32_t object, count;
+} PlaceEntry;
+
+/* A function, as one region has it. */
+typedef struct {
+    uint64_t address;
+    uint32_t object;
+    uint32_t callers; /* the context of its caller, without that one's marks; or 0 */
+    uint32_t thread;  /* 0 unless threads are kept apart */
+    uint16_t is_recursive, is_outside;
+} ContextEntry;
+
+typedef struct {
+    uint64_t region;
+    uint64_t call; /* its number, where calls are kept apart; or 0 */
+} AccountEntry;
+
+/* With a callee: calls from the place, and their inclusive cost. With only a place: how often it ran, and what else it
+ * cost. With neither: calls of the region, and its cost if it keeps only totals. */
+typedef struct {
+    uint32_t context, place, callee, unused;
+    int64_t count, cost[COST_KINDS];
+} RowEntry;
+
+typedef enum {
+    NOTICE_WOKE,     /* at the entry of a function with these roles, or with none at something else */
+    NOTICE_RESTS,    /* instrumentation has gone off */
+    NOTICE_FINISHED, /* for good, and all has been reported */
+    NOTICE_STARTED,  /* by the program; the subject is the roles of the function that did it, or 0 for a request */
+    NOTICE_STOPPED,  /* by the program */
+    /* The subject of these is a region: */
+    NOTICE_ALREADY_OPEN,   /* when counting started */
+    NOTICE_INTERLEAVED,    /* its window was opened again */
+    NOTICE_JOINED,         /* calls that overlap lie on both sides of `skip` or `count` */
+    NOTICE_LOST_TRACK,     /* a stack was rewritten or moved while it was open */
+    NOTICE_LEFT_OPEN,      /* this and the next hold only once the program has ended, or its exec has succeeded */
+    NOTICE_STARTS_PROGRAM, /* a child makes an exec inside it */
+    NOTICE_KINDS,
+} NoticeKind;
+
+typedef struct {
+    uint32_t kind, subject;
+} NoticeEntry;

@@ -1,0 +1,68 @@
+/* profgrind: a valgrind tool that counts a program's instructions by region. profrun starts it, with a plan. */
+#include "profgrind/counts.h"
+#include "profgrind/instrument.h"
+#include "profgrind/markers.h"
+#include "profgrind/process.h"
+#include "profgrind/regions.h"
+
+#define OUTPUT_OPTION "--profgrind-out-file="
+
+static const char *counts_path;
+
+/* The linker puts this in the place of valgrind's reader of symbols and debug information. profrun reads those for
+ * itself, so a start takes a third of the time, and no kind of DWARF can stop a run. */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+ULong __wrap_vgPlain_di_notify_mmap(void);
+ULong __wrap_vgPlain_di_notify_mmap(void)
+{
+    return 0;
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static Bool take_option(const HChar *option)
+{
+    if (!VG_STREQN(sizeof OUTPUT_OPTION - 1, option, OUTPUT_OPTION))
+        return False;
+    counts_path = option + sizeof OUTPUT_OPTION - 1;
+    return True;
+}
+
+static void print_usage(void)
+{
+    VG_(printf)("    " OUTPUT_OPTION "FILE  profrun's file of counts, beside its plan\n");
+}
+
+static void begin(void)
+{
+    if (!counts_path)
+        give_up("it has no plan; run it through profrun");
+    counts_open(counts_path);
+    plan_open(VG_(strdup)("profgrind.folder", VG_(dirname)(counts_path)));
+    scopes_init();
+    frames_init();
+    regions_init();
+    markers_init();
+    process_begin();
+}
+
+static void finish(Int status)
+{
+    (void)status;
+    process_end();
+}
+
+static void declare(void)
+{
+    VG_(details_name)("profgrind");
+    VG_(details_version)(NULL);
+    VG_(details_description)("profrun's counter of regions");
+    VG_(details_copyright_author)("Part of profrun. It is linked with valgrind's core, and comes under valgrind's GPL.");
+    VG_(details_bug_reports_to)("profrun's maintainers");
+    VG_(details_avg_translation_sizeB)(250);
+    VG_(basic_tool_funcs)(begin, instrument, finish);
+    VG_(needs_command_line_options)(take_option, print_usage, print_usage);
+    instrument_init();
+    process_watch();
+}
+
+VG_DETERMINE_INTERFACE_VERSION(declare)

@@ -1,0 +1,120 @@
+#include "profgrind/rest.h"
+
+#include "profgrind/counts.h"
+#include "profgrind/regions.h"
+#include "profgrind/stacks.h"
+
+/* In the blocks that valgrind counts: how many must run at rest to save the time of discarding all translations, and
+ * that of making one translation twice more. */
+enum { PRICE_OF_DISCARDING = 2000000, PRICE_OF_TRANSLATION = 30000 };
+enum { MAX_PATIENCE = 1 << 20 };
+
+static enum { AWAKE, RESTING, RESTING_FOR_GOOD } state;
+static bool has_left_own_stack;
+static ULong now, idle_since, rest_began, translations, price, patience = 1;
+
+void rest_init(void)
+{
+    state = regions_are_finished() ? RESTING_FOR_GOOD : plan.settings.may_rest ? RESTING : AWAKE;
+    if (state == AWAKE)
+        counts_notice(NOTICE_WOKE, 0);
+}
+
+bool is_resting(void)
+{
+    return state != AWAKE;
+}
+
+bool rests_for_good(void)
+{
+    return state == RESTING_FOR_GOOD;
+}
+
+void rest_note_translation(void)
+{
+    translations++;
+}
+
+static void discard_all(void)
+{
+    VG_(discard_translations)(VKI_PAGE_SIZE, -(ULong)VKI_PAGE_SIZE, "profgrind");
+}
+
+/* A rest that did not pay makes the next one wait longer, so that no pattern of calls costs much. */
+void rest_wake(const RoleSet *roles)
+{
+    patience = now - rest_began < price ? VG_MIN(8 * patience, MAX_PATIENCE) : VG_MAX(patience / 2, 1);
+    state = AWAKE;
+    idle_since = now;
+    translations = 0;
+    counts_notice(NOTICE_WOKE, roles ? roles->number : 0);
+}
+
+/* Who made a fiber decides which regions it is in, so the first switch to one ends all resting. */
+void rest_on_move(Registers *registers, Addr sp)
+{
+    if (is_on_own_stack(self->id, sp))
+        return;
+    has_left_own_stack = has_fibers = true;
+    registers->host_EvC_COUNTER = 0;
+}
+
+static void wake_and_discard(void)
+{
+    rest_wake(NULL);
+    discard_all();
+}
+
+/* A jump out of a handler would not be seen at rest. */
+void rest_on_signal(void)
+{
+    if (state == RESTING)
+        wake_and_discard();
+}
+
+static bool is_idle(void)
+{
+    EACH_THREAD (thread)
+        if (frame_node(thread->cursor.top)->key.scope->key.standing != first_standing || thread->enters_handler)
+            return false;
+    return true;
+}
+
+static void begin_rest(void)
+{
+    EACH_THREAD (thread) {
+        frames_choose_thread(thread->id);
+        stacks_end_thread();
+    }
+    rest_began = now;
+    discard_all();
+}
+
+void rest_on_scheduler(ULong blocks_run)
+{
+    now = blocks_run;
+    if (state == RESTING && has_left_own_stack)
+        wake_and_discard();
+    if (state != AWAKE)
+        return;
+    if (regions_are_finished()) {
+        state = RESTING_FOR_GOOD;
+        begin_rest();
+        regions_report();
+        counts_notice(NOTICE_FINISHED, 0);
+        return;
+    }
+    if (!plan.settings.may_rest || has_fibers)
+        return;
+    if (top_node()->key.scope->key.standing != first_standing)
+        idle_since = now;
+    price = PRICE_OF_DISCARDING + PRICE_OF_TRANSLATION * translations;
+    if (now - idle_since < patience * price)
+        return;
+    idle_since = now;
+    if (is_idle()) {
+        state = RESTING;
+        begin_rest();
+        counts_notice(NOTICE_RESTS, 0);
+    }
+}

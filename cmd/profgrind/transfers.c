@@ -1,0 +1,281 @@
+#include "profgrind/transfers.h"
+
+#include "pub_tool_oset.h"
+
+#include "profgrind/counts.h"
+#include "profgrind/machine.h"
+#include "profgrind/markers.h"
+#include "profgrind/regions.h"
+#include "profgrind/tests.h"
+
+typedef struct {
+    Addr top;
+    ULong maker;
+} MadeStack;
+
+bool has_fibers;
+static OSet *made_stacks;
+
+static void note_made_stack(Addr context)
+{
+    Addr start, size;
+    if (!read_program(context + CONTEXT_STACK_START, &start, sizeof start) ||
+        !read_program(context + CONTEXT_STACK_SIZE, &size, sizeof size))
+        return;
+    has_fibers = true;
+    if (!made_stacks)
+        made_stacks = VG_(OSetGen_Create)(0, NULL, VG_(malloc), "profgrind.stacks", VG_(free));
+    MadeStack *stack = VG_(OSetGen_Lookup)(made_stacks, &(Addr){start + size});
+    if (!stack) {
+        stack = VG_(OSetGen_AllocNode)(made_stacks, sizeof *stack);
+        stack->top = start + size;
+        VG_(OSetGen_Insert)(made_stacks, stack);
+    }
+    stack->maker = self->run->number;
+}
+
+ULong transfers_maker_of_stack(Addr sp)
+{
+    enum { ROOM_FOR_ARGUMENTS = 512 };
+    if (!made_stacks)
+        return 0;
+    VG_(OSetGen_ResetIterAt)(made_stacks, &sp);
+    MadeStack *stack = VG_(OSetGen_Next)(made_stacks);
+    if (!stack || stack->top - sp > ROOM_FOR_ARGUMENTS)
+        return 0;
+    ULong maker = stack->maker;
+    VG_(OSetGen_FreeNode)(made_stacks, VG_(OSetGen_Remove)(made_stacks, &stack->top));
+    return maker;
+}
+
+static void do_duties(const RoleSet *roles, const Function *function)
+{
+    UInt duties = roles->plan.duties;
+    if ((duties & STARTS_COUNTING) && !regions_are_started()) {
+        regions_start(true);
+        counts_notice(NOTICE_STARTED, roles->number);
+    }
+    if (duties & MAKES_CONTEXT)
+        note_made_stack(first_argument(self->id));
+    if (duties & (BEGINS_MARKER | ENDS_MARKER))
+        markers_on_entry(roles, first_argument(self->id));
+    if (roles->plan.at_entry)
+        tests_step(roles->plan.at_entry, function);
+    regions_follow_windows(roles);
+}
+
+void transfers_charge_stub(Site *site, UInt instructions)
+{
+    accounts_charge_place(top_node(), &site->place, instructions, (Cost){0});
+    if (site->place.part)
+        frames_exclude(&site->place, instructions);
+}
+
+static const Standing *standing_at(const Site *site)
+{
+    return standing_enter(top_node()->key.scope->key.standing, site->place.part, false);
+}
+
+static const Standing *callee_standing(const Standing *from, const Function *function, const RoleSet *roles)
+{
+    return standing_enter(from, roles, function->latest != NULL);
+}
+
+static bool excludes(const RoleSet *roles)
+{
+    return roles && roles->excludes;
+}
+
+static Edge *enter(Transfer transfer, bool is_binding)
+{
+    Function *function = transfer.function;
+    Site *site = transfer.site;
+    const Frame *caller = self->cursor.top;
+    bool is_entry = transfer.target == function->entry;
+    const RoleSet *roles = is_entry ? function->entry_roles : function->roles;
+    Addr sp = is_call(&transfer) || is_entry ? transfer.sp : caller->sp;
+    bool has_own_return = !is_call(&transfer) && sp != caller->sp;
+    Addr back = is_call(&transfer) ? site->key.back : has_own_return ? return_address(sp) : caller->back;
+    bool is_event = roles && roles->is_event;
+    /* An edge's stub is drained with the callee's accounts, so those must be all of the site's. */
+    bool is_routine = !is_event && !is_binding && !has_own_return &&
+                      !(transfer.stub && (excludes(roles) || excludes(site->place.part)));
+    if (!is_routine && transfer.stub)
+        transfers_charge_stub(site, transfer.stub);
+    if (is_event)
+        do_duties(roles, function);
+
+    Call *calls = NULL;
+    const Standing *from = standing_at(site), *standing = callee_standing(from, function, roles);
+    standing = standing == from ? from : regions_open(roles, from, standing, &calls);
+    if (is_routine && calls && transfer.stub)
+        transfers_charge_stub(site, transfer.stub);
+    regions_refresh();
+    struct EdgeKey key = {.site = site,
+                          .back = back,
+                          .stub = is_routine && !calls ? transfer.stub : 0,
+                          .kind = (is_call(&transfer) ? 0 : EDGE_IS_TAIL) | (is_entry ? EDGE_IS_ENTRY : 0)};
+    Edge *edge = frames_edge_to(key, function, standing);
+    Frame *frame = frames_push(edge, sp, back);
+    edge->count++;
+    if (has_own_return)
+        frame->exit = 0;
+    if (calls)
+        frame_extras(frame)->calls = calls;
+    if (is_binding)
+        frame_extras(frame)->binding = site;
+    if (is_event && roles->plan.at_exit)
+        frame_extras(frame)->at_exit = roles->plan.at_exit;
+    return is_routine && !calls ? edge : NULL;
+}
+
+void transfers_leave(void)
+{
+    const Function *function = top_node()->key.function;
+    Extras extras = frames_pop();
+    regions_end_calls(extras.calls);
+    if (extras.at_exit)
+        tests_step(extras.at_exit, function);
+    if (extras.run && extras.run->kind == RUN_OF_HANDLER) {
+        self->cursor.pending = extras.run->pending_below;
+        self->is_collecting = extras.run->was_collecting;
+        regions_touch_thread();
+    }
+    if (extras.run)
+        VG_(free)(extras.run);
+}
+
+static Frame *tail_caller_in(const Function *function)
+{
+    for (Frame *frame = self->cursor.top;; frame--) {
+        if (frame_node(frame)->key.function == function)
+            return frame;
+        if (!(frame->edge->key.kind & EDGE_IS_TAIL) || frame == self->frames + self->run->first)
+            return NULL;
+    }
+}
+
+/* Only code that rewrites a stack makes a function return anywhere but to its caller. A retpoline does that too, but
+ * from a call into the middle of itself. */
+static void check_return(const Transfer *transfer)
+{
+    const Frame *top = self->cursor.top;
+    if (top->sp + RETURN_ADDRESS_SIZE == transfer->sp && top->edge->key.kind == EDGE_IS_ENTRY &&
+        top->back != transfer->target && frame_node(top - 1)->key.function != transfer->function)
+        regions_notice_counting(NOTICE_LOST_TRACK);
+}
+
+static Edge *jump(Transfer transfer)
+{
+    const Frame *before = self->cursor.top;
+    if (transfer.is_return)
+        check_return(&transfer);
+    if (before->sp < transfer.sp && transfer.stub) {
+        transfers_charge_stub(transfer.site, transfer.stub);
+        transfer.stub = 0;
+    }
+    while (self->cursor.top->sp < transfer.sp)
+        transfers_leave();
+    bool is_entry = transfer.target == transfer.function->entry;
+    const Frame *frame = is_entry && !transfer.is_return ? NULL : tail_caller_in(transfer.function);
+    if (frame || (!is_entry && self->cursor.top->sp == UNKNOWN_SP)) {
+        if (transfer.stub)
+            transfers_charge_stub(transfer.site, transfer.stub);
+        while (frame && self->cursor.top > frame)
+            transfers_leave();
+        if (!frame)
+            frames_replace_top(transfer.function);
+        regions_refresh();
+        return NULL;
+    }
+    bool has_popped = self->cursor.top != before;
+    Function *jumper = top_node()->key.function;
+    if (transfer.site->key.function != jumper)
+        transfer.site = code_site(jumper, jumper->entry, 0, false);
+    Edge *edge = enter(transfer, false);
+    return has_popped ? NULL : edge;
+}
+
+/* A stub whose function is not yet bound pushes two words, and jumps to the loader. */
+static bool leads_to_loader(const Transfer *transfer)
+{
+    Addr caller_sp = self->cursor.top->sp;
+    return transfer->stub && (is_call(transfer) ? return_address(transfer->sp) != transfer->site->key.back
+                                                : transfer->sp < caller_sp && caller_sp != UNKNOWN_SP);
+}
+
+Edge *transfers_follow(Transfer transfer)
+{
+    const Frame *top = self->cursor.top;
+    if (leads_to_loader(&transfer))
+        return enter(transfer, true);
+    /* The loader has found the function, and jumps to it as the stub will from now on. */
+    if (top->extras && top->extras->binding && !is_call(&transfer) && !transfer.is_return && transfer.sp > top->sp) {
+        transfer.site = top->extras->binding;
+        transfers_leave();
+        transfers_follow(transfer);
+        return NULL;
+    }
+    return is_call(&transfer) ? enter(transfer, false) : jump(transfer);
+}
+
+static void attach_run(Run *run)
+{
+    run->below = self->run;
+    run->first = self->cursor.top - self->frames;
+    self->run = frame_extras(self->cursor.top)->run = run;
+}
+
+static const Standing *first_standing_of(const Run *run, const Site *site, const Function *function)
+{
+    return run->kind == RUN_OF_HANDLER ? handler_standing
+                                       : callee_standing(standing_at(site), function, function->roles);
+}
+
+/* The first frame is that of the function which the code will return to, and is never left by a return. */
+void transfers_begin_run(Run *run, Transfer transfer)
+{
+    self->cursor.pending = &no_site;
+    if (is_call(&transfer)) {
+        enter(transfer, false);
+        attach_run(run);
+        return;
+    }
+    bool is_entry = transfer.target == transfer.function->entry;
+    Addr back = is_entry ? return_address(transfer.sp) : 0;
+    Function *first = !is_entry                   ? transfer.function
+                      : code_is_executable(back)  ? code_function_at(back)
+                      : run->kind == RUN_OF_FIBER ? &generated_code
+                                                  : &no_function;
+    const Standing *standing =
+        is_entry && run->kind == RUN_OF_THREAD ? first_standing : first_standing_of(run, transfer.site, first);
+    standing = first->roles ? regions_reopen(first->roles, standing_at(transfer.site), standing, NULL) : standing;
+    frames_push(frames_edge_to((struct EdgeKey){.site = transfer.site}, first, standing), UNKNOWN_SP, 0);
+    attach_run(run);
+    transfer.site = first == &no_function ? &no_site : code_site(first, back, 0, false);
+    if (is_entry)
+        enter(transfer, false);
+}
+
+void transfers_resume_frame(const Frame *kept, Site *site, Extras extras)
+{
+    Edge *edge = kept->edge;
+    const struct NodeKey *node = &edge->key.callee->key;
+    if (edge->key.caller != top_node() || edge->key.site != site || node->scope->key.ambient != self->ambient ||
+        *edge->callee_latest != edge->outer) {
+        const RoleSet *roles = edge->key.kind & EDGE_IS_ENTRY ? node->function->entry_roles : node->function->roles;
+        const Standing *from = standing_at(site), *standing = callee_standing(from, node->function, roles);
+        if (extras.run && extras.run->kind == RUN_OF_HANDLER)
+            standing = handler_standing;
+        else if (standing != from)
+            standing = regions_reopen(roles, from, standing, extras.calls);
+        edge = frames_edge_to((struct EdgeKey){.site = site, .back = kept->back, .kind = edge->key.kind}, node->function,
+                              standing);
+    }
+    Frame *frame = frames_push(edge, kept->sp, kept->back);
+    frame->exit = kept->exit ? frame->exit : 0;
+    if (extras.calls || extras.binding || extras.at_exit)
+        *frame_extras(frame) = (Extras){.calls = extras.calls, .binding = extras.binding, .at_exit = extras.at_exit};
+    if (extras.run)
+        attach_run(extras.run);
+}
