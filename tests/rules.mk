@@ -20,7 +20,7 @@ $(BUILD)/replay/%: tests/fuzz/%.c tests/fuzz/replay.c $(BUILD)/modules.a
 	@mkdir -p $(@D)
 	$(LINK_TEST) $(LIBRARIES) -o $@
 
-test-programs: all man $(UNIT_TESTS) $(BUILD)/unit/list_keys $(BUILD)/unit/compare_dies $(REPLAYS)
+test-programs: all man $(UNIT_TESTS) $(BUILD)/unit/list_keys $(BUILD)/unit/compare_dies $(BUILD)/unit/print_positions $(REPLAYS)
 
 test: test-programs ## run the tests; VALGRIND=PATH picks the valgrind, TESTS=FILES the files, and LONG=too adds the long ones
 	@tests/run '$(BUILD)' '$(VALGRIND)' $(TESTS)

@@ -20,7 +20,9 @@ static bool follow_children(Dwarf_Die *parent, size_t depth, DieCursor *cursor, 
 
 int main(int argument_count, char **arguments)
 {
-    DebugInfo info = argument_count == 2 ? debug_info_open(arguments[1]) : (DebugInfo){0};
+    DebugInfo info = {0};
+    if (argument_count == 2)
+        debug_info_open(&info, arguments[1]);
     Dwarf_CU *unit = NULL;
     Dwarf_Die root, split;
     uint8_t kind;

@@ -102,9 +102,8 @@ unsigned fingerprint_pins(Arena *arena, const Fingerprint *fingerprint)
 
 static const char *flags_of(Arena *arena, const Object *object)
 {
-    DebugInfo info = object && !object_is_system(object) ? debug_info_open(object->path) : (DebugInfo){0};
-    Strings flags = debug_info_flags(arena, &info);
-    debug_info_close(&info);
+    Strings flags =
+        object && !object_is_system(object) ? debug_info_flags(arena, object_debug_info(object)) : (Strings){0};
     return flags.count ? join(arena, flags, " ") : NULL;
 }
 

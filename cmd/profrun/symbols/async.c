@@ -31,8 +31,5 @@ bool is_async_body(const Object *object, const Symbol *closure)
             PUSH(&arena, panics, symbol->address);
     if (code_branches_to(&arena, object, closure->address, closure->size, panics).count)
         return true;
-    DebugInfo info = debug_info_open(object->path);
-    bool is_async = is_async_name(unit_function_at(debug_info_unit(&info, closure->address), closure->address));
-    debug_info_close(&info);
-    return is_async;
+    return is_async_name(debug_info_function_at(object_debug_info(object), closure->address));
 }

@@ -6,20 +6,18 @@
 #include "symbols/folding.h"
 
 /* A file may have debug information for some units only, such as those of Rust's standard library. */
-static void note_undescribed(CompilerCheck *check, const Object *object)
+static void note_undescribed(CompilerCheck *check, const Object *object, DebugInfo *info)
 {
     bool is_unreadable = false;
     EACH (unreadable, check->targets->unreadable)
         is_unreadable |= *unreadable == object;
-    DebugInfo info = debug_info_open(object->path);
     EACH (target, check->targets->regions) {
         Entries entries = target->kind == REGION_WINDOW ? target->from : target->functions;
         bool *is_unknown = &check->is_inlining_unknown[target - check->targets->regions.items];
         EACH (entry, entries)
             if (!*is_unknown && entry->object == object && !target->whole_object)
-                *is_unknown = is_unreadable || !debug_info_unit(&info, entry->address);
+                *is_unknown = is_unreadable || !debug_info_unit(info, entry->address);
     }
-    debug_info_close(&info);
 }
 
 /* The functions of one object that regions name, and for each its region. */
@@ -55,16 +53,27 @@ static void note_folded(CompilerCheck *check, const Object *object, Named named)
                                     explain_folding(arena, named.entries.items[i].name, folded[i])));
 }
 
+/* The main thread goes on reading the object, and libdw is not safe for threads, so the file is opened anew. */
+static void check_object(CompilerCheck *check, const Object *object, Named named)
+{
+    SCRATCH(arena);
+    Error ignored;
+    Object *own = object_open(&arena, object->path, &ignored);
+    note_undescribed(check, object, own ? object_debug_info(own) : &(DebugInfo){0});
+    if (own) {
+        note_folded(check, own, named);
+        object_close(own);
+    }
+}
+
 static void *run_check(void *argument)
 {
     CompilerCheck *check = argument;
     check->is_inlining_unknown = NEW(&check->arena, bool, check->targets->regions.count);
     EACH (object, check->program->objects) {
         Named named = object_is_system(*object) ? (Named){0} : named_in(&check->arena, check->targets, *object);
-        if (named.entries.count) {
-            note_undescribed(check, *object);
-            note_folded(check, *object, named);
-        }
+        if (named.entries.count)
+            check_object(check, *object, named);
     }
     return NULL;
 }

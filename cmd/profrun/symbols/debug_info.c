@@ -1,6 +1,8 @@
 #include "symbols/debug_info.h"
 
 #include <dwarf.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include "symbols/die_cursor.h"
 
@@ -8,16 +10,21 @@
 static int find_debuginfo(Dwfl_Module *module, void **user_data, const char *name, Dwarf_Addr base, const char *path,
                           const char *link, GElf_Word checksum, char **found)
 {
-    if (link)
-        return dwfl_standard_find_debuginfo(module, user_data, name, base, path, link, checksum, found);
-    return dwfl_build_id_find_debuginfo(module, user_data, name, base, path, link, checksum, found);
+    int fd = link ? dwfl_standard_find_debuginfo(module, user_data, name, base, path, link, checksum, found)
+                  : dwfl_build_id_find_debuginfo(module, user_data, name, base, path, link, checksum, found);
+    if (fd >= 0)
+        fcntl(fd, F_SETFD, FD_CLOEXEC);
+    return fd;
 }
 
 static Dwfl_Module *open_module(Dwfl **dwfl, const char *path)
 {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_debuginfo};
     *dwfl = dwfl_begin(&callbacks);
-    Dwfl_Module *module = *dwfl ? dwfl_report_elf(*dwfl, path, path, -1, 0, true) : NULL;
+    int fd = *dwfl ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    Dwfl_Module *module = fd >= 0 ? dwfl_report_elf(*dwfl, path, path, fd, 0, true) : NULL;
+    if (fd >= 0 && !module)
+        close(fd);
     return module && dwfl_report_end(*dwfl, NULL, NULL) == 0 ? module : NULL;
 }
 
@@ -34,45 +41,65 @@ const char *find_symbol_file(Arena *arena, const char *path)
     return found;
 }
 
-DebugInfo debug_info_open(const char *path)
+void debug_info_open(DebugInfo *info, const char *path)
 {
-    DebugInfo info = {0};
     Dwarf_Addr bias;
-    Dwfl_Module *module = open_module(&info.dwfl, path);
-    info.dwarf = module ? dwfl_module_getdwarf(module, &bias) : NULL;
-    return info;
+    Dwfl_Module *module = open_module(&info->dwfl, path);
+    info->was_opened = true;
+    info->dwarf = module ? dwfl_module_getdwarf(module, &bias) : NULL;
+    if (info->dwarf)
+        info->code = elf_code_range(dwarf_getelf(info->dwarf));
 }
 
 void debug_info_close(DebugInfo *info)
 {
     dwfl_end(info->dwfl);
+    arena_release(&info->arena);
     *info = (DebugInfo){0};
 }
 
-/* dwfl_module_addrdie needs a table of address ranges, which clang does not write. Then it goes unit by unit. */
-Dwarf_Die *debug_info_unit(const DebugInfo *info, uint64_t address)
+/* `unit` begins as NULL. */
+static bool next_unit(const DebugInfo *info, Dwarf_CU **unit, Dwarf_Die *root)
 {
-    Dwfl_Module *module = info->dwarf ? dwfl_addrmodule(info->dwfl, address) : NULL;
-    Dwarf_Addr bias;
-    Dwarf_Die *listed = module ? dwfl_module_addrdie(module, address, &bias) : NULL;
-    if (listed && dwarf_haspc(listed, address) > 0)
-        return listed;
-    for (Dwarf_Die *unit = NULL; module && (unit = dwfl_module_nextcu(module, unit, &bias));)
-        if (dwarf_haspc(unit, address) > 0)
-            return unit;
-    return NULL;
+    return info->dwarf && dwarf_get_units(info->dwarf, *unit, unit, NULL, NULL, root, NULL) == 0;
 }
 
-const char *debug_info_source(const DebugInfo *info, uint64_t address, int *line)
+void debug_info_live_ranges(Arena *arena, const DebugInfo *info, Dwarf_Die *die, CodeRanges *ranges)
 {
-    *line = 0;
-    Dwarf_Die *unit = debug_info_unit(info, address);
-    Dwarf_Line *found = unit ? dwarf_getsrc_die(unit, address) : NULL;
-    const char *file = found ? dwarf_linesrc(found, NULL, NULL) : NULL;
-    return file && dwarf_lineno(found, line) == 0 ? file : "???";
+    Dwarf_Addr base;
+    CodeRange range;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &range.start, &range.end)) > 0;)
+        if (is_live_code(info->code, range))
+            PUSH(arena, *ranges, range);
+}
+
+/* libdw's own lookup needs .debug_aranges, which clang does not write, and takes dropped code for live. */
+static void read_unit_ranges(DebugInfo *info)
+{
+    SCRATCH(scratch);
+    CodeRanges ranges = {0};
+    Dwarf_Die root;
+    size_t number = 0;
+    for (Dwarf_CU *unit = NULL; next_unit(info, &unit, &root); number++) {
+        ranges.count = 0;
+        debug_info_live_ranges(&scratch, info, &root, &ranges);
+        EACH (range, ranges)
+            PUSH(&info->arena, info->unit_ranges, (UnitRange){*range, number, root});
+    }
+    SORT(info->unit_ranges, compare_numbered_ranges);
+    info->has_unit_ranges = true;
+}
+
+Dwarf_Die *debug_info_unit(DebugInfo *info, uint64_t address)
+{
+    if (!info->has_unit_ranges)
+        read_unit_ranges(info);
+    UnitRange *found = RANGE_AROUND(info->unit_ranges, address);
+    return found ? &found->root : NULL;
 }
 
 typedef struct {
+    const DebugInfo *info;
     uint64_t address;
     const char *name;
 } FunctionSearch;
@@ -80,24 +107,22 @@ typedef struct {
 static int name_if_holder(Dwarf_Die *function, void *argument)
 {
     FunctionSearch *search = argument;
-    if (dwarf_haspc(function, search->address) <= 0)
-        return DWARF_CB_OK;
-    search->name = dwarf_diename(function) ? dwarf_diename(function) : "";
-    return DWARF_CB_ABORT;
+    SCRATCH(arena);
+    CodeRanges ranges = {0};
+    debug_info_live_ranges(&arena, search->info, function, &ranges);
+    EACH (range, ranges)
+        if (search->address >= range->start && search->address < range->end)
+            search->name = dwarf_diename(function) ? dwarf_diename(function) : "";
+    return search->name ? DWARF_CB_ABORT : DWARF_CB_OK;
 }
 
-const char *unit_function_at(Dwarf_Die *unit, uint64_t address)
+const char *debug_info_function_at(DebugInfo *info, uint64_t address)
 {
-    FunctionSearch search = {address, NULL};
+    FunctionSearch search = {info, address, NULL};
+    Dwarf_Die *unit = debug_info_unit(info, address);
     if (unit)
         dwarf_getfuncs(unit, name_if_holder, &search, 0);
     return search.name;
-}
-
-/* `unit` begins as NULL. */
-static bool next_unit(const DebugInfo *info, Dwarf_CU **unit, Dwarf_Die *root)
-{
-    return info->dwarf && dwarf_get_units(info->dwarf, *unit, unit, NULL, NULL, root, NULL) == 0;
 }
 
 void unit_inline_namespaces(Arena *arena, Dwarf_Die *unit, Strings *names)

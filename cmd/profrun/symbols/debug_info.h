@@ -6,25 +6,39 @@
 #include <elfutils/libdwfl.h>
 
 #include "base/text.h"
+#include "symbols/elf_file.h"
 
 /* The separate debug file that holds the symbols of a stripped file; or NULL. */
 const char *find_symbol_file(Arena *arena, const char *path);
 
-/* Each is independent of the others, so it may be used on a thread of its own. */
 typedef struct {
+    CodeRange range;
+    size_t number; /* of the unit, in the order of the file */
+    Dwarf_Die root;
+} UnitRange;
+typedef VECTOR(UnitRange) UnitRanges;
+
+/* A zeroed one holds nothing, and may be closed. It keeps no descriptor that the measured program could inherit. */
+typedef struct DebugInfo {
+    Arena arena;
+    bool was_opened;
     Dwfl *dwfl;
-    Dwarf *dwarf; /* NULL if there is none */
+    Dwarf *dwarf;   /* NULL if there is none */
+    CodeRange code; /* a function that the linker dropped lies outside this */
+    bool has_unit_ranges;
+    UnitRanges unit_ranges;
+    struct LineTable *lines; /* line_table.c keeps it here, in `arena` */
 } DebugInfo;
 
-DebugInfo debug_info_open(const char *path);
+void debug_info_open(DebugInfo *info, const char *path);
 void debug_info_close(DebugInfo *info);
-/* The source file of the code at `address`, or "???". It is valid until `info` is closed. */
-const char *debug_info_source(const DebugInfo *info, uint64_t address, int *line);
 
+/* Adds the ranges of a DIE's code, without any that the linker dropped. */
+void debug_info_live_ranges(Arena *arena, const DebugInfo *info, Dwarf_Die *die, CodeRanges *ranges);
 /* The compilation unit that holds the code at `address`; or NULL. */
-Dwarf_Die *debug_info_unit(const DebugInfo *info, uint64_t address);
-/* The name, without scopes, of the function that a unit describes there; or NULL. The unit may be NULL. */
-const char *unit_function_at(Dwarf_Die *unit, uint64_t address);
+Dwarf_Die *debug_info_unit(DebugInfo *info, uint64_t address);
+/* The name, without scopes, of the function that is described there; or NULL. */
+const char *debug_info_function_at(DebugInfo *info, uint64_t address);
 /* Adds the names of C++'s inline namespaces. */
 void debug_info_inline_namespaces(Arena *arena, const DebugInfo *info, Strings *names);
 void unit_inline_namespaces(Arena *arena, Dwarf_Die *unit, Strings *names);

@@ -1,11 +1,10 @@
 #include "symbols/die_cursor.h"
 
 #include <dwarf.h>
-#include <string.h>
 
 /* Compilers number a unit's abbreviations from 1 up. */
 enum { MAX_CODE = 1 << 20 };
-enum { SIZE_VARIES = -1, LEB_BITS = 7, LEB_MORE = 0x80 };
+enum { SIZE_VARIES = -1 };
 
 /* Attributes of `size` bytes in all, and then one whose size varies; or, with a `form` of 0, the end. */
 typedef struct {
@@ -68,42 +67,11 @@ static int size_of_form(const DieCursor *cursor, uint64_t form)
     }
 }
 
-static bool skip(DieCursor *cursor, uint64_t size)
+static void skip_value(DieCursor *cursor, uint64_t form)
 {
-    cursor->next = size <= (uint64_t)(cursor->end - cursor->next) ? cursor->next + size : NULL;
-    return cursor->next != NULL;
-}
-
-static bool read_leb128(DieCursor *cursor, uint64_t *number)
-{
-    *number = 0;
-    for (unsigned shift = 0; cursor->next < cursor->end; shift += LEB_BITS) {
-        unsigned char byte = *cursor->next++;
-        *number |= shift < 64 ? (uint64_t)(byte & ~LEB_MORE) << shift : 0;
-        if (!(byte & LEB_MORE))
-            return true;
-    }
-    cursor->next = NULL;
-    return false;
-}
-
-/* valgrind runs only programs with this machine's byte order. */
-static bool read_number(DieCursor *cursor, size_t size, uint64_t *number)
-{
-    const unsigned char *bytes = cursor->next;
-    *number = 0;
-    if (!skip(cursor, size))
-        return false;
-    memcpy((char *)number + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof *number - size : 0), bytes, size);
-    return true;
-}
-
-static bool skip_value(DieCursor *cursor, uint64_t form)
-{
-    uint64_t number;
+    ByteReader *bytes = &cursor->bytes;
     while (form == DW_FORM_indirect)
-        if (!read_leb128(cursor, &form))
-            return false;
+        form = bytes_uleb128(bytes);
     switch (form) {
     case DW_FORM_sdata:
     case DW_FORM_udata:
@@ -114,20 +82,26 @@ static bool skip_value(DieCursor *cursor, uint64_t form)
     case DW_FORM_rnglistx:
     case DW_FORM_GNU_addr_index:
     case DW_FORM_GNU_str_index:
-        return read_leb128(cursor, &number);
+        bytes_uleb128(bytes);
+        break;
     case DW_FORM_string:
-        return skip(cursor, strnlen((const char *)cursor->next, (size_t)(cursor->end - cursor->next)) + 1);
+        bytes_string(bytes);
+        break;
     case DW_FORM_block:
     case DW_FORM_exprloc:
-        return read_leb128(cursor, &number) && skip(cursor, number);
+        bytes_take(bytes, bytes_uleb128(bytes));
+        break;
     case DW_FORM_block1:
-        return read_number(cursor, 1, &number) && skip(cursor, number);
+        bytes_take(bytes, bytes_number(bytes, 1));
+        break;
     case DW_FORM_block2:
-        return read_number(cursor, 2, &number) && skip(cursor, number);
+        bytes_take(bytes, bytes_number(bytes, 2));
+        break;
     case DW_FORM_block4:
-        return read_number(cursor, 4, &number) && skip(cursor, number);
+        bytes_take(bytes, bytes_number(bytes, 4));
+        break;
     default:
-        return skip(cursor, (uint64_t)size_of_form(cursor, form)); /* an unknown form ends the walk */
+        bytes_take(bytes, (uint64_t)size_of_form(cursor, form)); /* an unknown form ends the walk */
     }
 }
 
@@ -156,39 +130,40 @@ static const DieLayout *add_layout(DieCursor *cursor, uint64_t code)
     return AT(cursor->layouts, code);
 }
 
-/* Reads the DIE at `next`, unless that is the zero which ends a list of siblings. */
+/* Reads the next DIE, unless that is the zero which ends a list of siblings. */
 static bool read_die(DieCursor *cursor)
 {
-    uint64_t code;
-    cursor->die = (Dwarf_Die){.addr = (void *)cursor->next, .cu = cursor->die.cu};
-    if (!read_leb128(cursor, &code) || code == 0)
+    cursor->die = (Dwarf_Die){.addr = (void *)cursor->bytes.next, .cu = cursor->die.cu};
+    uint64_t code = bytes_uleb128(&cursor->bytes);
+    if (code == 0)
         return false;
     bool is_known = code < cursor->layouts.count && cursor->layouts.items[code].stretches;
     const DieLayout *layout = is_known ? &cursor->layouts.items[code] : add_layout(cursor, code);
     if (!layout) {
-        cursor->next = NULL;
+        bytes_fail(&cursor->bytes);
         return false;
     }
     cursor->tag = layout->tag;
     cursor->has_code = layout->has_code;
     cursor->has_children = layout->has_children;
-    const Stretch *stretch = layout->stretches;
-    while (skip(cursor, stretch->size) && stretch->form && skip_value(cursor, stretch->form))
-        stretch++;
-    return cursor->next != NULL;
+    for (const Stretch *stretch = layout->stretches;
+         !bytes_take(&cursor->bytes, stretch->size).has_failed && stretch->form; stretch++)
+        skip_value(cursor, stretch->form);
+    return !cursor->bytes.has_failed;
 }
 
 /* A unit begins with its length; in 64-bit DWARF, after four bytes of ones. */
 static bool find_end(DieCursor *cursor, Dwarf_Die *unit)
 {
-    uint64_t length;
     Dwarf_Die last;
-    cursor->end = unit->addr;
-    cursor->next = cursor->end - dwarf_cuoffset(unit) + (cursor->offset_size == 8 ? 4 : 0);
-    if (!read_number(cursor, cursor->offset_size, &length) || length > PTRDIFF_MAX)
+    const unsigned char *first = unit->addr;
+    ByteReader header = {first - dwarf_cuoffset(unit) + (cursor->offset_size == 8 ? 4 : 0), first, false};
+    uint64_t length = bytes_number(&header, cursor->offset_size);
+    if (header.has_failed || length > PTRDIFF_MAX)
         return false;
-    cursor->end = cursor->next + length;
-    return dwarf_die_addr_die(dwarf_cu_getdwarf(unit->cu), (void *)(cursor->end - 1), &last) && last.cu == unit->cu;
+    cursor->bytes.end = header.next + length;
+    return dwarf_die_addr_die(dwarf_cu_getdwarf(unit->cu), (void *)(cursor->bytes.end - 1), &last) &&
+           last.cu == unit->cu;
 }
 
 DieCursor die_cursor_at(Arena *arena, Dwarf_Die *root)
@@ -200,17 +175,17 @@ DieCursor die_cursor_at(Arena *arena, Dwarf_Die *root)
         dwarf_cu_die(root->cu, &unit, &version, NULL, &cursor.address_size, &cursor.offset_size, NULL, NULL) &&
         find_end(&cursor, &unit);
     cursor.reference_size = version == 2 ? cursor.address_size : cursor.offset_size;
-    cursor.next = root->addr;
+    cursor.bytes.next = root->addr;
     if (!is_whole || !read_die(&cursor))
-        cursor.next = NULL;
+        bytes_fail(&cursor.bytes);
     return cursor;
 }
 
 bool die_cursor_next(DieCursor *cursor)
 {
-    for (cursor->depth += cursor->has_children; cursor->next && cursor->depth > 0; cursor->depth--)
+    for (cursor->depth += cursor->has_children; !cursor->bytes.has_failed && cursor->depth > 0; cursor->depth--)
         if (read_die(cursor))
             return true;
-    cursor->next = NULL;
+    bytes_fail(&cursor->bytes);
     return false;
 }

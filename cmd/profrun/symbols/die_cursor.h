@@ -8,6 +8,7 @@
 #include <elfutils/libdw.h>
 
 #include "base/arena.h"
+#include "symbols/byte_reader.h"
 
 typedef struct DieLayout DieLayout;
 
@@ -20,8 +21,8 @@ typedef struct {
 
     /* Private: */
     Arena *arena;
-    VECTOR(DieLayout) layouts;       /* by abbreviation code */
-    const unsigned char *next, *end; /* `next` is NULL when the walk is over */
+    VECTOR(DieLayout) layouts; /* by abbreviation code */
+    ByteReader bytes;          /* it has failed when the walk is over */
     uint8_t address_size, offset_size, reference_size;
 } DieCursor;
 

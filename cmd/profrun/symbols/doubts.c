@@ -88,10 +88,8 @@ static bool may_be_alias(const Object *object, const char *symbol)
     const Symbol *found = object_function(object, symbol);
     if (!found || found->is_weak || *symbol == '_')
         return true;
-    DebugInfo info = debug_info_open(object->path);
-    bool is_alias = debug_info_unit(&info, found->address) && !describes_function(object, source_name(&arena, name));
-    debug_info_close(&info);
-    return is_alias;
+    return debug_info_unit(object_debug_info(object), found->address) &&
+           !describes_function(object, source_name(&arena, name));
 }
 
 static bool is_named(Arena *arena, LocatedTexts names, const char *symbol)

@@ -23,31 +23,31 @@ typedef struct {
 
 DwarfTree dwarf_tree_open(const Object *object)
 {
-    DwarfTree tree = {.info = debug_info_open(object->path), .scopes = TABLE(Dwarf_CU *, UnitScopes)};
-    GElf_Shdr header;
-    tree.code.start = UINT64_MAX;
-    for (Elf_Scn *section = NULL; tree.info.dwarf && (section = elf_nextscn(dwarf_getelf(tree.info.dwarf), section));)
-        if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_EXECINSTR))
-            tree.code =
-                (CodeRange){MIN(tree.code.start, header.sh_addr), MAX(tree.code.end, header.sh_addr + header.sh_size)};
-    return tree;
+    return (DwarfTree){.info = object_debug_info(object), .scopes = TABLE(Dwarf_CU *, UnitScopes)};
 }
 
 void dwarf_tree_close(DwarfTree *tree)
 {
-    debug_info_close(&tree->info);
     arena_release(&tree->arena);
+}
+
+DwarfUnit dwarf_unit_of(Dwarf_CU *handle)
+{
+    DwarfUnit unit = {.handle = handle};
+    uint8_t kind = 0;
+    dwarf_cu_info(handle, NULL, &kind, &unit.root, &unit.content, NULL, NULL, NULL);
+    unit.lacks_content = kind == DW_UT_skeleton && !unit.content.addr;
+    if (kind != DW_UT_skeleton || unit.lacks_content)
+        unit.content = unit.root;
+    return unit;
 }
 
 bool dwarf_tree_next_unit(const DwarfTree *tree, DwarfUnit *unit)
 {
-    uint8_t kind;
-    if (!tree->info.dwarf ||
-        dwarf_get_units(tree->info.dwarf, unit->handle, &unit->handle, NULL, &kind, &unit->root, &unit->content) != 0)
+    Dwarf_CU *next;
+    if (!tree->info->dwarf || dwarf_get_units(tree->info->dwarf, unit->handle, &next, NULL, NULL, NULL, NULL) != 0)
         return false;
-    unit->lacks_content = kind == DW_UT_skeleton && !unit->content.addr;
-    if (kind != DW_UT_skeleton || unit->lacks_content)
-        unit->content = unit->root;
+    *unit = dwarf_unit_of(next);
     return true;
 }
 
@@ -56,7 +56,7 @@ static uint64_t entry_of(const DwarfTree *tree, DieCursor *function)
 {
     Dwarf_Addr base, start, end;
     bool has_code = function->has_code && dwarf_ranges(&function->die, 0, &base, &start, &end) > 0;
-    return has_code && start >= tree->code.start && start < tree->code.end ? start : 0;
+    return has_code && start >= tree->info->code.start && start < tree->info->code.end ? start : 0;
 }
 
 /* A function or a copy that the cursor is in. */

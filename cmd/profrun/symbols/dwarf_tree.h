@@ -6,18 +6,11 @@
 #include "symbols/debug_info.h"
 #include "symbols/object.h"
 
-/* From `start` up to `end`, as linked. */
-typedef struct {
-    uint64_t start, end;
-} CodeRange;
-typedef VECTOR(CodeRange) CodeRanges;
-
-/* One object's debug information, with what has been worked out from it so far. */
+/* One search through an object's debug information, with what it has worked out so far. */
 typedef struct {
     Arena arena;
-    DebugInfo info;
-    CodeRange code; /* a function that the linker dropped lies outside this */
-    Table scopes;   /* for each unit that was asked for a scoped name */
+    DebugInfo *info;
+    Table scopes; /* for each unit that was asked for a scoped name */
 } DwarfTree;
 
 DwarfTree dwarf_tree_open(const Object *object);
@@ -30,6 +23,7 @@ typedef struct {
     Dwarf_Die content; /* has the functions; with -gsplit-dwarf, it is in another file */
     bool lacks_content;
 } DwarfUnit;
+DwarfUnit dwarf_unit_of(Dwarf_CU *handle);
 bool dwarf_tree_next_unit(const DwarfTree *tree, DwarfUnit *unit);
 
 /* Either function may be NULL. `entry` is the address of the real function, and `depth` is 1 for a copy that lies

@@ -122,11 +122,9 @@ static Match find_in_all(Arena *arena, Objects objects, Pattern *pattern, Finds 
     Match best = find_in_each(arena, objects, pattern, finds);
     if (best || pattern->signature.scopes.count < 2)
         return best;
-    EACH (object, objects) {
-        DebugInfo info = object_is_system(*object) ? (DebugInfo){0} : debug_info_open((*object)->path);
-        debug_info_inline_namespaces(arena, &info, &pattern->inline_namespaces);
-        debug_info_close(&info);
-    }
+    EACH (object, objects)
+        if (!object_is_system(*object))
+            debug_info_inline_namespaces(arena, object_debug_info(*object), &pattern->inline_namespaces);
     return pattern->inline_namespaces.count ? find_in_each(arena, objects, pattern, finds) : MATCH_NONE;
 }
 

@@ -8,6 +8,7 @@
 #include "symbols/demangle.h"
 #include "symbols/die_cursor.h"
 #include "symbols/inlines.h"
+#include "symbols/line_table.h"
 #include "symbols/unit_filter.h"
 
 enum { MAX_SOURCE_SIZE = 32 << 20, MAX_CALL_SITES = 2000 };
@@ -25,8 +26,8 @@ typedef struct {
 
 typedef struct {
     Arena arena;
-    Object *object;
-    DebugInfo info;
+    const Object *object;
+    DebugInfo *info;
     VECTOR(Source) sources;
     Strings seen; /* names at call sites */
     VECTOR(Callee) callees;
@@ -110,13 +111,11 @@ static bool has_code(const Search *search, const char *name)
 /* rustc describes no function that it has dropped, so its sources must show the definition. */
 static bool is_in_rust_source(Search *search, Dwarf_Die *unit, const char *name)
 {
-    Dwarf_Files *files;
-    size_t count;
+    const UnitLines *table = unit_lines(search->object, unit);
     const char *definition = format(&search->arena, "fn %s", name);
-    if (dwarf_getsrcfiles(unit, &files, &count) != 0)
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        const char *text = source_text(search, unit, dwarf_filesrc(files, i, NULL, NULL));
+    for (size_t i = 0; i < table->files.count; i++) {
+        const char *path = unit_lines_path(&search->arena, table, i);
+        const char *text = path ? source_text(search, unit, path) : "";
         while ((text = strstr(text, definition)))
             if (!is_word(*(text += strlen(definition))))
                 return true;
@@ -127,12 +126,13 @@ static bool is_in_rust_source(Search *search, Dwarf_Die *unit, const char *name)
 /* Notes the function that the source calls at a branch, if that has no code. */
 static void note_callee(Search *search, Dwarf_Die *unit, uint64_t address, size_t entry)
 {
-    int line, column;
-    Dwarf_Line *place = dwarf_getsrc_die(unit, address);
-    const char *path = place ? dwarf_linesrc(place, NULL, NULL) : NULL;
-    if (!path || dwarf_lineno(place, &line) != 0 || dwarf_linecol(place, &column) != 0)
+    const UnitLines *table = unit_lines(search->object, unit);
+    const LineRow *row = unit_lines_row_at(table, address);
+    const char *path = row ? unit_lines_path(&search->arena, table, row->file) : NULL;
+    if (!path)
         return;
-    const char *name = name_called_at(&search->arena, source_text(search, unit, path), line, column);
+    const char *name =
+        name_called_at(&search->arena, source_text(search, unit, path), (int)row->line, (int)row->column);
     if (!name || strings_contain(search->seen, name))
         return;
     PUSH(&search->arena, search->seen, name);
@@ -164,7 +164,7 @@ static const char *undescribed_jump(Search *search, Dwarf_Die *unit, uint64_t ad
     const Symbol *holder = object_function_at(search->object, address);
     Dwarf_Die first;
     if (!holder || holder->address != address || holder->size > MAX_BRANCH_LENGTH || dwarf_child(unit, &first) != 0 ||
-        dwarf_srclang(unit) == DW_LANG_Mips_Assembler || unit_function_at(unit, address))
+        dwarf_srclang(unit) == DW_LANG_Mips_Assembler || debug_info_function_at(search->info, address))
         return NULL;
     const char *name = source_name(&search->arena, holder->name);
     return equal(name, source_name(&search->arena, kept->symbols.items[0])) ? NULL : name;
@@ -190,7 +190,7 @@ static void look_at_branches(Arena *arena, Search *search, Entries entries, Stri
         code ? code_branches_to(&search->arena, search->object, start, code->d_size, targets) : (Branches){0};
     branches.count = MIN(branches.count, MAX_CALL_SITES);
     EACH (branch, branches) {
-        Dwarf_Die *unit = is_among(search, entries, branch->from) ? NULL : debug_info_unit(&search->info, branch->from);
+        Dwarf_Die *unit = is_among(search, entries, branch->from) ? NULL : debug_info_unit(search->info, branch->from);
         for (size_t i = 0; unit && i < entries.count; i++) {
             const Entry *entry = &entries.items[i];
             if (entry->address != branch->to || !equal(entry->object->path, search->object->path))
@@ -211,13 +211,9 @@ static void look_at_branches(Arena *arena, Search *search, Entries entries, Stri
 Strings *find_folded(Arena *arena, const Object *object, Entries entries)
 {
     Strings *folded = NEW(arena, Strings, entries.count);
-    Error ignored;
-    Search search = {.info = debug_info_open(object->path)};
-    if (search.info.dwarf && (search.object = object_open(&search.arena, object->path, &ignored))) {
+    Search search = {.object = object, .info = object_debug_info(object)};
+    if (search.info->dwarf)
         look_at_branches(arena, &search, entries, folded);
-        object_close(search.object);
-    }
-    debug_info_close(&search.info);
     arena_release(&search.arena);
     return folded;
 }

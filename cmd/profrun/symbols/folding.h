@@ -8,7 +8,7 @@
 #include "symbols/entries.h"
 
 /* The names of the functions that the compiler folded into those of the entries that are in `object`: a list for each
- * entry. It opens the file anew and interns nothing, so it can run on a thread of its own. */
+ * entry. It interns nothing, so it can run on a thread that has opened `object` for itself. */
 Strings *find_folded(Arena *arena, const Object *object, Entries entries);
 const char *explain_folding(Arena *arena, const char *kept, Strings folded);
 

@@ -12,16 +12,16 @@ typedef struct {
     const SourceFrame *frame;
 } Node;
 
-/* One range of a unit or a function. */
+/* One range of a function. */
 typedef struct {
     CodeRange range;
-    size_t owner;    /* the unit's number, or the function's node */
-    uint32_t *nodes; /* of a function that has been read: the innermost, for each byte */
+    size_t owner;    /* the function's node */
+    uint32_t *nodes; /* once the function has been read: the innermost, for each byte */
 } Extent;
 typedef VECTOR(Extent) Extents;
 
 typedef struct {
-    Dwarf_Die content;
+    Dwarf_CU *handle;
     bool is_read;
     Extents functions;
 } Unit;
@@ -34,45 +34,16 @@ typedef struct {
 
 struct FrameIndex {
     DwarfTree tree;
-    Extents unit_extents;
-    VECTOR(Unit) units;
     VECTOR(Node) nodes;
-    Table declarations;
+    Table units, declarations;
     const Extent *last; /* the next address is mostly in the same function */
 };
-
-static int compare_extents(const void *a_pointer, const void *b_pointer)
-{
-    const Extent *a = a_pointer, *b = b_pointer;
-    /* Several units may describe the one copy of a template that the linker kept. It kept the first. */
-    return a->range.start != b->range.start ? ORDER(a->range.start, b->range.start) : ORDER(b->owner, a->owner);
-}
-
-static Extent *extent_around(Extents extents, uint64_t address)
-{
-    size_t below = count_up_to(extents.items, extents.count, sizeof(Extent), address);
-    return below && address < extents.items[below - 1].range.end ? &extents.items[below - 1] : NULL;
-}
-
-static void add_extents(FrameIndex *index, Extents *extents, Dwarf_Die *die, size_t owner)
-{
-    SCRATCH(scratch);
-    CodeRanges ranges = {0};
-    die_ranges(&scratch, die, &ranges);
-    EACH (range, ranges)
-        if (range->start >= index->tree.code.start && range->end <= index->tree.code.end)
-            PUSH(&index->tree.arena, *extents, (Extent){*range, owner, NULL});
-}
 
 FrameIndex *frame_index_open(Arena *arena, const Object *object)
 {
     FrameIndex *index = NEW(arena, FrameIndex, 1);
-    *index = (FrameIndex){.tree = dwarf_tree_open(object), .declarations = TABLE(void *, Declaration)};
-    for (DwarfUnit unit = {0}; dwarf_tree_next_unit(&index->tree, &unit);) {
-        add_extents(index, &index->unit_extents, &unit.root, index->units.count);
-        PUSH(&index->tree.arena, index->units, (Unit){.content = unit.content});
-    }
-    SORT(index->unit_extents, compare_extents);
+    *index = (FrameIndex){
+        .tree = dwarf_tree_open(object), .units = TABLE(Dwarf_CU *, Unit), .declarations = TABLE(void *, Declaration)};
     return index;
 }
 
@@ -91,7 +62,11 @@ static void add_function(void *self, Dwarf_Die *function, uint64_t entry)
     (void)entry;
     const UnitReading *reading = self;
     FrameIndex *index = reading->index;
-    add_extents(index, reading->functions, function, index->nodes.count);
+    SCRATCH(scratch);
+    CodeRanges ranges = {0};
+    debug_info_live_ranges(&scratch, index->tree.info, function, &ranges);
+    EACH (range, ranges)
+        PUSH(&index->tree.arena, *reading->functions, (Extent){*range, index->nodes.count, NULL});
     PUSH(&index->tree.arena, index->nodes, (Node){*function, NO_ROW, NULL});
 }
 
@@ -139,17 +114,18 @@ static void read_function(FrameIndex *index, Extent *extent)
 
 static const Extent *function_around(FrameIndex *index, uint64_t address)
 {
-    const Extent *of_unit = extent_around(index->unit_extents, address);
-    if (!of_unit)
+    Dwarf_Die *root = debug_info_unit(index->tree.info, address);
+    if (!root)
         return NULL;
-    Unit *unit = AT(index->units, of_unit->owner);
+    Unit *unit = table_put(&index->tree.arena, &index->units, &root->cu);
     if (!unit->is_read) {
-        dwarf_tree_visit(&index->tree, &unit->content,
+        Dwarf_Die content = dwarf_unit_of(root->cu).content;
+        dwarf_tree_visit(&index->tree, &content,
                          &(CodeVisitor){&(UnitReading){index, &unit->functions}, add_function, NULL});
-        SORT(unit->functions, compare_extents);
+        SORT(unit->functions, compare_numbered_ranges);
         unit->is_read = true;
     }
-    Extent *function = extent_around(unit->functions, address);
+    Extent *function = RANGE_AROUND(unit->functions, address);
     if (function && !function->nodes)
         read_function(index, function);
     return function;

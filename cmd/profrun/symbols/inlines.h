@@ -31,7 +31,7 @@ typedef struct {
     InlinedFunctions found;
 } InlineQuery;
 
-/* Adds to what each query has found. Opens the file anew and interns nothing, so it can run on a thread of its own.
+/* Adds to what each query has found. It interns nothing, so it can run on any thread that owns `object`.
  * Returns NULL; or, if the file has debug information that cannot be read, the cause and the remedy. */
 const char *find_inlined(Arena *arena, const Object *object, InlineQuery *queries, size_t count);
 

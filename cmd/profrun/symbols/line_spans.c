@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "symbols/demangle.h"
+#include "symbols/line_table.h"
 #include "symbols/unit_filter.h"
 
 typedef struct {
@@ -18,8 +19,8 @@ typedef struct {
     Arena arena;
     const Search *search;
     const Object *object;
-    bool *fits; /* for each of the unit's files */
-    size_t file_count;
+    const UnitLines *table;
+    bool *fits; /* for each of its files */
     CodeRanges ranges;
     Spans found;
     CodeAddresses hosts;
@@ -34,16 +35,14 @@ static bool is_tail(const char *path, const char *tail)
 
 static bool find_files(Search *search, Dwarf_Die *unit, UnitSearch *in_unit)
 {
-    Dwarf_Files *files;
     bool any = false;
-    if (dwarf_getsrcfiles(unit, &files, &in_unit->file_count) != 0)
-        return false;
-    in_unit->fits = NEW(&in_unit->arena, bool, in_unit->file_count);
-    for (size_t i = 0; i < in_unit->file_count; i++) {
-        const char *listed = dwarf_filesrc(files, i, NULL, NULL);
-        if (!listed || !equal(path_base(listed), path_base(search->wanted)))
+    const UnitLines *table = in_unit->table = unit_lines(in_unit->object, unit);
+    in_unit->fits = NEW(&in_unit->arena, bool, table->files.count);
+    for (size_t i = 0; i < table->files.count; i++) {
+        const char *name = table->files.items[i].name;
+        if (!name || !equal(path_base(name), path_base(search->wanted)))
             continue;
-        const char *path = unit_path(&in_unit->arena, unit, listed);
+        const char *path = unit_path(&in_unit->arena, unit, unit_lines_path(&in_unit->arena, table, i));
         if (!is_tail(path, search->wanted) && !is_tail(search->wanted, path))
             continue;
         if (!strings_contain(search->paths, path))
@@ -56,28 +55,15 @@ static bool find_files(Search *search, Dwarf_Die *unit, UnitSearch *in_unit)
 static bool is_wanted(const UnitSearch *in_unit, size_t file, int64_t line)
 {
     const LineRange *lines = in_unit->search->lines;
-    return line >= lines->first && line <= lines->last && file < in_unit->file_count && in_unit->fits[file];
+    return line >= lines->first && line <= lines->last && file < in_unit->table->files.count && in_unit->fits[file];
 }
 
-/* A row lasts until the next. libdw sorts them, with the end of a sequence before any start at the same address. */
-static void add_rows(UnitSearch *in_unit, Dwarf_Die *unit)
+static void add_rows(UnitSearch *in_unit)
 {
-    Dwarf_Lines *rows;
-    size_t count = 0;
-    dwarf_getsrclines(unit, &rows, &count);
-    for (size_t i = 0; i + 1 < count; i++) {
-        Dwarf_Line *row = dwarf_onesrcline(rows, i);
-        Dwarf_Files *files;
-        CodeRange range = {0};
-        size_t file;
-        int line;
-        bool is_end;
-        if (dwarf_lineno(row, &line) == 0 && dwarf_line_file(row, &files, &file) == 0 &&
-            is_wanted(in_unit, file, line) && dwarf_lineendsequence(row, &is_end) == 0 && !is_end &&
-            dwarf_lineaddr(row, &range.start) == 0 && dwarf_lineaddr(dwarf_onesrcline(rows, i + 1), &range.end) == 0 &&
-            range.start < range.end)
-            PUSH(&in_unit->arena, in_unit->ranges, range);
-    }
+    EACH (sequence, in_unit->table->sequences)
+        for (const LineRow *row = sequence->rows; row + 1 < sequence->rows + sequence->count; row++)
+            if (is_wanted(in_unit, row->file, row->line) && row->address < row[1].address)
+                PUSH(&in_unit->arena, in_unit->ranges, (CodeRange){row->address, row[1].address});
 }
 
 /* gcc gives the body of f.part.0, as a copy of f, the line where f is declared. That is no call. */
@@ -118,13 +104,13 @@ static void search_object(Search *search, const Object *object, Spans *spans)
         UnitSearch in_unit = {.search = search, .object = object};
         search->has_debug_info |= !unit.lacks_content;
         if (!unit.lacks_content && unit_may_have_file(&filter, &unit) && find_files(search, &unit.root, &in_unit)) {
-            add_rows(&in_unit, &unit.root);
+            add_rows(&in_unit);
             dwarf_tree_visit(&tree, &unit.content, &(CodeVisitor){&in_unit, NULL, add_copy});
             spans_add(&in_unit.arena, &in_unit.found, object, in_unit.ranges, (CodeAddresses){0});
             dwarf_tree_visit(&tree, &unit.content, &(CodeVisitor){&in_unit, add_host, NULL});
         }
         EACH (span, in_unit.found.spans)
-            if (span->range.start >= tree.code.start)
+            if (span->range.start >= tree.info->code.start)
                 PUSH(&tree.arena, ranges, span->range);
         EACH (host, in_unit.hosts)
             PUSH(&tree.arena, hosts, *host);

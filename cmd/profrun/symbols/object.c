@@ -2,46 +2,10 @@
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "symbols/debug_info.h"
-
-static Elf *open_elf(const char *path)
-{
-    elf_version(EV_CURRENT);
-    int fd = is_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (fd < 0)
-        return NULL;
-    Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-    if (elf && (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) != 0)) {
-        elf_end(elf);
-        elf = NULL;
-    }
-    close(fd);
-    return elf;
-}
-
-bool is_elf_file(const char *path)
-{
-    Elf *elf = open_elf(path);
-    elf_end(elf);
-    return elf != NULL;
-}
-
-Elf_Scn *find_elf_section(Elf *elf, const char *name, GElf_Shdr *header)
-{
-    size_t names;
-    if (!elf || elf_getshdrstrndx(elf, &names) != 0)
-        return NULL;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        const char *found = gelf_getshdr(section, header) ? elf_strptr(elf, names, header->sh_name) : NULL;
-        if (found && equal(found, name) && header->sh_type != SHT_NOBITS)
-            return section;
-    }
-    return NULL;
-}
 
 static bool read_symbols(Arena *arena, Object *object, Elf *elf, const char *table)
 {
@@ -111,6 +75,7 @@ Object *object_open(Arena *arena, const char *path, Error *error)
     *object = (Object){
         .path = real,
         .elf = elf,
+        .debug_info = NEW(arena, DebugInfo, 1),
         .processor = gelf_getclass(elf) == ELFCLASS64 ? processor_for(header.e_machine) : NULL,
         .machine = header.e_machine,
         .is_executable = header.e_type == ET_EXEC,
@@ -131,8 +96,16 @@ Object *object_open(Arena *arena, const char *path, Error *error)
 
 void object_close(Object *object)
 {
+    debug_info_close(object->debug_info);
     elf_end(object->elf);
     elf_end(object->debug_elf);
+}
+
+DebugInfo *object_debug_info(const Object *object)
+{
+    if (!object->debug_info->was_opened)
+        debug_info_open(object->debug_info, object->path);
+    return object->debug_info;
 }
 
 bool symbol_is(const char *symbol, const char *name)

@@ -1,11 +1,11 @@
 /* One ELF file, with its separate debug file if it has one. Addresses are as linked. Symbols' names point into the
- * mapped file, so they last until it is closed. */
+ * mapped file, so they last until it is closed. libelf and libdw are not safe for threads, so another thread opens the
+ * file for itself. */
 #pragma once
-
-#include <gelf.h>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "symbols/elf_file.h"
 #include "symbols/processor.h"
 
 typedef struct {
@@ -14,11 +14,14 @@ typedef struct {
     bool is_ifunc, is_weak;
 } Symbol;
 
+typedef struct DebugInfo DebugInfo;
+
 typedef struct {
     const char *path; /* real */
     const char *interpreter;
     const char *soname;
     Elf *elf, *debug_elf;
+    DebugInfo *debug_info; /* ask object_debug_info for it */
     const Processor *processor;
     uint64_t first_address;
     unsigned machine; /* ELF's number for its processor */
@@ -28,11 +31,10 @@ typedef struct {
     Strings imports;
 } Object;
 
-/* NULL if there is none, or it takes no room in the file. */
-Elf_Scn *find_elf_section(Elf *elf, const char *name, GElf_Shdr *header);
-bool is_elf_file(const char *path);
 Object *object_open(Arena *arena, const char *path, Error *error);
 void object_close(Object *object);
+/* It is opened when first asked for, and closed with the object. */
+DebugInfo *object_debug_info(const Object *object);
 
 /* Whether a symbol has this name, with or without a version. */
 bool symbol_is(const char *symbol, const char *name);

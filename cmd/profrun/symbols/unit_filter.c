@@ -5,13 +5,9 @@
 
 enum { OFFSET_SIZE = 4, MAX_WORDS = 32 };
 
-/* libdw has unpacked it already. */
 static Bytes section_of(const DwarfTree *tree, const char *name)
 {
-    GElf_Shdr header;
-    Elf_Scn *section = tree->info.dwarf ? find_elf_section(dwarf_getelf(tree->info.dwarf), name, &header) : NULL;
-    const Elf_Data *data = section && !(header.sh_flags & SHF_COMPRESSED) ? elf_getdata(section, NULL) : NULL;
-    return data && data->d_buf ? (Bytes){data->d_buf, data->d_size} : (Bytes){0};
+    return unpacked_section(dwarf_getelf(tree->info->dwarf), name);
 }
 
 /* Empty if they are not all there. */

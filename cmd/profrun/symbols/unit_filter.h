@@ -15,11 +15,6 @@ typedef struct {
 typedef VECTOR(SoughtWord) SoughtWords;
 
 typedef struct {
-    const unsigned char *start;
-    size_t size;
-} Bytes;
-
-typedef struct {
     const DwarfTree *tree;
     SoughtWords words;
     bool passes_all;

@@ -96,14 +96,6 @@ const char *explain_undecodable(Arena *arena, const Pattern *pattern, Strings sy
                   (int)(strstr(first, word) + strlen(word) - first), first);
 }
 
-static bool has_dwarf(const Object *object)
-{
-    DebugInfo info = debug_info_open(object->path);
-    bool is_found = info.dwarf != NULL;
-    debug_info_close(&info);
-    return is_found;
-}
-
 bool fail_on_unmatched(Arena *arena, const Program *program, Objects searched, const Pattern *pattern, Place place,
                        const char *needs_calls, Error *error)
 {
@@ -145,7 +137,7 @@ bool fail_on_unmatched(Arena *arena, const Program *program, Objects searched, c
     if (first->is_stripped)
         cause = format(
             arena, "\n  %s is stripped: use an unstripped build, install its debug symbols, or give an address", name);
-    else if (!has_dwarf(first))
+    else if (!object_debug_info(first)->dwarf)
         cause = "\n  it may have been inlined; build with -g, and profrun can tell";
     else if (!*hint)
         cause = "\n  if the source has it, the compiler dropped it, or folded it into an identical function";

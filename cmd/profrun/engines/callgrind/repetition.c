@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "symbols/code.h"
-#include "symbols/debug_info.h"
 #include "symbols/demangle.h"
+#include "symbols/line_table.h"
 
 static const double NOTABLE_SHARE = 0.25;
 enum { MIN_NOTABLE_COST = 1000 };
@@ -21,7 +21,6 @@ typedef struct {
 static bool holds_repeated_instruction(const Object *object, const SourceLine *place)
 {
     SCRATCH(arena);
-    DebugInfo info = {0};
     bool is_found = false;
     EACH (symbol, object->functions) {
         /* A symbol that ran was interned, and that spares the others from being demangled. */
@@ -29,14 +28,11 @@ static bool holds_repeated_instruction(const Object *object, const SourceLine *p
         if (!known || demangled_name(known) != place->function)
             continue;
         CodeAddresses addresses = code_repeated_instructions(&arena, object, symbol);
-        if (addresses.count && !info.dwfl)
-            info = debug_info_open(object->path);
-        int line;
-        EACH (address, addresses)
-            is_found |= equal(path_base(debug_info_source(&info, *address, &line)), path_base(place->file)) &&
-                        (uint64_t)line == place->line;
+        EACH (address, addresses) {
+            SourcePosition position = object_position_at(object, *address);
+            is_found |= equal(path_base(position.file), path_base(place->file)) && position.line == place->line;
+        }
     }
-    debug_info_close(&info);
     return is_found;
 }
 

@@ -1,8 +1,8 @@
 #include "engines/dhat/places.h"
 
 #include "base/files.h"
-#include "symbols/debug_info.h"
 #include "symbols/demangle.h"
+#include "symbols/line_table.h"
 
 typedef struct {
     Location location;
@@ -19,40 +19,25 @@ typedef struct {
     Name file;
 } FunctionFile;
 
-typedef struct {
-    const Object *object;
-    DebugInfo info;
-} OpenObject;
-
 Places places_open(LoadedObjects *loaded)
 {
-    return (Places){.loaded = loaded,
-                    .places = TABLE(PlaceKey, KnownPlace),
-                    .function_files = TABLE(void *, FunctionFile),
-                    .debug_infos = TABLE(void *, OpenObject)};
+    return (Places){
+        .loaded = loaded, .places = TABLE(PlaceKey, KnownPlace), .function_files = TABLE(void *, FunctionFile)};
 }
 
 void places_close(Places *places)
 {
-    EACH_ROW (OpenObject, open, places->debug_infos)
-        debug_info_close(&open->info);
     branches_close(&places->branches);
     arena_release(&places->arena);
 }
 
-/* The system's debug information is slow to unpack, and what valgrind says of it will do. */
-static Site site_in_source(Places *places, Location location)
+/* The system's lines take time to unpack, and what valgrind says of them will do. */
+static Site site_in_source(Location location)
 {
-    Site site = {.file = intern("???")};
     if (!location.object || object_is_system(location.object))
-        return site;
-    OpenObject *open = table_put(&places->arena, &places->debug_infos, &location.object);
-    if (!open->info.dwfl)
-        open->info = debug_info_open(location.object->path);
-    int line;
-    site.file = intern(debug_info_source(&open->info, location.address, &line));
-    site.line = (uint32_t)line;
-    return site;
+        return (Site){.file = intern("???")};
+    SourcePosition position = object_position_at(location.object, location.address);
+    return (Site){position.file, .line = position.line};
 }
 
 static Name name_of(const CodePlace *place)
@@ -83,13 +68,12 @@ static const CodePlace *place_at(Places *places, PlaceKey key, const HeapFrame *
     FrameIndex *frames = object ? loaded_frames(places->loaded, path) : NULL;
     bool has_line = frame && frame->file;
     CodePlace *place = NEW(&places->arena, CodePlace, 1);
-    *place =
-        (CodePlace){object,
-                    object ? branches_function_at(&places->branches, key.location) : NULL,
-                    key.location.address,
-                    key.is_whole_function,
-                    .site = has_line ? (Site){frame->file, .line = frame->line} : site_in_source(places, key.location),
-                    .number = places->places.count - 1};
+    *place = (CodePlace){object,
+                         object ? branches_function_at(&places->branches, key.location) : NULL,
+                         key.location.address,
+                         key.is_whole_function,
+                         .site = has_line ? (Site){frame->file, .line = frame->line} : site_in_source(key.location),
+                         .number = places->places.count - 1};
     place->site.frame = frames ? frame_index_find(frames, place->address) : NULL;
     if (place->is_whole_function && place->site.frame) {
         const SourceFrame *real = source_frame_outermost(place->site.frame);
@@ -106,7 +90,7 @@ static int likeness(Places *places, Location location, const HeapFrame *frame)
     SCRATCH(arena);
     if (frame->object)
         return equal(frame->object, location.object->path) ? 4 : 0;
-    Site site = site_in_source(places, location);
+    Site site = site_in_source(location);
     const RealFunction *function = branches_function_at(&places->branches, location);
     return 2 * (frame->file && site.line == frame->line &&
                 equal(path_normal(&arena, site.file), path_normal(&arena, frame->file))) +

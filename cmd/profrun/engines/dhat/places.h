@@ -22,7 +22,7 @@ typedef struct {
     Arena arena;
     LoadedObjects *loaded;
     BranchFinder branches;
-    Table places, function_files, debug_infos;
+    Table places, function_files;
 } Places;
 
 Places places_open(LoadedObjects *loaded);

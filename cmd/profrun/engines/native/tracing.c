@@ -2,8 +2,8 @@
 
 #include "engines/advice.h"
 #include "engines/native/overhead.h"
-#include "symbols/debug_info.h"
 #include "symbols/demangle.h"
+#include "symbols/line_table.h"
 
 enum { DEFAULT_STACKS = 32 };
 
@@ -63,33 +63,18 @@ void tracing_add_regions(Tracing *tracing, const Plan *plan, Measurement *measur
 
 typedef struct {
     FunctionKey key;
-    int line;
+    uint32_t line;
 } Described;
-
-typedef struct {
-    const Object *object;
-    DebugInfo info;
-} OpenObject;
 
 typedef struct {
     Arena arena;
     const Tracing *tracing;
     Described *described; /* for each function, once it is needed */
-    VECTOR(OpenObject) open;
     const TraceTree *tree;
     uint64_t bit;
     bool is_marker;
     Count inner_calls; /* of the region in hand */
 } Converter;
-
-static const DebugInfo *debug_info_of(Converter *converter, const Object *object)
-{
-    EACH (open, converter->open)
-        if (open->object == object)
-            return &open->info;
-    PUSH(&converter->arena, converter->open, (OpenObject){object, debug_info_open(object->path)});
-    return &converter->open.items[converter->open.count - 1].info;
-}
 
 static const Described *describe(Converter *converter, uint32_t index)
 {
@@ -100,11 +85,11 @@ static const Described *describe(Converter *converter, uint32_t index)
     const char *symbol = function.symbol ? function.symbol
                          : index         ? address_name(&converter->arena, function.address)
                                          : "(outside traced functions)";
-    const char *file = function.object ? debug_info_source(debug_info_of(converter, function.object), function.address,
-                                                           &described->line)
-                                       : "???";
+    SourcePosition position =
+        function.object ? object_position_at(function.object, function.address) : (SourcePosition){intern("???"), 0};
+    described->line = position.line;
     described->key = (FunctionKey){demangled_name(intern(symbol)),
-                                   intern(file),
+                                   position.file,
                                    intern(function.object ? function.object->path : "???"),
                                    NULL,
                                    0,
@@ -198,8 +183,6 @@ bool tracing_add_trees(Tracing *tracing, const TraceTree *const *trees, size_t c
                                     ? "no traced function ran"
                                     : why_never_called(job->arena, &job->targets->regions.items[i]);
     }
-    EACH (open, converter.open)
-        debug_info_close(&open->info);
     arena_release(&converter.arena);
     return true;
 }

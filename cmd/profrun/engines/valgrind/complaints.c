@@ -52,7 +52,9 @@ static const struct {
 
 static const char *explain_debug_information(Arena *arena, const char *path)
 {
-    DebugInfo info = path ? debug_info_open(path) : (DebugInfo){0};
+    DebugInfo info = {0};
+    if (path)
+        debug_info_open(&info, path);
     DwarfKind kind = debug_info_kind(&info);
     debug_info_close(&info);
     path = path ? path : "a file";

@@ -9,8 +9,8 @@
 #include "engines/markers.h"
 #include "engines/native/gprof/gmon.h"
 #include "engines/native/native.h"
-#include "symbols/debug_info.h"
 #include "symbols/demangle.h"
+#include "symbols/line_table.h"
 
 enum { MAX_GMON_SIZE = 1 << 30, MAX_ESTIMATE_DEPTH = 2000 };
 
@@ -58,8 +58,7 @@ typedef struct {
     Arena arena;
     const Object *object;
     VECTOR(Symbol) symbols; /* by address */
-    DebugInfo info;
-    Table sites; /* from a symbol's address */
+    Table sites;            /* from a symbol's address */
     Costs *costs;
 } Converter;
 
@@ -82,10 +81,10 @@ static Site site_at(Converter *converter, uint64_t address)
     const Symbol *symbol = AT(converter->symbols, low);
     Known *known = table_put(&converter->arena, &converter->sites, &symbol->address);
     if (!known->site.file) {
-        int line;
-        Name file = intern(debug_info_source(&converter->info, symbol->address, &line));
-        FunctionKey key = {demangled_name(intern(symbol->name)), file, intern(converter->object->path), NULL, 0, NULL};
-        known->site = (Site){file, 0, costs_add_function(converter->costs, &key), (uint32_t)line, NULL};
+        SourcePosition position = object_position_at(converter->object, symbol->address);
+        FunctionKey key = {
+            demangled_name(intern(symbol->name)), position.file, intern(converter->object->path), NULL, 0, NULL};
+        known->site = (Site){position.file, 0, costs_add_function(converter->costs, &key), position.line, NULL};
     }
     return known->site;
 }
@@ -143,8 +142,7 @@ static bool convert(const Job *job, const char *path, Costs *costs, Error *error
     if (problem)
         return FAIL(error, "gmon.out cannot be read: %s", problem);
     const Object *object = job->program->executable;
-    Converter converter = {
-        .object = object, .info = debug_info_open(object->path), .sites = TABLE(uint64_t, Known), .costs = costs};
+    Converter converter = {.object = object, .sites = TABLE(uint64_t, Known), .costs = costs};
     EACH (symbol, object->functions)
         PUSH(&converter.arena, converter.symbols, *symbol);
     SORT(converter.symbols, compare_symbols);
@@ -158,7 +156,6 @@ static bool convert(const Job *job, const char *path, Costs *costs, Error *error
                        &(Count){0});
     }
     estimate_inclusive(&converter.arena, costs);
-    debug_info_close(&converter.info);
     arena_release(&converter.arena);
     return true;
 }

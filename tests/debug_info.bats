@@ -1,0 +1,107 @@
+#!/usr/bin/env bats
+# What profrun reads for itself from debug information and machine code, and how it has valgrind start a program.
+load helpers
+
+# callgrind_positions OBJECT COMMAND...: "ADDRESS FILE:LINE" for each instruction of the object that runs.
+callgrind_positions() {
+    plain_callgrind --dump-instr=yes --compress-strings=no --compress-pos=no "${@:2}" 2>/dev/null
+    awk -v wanted="$(realpath "$1")" '
+        /^ob=/ { object = substr($0, 4) }
+        /^f[lie]=/ { file = substr($0, 4) }
+        /^calls=/ { getline; next }
+        /^0x/ && object == wanted { print $1, file ":" $2 }' raw.out | sort -u
+}
+
+# assert_positions OBJECT COMMAND...
+assert_positions() {
+    callgrind_positions "$@" >expected
+    (($(grep -vc '???' expected) > 100)) || fail "callgrind knows no lines of $1"
+    cut -d' ' -f1 expected | "$PROFRUN_BUILD/unit/print_positions" "$1" | diff expected -
+}
+
+# line_total FILE LINE COMMAND...: the instructions of one line, by plain callgrind.
+line_total() {
+    plain_callgrind --compress-strings=no --compress-pos=no "${@:3}"
+    awk -v name="/$1\$" -v line="$2" '
+        /^f[lie]=/ { is_wanted = $0 ~ name }
+        /^calls=/ { getline; next }
+        is_wanted && $1 == line { sum += $2 }
+        END { print sum + 0 }' raw.out
+}
+
+# The rows of `unused`, on lines 8 to 609, reach from address 0 over the live code once the linker has dropped it.
+with_unused_function() {
+    cat >app.c <<'EOF'
+volatile long v;
+__attribute__((noinline)) void work(long n) {
+    for (long i = 0; i < n; i++) {
+        v += i * 3; v ^= 5; v += 7; v *= 3; v -= 9; v += 11; v ^= 13;
+    }
+}
+int main(void) { work(10000); return 0; }
+void unused(void) {
+EOF
+    seq 600 | sed 's/.*/    v += &;/' >>app.c
+    echo '}' >>app.c
+}
+
+@test "each instruction has the file and line that callgrind gives it" {
+    mkdir below
+    cp "$PROGRAMS"/{inlined.cpp,spin.h} .
+    for compiler in "g++ "{-gdwarf-2,-gdwarf-4,-gdwarf-5,"-g -flto","-g -gz -ffile-prefix-map=$PWD=.","-gdwarf-4 -gz"} \
+        "clang++ "{-gdwarf-4,-gdwarf-5}; do
+        $compiler -O2 below/../inlined.cpp -o app
+        assert_positions app ./app || fail "$compiler"
+    done
+    rustc -O -g "$PROGRAMS/iterators.rs" -o app
+    assert_positions app ./app
+}
+
+@test "libc's instructions have the files and lines that callgrind gives them" {
+    gcc -O2 "$PROGRAMS/words.c" -o app
+    assert_positions "$(gcc -print-file-name=libc.so.6)" ./app "$ROOT/Makefile"
+}
+
+@test "a function that the linker dropped takes nothing from live lines, and has no code of its own" {
+    with_unused_function
+    gcc -O1 -g -ffunction-sections app.c -o kept
+    expected=$(line_total app.c 4 ./kept)
+    for flags in -gdwarf-4 -gdwarf-5 "-g -gz" "-g -fuse-ld=gold" "-g -fuse-ld=lld"; do
+        # shellcheck disable=SC2086 # one word for each flag
+        gcc -O1 $flags -ffunction-sections -Wl,--gc-sections app.c -o dropped
+        profile 'regions: {live: {lines: "app.c:4"}}'
+        measure ./dropped
+        assert_region live null "$expected"
+        profile 'regions: {dead: {lines: "app.c:9-600"}}'
+        refused "has no code from app.c:9-600" -p p.yaml ./dropped
+    done
+}
+
+@test "damaged line tables never end the process" {
+    g++ -O2 -g "$PROGRAMS/inlined.cpp" -o whole
+    nm whole | awk '$2 ~ /[tTW]/ { print $1 }' >addresses
+    read -r size start < <(objdump -h whole | awk '$2 == ".debug_line" { print $3, $6 }')
+    RANDOM=1
+    for round in $(seq 0 149); do
+        cp whole app
+        offset=$((round < 50 ? round : RANDOM % 16#$size))
+        printf '\377\0\377' | dd of=app bs=1 seek=$((16#$start + offset)) conv=notrunc status=none
+        "$PROFRUN_BUILD/unit/print_positions" app <addresses >positions || fail "damage at $offset"
+        assert_equal "$(wc -l <positions)" "$(wc -l <addresses)"
+    done
+}
+
+@test "the program inherits no descriptor of its debug information" {
+    cat >app.c <<'EOF'
+#include <stdlib.h>
+static inline void list(void) { exit(system("ls -l /proc/$PPID/fd/ >descriptors")); }
+int main(void) { list(); }
+EOF
+    gcc -O2 -g app.c -o app
+    objcopy --only-keep-debug app app.debug
+    objcopy --strip-debug --add-gnu-debuglink=app.debug app
+    profrun -q -f list -o out ./app
+    # valgrind keeps one of the program, among its own high numbers.
+    run grep -E ' [0-9]{1,2} -> .*/app' descriptors
+    assert_failure 1
+}
