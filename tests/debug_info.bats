@@ -105,3 +105,23 @@ EOF
     run grep -E ' [0-9]{1,2} -> .*/app' descriptors
     assert_failure 1
 }
+
+@test "a constant that holds the bytes of rep movsb brings no warning, and the instruction does" {
+    cat >app.c <<'EOF'
+volatile long sum;
+char from[5000], to[5000];
+__attribute__((noinline)) void add(int n) { for (int i = 0; i < n; i++) sum += 0xa4f3; }
+__attribute__((noinline)) void move(char *d, char *s, long n) { __asm__ volatile("rep movsb" : "+D"(d), "+S"(s), "+c"(n)); }
+__attribute__((noinline)) void fill(char *d, long n) { __asm__ volatile(".byte 0xf3, 0x66, 0xab" : "+D"(d), "+c"(n) : "a"(0)); }
+int main(void) { add(1000), move(to, from, 5000), fill(to, 2500); }
+EOF
+    gcc -g -O1 app.c -o app
+    objdump -d --disassemble=add app | grep -q 'f3 a4'
+    profrun -q -f add -o out ./app
+    assert_region add 1 "$(raw_total add ./app)"
+    assert_no_warning
+    for function in move fill; do
+        run profrun -f $function -o out ./app
+        assert_says "is a \`rep\` instruction in $function"
+    done
+}

@@ -89,6 +89,35 @@ TEST(calls_are_found_from_their_end)
     assert_null(processor_for(EM_S390));
 }
 
+TEST(instructions_are_told_apart)
+{
+    static const struct {
+        const char *bytes;
+        size_t length;
+        InstructionKind kind;
+        uint64_t operand;
+    } cases[] = {
+        {"\xe8\xfb\xff\xff\xff", 5, INSTRUCTION_CALL, 0x1000},
+        {"\xff\x15\x10\0\0\0", 6, INSTRUCTION_CALL, 0x1016},
+        {"\x75\xf0", 2, INSTRUCTION_JUMP, 0xff2},
+        {"\xf2\xff\x25\x10\0\0\0", 7, INSTRUCTION_JUMP, 0x1017},
+        {"\x3e\xff\xe0", 3, INSTRUCTION_JUMP, 0},
+        {"\x4c\x8d\x05\xf0\xff\xff\xff", 7, INSTRUCTION_TAKES_ADDRESS, 0xff7},
+        {"\x48\x8b\x05\x10\0\0\0", 7, INSTRUCTION_LOADS_POINTER, 0x1017},
+        {"\xbf\xf3\xa4\0\0", 5, INSTRUCTION_HAS_CONSTANT, 0xa4f3},
+        {"\xf3\x48\xab", 3, INSTRUCTION_REPEATS, 0},
+        {"\xf3\xc3", 2, INSTRUCTION_OTHER, 0},
+        {"\xf3\x0f\x1e\xfa", 4, INSTRUCTION_LANDING_PAD, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Instruction found =
+            processor_for(EM_X86_64)->decode((const unsigned char *)cases[i].bytes, cases[i].length, 0x1000);
+        assert_int_equal(found.length, cases[i].length);
+        assert_int_equal(found.kind, cases[i].kind);
+        assert_int_equal(found.operand, cases[i].operand);
+    }
+}
+
 TEST(only_the_systems_own_folders_hold_its_libraries)
 {
     assert_true(object_is_system(&(Object){.path = "/usr/lib/x86_64-linux-gnu/libc.so.6"}));
@@ -104,6 +133,7 @@ int main(void)
                                        cmocka_unit_test(names_match_by_the_rules),
                                        cmocka_unit_test(packets_expand_runs_and_escapes_and_check_their_sum),
                                        cmocka_unit_test(calls_are_found_from_their_end),
+                                       cmocka_unit_test(instructions_are_told_apart),
                                        cmocka_unit_test(only_the_systems_own_folders_hold_its_libraries)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,7 +29,8 @@ bool is_async_body(const Object *object, const Symbol *closure)
     EACH (symbol, object->functions)
         if (strstr(symbol->name, "panic_const_async_fn_resumed"))
             PUSH(&arena, panics, symbol->address);
-    if (code_branches_to(&arena, object, closure->address, closure->size, panics).count)
+    CodeRange body = {closure->address, closure->address + closure->size};
+    if (code_branches_to(&arena, object, (CodeRanges){&body, 1, 1}, panics).count)
         return true;
     return is_async_name(debug_info_function_at(object_debug_info(object), closure->address));
 }

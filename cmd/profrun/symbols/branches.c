@@ -4,6 +4,7 @@
 #include <elfutils/libdw.h>
 
 #include "base/intern.h"
+#include "symbols/code.h"
 #include "symbols/relocations.h"
 
 enum { HIDDEN_VERSION = 0x8000 };
@@ -22,8 +23,11 @@ struct ObjectBranches {
     Dwarf_CFI *unwinding;
 };
 
+typedef VECTOR(Instruction) Calls;
+
 typedef struct {
     const RealFunction *function;
+    Calls calls; /* by address, without those of its cold half */
     TailCalls tail_calls;
     bool is_scanned;
 } KnownFunction;
@@ -164,20 +168,18 @@ Destination branches_called_at(BranchFinder *finder, Location target)
 {
     const Object *object = target.object;
     const RealFunction *function = function_beginning_at(finder, target);
-    const unsigned char *code = object->processor ? object_code(object, target.address, MAX_BRANCH_LENGTH) : NULL;
-    bool through_pointer = false;
-    uint64_t slot = code ? object->processor->branch_target(code, target.address, &through_pointer) : 0;
-    if (through_pointer && !(function && function->symbol) && !is_in_section(object, ".text", target.address))
+    uint64_t slot = code_stub_slot(object, target.address);
+    if (slot && !(function && function->symbol) && !is_in_section(object, ".text", target.address))
         return branches_through_slot(finder, object, slot);
     return (Destination){.function = function};
 }
 
-static Destination destination_of(BranchFinder *finder, Location target, bool through_pointer)
+static Destination destination_of(BranchFinder *finder, const Object *object, Instruction branch)
 {
-    if (!target.address || target.address == ANY_ADDRESS)
+    if ((branch.kind != INSTRUCTION_CALL && branch.kind != INSTRUCTION_JUMP) || !branch.operand)
         return by_pointer;
-    return through_pointer ? branches_through_slot(finder, target.object, target.address)
-                           : branches_called_at(finder, target);
+    return branch.through_pointer ? branches_through_slot(finder, object, branch.operand)
+                                  : branches_called_at(finder, (Location){object, branch.operand});
 }
 
 static bool is_known(Destination destination)
@@ -185,28 +187,47 @@ static bool is_known(Destination destination)
     return destination.function || destination.import || destination.is_pointer;
 }
 
+static void list_calls(Arena *arena, const RealFunction *half, Calls *calls)
+{
+    for (CodeCursor cursor = code_cursor_at(half->object, half->address, half->size); code_cursor_next(&cursor);)
+        if (cursor.instruction.kind == INSTRUCTION_CALL)
+            PUSH(arena, *calls, cursor.instruction);
+}
+
+static Instruction call_in(BranchFinder *finder, const RealFunction *function, uint64_t return_address)
+{
+    const RealFunction *cold = function->cold_half;
+    const RealFunction *half = cold && return_address - 1 - cold->address < cold->size ? cold : function;
+    Calls *calls = &known_function(finder, half)->calls;
+    if (calls->count == 0)
+        list_calls(&finder->arena, half, calls);
+    size_t below = count_up_to(calls->items, calls->count, sizeof(Instruction), return_address - 1);
+    Instruction call = below ? calls->items[below - 1] : (Instruction){0};
+    return call.address + call.length == return_address ? call : (Instruction){0};
+}
+
+static Instruction guess_call(const Object *object, uint64_t return_address)
+{
+    const unsigned char *code =
+        object->processor ? object_code(object, return_address - MAX_CALL_LENGTH, MAX_CALL_LENGTH) : NULL;
+    size_t length = code ? object->processor->call_length(code) : 0;
+    return length ? code_instruction_at(object, return_address - length) : (Instruction){0};
+}
+
 Destination branches_called_before(BranchFinder *finder, Location return_address)
 {
     const Object *object = return_address.object;
-    unsigned char bytes[MAX_CALL_LENGTH + MAX_BRANCH_LENGTH] = {0};
-    const unsigned char *code =
-        object->processor ? object_code(object, return_address.address - MAX_CALL_LENGTH, MAX_CALL_LENGTH) : NULL;
-    size_t length = code ? object->processor->call_length(memcpy(bytes, code, MAX_CALL_LENGTH)) : 0;
-    bool through_pointer = false;
-    uint64_t target = length ? object->processor->branch_target(bytes + MAX_CALL_LENGTH - length,
-                                                                return_address.address - length, &through_pointer)
-                             : 0;
-    Destination destination = destination_of(finder, (Location){object, target}, through_pointer);
+    const RealFunction *caller = branches_function_at(finder, (Location){object, return_address.address - 1});
+    Instruction call =
+        caller ? call_in(finder, caller, return_address.address) : guess_call(object, return_address.address);
+    Destination destination = destination_of(finder, object, call);
     return is_known(destination) ? destination : by_pointer;
 }
 
 Destination branches_jumped_to(BranchFinder *finder, Location jump)
 {
-    const unsigned char *code =
-        jump.object->processor ? object_code(jump.object, jump.address, MAX_BRANCH_LENGTH) : NULL;
-    bool through_pointer = false;
-    uint64_t target = code ? jump.object->processor->jump_target(code, jump.address, &through_pointer) : 0;
-    return destination_of(finder, (Location){jump.object, target}, through_pointer);
+    Instruction found = code_instruction_at(jump.object, jump.address);
+    return found.kind == INSTRUCTION_JUMP ? destination_of(finder, jump.object, found) : by_pointer;
 }
 
 /* Whether only the return address is on the stack. True where there is no table to say. */
@@ -229,18 +250,13 @@ static bool has_no_frame_at(ObjectBranches *known, uint64_t address)
 static void scan_half(BranchFinder *finder, const RealFunction *function, const RealFunction *half, TailCalls *found)
 {
     const Object *object = function->object;
-    const unsigned char *code = object->processor ? object_code(object, half->address, half->size) : NULL;
-    for (uint64_t i = 0; code && i < half->size; i++) {
-        unsigned char spare[MAX_BRANCH_LENGTH];
-        bool through_pointer;
-        uint64_t address = half->address + i,
-                 target =
-                     object->processor->jump_target(code_padded(code, half->size, i, spare), address, &through_pointer);
-        if (!target || target - half->address < half->size)
+    for (CodeCursor cursor = code_cursor_at(object, half->address, half->size); code_cursor_next(&cursor);) {
+        Instruction jump = cursor.instruction;
+        if (jump.kind != INSTRUCTION_JUMP || jump.operand - half->address < half->size)
             continue;
-        Destination to = destination_of(finder, (Location){object, target}, through_pointer);
-        if (is_known(to) && to.function != function && has_no_frame_at(branches_of(finder, object), address))
-            PUSH(&finder->arena, *found, (TailCall){{object, address}, to});
+        Destination to = destination_of(finder, object, jump);
+        if (is_known(to) && to.function != function && has_no_frame_at(branches_of(finder, object), jump.address))
+            PUSH(&finder->arena, *found, (TailCall){{object, jump.address}, to});
     }
 }
 

@@ -1,8 +1,8 @@
 /* Where calls and tail calls go, from the machine code of the files that a run has loaded. A tail call is a jump that
  * leaves a function for good, so that the function is no longer on the stack while its callee runs.
  *
- * As in code.h, nothing is disassembled. A jump counts only if the unwinding table says that its function's frame is
- * gone there, which rules out nearly all bytes that merely look like one, and the jumps of a `switch`. */
+ * A jump counts only if the unwinding table says that its function's frame is gone there, which rules out the jumps of
+ * a `switch`. */
 #pragma once
 
 #include "base/table.h"

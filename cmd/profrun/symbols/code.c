@@ -1,20 +1,75 @@
 #include "symbols/code.h"
 
 #include "base/table.h"
+#include "symbols/function_index.h"
 #include "symbols/relocations.h"
 
-const unsigned char *code_padded(const unsigned char *code, uint64_t size, uint64_t offset,
-                                 unsigned char spare[MAX_BRANCH_LENGTH])
+CodeCursor code_cursor_at(const Object *object, uint64_t address, uint64_t size)
 {
-    if (size - offset >= MAX_BRANCH_LENGTH)
-        return code + offset;
-    return memcpy(memset(spare, 0, MAX_BRANCH_LENGTH), code + offset, size - offset);
+    const unsigned char *code = object->processor ? object_code(object, address, size) : NULL;
+    return (CodeCursor){.processor = object->processor, .next = code, .address = address, .left = code ? size : 0};
 }
 
-static uint64_t target_at(const Object *object, uint64_t address, bool *through_pointer)
+bool code_cursor_next(CodeCursor *cursor)
 {
-    const unsigned char *code = object_code(object, address, MAX_BRANCH_LENGTH);
-    return code ? object->processor->branch_target(code, address, through_pointer) : 0;
+    while (cursor->left) {
+        cursor->instruction = cursor->processor->decode(cursor->next, cursor->left, cursor->address);
+        size_t length = MAX(cursor->instruction.length, 1);
+        cursor->next += length;
+        cursor->address += length;
+        cursor->left -= length;
+        if (cursor->instruction.length)
+            return true;
+    }
+    return false;
+}
+
+/* The code may end before the longest instruction would. */
+static Instruction decode_at(const Object *object, uint64_t address)
+{
+    for (size_t size = MAX_INSTRUCTION_LENGTH; object->processor && size; size--) {
+        const unsigned char *code = object_code(object, address, size);
+        if (code)
+            return object->processor->decode(code, size, address);
+    }
+    return (Instruction){.address = address};
+}
+
+Instruction code_instruction_at(const Object *object, uint64_t address)
+{
+    Instruction first = decode_at(object, address);
+    return first.kind == INSTRUCTION_LANDING_PAD ? decode_at(object, address + first.length) : first;
+}
+
+CodeRanges code_stretches(Arena *arena, const Object *object)
+{
+    SCRATCH(scratch);
+    CodeRanges stretches = {0};
+    uint64_t start;
+    const Elf_Data *text = object_section(object, ".text", &start);
+    if (!text)
+        return stretches;
+    uint64_t end = start + text->d_size;
+    FunctionIndex functions = function_index_of(&scratch, object);
+    EACH (function, functions)
+        if (function->address > start && function->address < end) {
+            PUSH(arena, stretches, (CodeRange){start, function->address});
+            start = function->address;
+        }
+    PUSH(arena, stretches, (CodeRange){start, end});
+    return stretches;
+}
+
+uint64_t code_stub_slot(const Object *object, uint64_t address)
+{
+    Instruction first = code_instruction_at(object, address);
+    return first.kind == INSTRUCTION_JUMP && first.through_pointer ? first.operand : 0;
+}
+
+/* Whether it is a call or a jump that says where it goes, or through which pointer. */
+static bool is_known_branch(const Instruction *instruction)
+{
+    return (instruction->kind == INSTRUCTION_CALL || instruction->kind == INSTRUCTION_JUMP) && instruction->operand;
 }
 
 bool code_calls_import(const Object *object, uint64_t address, uint64_t size, const char *import)
@@ -27,12 +82,12 @@ bool code_calls_import(const Object *object, uint64_t address, uint64_t size, co
     EACH (relocation, relocations)
         if (relocation->symbol && equal(relocation->symbol, import))
             table_add(&arena, &slots, &relocation->slot);
-    for (uint64_t at = address; at < address + size; at++) {
-        bool through_pointer = false;
-        uint64_t target = target_at(object, at, &through_pointer);
-        if (target && !through_pointer)
-            target = target_at(object, target, &through_pointer);
-        if (target && through_pointer && table_get(&slots, &target))
+    for (CodeCursor cursor = code_cursor_at(object, address, size); code_cursor_next(&cursor);) {
+        const Instruction *branch = &cursor.instruction;
+        if (!is_known_branch(branch))
+            continue;
+        uint64_t slot = branch->through_pointer ? branch->operand : code_stub_slot(object, branch->operand);
+        if (slot && table_get(&slots, &slot))
             return true;
     }
     return false;
@@ -42,56 +97,52 @@ typedef struct {
     uint64_t slot, target;
 } Pointer;
 
-Branches code_branches_to(Arena *arena, const Object *object, uint64_t address, uint64_t size, CodeAddresses targets)
+Branches code_branches_to(Arena *arena, const Object *object, CodeRanges ranges, CodeAddresses targets)
 {
     SCRATCH(scratch);
     Branches branches = {0};
-    const unsigned char *code = object->processor ? object_code(object, address, size) : NULL;
+    if (!object->processor || targets.count == 0)
+        return branches;
     Table direct = TABLE(uint64_t, Pointer), indirect = TABLE(uint64_t, Pointer);
     EACH (target, targets)
         ((Pointer *)table_put(&scratch, &direct, target))->target = *target;
-    Relocations relocations = code && targets.count ? read_relocations(&scratch, object) : (Relocations){0};
+    Relocations relocations = read_relocations(&scratch, object);
     EACH (relocation, relocations)
         if (table_get(&direct, &relocation->target))
             ((Pointer *)table_put(&scratch, &indirect, &relocation->slot))->target = relocation->target;
-    for (uint64_t i = 0; code && targets.count && i < size; i++) {
-        unsigned char spare[MAX_BRANCH_LENGTH];
-        const unsigned char *bytes = code_padded(code, size, i, spare);
-        bool through_pointer;
-        uint64_t target = object->processor->branch_target(bytes, address + i, &through_pointer);
-        const Pointer *known = target ? table_get(through_pointer ? &indirect : &direct, &target) : NULL;
-        if (known)
-            PUSH(arena, branches, (Branch){address + i, known->target});
-    }
+    EACH (range, ranges)
+        for (CodeCursor cursor = code_cursor_at(object, range->start, range->end - range->start);
+             code_cursor_next(&cursor);) {
+            const Instruction *branch = &cursor.instruction;
+            const Pointer *known = is_known_branch(branch)
+                                       ? table_get(branch->through_pointer ? &indirect : &direct, &branch->operand)
+                                       : NULL;
+            if (known)
+                PUSH(arena, branches, (Branch){branch->address, known->target});
+        }
     return branches;
-}
-
-/* Whether some bytes of the function pass the test. */
-static bool has_instruction(const Object *object, const Symbol *function, uint64_t *offset,
-                            bool (*is_wanted)(const unsigned char *bytes, uint64_t offset))
-{
-    const unsigned char *code = object_code(object, function->address, function->size);
-    for (; code && *offset < function->size; ++*offset) {
-        unsigned char bytes[MAX_BRANCH_LENGTH] = {0};
-        if (is_wanted(memcpy(bytes, code + *offset, MIN(sizeof bytes, function->size - *offset)), *offset))
-            return true;
-    }
-    return false;
 }
 
 bool code_loops_to_entry(const Object *object, const Symbol *function)
 {
-    const Processor *processor = object->processor;
-    return processor && has_instruction(object, function, &(uint64_t){0}, processor->jumps_to_entry) &&
-           !has_instruction(object, function, &(uint64_t){0}, processor->calls_entry);
+    bool loops = false;
+    for (CodeCursor cursor = code_cursor_at(object, function->address, function->size); code_cursor_next(&cursor);) {
+        const Instruction *branch = &cursor.instruction;
+        if (!is_known_branch(branch) || branch->operand != function->address)
+            continue;
+        if (branch->kind == INSTRUCTION_CALL)
+            return false;
+        loops = true;
+    }
+    return loops;
 }
 
 CodeAddresses code_repeated_instructions(Arena *arena, const Object *object, const Symbol *function)
 {
     CodeAddresses found = {0};
-    for (uint64_t offset = 0;
-         object->processor && has_instruction(object, function, &offset, object->processor->is_repeated); offset++)
-        PUSH(arena, found, function->address + offset);
+    for (CodeCursor cursor = code_cursor_at(object, function->address, function->size); code_cursor_next(&cursor);)
+        if (cursor.instruction.kind == INSTRUCTION_REPEATS)
+            PUSH(arena, found, cursor.instruction.address);
     return found;
 }
 

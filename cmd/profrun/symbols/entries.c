@@ -76,10 +76,9 @@ static void add_aliases(Builder *builder)
 /* An IFUNC's symbol is only its resolver. The implementations are the code whose address it takes. */
 static bool add_implementations(Builder *builder, const Object *object, const Symbol *resolver)
 {
-    const unsigned char *code = object->processor ? object_code(object, resolver->address, resolver->size) : NULL;
     bool found = false;
-    for (size_t i = 0; code && i + MAX_REFERENCE_LENGTH <= resolver->size; i++) {
-        uint64_t address = object->processor->referenced_address(code + i, resolver->address + i);
+    for (CodeCursor cursor = code_cursor_at(object, resolver->address, resolver->size); code_cursor_next(&cursor);) {
+        uint64_t address = cursor.instruction.kind == INSTRUCTION_TAKES_ADDRESS ? cursor.instruction.operand : 0;
         const Symbol *symbol = address ? object_function_at(object, address) : NULL;
         if (symbol && symbol->address == address) {
             add_symbol(builder, object, symbol, resolver->name);

@@ -11,7 +11,7 @@
 #include "symbols/line_table.h"
 #include "symbols/unit_filter.h"
 
-enum { MAX_SOURCE_SIZE = 32 << 20, MAX_CALL_SITES = 2000 };
+enum { MAX_SOURCE_SIZE = 32 << 20, MAX_CALL_SITES = 2000, MAX_THUNK_SIZE = 11 };
 
 typedef struct {
     const char *path, *text; /* the text is "" if it cannot be read */
@@ -163,7 +163,8 @@ static const char *undescribed_jump(Search *search, Dwarf_Die *unit, uint64_t ad
 {
     const Symbol *holder = object_function_at(search->object, address);
     Dwarf_Die first;
-    if (!holder || holder->address != address || holder->size > MAX_BRANCH_LENGTH || dwarf_child(unit, &first) != 0 ||
+    if (!holder || holder->size > MAX_THUNK_SIZE ||
+        code_instruction_at(search->object, holder->address).address != address || dwarf_child(unit, &first) != 0 ||
         dwarf_srclang(unit) == DW_LANG_Mips_Assembler || debug_info_function_at(search->info, address))
         return NULL;
     const char *name = source_name(&search->arena, holder->name);
@@ -184,10 +185,8 @@ static void look_at_branches(Arena *arena, Search *search, Entries entries, Stri
     EACH (entry, entries)
         if (equal(entry->object->path, search->object->path))
             PUSH(&search->arena, targets, entry->address);
-    uint64_t start;
-    const Elf_Data *code = object_section(search->object, ".text", &start);
     Branches branches =
-        code ? code_branches_to(&search->arena, search->object, start, code->d_size, targets) : (Branches){0};
+        code_branches_to(&search->arena, search->object, code_stretches(&search->arena, search->object), targets);
     branches.count = MIN(branches.count, MAX_CALL_SITES);
     EACH (branch, branches) {
         Dwarf_Die *unit = is_among(search, entries, branch->from) ? NULL : debug_info_unit(search->info, branch->from);

@@ -1,45 +1,54 @@
 #include "symbols/pointed_to.h"
 
+#include "symbols/code.h"
+
 static void mark(PointedTo *pointed, Destination destination)
 {
     if (destination.function)
         table_add(&pointed->branches->arena, &pointed->functions, &destination.function);
 }
 
-static void mark_in_code(PointedTo *pointed, const Object *object, const GElf_Shdr *section, const unsigned char *code)
+static void mark_address(PointedTo *pointed, const Object *object, uint64_t address)
 {
-    const Processor *processor = object->processor;
-    for (uint64_t i = 0; i < section->sh_size; i++) {
-        unsigned char spare[MAX_BRANCH_LENGTH];
-        const unsigned char *bytes = code_padded(code, section->sh_size, i, spare);
-        uint64_t address = section->sh_addr + i, taken = processor->referenced_address(bytes, address),
-                 slot = processor->loaded_address(bytes, address);
-        if (taken)
-            mark(pointed, branches_called_at(pointed->branches, (Location){object, taken}));
-        if (slot)
-            mark(pointed, branches_through_slot(pointed->branches, object, slot));
+    if (object_code(object, address, 1))
+        mark(pointed, branches_called_at(pointed->branches, (Location){object, address}));
+}
+
+/* A program that is not position-independent has its addresses as constants. */
+static void mark_operands(PointedTo *pointed, const Object *object, CodeRange range)
+{
+    GElf_Ehdr header;
+    bool has_plain_addresses = gelf_getehdr(object->elf, &header) && header.e_type == ET_EXEC;
+    for (CodeCursor cursor = code_cursor_at(object, range.start, range.end - range.start); code_cursor_next(&cursor);) {
+        InstructionKind kind = cursor.instruction.kind;
+        if (kind == INSTRUCTION_TAKES_ADDRESS || (kind == INSTRUCTION_HAS_CONSTANT && has_plain_addresses))
+            mark_address(pointed, object, cursor.instruction.operand);
+        else if (kind == INSTRUCTION_LOADS_POINTER)
+            mark(pointed, branches_through_slot(pointed->branches, object, cursor.instruction.operand));
     }
-    FunctionIndex functions = branches_functions(pointed->branches, object);
-    EACH (function, functions) {
-        bool is_own = !function->hot_half && function->address - section->sh_addr < section->sh_size;
-        TailCalls calls = is_own ? branches_tail_calls(pointed->branches, function) : (TailCalls){0};
+}
+
+static void mark_in_code(PointedTo *pointed, const Object *object)
+{
+    SCRATCH(arena);
+    CodeRanges stretches = code_stretches(&arena, object);
+    EACH (stretch, stretches) {
+        mark_operands(pointed, object, *stretch);
+        const RealFunction *function = branches_function_at(pointed->branches, (Location){object, stretch->start});
+        bool is_start = function && function->address == stretch->start;
+        TailCalls calls = is_start ? branches_tail_calls(pointed->branches, function) : (TailCalls){0};
         EACH (call, calls)
             mark(pointed, call->to);
     }
 }
 
-/* A program that is not position-independent has its addresses in plain, and so has a packed list of relocations. */
-static void mark_plain_addresses(PointedTo *pointed, const Object *object, const Elf_Data *data, bool is_code)
+/* Data holds plain addresses if the program is not position-independent, or has a packed list of relocations. */
+static void mark_in_data(PointedTo *pointed, const Object *object, const Elf_Data *data)
 {
-    GElf_Ehdr header;
-    if (is_code && !(gelf_getehdr(object->elf, &header) && header.e_type == ET_EXEC))
-        return;
-    size_t size = is_code ? sizeof(uint32_t) : sizeof(uint64_t);
-    for (size_t at = 0; at + size <= data->d_size; at += is_code ? 1 : size) {
-        uint64_t address = 0;
-        memcpy(&address, (const char *)data->d_buf + at, size);
-        if (object_code(object, address, 1))
-            mark(pointed, branches_called_at(pointed->branches, (Location){object, address}));
+    uint64_t address;
+    for (size_t at = 0; data && at + sizeof address <= data->d_size; at += sizeof address) {
+        memcpy(&address, (const char *)data->d_buf + at, sizeof address);
+        mark_address(pointed, object, address);
     }
 }
 
@@ -52,16 +61,10 @@ static void mark_pointers(PointedTo *pointed, const Object *object)
     Destinations stored = branches_stored_pointers(&arena, pointed->branches, object);
     EACH (destination, stored)
         mark(pointed, *destination);
-    static const char *const names[] = {".text", ".data", ".data.rel.ro", ".rodata", ".init_array", ".fini_array"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        GElf_Shdr header;
-        const Elf_Data *data = elf_getdata(find_elf_section(object->elf, names[i], &header), NULL);
-        bool is_code = i == 0;
-        if (data && is_code && data->d_size == header.sh_size)
-            mark_in_code(pointed, object, &header, data->d_buf);
-        if (data)
-            mark_plain_addresses(pointed, object, data, is_code);
-    }
+    mark_in_code(pointed, object);
+    static const char *const names[] = {".data", ".data.rel.ro", ".rodata", ".init_array", ".fini_array"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        mark_in_data(pointed, object, object_section(object, names[i], NULL));
 }
 
 bool may_be_pointed_to(PointedTo *pointed, const RealFunction *function)

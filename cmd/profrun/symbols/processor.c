@@ -1,80 +1,66 @@
 #include "symbols/processor.h"
 
+#include <Zydis/Zydis.h>
 #include <elf.h>
 #include <string.h>
 
 #include "base/arena.h"
 
-/* The length of `call *operand`, which is FF /2, from its ModRM and SIB bytes. */
-static size_t x86_indirect_call_length(unsigned modrm, unsigned sib)
+enum { X86_MOVE_TO_REGISTER = 0x8b, X86_DIRECT_CALL = 0xe8, X86_DIRECT_CALL_LENGTH = 5 };
+
+static InstructionKind x86_kind(const ZydisDecodedInstruction *decoded)
 {
-    unsigned mode = modrm >> 6, base = modrm & 7;
-    if ((modrm >> 3 & 7) != 2)
-        return 0;
-    if (mode == 3)
-        return 2;
-    size_t length = base == 4 ? 3 : 2;
-    if (mode == 2 || (mode == 0 && (base == 5 || (base == 4 && (sib & 7) == 5))))
-        return length + 4;
-    return length + mode;
+    bool is_relative = decoded->attributes & ZYDIS_ATTRIB_IS_RELATIVE;
+    bool is_near =
+        decoded->meta.branch_type == ZYDIS_BRANCH_TYPE_SHORT || decoded->meta.branch_type == ZYDIS_BRANCH_TYPE_NEAR;
+    if (is_near && decoded->mnemonic != ZYDIS_MNEMONIC_RET)
+        return decoded->mnemonic == ZYDIS_MNEMONIC_CALL ? INSTRUCTION_CALL : INSTRUCTION_JUMP;
+    if (decoded->attributes & (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE))
+        return INSTRUCTION_REPEATS;
+    if (decoded->mnemonic == ZYDIS_MNEMONIC_ENDBR64)
+        return INSTRUCTION_LANDING_PAD;
+    if (decoded->raw.imm[0].size >= 32 && !decoded->raw.imm[0].is_relative)
+        return INSTRUCTION_HAS_CONSTANT;
+    if (is_relative && decoded->mnemonic == ZYDIS_MNEMONIC_LEA)
+        return INSTRUCTION_TAKES_ADDRESS;
+    if (is_relative && decoded->opcode == X86_MOVE_TO_REGISTER && decoded->mnemonic == ZYDIS_MNEMONIC_MOV &&
+        decoded->operand_width == 64)
+        return INSTRUCTION_LOADS_POINTER;
+    return INSTRUCTION_OTHER;
 }
 
+/* The raw fields say enough, which spares Zydis from decoding the operands. */
+static Instruction x86_decode(const unsigned char *bytes, size_t size, uint64_t address)
+{
+    ZydisDecoder decoder;
+    ZydisDecodedInstruction decoded;
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    if (!ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&decoder, NULL, bytes, size, &decoded)))
+        return (Instruction){.address = address};
+    Instruction instruction = {address, decoded.length, .kind = x86_kind(&decoded)};
+    uint64_t next = address + decoded.length;
+    if (instruction.kind == INSTRUCTION_HAS_CONSTANT) {
+        instruction.operand = decoded.raw.imm[0].value.u;
+    } else if (decoded.raw.imm[0].is_relative) {
+        instruction.operand = next + decoded.raw.imm[0].value.u;
+    } else if (decoded.attributes & ZYDIS_ATTRIB_IS_RELATIVE) {
+        instruction.operand = next + (uint64_t)decoded.raw.disp.value;
+        instruction.through_pointer = true;
+    }
+    return instruction;
+}
+
+/* A direct call is the likeliest. After that comes the shortest, since any byte before it may look like a prefix. */
 static size_t x86_call_length(const unsigned char *bytes)
 {
-    const unsigned char *end = bytes + MAX_CALL_LENGTH;
-    if (end[-5] == 0xe8)
-        return 5;
-    for (size_t length = 2; length <= MAX_CALL_LENGTH; length++) {
-        const unsigned char *start = end - length;
-        if (start[0] == 0xff && x86_indirect_call_length(start[1], length > 2 ? start[2] : 0) == length)
+    if (bytes[MAX_CALL_LENGTH - X86_DIRECT_CALL_LENGTH] == X86_DIRECT_CALL)
+        return X86_DIRECT_CALL_LENGTH;
+    for (size_t length = 1; length <= MAX_CALL_LENGTH; length++) {
+        Instruction last = x86_decode(bytes + MAX_CALL_LENGTH - length, length, 0);
+        if (last.kind == INSTRUCTION_CALL && last.length == length)
             return length;
     }
     return 0;
-}
-
-static uint64_t x86_relative(const unsigned char *bytes, uint64_t address, size_t length)
-{
-    int32_t offset;
-    memcpy(&offset, bytes + length - sizeof offset, sizeof offset);
-    return address + length + (uint64_t)offset;
-}
-
-static uint64_t x86_branch_target(const unsigned char *bytes, uint64_t address, bool *through_pointer)
-{
-    /* A stub in the PLT may begin with endbr64 and bnd. */
-    size_t prefix = memcmp(bytes, "\xf3\x0f\x1e\xfa", 4) == 0 ? 4 : 0;
-    prefix += bytes[prefix] == 0xf2;
-    const unsigned char *code = bytes + prefix;
-    *through_pointer = code[0] == 0xff && (code[1] == 0x15 || code[1] == 0x25);
-    if (*through_pointer || code[0] == 0xe8 || code[0] == 0xe9)
-        return x86_relative(bytes, address, prefix + 5 + *through_pointer);
-    return code[0] == 0xeb ? address + prefix + 2 + (uint64_t)(int8_t)code[1] : 0;
-}
-
-/* lea offset(%rip), %register */
-static uint64_t x86_referenced_address(const unsigned char *bytes, uint64_t address)
-{
-    if ((bytes[0] & 0xfb) != 0x48 || bytes[1] != 0x8d || (bytes[2] & 0xc7) != 5)
-        return 0;
-    return x86_relative(bytes, address, 7);
-}
-
-/* mov offset(%rip), %register */
-static uint64_t x86_loaded_address(const unsigned char *bytes, uint64_t address)
-{
-    return (bytes[0] & 0xfb) == 0x48 && bytes[1] == 0x8b && (bytes[2] & 0xc7) == 5 ? x86_relative(bytes, address, 7)
-                                                                                   : 0;
-}
-
-static uint64_t x86_jump_target(const unsigned char *bytes, uint64_t address, bool *through_pointer)
-{
-    *through_pointer = bytes[0] == 0xff && bytes[1] == 0x25;
-    if (bytes[0] == 0xff && (bytes[1] >> 3 & 7) == 4)
-        return *through_pointer ? x86_relative(bytes, address, 6) : ANY_ADDRESS;
-    if (bytes[0] == 0xeb || (bytes[0] & 0xf0) == 0x70)
-        return address + 2 + (uint64_t)(int8_t)bytes[1];
-    bool is_conditional = bytes[0] == 0x0f && (bytes[1] & 0xf0) == 0x80;
-    return bytes[0] == 0xe9 || is_conditional ? x86_relative(bytes, address, 5 + is_conditional) : 0;
 }
 
 static size_t x86_write_and_exit(unsigned char code[MAX_STUB_LENGTH], uint64_t address, uint64_t memory,
@@ -91,27 +77,6 @@ static size_t x86_write_and_exit(unsigned char code[MAX_STUB_LENGTH], uint64_t a
     memcpy(code + 3, &offset, sizeof offset);
     memcpy(code + 8, &length, sizeof length);
     return sizeof stub;
-}
-
-static bool x86_jumps_to_entry(const unsigned char *bytes, uint64_t offset)
-{
-    if (bytes[0] == 0xeb || (bytes[0] & 0xf0) == 0x70)
-        return offset + 2 + (uint64_t)(int8_t)bytes[1] == 0;
-    bool is_conditional = bytes[0] == 0x0f && (bytes[1] & 0xf0) == 0x80;
-    return (bytes[0] == 0xe9 || is_conditional) && x86_relative(bytes, offset, 5 + is_conditional) == 0;
-}
-
-static bool x86_calls_entry(const unsigned char *bytes, uint64_t offset)
-{
-    return bytes[0] == 0xe8 && x86_relative(bytes, offset, 5) == 0;
-}
-
-/* rep or repne, perhaps REX.W, and then movs, cmps, stos, lods or scas. */
-static bool x86_is_repeated(const unsigned char *bytes, uint64_t offset)
-{
-    (void)offset;
-    unsigned operation = bytes[1 + (bytes[1] == 0x48)];
-    return (bytes[0] & 0xfe) == 0xf2 && operation >= 0xa4 && operation <= 0xaf && (operation & 0xfe) != 0xa8;
 }
 
 #define CODE(literal) \
@@ -132,15 +97,9 @@ static const Processor processors[] = {{
     .signal_return = CODE("\x48\xc7\xc0\x0f\x00\x00\x00\x0f\x05"),
     .system_call = CODE("\x0f\x05"),
     .function_return = CODE("\xc3"),
+    .decode = x86_decode,
     .call_length = x86_call_length,
-    .referenced_address = x86_referenced_address,
-    .branch_target = x86_branch_target,
-    .jump_target = x86_jump_target,
-    .loaded_address = x86_loaded_address,
     .write_and_exit = x86_write_and_exit,
-    .jumps_to_entry = x86_jumps_to_entry,
-    .calls_entry = x86_calls_entry,
-    .is_repeated = x86_is_repeated,
     /* Without the last comma, glibc 2.36 parses on past the list's end, into bytes that are random. */
     .baseline_tunables = "glibc.cpu.x86_data_cache_size=32768:glibc.cpu.x86_shared_cache_size=8388608:"
                          "glibc.cpu.x86_non_temporal_threshold=6291456:"

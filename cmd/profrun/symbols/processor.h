@@ -5,14 +5,26 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum {
-    MAX_CALL_LENGTH = 7,
-    MAX_REFERENCE_LENGTH = 7,
-    MAX_BRANCH_LENGTH = 11,
-    MAX_STUB_LENGTH = 32,
-    REGISTER_COUNT = 17
-};
-#define ANY_ADDRESS UINT64_MAX
+enum { MAX_CALL_LENGTH = 7, MAX_INSTRUCTION_LENGTH = 15, MAX_STUB_LENGTH = 32, REGISTER_COUNT = 17 };
+
+typedef enum {
+    INSTRUCTION_OTHER,
+    INSTRUCTION_CALL,
+    INSTRUCTION_JUMP,          /* be it conditional */
+    INSTRUCTION_TAKES_ADDRESS, /* relative to its own */
+    INSTRUCTION_LOADS_POINTER,
+    INSTRUCTION_HAS_CONSTANT, /* one that is wide enough for an address */
+    INSTRUCTION_REPEATS,      /* it runs once for each byte or word, as `rep movsb` does */
+    INSTRUCTION_LANDING_PAD,  /* it only marks where an indirect branch may go, as `endbr64` does */
+} InstructionKind;
+
+typedef struct {
+    uint64_t address;
+    size_t length; /* 0 if the bytes are no instruction */
+    InstructionKind kind;
+    uint64_t operand;     /* the address or the constant; 0 if it has none, or a register decides it */
+    bool through_pointer; /* a call or a jump goes to what is stored at `operand` */
+} Instruction;
 
 typedef struct {
     const char *bytes;
@@ -29,23 +41,13 @@ typedef struct {
     Code client_request;                         /* what valgrind's macros run */
     Code signal_return;                          /* what a signal handler returns to */
     Code system_call, function_return;
-    /* The length of a call instruction that ends where these MAX_CALL_LENGTH bytes end, or 0. */
+    /* The instruction that begins these bytes, which lie at `address`. */
+    Instruction (*decode)(const unsigned char *bytes, size_t size, uint64_t address);
+    /* The length of a call instruction that ends where these MAX_CALL_LENGTH bytes end, or 0. Code cannot be decoded
+     * backwards, so this is a guess, for where the function's start is not known. */
     size_t (*call_length)(const unsigned char *bytes);
-    /* The address that the instruction at `address` takes, or 0 if it takes none. */
-    uint64_t (*referenced_address)(const unsigned char *bytes, uint64_t address);
-    /* Where a call or a jump at `address` goes, or 0 if it is neither. If it goes through a pointer,
-     * this is the pointer's address. It reads MAX_BRANCH_LENGTH bytes. */
-    uint64_t (*branch_target)(const unsigned char *bytes, uint64_t address, bool *through_pointer);
-    /* The same for a jump of any kind, conditional too. One through a register goes to ANY_ADDRESS. */
-    uint64_t (*jump_target)(const unsigned char *bytes, uint64_t address, bool *through_pointer);
-    /* The address from which the instruction at `address` loads a pointer, or 0. */
-    uint64_t (*loaded_address)(const unsigned char *bytes, uint64_t address);
     /* Writes code for `address` that copies some memory to standard output and exits. Returns its length. */
     size_t (*write_and_exit)(unsigned char code[MAX_STUB_LENGTH], uint64_t address, uint64_t memory, uint32_t length);
-    /* Each of these reads MAX_BRANCH_LENGTH bytes, which lie `offset` bytes into a function. */
-    bool (*jumps_to_entry)(const unsigned char *bytes, uint64_t offset);
-    bool (*calls_entry)(const unsigned char *bytes, uint64_t offset);
-    bool (*is_repeated)(const unsigned char *bytes, uint64_t offset);
     /* Makes glibc choose the routines that every processor of this kind can run. */
     const char *baseline_tunables;
 } Processor;

@@ -5,7 +5,7 @@
 #include "engines/callgrind/collecting/accounts.h"
 #include "engines/callgrind/collecting/tests.h"
 #include "engines/callgrind/namesakes.h"
-#include "engines/callgrind/repetition.h"
+#include "engines/valgrind/repetition.h"
 #include "engines/valgrind/tool.h"
 
 enum { MANY_CONTEXTS = 10000 };

@@ -4,35 +4,36 @@
 
 #include "base/files.h"
 #include "base/process.h"
+#include "symbols/processor.h"
 
 /* Code further apart than this, such as a cold part, is disassembled by itself. */
-enum { MAX_GAP = 4096, MAX_INSTRUCTION_LENGTH = 16 };
+enum { MAX_GAP = 4096 };
 
 typedef struct {
     uint64_t address;
     Count cost;
-} Instruction;
-typedef VECTOR(Instruction) Instructions;
+} InstructionCost;
+typedef VECTOR(InstructionCost) InstructionCosts;
 
 static int compare_instructions(const void *a, const void *b)
 {
-    return ORDER(((const Instruction *)a)->address, ((const Instruction *)b)->address);
+    return ORDER(((const InstructionCost *)a)->address, ((const InstructionCost *)b)->address);
 }
 
-static Instructions instructions_of(Arena *arena, const View *view, uint32_t item)
+static InstructionCosts instructions_of(Arena *arena, const View *view, uint32_t item)
 {
-    Table sums = TABLE(uint64_t, Instruction);
+    Table sums = TABLE(uint64_t, InstructionCost);
     EACH_ROW (const Line, line, view->costs.lines)
         if (view->summary.item_of[line->site.function] == item) {
-            Instruction *sum = table_put(arena, &sums, &line->site.address);
+            InstructionCost *sum = table_put(arena, &sums, &line->site.address);
             sum->cost = count_sum(sum->cost, view_count(view, line->self));
         }
-    Instructions instructions = {(Instruction *)(void *)sums.rows, sums.count, 0};
+    InstructionCosts instructions = {(InstructionCost *)(void *)sums.rows, sums.count, 0};
     SORT(instructions, compare_instructions);
     return instructions;
 }
 
-static bool add_stretch(Annotation *annotation, Grid *grid, const View *view, Name object, Instructions stretch)
+static bool add_stretch(Annotation *annotation, Grid *grid, const View *view, Name object, InstructionCosts stretch)
 {
     Arena *arena = grid->arena;
     uint64_t last = stretch.items[stretch.count - 1].address;
@@ -50,10 +51,11 @@ static bool add_stretch(Annotation *annotation, Grid *grid, const View *view, Na
     Strings lines = split(arena, output, '\n');
     EACH (line, lines) {
         char *colon;
-        Instruction wanted = {.address = strtoull(*line, &colon, 16)};
+        InstructionCost wanted = {.address = strtoull(*line, &colon, 16)};
         if (colon == *line || !starts_with(colon, ":\t") || wanted.address > last)
             continue;
-        const Instruction *found = bsearch(&wanted, stretch.items, stretch.count, sizeof wanted, compare_instructions);
+        const InstructionCost *found =
+            bsearch(&wanted, stretch.items, stretch.count, sizeof wanted, compare_instructions);
         annotation_add(annotation, grid, view, object, format(arena, "0x%" PRIx64, wanted.address),
                        found ? &found->cost : NULL, NULL, replaced(arena, colon + 2, "\t", " "));
     }
@@ -64,12 +66,13 @@ void annotate_instructions(Arena *arena, Annotation *annotation, const View *vie
 {
     const Item *function = &view->summary.items.items[item];
     Arena *lasting = annotation->rows.arena;
-    Instructions all = instructions_of(arena, view, item);
+    InstructionCosts all = instructions_of(arena, view, item);
     Grid grid = {.arena = arena};
     for (size_t first = 0, end = 1; first < all.count; first = end++) {
         while (end < all.count && all.items[end].address - all.items[end - 1].address <= MAX_GAP)
             end++;
-        if (!add_stretch(annotation, &grid, view, function->object, (Instructions){all.items + first, end - first, 0}))
+        if (!add_stretch(annotation, &grid, view, function->object,
+                         (InstructionCosts){all.items + first, end - first, 0}))
             strings_add_once(lasting, &annotation->warnings,
                              format(lasting,
                                     "%s cannot be disassembled: that needs the file, and objdump from binutils",

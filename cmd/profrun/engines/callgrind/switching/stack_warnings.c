@@ -32,13 +32,12 @@ static const Entry *replaced_entry(Remote *remote, MappedEntries entries, const 
 {
     for (size_t i = 1; entries.count && i < stack->frames.count; i++) {
         const CallFrame *frame = &stack->frames.items[i];
-        unsigned char code[MAX_BRANCH_LENGTH];
-        bool is_indirect = false;
-        uint64_t called = frame->call && remote_read_memory(remote, frame->call, code, sizeof code)
-                              ? remote->processor->branch_target(code, frame->call, &is_indirect)
-                              : 0;
-        const Entry *entry = is_indirect ? NULL : entry_at(entries, called);
-        if (entry && frame_address(frame - 1) - called >= entry->size)
+        unsigned char code[MAX_INSTRUCTION_LENGTH];
+        Instruction call = frame->call && remote_read_memory(remote, frame->call, code, sizeof code)
+                               ? remote->processor->decode(code, sizeof code, frame->call)
+                               : (Instruction){0};
+        const Entry *entry = call.through_pointer ? NULL : entry_at(entries, call.operand);
+        if (entry && frame_address(frame - 1) - call.operand >= entry->size)
             return entry;
     }
     return NULL;

@@ -1,4 +1,4 @@
-#include "engines/callgrind/repetition.h"
+#include "engines/valgrind/repetition.h"
 
 #include "base/files.h"
 #include "symbols/code.h"
