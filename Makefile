@@ -53,7 +53,7 @@ $(BUILD)/libprofrun.so: $(MARKER_SOURCES) $(MARKER_HEADERS)
 	$(CC) $(GUEST_FLAGS) $(GUEST_LINK) -DPROFRUN_SHARED -Wl,-soname,libprofrun.so.0,-z,nodelete $(MARKER_SOURCES) -o $@.0
 	ln -sf libprofrun.so.0 $@
 
-$(BUILD)/libprofrun-xray.so: cmd/profrun/engines/native/calltree.c cmd/profrun/engines/native/calltree.h cmd/profrun/engines/native/xray/handler_setup.h
+$(BUILD)/libprofrun-xray.so: cmd/profrun/engines/native/calltree.c cmd/profrun/engines/native/calltree.h cmd/membership/membership.h cmd/profrun/engines/native/xray/handler_setup.h
 $(BUILD)/libprofrun-dhat.so: cmd/profrun/engines/valgrind/notes.h
 $(PRELOADS): $(BUILD)/libprofrun-%.so: cmd/preload/%.c
 	@mkdir -p $(@D)

@@ -94,5 +94,5 @@ bool profile_from_arguments(Arena *arena, const Arguments *arguments, Profile *p
             override_start(arena, option_text(arguments, OPTION_INSTR_ATSTART), profile, error)) &&
            option_seconds(arguments, OPTION_TIMEOUT, &profile->timeout, error) &&
            choose_regions(arena, arguments->values[OPTION_REGION], profile, error) &&
-           engine_find(arena, profile->engine, error);
+           engine_check_name(arena, profile->engine, error);
 }

@@ -19,10 +19,10 @@ static const char *stack_switch_advice(const Job *job)
         is_whole ? "trust only the total" : "measure the whole program, or a function that runs between two switches");
 }
 
-void advise_before(const Job *job, Strings *warnings)
+void advise_before(const Job *job, bool sees_fibers, Strings *warnings)
 {
     Arena *arena = job->arena;
-    StackSwitching switching = find_stack_switching(job->program);
+    StackSwitching switching = find_stack_switching(job->program, sees_fibers);
     if (switching.object)
         WARN(arena, *warnings, "%s uses %s; %s", path_base(switching.object->path), switching.means,
              stack_switch_advice(job));
@@ -46,6 +46,30 @@ void advise_before(const Job *job, Strings *warnings)
                      "region '%s': '%.*s' is an IFUNC, measured in its implementations; another function that shares "
                      "them is counted too",
                      target->region->name.text, (int)strcspn(entry->ifunc, "@"), entry->ifunc);
+}
+
+static bool is_copy(const Object *a, const Object *b)
+{
+    return a != b && !a->is_executable && !b->is_executable &&
+           (a->soname && b->soname ? equal(a->soname, b->soname) : equal(path_base(a->path), path_base(b->path)));
+}
+
+void advise_on_other_copy(const Job *job, const Target *target, const Object *object, Strings loaded, Measurement *measurement)
+{
+    for (size_t i = 0; i < TARGET_GROUPS; i++) {
+        const Object *resolved = NULL;
+        bool has_role = false;
+        EACH (entry, target_group(target, i)) {
+            resolved = is_copy(entry->object, object) ? entry->object : resolved;
+            has_role |= entry->object == object;
+        }
+        /* With `object`, a second copy is left out on purpose, if the first is there too. */
+        if (resolved && !has_role && !(resolved == target->object && strings_contain(loaded, resolved->path)))
+            WARN(job->arena, measurement->warnings,
+                 "region '%s': its names were looked up in %s, but the program loaded %s, whose functions the region "
+                 "does not know; name that file in `object`, or make the program load the first",
+                 target->region->name.text, resolved->path, object->path);
+    }
 }
 
 const char *why_never_called(Arena *arena, const Target *target)
@@ -117,11 +141,11 @@ static void advise_on_threads(const Job *job, const MeasuredRegion *region, Stri
                          : "add `threads: all` to count it");
 }
 
-static void advise_on_stacks(const Job *job, const MeasuredRegion *region, Strings *warnings)
+static void advise_on_stacks(const Job *job, bool sees_fibers, const MeasuredRegion *region, Strings *warnings)
 {
-    if (find_stack_switching(job->program).object)
+    if (find_stack_switching(job->program, sees_fibers).object)
         return;
-    const char *means = stack_switching_in(&region->tally.costs);
+    const char *means = stack_switching_in(&region->tally.costs, sees_fibers);
     if (means)
         WARN(job->arena, *warnings, "region '%s' uses %s; %s", region->name, means, stack_switch_advice(job));
     else if (region->tally.was_entered_midway)
@@ -175,7 +199,7 @@ static bool has_parts_of_functions(const Job *job, const MeasuredRegion *region)
     return target && (target->member_spans.hosts.count || target->excluded_spans.hosts.count);
 }
 
-void advise_after(const Job *job, Measurement *measurement)
+void advise_after(const Job *job, bool sees_fibers, Measurement *measurement)
 {
     Arena *arena = job->arena;
     EACH (region, measurement->regions) {
@@ -184,7 +208,7 @@ void advise_after(const Job *job, Measurement *measurement)
         const Tally *tally = &region->tally;
         advise_on_unnamed(arena, region, &measurement->warnings);
         advise_on_threads(job, region, &measurement->warnings);
-        advise_on_stacks(job, region, &measurement->warnings);
+        advise_on_stacks(job, sees_fibers, region, &measurement->warnings);
         advise_on_ambiguity(job, region, &measurement->warnings);
         bool has_parts = has_parts_of_functions(job, region);
         if (tally->is_upper_bound && has_parts)

@@ -1,4 +1,4 @@
-/* The interface of an engine: the tool that measures, such as callgrind or XRay. Nothing outside engines/ asks
+/* The interface of an engine: the tool that measures, such as profgrind or XRay. Nothing outside engines/ asks
  * which one ran.
  *
  * An engine first plans a job, and refuses what it could not measure truly. It then runs that plan, once or several
@@ -10,7 +10,7 @@
 
 typedef struct {
     const char *version;
-    Strings command; /* for --dry-run: it runs as it stands */
+    Strings command; /* it runs as it stands; none if the engine has a `plain_command` */
     Events events;
     const char *description; /* one line on how the regions are measured */
     Strings warnings;
@@ -28,4 +28,9 @@ typedef struct {
     bool (*run)(Execution *execution, const Plan *plan, Measurement *measurement, Error *error);
     bool sees_addresses; /* so it can measure a part of a function: an inlined copy, or some lines */
     bool sees_tests;     /* it can follow a suite's hooks */
+    bool sees_fibers;
+    bool mixes_markers;    /* with other kinds of region */
+    const char *counts_as; /* another engine, whose figures are the same; or NULL */
+    /* For --dry-run, where the engine cannot run without profrun: a command that can. May be NULL. */
+    Strings (*plain_command)(const Job *job, const Plan *plan);
 } Engine;

@@ -15,7 +15,7 @@ bool refuse_keys_of_callgrind(const Profile *profile, const char *engine, bool f
     };
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i].is_set)
-            return FAIL(error, "the %s engine cannot honour '%s'; only callgrind can", engine, keys[i].key);
+            return FAIL(error, "the %s engine cannot honour '%s'; only profgrind and callgrind can", engine, keys[i].key);
     return true;
 }
 

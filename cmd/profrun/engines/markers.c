@@ -5,10 +5,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+const char *const marker_library_functions[] = {
+    "profrun_begin", "profrun_end", "profrun_dump", "profrun_zero", "profrun_active", "callgrind_start", "callgrind_stop", "callgrind_dumpstats", "profrun_thread_ends", "profrun_drive", "profrun_drive_thread_end", NULL};
+
 bool markers_are_regions(const Job *job)
 {
-    return job->targets->implicit ? program_has_markers(job->program)
-                                  : job->targets->regions.items[0].kind == REGION_MARKER;
+    EACH (target, job->targets->regions)
+        if (target->kind == REGION_MARKER)
+            return true;
+    return job->targets->implicit && program_has_markers(job->program);
 }
 
 bool markers_check(const Job *job, Error *error)
@@ -28,6 +33,17 @@ bool markers_check(const Job *job, Error *error)
 size_t markers_count(const Markers *markers)
 {
     return markers->table ? MIN(markers->table->count, PROFRUN_MAX_MARKERS) : 0;
+}
+
+void markers_settle_calls(const Markers *markers, bool keeps)
+{
+    for (size_t i = 0; i < markers_count(markers); i++) {
+        ProfrunMarker *marker = &markers->table->markers[i];
+        if (keeps)
+            marker->kept_calls = marker->calls;
+        else
+            marker->calls = marker->kept_calls;
+    }
 }
 
 size_t markers_index(const Markers *markers, const Region *region)
@@ -102,6 +118,7 @@ MarkerRegions markers_regions(const Job *job, const Markers *markers, Measuremen
 {
     MarkerRegions regions = {0};
     EACH (region, job->profile->regions)
+        if (region->marker.text)
         PUSH(job->arena, regions,
              (MarkerRegion){markers_index(markers, region),
                             {.name = region->name.text, .optional = region->optional == YES}});

@@ -10,7 +10,10 @@ typedef struct {
     ProfrunTable *table; /* NULL if the program is not given one */
 } Markers;
 
-/* Whether the regions are markers: named ones, or, with no regions, those that the program is known to have. */
+/* The library's functions that a marker's region may call, ending with NULL. Their instructions are left out of it. */
+extern const char *const marker_library_functions[];
+
+/* Whether any regions are markers: named ones, or, with no regions, those that the program is known to have. */
 bool markers_are_regions(const Job *job);
 /* Refuses more markers, or longer names, than the table holds. */
 bool markers_check(const Job *job, Error *error);
@@ -18,6 +21,8 @@ bool markers_check(const Job *job, Error *error);
 bool markers_open(Execution *execution, ProfrunDriver driver, Markers *markers, Error *error);
 void markers_close(Markers *markers);
 
+/* The table has the calls, so it must follow what a dump of all threads keeps, or a zeroing drops. */
+void markers_settle_calls(const Markers *markers, bool keeps);
 /* How many markers the table knows. */
 size_t markers_count(const Markers *markers);
 /* The index of a region's marker. */
@@ -31,5 +36,5 @@ typedef struct {
 } MarkerRegion;
 typedef VECTOR(MarkerRegion) MarkerRegions;
 
-/* The regions of a finished run, with their calls. Warns of unbalanced markers. */
+/* The regions of a finished run that are markers, with their calls. Warns of unbalanced markers. */
 MarkerRegions markers_regions(const Job *job, const Markers *markers, Measurement *measurement);

@@ -9,13 +9,17 @@
 #include "engines/native/gprof/gprof.h"
 #include "engines/native/uftrace/uftrace.h"
 #include "engines/native/xray/xray.h"
+#include "engines/profgrind/profgrind.h"
+#include "engines/profgrind/tool_file.h"
 
-const Engine *const engines[] = {&callgrind_engine, &dhat_engine, &gprof_engine, &xray_engine, &uftrace_engine, NULL};
+const Engine *const engines[] = {&profgrind_engine, &callgrind_engine, &dhat_engine, &gprof_engine, &xray_engine, &uftrace_engine, NULL};
 
-const Engine *engine_find(Arena *arena, LocatedText name, Error *error)
+static const Engine *find_engine(Arena *arena, LocatedText name, Error *error)
 {
     Spelling spelling = {.wanted = name.text};
     Strings known = {0};
+    spelling_offer(&spelling, AUTOMATIC_ENGINE);
+    PUSH(arena, known, AUTOMATIC_ENGINE);
     for (const Engine *const *engine = engines; *engine; engine++) {
         if (strcasecmp((*engine)->name, name.text) == 0)
             return *engine;
@@ -27,23 +31,49 @@ const Engine *engine_find(Arena *arena, LocatedText name, Error *error)
     return NULL;
 }
 
-static bool check_kinds(const Targets *targets, Error *error)
+bool engine_check_name(Arena *arena, LocatedText name, Error *error)
+{
+    return strcasecmp(name.text, AUTOMATIC_ENGINE) == 0 || find_engine(arena, name, error);
+}
+
+const Engine *engine_choose(Arena *arena, const Profile *profile, const Program *program, const char **note, Error *error)
+{
+    *note = NULL;
+    if (strcasecmp(profile->engine.text, AUTOMATIC_ENGINE) != 0)
+        return find_engine(arena, profile->engine, error);
+    Valgrind valgrind;
+    Error ignored;
+    if (profgrind_lack(arena, profile, program))
+        return &callgrind_engine;
+    /* Without a valgrind, planning says so. */
+    if (!valgrind_find(arena, profile, &valgrind, &ignored) || profgrind_file(arena, &valgrind))
+        return &profgrind_engine;
+    *note = format(arena, "callgrind counts, which is slower, since %s", profgrind_absence(arena, &valgrind));
+    return &callgrind_engine;
+}
+
+static bool check_kinds(const Engine *engine, const Targets *targets, Error *error)
 {
     EACH (target, targets->regions)
         if ((target->kind == REGION_MARKER) != (targets->regions.items[0].kind == REGION_MARKER))
             return FAIL_AT(error, target->region->name.place,
-                           "marker regions cannot be measured in one run with other kinds\n"
-                           "  choose one kind with -r, or keep them in two profiles");
+                           "under the %s engine, marker regions cannot be measured in one run with other kinds\n"
+                           "  choose one kind with -r, or keep them in two profiles", engine->name);
     return true;
 }
 
 bool engine_plan(const Engine *engine, const Job *job, Plan *plan, Error *error)
 {
     *plan = (Plan){0};
-    if (!check_kinds(job->targets, error) || !engine->plan(job, plan, error))
+    if (!(engine->mixes_markers || check_kinds(engine, job->targets, error)) || !engine->plan(job, plan, error))
         return false;
-    advise_before(job, &plan->warnings);
+    advise_before(job, engine->sees_fibers, &plan->warnings);
     return true;
+}
+
+Strings engine_command(const Engine *engine, const Job *job, const Plan *plan)
+{
+    return engine->plain_command ? engine->plain_command(job, plan) : plan->command;
 }
 
 bool engine_run(const Engine *engine, Execution *execution, const Plan *plan, Measurement *measurement, Error *error)
@@ -59,6 +89,6 @@ bool engine_run(const Engine *engine, Execution *execution, const Plan *plan, Me
     EACH (region, measurement->regions)
         if (region->tally.costs.events.count == 0)
             costs_init(&region->tally.costs, &plan->events);
-    advise_after(job, measurement);
+    advise_after(job, engine->sees_fibers, measurement);
     return true;
 }

@@ -70,7 +70,7 @@ bool control_ask(const char *workspace, const ControlRequest *request, Error *an
         pause_microseconds(20000);
     if (fd < 0)
         return FAIL(answer,
-                    "that run cannot be steered: it has ended, runs on another host, or its engine is not callgrind");
+                    "that run cannot be steered: it has ended, runs on another host, or its engine is neither profgrind nor callgrind");
     bool answered = send(fd, request, sizeof *request, MSG_NOSIGNAL) > 0 &&
                     receive(fd, answer, sizeof *answer, request->deadline + 0.5);
     close(fd);

@@ -12,7 +12,7 @@ Profile profile_default(void)
         .max_dumps = DEFAULT_MAX_DUMPS,
         .output_dir.text = "profrun.out",
         .output_name.text = "callgrind.out.{region}",
-        .engine.text = "callgrind",
+        .engine.text = "auto",
     };
 }
 

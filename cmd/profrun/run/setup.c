@@ -68,6 +68,18 @@ static bool check_paths(const Profile *profile, LocatedText input, Error *error)
     return true;
 }
 
+/* A run may set up many jobs, and its note is the same for all. */
+static bool choose_engine(Arena *arena, const RunOptions *options, Setup *setup, Error *error)
+{
+    static bool has_said;
+    const char *note;
+    setup->engine = engine_choose(arena, &setup->profile, &setup->program, &note, error);
+    if (note && !has_said)
+        options->say(format(arena, "note: %s", note));
+    has_said |= note != NULL;
+    return setup->engine != NULL;
+}
+
 bool setup_open(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *options, Setup *setup,
                 Error *error)
 {
@@ -77,7 +89,6 @@ bool setup_open(Arena *arena, const Profile *profile, const Case *chosen, const 
         .profile = *profile,
         .is_compared_here = options->is_compared_here,
         .program = {.cwd = profile->cwd.text, .environment = environment},
-        .engine = engine_find(arena, profile->engine, error),
         .job = {arena, &setup->profile, &setup->program, &setup->targets, command_of(arena, options, profile, chosen),
                 .input = input.text},
     };
@@ -85,8 +96,8 @@ bool setup_open(Arena *arena, const Profile *profile, const Case *chosen, const 
         return FAIL(error, "the profile %s is empty, so it names no program to run", profile->empty_file);
     if (setup->job.command.count == 0)
         return FAIL(error, "no program to run: name it after the options, or in the profile's `command`");
-    return setup->engine && check_paths(profile, input, error) && find_program(arena, options, setup, error) &&
-           program_open(arena, &setup->program, error);
+    return check_paths(profile, input, error) && find_program(arena, options, setup, error) &&
+           program_open(arena, &setup->program, error) && choose_engine(arena, options, setup, error);
 }
 
 bool setup_find_targets(Setup *setup, Error *error)

@@ -113,7 +113,7 @@ Fingerprint fingerprint_of(const Job *job, const Engine *engine, const Plan *pla
     const Object *measured = job->targets->regions.items[0].object;
     measured = measured ? measured : job->program->executable;
     return (Fingerprint){{
-        [FINGERPRINT_ENGINE] = format(arena, "%s %s", engine->name, plan->version),
+        [FINGERPRINT_ENGINE] = format(arena, "%s %s", engine->counts_as ? engine->counts_as : engine->name, plan->version),
         [FINGERPRINT_LIBC] = libc_of(arena, job->program),
         [FINGERPRINT_COMPILER] = compilers_of(arena, measured),
         [FINGERPRINT_PROCESSOR] = processor_features(arena),

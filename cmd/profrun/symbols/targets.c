@@ -159,23 +159,6 @@ static bool resolve_lines(const Resolver *resolver, Target *target)
     return true;
 }
 
-/* callgrind knows no file for code outside the .text section, so its addresses there cannot be matched. */
-static void doubt_hosts(const Resolver *resolver, const char *subject, Entries hosts)
-{
-    EACH (host, hosts) {
-        uint64_t start = 0;
-        const Elf_Data *text = object_section(host->object, ".text", &start);
-        if (text && host->address - start < text->d_size)
-            continue;
-        PUSH(resolver->arena, resolver->doubts->warnings,
-             format(resolver->arena,
-                    "%s: its lines or inlined copies in '%s' are not seen, because that function lies outside the "
-                    ".text section; link it into .text",
-                    subject, host->name));
-        return;
-    }
-}
-
 static bool resolve_target(const Resolver *resolver, Target *target)
 {
     Arena *arena = resolver->arena;
@@ -203,11 +186,7 @@ static bool resolve_target(const Resolver *resolver, Target *target)
         if (!resolve_all(resolver, keys[i]))
             return false;
     SORT(target->inlined, compare_strings);
-    if (!resolve_lines(resolver, target))
-        return false;
-    doubt_hosts(resolver, other.subject, target->member_spans.hosts);
-    doubt_hosts(resolver, other.subject, target->excluded_spans.hosts);
-    return true;
+    return resolve_lines(resolver, target);
 }
 
 static Strings aliases_of(Arena *arena, const char *name, Entries entries)

@@ -45,6 +45,12 @@ const Target *targets_find(const Targets *targets, const char *name);
 /* Whether only some of the region's calls, or each of them apart, are wanted. */
 bool target_counts_calls(const Target *target, const Profile *profile);
 
+/* Whether it takes the work of every thread while it is open. */
+static inline bool target_spans_threads(const Target *target)
+{
+    return target->kind == REGION_WINDOW || (target->kind == REGION_FUNCTIONS && target->region->all_threads == YES);
+}
+
 static inline bool target_excludes(const Target *target)
 {
     return target->exclude.count || target->excluded_spans.hosts.count;

@@ -8,6 +8,7 @@
 #include "cli/console.h"
 #include "cli/job_options.h"
 #include "cli/profile_options.h"
+#include "engines/registry.h"
 #include "gate/verdict.h"
 #include "launch/signals.h"
 #include "run/against/against.h"
@@ -16,7 +17,7 @@
 
 static void print_command(Arena *arena, const Setup *setup)
 {
-    puts(shell_words(arena, setup->plan.command));
+    puts(shell_words(arena, engine_command(setup->engine, &setup->job, &setup->plan)));
 }
 
 static void describe_plan(Arena *arena, const Setup *setup, const RunOptions *asked)

@@ -61,7 +61,7 @@ static void on_reaped(void *self, pid_t pid)
 static void hand_over_log(void *self)
 {
     const Session *session = self;
-    log_hand_over(&session->log, session->plan->follows_exec);
+    log_hand_over(&session->log, session->plan->counting.follows_exec);
 }
 
 static ProcessRole role_of(void *self, pid_t pid)
@@ -76,15 +76,15 @@ static bool open_markers(Session *session, Error *error)
 {
     const Job *job = session->job;
     const CallgrindPlan *plan = session->plan;
-    bool drives = plan->uses_markers || plan->may_meet_markers;
+    bool drives = plan->counting.uses_markers || plan->counting.may_meet_markers;
     if (!drives && !program_has_marker_library(job->program))
         return true;
     if (!markers_open(session->execution, drives ? PROFRUN_DRIVES_CALLGRIND : PROFRUN_DRIVES_DUMPS, &session->markers,
                       error))
         return false;
     ProfrunTable *table = session->markers.table;
-    table->collects_at_start = !plan->uses_markers;
-    table->calls_leaked = plan->uses_markers && plan->beginning == BEGIN_AT_ONCE;
+    table->collects_at_start = !plan->counting.uses_markers;
+    table->calls_leaked = plan->counting.uses_markers && plan->beginning == BEGIN_AT_ONCE;
     table->reports_every_call = job->profile->separate & SEPARATE_CALLS;
     EACH (region_plan, plan->regions)
         table->reports_every_call |= region_plan->counts_calls;

@@ -8,7 +8,7 @@ static void add_supervision(Arena *arena, Strings *command, const CallgrindPlan 
     command_add_output(arena, command, "callgrind", workspace);
     command_add_if(arena, command, true, "--num-callers=500");
     command_add_if(arena, command, plan->beginning != BEGIN_AT_ONCE, "--instr-atstart=no");
-    command_add_vgdb(arena, command, &plan->valgrind, plan->follows_exec, workspace);
+    command_add_vgdb(arena, command, &plan->valgrind, plan->counting.follows_exec, workspace);
 }
 
 Strings callgrind_command(const Job *job, const CallgrindPlan *plan, const char *workspace)
@@ -23,9 +23,9 @@ Strings callgrind_command(const Job *job, const CallgrindPlan *plan, const char 
     else
         command_add_if(arena, &command, plan->beginning == BEGIN_ON_REQUEST || plan->beginning == BEGIN_AT_MARKER,
                        "--instr-atstart=no");
-    if (plan->follows_exec)
+    if (plan->counting.follows_exec)
         command_add_children(job, &command);
-    command_add_if(arena, &command, profile->collect_atstart == NO || (workspace && plan->uses_markers),
+    command_add_if(arena, &command, profile->collect_atstart == NO || (workspace && plan->counting.uses_markers),
                    "--collect-atstart=no");
     command_add_if(arena, &command, plan->separates_threads, "--separate-threads=yes");
     if (plan->splitter.depth)
@@ -39,7 +39,7 @@ Strings callgrind_command(const Job *job, const CallgrindPlan *plan, const char 
     command_add_if(arena, &command, workspace ? plan->needs_addresses : profile->detail & DETAIL_INSTRUCTIONS,
                    "--dump-instr=yes");
     command_add_if(arena, &command, profile->detail & DETAIL_JUMPS, "--collect-jumps=yes");
-    command_add_if(arena, &command, reproducible || plan->spans_threads || job->tests, "--fair-sched=yes");
+    command_add_if(arena, &command, plan->counting.schedules_fairly, "--fair-sched=yes");
     add_function_options(arena, &command, function_options(job, plan), plan->splitter.chain_depth);
     command_end(job, &command);
     return command;

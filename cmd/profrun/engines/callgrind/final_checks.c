@@ -30,7 +30,7 @@ static void warn_of_lost_counts(Session *session)
             WARN(arena, measurement->warnings,
                  "process %lld was killed by SIGKILL%s, so its counts since its last dump are lost",
                  (long long)process->pid,
-                 is_main || session->plan->follows_exec ? "" : ", or made the exec system call itself");
+                 is_main || session->plan->counting.follows_exec ? "" : ", or made the exec system call itself");
         }
         if (has_left)
             tool_warn_of_exec(session->job, measurement);
@@ -42,17 +42,10 @@ static void warn_of_started_programs(const Session *session, const MeasuredRegio
     const CallgrindPlan *plan = session->plan;
     const Targets *targets = session->job->targets;
     const Target *target = targets_find(targets, region->name);
-    bool is_whole = !plan->uses_markers && (targets->implicit ? !session->collector.markers_appeared
+    bool is_whole = !plan->counting.uses_markers && (targets->implicit ? !session->collector.markers_appeared
                                                               : target && target->kind == REGION_PROGRAM);
-    if (!region->tally.starts_program || session->job->profile->children == NO || (is_whole && plan->follows_exec))
-        return;
-    WARN(session->job->arena, session->measurement->warnings,
-         "region '%s' starts another program, whose work is not in it; %s", region->name,
-         is_whole              ? "set `children: yes` to count that, or `children: no` to leave it out"
-         : session->job->tests ? "set `children: no` if that is meant"
-         : plan->follows_exec
-             ? "measure that in a region of its own"
-             : "measure that in a region of its own, with `object`, or set `children: no` to leave it out");
+    if (region->tally.starts_program)
+        counting_warn_of_child(session->job, &plan->counting, region->name, is_whole, session->measurement);
 }
 
 static void warn_of_settings(const Session *session)

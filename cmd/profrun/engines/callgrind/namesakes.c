@@ -1,6 +1,7 @@
 #include "engines/callgrind/namesakes.h"
 
 #include "base/files.h"
+#include "engines/advice.h"
 #include "symbols/demangle.h"
 
 static bool is_planned(const Session *session, const char *path)
@@ -35,30 +36,6 @@ static void check_namesakes(const Session *session, const RegionPlan *plan, cons
                  "region '%s': %s, which the program loaded, also has a '%s', and callgrind cannot tell the two apart; "
                  "if that one ran, it opened or closed the region. Choose a function whose name is unique",
                  region, object->path, demangle(arena, namesake));
-}
-
-static bool is_copy(const Object *a, const Object *b)
-{
-    return a != b && !a->is_executable && !b->is_executable &&
-           (a->soname && b->soname ? equal(a->soname, b->soname) : equal(path_base(a->path), path_base(b->path)));
-}
-
-static void check_copies(const Session *session, const Target *target, const Object *object)
-{
-    for (size_t i = 0; i < TARGET_GROUPS; i++) {
-        const Object *resolved = NULL;
-        bool has_role = false;
-        EACH (entry, target_group(target, i)) {
-            resolved = is_copy(entry->object, object) ? entry->object : resolved;
-            has_role |= entry->object == object;
-        }
-        /* With `object`, a second copy is left out on purpose, if the first is there too. */
-        if (resolved && !has_role && !(resolved == target->object && strings_contain(session->loaded, resolved->path)))
-            WARN(session->job->arena, session->measurement->warnings,
-                 "region '%s': its names were looked up in %s, but the program loaded %s, whose functions the region "
-                 "does not know; name that file in `object`, or make the program load the first",
-                 target->region->name.text, resolved->path, object->path);
-    }
 }
 
 /* valgrind reads a file's symbols once, so code in a second mapping of it has no names. */
@@ -97,7 +74,7 @@ void check_loaded_objects(const Session *session)
         EACH (region_plan, plan->regions) {
             if (!is_planned(session, path))
                 check_namesakes(session, region_plan, object);
-            check_copies(session, region_plan->target, object);
+            advise_on_other_copy(session->job, region_plan->target, object, session->loaded, session->measurement);
         }
     }
 }

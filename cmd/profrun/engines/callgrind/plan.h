@@ -7,6 +7,7 @@
 #pragma once
 
 #include "engines/callgrind/splitting/selector.h"
+#include "engines/valgrind/counting.h"
 #include "engines/valgrind/valgrind.h"
 #include "symbols/targets.h"
 
@@ -33,14 +34,12 @@ typedef struct {
     Valgrind valgrind;
     VECTOR(RegionPlan) regions;
     Splitter splitter;
-    bool uses_markers;     /* they are the regions */
-    bool may_meet_markers; /* or may turn out to be, in a library that is loaded later */
-    bool toggles, separates_threads, follows_exec;
+    Counting counting;
+    bool toggles, separates_threads;
     bool needs_addresses;        /* of instructions, in the dumps */
     const char *crashing_symbol; /* one that rules out options for single functions; or NULL */
     bool spans_threads;          /* some region does */
     bool takes_whole_dumps;      /* some region counts whatever runs, on any thread */
-    unsigned macros;             /* the CALLGRIND_* macros in the program */
     Beginning beginning;
     const char *beginning_reason;
     Entries triggers;       /* for BEGIN_LATE */

@@ -10,11 +10,6 @@
 
 enum { DEFAULT_DEPTH = 12, MAX_OPTION_ENTRIES = 5000, MAX_CHAINED_HOSTS = 200, MAX_HOST_TRIGGERS = 2000 };
 
-static const char *const library_functions[] = {
-    "profrun_begin",           "profrun_end",    "profrun_dump",        "profrun_zero",        "profrun_active",
-    "callgrind_start",         "callgrind_stop", "callgrind_dumpstats", "profrun_thread_ends", "profrun_drive",
-    "profrun_drive_thread_end"};
-
 static void add_role(Arena *arena, CallgrindPlan *plan, Selector *selector, Entries entries, unsigned role,
                      bool is_chained)
 {
@@ -57,7 +52,7 @@ static RegionPlan plan_region(const Job *job, CallgrindPlan *plan, const Target 
     RegionPlan region_plan = {.target = target, .counts_calls = target_counts_calls(target, job->profile)};
     bool all_threads = target->kind == REGION_FUNCTIONS && target->region->all_threads == YES;
     region_plan.spans_threads =
-        all_threads || target->kind == REGION_WINDOW || (job->tests && job->tests->threads == TEST_THREADS_ALL);
+        target_spans_threads(target) || (job->tests && job->tests->threads == TEST_THREADS_ALL);
     region_plan.dumps_before =
         all_threads || (region_plan.counts_calls && (target->functions.count > 1 || target->within.count));
     region_plan.selector.everything = target->kind != REGION_FUNCTIONS || all_threads;
@@ -77,11 +72,11 @@ static RegionPlan plan_region(const Job *job, CallgrindPlan *plan, const Target 
     }
     add_role(arena, plan, &region_plan.from, target->from, ROLE_MEMBER, false);
     add_role(arena, plan, &region_plan.to, target->to, ROLE_MEMBER, false);
-    if (!plan->uses_markers && !plan->may_meet_markers)
+    if (!plan->counting.uses_markers && !plan->counting.may_meet_markers)
         return region_plan;
     region_plan.selector.excluded_library = "/libprofrun.so";
-    for (size_t i = 0; i < COUNT_OF(library_functions); i++)
-        selector_add(arena, &plan->splitter, &region_plan.selector, library_functions[i], NULL, ROLE_EXCLUDE);
+    for (const char *const *function = marker_library_functions; *function; function++)
+        selector_add(arena, &plan->splitter, &region_plan.selector, *function, NULL, ROLE_EXCLUDE);
     return region_plan;
 }
 
@@ -141,7 +136,7 @@ static bool can_toggle(const Job *job, const CallgrindPlan *plan)
         target->whole_object || target->functions.count != 1 || target->within.count || target->exclude.count ||
         plan->splitter.parts.sets.count)
         return false;
-    if ((profile->events & EVENT_SYSCALLS) || profile->collect_atstart == NO || plan->macros || plan->follows_exec ||
+    if ((profile->events & EVENT_SYSCALLS) || profile->collect_atstart == NO || plan->counting.macros || plan->counting.follows_exec ||
         profile->start == START_NO || profile->start == START_AT_FUNCTION)
         return false;
     const Entry *entry = &target->functions.items[0];
@@ -210,7 +205,7 @@ static const char *reason_to_begin_at_once(const Job *job, const CallgrindPlan *
 {
     if (job->profile->events & (EVENT_CACHE | EVENT_BRANCHES))
         return "simulated caches and branch predictors would start cold";
-    if (plan->uses_markers)
+    if (plan->counting.uses_markers)
         return NULL;
     EACH (target, job->targets->regions)
         if (target->kind == REGION_PROGRAM)
@@ -220,7 +215,7 @@ static const char *reason_to_begin_at_once(const Job *job, const CallgrindPlan *
         hosts += (target->within.count ? 0 : target->member_spans.hosts.count) + target->excluded_spans.hosts.count;
     if (hosts > MAX_HOST_TRIGGERS)
         return "the regions are inlined into too many functions to watch";
-    if (plan->macros & ~(unsigned)MACRO_DUMP)
+    if (plan->counting.macros & ~(unsigned)MACRO_DUMP)
         return "the program steers callgrind with its own macros";
     return obstacle_to_late_start(plan);
 }
@@ -231,57 +226,56 @@ bool callgrind_choose_beginning(const Job *job, CallgrindPlan *plan, Error *erro
     plan->beginning = BEGIN_AT_ONCE;
     if (profile->start == START_YES) {
         plan->beginning_reason = "instr-atstart is yes";
-    } else if (profile->start == START_NO) {
-        plan->beginning = plan->uses_markers ? BEGIN_AT_MARKER : BEGIN_ON_REQUEST;
-        plan->beginning_reason = "instr-atstart is no";
+    } else if (plan->counting.reason_to_wait) {
+        plan->beginning = plan->counting.uses_markers ? BEGIN_AT_MARKER : BEGIN_ON_REQUEST;
+        plan->beginning_reason = plan->counting.reason_to_wait;
     } else if (profile->start == START_AT_FUNCTION) {
-        const char *obstacle = plan->uses_markers ? "the first marker starts it" : obstacle_to_late_start(plan);
+        const char *obstacle = plan->counting.uses_markers ? "the first marker starts it" : obstacle_to_late_start(plan);
         if (obstacle)
             return FAIL_AT(error, profile->start_functions.items[0].place, "instrumentation cannot begin at '%s': %s",
                            profile->start_functions.items[0].text, obstacle);
         plan->beginning = BEGIN_LATE;
         plan->beginning_reason = "instr-atstart names that function";
-    } else if (job->targets->implicit && !plan->uses_markers && (plan->macros & MACRO_START)) {
-        plan->beginning = BEGIN_ON_REQUEST;
-        plan->beginning_reason = "the program has CALLGRIND_START_INSTRUMENTATION";
     } else if (!(plan->beginning_reason = reason_to_begin_at_once(job, plan))) {
-        plan->beginning = plan->uses_markers ? BEGIN_AT_MARKER : BEGIN_LATE;
+        plan->beginning = plan->counting.uses_markers ? BEGIN_AT_MARKER : BEGIN_LATE;
         plan->beginning_reason = "nothing before that is in a region";
     }
     return true;
+}
+
+/* callgrind knows no file for code outside the .text section, so its addresses there cannot be matched. */
+static void warn_of_hosts(const Job *job, const Target *target, Entries hosts, Strings *warnings)
+{
+    EACH (host, hosts) {
+        uint64_t start = 0;
+        const Elf_Data *text = object_section(host->object, ".text", &start);
+        if (text && host->address - start < text->d_size)
+            continue;
+        WARN(job->arena, *warnings,
+             "region '%s': its lines or inlined copies in '%s' are not seen, because that function lies outside the "
+             ".text section; link it into .text",
+             target->region->name.text, host->name);
+        return;
+    }
 }
 
 static void warn_of_settings(const Job *job, const CallgrindPlan *plan, Strings *warnings)
 {
     Arena *arena = job->arena;
     const Profile *profile = job->profile;
-    if (profile->start == START_AUTO && plan->beginning == BEGIN_ON_REQUEST)
-        WARN(arena, *warnings,
-             "the program has CALLGRIND_START_INSTRUMENTATION, so only what follows that is measured; say which you "
-             "want with `instr-atstart: no` or `yes`");
-    else if (profile->start == START_AUTO && (plan->macros & (MACRO_START | MACRO_STOP | MACRO_ZERO)))
-        WARN(arena, *warnings,
-             "the program has CALLGRIND_* macros that switch instrumentation or zero the counts, which cuts into the "
-             "regions; say where to begin with `instr-atstart: yes` or `no`");
+    counting_warn_of_macros(job, &plan->counting, warnings);
+    EACH (target, job->targets->regions) {
+        warn_of_hosts(job, target, target->member_spans.hosts, warnings);
+        warn_of_hosts(job, target, target->excluded_spans.hosts, warnings);
+    }
     if (job->program->executable && job->program->executable->machine == EM_AARCH64)
         WARN(arena, *warnings,
              "on AArch64, callgrind is reported to miss some returns, so a region may take in what follows it; check "
              "it against markers, or measure on x86-64");
-    if (profile->collect_atstart == UNSET && (plan->macros & MACRO_TOGGLE))
-        WARN(arena, *warnings,
-             "the program has CALLGRIND_TOGGLE_COLLECT, and collection starts on, so what it brackets is left out; for "
-             "the opposite, set `collect-atstart: no`");
     if (plan->beginning != BEGIN_AT_ONCE && (profile->events & (EVENT_CACHE | EVENT_BRANCHES)))
         WARN(arena, *warnings,
              "simulated caches and branch predictors are cold when instrumentation begins, so the first misses are too "
              "many");
-}
-
-static Events events_for(Arena *arena, unsigned chosen)
-{
-    return events_from(format(arena, "Ir%s%s%s%s", chosen & EVENT_CACHE ? " Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw" : "",
-                              chosen & EVENT_BRANCHES ? " Bc Bcm Bi Bim" : "", chosen & EVENT_BUS ? " Ge" : "",
-                              chosen & EVENT_SYSCALLS ? " sysCount sysTime" : ""));
 }
 
 static bool may_have_inlined_code(const Job *job, const CallgrindPlan *plan)
@@ -291,7 +285,7 @@ static bool may_have_inlined_code(const Job *job, const CallgrindPlan *plan)
             ((*object)->has_debug_sections ||
              (!(*object)->is_stripped && object_section(*object, ".gnu_debuglink", NULL))))
             return true;
-    return plan->follows_exec;
+    return plan->counting.follows_exec;
 }
 
 static void plan_regions(const Job *job, CallgrindPlan *plan)
@@ -304,11 +298,11 @@ static void plan_regions(const Job *job, CallgrindPlan *plan)
         needs_contexts |= !region_plan.selector.everything || target_excludes(target);
         plan->spans_threads |= region_plan.spans_threads;
         counts_calls |= region_plan.counts_calls;
-        plan->takes_whole_dumps |= region_plan.selector.everything && !plan->uses_markers;
+        plan->takes_whole_dumps |= region_plan.selector.everything && !plan->counting.uses_markers;
     }
     /* With a dump for each thread, calls on different threads cannot run into one another. */
     plan->separates_threads =
-        !plan->spans_threads && (counts_calls || job->tests || plan->uses_markers || plan->may_meet_markers ||
+        !plan->spans_threads && (counts_calls || job->tests || plan->counting.uses_markers || plan->counting.may_meet_markers ||
                                  (profile->separate & SEPARATE_THREADS));
     Splitter *splitter = &plan->splitter;
     splitter->depth = profile->stacks >= 0 ? profile->stacks : needs_contexts ? DEFAULT_DEPTH : 0;
@@ -354,7 +348,7 @@ static const char *describe(Arena *arena, const CallgrindPlan *plan)
     static const char *const beginnings[] = {"at once", "at the first entry of a function, through vgdb",
                                              "at the first marker", "on request"};
     const char *mechanism = plan->toggles          ? "counting only inside the function"
-                            : plan->uses_markers   ? "markers"
+                            : plan->counting.uses_markers   ? "markers"
                             : plan->splitter.depth ? "counting each chain of callers apart"
                                                    : "counting all that runs";
     return format(arena, "%s; instrumentation begins %s (%s)", mechanism, beginnings[plan->beginning],
@@ -365,13 +359,7 @@ bool callgrind_plan(const Job *job, Plan *common, Error *error)
 {
     Arena *arena = job->arena;
     CallgrindPlan *plan = common->detail = NEW(arena, CallgrindPlan, 1);
-    plan->splitter = splitter_empty();
-    plan->follows_exec = tool_follows_exec(job);
-    plan->macros = program_macros(job->program);
-    plan->uses_markers = markers_are_regions(job);
-    plan->may_meet_markers = job->targets->implicit && !plan->uses_markers && !plan->macros &&
-                             job->profile->collect_atstart != NO &&
-                             (plan->follows_exec || program_user_of(job->program, "dlopen"));
+    *plan = (CallgrindPlan){.splitter = splitter_empty(), .counting = counting_for(job)};
     if (!refuse_inner(job->profile, "callgrind", error) || !markers_check(job, error) ||
         !tool_plan(job, &plan->valgrind, common, error))
         return false;
@@ -387,8 +375,21 @@ bool callgrind_plan(const Job *job, Plan *common, Error *error)
         return false;
     warn_of_settings(job, plan, &common->warnings);
     common->version = plan->valgrind.version;
-    common->events = events_for(arena, job->profile->events);
+    common->events = counting_events(job);
     common->command = callgrind_command(job, plan, NULL);
     common->description = describe(arena, plan);
     return true;
+}
+
+Strings callgrind_plain_command(const Job *job, const Valgrind *valgrind)
+{
+    CallgrindPlan plan = {.valgrind = *valgrind, .splitter = splitter_empty(), .counting = counting_for(job)};
+    plan.beginning = plan.counting.reason_to_wait ? BEGIN_ON_REQUEST : BEGIN_AT_ONCE;
+    if (plan.counting.uses_markers && job->profile->start == START_AUTO)
+        plan.beginning = BEGIN_AT_MARKER;
+    plan_regions(job, &plan);
+    Error ignored;
+    if (!avoid_crashing_symbol(job, &plan, &ignored))
+        plan.crashing_symbol = find_crashing_symbol(job->program, function_options(job, &plan));
+    return callgrind_command(job, &plan, NULL);
 }

@@ -63,14 +63,12 @@ static void note_switch(Session *session, LoggedProcess *process, bool is_on)
     if (is_on) {
         start_requests_confirm(&session->tracees);
         measurement_note_beginning(session->measurement,
-                                   session->plan->uses_markers ? "the first marker" : "the program's request",
+                                   session->plan->counting.uses_markers ? "the first marker" : "the program's request",
                                    session->plan->beginning_reason);
     }
-    if (!is_on && !session->plan->macros && session->job->profile->start == START_AUTO)
-        WARN(arena, session->measurement->warnings,
-             "the program switched instrumentation off with a CALLGRIND_* macro, so the regions lack what ran after "
-             "that; say where to begin with `instr-atstart: yes` or `no`");
-    if (is_on && !session->plan->uses_markers && session->plan->beginning == BEGIN_LATE)
+    if (!is_on)
+        counting_warn_of_stop(session->job, &session->plan->counting, session->measurement);
+    if (is_on && !session->plan->counting.uses_markers && session->plan->beginning == BEGIN_LATE)
         WARN(arena, session->measurement->warnings,
              "the program switched instrumentation on with a CALLGRIND_* macro; say where to begin with "
              "`instr-atstart: yes` or `no`");
@@ -133,9 +131,7 @@ static void follow(Session *session, const LogEvent *event)
         break;
     case LOG_ZEROED:
         accounts_zero(&session->collector, event->pid, EVERY_THREAD);
-        if (!session->plan->macros && !session->job->targets->implicit)
-            WARN(arena, session->measurement->warnings,
-                 "the program zeroed the counts with CALLGRIND_ZERO_STATS, so the regions lack what ran before that");
+        counting_warn_of_zeroing(session->job, &session->plan->counting, session->measurement);
         break;
     case LOG_SWITCHED_ON:
     case LOG_SWITCHED_OFF:

@@ -37,18 +37,6 @@ static bool check_targets(const Session *session, pid_t pid, Error *answer)
                                          "  to start and stop by hand, run with `instr-atstart: no`");
 }
 
-static bool finish_dump(Session *session, const ControlRequest *request, Error *answer)
-{
-    Arena *arena = session->job->arena;
-    Strings files = {0};
-    if (!accounts_label(&session->collector, request->pid, EVERY_THREAD, request->label, &files, answer))
-        return false;
-    error_set(answer, 0, "%s\n",
-              files.count ? join(arena, files, "\n")
-                          : "nothing was measured since the last dump, so no file was written");
-    return true;
-}
-
 static bool carry_out(Session *session, const ControlRequest *request, Error *answer)
 {
     /* Zeroing is a dump that is thrown away: callgrind's own leaves some counters standing. */
@@ -61,7 +49,7 @@ static bool carry_out(Session *session, const ControlRequest *request, Error *an
     if (request->action == CONTROL_STATUS)
         return report_status(session, answer);
     bool switches = request->action == CONTROL_START || request->action == CONTROL_STOP;
-    if (switches && (session->collector.markers_appeared || session->plan->uses_markers))
+    if (switches && (session->collector.markers_appeared || session->plan->counting.uses_markers))
         return FAIL(answer, "the program's markers start and stop this run");
     if (!check_targets(session, request->pid, answer))
         return false;
@@ -81,8 +69,10 @@ static bool carry_out(Session *session, const ControlRequest *request, Error *an
             join_some(arena, late, 8));
     if (session->has_failed)
         return FAIL(answer, "%s", session->failure.message);
-    if (request->action == CONTROL_DUMP)
-        return finish_dump(session, request, answer);
+    if (request->action == CONTROL_DUMP) {
+        markers_settle_calls(&session->markers, true);
+        return counting_answer_dump(&session->collector.books, request->pid, request->label, answer);
+    }
     if (request->action == CONTROL_ZERO)
         accounts_zero(&session->collector, request->pid, EVERY_THREAD);
     error_set(answer, 0, "%s %s\n", done[request->action], counted(arena, (int64_t)obeyed, "process"));

@@ -2,7 +2,7 @@
 
 static bool same_state(const TraceState *a, const TraceState *b)
 {
-    return a->armed == b->armed && a->inside == b->inside && a->excluded == b->excluded && a->markers == b->markers;
+    return membership_equal(a->regions, b->regions) && a->markers == b->markers;
 }
 
 /* Folding never passes a function's first place on the stack, or that function would lose the cost. */
@@ -45,12 +45,10 @@ uint32_t trace_tree_init(TraceTree *tree, TraceState state)
     return child(tree, 0, 0, &state);
 }
 
-uint32_t trace_tree_call(TraceTree *tree, uint32_t caller, uint32_t function, const TraceRoles *roles, uint64_t calls)
+uint32_t trace_tree_call(TraceTree *tree, uint32_t caller, uint32_t function, const Roles *roles, uint64_t calls)
 {
     TraceState state = tree->nodes[caller].state;
-    state.inside |= state.armed & roles->member;
-    state.armed |= roles->within;
-    state.excluded |= roles->exclude;
+    state.regions = membership_enter(state.regions, *roles);
     uint32_t node = child(tree, caller, function, &state);
     tree->nodes[node].calls += calls;
     return tree->nodes[node].folds_into ? tree->nodes[node].folds_into : node;

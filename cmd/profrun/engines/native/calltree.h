@@ -6,16 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "membership/membership.h"
+
 enum { MAX_TRACED_REGIONS = 64, MAX_TREE_NODES = 1 << 21 };
 
-/* A bit for each region. */
 typedef struct {
-    uint64_t member, within, exclude;
-} TraceRoles;
-
-/* A bit for each region, or each marker. */
-typedef struct {
-    uint64_t armed, inside, excluded, markers;
+    Membership regions;
+    uint64_t markers; /* a bit for each that is open */
 } TraceState;
 
 typedef struct {
@@ -38,7 +35,7 @@ typedef struct {
 /* The tree must be zeroed. Returns the node in which a thread begins. */
 uint32_t trace_tree_init(TraceTree *tree, TraceState state);
 /* Counts `calls` calls from `caller`, and returns the node in which they run. */
-uint32_t trace_tree_call(TraceTree *tree, uint32_t caller, uint32_t function, const TraceRoles *roles, uint64_t calls);
+uint32_t trace_tree_call(TraceTree *tree, uint32_t caller, uint32_t function, const Roles *roles, uint64_t calls);
 uint32_t trace_tree_change_markers(TraceTree *tree, uint32_t node, uint64_t markers);
 
 /* The same place, under these markers. */
@@ -49,5 +46,5 @@ static inline uint32_t trace_tree_remark(TraceTree *tree, uint32_t node, uint64_
 
 static inline bool trace_node_is_measured(const TraceNode *node)
 {
-    return (node->state.inside & ~node->state.excluded) || node->state.markers;
+    return membership_regions(node->state.regions) || node->state.markers;
 }

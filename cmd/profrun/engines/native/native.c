@@ -39,7 +39,7 @@ bool native_plan(const Job *job, const char *engine, const char *needs, Plan *pl
     EACH (region, job->profile->regions)
         if ((key = region_key_of_callgrind(region)))
             return FAIL_AT(error, region->name.place,
-                           "the %s engine cannot honour '%s' in region '%s'; only callgrind can", engine, key,
+                           "the %s engine cannot honour '%s' in region '%s'; only profgrind and callgrind can", engine, key,
                            region->name.text);
     if (!job->program->executable)
         return FAIL(error, "%s is a script, and the %s engine cannot follow it; run the real program",

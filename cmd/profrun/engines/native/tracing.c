@@ -15,8 +15,8 @@ bool tracing_open(Tracing *tracing, Execution *execution, ProfrunDriver driver, 
     bool uses_markers = markers_are_regions(job);
     for (size_t i = 0; i < job->targets->regions.count && !uses_markers; i++) {
         const Target *target = &job->targets->regions.items[i];
-        tracing->start.armed |= (uint64_t)(target->within.count == 0) << i;
-        tracing->start.inside |= (uint64_t)(target->kind == REGION_PROGRAM) << i;
+        tracing->start.regions.armed |= (uint64_t)(target->within.count == 0) << i;
+        tracing->start.regions.inside |= (uint64_t)(target->kind == REGION_PROGRAM) << i;
     }
     return markers_open(execution, uses_markers ? driver : PROFRUN_DRIVES_NOTHING, &tracing->markers, error);
 }
@@ -28,7 +28,7 @@ static uint64_t is_among(Entries entries, TracedFunction function)
 
 uint32_t tracing_add_function(Tracing *tracing, TracedFunction function)
 {
-    TraceRoles roles = {0};
+    Roles roles = {0};
     for (size_t i = 0; i < tracing->job->targets->regions.count; i++) {
         const Target *target = &tracing->job->targets->regions.items[i];
         roles.member |=
@@ -100,7 +100,7 @@ static const Described *describe(Converter *converter, uint32_t index)
 static bool is_inside(const Converter *converter, uint32_t node)
 {
     const TraceState *state = &converter->tree->nodes[node].state;
-    return (converter->is_marker ? state->markers : state->inside & ~state->excluded) & converter->bit;
+    return (converter->is_marker ? state->markers : membership_regions(state->regions)) & converter->bit;
 }
 
 static Site site_of(Converter *converter, Costs *costs, uint32_t node)

@@ -17,7 +17,7 @@ typedef struct {
     const Job *job;
     Markers markers;
     VECTOR(TracedFunction) functions;
-    VECTOR(TraceRoles) roles;
+    VECTOR(Roles) roles;
     TraceState start;
     Count call_overhead;
 } Tracing;

@@ -15,6 +15,7 @@ static const char *const own_options[][2] = {
     {"--separate-threads*", "separate"},
     {"--trace-children=*", "children"},
     {"--callgrind-out-file*", "output"},
+    {"--profgrind-*", NULL},
     {"--dhat-out-file*", "output"},
     {"--mode=*", NULL},
     {"--cache-sim*", "events"},
@@ -86,6 +87,16 @@ static bool is_safe(const char *option)
 {
     for (size_t i = 0; i < COUNT_OF(safe_options); i++)
         if (glob_match(safe_options[i], option))
+            return true;
+    return false;
+}
+
+bool is_option_of_callgrind(const char *option)
+{
+    static const char *const patterns[] = {"--callgrind:*", "--I1=*", "--D1=*", "--LL=*", "--simulate-*", "--cacheuse*",
+        "--dump-*", "--collect-*", "--trace-jump*", "--skip-*", "--separate-*", "--ct-*", "--branch-sim*", "--cache-sim*"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        if (glob_match(patterns[i], option))
             return true;
     return false;
 }

@@ -5,3 +5,4 @@
 #include "profile/profile.h"
 
 bool check_extra_options(Arena *arena, LocatedTexts options, Strings *warnings, Error *error);
+bool is_option_of_callgrind(const char *option);

@@ -49,7 +49,7 @@ static bool check_keys(const Harness *harness, const RunOptions *options, Error 
         return FAIL_AT(error, profile->harness.place, "`harness` cannot be used with `%s`", key);
     return harness->setup.engine->sees_tests ||
            FAIL_AT(error, profile->harness.place,
-                   "the %s engine cannot tell a suite's tests apart; only callgrind can\n  to make a region of each "
+                   "the %s engine cannot tell a suite's tests apart; only profgrind and callgrind can\n  to make a region of each "
                    "test's function, use `each`",
                    harness->setup.engine->name);
 }

@@ -1,5 +1,6 @@
 #include "engines/callgrind/collecting/collector.h"
 
+#include "analysis/stubs.h"
 #include "engines/callgrind/collecting/accounts.h"
 #include "engines/callgrind/collecting/tests.h"
 #include "engines/callgrind/collecting/threads.h"
@@ -7,39 +8,46 @@
 #include "engines/callgrind/splitting/split.h"
 #include "format/reader.h"
 
+static void tidy(Costs *costs)
+{
+    costs_clamp_calls(costs);
+    costs_skip_stubs(costs);
+}
+
+static void add_region(Collector *collector, const RegionPlan *plan, const char *name, int marker)
+{
+    const Region *keys = plan->target->region;
+    PUSH(&collector->arena, collector->regions, (RegionAccount){plan, keys, .marker = marker});
+    PUSH(&collector->books.arena, collector->books.regions,
+         (RegionBook){name, .is_timed = plan->spans_threads || marker >= 0 || keys->hooks});
+}
+
 void collector_init(Collector *collector, const Execution *execution, CallgrindPlan *plan, Markers *markers,
                     Measurement *measurement)
 {
     const Job *job = execution->job;
-    *collector = (Collector){job, plan, markers, measurement, .parts = execution->parts};
+    *collector = (Collector){job, plan, markers, measurement, .books = {execution, measurement, .tidy = tidy}};
+    collector->tests = (TestOrder){&collector->books, .measurement = measurement};
     threads_init(collector);
     bool implicit = job->targets->implicit;
     EACH (planned, plan->regions) {
         const Region *keys = planned->target->region;
-        if (!(implicit && plan->uses_markers))
-            PUSH(&collector->arena, collector->regions,
-                 (RegionAccount){planned, keys, keys->name.text,
-                                 .marker = keys->marker.text ? (int)markers_index(markers, keys) : -1});
+        if (!(implicit && plan->counting.uses_markers))
+            add_region(collector, planned, keys->name.text, keys->marker.text ? (int)markers_index(markers, keys) : -1);
     }
     const RegionPlan *first = AT(plan->regions, 0);
-    for (int i = 0; implicit && (plan->uses_markers || plan->may_meet_markers) && i < PROFRUN_MAX_MARKERS; i++)
-        PUSH(&collector->arena, collector->regions, (RegionAccount){first, first->target->region, .marker = i});
+    for (int i = 0; implicit && (plan->counting.uses_markers || plan->counting.may_meet_markers) && i < PROFRUN_MAX_MARKERS; i++)
+        add_region(collector, first, NULL, i);
 }
 
 void collector_release(Collector *collector)
 {
     EACH (thread, collector->threads) {
-        for (size_t i = 0; i < collector->regions.count; i++) {
+        for (size_t i = 0; i < collector->regions.count; i++)
             tally_release(&thread->accounts[i].call);
-            tally_release(&thread->accounts[i].pending);
-            tally_release(&thread->accounts[i].kept);
-        }
         arena_release(&thread->arena);
     }
-    EACH (region, collector->regions) {
-        tally_release(&region->pending);
-        tally_release(&region->kept);
-    }
+    books_release(&collector->books);
     arena_release(&collector->arena);
 }
 
@@ -57,7 +65,7 @@ static bool has_its_count(const RegionAccount *region)
 static bool have_their_counts(const Collector *collector)
 {
     if (collector->job->tests)
-        return tests_are_over(collector);
+        return test_order_is_over(&collector->tests);
     EACH (region, collector->regions)
         if (!has_its_count(region))
             return false;
@@ -98,9 +106,10 @@ static bool is_held_back(const Collector *collector, const RegionAccount *region
     return counts_calls(collector, region) || region->plan->counter.used_roles || collector->job->tests;
 }
 
-static Tally *destination(const Collector *collector, const RegionAccount *region, ThreadAccount *account)
+static Tally *destination(Collector *collector, const RegionAccount *region, const ThreadState *thread)
 {
-    return is_held_back(collector, region) ? &account->call : &account->pending;
+    return is_held_back(collector, region) ? &account_of(collector, region, thread)->call
+                                           : pending_of(collector, region, thread);
 }
 
 static bool is_in_call(const ThreadAccount *account)
@@ -126,7 +135,7 @@ static void warn_of_recursion(const Collector *collector, const RegionAccount *r
         collector->job->arena, collector->measurement->warnings,
         "region '%s': its `%s` function, '%s', was entered while it was already running, by recursion or from a signal "
         "handler; callgrind does not see that, so a window %s. Choose a function that does not recurse, or use markers",
-        region->name, account->is_window_open ? "to" : "from",
+        keys->name.text, account->is_window_open ? "to" : "from",
         (account->is_window_open ? keys->to : keys->from).items[0].text,
         account->is_window_open ? "stayed open too long" : "is missing");
 }
@@ -145,14 +154,15 @@ static int add_request(Arena *arena, SplitRequests *requests, bool is_wanted, co
     return (int)requests->count - 1;
 }
 
-static bool take_split(Collector *collector, RegionAccount *region, ThreadAccount *account, Wanted wanted,
+static bool take_split(Collector *collector, RegionAccount *region, const ThreadState *thread, Wanted wanted,
                        SplitRequest *results, Error *error)
 {
+    ThreadAccount *account = account_of(collector, region, thread);
     if (wanted.recursion >= 0 && results[wanted.recursion].tally.recursive_calls > 0)
         warn_of_recursion(collector, region, account);
     if (wanted.costs < 0)
         return true;
-    if (wanted.with_copies >= 0 && !tally_move(&account->pending, &results[wanted.with_copies].tally, error))
+    if (wanted.with_copies >= 0 && !tally_move(pending_of(collector, region, thread), &results[wanted.with_copies].tally, error))
         return false;
     Tally *costs = &results[wanted.costs].tally;
     judge_visits(account, &results[wanted.calls >= 0 ? wanted.calls : wanted.costs]);
@@ -162,7 +172,7 @@ static bool take_split(Collector *collector, RegionAccount *region, ThreadAccoun
         costs->calls = results[wanted.calls].tally.calls;
         costs->recursive_calls = results[wanted.calls].tally.recursive_calls;
     }
-    return tally_move(destination(collector, region, account), costs, error);
+    return tally_move(destination(collector, region, thread), costs, error);
 }
 
 /* Of the dump that a child makes before exec, which does not show that call itself. The region is still open if the
@@ -205,15 +215,15 @@ static bool split_dump(Collector *collector, ThreadState *thread, const char *pa
             request->tally.starts_program = is_open_at_exec(request);
     for (size_t i = 0; ok && i < collector->regions.count; i++)
         ok =
-            take_split(collector, &collector->regions.items[i], &thread->accounts[i], wanted[i], requests.items, error);
+            take_split(collector, &collector->regions.items[i], thread, wanted[i], requests.items, error);
     EACH (request, requests)
         tally_release(&request->tally);
     return ok;
 }
 
-static bool end_call(Collector *collector, RegionAccount *region, ThreadAccount *account, Error *error)
+static bool end_call(Collector *collector, RegionAccount *region, const ThreadState *thread, Error *error)
 {
-    return !is_held_back(collector, region) || accounts_end_call(collector, region, account, error);
+    return !is_held_back(collector, region) || accounts_end_call(collector, region, thread, error);
 }
 
 static bool on_entering(Collector *collector, RegionAccount *region, ThreadState *thread, ThreadAccount *account,
@@ -222,7 +232,7 @@ static bool on_entering(Collector *collector, RegionAccount *region, ThreadState
     const Target *target = region->plan->target;
     if (account->is_window_open && entries_have_symbol(target->to, symbol)) {
         account->is_window_open = false;
-        if (!end_call(collector, region, account, error))
+        if (!end_call(collector, region, thread, error))
             return false;
     }
     if (is_over(region, account))
@@ -230,12 +240,9 @@ static bool on_entering(Collector *collector, RegionAccount *region, ThreadState
     if (!account->is_window_open && entries_have_symbol(target->from, symbol)) {
         account->is_window_open = true;
         account->is_inherited = false;
-        destination(collector, region, account)->calls++;
+        destination(collector, region, thread)->calls++;
     } else if (entries_have_symbol(target->from, symbol)) {
-        WARN(collector->job->arena, collector->measurement->warnings,
-             "region '%s': its `from` function was entered while the window was open, so windows interleave; they "
-             "count as one, and nothing is counted twice",
-             region->name);
+        counting_warn_of_interleaving(collector->job, name_of(collector, region), collector->measurement);
     }
     if (region->plan->dumps_before && entries_have_symbol(target->functions, symbol))
         PUSH(&thread->arena, account->visits, (Visit){intern(symbol), visits_are_calls(region->plan)});
@@ -253,21 +260,22 @@ static void end_visit(const Collector *collector, const RegionAccount *region, V
             WARN(collector->job->arena, collector->measurement->warnings,
                  "region '%s': its calls interleave with calls on other threads that are not the region's, so a window "
                  "may have ended late; drop `threads: all`",
-                 region->name);
+                 name_of(collector, region));
         latest = visit;
     }
     if (latest)
         memmove(latest, latest + 1, (size_t)(visits->items + --visits->count - latest) * sizeof *latest);
 }
 
-static bool on_leaving(Collector *collector, RegionAccount *region, ThreadAccount *account, const char *symbol,
+static bool on_leaving(Collector *collector, RegionAccount *region, const ThreadState *thread, const char *symbol,
                        Error *error)
 {
+    ThreadAccount *account = account_of(collector, region, thread);
     if (!(region->plan->counts_calls || region->plan->spans_threads) ||
         !entries_have_symbol(region->plan->target->functions, symbol))
         return true;
     end_visit(collector, region, &account->visits, intern(symbol));
-    return is_in_call(account) || end_call(collector, region, account, error);
+    return is_in_call(account) || end_call(collector, region, thread, error);
 }
 
 static void on_fork(Collector *collector, ThreadState *thread)
@@ -285,13 +293,16 @@ static bool on_markers(Collector *collector, ThreadState *thread, uint64_t marke
     collector->markers_appeared = true;
     for (size_t i = 0; i < collector->regions.count; i++) {
         RegionAccount *region = &collector->regions.items[i];
+        RegionBook *book = AT(collector->books.regions, i);
+        if (region->marker < 0)
+            book->name = NULL;
         if (region->marker < 0 || !((thread->markers ^ markers) >> region->marker & 1))
             continue;
-        if (!region->name)
-            region->name = markers_region_name(collector->job, collector->markers, (size_t)region->marker);
+        if (!book->name)
+            book->name = markers_region_name(collector->job, collector->markers, (size_t)region->marker);
         if (markers >> region->marker & 1)
             thread->accounts[i].call.calls = counts_calls(collector, region);
-        else if (!end_call(collector, region, &thread->accounts[i], error))
+        else if (!end_call(collector, region, thread, error))
             return false;
     }
     thread->markers = markers;
@@ -307,7 +318,7 @@ static bool on_request(Collector *collector, ThreadState *thread, const char *re
         accounts_zero(collector, thread->pid, thread->number);
         return true;
     }
-    return accounts_label(collector, thread->pid, thread->number, label, NULL, error);
+    return books_label(&collector->books, thread->pid, thread->number, label, NULL, error);
 }
 
 static bool follow_trigger(Collector *collector, ThreadState *thread, const Header *header, DumpKind *kind,
@@ -322,7 +333,7 @@ static bool follow_trigger(Collector *collector, ThreadState *thread, const Head
     for (size_t i = 0; i < collector->regions.count; i++) {
         RegionAccount *region = &collector->regions.items[i];
         if ((entered && !on_entering(collector, region, thread, &thread->accounts[i], entered, error)) ||
-            (left && !on_leaving(collector, region, &thread->accounts[i], left, error)))
+            (left && !on_leaving(collector, region, thread, left, error)))
             return false;
     }
     if (entered && is_fork_function(entered))

@@ -5,17 +5,10 @@
  * call begins or ends. So no region opens or closes in the middle of a dump, and the triggers so far say which are
  * open during the next. Each dump is first split among those regions. Only then is its own trigger followed.
  *
- * A region's costs then pass through three accounts on their thread:
- *
- *   call     The call or window in progress. When it ends it gets its number, and `skip` and `count` decide whether
- *            it moves on or is dropped. A region whose calls are not counted passes over this account. So
- *            does one with inlined copies, whose real calls come here besides, only for their own figures.
- *   pending  What was measured since the last labelled dump. A zeroing drops it.
- *   kept     What a labelled dump has written to a file. Nothing drops it.
- *
- * When a process ends, its threads' `pending` and `kept` join those of the region. At the end of the run, those two
- * are the result. Every instruction is in exactly one dump, and is in one account of a region at a time, so it
- * counts once. */
+ * The costs of a call or a window in progress wait in its thread's `call`. When it ends it gets its number, and `skip`
+ * and `count` decide whether it goes to the books or is dropped. A region whose calls are not counted passes over that.
+ * So does one with inlined copies, whose real calls go there besides, only for their own figures. Every instruction is
+ * in exactly one dump, so it counts once. */
 #pragma once
 
 #include "engines/callgrind/collecting/collector_state.h"

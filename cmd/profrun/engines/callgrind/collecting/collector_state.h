@@ -3,6 +3,7 @@
 
 #include "engines/callgrind/plan.h"
 #include "engines/markers.h"
+#include "engines/test_order.h"
 
 /* A function of the region that callgrind has dumped before, and not yet after. */
 typedef struct {
@@ -24,7 +25,6 @@ typedef struct {
     Tally call;        /* the call in progress, if calls are counted; or several that no dump keeps apart */
     /* Calls get their numbers when they end, or else at a fork, so that the child's part goes with the parent's. */
     Count first_number, last_number, numbered_calls;
-    Tally pending, kept;
 } ThreadAccount;
 
 /* A thread; or a whole process, where callgrind does not keep threads apart. */
@@ -37,40 +37,43 @@ typedef struct {
     ThreadAccount *accounts; /* for each region */
 } ThreadState;
 
-typedef struct {
-    Count number, cost;
-} CallCost;
-
 /* One region, over the whole run. */
 typedef struct {
     const RegionPlan *plan;
     const Region *keys;  /* in the profile */
-    const char *name;    /* NULL for a marker that has not appeared */
     int marker;          /* -1 if it is none */
-    Tally pending, kept; /* from threads that have ended */
     Count calls_seen;
     bool has_forked; /* in a call, which may then go on in a child after the region has its count */
-    VECTOR(CallCost) call_costs;
 } RegionAccount;
-
-/* How far a suite has come. */
-typedef struct {
-    size_t begun;             /* tests */
-    Name symbol;              /* the function with which the last of them began */
-    int64_t threads, running; /* how many have begun it, and have not ended it */
-} TestProgress;
 
 typedef struct {
     const Job *job;
     CallgrindPlan *plan;
     Markers *markers;
     Measurement *measurement;
-    PartStore parts;
+    Books books; /* its regions are as `regions` */
     Arena arena;
     VECTOR(RegionAccount) regions;
     VECTOR(ThreadState) threads;
     Table inheritances, parents;
-    int64_t dumps, unlabelled_dumps;
+    int64_t dumps;
     bool markers_appeared;
-    TestProgress progress;
+    TestOrder tests;
 } Collector;
+
+static inline Tally *pending_of(Collector *collector, const RegionAccount *region, const ThreadState *thread)
+{
+    return books_pending(&collector->books, (size_t)(region - collector->regions.items), thread->pid, thread->number);
+}
+
+static inline ThreadAccount *account_of(const Collector *collector, const RegionAccount *region,
+                                        const ThreadState *thread)
+{
+    return &thread->accounts[region - collector->regions.items];
+}
+
+/* NULL for a marker that has not appeared. */
+static inline const char *name_of(const Collector *collector, const RegionAccount *region)
+{
+    return collector->books.regions.items[region - collector->regions.items].name;
+}

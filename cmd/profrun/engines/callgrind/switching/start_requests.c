@@ -8,7 +8,7 @@ enum { START_REQUEST = ('C' << 24 | 'T' << 16) + 4, MAX_VAIN_HITS = 1000 };
 
 static bool expects_request(const CallgrindPlan *plan)
 {
-    return plan->beginning == BEGIN_AT_MARKER || plan->beginning == BEGIN_ON_REQUEST || (plan->macros & MACRO_START);
+    return plan->beginning == BEGIN_AT_MARKER || plan->beginning == BEGIN_ON_REQUEST || (plan->counting.macros & MACRO_START);
 }
 
 static void add_sites(Arena *arena, RequestSites *sites, const Object *object, uint64_t bias)
@@ -32,7 +32,7 @@ static void clear_sites(Tracee *tracee)
 
 static bool may_hold_requests(const Tracees *tracees, const Object *object)
 {
-    return object_section(object, ".note.profrun", NULL) || (!tracees->plan->uses_markers && !object_is_system(object));
+    return object_section(object, ".note.profrun", NULL) || (!tracees->plan->counting.uses_markers && !object_is_system(object));
 }
 
 /* The loader's hook is kept among the sites. */
@@ -60,7 +60,7 @@ static void find_sites(Tracees *tracees, Tracee *tracee)
 
 void start_requests_watch(Tracees *tracees, Tracee *tracee)
 {
-    if (expects_request(tracees->plan) && tracee->remote.processor && !(tracees->plan->uses_markers && tracee->is_on))
+    if (expects_request(tracees->plan) && tracee->remote.processor && !(tracees->plan->counting.uses_markers && tracee->is_on))
         find_sites(tracees, tracee);
 }
 
@@ -83,9 +83,9 @@ static void on_request(Tracees *tracees, Tracee *tracee, RequestSite *site)
         return;
     }
     tracees->expected_starts++;
-    tracee->chosen_start = tracees->plan->uses_markers ? "the first marker" : "the program's request";
+    tracee->chosen_start = tracees->plan->counting.uses_markers ? "the first marker" : "the program's request";
     replay_threads(tracees, tracee, site->address + tracee->remote.processor->client_request.length);
-    if (tracees->plan->uses_markers)
+    if (tracees->plan->counting.uses_markers)
         clear_sites(tracee);
 }
 

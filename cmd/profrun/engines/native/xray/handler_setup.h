@@ -11,7 +11,7 @@
 enum { ENDED_BY_UNSEEN_TAIL = 1, ENDED_UNSEEN = 2 };
 
 typedef struct {
-    TraceRoles roles;
+    Roles roles;
     uint64_t tail_targets; /* bit N: it may end by a jump to a function whose number is N, modulo 64 */
     bool has_unseen_tail;  /* it may also end by a jump to one that sends no events */
     uint8_t endings;       /* from the handler */

@@ -75,10 +75,10 @@ static const bool *choose_outer_functions(Arena *arena, const Tracing *tracing, 
 {
     bool *is_chosen = NEW(arena, bool, tracing->functions.count);
     for (size_t i = 1; i < tracing->functions.count; i++) {
-        TraceRoles roles = tracing->roles.items[i];
+        Roles roles = tracing->roles.items[i];
         const char *symbol = tracing->functions.items[i].symbol;
         is_chosen[i] =
-            roles.member || roles.within || roles.exclude || (tracing->start.inside && symbol && equal(symbol, "main"));
+            roles.member || roles.within || roles.exclude || (tracing->start.regions.inside && symbol && equal(symbol, "main"));
     }
     for (bool has_grown = true; has_grown;) {
         has_grown = false;

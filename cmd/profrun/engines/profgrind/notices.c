@@ -1,0 +1,107 @@
+#include "engines/profgrind/notices.h"
+
+bool markers_have_appeared(const Collector *collector)
+{
+    return collector->plan->counting.may_meet_markers && markers_count(collector->markers) > 0;
+}
+
+const char *shown_name(const Collector *collector, size_t region)
+{
+    const ToolRegion *planned = AT(collector->plan->regions, region);
+    if (planned->is_of_real_calls)
+        return NULL;
+    if (planned->planned.kind != KIND_MARKER || !collector->job->targets->implicit)
+        return markers_have_appeared(collector) ? NULL : planned->target->region->name.text;
+    return planned->planned.marker < markers_count(collector->markers)
+               ? markers_region_name(collector->job, collector->markers, planned->planned.marker)
+               : NULL;
+}
+
+static const char *name_of_roles(const Collector *collector, uint32_t number, const char *otherwise)
+{
+    const char *name = number ? *AT(collector->plan_file->role_names, number - 1) : NULL;
+    return name ? copy(collector->job->arena, name) : otherwise;
+}
+
+static void note_waking(Collector *collector, CountedProcess *process, uint32_t roles)
+{
+    const PlanSettings *settings = &collector->plan->settings;
+    process->may_hold_counts = true;
+    collector->measurement->switches += settings->may_rest;
+    if (!settings->begins_started)
+        return;
+    if (settings->may_rest)
+        measurement_note_beginning(collector->measurement, name_of_roles(collector, roles, "a signal or a fiber"),
+                                   "nothing before that is in a region");
+    else
+        measurement_note_beginning(collector->measurement, "the start",
+                                   collector->job->profile->start == START_YES ? "instr-atstart is yes"
+                                                                               : "the regions depend on all that runs");
+}
+
+static void note_start(Collector *collector, CountedProcess *process, uint32_t roles)
+{
+    const Counting *counting = &collector->plan->counting;
+    collector->has_started = process->is_started = true;
+    measurement_note_beginning(
+        collector->measurement,
+        name_of_roles(collector, roles, counting->uses_markers ? "the first marker" : "the program's request"),
+        roles ? "instr-atstart names that function" : counting->reason_to_wait ? counting->reason_to_wait : "it asked");
+}
+
+static void warn_of_region(Collector *collector, const CountedProcess *process, NoticeEntry notice)
+{
+    const Job *job = collector->job;
+    Measurement *measurement = collector->measurement;
+    const ToolRegion *region = AT(collector->plan->regions, notice.subject);
+    const char *name = shown_name(collector, notice.subject);
+    if (!name)
+        return;
+    if (notice.kind == NOTICE_ALREADY_OPEN)
+        WARN(job->arena, measurement->warnings,
+             "region '%s': it was already open when counting began, so that call is not measured whole", name);
+    else if (notice.kind == NOTICE_INTERLEAVED && region->planned.kind == KIND_WINDOW)
+        counting_warn_of_interleaving(job, name, measurement);
+    else if (notice.kind == NOTICE_INTERLEAVED || notice.kind == NOTICE_JOINED)
+        counting_warn_of_overlap(job, name, notice.kind == NOTICE_JOINED, measurement);
+    else if (notice.kind == NOTICE_LEFT_OPEN)
+        counting_warn_of_open_window(job, region->target->region, measurement);
+    else if (notice.kind == NOTICE_STARTS_PROGRAM && process->pid != measurement->outcome.pid)
+        counting_warn_of_child(job, &collector->plan->counting, name, region->planned.kind == KIND_PROGRAM, measurement);
+    else if (notice.kind == NOTICE_LOST_TRACK && (region->planned.kind != KIND_PROGRAM || target_excludes(region->target)))
+        WARN(job->arena, measurement->warnings,
+             "region '%s': a function in it returned to another than its caller, as where stacks are copied or moved, so "
+             "costs that span that may be wrong; measure the whole program, or a function that runs between two switches",
+             name);
+}
+
+bool notices_take(Collector *collector, CountedProcess *process, NoticeEntry notice)
+{
+    size_t subjects = notice.kind >= NOTICE_ALREADY_OPEN ? collector->plan->regions.count
+                                                         : collector->plan_file->role_names.count + 1;
+    if (notice.kind >= NOTICE_KINDS || notice.subject >= subjects)
+        return false;
+    if (notice.kind == NOTICE_WOKE) {
+        note_waking(collector, process, notice.subject);
+    } else if (notice.kind == NOTICE_RESTS || notice.kind == NOTICE_FINISHED) {
+        collector->measurement->switches++;
+        process->may_hold_counts &= notice.kind == NOTICE_RESTS;
+    } else if (notice.kind == NOTICE_STARTED) {
+        note_start(collector, process, notice.subject);
+    } else if (notice.kind == NOTICE_STOPPED) {
+        process->is_started = false;
+        counting_warn_of_stop(collector->job, &collector->plan->counting, collector->measurement);
+    } else if (notice.kind >= NOTICE_LEFT_OPEN) {
+        PUSH(&process->definitions.arena, process->at_end, notice);
+    } else {
+        warn_of_region(collector, process, notice);
+    }
+    return true;
+}
+
+void notices_take_last(Collector *collector, CountedProcess *process)
+{
+    EACH (notice, process->at_end)
+        warn_of_region(collector, process, *notice);
+    process->at_end.count = 0;
+}

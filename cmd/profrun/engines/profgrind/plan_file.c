@@ -1,0 +1,169 @@
+#include "engines/profgrind/plan_file.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+
+#include "base/files.h"
+#include "engines/profgrind/ranges.h"
+#include "engines/profgrind/roles.h"
+
+typedef struct {
+    Name items; /* spelled out */
+    uint64_t number;
+} PartRoles;
+
+#define ADD_ITEMS(text, vector) \
+    ((vector).count ? text_add_bytes((text), (const char *)(vector).items, (vector).count * sizeof *(vector).items) : (void)0)
+
+static void append(PlanFile *file, PlanKind kind, Text *content)
+{
+    while (content->length % 8)
+        text_add_char(content, '\0');
+    RecordHeader header = {.kind = kind, .length = content->length};
+    header.checksum = record_checksum(&header, content->data);
+    fwrite(&header, sizeof header, 1, file->file);
+    fwrite(content->data, 1, content->length, file->file);
+}
+
+static Text text_of(Arena *arena, const void *bytes, size_t length)
+{
+    Text text = {.arena = arena};
+    text_add_bytes(&text, bytes, length);
+    return text;
+}
+
+static void append_bytes(PlanFile *file, PlanKind kind, const void *bytes, size_t length)
+{
+    SCRATCH(arena);
+    Text content = text_of(&arena, bytes, length);
+    append(file, kind, &content);
+}
+
+static bool publish(PlanFile *file, Error *error)
+{
+    if (fflush(file->file) != 0 || ferror(file->file))
+        return FAIL(error, "cannot write in %s: %s", file->execution->workspace, strerror(errno));
+    file->board->plan_length = (uint64_t)ftello(file->file);
+    return true;
+}
+
+static void append_settings(PlanFile *file)
+{
+    SCRATCH(arena);
+    Text content = text_of(&arena, &file->plan->settings, sizeof file->plan->settings);
+    EACH (region, file->plan->regions) {
+        PlanRegion planned = region->planned;
+        if (region->target->kind == REGION_MARKER)
+            planned.marker = (uint8_t)markers_index(file->markers, region->target->region);
+        text_add_bytes(&content, (const char *)&planned, sizeof planned);
+    }
+    append(file, PLAN_SETTINGS, &content);
+    if (file->markers->table)
+        append_bytes(file, PLAN_MARKERS, file->markers->path, strlen(file->markers->path) + 1);
+}
+
+bool plan_file_open(PlanFile *file, Error *error)
+{
+    const char *workspace = file->execution->workspace;
+    file->objects = TABLE(Name, DescribedObject);
+    file->part_roles = TABLE(Name, PartRoles);
+    file->board = execution_share(file->execution, path_join(&file->arena, workspace, BOARD_FILE), sizeof(Board), error);
+    if (!file->board)
+        return false;
+    if (!(file->file = fopen(path_join(&file->arena, workspace, PLAN_FILE), "we")))
+        return FAIL(error, "cannot write in %s: %s", workspace, strerror(errno));
+    append_settings(file);
+    return publish(file, error);
+}
+
+void plan_file_close(PlanFile *file)
+{
+    if (file->file)
+        fclose(file->file);
+    if (file->board)
+        munmap(file->board, sizeof *file->board);
+    arena_release(&file->arena);
+}
+
+static uint32_t append_roles(PlanFile *file, RoleSet roles)
+{
+    SCRATCH(arena);
+    if (!roles.items.count && !roles.plan.duties && !roles.plan.at_entry && !roles.plan.at_exit)
+        return 0;
+    roles.plan.count = (uint32_t)roles.items.count;
+    Text content = text_of(&arena, &roles.plan, sizeof roles.plan);
+    ADD_ITEMS(&content, roles.items);
+    append(file, PLAN_ROLES, &content);
+    PUSH(&file->arena, file->role_names, roles.name ? copy(&file->arena, roles.name) : NULL);
+    return (uint32_t)file->role_names.count;
+}
+
+static uint64_t number_of_part(PlanFile *file, RoleSet roles)
+{
+    SCRATCH(arena);
+    Text items = {.arena = &arena};
+    EACH (item, roles.items)
+        text_printf(&items, "%u:%u ", item->region, item->roles);
+    PartRoles *known = table_put(&file->arena, &file->part_roles, &(Name){intern(text_string(&items))});
+    roles.name = "an inlined copy or a line";
+    return known->number ? known->number : (known->number = append_roles(file, roles));
+}
+
+static Text describe_code(Arena *arena, PlanFile *file, const Object *object)
+{
+    ObjectRoles roles = roles_in(arena, file->execution->job, file->plan, object);
+    CodeAddresses entries = {0};
+    EACH (entry, roles.entries)
+        PUSH(arena, entries, entry->address);
+    PlanSegments segments = segments_of(arena, object);
+    PlanRanges ranges = ranges_of(arena, object, entries);
+    PlanCode code = {.segment_count = (uint32_t)segments.count,
+                     .range_count = (uint32_t)ranges.count,
+                     .part_count = (uint32_t)roles.parts.count,
+                     .roles = append_roles(file, roles.of_all_code)};
+    EACH (range, ranges)
+        range->roles = code.roles;
+    EACH (entry, roles.entries)
+        AT(ranges, count_up_to(ranges.items, ranges.count, sizeof(PlanRange), entry->address) - 1)->roles =
+            append_roles(file, entry->roles);
+    Text content = text_of(arena, &code, sizeof code);
+    ADD_ITEMS(&content, segments);
+    ADD_ITEMS(&content, ranges);
+    EACH (part, roles.parts)
+        text_add_bytes(&content, (const char *)&(PlanPart){part->address, number_of_part(file, part->roles)},
+                       sizeof(PlanPart));
+    return content;
+}
+
+/* The tool cannot watch a marker library whose symbols were stripped. This is in time to make it speak for itself, since
+ * the process waits for the description before it runs any of that code. */
+static void wake_stripped_library(const PlanFile *file, const Object *object)
+{
+    const Counting *counting = &file->plan->counting;
+    if ((counting->uses_markers || counting->may_meet_markers) && object_section(object, ".note.profrun.markers", NULL) &&
+        !object_function(object, "profrun_begin") && !object_function(object, "callgrind_start"))
+        file->markers->table->driver = PROFRUN_DRIVES_CALLGRIND;
+}
+
+bool plan_file_describe(PlanFile *file, const char *path, Error *error)
+{
+    SCRATCH(arena);
+    Name name = intern(path);
+    if (table_get(&file->objects, &name))
+        return true;
+    const Object *object = loaded_object(file->loaded, path);
+    ((DescribedObject *)table_put(&file->arena, &file->objects, &name))->object = object;
+    Text code = object ? describe_code(&arena, file, object) : text_of(&arena, &(PlanCode){0}, sizeof(PlanCode));
+    if (object)
+        wake_stripped_library(file, object);
+    append_bytes(file, PLAN_OBJECT, path, strlen(path) + 1);
+    append(file, PLAN_CODE, &code);
+    return publish(file, error);
+}
+
+bool plan_file_order(PlanFile *file, PlanOrder order, Error *error)
+{
+    file->orders++;
+    append_bytes(file, PLAN_ORDER, &order, sizeof order);
+    return publish(file, error);
+}

@@ -1,0 +1,33 @@
+/* Writes the tool's plan, and keeps the board. A record counts only once it is whole, so a process may read at any time. */
+#pragma once
+
+#include "engines/markers.h"
+#include "engines/profgrind/planner.h"
+#include "symbols/loaded.h"
+
+typedef struct {
+    Name path;
+    const Object *object; /* NULL if it is no ELF object */
+} DescribedObject;
+
+/* Set the first four, and zero the rest. */
+typedef struct {
+    const Execution *execution;
+    const ProfgrindPlan *plan;
+    Markers *markers;
+    LoadedObjects *loaded;
+    Arena arena;
+    FILE *file;
+    Board *board;
+    Table objects;      /* DescribedObject; row N is object N + 1 */
+    Table part_roles;   /* so that parts with the same roles share a number */
+    Strings role_names; /* item N is of the roles N + 1 */
+    uint64_t orders;
+} PlanFile;
+
+bool plan_file_open(PlanFile *file, Error *error);
+void plan_file_close(PlanFile *file);
+/* Adds an object, unless it is there. */
+bool plan_file_describe(PlanFile *file, const char *path, Error *error);
+/* Its number is then `orders`. */
+bool plan_file_order(PlanFile *file, PlanOrder order, Error *error);

@@ -1,0 +1,31 @@
+/* Turns a job's regions into the tool's.
+ *
+ * Most are one each. A region with inlined copies gets a second, of its real calls alone, since `calls` and the cost per
+ * call are those. With no regions in the profile, there is one for the whole program and one for each marker that may
+ * turn up. */
+#pragma once
+
+#include "engines/engine.h"
+#include "engines/valgrind/counting.h"
+#include "engines/valgrind/valgrind.h"
+#include "profgrind/exchange.h"
+
+typedef struct {
+    const Target *target;
+    PlanRegion planned; /* a named marker's index is left for the run */
+    bool has_copies;    /* the target's member spans count */
+    size_t real_calls;  /* the region that has its real calls: itself, or the next */
+    bool is_of_real_calls;
+} ToolRegion;
+
+typedef struct {
+    Valgrind valgrind;
+    const char *tool;
+    Counting counting;
+    PlanSettings settings;
+    VECTOR(ToolRegion) regions;
+} ProfgrindPlan;
+
+/* `common->detail` gets the ProfgrindPlan. */
+bool profgrind_plan(const Job *job, Plan *common, Error *error);
+Strings profgrind_command(const Job *job, const ProfgrindPlan *plan, const char *workspace);

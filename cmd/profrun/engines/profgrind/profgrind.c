@@ -1,0 +1,193 @@
+#include "engines/profgrind/profgrind.h"
+
+#include <errno.h>
+#include <sys/epoll.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "engines/advice.h"
+#include "engines/callgrind/planner.h"
+#include "engines/profgrind/steering.h"
+#include "engines/profgrind/tool_file.h"
+#include "engines/valgrind/repetition.h"
+#include "engines/valgrind/tool.h"
+#include "launch/control.h"
+
+typedef struct {
+    Execution *execution;
+    const ProfgrindPlan *plan;
+    Measurement *measurement;
+    Log log;
+    Markers markers;
+    LoadedObjects loaded;
+    PlanFile plan_file;
+    Collector collector;
+    Steering steering;
+    int events, listener;
+} Session;
+
+static bool serve(void *self)
+{
+    Session *session = self;
+    steering_follow(&session->steering);
+    steering_answer_requests(&session->steering, session->listener);
+    return !session->collector.has_failed && !session->log.complaints.failure && !session->measurement->stopped;
+}
+
+static void save_before_kill(void *self)
+{
+    const Session *session = self;
+    if (!session->collector.has_failed && !session->log.complaints.failure)
+        steering_save_counts(&session->steering);
+}
+
+static void hand_over_log(void *self)
+{
+    const Session *session = self;
+    log_hand_over(&session->log, session->plan->counting.follows_exec);
+}
+
+static ProcessRole role_of(void *self, pid_t pid)
+{
+    return tool_runs_in(pid, ((const Session *)self)->execution->workspace) ? PROCESS_MEASURED : PROCESS_OTHER;
+}
+
+/* The tool watches the marker library, which then only has to pass dumps on. The rest is for one that it cannot watch. */
+static bool open_markers(Session *session, Error *error)
+{
+    const Counting *counting = &session->plan->counting;
+    if (!counting->uses_markers && !counting->may_meet_markers &&
+        !program_has_marker_library(session->execution->job->program))
+        return true;
+    if (!markers_open(session->execution, PROFRUN_DRIVES_DUMPS, &session->markers, error))
+        return false;
+    session->markers.table->collects_at_start = session->markers.table->reports_every_call = true;
+    return true;
+}
+
+static bool open_session(Session *session, Error *error)
+{
+    const Job *job = session->execution->job;
+    const char *workspace = session->execution->workspace;
+    session->loaded = loaded_open(job->program);
+    session->plan_file = (PlanFile){session->execution, session->plan, &session->markers, .loaded = &session->loaded};
+    session->steering = (Steering){&session->collector, &session->log};
+    session->events = epoll_create1(EPOLL_CLOEXEC);
+    if (!log_open(&session->log, workspace, error) || !open_markers(session, error) ||
+        !plan_file_open(&session->plan_file, error) ||
+        !collector_open(&session->collector, &session->plan_file, session->measurement, error) ||
+        (session->listener = control_listen(workspace, error)) < 0)
+        return false;
+    PUSH(job->arena, session->measurement->engine_files, copy(job->arena, session->log.kept_path));
+    struct epoll_event readable = {.events = EPOLLIN};
+    return (epoll_ctl(session->events, EPOLL_CTL_ADD, session->log.fd, &readable) == 0 &&
+            epoll_ctl(session->events, EPOLL_CTL_ADD, session->listener, &readable) == 0) ||
+           FAIL(error, "cannot watch valgrind: %s", strerror(errno));
+}
+
+static void close_session(Session *session)
+{
+    if (session->collector.job)
+        collector_close(&session->collector);
+    plan_file_close(&session->plan_file);
+    loaded_close(&session->loaded);
+    markers_close(&session->markers);
+    log_close(&session->log);
+    close(session->events);
+    if (session->listener >= 0)
+        close(session->listener);
+}
+
+/* Only SIGKILL and exec end a process without its last entry. */
+static bool check_endings(const Session *session, Error *error)
+{
+    const Job *job = session->execution->job;
+    Measurement *measurement = session->measurement;
+    int status = measurement->outcome.status;
+    EACH_ROW (const CountedProcess, process, session->collector.processes) {
+        bool is_main = process->pid == measurement->outcome.pid;
+        if (process->is_at_exec && is_main)
+            tool_warn_of_exec(job, measurement);
+        if (!process->is_running || process->is_at_exec)
+            continue;
+        if (is_main && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL))
+            return FAIL(error, "profgrind's counts are cut short: the program ended, and they did not");
+        if (!process->may_hold_counts)
+            continue;
+        measurement->lost_counts = true;
+        WARN(job->arena, measurement->warnings, "process %lld was killed by SIGKILL, so its counts since its last dump are lost",
+             (long long)process->pid);
+    }
+    return true;
+}
+
+static void check_loaded_objects(const Session *session)
+{
+    SCRATCH(arena);
+    const Job *job = session->execution->job;
+    Strings paths = {0};
+    EACH_ROW (const DescribedObject, described, session->plan_file.objects)
+        if (described->has_run)
+            PUSH(&arena, paths, described->path);
+    EACH_ROW (const DescribedObject, described, session->plan_file.objects)
+        for (size_t i = 0; described->has_run && described->object && i < job->targets->regions.count; i++)
+            advise_on_other_copy(job, &job->targets->regions.items[i], described->object, paths, session->measurement);
+}
+
+static bool conclude(Session *session, Error *error)
+{
+    const Job *job = session->execution->job;
+    Measurement *measurement = session->measurement;
+    steering_follow(&session->steering);
+    if (session->log.complaints.failure)
+        return FAIL(error, "%s", session->log.complaints.failure);
+    if (session->collector.has_failed)
+        return FAIL(error, "%s", session->collector.failure.message);
+    if (!tool_check_start(job, &measurement->outcome, session->collector.processes.count > 0, true, error))
+        return false;
+    EACH (warning, session->log.complaints.warnings)
+        WARN(job->arena, measurement->warnings, "%s", *warning);
+    check_loaded_objects(session);
+    if (!check_endings(session, error) || !collector_finish(&session->collector, error))
+        return false;
+    EACH (region, measurement->regions)
+        warn_of_repetition(job->arena, &session->loaded, region, &measurement->warnings);
+    measurement_note_beginning(measurement, "never", "nothing that starts it was reached");
+    return true;
+}
+
+static bool run(Execution *execution, const Plan *plan, Measurement *measurement, Error *error)
+{
+    Session session = {.execution = execution, .plan = plan->detail, .measurement = measurement, .listener = -1};
+    bool ok = open_session(&session, error);
+    if (ok) {
+        measurement->command = profgrind_command(execution->job, session.plan, execution->workspace);
+        Watcher watcher = {.self = &session,
+                           .fd = session.events,
+                           .serve = serve,
+                           .before_kill = save_before_kill,
+                           .role_of = role_of,
+                           .ignores_stop = true,
+                           .before_exec = hand_over_log};
+        ok = launch_run(&execution->launch, measurement->command, &watcher, &measurement->outcome, error) &&
+             conclude(&session, error);
+    }
+    close_session(&session);
+    return ok;
+}
+
+static Strings plain_command(const Job *job, const Plan *plan)
+{
+    return callgrind_plain_command(job, &((const ProfgrindPlan *)plan->detail)->valgrind);
+}
+
+const Engine profgrind_engine = {.name = "profgrind",
+                                 .needs = tool_needs,
+                                 .plan = profgrind_plan,
+                                 .run = run,
+                                 .sees_addresses = true,
+                                 .sees_tests = true,
+                                 .sees_fibers = true,
+                                 .mixes_markers = true,
+                                 .counts_as = "callgrind",
+                                 .plain_command = plain_command};

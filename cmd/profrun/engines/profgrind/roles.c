@@ -1,0 +1,164 @@
+#include "engines/profgrind/roles.h"
+
+#include "base/files.h"
+#include "engines/markers.h"
+
+typedef struct {
+    Arena *arena;
+    const Object *object;
+    Table entries; /* PlacedRoles */
+} Casting;
+
+/* Regions come in order, so one that has a role already is the last. */
+static void add_role(Arena *arena, RoleSet *set, size_t region, unsigned role)
+{
+    if (set->items.count == 0 || AT(set->items, set->items.count - 1)->region != region)
+        PUSH(arena, set->items, (PlanRole){.region = (uint32_t)region});
+    AT(set->items, set->items.count - 1)->roles |= role;
+}
+
+static RoleSet *roles_at(Casting *casting, uint64_t address, const char *name)
+{
+    RoleSet *set = &((PlacedRoles *)table_put(casting->arena, &casting->entries, &address))->roles;
+    set->name = set->name ? set->name : name;
+    return set;
+}
+
+static void add_entries(Casting *casting, Entries entries, size_t region, unsigned role)
+{
+    EACH (entry, entries)
+        if (entry->object == casting->object)
+            add_role(casting->arena, roles_at(casting, entry->address, entry->name), region, role);
+}
+
+static void add_duty(Casting *casting, const char *function, unsigned duties)
+{
+    const Symbol *symbol = object_function(casting->object, function);
+    if (symbol)
+        roles_at(casting, symbol->address, function)->plan.duties |= duties;
+}
+
+static void exclude_marker_library(Casting *casting, size_t region, CodeAddresses library)
+{
+    EACH (address, library)
+        add_role(casting->arena, roles_at(casting, *address, NULL), region, IS_EXCLUDED);
+}
+
+static CodeAddresses watch_marker_library(Casting *casting)
+{
+    CodeAddresses library = {0};
+    if (!object_section(casting->object, ".note.profrun", NULL))
+        return library;
+    add_duty(casting, "profrun_begin", BEGINS_MARKER);
+    add_duty(casting, "profrun_end", ENDS_MARKER);
+    add_duty(casting, "callgrind_start", BEGINS_MARKER | MARKS_WITHOUT_NAME);
+    add_duty(casting, "callgrind_stop", ENDS_MARKER | MARKS_WITHOUT_NAME);
+    for (const char *const *function = marker_library_functions; *function; function++) {
+        const Symbol *symbol = object_function(casting->object, *function);
+        if (symbol)
+            PUSH(casting->arena, library, symbol->address);
+    }
+    return library;
+}
+
+static void add_hooks(Casting *casting, const Hooks *hooks)
+{
+    EACH (entry, hooks->entries) {
+        const Hook *hook = entry->object == casting->object ? hooks_find(hooks, *AT(entry->symbols, 0)) : NULL;
+        if (!hook)
+            continue;
+        PlanRoles *plan = &roles_at(casting, entry->address, entry->name)->plan;
+        plan->at_entry = hook->at_entry;
+        plan->at_exit = hook->at_exit;
+    }
+}
+
+static void add_target(Casting *casting, const Target *target, size_t region)
+{
+    if (!target->whole_object)
+        add_entries(casting, target->functions, region, IS_MEMBER);
+    add_entries(casting, target->within, region, IS_WITHIN);
+    add_entries(casting, target->exclude, region, IS_EXCLUDED);
+    add_entries(casting, target->run_by_loader, region, IS_EXCLUDED);
+    add_entries(casting, target->from, region, IS_FROM);
+    add_entries(casting, target->to, region, IS_TO);
+    add_hooks(casting, &target->hooks);
+}
+
+static RoleSet joined(Arena *arena, RoleSet set, const RoleSet *other)
+{
+    RoleSet sum = {.plan = set.plan, .name = set.name};
+    for (size_t i = 0, k = 0; i < set.items.count || k < other->items.count;) {
+        bool is_first = k == other->items.count || (i < set.items.count && set.items.items[i].region <= other->items.items[k].region);
+        PlanRole role = is_first ? set.items.items[i++] : other->items.items[k++];
+        add_role(arena, &sum, role.region, role.roles);
+    }
+    return sum;
+}
+
+/* Where a span of one region begins or ends. */
+typedef struct {
+    uint64_t address;
+    PlanRole role;
+} Border;
+typedef VECTOR(Border) Borders;
+
+static void add_borders(const Casting *casting, Borders *borders, const Spans *spans, size_t region, unsigned role)
+{
+    EACH (span, spans->spans)
+        for (int i = 0; span->object == casting->object && i < 2; i++)
+            PUSH(casting->arena, *borders, (Border){i ? span->range.end : span->range.start, {(uint32_t)region, role}});
+}
+
+static int compare_borders(const void *a, const void *b)
+{
+    return ORDER(((const Border *)a)->address, ((const Border *)b)->address);
+}
+
+/* The spans of one set never touch, so each border flips its role. */
+static PlacedRolesList cut_into_parts(Arena *arena, Borders borders)
+{
+    PlacedRolesList parts = {0};
+    RoleSet open = {0};
+    SORT(borders, compare_borders);
+    if (borders.count)
+        PUSH(arena, parts, (PlacedRoles){0});
+    EACH (border, borders) {
+        RoleSet flipped = joined(arena, open, &(RoleSet){.items = {&(PlanRole){border->role.region, 0}, 1, 0}});
+        EACH (item, flipped.items)
+            item->roles ^= item->region == border->role.region ? border->role.roles : 0;
+        KEEP_THOSE(flipped.items, item, item->roles);
+        parts.count -= AT(parts, parts.count - 1)->address == border->address;
+        PUSH(arena, parts, (PlacedRoles){border->address, open = flipped});
+    }
+    return parts;
+}
+
+ObjectRoles roles_in(Arena *arena, const Job *job, const ProfgrindPlan *plan, const Object *object)
+{
+    Casting casting = {arena, object, TABLE(uint64_t, PlacedRoles)};
+    ObjectRoles roles = {.of_all_code.name = path_base(object->path)};
+    Borders borders = {0};
+    bool has_markers = plan->counting.uses_markers || plan->counting.may_meet_markers;
+    CodeAddresses library = has_markers ? watch_marker_library(&casting) : (CodeAddresses){0};
+    for (size_t i = 0; i < plan->regions.count; i++) {
+        const ToolRegion *region = &plan->regions.items[i];
+        const Target *target = region->target;
+        add_target(&casting, target, i);
+        if (region->planned.kind == KIND_MARKER)
+            exclude_marker_library(&casting, i, library);
+        if (target->whole_object && target->object == object)
+            add_role(arena, &roles.of_all_code, i, IS_MEMBER);
+        if (region->has_copies)
+            add_borders(&casting, &borders, &target->member_spans, i, IS_MEMBER);
+        add_borders(&casting, &borders, &target->excluded_spans, i, IS_EXCLUDED);
+    }
+    EACH (entry, job->targets->start)
+        if (entry->object == object)
+            roles_at(&casting, entry->address, entry->name)->plan.duties |= STARTS_COUNTING;
+    add_duty(&casting, "makecontext", MAKES_CONTEXT);
+    EACH_ROW (const PlacedRoles, entry, casting.entries)
+        PUSH(arena, roles.entries, (PlacedRoles){entry->address, joined(arena, entry->roles, &roles.of_all_code)});
+    roles.parts = cut_into_parts(arena, borders);
+    return roles;
+}

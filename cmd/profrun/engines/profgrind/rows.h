@@ -1,0 +1,30 @@
+/* Turns the tool's rows, which know only addresses, into the cost model, with names, lines and source frames. */
+#pragma once
+
+#include "engines/profgrind/plan_file.h"
+
+/* What all of a run's processes share. Set the first, and zero the rest. */
+typedef struct {
+    const PlanFile *plan_file;
+    Arena arena;
+    VECTOR(Table) symbols; /* for each object, by address */
+} Naming;
+
+/* The places and contexts that one process has defined. A zeroed one has none. */
+typedef struct {
+    Arena arena;
+    VECTOR(struct Place) places;
+    VECTOR(struct PlacedSite) sites;
+    VECTOR(struct Context) contexts;
+} Definitions;
+
+/* Each is false if it refers to something that is not defined. */
+bool rows_define_place(Naming *naming, Definitions *definitions, const PlaceEntry *entry);
+bool rows_define_context(Naming *naming, Definitions *definitions, const ContextEntry *entry);
+bool rows_are_defined(const Definitions *definitions, const RowEntry *row);
+
+uint32_t rows_thread(const Definitions *definitions, const RowEntry *row);
+void rows_add(const Job *job, const Definitions *definitions, const RowEntry *row, Tally *tally);
+/* A region's callers are in its costs, with none of their own. They bear a mark, so that they stay apart from the same
+ * functions inside it. This takes the mark off those that have no such namesake. Nothing may be added afterwards. */
+void rows_tidy(Costs *costs);

@@ -1,0 +1,13 @@
+/* Whether profgrind can do a job. The tool is linked with one valgrind's core, so its file is named after that version,
+ * and no other valgrind ever finds it. */
+#pragma once
+
+#include "engines/valgrind/valgrind.h"
+#include "symbols/program.h"
+
+/* What the job needs that only callgrind has; or NULL. */
+const char *profgrind_lack(Arena *arena, const Profile *profile, const Program *program);
+/* As valgrind's --tool takes it; NULL if it was not built for this valgrind. */
+const char *profgrind_file(Arena *arena, const Valgrind *valgrind);
+/* Says that it was not, with the remedy. */
+const char *profgrind_absence(Arena *arena, const Valgrind *valgrind);

@@ -1,0 +1,137 @@
+#include "engines/valgrind/counting.h"
+
+#include "engines/advice.h"
+#include "engines/markers.h"
+#include "engines/valgrind/tool.h"
+
+Counting counting_for(const Job *job)
+{
+    const Profile *profile = job->profile;
+    Counting counting = {.uses_markers = markers_are_regions(job),
+                         .follows_exec = tool_follows_exec(job),
+                         .macros = program_macros(job->program),
+                         .schedules_fairly = profile->reproducible == YES || job->tests};
+    bool is_whole = job->targets->implicit && !counting.uses_markers;
+    counting.may_meet_markers = is_whole && !counting.macros && profile->collect_atstart != NO &&
+                                (counting.follows_exec || program_user_of(job->program, "dlopen"));
+    if (profile->start == START_NO)
+        counting.reason_to_wait = "instr-atstart is no";
+    else if (profile->start == START_AUTO && is_whole && (counting.macros & MACRO_START))
+        counting.reason_to_wait = "the program has CALLGRIND_START_INSTRUMENTATION";
+    EACH (target, job->targets->regions)
+        counting.schedules_fairly |= target_spans_threads(target);
+    return counting;
+}
+
+Events counting_events(const Job *job)
+{
+    unsigned chosen = job->profile->events;
+    return events_from(
+        format(job->arena, "Ir%s%s%s%s", chosen & EVENT_CACHE ? " Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw" : "",
+               chosen & EVENT_BRANCHES ? " Bc Bcm Bi Bim" : "", chosen & EVENT_BUS ? " Ge" : "",
+               chosen & EVENT_SYSCALLS ? " sysCount sysTime" : ""));
+}
+
+void counting_warn_of_macros(const Job *job, const Counting *counting, Strings *warnings)
+{
+    Arena *arena = job->arena;
+    const Profile *profile = job->profile;
+    if (profile->start == START_AUTO && counting->reason_to_wait)
+        WARN(arena, *warnings,
+             "the program has CALLGRIND_START_INSTRUMENTATION, so only what follows that is measured; say which you "
+             "want with `instr-atstart: no` or `yes`");
+    else if (profile->start == START_AUTO && (counting->macros & (MACRO_START | MACRO_STOP | MACRO_ZERO)))
+        WARN(arena, *warnings,
+             "the program has CALLGRIND_* macros that switch instrumentation or zero the counts, which cuts into the "
+             "regions; say where to begin with `instr-atstart: yes` or `no`");
+    if (profile->collect_atstart == UNSET && (counting->macros & MACRO_TOGGLE))
+        WARN(arena, *warnings,
+             "the program has CALLGRIND_TOGGLE_COLLECT, and collection starts on, so what it brackets is left out; for "
+             "the opposite, set `collect-atstart: no`");
+}
+
+void counting_warn_of_stop(const Job *job, const Counting *counting, Measurement *measurement)
+{
+    if (!counting->macros && job->profile->start == START_AUTO)
+        WARN(job->arena, measurement->warnings,
+             "the program switched instrumentation off with a CALLGRIND_* macro, so the regions lack what ran after "
+             "that; say where to begin with `instr-atstart: yes` or `no`");
+}
+
+void counting_warn_of_zeroing(const Job *job, const Counting *counting, Measurement *measurement)
+{
+    if (!counting->macros && !job->targets->implicit)
+        WARN(job->arena, measurement->warnings,
+             "the program zeroed the counts with CALLGRIND_ZERO_STATS, so the regions lack what ran before that");
+}
+
+void counting_warn_of_interleaving(const Job *job, const char *region, Measurement *measurement)
+{
+    WARN(job->arena, measurement->warnings,
+         "region '%s': its `from` function was entered while the window was open, so windows interleave; they count as "
+         "one, and nothing is counted twice",
+         region);
+}
+
+void counting_warn_of_overlap(const Job *job, const char *region, bool are_joined, Measurement *measurement)
+{
+    WARN(job->arena, measurement->warnings,
+         "region '%s': its calls interleave, on several threads or with a signal handler's, so those that overlap make "
+         "one window; %s",
+         region, are_joined ? "they are kept or skipped together" : "nothing is counted twice");
+}
+
+void counting_warn_of_open_window(const Job *job, const Region *region, Measurement *measurement)
+{
+    if (region->to.count)
+        WARN(job->arena, measurement->warnings,
+             "region '%s': the window was still open when the program ended, since '%s' was not reached; the end closed "
+             "it",
+             region->name.text, region->to.items[0].text);
+}
+
+void counting_warn_of_child(const Job *job, const Counting *counting, const char *region, bool is_whole,
+                            Measurement *measurement)
+{
+    if (job->profile->children == NO || (is_whole && counting->follows_exec))
+        return;
+    WARN(job->arena, measurement->warnings, "region '%s' starts another program, whose work is not in it; %s", region,
+         is_whole     ? "set `children: yes` to count that, or `children: no` to leave it out"
+         : job->tests ? "set `children: no` if that is meant"
+         : counting->follows_exec
+             ? "measure that in a region of its own"
+             : "measure that in a region of its own, with `object`, or set `children: no` to leave it out");
+}
+
+const char *counting_why_empty(const Job *job, const Counting *counting, const Target *target, Count calls_seen,
+                               bool has_started)
+{
+    const Profile *profile = job->profile;
+    if (calls_seen > 0 && calls_seen <= target->region->skip)
+        return format(job->arena, "it had only %s, and `skip` is %lld", counted(job->arena, calls_seen, "call"),
+                      (long long)target->region->skip);
+    if (!has_started && counting->reason_to_wait && !counting->uses_markers)
+        return "`instr-atstart` is no, and nothing started instrumentation: no CALLGRIND_START_INSTRUMENTATION ran, "
+               "and no `profrun ctl start`";
+    if (!has_started && profile->start == START_AT_FUNCTION)
+        return format(job->arena, "instrumentation never began, because '%s' was never called",
+                      profile->start_functions.items[0].text);
+    if (profile->collect_atstart == NO && !counting->uses_markers)
+        return "`collect-atstart` is no, and no CALLGRIND_TOGGLE_COLLECT switched collection on in it";
+    if (target->kind != REGION_FUNCTIONS && target->kind != REGION_WINDOW)
+        return "no counts of it were left";
+    bool is_partial = profile->start == START_NO || profile->start == START_AT_FUNCTION;
+    return format(job->arena, "%s%s", why_never_called(job->arena, target),
+                  is_partial ? " while instrumentation was on" : "");
+}
+
+bool counting_answer_dump(Books *books, pid_t pid, const char *label, Error *answer)
+{
+    Strings files = {0};
+    if (!books_label(books, pid, EVERY_THREAD, label, &files, answer))
+        return false;
+    error_set(answer, 0, "%s\n",
+              files.count ? join(books->execution->job->arena, files, "\n")
+                          : "nothing was measured since the last dump, so no file was written");
+    return true;
+}
