@@ -125,3 +125,68 @@ EOF
         assert_says "is a \`rep\` instruction in $function"
     done
 }
+
+# `hot` is inlined into main, and called once. With `other.cpp`, there is a second unit.
+with_shared_inline() {
+    cat >hot.h <<'EOF'
+extern volatile long v;
+namespace space { inline namespace v1 { inline void hot(long k) { for (long i = 0; i < k; i++) v = v + i; } } }
+EOF
+    cat >app.cpp <<'EOF'
+#include "hot.h"
+volatile long v;
+void (*volatile pointer)(long) = space::hot;
+int main(int count, char **) { space::hot(100000 * count); pointer(10); }
+EOF
+    printf '#include "hot.h"\nstatic struct Early { Early() { space::hot(v + 500); } } early;\n' >other.cpp
+    g++ -O2 -g app.cpp "$@" -o whole
+    "$ROOT/tests/source_sums.py" ./whole >sums.json
+    EXPECTED=$(jq -e '[to_entries[] | select(.key | test("^_ZN5space2v13hot")) | .value.total] | add' sums.json)
+}
+
+# shrink OPTION...: makes `app` from `whole`, with what it shares with a twin in common.debug.
+shrink() {
+    rm -f common.debug
+    cp whole app && cp whole twin
+    dwz -m common.debug "$@" app twin
+}
+
+@test "inlined copies are found through dwz's supplementary file, in either form, by any path" {
+    with_shared_inline
+    for options in "-M $PWD/common.debug" -r "-5 -M $PWD/common.debug" "-5 -r"; do
+        # shellcheck disable=SC2086 # one word for each option
+        shrink $options
+        run profrun -f space::hot -o out ./app
+        assert_region space::hot 1 "$EXPECTED"
+        assert_says "100.0%  space::v1::hot(long), most at hot.h:2"
+        assert_no_warning
+    done
+}
+
+@test "after dwz -5, the totals of several units are right, and only the lines that valgrind loses are warned of" {
+    with_shared_inline other.cpp
+    shrink -5 -r
+    profrun -q -f space::hot -o out ./app
+    assert_region space::hot 1 "$EXPECTED"
+    if callgrind_positions app ./app | grep -q other.cpp; then
+        assert_no_warning
+    else
+        record '.warnings[]' | grep -q 'run dwz without -5'
+    fi
+}
+
+@test "a supplementary file that is missing, or of another build, is named, and the region is refused" {
+    with_shared_inline other.cpp
+    shrink -r && mv common.debug stale-r
+    shrink -5 -r && mv common.debug stale-5r
+    with_shared_inline
+    profile 'regions: {hot: {lines: "hot.h:2"}}'
+    for options in -r -5r; do
+        shrink $options
+        rm common.debug
+        refused "$PWD/common.debug, which is missing" -f hot ./app
+        refused "$PWD/common.debug, which is missing" -p p.yaml ./app
+        cp stale$options common.debug
+        refused "$PWD/common.debug, which is missing or of another build" -f hot ./app
+    done
+}

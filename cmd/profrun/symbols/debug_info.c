@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "symbols/die.h"
 #include "symbols/die_cursor.h"
 
 /* With no debug link, the standard search guesses at file names that valgrind does not try. */
@@ -47,21 +48,47 @@ void debug_info_open(DebugInfo *info, const char *path)
     Dwfl_Module *module = open_module(&info->dwfl, path);
     info->was_opened = true;
     info->dwarf = module ? dwfl_module_getdwarf(module, &bias) : NULL;
-    if (info->dwarf)
-        info->code = elf_code_range(dwarf_getelf(info->dwarf));
+    if (!info->dwarf)
+        return;
+    const char *separate = NULL;
+    dwfl_module_info(module, NULL, NULL, NULL, NULL, NULL, NULL, &separate);
+    info->supplement = supplement_attach(&info->arena, info->dwarf, separate ? separate : path);
+    info->code = elf_code_range(dwarf_getelf(info->dwarf));
 }
 
 void debug_info_close(DebugInfo *info)
 {
     dwfl_end(info->dwfl);
+    supplement_close(&info->supplement);
     arena_release(&info->arena);
     *info = (DebugInfo){0};
 }
 
+const char *explain_missing_supplement(Arena *arena, const DebugInfo *info)
+{
+    if (!info->supplement.missing)
+        return NULL;
+    return format(arena,
+                  "dwz moved part of its debug information to %s, which is missing or of another build; put that file "
+                  "back, or build without dwz",
+                  info->supplement.missing);
+}
+
 /* `unit` begins as NULL. */
-static bool next_unit(const DebugInfo *info, Dwarf_CU **unit, Dwarf_Die *root)
+static bool next_own_unit(const DebugInfo *info, Dwarf_CU **unit, Dwarf_Die *root)
 {
     return info->dwarf && dwarf_get_units(info->dwarf, *unit, unit, NULL, NULL, root, NULL) == 0;
+}
+
+bool debug_info_next_unit(const DebugInfo *info, Dwarf_CU **unit, Dwarf_Die *root)
+{
+    Dwarf *dwarf = *unit ? dwarf_cu_getdwarf(*unit) : info->dwarf;
+    if (!dwarf || info->supplement.missing)
+        return false;
+    if (dwarf_get_units(dwarf, *unit, unit, NULL, NULL, root, NULL) == 0)
+        return true;
+    Dwarf *shared = dwarf == info->dwarf ? dwarf_getalt(dwarf) : NULL;
+    return shared && dwarf_get_units(shared, NULL, unit, NULL, NULL, root, NULL) == 0;
 }
 
 void debug_info_live_ranges(Arena *arena, const DebugInfo *info, Dwarf_Die *die, CodeRanges *ranges)
@@ -80,7 +107,7 @@ static void read_unit_ranges(DebugInfo *info)
     CodeRanges ranges = {0};
     Dwarf_Die root;
     size_t number = 0;
-    for (Dwarf_CU *unit = NULL; next_unit(info, &unit, &root); number++) {
+    for (Dwarf_CU *unit = NULL; next_own_unit(info, &unit, &root); number++) {
         ranges.count = 0;
         debug_info_live_ranges(&scratch, info, &root, &ranges);
         EACH (range, ranges)
@@ -98,31 +125,21 @@ Dwarf_Die *debug_info_unit(DebugInfo *info, uint64_t address)
     return found ? &found->root : NULL;
 }
 
-typedef struct {
-    const DebugInfo *info;
-    uint64_t address;
-    const char *name;
-} FunctionSearch;
-
-static int name_if_holder(Dwarf_Die *function, void *argument)
-{
-    FunctionSearch *search = argument;
-    SCRATCH(arena);
-    CodeRanges ranges = {0};
-    debug_info_live_ranges(&arena, search->info, function, &ranges);
-    EACH (range, ranges)
-        if (search->address >= range->start && search->address < range->end)
-            search->name = dwarf_diename(function) ? dwarf_diename(function) : "";
-    return search->name ? DWARF_CB_ABORT : DWARF_CB_OK;
-}
-
 const char *debug_info_function_at(DebugInfo *info, uint64_t address)
 {
-    FunctionSearch search = {info, address, NULL};
+    SCRATCH(arena);
     Dwarf_Die *unit = debug_info_unit(info, address);
-    if (unit)
-        dwarf_getfuncs(unit, name_if_holder, &search, 0);
-    return search.name;
+    if (!unit)
+        return NULL;
+    CodeRanges ranges = {0};
+    for (DieCursor cursor = die_cursor_at(&arena, unit); die_cursor_next(&cursor); ranges.count = 0) {
+        if (cursor.tag == DW_TAG_subprogram && cursor.has_code)
+            debug_info_live_ranges(&arena, info, &cursor.die, &ranges);
+        EACH (range, ranges)
+            if (address >= range->start && address < range->end)
+                return die_name(&cursor.die) ? die_name(&cursor.die) : "";
+    }
+    return NULL;
 }
 
 void unit_inline_namespaces(Arena *arena, Dwarf_Die *unit, Strings *names)
@@ -130,7 +147,7 @@ void unit_inline_namespaces(Arena *arena, Dwarf_Die *unit, Strings *names)
     SCRATCH(scratch);
     for (DieCursor cursor = die_cursor_at(&scratch, unit); die_cursor_next(&cursor);) {
         bool is_inline = cursor.tag == DW_TAG_namespace && dwarf_hasattr(&cursor.die, DW_AT_export_symbols);
-        const char *name = is_inline ? dwarf_diename(&cursor.die) : NULL;
+        const char *name = is_inline ? die_name(&cursor.die) : NULL;
         if (name && !strings_contain(*names, name))
             PUSH(arena, *names, copy(arena, name));
     }
@@ -139,7 +156,7 @@ void unit_inline_namespaces(Arena *arena, Dwarf_Die *unit, Strings *names)
 void debug_info_inline_namespaces(Arena *arena, const DebugInfo *info, Strings *names)
 {
     Dwarf_Die root;
-    for (Dwarf_CU *unit = NULL; next_unit(info, &unit, &root);)
+    for (Dwarf_CU *unit = NULL; debug_info_next_unit(info, &unit, &root);)
         unit_inline_namespaces(arena, &root, names);
 }
 
@@ -156,7 +173,7 @@ Strings debug_info_flags(Arena *arena, const DebugInfo *info)
     Strings producers = {0}, flags = {0};
     Dwarf_Die root;
     Dwarf_Attribute attribute;
-    for (Dwarf_CU *unit = NULL; next_unit(info, &unit, &root);) {
+    for (Dwarf_CU *unit = NULL; next_own_unit(info, &unit, &root);) {
         const char *producer = dwarf_formstring(dwarf_attr(&root, DW_AT_producer, &attribute));
         if (producer && (producers.count == 0 || !equal(producer, producers.items[producers.count - 1])))
             PUSH(arena, producers, producer);
@@ -171,8 +188,21 @@ Strings debug_info_flags(Arena *arena, const DebugInfo *info)
     return flags;
 }
 
+/* Before DWARF 5, a table also needs the folder that its unit names. */
+static bool needs_only_first_line_table(const DebugInfo *info)
+{
+    Dwarf_Die root;
+    Dwarf_Half version;
+    for (Dwarf_CU *unit = NULL; dwarf_get_units(info->dwarf, unit, &unit, &version, NULL, &root, NULL) == 0;)
+        if (version < 5 || die_number(&root, DW_AT_stmt_list) != 0)
+            return false;
+    return true;
+}
+
 DwarfKind debug_info_kind(const DebugInfo *info)
 {
+    if (info->supplement.is_of_dwarf_5)
+        return needs_only_first_line_table(info) ? DWARF_5_SUPPLEMENTED_SINGLE : DWARF_5_SUPPLEMENTED;
     Dwarf_Die root;
     Dwarf_Half version;
     Dwarf_Attribute attribute;

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "symbols/elf_file.h"
+#include "symbols/supplement.h"
 
 /* The separate debug file that holds the symbols of a stripped file; or NULL. */
 const char *find_symbol_file(Arena *arena, const char *path);
@@ -25,6 +26,7 @@ typedef struct DebugInfo {
     Dwfl *dwfl;
     Dwarf *dwarf;   /* NULL if there is none */
     CodeRange code; /* a function that the linker dropped lies outside this */
+    Supplement supplement;
     bool has_unit_ranges;
     UnitRanges unit_ranges;
     struct LineTable *lines; /* line_table.c keeps it here, in `arena` */
@@ -33,6 +35,11 @@ typedef struct DebugInfo {
 void debug_info_open(DebugInfo *info, const char *path);
 void debug_info_close(DebugInfo *info);
 
+/* If its supplementary file is missing, a clause that says so and what to do; or NULL. */
+const char *explain_missing_supplement(Arena *arena, const DebugInfo *info);
+
+/* Its own units, and then those of its supplementary file. `unit` begins as NULL. */
+bool debug_info_next_unit(const DebugInfo *info, Dwarf_CU **unit, Dwarf_Die *root);
 /* Adds the ranges of a DIE's code, without any that the linker dropped. */
 void debug_info_live_ranges(Arena *arena, const DebugInfo *info, Dwarf_Die *die, CodeRanges *ranges);
 /* The compilation unit that holds the code at `address`; or NULL. */
@@ -46,5 +53,11 @@ void unit_inline_namespaces(Arena *arena, Dwarf_Die *unit, Strings *names);
 Strings debug_info_flags(Arena *arena, const DebugInfo *info);
 
 /* The kinds that valgrind 3.19 misreads. */
-typedef enum { DWARF_OTHER, DWARF_5_FROM_CLANG, DWARF_5_SPLIT } DwarfKind;
+typedef enum {
+    DWARF_OTHER,
+    DWARF_5_FROM_CLANG,
+    DWARF_5_SPLIT,
+    DWARF_5_SUPPLEMENTED,       /* by `dwz -5`; valgrind takes the first line table for that of every unit */
+    DWARF_5_SUPPLEMENTED_SINGLE /* the same with only one table, so that no harm is done */
+} DwarfKind;
 DwarfKind debug_info_kind(const DebugInfo *info);

@@ -5,8 +5,6 @@
 #include "base/files.h"
 #include "symbols/die_cursor.h"
 
-enum { MAX_REFERENCE_HOPS = 4 };
-
 /* A namespace, class or function, as the stretch of the unit's bytes that its children take. */
 typedef struct {
     uint64_t start, end;
@@ -45,7 +43,8 @@ DwarfUnit dwarf_unit_of(Dwarf_CU *handle)
 bool dwarf_tree_next_unit(const DwarfTree *tree, DwarfUnit *unit)
 {
     Dwarf_CU *next;
-    if (!tree->info->dwarf || dwarf_get_units(tree->info->dwarf, unit->handle, &next, NULL, NULL, NULL, NULL) != 0)
+    if (!tree->info->dwarf || tree->info->supplement.missing ||
+        dwarf_get_units(tree->info->dwarf, unit->handle, &next, NULL, NULL, NULL, NULL) != 0)
         return false;
     *unit = dwarf_unit_of(next);
     return true;
@@ -100,47 +99,11 @@ void die_ranges(Arena *arena, Dwarf_Die *die, CodeRanges *ranges)
             PUSH(arena, *ranges, (CodeRange){start, end});
 }
 
-bool die_follow(Dwarf_Die *die, unsigned attribute)
-{
-    Dwarf_Attribute found;
-    return dwarf_formref_die(dwarf_attr(die, attribute, &found), die) != NULL;
-}
-
-Dwarf_Die die_declaration(Dwarf_Die function)
-{
-    for (int hops = 0; hops < MAX_REFERENCE_HOPS &&
-                       (die_follow(&function, DW_AT_abstract_origin) || die_follow(&function, DW_AT_specification));)
-        hops++;
-    return function;
-}
-
-static const char *text_of(Dwarf_Die *die, unsigned attribute)
-{
-    Dwarf_Attribute found;
-    return dwarf_formstring(dwarf_attr_integrate(die, attribute, &found));
-}
-
-const char *die_name(Dwarf_Die *die)
-{
-    return text_of(die, DW_AT_name);
-}
-
-const char *die_linkage_name(Dwarf_Die *die)
-{
-    const char *name = text_of(die, DW_AT_linkage_name);
-    return name ? name : text_of(die, DW_AT_MIPS_linkage_name);
-}
-
-uint32_t die_number(Dwarf_Die *die, unsigned attribute)
-{
-    Dwarf_Attribute found;
-    Dwarf_Word number;
-    return dwarf_formudata(dwarf_attr_integrate(die, attribute, &found), &number) == 0 ? (uint32_t)number : 0;
-}
-
 const char *unit_path(Arena *arena, Dwarf_Die *unit, const char *path)
 {
-    const char *folder = text_of(unit, DW_AT_comp_dir);
+    /* This also looks in the skeleton of a split unit. */
+    Dwarf_Attribute found;
+    const char *folder = dwarf_formstring(dwarf_attr_integrate(unit, DW_AT_comp_dir, &found));
     return path_normal(arena, folder && *folder == '/' ? path_join(arena, folder, path) : path);
 }
 
@@ -151,7 +114,7 @@ const char *die_file(Arena *arena, Dwarf_Die *die, unsigned attribute)
     Dwarf_Word number;
     Dwarf_Die unit;
     Dwarf_Files *files;
-    if (dwarf_formudata(dwarf_attr_integrate(die, attribute, &found), &number) != 0 ||
+    if (dwarf_formudata(die_attribute(die, attribute, &found), &number) != 0 ||
         !dwarf_cu_die(found.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
         dwarf_getsrcfiles(&unit, &files, NULL) != 0)
         return NULL;
@@ -177,7 +140,7 @@ static NamedScopes read_scopes(Arena *arena, Dwarf_Die *unit)
         for (; open && AT(scopes, open - 1)->depth >= cursor.depth; open = scopes.items[open - 1].parent)
             scopes.items[open - 1].end = place;
         if (cursor.has_children && is_scope(cursor.tag)) {
-            PUSH(arena, scopes, (NamedScope){place, UINT64_MAX, dwarf_diename(&cursor.die), open, cursor.depth});
+            PUSH(arena, scopes, (NamedScope){place, UINT64_MAX, die_name(&cursor.die), open, cursor.depth});
             open = scopes.count;
         }
     }

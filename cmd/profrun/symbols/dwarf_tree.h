@@ -4,6 +4,7 @@
 
 #include "base/table.h"
 #include "symbols/debug_info.h"
+#include "symbols/die.h"
 #include "symbols/object.h"
 
 /* One search through an object's debug information, with what it has worked out so far. */
@@ -24,6 +25,7 @@ typedef struct {
     bool lacks_content;
 } DwarfUnit;
 DwarfUnit dwarf_unit_of(Dwarf_CU *handle);
+/* It finds none if a supplementary file is missing, since their entries cannot be understood without it. */
 bool dwarf_tree_next_unit(const DwarfTree *tree, DwarfUnit *unit);
 
 /* Either function may be NULL. `entry` is the address of the real function, and `depth` is 1 for a copy that lies
@@ -39,18 +41,9 @@ void dwarf_tree_visit(const DwarfTree *tree, Dwarf_Die *root, const CodeVisitor 
 
 /* Adds those that are not empty. */
 void die_ranges(Arena *arena, Dwarf_Die *die, CodeRanges *ranges);
-/* Replaces the DIE with the one that it refers to, if it does. */
-bool die_follow(Dwarf_Die *die, unsigned attribute);
-/* The DIE that stands among the function's scopes. After LTO, it is in another unit. */
-Dwarf_Die die_declaration(Dwarf_Die function);
-
 bool die_is_in_c(Dwarf_Die *die);
 
-/* These look at the function's declaration too. Each gives NULL or 0 if it is not known. */
-const char *die_name(Dwarf_Die *die);
-const char *die_linkage_name(Dwarf_Die *die);
-uint32_t die_number(Dwarf_Die *die, unsigned attribute);
-/* `attribute` is DW_AT_decl_file or DW_AT_call_file. */
+/* `attribute` is DW_AT_decl_file or DW_AT_call_file. NULL if it is not known. */
 const char *die_file(Arena *arena, Dwarf_Die *die, unsigned attribute);
 /* A path of a unit's line table, made whole and normal. */
 const char *unit_path(Arena *arena, Dwarf_Die *unit, const char *path);

@@ -76,13 +76,15 @@ static bool *find_described(Arena *arena, const Object *object, Strings names)
     EACH (name, names)
         PUSH(&tree.arena, words, (SoughtWord){*name, true});
     UnitFilter filter = unit_filter_for_names(&tree.arena, &tree, words);
-    for (DwarfUnit unit = {0}; left && dwarf_tree_next_unit(&tree, &unit);) {
+    Dwarf_Die root;
+    for (Dwarf_CU *handle = NULL; left && debug_info_next_unit(tree.info, &handle, &root);) {
         SCRATCH(scratch);
+        DwarfUnit unit = dwarf_unit_of(handle);
         if (!unit_may_have_name(&filter, &unit))
             continue;
         for (DieCursor cursor = die_cursor_at(&scratch, &unit.root); left && die_cursor_next(&cursor);) {
             bool is_definition = cursor.tag == DW_TAG_subprogram && !dwarf_hasattr(&cursor.die, DW_AT_declaration);
-            const char *name = is_definition ? dwarf_diename(&cursor.die) : NULL;
+            const char *name = is_definition ? die_name(&cursor.die) : NULL;
             for (size_t i = 0; name && i < names.count; i++)
                 if (!is_described[i] && (is_described[i] = equal(name, names.items[i])))
                     left--;
@@ -211,7 +213,7 @@ Strings *find_folded(Arena *arena, const Object *object, Entries entries)
 {
     Strings *folded = NEW(arena, Strings, entries.count);
     Search search = {.object = object, .info = object_debug_info(object)};
-    if (search.info->dwarf)
+    if (search.info->dwarf && !search.info->supplement.missing)
         look_at_branches(arena, &search, entries, folded);
     arena_release(&search.arena);
     return folded;

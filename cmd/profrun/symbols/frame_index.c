@@ -115,7 +115,7 @@ static void read_function(FrameIndex *index, Extent *extent)
 static const Extent *function_around(FrameIndex *index, uint64_t address)
 {
     Dwarf_Die *root = debug_info_unit(index->tree.info, address);
-    if (!root)
+    if (!root || index->tree.info->supplement.missing)
         return NULL;
     Unit *unit = table_put(&index->tree.arena, &index->units, &root->cu);
     if (!unit->is_read) {

@@ -180,6 +180,8 @@ const char *find_inlined(Arena *arena, const Object *object, InlineQuery *querie
             dwarf_tree_visit(&search.tree, &unit.content, &(CodeVisitor){&search, NULL, note_copy});
     }
     dwarf_tree_close(&search.tree);
+    if (object_debug_info(object)->supplement.missing)
+        return explain_missing_supplement(arena, object_debug_info(object));
     if (lacks_split_unit)
         return "its debug information is split, and a .dwo file is missing or packed in a .dwp; keep the .dwo files, "
                "or build without -gsplit-dwarf";

@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "symbols/copies.h"
+#include "symbols/debug_info.h"
 #include "symbols/demangle.h"
 #include "symbols/line_spans.h"
 
@@ -101,9 +102,28 @@ static void take_copies(Arena *arena, const KeyNames *key, const char *name, Inl
         add_spans(arena, copies, key->spans);
 }
 
+/* Without its supplementary file, an object's copies have no names, and a total that left them out would pass a limit.
+ */
+static bool check_supplements(const Resolver *resolver, const char *subject, const Object *only, Place place)
+{
+    EACH (object, resolver->program->objects) {
+        bool is_searched =
+            only ? *object == only : *object == resolver->program->executable || !object_is_system(*object);
+        const char *problem =
+            is_searched ? explain_missing_supplement(resolver->arena, object_debug_info(*object)) : NULL;
+        if (problem)
+            return FAIL_AT(resolver->error, place, "%s: the inlined code of %s cannot be known\n  %s", subject,
+                           (*object)->path, problem);
+    }
+    return true;
+}
+
 static bool resolve_all(const Resolver *resolver, KeyNames key)
 {
     Arena *arena = resolver->arena;
+    if (key.names.count && !key.needs_calls &&
+        !check_supplements(resolver, key.use.subject, key.only, key.names.items[0].place))
+        return false;
     InlinedFunctions *inlined = NEW(arena, InlinedFunctions, key.names.count);
     for (size_t i = 0; i < key.names.count; i++)
         if (!resolve_name(resolver, &key, key.names.items[i], &inlined[i]) && !resolver->profile->is_lenient)
@@ -143,7 +163,7 @@ static const char *obstacle_to_member_copies(const Resolver *resolver, const Reg
     return region->all_threads == YES ? "`threads: all`" : NULL;
 }
 
-static bool resolve_lines(const Resolver *resolver, Target *target)
+static bool resolve_lines(const Resolver *resolver, const char *subject, Target *target)
 {
     EACH (lines, target->region->lines) {
         const char *obstacle = obstacle_in_engine(resolver);
@@ -151,6 +171,8 @@ static bool resolve_lines(const Resolver *resolver, Target *target)
             return FAIL_AT(resolver->error, lines->written.place,
                            "region '%s' has `lines`, which nothing calls, and %s needs real calls; use markers",
                            target->region->name.text, obstacle);
+        if (!check_supplements(resolver, subject, target->object, lines->written.place))
+            return false;
         if (!line_spans_resolve(resolver->arena, resolver->program, target->object, lines, &target->member_spans,
                                 resolver->error) &&
             !resolver->profile->is_lenient)
@@ -203,7 +225,7 @@ static bool resolve_target(const Resolver *resolver, Target *target)
         if (!resolve_all(resolver, keys[i]))
             return false;
     SORT(target->inlined, compare_strings);
-    if (!resolve_lines(resolver, target))
+    if (!resolve_lines(resolver, other.subject, target))
         return false;
     doubt_hosts(resolver, other.subject, target->member_spans.hosts);
     doubt_hosts(resolver, other.subject, target->excluded_spans.hosts);

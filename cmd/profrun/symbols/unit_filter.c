@@ -150,8 +150,8 @@ bool unit_may_have_name(const UnitFilter *filter, DwarfUnit *unit)
 {
     enum { OFFSETS_HEADER_SIZE = 8 };
     Dwarf_Word base;
-    if (filter->passes_all || !filter->strings.start || unit->content.addr != unit->root.addr ||
-        !has_short_offsets(unit))
+    if (filter->passes_all || !filter->strings.start ||
+        dwarf_cu_getdwarf(unit->content.cu) != filter->tree->info->dwarf || !has_short_offsets(unit))
         return true;
     Bytes own =
         table_at(section_of(filter->tree, ".debug_info"), dwarf_dieoffset(&unit->root) - dwarf_cuoffset(&unit->root));

@@ -2,10 +2,12 @@
 
 #include "base/intern.h"
 #include "symbols/debug_info.h"
+#include "symbols/object.h"
 
 typedef enum { WARNING, FAILURE, VAGUE_FAILURE } Severity;
 
 static const char failed_check[] = "valgrind failed one of its own checks";
+static const char string_in_supplement[] = "### unhandled dwarf2 abbrev form code 0x1d";
 
 /* A NULL meaning is for unreadable debug information, whose cause depends on the file. */
 static const struct {
@@ -19,6 +21,10 @@ static const struct {
     {"valgrind: Unrecognised instruction*",
      "the program ran an instruction that valgrind does not support, such as AVX-512; build it without -march=native, "
      "or with -mno-avx512f",
+     WARNING},
+    {"Stack overflow in thread #1:*",
+     "the main thread overflowed its stack; if it needs more, raise `ulimit -s` before profrun starts, since valgrind "
+     "ignores a limit that the program raises, or set `valgrind: {args: [--main-stacksize=BYTES]}`",
      WARNING},
     {"Error: can not open cache simulation output file*",
      "callgrind could not write its output: the disk under TMPDIR is full, or the program changed its user or root "
@@ -50,13 +56,36 @@ static const struct {
     {"vex: the `impossible' happened*", failed_check, VAGUE_FAILURE},
 };
 
-static const char *explain_debug_information(Arena *arena, const char *path)
+static DwarfKind dwarf_kind_of(const char *path)
 {
     DebugInfo info = {0};
-    if (path)
-        debug_info_open(&info, path);
+    debug_info_open(&info, path);
     DwarfKind kind = debug_info_kind(&info);
     debug_info_close(&info);
+    return kind;
+}
+
+/* A newer valgrind reads a file's lines long after it has named the file, so each is a suspect. Returns whether any has
+ * been through `dwz -5`. */
+static bool warn_of_supplements(Complaints *complaints)
+{
+    for (; complaints->examined < complaints->own_objects.count; complaints->examined++) {
+        const char *path = complaints->own_objects.items[complaints->examined];
+        DwarfKind kind = dwarf_kind_of(path);
+        complaints->has_supplement |= kind == DWARF_5_SUPPLEMENTED || kind == DWARF_5_SUPPLEMENTED_SINGLE;
+        if (kind == DWARF_5_SUPPLEMENTED)
+            PUSH(complaints->arena, complaints->warnings,
+                 format(complaints->arena,
+                        "valgrind cannot read what `dwz -5` writes, so the report lacks some files and lines of %s, "
+                        "though its totals are right; run dwz without -5",
+                        path));
+    }
+    return complaints->has_supplement;
+}
+
+static const char *explain_debug_information(Arena *arena, const char *path)
+{
+    DwarfKind kind = path ? dwarf_kind_of(path) : DWARF_OTHER;
     path = path ? path : "a file";
     if (kind == DWARF_5_SPLIT)
         return format(arena,
@@ -88,6 +117,8 @@ void complaints_read(Complaints *complaints, const char *message)
 {
     Arena *arena = complaints->arena;
     message += strspn(message, " ");
+    if (equal(message, string_in_supplement) && warn_of_supplements(complaints))
+        return;
     const char *call = refused_call(arena, message);
     if (call)
         strings_add_once(arena, &complaints->warnings,
@@ -115,4 +146,6 @@ void complaints_note_object(Complaints *complaints, const char *path)
 {
     complaints->object = intern(path);
     complaints->debug_problem = NULL;
+    if (!is_system_path(path))
+        strings_add_once(complaints->arena, &complaints->own_objects, complaints->object);
 }

@@ -12,6 +12,9 @@ typedef struct {
     bool is_failure_vague;     /* a later line may say more */
     const char *object;        /* the one whose debug information it is reading; or NULL */
     const char *debug_problem; /* of that one, once it has been looked into */
+    Strings own_objects;       /* all that it has met and that are not the system's */
+    size_t examined;           /* how many of those have been checked for a supplementary file */
+    bool has_supplement;
 } Complaints;
 
 /* `message` is one line, without its ==PID== or --PID--. */
