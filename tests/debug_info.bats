@@ -190,3 +190,68 @@ shrink() {
         refused "$PWD/common.debug, which is missing or of another build" -f hot ./app
     done
 }
+
+# It needs some 40 MiB of stack.
+with_deep_recursion() {
+    cat >app.c <<'EOF'
+#include <stdio.h>
+__attribute__((noinline)) long deep(long n) { volatile char room[4096]; room[0] = 1; return n ? deep(n - 1) + room[0] : 0; }
+int main(void) { printf("%ld\n", deep(10000)); }
+EOF
+    gcc -O1 -g app.c -o app
+    [ "$(ulimit -Hs)" = unlimited ] || skip "the stack has a hard limit"
+}
+
+@test "the main thread has the stack that ulimit gives it, under each valgrind engine and in children" {
+    with_deep_recursion
+    profile 'children: yes' 'regions: {deep: {functions: deep, object: app}}'
+    for limit in 100000 unlimited; do
+        ulimit -Ss $limit
+        assert_equal "$(profrun -q -f deep -o out ./app)" 10000
+        assert_equal "$(calls deep)" 1
+        assert_equal "$(profrun -q --engine dhat -o out ./app)" 10000
+        assert_equal "$(profrun -q -p p.yaml -o out sh -c './app; exit')" 10000
+    done
+}
+
+@test "a stack that overflows in a plain run overflows under profrun, which names the limit" {
+    with_deep_recursion
+    ulimit -Sc 0 -Ss 20000
+    run ./app
+    assert_failure 139
+    run profrun -f main -o out ./app
+    assert_failure 139
+    assert_says "raise \`ulimit -s\` before profrun starts"
+    profile 'valgrind: {args: [--main-stacksize=100000000]}'
+    assert_equal "$(profrun -q -p p.yaml -o out ./app)" 10000
+}
+
+# An interpreter that prints its arguments, and finds its library by $ORIGIN.
+with_relocatable_interpreter() {
+    mkdir -p vm/bin vm/lib tools/bin
+    echo 'volatile int x; void work(void) { for (int i = 0; i < 1000; i++) x++; }' >library.c
+    cat >vm.c <<'EOF'
+#include <stdio.h>
+void work(void);
+int main(int count, char **words) { work(); for (int i = 0; i < count; i++) printf("[%s]", words[i]); }
+EOF
+    gcc -O2 -g -shared -fPIC library.c -o vm/lib/libvm.so
+    # shellcheck disable=SC2016 # the loader expands it
+    gcc vm.c -o vm/bin/vm -Lvm/lib -lvm -Wl,-z,now,-rpath,'$ORIGIN/../lib'
+    profile 'children: yes' 'regions: {work: {functions: work, object: vm/lib/libvm.so}}'
+}
+
+@test "a script's interpreter finds its libraries by its own origin, and gets the arguments of a plain run" {
+    with_relocatable_interpreter
+    expected=$(raw_total work vm/bin/vm)
+    printf '#!%s inner\n' "$PWD/vm/bin/vm" >tools/inner
+    PATH=tools/bin:$PATH
+    for line in "$PWD/vm/bin/vm" $' \t'"$PWD/vm/bin/vm  -a  b "$'\t' vm/bin/vm "/usr/bin/env $PWD/vm/bin/vm" "$PWD/tools/inner outer"; do
+        printf '#!%s\n' "$line" >tools/bin/tool
+        chmod +x tools/inner tools/bin/tool
+        for name in tool ./tools/bin/tool; do
+            assert_equal "$(profrun -q -p p.yaml -o out $name 'x y' '')" "$(env $name 'x y' '')"
+            assert_region work 1 "$expected"
+        done
+    done
+}

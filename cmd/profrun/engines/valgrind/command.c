@@ -1,6 +1,10 @@
 #include "engines/valgrind/command.h"
 
+#include <inttypes.h>
+#include <sys/resource.h>
+
 #include "engines/valgrind/log.h"
+#include "launch/script.h"
 
 Strings command_begin(Arena *arena, const Valgrind *valgrind, const char *tool)
 {
@@ -50,11 +54,30 @@ void command_add_children(const Job *job, Strings *command)
         PUSH(job->arena, *command, format(job->arena, "--trace-children-skip=%s", join(job->arena, patterns, ",")));
 }
 
+/* By itself, valgrind follows `ulimit -s` only up to 16 MiB. It reserves addresses for the whole stack, and cannot
+ * start if it has too few, so there must still be a bound. */
+static void add_stack_size(const Job *job, Strings *command)
+{
+    const uint64_t mebibyte = 1 << 20, valgrinds_own = 16 * mebibyte;
+    const Object *executable = job->program->executable;
+    bool is_32_bit = executable && gelf_getclass(executable->elf) == ELFCLASS32;
+    uint64_t largest = (is_32_bit ? 64 : 32768) * mebibyte;
+    EACH (option, job->profile->valgrind_args)
+        if (starts_with(option->text, "--main-stacksize="))
+            return;
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur > valgrinds_own)
+        PUSH(job->arena, *command, format(job->arena, "--main-stacksize=%" PRIu64, MIN(limit.rlim_cur, largest)));
+}
+
 void command_end(const Job *job, Strings *command)
 {
+    add_stack_size(job, command);
     EACH (option, job->profile->valgrind_args)
         PUSH(job->arena, *command, option->text);
-    command_add_if(job->arena, command, *job->command.items[0] == '-', "--");
-    EACH (word, job->command)
+    /* Given a script, valgrind 3.19 makes /proc/self/exe name it, so the interpreter's $ORIGIN would be wrong. */
+    Strings words = with_interpreter(job->arena, job->command, job->program->environment, job->program->cwd);
+    command_add_if(job->arena, command, *words.items[0] == '-', "--");
+    EACH (word, words)
         PUSH(job->arena, *command, *word);
 }

@@ -14,5 +14,5 @@ void command_add_vgdb(Arena *arena, Strings *command, const Valgrind *valgrind, 
                       const char *workspace);
 /* Follows exec, except into what the profile skips. */
 void command_add_children(const Job *job, Strings *command);
-/* The profile's own options, and the program's command. */
+/* The main thread's stack, the profile's own options, and the program's command, with a script's interpreter first. */
 void command_end(const Job *job, Strings *command);
