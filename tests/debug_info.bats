@@ -125,3 +125,133 @@ EOF
         assert_says "is a \`rep\` instruction in $function"
     done
 }
+
+# `hot` is inlined into main, and called once. With `other.cpp`, there is a second unit.
+with_shared_inline() {
+    cat >hot.h <<'EOF'
+extern volatile long v;
+namespace space { inline namespace v1 { inline void hot(long k) { for (long i = 0; i < k; i++) v = v + i; } } }
+EOF
+    cat >app.cpp <<'EOF'
+#include "hot.h"
+volatile long v;
+void (*volatile pointer)(long) = space::hot;
+int main(int count, char **) { space::hot(100000 * count); pointer(10); }
+EOF
+    printf '#include "hot.h"\nstatic struct Early { Early() { space::hot(v + 500); } } early;\n' >other.cpp
+    g++ -O2 -g app.cpp "$@" -o whole
+    "$ROOT/tests/source_sums.py" ./whole >sums.json
+    EXPECTED=$(jq -e '[to_entries[] | select(.key | test("^_ZN5space2v13hot")) | .value.total] | add' sums.json)
+}
+
+# shrink OPTION...: makes `app` from `whole`, with what it shares with a twin in common.debug.
+shrink() {
+    rm -f common.debug
+    cp whole app && cp whole twin
+    dwz -m common.debug "$@" app twin
+}
+
+@test "inlined copies are found through dwz's supplementary file, in either form, by any path" {
+    with_shared_inline
+    for options in "-M $PWD/common.debug" -r "-5 -M $PWD/common.debug" "-5 -r"; do
+        # shellcheck disable=SC2086 # one word for each option
+        shrink $options
+        run profrun -f space::hot -o out ./app
+        assert_region space::hot 1 "$EXPECTED"
+        assert_says "100.0%  space::v1::hot(long), most at hot.h:2"
+        assert_no_warning
+    done
+}
+
+@test "after dwz -5, the totals of several units are right, and only the lines that valgrind loses are warned of" {
+    with_shared_inline other.cpp
+    shrink -5 -r
+    profrun -q -f space::hot -o out ./app
+    assert_region space::hot 1 "$EXPECTED"
+    if callgrind_positions app ./app | grep -q other.cpp; then
+        assert_no_warning
+    else
+        record '.warnings[]' | grep -q 'run dwz without -5'
+    fi
+}
+
+@test "a supplementary file that is missing, or of another build, is named, and the region is refused" {
+    with_shared_inline other.cpp
+    shrink -r && mv common.debug stale-r
+    shrink -5 -r && mv common.debug stale-5r
+    with_shared_inline
+    profile 'regions: {hot: {lines: "hot.h:2"}}'
+    for options in -r -5r; do
+        shrink $options
+        rm common.debug
+        refused "$PWD/common.debug, which is missing" -f hot ./app
+        refused "$PWD/common.debug, which is missing" -p p.yaml ./app
+        cp stale$options common.debug
+        refused "$PWD/common.debug, which is missing or of another build" -f hot ./app
+    done
+}
+
+# It needs some 40 MiB of stack.
+with_deep_recursion() {
+    cat >app.c <<'EOF'
+#include <stdio.h>
+__attribute__((noinline)) long deep(long n) { volatile char room[4096]; room[0] = 1; return n ? deep(n - 1) + room[0] : 0; }
+int main(void) { printf("%ld\n", deep(10000)); }
+EOF
+    gcc -O1 -g app.c -o app
+    [ "$(ulimit -Hs)" = unlimited ] || skip "the stack has a hard limit"
+}
+
+@test "the main thread has the stack that ulimit gives it, under each valgrind engine and in children" {
+    with_deep_recursion
+    profile 'children: yes' 'regions: {deep: {functions: deep, object: app}}'
+    for limit in 100000 unlimited; do
+        ulimit -Ss $limit
+        assert_equal "$(profrun -q -f deep -o out ./app)" 10000
+        assert_equal "$(calls deep)" 1
+        assert_equal "$(profrun -q --engine dhat -o out ./app)" 10000
+        assert_equal "$(profrun -q -p p.yaml -o out sh -c './app; exit')" 10000
+    done
+}
+
+@test "a stack that overflows in a plain run overflows under profrun, which names the limit" {
+    with_deep_recursion
+    ulimit -Sc 0 -Ss 20000
+    run ./app
+    assert_failure 139
+    run profrun -f main -o out ./app
+    assert_failure 139
+    assert_says "raise \`ulimit -s\` before profrun starts"
+    profile 'valgrind: {args: [--main-stacksize=100000000]}'
+    assert_equal "$(profrun -q -p p.yaml -o out ./app)" 10000
+}
+
+# An interpreter that prints its arguments, and finds its library by $ORIGIN.
+with_relocatable_interpreter() {
+    mkdir -p vm/bin vm/lib tools/bin
+    echo 'volatile int x; void work(void) { for (int i = 0; i < 1000; i++) x++; }' >library.c
+    cat >vm.c <<'EOF'
+#include <stdio.h>
+void work(void);
+int main(int count, char **words) { work(); for (int i = 0; i < count; i++) printf("[%s]", words[i]); }
+EOF
+    gcc -O2 -g -shared -fPIC library.c -o vm/lib/libvm.so
+    # shellcheck disable=SC2016 # the loader expands it
+    gcc vm.c -o vm/bin/vm -Lvm/lib -lvm -Wl,-z,now,-rpath,'$ORIGIN/../lib'
+    profile 'children: yes' 'regions: {work: {functions: work, object: vm/lib/libvm.so}}'
+}
+
+@test "a script's interpreter finds its libraries by its own origin, and gets the arguments of a plain run" {
+    with_relocatable_interpreter
+    expected=$(raw_total work vm/bin/vm)
+    printf '#!%s inner\n' "$PWD/vm/bin/vm" >tools/inner
+    PATH=tools/bin:$PATH
+    for line in "$PWD/vm/bin/vm" $' \t'"$PWD/vm/bin/vm  -a  b "$'\t' vm/bin/vm "/usr/bin/env $PWD/vm/bin/vm" "$PWD/tools/inner outer"; do
+        printf '#!%s\n' "$line" >tools/bin/tool
+        chmod +x tools/inner tools/bin/tool
+        for name in tool ./tools/bin/tool; do
+            assert_equal "$(profrun -q -p p.yaml -o out $name 'x y' '')" "$(env $name 'x y' '')"
+            assert_region work 1 "$expected"
+        done
+    done
+}

@@ -139,7 +139,8 @@ static void drain_edge(Edge *edge)
     for (UInt i = 0; i < scope->counting; i++)
         account_charge_edge(scope->accounts[i], edge, (Long)edge->count, (Cost){{(Long)edge->inclusive}});
     if (edge->key.stub && edge->count)
-        accounts_charge_place(edge->key.caller, &edge->key.site->place, (Long)(edge->count * edge->key.stub), (Cost){0});
+        accounts_charge_place(edge->key.caller, &edge->key.site->place, (Long)(edge->count * edge->key.stub),
+                              (Cost){0});
     edge->count = edge->inclusive = 0;
 }
 

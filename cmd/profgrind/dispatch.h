@@ -1,5 +1,5 @@
-/* What translated code calls. Most calls and returns only push or pop a frame, by an edge that the site has taken before,
- * and those few lines are where a run spends its time. All else goes to transfers.h and stacks.h. */
+/* What translated code calls. Most calls and returns only push or pop a frame, by an edge that the site has taken
+ * before, and those few lines are where a run spends its time. All else goes to transfers.h and stacks.h. */
 #pragma once
 
 #include "profgrind/frames.h"

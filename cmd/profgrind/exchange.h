@@ -128,9 +128,8 @@ typedef struct {
 /* ---- The counts. Each record holds entries, and each entry is an EntryHeader and its content. ---- */
 
 typedef enum {
-    ENTRY_BEGAN = 1,    /* a program, at the start or after exec */
-    ENTRY_FORKED,       /* a child */
-    ENTRY_WANTS_OBJECT, /* a path. The process waits for it. */
+    ENTRY_BEGAN = 1,    /* a program, at the start or after exec; or a forked child */
+    ENTRY_WANTS_OBJECT, /* the path of one that it is about to run, and waits for */
     ENTRY_PLACE,        /* PlaceEntry, and each instruction's length in a byte. Numbered from 1 in each process. */
     ENTRY_CONTEXT,      /* ContextEntry. Numbered likewise. */
     ENTRY_ACCOUNT,      /* AccountEntry: whose the rows that follow are */

@@ -17,11 +17,11 @@ enum { MAX_FRAMES = 1 << 25 };
 typedef struct Run {
     enum { RUN_OF_THREAD, RUN_OF_HANDLER, RUN_OF_FIBER } kind;
     struct Run *below;
-    UInt first;           /* the index of its first frame */
-    Addr low, high;       /* the stack pointer when it was last left, and when it began */
-    Site *left_at;        /* where it last switched to a fiber */
-    ULong number, maker;  /* `maker` is the number of the run that made the fiber */
-    Site *pending_below;  /* this and the next two are what a handler has interrupted */
+    UInt first;          /* the index of its first frame */
+    Addr low, high;      /* the stack pointer when it was last left, and when it began */
+    Site *left_at;       /* where it last switched to a fiber */
+    ULong number, maker; /* `maker` is the number of the run that made the fiber */
+    Site *pending_below; /* this and the next two are what a handler has interrupted */
     bool was_collecting, was_moving;
 } Run;
 

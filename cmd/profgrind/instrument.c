@@ -300,6 +300,6 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayou
     Whereabouts here = code_locate(closure->nraddr);
     if (here.function->is_stub)
         return instrument_stub(original);
-    return instrument_function(original, closure,
-                               &(Translation){.out = deepCopyIRSBExceptStmts(original), .layout = layout, .here = here});
+    return instrument_function(
+        original, closure, &(Translation){.out = deepCopyIRSBExceptStmts(original), .layout = layout, .here = here});
 }

@@ -5,6 +5,8 @@
 #include "profgrind/process.h"
 #include "profgrind/regions.h"
 
+#include "pub_tool_options.h"
+
 #define OUTPUT_OPTION "--profgrind-out-file="
 
 static const char *counts_path;
@@ -23,7 +25,7 @@ static Bool take_option(const HChar *option)
 {
     if (!VG_STREQN(sizeof OUTPUT_OPTION - 1, option, OUTPUT_OPTION))
         return False;
-    counts_path = option + sizeof OUTPUT_OPTION - 1;
+    counts_path = VG_(expand_file_name)(OUTPUT_OPTION, option + sizeof OUTPUT_OPTION - 1);
     return True;
 }
 
@@ -56,7 +58,8 @@ static void declare(void)
     VG_(details_name)("profgrind");
     VG_(details_version)(NULL);
     VG_(details_description)("profrun's counter of regions");
-    VG_(details_copyright_author)("Part of profrun. It is linked with valgrind's core, and comes under valgrind's GPL.");
+    VG_(details_copyright_author)
+    ("Part of profrun. It is linked with valgrind's core, and comes under valgrind's GPL.");
     VG_(details_bug_reports_to)("profrun's maintainers");
     VG_(details_avg_translation_sizeB)(250);
     VG_(basic_tool_funcs)(begin, instrument, finish);

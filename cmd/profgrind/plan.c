@@ -145,7 +145,7 @@ static Object *find_object(const char *path)
 const Object *plan_object(const char *path)
 {
     Object *object = find_object(path);
-    if (!object) {
+    if (!object || !object->code) {
         VG_(strcpy)(counts_add(ENTRY_WANTS_OBJECT, VG_(strlen)(path) + 1), path);
         counts_send();
     }

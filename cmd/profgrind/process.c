@@ -115,7 +115,7 @@ static void before_fork(ThreadId thread)
 
 static void in_child(ThreadId forker)
 {
-    counts_add(ENTRY_FORKED, 0);
+    counts_add(ENTRY_BEGAN, 0);
     counts_send();
     if (!is_resting())
         counts_notice(NOTICE_WOKE, 0);

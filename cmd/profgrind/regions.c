@@ -57,9 +57,9 @@ void regions_init(void)
     was_ever_started = is_started = plan.settings.begins_started;
     for (UInt i = 0; i < plan.settings.region_count; i++) {
         const PlanRegion *planned = &plan.regions[i];
-        regions[i] = (Region){
-            .phase = planned->skip || planned->count || planned->keeps_calls_apart ? NUMBERS_CALLS : KEEPS_ALL,
-            .void_account = {.region = i, .is_void = true}};
+        regions[i] =
+            (Region){.phase = planned->skip || planned->count || planned->keeps_calls_apart ? NUMBERS_CALLS : KEEPS_ALL,
+                     .void_account = {.region = i, .is_void = true}};
         if (planned->kind == KIND_PROGRAM)
             whole_program = account_list(lasting_account(i), whole_program);
         updated_region(i);
@@ -245,7 +245,7 @@ static void hold_window_open(UInt index, Call **calls)
 
 const Standing *regions_open(const RoleSet *roles, const Standing *from, const Standing *standing, Call **calls)
 {
-    EACH_OPENED(item, roles, from, standing) {
+    EACH_OPENED (item, roles, from, standing) {
         if (plan.regions[item->region].kind == KIND_ALL_THREADS) {
             hold_window_open(item->region, calls);
             continue;
@@ -264,7 +264,7 @@ const Standing *regions_open(const RoleSet *roles, const Standing *from, const S
 
 const Standing *regions_reopen(const RoleSet *roles, const Standing *from, const Standing *standing, const Call *calls)
 {
-    EACH_OPENED(item, roles, from, standing) {
+    EACH_OPENED (item, roles, from, standing) {
         const Call *call = calls;
         while (call && call->region != item->region)
             call = call->next;
@@ -343,7 +343,8 @@ void regions_notice_counting(NoticeKind kind)
         counts_notice(kind, scope->accounts[i]->region);
 }
 
-#define EACH_OPEN_CALL(call) for (Call *call = open_calls.newer; (call) != &open_calls; (call) = (call)->newer) /* NOLINT */
+#define EACH_OPEN_CALL(call) \
+    for (Call *call = open_calls.newer; (call) != &open_calls; (call) = (call)->newer) /* NOLINT */
 
 static void write_lasting_accounts(void)
 {
@@ -362,7 +363,7 @@ void regions_report_all(void)
 {
     frames_settle_all();
     accounts_drain_all();
-    EACH_OPEN_CALL(call) {
+    EACH_OPEN_CALL (call) {
         if (call->account == &call->own)
             hand_in(call);
         if (plan.regions[call->region].kind == KIND_WINDOW && !call->is_inherited)
@@ -373,7 +374,7 @@ void regions_report_all(void)
 
 void regions_before_fork(void)
 {
-    EACH_OPEN_CALL(call)
+    EACH_OPEN_CALL (call)
         if (!call->thread || call->thread == self)
             give_numbers(call);
 }
@@ -385,7 +386,7 @@ void regions_after_fork(void)
     accounts_begin_anew();
     for (UInt i = 0; i < plan.settings.region_count; i++)
         account_clear(lasting_account(i));
-    EACH_OPEN_CALL(call) {
+    EACH_OPEN_CALL (call) {
         account_clear(&call->own);
         call->unnumbered = 0;
         call->is_inherited = true;

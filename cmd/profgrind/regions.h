@@ -11,8 +11,8 @@ typedef struct Call Call;
 
 void regions_init(void);
 
-/* For a function's entry. Returns the callee's standing, with accounts for the regions that it opens. `calls` gets those
- * of them that must be ended. */
+/* For a function's entry. Returns the callee's standing, with accounts for the regions that it opens. `calls` gets
+ * those of them that must be ended. */
 const Standing *regions_open(const RoleSet *roles, const Standing *from, const Standing *standing, Call **calls);
 /* The same for a frame of a fiber that is resumed, which has those calls. */
 const Standing *regions_reopen(const RoleSet *roles, const Standing *from, const Standing *standing, const Call *calls);

@@ -61,7 +61,8 @@ static const Standing *take_step(const struct StepKey *step)
     for (UInt i = 0; i < plan.words; i++) {
         Membership *word = &draft.standing.words[i];
         Roles roles = step->roles->words[i];
-        *word = membership_enter(membership_bar(*word, step->is_reentry ? roles.member & barring_reentry[i] : 0), roles);
+        *word =
+            membership_enter(membership_bar(*word, step->is_reentry ? roles.member & barring_reentry[i] : 0), roles);
     }
     return table_put(&standings, &draft, NULL);
 }

@@ -38,7 +38,7 @@ typedef struct Scope {
         const Standing *standing;
         const Ambient *ambient;
     } key;
-    Account **accounts; /* by region. They are held even while the ambient is muted. */
+    Account **accounts;  /* by region. They are held even while the ambient is muted. */
     UInt held, counting; /* how many; the second is 0 if muted */
     struct Node *nodes;
     struct Edge *edges; /* that lead to its nodes */

@@ -2,11 +2,12 @@
  *
  * Distance cannot tell a switch, since stacks may be neighbours, or arrays in a frame. So translation marks each write
  * to the stack pointer that is not derived from it or from the frame pointer, and the next transfer is looked at. It
- * lands in a run that is open, as a longjmp or a yield does; or in a fiber that was suspended; or it begins a new fiber.
+ * lands in a run that is open, as a longjmp or a yield does; or in a fiber that was suspended; or it begins a new
+ * fiber.
  *
- * A fiber's frames are pushed on those of the run that made it, if that is open, and otherwise on the thread's own. So a
- * generator's work is in the regions of the code that made and runs it, while fibers that switch to one another as equals
- * share only the regions of their scheduler. */
+ * A fiber's frames are pushed on those of the run that made it, if that is open, and otherwise on the thread's own. So
+ * a generator's work is in the regions of the code that made and runs it, while fibers that switch to one another as
+ * equals share only the regions of their scheduler. */
 #pragma once
 
 #include "profgrind/transfers.h"

@@ -269,8 +269,8 @@ void transfers_resume_frame(const Frame *kept, Site *site, Extras extras)
             standing = handler_standing;
         else if (standing != from)
             standing = regions_reopen(roles, from, standing, extras.calls);
-        edge = frames_edge_to((struct EdgeKey){.site = site, .back = kept->back, .kind = edge->key.kind}, node->function,
-                              standing);
+        edge = frames_edge_to((struct EdgeKey){.site = site, .back = kept->back, .kind = edge->key.kind},
+                              node->function, standing);
     }
     Frame *frame = frames_push(edge, kept->sp, kept->back);
     frame->exit = kept->exit ? frame->exit : 0;

@@ -1,8 +1,8 @@
 /* What a call, a jump or a return does to the shadow stack, when it stays on one of the program's stacks.
  *
- * Frames are popped by the stack pointer, so longjmp and exceptions need nothing more. A jump to a function's entry is a
- * tail call. A jump into the middle of another function goes back to its frame, if that is among the tail callers, and is
- * otherwise a tail call that opens no region. */
+ * Frames are popped by the stack pointer, so longjmp and exceptions need nothing more. A jump to a function's entry is
+ * a tail call. A jump into the middle of another function goes back to its frame, if that is among the tail callers,
+ * and is otherwise a tail call that opens no region. */
 #pragma once
 
 #include "profgrind/frames.h"

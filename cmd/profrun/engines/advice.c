@@ -54,7 +54,8 @@ static bool is_copy(const Object *a, const Object *b)
            (a->soname && b->soname ? equal(a->soname, b->soname) : equal(path_base(a->path), path_base(b->path)));
 }
 
-void advise_on_other_copy(const Job *job, const Target *target, const Object *object, Strings loaded, Measurement *measurement)
+void advise_on_other_copy(const Job *job, const Target *target, const Object *object, Strings loaded,
+                          Measurement *measurement)
 {
     for (size_t i = 0; i < TARGET_GROUPS; i++) {
         const Object *resolved = NULL;

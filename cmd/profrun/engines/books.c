@@ -138,7 +138,8 @@ bool books_end_process(Books *books, pid_t pid, Error *error)
         EACH (thread, books->threads)
             ok = ok && (thread->pid != pid || end_thread(books, region, thread, &sum, error));
         if (books->execution->job->profile->separate & SEPARATE_PROCESSES)
-            ok = ok && store_part(books, region, (RegionPart){.label = format(&arena, "pid-%d", pid)}, &sum, NULL, error);
+            ok = ok &&
+                 store_part(books, region, (RegionPart){.label = format(&arena, "pid-%d", pid)}, &sum, NULL, error);
         tally_release(&sum);
     }
     EACH (thread, books->threads)

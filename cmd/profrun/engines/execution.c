@@ -1,6 +1,8 @@
 #include "engines/execution.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -15,6 +17,19 @@ const char *execution_fixed_length_path(const Execution *execution, const char *
         text_add_char(&path, '/');
     text_add(&path, name);
     return text_string(&path);
+}
+
+void *execution_share(const Execution *execution, const char *path, size_t size, Error *error)
+{
+    int fd = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600),
+        cause = fd < 0 ? errno : posix_fallocate(fd, 0, (off_t)size);
+    void *memory = cause ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (memory == MAP_FAILED)
+        error_set(error, STATUS_FAILED, "cannot write in %s: %s", execution->workspace,
+                  strerror(cause ? cause : errno));
+    if (fd >= 0)
+        close(fd);
+    return memory == MAP_FAILED ? NULL : memory;
 }
 
 void execution_set_variable(Execution *execution, const char *setting)

@@ -30,6 +30,8 @@ typedef struct {
 
 /* A path in the workspace, of the same length in every run: the environment's size moves the stack. */
 const char *execution_fixed_length_path(const Execution *execution, const char *name);
+/* Makes a file of zeros, and maps it, shared. NULL if that fails. */
+void *execution_share(const Execution *execution, const char *path, size_t size, Error *error);
 /* NAME=VALUE sets one of the program's variables, and NAME alone removes it. */
 void execution_set_variable(Execution *execution, const char *setting);
 /* Puts one of profrun's own libraries into LD_PRELOAD. */

@@ -1,12 +1,19 @@
 #include "engines/markers.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
-const char *const marker_library_functions[] = {
-    "profrun_begin", "profrun_end", "profrun_dump", "profrun_zero", "profrun_active", "callgrind_start", "callgrind_stop", "callgrind_dumpstats", "profrun_thread_ends", "profrun_drive", "profrun_drive_thread_end", NULL};
+const char *const marker_library_functions[] = {"profrun_begin",
+                                                "profrun_end",
+                                                "profrun_dump",
+                                                "profrun_zero",
+                                                "profrun_active",
+                                                "callgrind_start",
+                                                "callgrind_stop",
+                                                "callgrind_dumpstats",
+                                                "profrun_thread_ends",
+                                                "profrun_drive",
+                                                "profrun_drive_thread_end",
+                                                NULL};
 
 bool markers_are_regions(const Job *job)
 {
@@ -58,22 +65,17 @@ size_t markers_index(const Markers *markers, const Region *region)
 bool markers_open(Execution *execution, ProfrunDriver driver, Markers *markers, Error *error)
 {
     const Job *job = execution->job;
-    const char *path = execution_fixed_length_path(execution, "markers");
-    int fd = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600),
-        cause = fd < 0 ? errno : posix_fallocate(fd, 0, sizeof(ProfrunTable));
-    void *memory = cause ? MAP_FAILED : mmap(NULL, sizeof(ProfrunTable), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (fd >= 0)
-        close(fd);
-    if (memory == MAP_FAILED)
-        return FAIL(error, "cannot write in %s: %s", execution->workspace, strerror(cause ? cause : errno));
-    ProfrunTable *table = markers->table = memory;
+    markers->path = execution_fixed_length_path(execution, "markers");
+    ProfrunTable *table = markers->table = execution_share(execution, markers->path, sizeof *table, error);
+    if (!table)
+        return false;
     table->version = PROFRUN_TABLE_VERSION;
     table->driver = driver;
     table->takes_any = job->targets->implicit;
     EACH (region, job->profile->regions)
         if (region->marker.text && markers_index(markers, region) == table->count)
             memcpy(table->markers[table->count++].name, region->marker.text, strlen(region->marker.text));
-    execution_set_variable(execution, format(job->arena, PROFRUN_TABLE_VARIABLE "=%s", path));
+    execution_set_variable(execution, format(job->arena, PROFRUN_TABLE_VARIABLE "=%s", markers->path));
     return true;
 }
 
@@ -119,9 +121,9 @@ MarkerRegions markers_regions(const Job *job, const Markers *markers, Measuremen
     MarkerRegions regions = {0};
     EACH (region, job->profile->regions)
         if (region->marker.text)
-        PUSH(job->arena, regions,
-             (MarkerRegion){markers_index(markers, region),
-                            {.name = region->name.text, .optional = region->optional == YES}});
+            PUSH(job->arena, regions,
+                 (MarkerRegion){markers_index(markers, region),
+                                {.name = region->name.text, .optional = region->optional == YES}});
     for (size_t i = 0; job->targets->implicit && i < MAX(markers_count(markers), 1); i++)
         PUSH(job->arena, regions, (MarkerRegion){i, {.name = markers_region_name(job, markers, i)}});
     EACH (marked, regions) {

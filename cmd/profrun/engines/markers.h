@@ -8,6 +8,7 @@
 
 typedef struct {
     ProfrunTable *table; /* NULL if the program is not given one */
+    const char *path;
 } Markers;
 
 /* The library's functions that a marker's region may call, ending with NULL. Their instructions are left out of it. */

@@ -12,7 +12,8 @@
 #include "engines/profgrind/profgrind.h"
 #include "engines/profgrind/tool_file.h"
 
-const Engine *const engines[] = {&profgrind_engine, &callgrind_engine, &dhat_engine, &gprof_engine, &xray_engine, &uftrace_engine, NULL};
+const Engine *const engines[] = {&profgrind_engine, &callgrind_engine, &dhat_engine, &gprof_engine,
+                                 &xray_engine,      &uftrace_engine,   NULL};
 
 static const Engine *find_engine(Arena *arena, LocatedText name, Error *error)
 {
@@ -36,7 +37,8 @@ bool engine_check_name(Arena *arena, LocatedText name, Error *error)
     return strcasecmp(name.text, AUTOMATIC_ENGINE) == 0 || find_engine(arena, name, error);
 }
 
-const Engine *engine_choose(Arena *arena, const Profile *profile, const Program *program, const char **note, Error *error)
+const Engine *engine_choose(Arena *arena, const Profile *profile, const Program *program, const char **note,
+                            Error *error)
 {
     *note = NULL;
     if (strcasecmp(profile->engine.text, AUTOMATIC_ENGINE) != 0)
@@ -58,7 +60,8 @@ static bool check_kinds(const Engine *engine, const Targets *targets, Error *err
         if ((target->kind == REGION_MARKER) != (targets->regions.items[0].kind == REGION_MARKER))
             return FAIL_AT(error, target->region->name.place,
                            "under the %s engine, marker regions cannot be measured in one run with other kinds\n"
-                           "  choose one kind with -r, or keep them in two profiles", engine->name);
+                           "  choose one kind with -r, or keep them in two profiles",
+                           engine->name);
     return true;
 }
 

@@ -69,8 +69,8 @@ bool control_ask(const char *workspace, const ControlRequest *request, Error *an
     for (double patience = clock_now() + 1; fd < 0 && clock_now() < patience; fd = open_socket(workspace, false))
         pause_microseconds(20000);
     if (fd < 0)
-        return FAIL(answer,
-                    "that run cannot be steered: it has ended, runs on another host, or its engine is neither profgrind nor callgrind");
+        return FAIL(answer, "that run cannot be steered: it has ended, runs on another host, or its engine is neither "
+                            "profgrind nor callgrind");
     bool answered = send(fd, request, sizeof *request, MSG_NOSIGNAL) > 0 &&
                     receive(fd, answer, sizeof *answer, request->deadline + 0.5);
     close(fd);

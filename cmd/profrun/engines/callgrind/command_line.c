@@ -9,6 +9,7 @@ static void add_supervision(Arena *arena, Strings *command, const CallgrindPlan 
     command_add_if(arena, command, true, "--num-callers=500");
     command_add_if(arena, command, plan->beginning != BEGIN_AT_ONCE, "--instr-atstart=no");
     command_add_vgdb(arena, command, &plan->valgrind, plan->counting.follows_exec, workspace);
+    command_add_if(arena, command, plan->valgrind.vgdb, "--vgdb-stop-at=startup");
 }
 
 Strings callgrind_command(const Job *job, const CallgrindPlan *plan, const char *workspace)

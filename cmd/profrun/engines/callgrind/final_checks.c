@@ -43,7 +43,7 @@ static void warn_of_started_programs(const Session *session, const MeasuredRegio
     const Targets *targets = session->job->targets;
     const Target *target = targets_find(targets, region->name);
     bool is_whole = !plan->counting.uses_markers && (targets->implicit ? !session->collector.markers_appeared
-                                                              : target && target->kind == REGION_PROGRAM);
+                                                                       : target && target->kind == REGION_PROGRAM);
     if (region->tally.starts_program)
         counting_warn_of_child(session->job, &plan->counting, region->name, is_whole, session->measurement);
 }

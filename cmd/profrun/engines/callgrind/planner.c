@@ -51,8 +51,7 @@ static RegionPlan plan_region(const Job *job, CallgrindPlan *plan, const Target 
     Arena *arena = job->arena;
     RegionPlan region_plan = {.target = target, .counts_calls = target_counts_calls(target, job->profile)};
     bool all_threads = target->kind == REGION_FUNCTIONS && target->region->all_threads == YES;
-    region_plan.spans_threads =
-        target_spans_threads(target) || (job->tests && job->tests->threads == TEST_THREADS_ALL);
+    region_plan.spans_threads = target_spans_threads(target) || (job->tests && job->tests->threads == TEST_THREADS_ALL);
     region_plan.dumps_before =
         all_threads || (region_plan.counts_calls && (target->functions.count > 1 || target->within.count));
     region_plan.selector.everything = target->kind != REGION_FUNCTIONS || all_threads;
@@ -136,8 +135,8 @@ static bool can_toggle(const Job *job, const CallgrindPlan *plan)
         target->whole_object || target->functions.count != 1 || target->within.count || target->exclude.count ||
         plan->splitter.parts.sets.count)
         return false;
-    if ((profile->events & EVENT_SYSCALLS) || profile->collect_atstart == NO || plan->counting.macros || plan->counting.follows_exec ||
-        profile->start == START_NO || profile->start == START_AT_FUNCTION)
+    if ((profile->events & EVENT_SYSCALLS) || profile->collect_atstart == NO || plan->counting.macros ||
+        plan->counting.follows_exec || profile->start == START_NO || profile->start == START_AT_FUNCTION)
         return false;
     const Entry *entry = &target->functions.items[0];
     EACH (symbol, entry->symbols)
@@ -230,7 +229,8 @@ bool callgrind_choose_beginning(const Job *job, CallgrindPlan *plan, Error *erro
         plan->beginning = plan->counting.uses_markers ? BEGIN_AT_MARKER : BEGIN_ON_REQUEST;
         plan->beginning_reason = plan->counting.reason_to_wait;
     } else if (profile->start == START_AT_FUNCTION) {
-        const char *obstacle = plan->counting.uses_markers ? "the first marker starts it" : obstacle_to_late_start(plan);
+        const char *obstacle =
+            plan->counting.uses_markers ? "the first marker starts it" : obstacle_to_late_start(plan);
         if (obstacle)
             return FAIL_AT(error, profile->start_functions.items[0].place, "instrumentation cannot begin at '%s': %s",
                            profile->start_functions.items[0].text, obstacle);
@@ -302,8 +302,8 @@ static void plan_regions(const Job *job, CallgrindPlan *plan)
     }
     /* With a dump for each thread, calls on different threads cannot run into one another. */
     plan->separates_threads =
-        !plan->spans_threads && (counts_calls || job->tests || plan->counting.uses_markers || plan->counting.may_meet_markers ||
-                                 (profile->separate & SEPARATE_THREADS));
+        !plan->spans_threads && (counts_calls || job->tests || plan->counting.uses_markers ||
+                                 plan->counting.may_meet_markers || (profile->separate & SEPARATE_THREADS));
     Splitter *splitter = &plan->splitter;
     splitter->depth = profile->stacks >= 0 ? profile->stacks : needs_contexts ? DEFAULT_DEPTH : 0;
     splitter->kept_depth = MAX(profile->stacks, 0);
@@ -347,10 +347,10 @@ static const char *describe(Arena *arena, const CallgrindPlan *plan)
 {
     static const char *const beginnings[] = {"at once", "at the first entry of a function, through vgdb",
                                              "at the first marker", "on request"};
-    const char *mechanism = plan->toggles          ? "counting only inside the function"
-                            : plan->counting.uses_markers   ? "markers"
-                            : plan->splitter.depth ? "counting each chain of callers apart"
-                                                   : "counting all that runs";
+    const char *mechanism = plan->toggles                 ? "counting only inside the function"
+                            : plan->counting.uses_markers ? "markers"
+                            : plan->splitter.depth        ? "counting each chain of callers apart"
+                                                          : "counting all that runs";
     return format(arena, "%s; instrumentation begins %s (%s)", mechanism, beginnings[plan->beginning],
                   plan->beginning_reason);
 }

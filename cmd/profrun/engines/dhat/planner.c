@@ -73,6 +73,7 @@ Strings dhat_command(const Job *job, const DhatPlan *plan, const char *workspace
         /* This says where each file is loaded. So would a second -v, but with a line for each memcpy too. */
         command_add_if(arena, &command, true, "--trace-redir=yes");
         command_add_vgdb(arena, &command, &plan->valgrind, plan->follows_exec, workspace);
+        command_add_if(arena, &command, plan->valgrind.vgdb, "--vgdb-stop-at=startup");
     }
     if (plan->follows_exec)
         command_add_children(job, &command);

@@ -45,10 +45,11 @@ static bool read_record(CountsFile *file)
 static bool is_well_formed(const CountsEntry *entry)
 {
     static const size_t sizes[ENTRY_ENDED + 1] = {
-        [ENTRY_PLACE] = sizeof(PlaceEntry),  [ENTRY_CONTEXT] = sizeof(ContextEntry), [ENTRY_ACCOUNT] = sizeof(AccountEntry),
-        [ENTRY_ROW] = sizeof(RowEntry),      [ENTRY_CALL_ENDED] = sizeof(AccountEntry), [ENTRY_LABEL] = sizeof(uint64_t),
-        [ENTRY_ZERO] = sizeof(uint64_t),     [ENTRY_OBEYED] = sizeof(uint64_t), [ENTRY_NOTICE] = sizeof(NoticeEntry),
-        [ENTRY_TEST_BEGAN] = sizeof(uint64_t)};
+        [ENTRY_PLACE] = sizeof(PlaceEntry),        [ENTRY_CONTEXT] = sizeof(ContextEntry),
+        [ENTRY_ACCOUNT] = sizeof(AccountEntry),    [ENTRY_ROW] = sizeof(RowEntry),
+        [ENTRY_CALL_ENDED] = sizeof(AccountEntry), [ENTRY_LABEL] = sizeof(uint64_t),
+        [ENTRY_ZERO] = sizeof(uint64_t),           [ENTRY_OBEYED] = sizeof(uint64_t),
+        [ENTRY_NOTICE] = sizeof(NoticeEntry),      [ENTRY_TEST_BEGAN] = sizeof(uint64_t)};
     if (entry->kind < ENTRY_BEGAN || entry->kind > ENTRY_ENDED || entry->length < sizes[entry->kind])
         return false;
     size_t rest = entry->length - sizes[entry->kind];

@@ -1,60 +1,62 @@
 #include "engines/profgrind/notices.h"
 
-bool markers_have_appeared(const Collector *collector)
+bool markers_have_appeared(const CountsReader *reader)
 {
-    return collector->plan->counting.may_meet_markers && markers_count(collector->markers) > 0;
+    return reader->plan->counting.may_meet_markers && markers_count(reader->markers) > 0;
 }
 
-const char *shown_name(const Collector *collector, size_t region)
+const char *shown_name(const CountsReader *reader, size_t region)
 {
-    const ToolRegion *planned = AT(collector->plan->regions, region);
+    const ToolRegion *planned = AT(reader->plan->regions, region);
     if (planned->is_of_real_calls)
         return NULL;
-    if (planned->planned.kind != KIND_MARKER || !collector->job->targets->implicit)
-        return markers_have_appeared(collector) ? NULL : planned->target->region->name.text;
-    return planned->planned.marker < markers_count(collector->markers)
-               ? markers_region_name(collector->job, collector->markers, planned->planned.marker)
+    if (planned->planned.kind != KIND_MARKER || !reader->job->targets->implicit)
+        return markers_have_appeared(reader) ? NULL : planned->target->region->name.text;
+    return planned->planned.marker < markers_count(reader->markers)
+               ? markers_region_name(reader->job, reader->markers, planned->planned.marker)
                : NULL;
 }
 
-static const char *name_of_roles(const Collector *collector, uint32_t number, const char *otherwise)
+static const char *name_of_roles(const CountsReader *reader, uint32_t number, const char *otherwise)
 {
-    const char *name = number ? *AT(collector->plan_file->role_names, number - 1) : NULL;
-    return name ? copy(collector->job->arena, name) : otherwise;
+    const char *name = number ? *AT(reader->plan_file->role_names, number - 1) : NULL;
+    return name ? copy(reader->job->arena, name) : otherwise;
 }
 
-static void note_waking(Collector *collector, CountedProcess *process, uint32_t roles)
+static void note_waking(CountsReader *reader, CountedProcess *process, uint32_t roles)
 {
-    const PlanSettings *settings = &collector->plan->settings;
+    const PlanSettings *settings = &reader->plan->settings;
     process->may_hold_counts = true;
-    collector->measurement->switches += settings->may_rest;
+    reader->measurement->switches += settings->may_rest;
     if (!settings->begins_started)
         return;
     if (settings->may_rest)
-        measurement_note_beginning(collector->measurement, name_of_roles(collector, roles, "a signal or a fiber"),
+        measurement_note_beginning(reader->measurement, name_of_roles(reader, roles, "a signal or a fiber"),
                                    "nothing before that is in a region");
     else
-        measurement_note_beginning(collector->measurement, "the start",
-                                   collector->job->profile->start == START_YES ? "instr-atstart is yes"
-                                                                               : "the regions depend on all that runs");
+        measurement_note_beginning(reader->measurement, "the start",
+                                   reader->job->profile->start == START_YES ? "instr-atstart is yes"
+                                                                            : "the regions depend on all that runs");
 }
 
-static void note_start(Collector *collector, CountedProcess *process, uint32_t roles)
+static void note_start(CountsReader *reader, CountedProcess *process, uint32_t roles)
 {
-    const Counting *counting = &collector->plan->counting;
-    collector->has_started = process->is_started = true;
+    const Counting *counting = &reader->plan->counting;
+    reader->has_started = process->is_started = true;
     measurement_note_beginning(
-        collector->measurement,
-        name_of_roles(collector, roles, counting->uses_markers ? "the first marker" : "the program's request"),
-        roles ? "instr-atstart names that function" : counting->reason_to_wait ? counting->reason_to_wait : "it asked");
+        reader->measurement,
+        name_of_roles(reader, roles, counting->uses_markers ? "the first marker" : "the program's request"),
+        roles                      ? "instr-atstart names that function"
+        : counting->reason_to_wait ? counting->reason_to_wait
+                                   : "it asked");
 }
 
-static void warn_of_region(Collector *collector, const CountedProcess *process, NoticeEntry notice)
+static void warn_of_region(CountsReader *reader, const CountedProcess *process, NoticeEntry notice)
 {
-    const Job *job = collector->job;
-    Measurement *measurement = collector->measurement;
-    const ToolRegion *region = AT(collector->plan->regions, notice.subject);
-    const char *name = shown_name(collector, notice.subject);
+    const Job *job = reader->job;
+    Measurement *measurement = reader->measurement;
+    const ToolRegion *region = AT(reader->plan->regions, notice.subject);
+    const char *name = shown_name(reader, notice.subject);
     if (!name)
         return;
     if (notice.kind == NOTICE_ALREADY_OPEN)
@@ -67,41 +69,45 @@ static void warn_of_region(Collector *collector, const CountedProcess *process, 
     else if (notice.kind == NOTICE_LEFT_OPEN)
         counting_warn_of_open_window(job, region->target->region, measurement);
     else if (notice.kind == NOTICE_STARTS_PROGRAM && process->pid != measurement->outcome.pid)
-        counting_warn_of_child(job, &collector->plan->counting, name, region->planned.kind == KIND_PROGRAM, measurement);
-    else if (notice.kind == NOTICE_LOST_TRACK && (region->planned.kind != KIND_PROGRAM || target_excludes(region->target)))
+        counting_warn_of_child(job, &reader->plan->counting, name, region->planned.kind == KIND_PROGRAM, measurement);
+    else if (notice.kind == NOTICE_LOST_TRACK &&
+             (region->planned.kind != KIND_PROGRAM || target_excludes(region->target)))
         WARN(job->arena, measurement->warnings,
-             "region '%s': a function in it returned to another than its caller, as where stacks are copied or moved, so "
-             "costs that span that may be wrong; measure the whole program, or a function that runs between two switches",
+             "region '%s': a function in it returned to another than its caller, as where stacks are copied or moved, "
+             "so "
+             "costs that span that may be wrong; measure the whole program, or a function that runs between two "
+             "switches",
              name);
 }
 
-bool notices_take(Collector *collector, CountedProcess *process, NoticeEntry notice)
+bool notices_take(CountsReader *reader, CountedProcess *process, NoticeEntry notice)
 {
-    size_t subjects = notice.kind >= NOTICE_ALREADY_OPEN ? collector->plan->regions.count
-                                                         : collector->plan_file->role_names.count + 1;
+    size_t subjects =
+        notice.kind >= NOTICE_ALREADY_OPEN ? reader->plan->regions.count : reader->plan_file->role_names.count + 1;
     if (notice.kind >= NOTICE_KINDS || notice.subject >= subjects)
         return false;
     if (notice.kind == NOTICE_WOKE) {
-        note_waking(collector, process, notice.subject);
+        note_waking(reader, process, notice.subject);
     } else if (notice.kind == NOTICE_RESTS || notice.kind == NOTICE_FINISHED) {
-        collector->measurement->switches++;
-        process->may_hold_counts &= notice.kind == NOTICE_RESTS;
+        reader->measurement->switches++;
+        process->has_finished = notice.kind == NOTICE_FINISHED;
+        process->may_hold_counts = !process->has_finished;
     } else if (notice.kind == NOTICE_STARTED) {
-        note_start(collector, process, notice.subject);
+        note_start(reader, process, notice.subject);
     } else if (notice.kind == NOTICE_STOPPED) {
         process->is_started = false;
-        counting_warn_of_stop(collector->job, &collector->plan->counting, collector->measurement);
+        counting_warn_of_stop(reader->job, &reader->plan->counting, reader->measurement);
     } else if (notice.kind >= NOTICE_LEFT_OPEN) {
         PUSH(&process->definitions.arena, process->at_end, notice);
     } else {
-        warn_of_region(collector, process, notice);
+        warn_of_region(reader, process, notice);
     }
     return true;
 }
 
-void notices_take_last(Collector *collector, CountedProcess *process)
+void notices_take_last(CountsReader *reader, CountedProcess *process)
 {
     EACH (notice, process->at_end)
-        warn_of_region(collector, process, *notice);
+        warn_of_region(reader, process, *notice);
     process->at_end.count = 0;
 }

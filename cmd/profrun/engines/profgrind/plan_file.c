@@ -13,7 +13,8 @@ typedef struct {
 } PartRoles;
 
 #define ADD_ITEMS(text, vector) \
-    ((vector).count ? text_add_bytes((text), (const char *)(vector).items, (vector).count * sizeof *(vector).items) : (void)0)
+    ((vector).count ? text_add_bytes((text), (const char *)(vector).items, (vector).count * sizeof *(vector).items) \
+                    : (void)0)
 
 static void append(PlanFile *file, PlanKind kind, Text *content)
 {
@@ -67,7 +68,8 @@ bool plan_file_open(PlanFile *file, Error *error)
     const char *workspace = file->execution->workspace;
     file->objects = TABLE(Name, DescribedObject);
     file->part_roles = TABLE(Name, PartRoles);
-    file->board = execution_share(file->execution, path_join(&file->arena, workspace, BOARD_FILE), sizeof(Board), error);
+    file->board =
+        execution_share(file->execution, path_join(&file->arena, workspace, BOARD_FILE), sizeof(Board), error);
     if (!file->board)
         return false;
     if (!(file->file = fopen(path_join(&file->arena, workspace, PLAN_FILE), "we")))
@@ -135,30 +137,33 @@ static Text describe_code(Arena *arena, PlanFile *file, const Object *object)
     return content;
 }
 
-/* The tool cannot watch a marker library whose symbols were stripped. This is in time to make it speak for itself, since
- * the process waits for the description before it runs any of that code. */
+/* The tool cannot watch a marker library whose symbols were stripped. This is in time to make it speak for itself,
+ * since the process waits for the description before it runs any of that code. */
 static void wake_stripped_library(const PlanFile *file, const Object *object)
 {
     const Counting *counting = &file->plan->counting;
-    if ((counting->uses_markers || counting->may_meet_markers) && object_section(object, ".note.profrun.markers", NULL) &&
-        !object_function(object, "profrun_begin") && !object_function(object, "callgrind_start"))
+    if ((counting->uses_markers || counting->may_meet_markers) &&
+        object_section(object, ".note.profrun.markers", NULL) && !object_function(object, "profrun_begin") &&
+        !object_function(object, "callgrind_start"))
         file->markers->table->driver = PROFRUN_DRIVES_CALLGRIND;
 }
 
-bool plan_file_describe(PlanFile *file, const char *path, Error *error)
+DescribedObject *plan_file_describe(PlanFile *file, const char *path, Error *error)
 {
     SCRATCH(arena);
     Name name = intern(path);
-    if (table_get(&file->objects, &name))
-        return true;
+    DescribedObject *described = table_get(&file->objects, &name);
+    if (described)
+        return described;
     const Object *object = loaded_object(file->loaded, path);
-    ((DescribedObject *)table_put(&file->arena, &file->objects, &name))->object = object;
+    described = table_put(&file->arena, &file->objects, &name);
+    described->object = object;
     Text code = object ? describe_code(&arena, file, object) : text_of(&arena, &(PlanCode){0}, sizeof(PlanCode));
     if (object)
         wake_stripped_library(file, object);
     append_bytes(file, PLAN_OBJECT, path, strlen(path) + 1);
     append(file, PLAN_CODE, &code);
-    return publish(file, error);
+    return publish(file, error) ? described : NULL;
 }
 
 bool plan_file_order(PlanFile *file, PlanOrder order, Error *error)

@@ -1,4 +1,5 @@
-/* Writes the tool's plan, and keeps the board. A record counts only once it is whole, so a process may read at any time. */
+/* Writes the tool's plan, and keeps the board. A record counts only once it is whole, so a process may read at any
+ * time. */
 #pragma once
 
 #include "engines/markers.h"
@@ -8,6 +9,7 @@
 typedef struct {
     Name path;
     const Object *object; /* NULL if it is no ELF object */
+    bool has_run;         /* some process has said so */
 } DescribedObject;
 
 /* Set the first four, and zero the rest. */
@@ -27,7 +29,7 @@ typedef struct {
 
 bool plan_file_open(PlanFile *file, Error *error);
 void plan_file_close(PlanFile *file);
-/* Adds an object, unless it is there. */
-bool plan_file_describe(PlanFile *file, const char *path, Error *error);
+/* Adds an object, unless it is there. NULL if that fails. */
+DescribedObject *plan_file_describe(PlanFile *file, const char *path, Error *error);
 /* Its number is then `orders`. */
 bool plan_file_order(PlanFile *file, PlanOrder order, Error *error);

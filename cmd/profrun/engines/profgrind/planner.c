@@ -12,8 +12,11 @@ _Static_assert(2 * MAX_REGIONS + PROFRUN_MAX_MARKERS <= MAX_PLANNED_REGIONS, "th
 
 static PlanRegionKind kind_of(const Target *target)
 {
-    static const PlanRegionKind kinds[] = {[REGION_PROGRAM] = KIND_PROGRAM, [REGION_FUNCTIONS] = KIND_CALLS,
-        [REGION_WINDOW] = KIND_WINDOW, [REGION_MARKER] = KIND_MARKER, [REGION_TESTS] = KIND_TESTS};
+    static const PlanRegionKind kinds[] = {[REGION_PROGRAM] = KIND_PROGRAM,
+                                           [REGION_FUNCTIONS] = KIND_CALLS,
+                                           [REGION_WINDOW] = KIND_WINDOW,
+                                           [REGION_MARKER] = KIND_MARKER,
+                                           [REGION_TESTS] = KIND_TESTS};
     return target->kind == REGION_FUNCTIONS && target_spans_threads(target) ? KIND_ALL_THREADS : kinds[target->kind];
 }
 
@@ -23,7 +26,8 @@ static void add_region(const Job *job, ProfgrindPlan *plan, const Target *target
     bool has_both = has_copies && target->functions.count;
     PlanRegion whole = {.kind = kind_of(target),
                         .has_within = target->within.count > 0,
-                        .bars_reentry = target->kind == REGION_FUNCTIONS && !target->within.count && !target->whole_object};
+                        .bars_reentry =
+                            target->kind == REGION_FUNCTIONS && !target->within.count && !target->whole_object};
     PlanRegion calls = whole;
     calls.skip = counts_calls ? (uint64_t)target->region->skip : 0;
     calls.count = counts_calls ? (uint64_t)target->region->count : 0;
@@ -32,7 +36,8 @@ static void add_region(const Job *job, ProfgrindPlan *plan, const Target *target
     size_t real_calls = plan->regions.count + has_both;
     PUSH(job->arena, plan->regions, (ToolRegion){target, has_copies ? whole : calls, has_copies, real_calls, false});
     if (has_both)
-        PUSH(job->arena, plan->regions, (ToolRegion){target, calls, .real_calls = real_calls, .is_of_real_calls = true});
+        PUSH(job->arena, plan->regions,
+             (ToolRegion){target, calls, .real_calls = real_calls, .is_of_real_calls = true});
 }
 
 static void add_regions(const Job *job, ProfgrindPlan *plan)
@@ -42,7 +47,8 @@ static void add_regions(const Job *job, ProfgrindPlan *plan)
     EACH (target, job->targets->regions)
         if (!(implicit && counting->uses_markers))
             add_region(job, plan, target);
-    for (int i = 0; implicit && (counting->uses_markers || counting->may_meet_markers) && i < PROFRUN_MAX_MARKERS; i++) {
+    for (int i = 0; implicit && (counting->uses_markers || counting->may_meet_markers) && i < PROFRUN_MAX_MARKERS;
+         i++) {
         PlanRegion marker = {.kind = KIND_MARKER,
                              .marker = (uint8_t)i,
                              .keeps_calls_apart = (job->profile->separate & SEPARATE_CALLS) != 0};
@@ -83,7 +89,8 @@ static PlanSettings settings_for(const Job *job, const ProfgrindPlan *plan)
 
 static const char *describe(const Job *job, const ProfgrindPlan *plan)
 {
-    const char *beginning = plan->counting.reason_to_wait ? format(job->arena, "on request (%s)", plan->counting.reason_to_wait)
+    const char *beginning = plan->counting.reason_to_wait
+                                ? format(job->arena, "on request (%s)", plan->counting.reason_to_wait)
                             : job->profile->start == START_AT_FUNCTION ? "at the function that instr-atstart names"
                                                                        : "at once";
     return format(job->arena, "profgrind; counting begins %s%s", beginning,

@@ -1,8 +1,8 @@
 /* Turns a job's regions into the tool's.
  *
- * Most are one each. A region with inlined copies gets a second, of its real calls alone, since `calls` and the cost per
- * call are those. With no regions in the profile, there is one for the whole program and one for each marker that may
- * turn up. */
+ * Most are one each. A region with inlined copies gets a second, of its real calls alone, since `calls` and the cost
+ * per call are those. With no regions in the profile, there is one for the whole program and one for each marker that
+ * may turn up. */
 #pragma once
 
 #include "engines/engine.h"

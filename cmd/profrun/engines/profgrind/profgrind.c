@@ -7,8 +7,7 @@
 
 #include "engines/advice.h"
 #include "engines/callgrind/planner.h"
-#include "engines/profgrind/steering.h"
-#include "engines/profgrind/tool_file.h"
+#include "engines/profgrind/orders.h"
 #include "engines/valgrind/repetition.h"
 #include "engines/valgrind/tool.h"
 #include "launch/control.h"
@@ -21,24 +20,24 @@ typedef struct {
     Markers markers;
     LoadedObjects loaded;
     PlanFile plan_file;
-    Collector collector;
-    Steering steering;
+    CountsReader reader;
+    Orders orders;
     int events, listener;
 } Session;
 
 static bool serve(void *self)
 {
     Session *session = self;
-    steering_follow(&session->steering);
-    steering_answer_requests(&session->steering, session->listener);
-    return !session->collector.has_failed && !session->log.complaints.failure && !session->measurement->stopped;
+    orders_follow(&session->orders);
+    orders_answer_requests(&session->orders, session->listener);
+    return !session->reader.has_failed && !session->log.complaints.failure && !session->measurement->stopped;
 }
 
 static void save_before_kill(void *self)
 {
     const Session *session = self;
-    if (!session->collector.has_failed && !session->log.complaints.failure)
-        steering_save_counts(&session->steering);
+    if (!session->reader.has_failed && !session->log.complaints.failure)
+        orders_save_counts(&session->orders);
 }
 
 static void hand_over_log(void *self)
@@ -52,7 +51,8 @@ static ProcessRole role_of(void *self, pid_t pid)
     return tool_runs_in(pid, ((const Session *)self)->execution->workspace) ? PROCESS_MEASURED : PROCESS_OTHER;
 }
 
-/* The tool watches the marker library, which then only has to pass dumps on. The rest is for one that it cannot watch. */
+/* The tool watches the marker library, which then only has to pass dumps on. The rest is for one that it cannot watch.
+ */
 static bool open_markers(Session *session, Error *error)
 {
     const Counting *counting = &session->plan->counting;
@@ -71,11 +71,11 @@ static bool open_session(Session *session, Error *error)
     const char *workspace = session->execution->workspace;
     session->loaded = loaded_open(job->program);
     session->plan_file = (PlanFile){session->execution, session->plan, &session->markers, .loaded = &session->loaded};
-    session->steering = (Steering){&session->collector, &session->log};
+    session->orders = (Orders){&session->reader, &session->log};
     session->events = epoll_create1(EPOLL_CLOEXEC);
     if (!log_open(&session->log, workspace, error) || !open_markers(session, error) ||
         !plan_file_open(&session->plan_file, error) ||
-        !collector_open(&session->collector, &session->plan_file, session->measurement, error) ||
+        !counts_reader_open(&session->reader, &session->plan_file, session->measurement, error) ||
         (session->listener = control_listen(workspace, error)) < 0)
         return false;
     PUSH(job->arena, session->measurement->engine_files, copy(job->arena, session->log.kept_path));
@@ -87,8 +87,8 @@ static bool open_session(Session *session, Error *error)
 
 static void close_session(Session *session)
 {
-    if (session->collector.job)
-        collector_close(&session->collector);
+    if (session->reader.job)
+        counts_reader_close(&session->reader);
     plan_file_close(&session->plan_file);
     loaded_close(&session->loaded);
     markers_close(&session->markers);
@@ -104,7 +104,7 @@ static bool check_endings(const Session *session, Error *error)
     const Job *job = session->execution->job;
     Measurement *measurement = session->measurement;
     int status = measurement->outcome.status;
-    EACH_ROW (const CountedProcess, process, session->collector.processes) {
+    EACH_ROW (const CountedProcess, process, session->reader.processes) {
         bool is_main = process->pid == measurement->outcome.pid;
         if (process->is_at_exec && is_main)
             tool_warn_of_exec(job, measurement);
@@ -115,8 +115,8 @@ static bool check_endings(const Session *session, Error *error)
         if (!process->may_hold_counts)
             continue;
         measurement->lost_counts = true;
-        WARN(job->arena, measurement->warnings, "process %lld was killed by SIGKILL, so its counts since its last dump are lost",
-             (long long)process->pid);
+        WARN(job->arena, measurement->warnings,
+             "process %lld was killed by SIGKILL, so its counts since its last dump are lost", (long long)process->pid);
     }
     return true;
 }
@@ -138,17 +138,17 @@ static bool conclude(Session *session, Error *error)
 {
     const Job *job = session->execution->job;
     Measurement *measurement = session->measurement;
-    steering_follow(&session->steering);
+    orders_follow(&session->orders);
     if (session->log.complaints.failure)
         return FAIL(error, "%s", session->log.complaints.failure);
-    if (session->collector.has_failed)
-        return FAIL(error, "%s", session->collector.failure.message);
-    if (!tool_check_start(job, &measurement->outcome, session->collector.processes.count > 0, true, error))
+    if (session->reader.has_failed)
+        return FAIL(error, "%s", session->reader.failure.message);
+    if (!tool_check_start(job, &measurement->outcome, session->reader.processes.count > 0, true, error))
         return false;
     EACH (warning, session->log.complaints.warnings)
         WARN(job->arena, measurement->warnings, "%s", *warning);
     check_loaded_objects(session);
-    if (!check_endings(session, error) || !collector_finish(&session->collector, error))
+    if (!check_endings(session, error) || !counts_reader_finish(&session->reader, error))
         return false;
     EACH (region, measurement->regions)
         warn_of_repetition(job->arena, &session->loaded, region, &measurement->warnings);

@@ -68,8 +68,9 @@ PlanRanges ranges_of(Arena *arena, const Object *object, CodeAddresses entries)
 
     PlanRanges ranges = {0};
     EACH (start, starts) {
-        size_t first = start->kind == COLD_HALF ? count_up_to(starts.items, starts.count, sizeof *start, start->other) - 1
-                                                : ranges.count;
+        size_t first = start->kind == COLD_HALF
+                           ? count_up_to(starts.items, starts.count, sizeof *start, start->other) - 1
+                           : ranges.count;
         PUSH(arena, ranges, (PlanRange){start->address, start->kind == STUBS ? STUB_RANGE : (uint32_t)first, 0});
     }
     return ranges;

@@ -1,5 +1,5 @@
-/* Divides all of an object's addresses among its functions, for the tool. Code that is in no known function is one of its
- * own, from where the last one ends. The cold half of a function belongs to the function. */
+/* Divides all of an object's addresses among its functions, for the tool. Code that is in no known function is one of
+ * its own, from where the last one ends. The cold half of a function belongs to the function. */
 #pragma once
 
 #include "profgrind/exchange.h"

@@ -89,7 +89,8 @@ static RoleSet joined(Arena *arena, RoleSet set, const RoleSet *other)
 {
     RoleSet sum = {.plan = set.plan, .name = set.name};
     for (size_t i = 0, k = 0; i < set.items.count || k < other->items.count;) {
-        bool is_first = k == other->items.count || (i < set.items.count && set.items.items[i].region <= other->items.items[k].region);
+        bool is_first = k == other->items.count ||
+                        (i < set.items.count && set.items.items[i].region <= other->items.items[k].region);
         PlanRole role = is_first ? set.items.items[i++] : other->items.items[k++];
         add_role(arena, &sum, role.region, role.roles);
     }

@@ -71,7 +71,8 @@ static Name function_name(Naming *naming, uint32_t object, uint64_t address)
     if (!object)
         return intern("(generated code)");
     const char *symbol = symbol_at(naming, object, address);
-    if (symbol && (equal(symbol, "_start") || equal(symbol, "__libc_start_main") || equal(symbol, "__libc_start_call_main")))
+    if (symbol &&
+        (equal(symbol, "_start") || equal(symbol, "__libc_start_main") || equal(symbol, "__libc_start_call_main")))
         return intern("(below main)");
     Name name = intern(symbol ? symbol : address_name(&arena, address));
     return job_of(naming)->tests ? name_in_test(name) : demangled_name(name);
@@ -107,7 +108,8 @@ bool rows_define_place(Naming *naming, Definitions *definitions, const PlaceEntr
                      .address = keeps_addresses(job_of(naming)) ? address : 0,
                      .line = position.line,
                      .frame = frames ? frame_index_find(frames, address) : NULL};
-        if (!place.count || memcmp(&site, &AT(definitions->sites, place.first + place.count - 1)->site, sizeof site) != 0) {
+        if (!place.count ||
+            memcmp(&site, &AT(definitions->sites, place.first + place.count - 1)->site, sizeof site) != 0) {
             PUSH(&definitions->arena, definitions->sites, (PlacedSite){.site = site});
             place.count++;
         }

@@ -26,10 +26,10 @@ Counting counting_for(const Job *job)
 Events counting_events(const Job *job)
 {
     unsigned chosen = job->profile->events;
-    return events_from(
-        format(job->arena, "Ir%s%s%s%s", chosen & EVENT_CACHE ? " Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw" : "",
-               chosen & EVENT_BRANCHES ? " Bc Bcm Bi Bim" : "", chosen & EVENT_BUS ? " Ge" : "",
-               chosen & EVENT_SYSCALLS ? " sysCount sysTime" : ""));
+    return events_from(format(job->arena, "Ir%s%s%s%s",
+                              chosen & EVENT_CACHE ? " Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw" : "",
+                              chosen & EVENT_BRANCHES ? " Bc Bcm Bi Bim" : "", chosen & EVENT_BUS ? " Ge" : "",
+                              chosen & EVENT_SYSCALLS ? " sysCount sysTime" : ""));
 }
 
 void counting_warn_of_macros(const Job *job, const Counting *counting, Strings *warnings)
@@ -84,10 +84,11 @@ void counting_warn_of_overlap(const Job *job, const char *region, bool are_joine
 void counting_warn_of_open_window(const Job *job, const Region *region, Measurement *measurement)
 {
     if (region->to.count)
-        WARN(job->arena, measurement->warnings,
-             "region '%s': the window was still open when the program ended, since '%s' was not reached; the end closed "
-             "it",
-             region->name.text, region->to.items[0].text);
+        WARN(
+            job->arena, measurement->warnings,
+            "region '%s': the window was still open when the program ended, since '%s' was not reached; the end closed "
+            "it",
+            region->name.text, region->to.items[0].text);
 }
 
 void counting_warn_of_child(const Job *job, const Counting *counting, const char *region, bool is_whole,

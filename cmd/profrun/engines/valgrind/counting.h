@@ -7,9 +7,9 @@ typedef struct {
     bool uses_markers;     /* some regions are markers */
     bool may_meet_markers; /* or may turn out to be, in a library that is loaded later */
     bool follows_exec;
-    unsigned macros;             /* the CALLGRIND_* macros in the program */
-    const char *reason_to_wait;  /* for a marker or a request, before anything is counted; or NULL */
-    bool schedules_fairly;       /* which threads run while a region is open decides its count */
+    unsigned macros;            /* the CALLGRIND_* macros in the program */
+    const char *reason_to_wait; /* for a marker or a request, before anything is counted; or NULL */
+    bool schedules_fairly;      /* which threads run while a region is open decides its count */
 } Counting;
 
 Counting counting_for(const Job *job);

@@ -93,8 +93,9 @@ static bool is_safe(const char *option)
 
 bool is_option_of_callgrind(const char *option)
 {
-    static const char *const patterns[] = {"--callgrind:*", "--I1=*", "--D1=*", "--LL=*", "--simulate-*", "--cacheuse*",
-        "--dump-*", "--collect-*", "--trace-jump*", "--skip-*", "--separate-*", "--ct-*", "--branch-sim*", "--cache-sim*"};
+    static const char *const patterns[] = {
+        "--callgrind:*", "--I1=*",        "--D1=*",   "--LL=*",       "--simulate-*", "--cacheuse*",   "--dump-*",
+        "--collect-*",   "--trace-jump*", "--skip-*", "--separate-*", "--ct-*",       "--branch-sim*", "--cache-sim*"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         if (glob_match(patterns[i], option))
             return true;

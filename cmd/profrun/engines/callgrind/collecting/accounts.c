@@ -58,7 +58,8 @@ bool accounts_end_call(Collector *collector, RegionAccount *region, const Thread
         if (call->calls > 0 && (collector->job->profile->separate & SEPARATE_CALLS))
             ok = books_store_call(&collector->books, (size_t)(region - collector->regions.items), number, call, error);
         /* A region with copies has its calls in `pending` already. */
-        ok = ok && (region->plan->real_calls.used_roles || tally_move(pending_of(collector, region, thread), call, error));
+        ok = ok &&
+             (region->plan->real_calls.used_roles || tally_move(pending_of(collector, region, thread), call, error));
     }
     tally_release(call);
     return ok;
@@ -105,8 +106,9 @@ static const char *why_empty(const Collector *collector, const RegionAccount *re
     const char *why = counting_why_empty(collector->job, &collector->plan->counting, region->plan->target,
                                          region->calls_seen, collector->measurement->began_at != NULL);
     /* A toggle does not see a function that the kernel enters. */
-    return collector->plan->toggles ? format(collector->job->arena, "%s (running as a signal handler is not a call)", why)
-                                    : why;
+    return collector->plan->toggles
+               ? format(collector->job->arena, "%s (running as a signal handler is not a call)", why)
+               : why;
 }
 
 static bool add_region(Collector *collector, RegionAccount *region, MeasuredRegion measured, Error *error)
@@ -124,10 +126,11 @@ static bool add_region(Collector *collector, RegionAccount *region, MeasuredRegi
         measured.why_empty = why_empty(collector, region);
     /* callgrind counts calls even while collection is off. */
     const CallgrindPlan *plan = collector->plan;
-    measured.inner_calls_are_bounds =
-        region->marker >= 0 ? collector->markers->table->calls_leaked
-                            : collector->job->profile->collect_atstart == NO || (plan->counting.macros & MACRO_TOGGLE) ||
-                                  (plan->splitter.depth == 0 && !region->plan->selector.everything);
+    measured.inner_calls_are_bounds = region->marker >= 0
+                                          ? collector->markers->table->calls_leaked
+                                          : collector->job->profile->collect_atstart == NO ||
+                                                (plan->counting.macros & MACRO_TOGGLE) ||
+                                                (plan->splitter.depth == 0 && !region->plan->selector.everything);
     PUSH(collector->job->arena, collector->measurement->regions, measured);
     return true;
 }
@@ -148,7 +151,8 @@ bool accounts_finish(Collector *collector, Error *error)
         EACH (region, collector->regions)
             if (region->marker < 0 &&
                 !add_region(collector, region,
-                            (MeasuredRegion){region->keys->name.text, .optional = region->keys->optional == YES}, error))
+                            (MeasuredRegion){region->keys->name.text, .optional = region->keys->optional == YES},
+                            error))
                 return false;
         return true;
     }

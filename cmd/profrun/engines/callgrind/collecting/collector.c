@@ -36,7 +36,8 @@ void collector_init(Collector *collector, const Execution *execution, CallgrindP
             add_region(collector, planned, keys->name.text, keys->marker.text ? (int)markers_index(markers, keys) : -1);
     }
     const RegionPlan *first = AT(plan->regions, 0);
-    for (int i = 0; implicit && (plan->counting.uses_markers || plan->counting.may_meet_markers) && i < PROFRUN_MAX_MARKERS; i++)
+    for (int i = 0;
+         implicit && (plan->counting.uses_markers || plan->counting.may_meet_markers) && i < PROFRUN_MAX_MARKERS; i++)
         add_region(collector, first, NULL, i);
 }
 
@@ -162,7 +163,8 @@ static bool take_split(Collector *collector, RegionAccount *region, const Thread
         warn_of_recursion(collector, region, account);
     if (wanted.costs < 0)
         return true;
-    if (wanted.with_copies >= 0 && !tally_move(pending_of(collector, region, thread), &results[wanted.with_copies].tally, error))
+    if (wanted.with_copies >= 0 &&
+        !tally_move(pending_of(collector, region, thread), &results[wanted.with_copies].tally, error))
         return false;
     Tally *costs = &results[wanted.costs].tally;
     judge_visits(account, &results[wanted.calls >= 0 ? wanted.calls : wanted.costs]);
@@ -214,8 +216,7 @@ static bool split_dump(Collector *collector, ThreadState *thread, const char *pa
         EACH (request, requests)
             request->tally.starts_program = is_open_at_exec(request);
     for (size_t i = 0; ok && i < collector->regions.count; i++)
-        ok =
-            take_split(collector, &collector->regions.items[i], thread, wanted[i], requests.items, error);
+        ok = take_split(collector, &collector->regions.items[i], thread, wanted[i], requests.items, error);
     EACH (request, requests)
         tally_release(&request->tally);
     return ok;

@@ -40,8 +40,8 @@ typedef struct {
 /* One region, over the whole run. */
 typedef struct {
     const RegionPlan *plan;
-    const Region *keys;  /* in the profile */
-    int marker;          /* -1 if it is none */
+    const Region *keys; /* in the profile */
+    int marker;         /* -1 if it is none */
     Count calls_seen;
     bool has_forked; /* in a call, which may then go on in a child after the region has its count */
 } RegionAccount;

@@ -22,7 +22,7 @@ typedef struct {
     uint64_t obeyed;            /* the last order */
     bool is_running;            /* under the tool */
     bool is_at_exec, is_started;
-    bool may_hold_counts;
+    bool may_hold_counts, has_finished; /* the second once every region has its count */
 } CountedProcess;
 
 typedef struct {
@@ -41,12 +41,14 @@ typedef struct {
     bool has_started;    /* any process, at any time */
     bool has_failed;
     Error failure;
-} Collector;
+} CountsReader;
 
 /* Close it even if this fails. */
-bool collector_open(Collector *collector, PlanFile *plan_file, Measurement *measurement, Error *error);
-void collector_close(Collector *collector);
+bool counts_reader_open(CountsReader *reader, PlanFile *plan_file, Measurement *measurement, Error *error);
+void counts_reader_close(CountsReader *reader);
 /* Takes all that has been written. */
-void collector_follow(Collector *collector);
+void counts_reader_follow(CountsReader *reader);
+/* Markers get their names as the program reaches them, so this comes before any part is written. */
+void counts_reader_update_names(CountsReader *reader);
 /* Fills in the measurement's regions, once every process has ended. */
-bool collector_finish(Collector *collector, Error *error);
+bool counts_reader_finish(CountsReader *reader, Error *error);

@@ -4,17 +4,17 @@
  * nobody. Only where profrun needs the counts of a process that is blocked does it wake that, through vgdb. */
 #pragma once
 
-#include "engines/profgrind/collector.h"
+#include "engines/profgrind/reader.h"
 #include "engines/valgrind/log.h"
 
 typedef struct {
-    Collector *collector;
+    CountsReader *reader;
     Log *log;
-} Steering;
+} Orders;
 
 /* Takes what the log and the counts file hold. */
-void steering_follow(const Steering *steering);
+void orders_follow(const Orders *orders);
 /* Answers the requests that wait. */
-void steering_answer_requests(const Steering *steering, int listener);
+void orders_answer_requests(const Orders *orders, int listener);
 /* Has every process write its counts, and end its calls. */
-void steering_save_counts(const Steering *steering);
+void orders_save_counts(const Orders *orders);
