@@ -232,28 +232,31 @@ static const Standing *first_standing_of(const Run *run, const Site *site, const
                                        : callee_standing(standing_at(site), function, function->roles);
 }
 
-/* The first frame is that of the function which the code will return to, and is never left by a return. */
+/* The function that goes on when the code at the transfer's target has returned. */
+static Function *bottom_function(const Run *run, const Transfer *transfer, Addr back)
+{
+    if (is_call(transfer))
+        return transfer->site->key.function;
+    if (transfer->target != transfer->function->entry)
+        return transfer->function;
+    return code_is_executable(back) ? code_function_at(back) : run->kind == RUN_OF_FIBER ? &generated_code : &no_function;
+}
+
+/* The first frame is never left by a return, so no frame below it is ever compared with this stack's pointer. */
 void transfers_begin_run(Run *run, Transfer transfer)
 {
     self->cursor.pending = &no_site;
-    if (is_call(&transfer)) {
-        enter(transfer, false);
-        attach_run(run);
-        return;
-    }
-    bool is_entry = transfer.target == transfer.function->entry;
-    Addr back = is_entry ? return_address(transfer.sp) : 0;
-    Function *first = !is_entry                   ? transfer.function
-                      : code_is_executable(back)  ? code_function_at(back)
-                      : run->kind == RUN_OF_FIBER ? &generated_code
-                                                  : &no_function;
+    bool enters = is_call(&transfer) || transfer.target == transfer.function->entry;
+    Addr back = enters ? return_address(transfer.sp) : 0;
+    Function *first = bottom_function(run, &transfer, back);
     const Standing *standing =
-        is_entry && run->kind == RUN_OF_THREAD ? first_standing : first_standing_of(run, transfer.site, first);
+        enters && run->kind == RUN_OF_THREAD ? first_standing : first_standing_of(run, transfer.site, first);
     standing = first->roles ? regions_reopen(first->roles, standing_at(transfer.site), standing, NULL) : standing;
     frames_push(frames_edge_to((struct EdgeKey){.site = transfer.site}, first, standing), UNKNOWN_SP, 0);
     attach_run(run);
-    transfer.site = first == &no_function ? &no_site : code_site(first, back, 0, false);
-    if (is_entry)
+    if (!is_call(&transfer))
+        transfer.site = first == &no_function ? &no_site : code_site(first, back, 0, false);
+    if (enters)
         enter(transfer, false);
 }
 
