@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # What ran is what was planned: or else the figures are made right, or a warning says why they are not.
 load helpers
+# bats file_tags=both
 
 library_and_user() {
     with_spin api.c <<<'KEEP void api(void) { spin(10000); }'
@@ -32,6 +33,7 @@ library_and_user() {
     assert_says "but the program loaded $PWD/elsewhere/libapi.so"
 }
 
+# bats test_tags=callgrind
 @test "calls into a second copy of a library from dlmopen are warned of" {
     library_and_user
     cat >twice.c <<'END'
@@ -60,6 +62,7 @@ END
     gcc -g app.c -o app
 }
 
+# bats test_tags=callgrind
 @test "a plug-in's namesake is warned of wherever callgrind dumps by name" {
     plugin_with_namesakes
     for keys in "from: begin, to: done" "functions: work, threads: all" "functions: work, skip: 1"; do
@@ -97,6 +100,7 @@ END
     done
 }
 
+# bats test_tags=callgrind
 @test "counts that an exec by system call loses are warned of" {
     with_spin app.c <<'END'
 #include <sys/syscall.h>
@@ -143,6 +147,7 @@ END
     done
 }
 
+# bats test_tags=callgrind
 @test "Boost.Context's fibers are warned of" {
     with_spin app.cc <<'END'
 #include <boost/context/fiber.hpp>
@@ -155,6 +160,7 @@ END
     assert_says "app uses Boost.Context's fibers; calls cannot be followed"
 }
 
+# bats test_tags=callgrind
 @test "a switch of stacks by unknown means is warned of, from what ran" {
     with_spin app.c <<'END'
 static void *stack[4096], *main_sp, *fiber_sp;

@@ -26,6 +26,7 @@ END
     assert_success
 }
 
+# bats test_tags=both
 @test "gcc's split DWARF is not blamed on clang" {
     gcc -O2 -gdwarf-5 -gsplit-dwarf "$PROGRAMS/gate.c" -o app
     run profrun -q -f job -o out ./app
@@ -35,6 +36,7 @@ END
 
 long_folder() { echo "$TMPDIR$(printf "/%0199d" $(seq "$1"))"; }
 
+# bats test_tags=both
 @test "a TMPDIR of 2,000 bytes works" {
     mkdir -p "$(long_folder 10)"
     TMPDIR=$(long_folder 10) profrun -q -f job -o out "$BIN/gate"
@@ -61,6 +63,7 @@ long_folder() { echo "$TMPDIR$(printf "/%0199d" $(seq "$1"))"; }
     assert_no_warning
 }
 
+# bats test_tags=callgrind
 @test "markers that max-dumps cuts off are not called unbalanced, and their calls match their totals" {
     with_spin app.c <<'END'
 #include "profrun.h"
@@ -79,6 +82,7 @@ END
     for marker in a b; do assert_near "$(total $marker)" $(($(calls $marker) * one)) $((one + 50 * $(calls $marker))); done
 }
 
+# bats test_tags=callgrind
 @test "max-dumps does not advise a count that is set" {
     profile "regions: {a: {functions: first, count: 8}, b: {functions: second, count: 8}}" "max-dumps: 10"
     measure "$BIN/gate" 50
@@ -114,6 +118,7 @@ killed_run() {
     refute_output --partial "is kept"
 }
 
+# bats test_tags=both
 @test "a run that lost its counts to SIGKILL says so, and not that its function was never called" {
     killer
     killed_run -o out

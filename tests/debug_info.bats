@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # What profrun reads for itself from debug information and machine code, and how it has valgrind start a program.
 load helpers
+# bats file_tags=both
 
 # callgrind_positions OBJECT COMMAND...: "ADDRESS FILE:LINE" for each instruction of the object that runs.
 callgrind_positions() {
@@ -72,6 +73,7 @@ EOF
         profile 'regions: {live: {lines: "app.c:4"}}'
         measure ./dropped
         assert_region live null "$expected"
+        assert_equal "$(profrun report --by own --format json out | jq -c '[.regions.live.own_lines[] | [.line, .cost.Ir]]')" "[[4,$expected]]"
         profile 'regions: {dead: {lines: "app.c:9-600"}}'
         refused "has no code from app.c:9-600" -p p.yaml ./dropped
     done
@@ -163,6 +165,7 @@ shrink() {
     done
 }
 
+# bats test_tags=callgrind
 @test "after dwz -5, the totals of several units are right, and only the lines that valgrind loses are warned of" {
     with_shared_inline other.cpp
     shrink -5 -r

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Under callgrind, instrumentation goes off only once every region has its count.
 load helpers
+# bats file_tags=callgrind
 
 setup_file() { build idling idling.c; }
 
@@ -15,7 +16,7 @@ int main(int count, char **words) { return work(2000000L * count) == 1; }
 END
     gcc -O2 -gdwarf-4 app.c -o app
     expected=$(raw_total work ./app)
-    profile "engine: callgrind" "regions: [work]"
+    profile "regions: [work]"
     for _ in 1 2 3; do
         measure ./app
         assert_region work 1 "$expected"
@@ -24,14 +25,14 @@ END
 }
 
 @test "a long pause between two calls leaves it on" {
-    profile "engine: callgrind" "regions: [region]"
+    profile "regions: [region]"
     measure "$BIN/idling" work thread
     assert_region region 3 $((3 * $(one_call)))
     assert_equal "$(record .instrumentation.switches)" 1
 }
 
 @test "it goes off once every region has its count, and wakes no blocked process for that" {
-    profile "engine: callgrind" "regions: {region: {functions: region, count: 1}}"
+    profile "regions: {region: {functions: region, count: 1}}"
     measure "$BIN/idling" block work block
     assert_says "0 interruptions"
     assert_region region 1 "$(one_call)"
@@ -60,7 +61,7 @@ while True:
         os.write(1, data)
 END
     chmod +x tools/*
-    profile "engine: callgrind" "regions: [region]" "valgrind: {path: tools/valgrind}" "instr-atstart: {function: region}"
+    profile "regions: [region]" "valgrind: {path: tools/valgrind}" "instr-atstart: {function: region}"
     measure "$BIN/idling"
     assert_success
     assert_region region 1 "$(one_call)"

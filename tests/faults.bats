@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Kills, full disks, crowds and planted links.
 load helpers
+# bats file_tags=both
 
 setup_file() { build scenes scenes.c; }
 
@@ -45,7 +46,7 @@ all_finished_runs_are_whole() {
 }
 
 @test "a cut file is an error, and no run looks finished" {
-    run bash -c 'ulimit -f 4; exec profrun -o out "$@"' - "$BIN/scenes" plain
+    run bash -c 'ulimit -f 4; exec profrun -o out "$@"' - ${ENGINE:+--engine "$ENGINE"} "$BIN/scenes" plain
     assert_failure
     [ ! -e out/run.json ]
     is_clean

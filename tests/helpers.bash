@@ -28,6 +28,14 @@ teardown() {
     [ -z "${PUBLIC:-}" ] || rm -rf "$PUBLIC"
 }
 
+# tests/run sets ENGINE for the tests that are tagged "callgrind" or "both". Otherwise the default engine runs.
+[ -z "${ENGINE:-}" ] || profrun() {
+    case ${1:-} in
+    check | list | init | report | annotate | export | diff | accept | merge | ctl) command profrun "$@" ;;
+    *) command profrun --engine "$ENGINE" "$@" ;;
+    esac
+}
+
 # For a test that has started tmux with the socket "tmux".
 press() { tmux -S tmux send-keys "$@"; }
 screen() { tmux -S tmux capture-pane -p -S -1000; }
@@ -94,7 +102,7 @@ new_repository() {
 
 commit_all() { git add -A && git commit -qm "${1:-change}"; }
 
-assert_no_warning() { assert_equal "$(record '.warnings[]' "$@")" ""; }
+assert_no_warning() { assert_equal "$(record '.warnings | tojson' "$@")" "[]"; }
 
 # resolves NAME PROGRAM FUNCTION...
 resolves() {
@@ -122,7 +130,7 @@ eventually() {
 
 # start ARG...: profrun in the background, with the usual signal dispositions. Its pid is in JOB.
 start() {
-    env --default-signal profrun "$@" >job.out 2>job.err 3>&- &
+    env --default-signal profrun ${ENGINE:+--engine "$ENGINE"} "$@" >job.out 2>job.err 3>&- &
     JOB=$!
 }
 

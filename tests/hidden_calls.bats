@@ -1,11 +1,13 @@
 #!/usr/bin/env bats
 # callgrind dumps only at a function's outermost call. What that hides is counted exactly, or warned of.
 load helpers
+# bats file_tags=both
 
 setup_file() { build hidden hidden_calls.c -Wl,-z,now; }
 
 warnings() { record '.warnings | join("\n")'; }
 
+# bats test_tags=callgrind
 @test "a window's end that recurses is named" {
     profile "regions: {r: {from: recurse, to: mark}}"
     measure "$BIN/hidden" recursion
@@ -24,6 +26,7 @@ warnings() { record '.warnings | join("\n")'; }
     assert_equal "$(calls r) $(warnings)" "1 "
 }
 
+# bats test_tags=callgrind
 @test "calls under within that no dump divides are exact if they go the same way, and named if not" {
     profile "regions: {r: {functions: nest, within: context}}"
     measure "$BIN/hidden" nesting

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Inlined copies and source lines as regions. source_sums.py gives the independent answers.
 load helpers
+# bats file_tags=both
 
 setup_file() {
     build gcc inlined.cpp
@@ -50,7 +51,7 @@ EOF
         run profrun -f split -o out "$BIN/$compiler"
         assert_region split 0 "$(sum_of ^_Z5split)"
         assert_says "all of it is in inlined copies"
-        assert_equal "$(record .instrumentation.began | cut -d'(' -f1)" body
+        assert_regex "$(record .instrumentation.began)" '^(body\(|an inlined copy)'
     done
 }
 
@@ -232,6 +233,7 @@ EOF
     assert_no_warning
 }
 
+# bats test_tags=callgrind
 @test "a copy that leads back to its host gives an upper bound, and says so" {
     with_spin app.c <<'EOF'
 KEEP void walk(int depth);
@@ -246,6 +248,7 @@ EOF
     (($(total left) > $(raw_total left ./apart) * 95 / 100 && $(total left) <= $(total walk)))
 }
 
+# bats test_tags=callgrind
 @test "a recursive function that is reached through an excluded copy and beside it is not counted too low" {
     with_spin app.c <<'EOF'
 KEEP void down(int depth) { spin(1000); if (depth) down(depth - 1); spin(1); }
@@ -331,6 +334,7 @@ EOF
     assert_says "the copies of every 'work' count"
 }
 
+# bats test_tags=callgrind
 @test "copies outside the .text section are warned of" {
     partly_inlined
     sed -i 's/^KEEP void second/__attribute__((section("apart"))) &/' app.c

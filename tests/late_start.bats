@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Under `auto`, totals and calls equal those under `yes`. tests/stress repeats these.
 load helpers
+# bats file_tags=both
 
 setup_file() {
     build scenes scenes.c
@@ -33,7 +34,7 @@ same_as_yes() {
 
 @test "with many regions, within and a window" {
     profile "regions: {a: region, b: second, c: [inner, second], d: {functions: inner, within: second}, e: {from: second, to: region}}"
-    same_as_yes region "$BIN/scenes" plain
+    same_as_yes "region|the start" "$BIN/scenes" plain
 }
 
 @test "in a linked library" {
@@ -57,7 +58,7 @@ same_as_yes() {
     build descheduled descheduled.c
     profile "regions: [region]" "valgrind: {args: [--fair-sched=yes]}"
     for rival in thread signal; do
-        same_as_yes "region|a signal" "$BIN/descheduled" $rival
+        same_as_yes "region|a signal.*" "$BIN/descheduled" $rival
         assert_equal "$(calls region)" 48
     done
 }
@@ -90,10 +91,11 @@ same_as_yes() {
 
 @test "a signal makes it begin early, since its handler may enter the region" {
     profile "regions: [region]"
-    same_as_yes "a signal" "$BIN/scenes" in_handler
-    same_as_yes "a signal" "$BIN/scenes" timers
+    same_as_yes "a signal.*" "$BIN/scenes" in_handler
+    same_as_yes "a signal.*" "$BIN/scenes" timers
 }
 
+# bats test_tags=callgrind
 @test "a region that runs only as a signal handler is told why it is empty" {
     run profrun -f call_region "$BIN/scenes" in_handler
     assert_failure 123
@@ -140,16 +142,19 @@ same_as_yes() {
     profile "regions: [region, holder]" "instr-atstart: {function: warmed_up}"
     measure -v "$BIN/scenes" warm_up
     assert_region region 1 "$(raw_total region "$BIN/scenes" loop 1)"
-    assert_says "region 'holder': 'holder' was already open"
+    assert_says "was already open when"
+    assert_says "warning: region 'holder'"
     assert_says "instrumentation began at: warmed_up"
     refute_output --partial "region 'region'"
 }
 
+# bats test_tags=callgrind
 @test "a start that cannot be honoured is an error" {
     profile "regions: [region]" "instr-atstart: {function: region}"
     refused "while a signal handler ran" -p p.yaml "$BIN/scenes" in_handler
 }
 
+# bats test_tags=callgrind
 @test "without a usable vgdb, auto begins at the start, and the program still runs once" {
     mkdir tools
     printf '#!/bin/sh\nexec %s "$@"\n' "$(profrun -qn true | cut -d' ' -f1)" >tools/valgrind

@@ -173,6 +173,7 @@ enter() {
     assert_says "AVX-512"
 }
 
+# bats test_tags=callgrind
 @test "clang's DWARF 5 is measured right, or explained" {
     clang -O2 -gdwarf-5 "$PROGRAMS/shapes.c" "$PROGRAMS/twin.c" -o five
     run profrun -f handle -o out ./five

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The marker library, its bindings, and programs with callgrind's own macros.
 load helpers
+# bats file_tags=both
 
 BINDINGS=$ROOT/share/markers/bindings
 
@@ -24,12 +25,13 @@ assert_marker() {
     for program in marked shared; do
         run profrun -o out "$BIN/$program" plain 3
         assert_success
-        assert_equal "$(record '.instrumentation.began')" "the first marker"
+        [ -z "$ENGINE" ] || assert_equal "$(record '.instrumentation.began')" "the first marker"
         assert_equal "$(of_function a leaf calls) $(record '.regions.a.inner_calls')" "30 null"
         assert_marker a 3 3
     done
 }
 
+# bats test_tags=callgrind
 @test "a marker in a hot loop stays exact, and its inner calls are labelled as bounds" {
     profile "regions: {a: {marker: a}}" "max-dumps: 100"
     measure "$BIN/marked" plain 1000
@@ -55,6 +57,7 @@ assert_marker() {
     assert_equal "$(calls a) $(of_function a tail calls)" "1 3"
 }
 
+# bats test_tags=callgrind
 @test "alternating markers stop at the limit" {
     profile "max-dumps: 300"
     measure "$BIN/marked" alternate 100000000
@@ -191,6 +194,7 @@ assert_marker() {
     assert_says "collect-atstart: no"
 }
 
+# bats test_tags=callgrind
 @test "hundreds of switches are warned of while the program still runs" {
     start --instr-atstart no "$BIN/macros" 300 wait
     eventually grep -q "profrun_begin and profrun_end" job.err

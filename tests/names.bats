@@ -208,6 +208,7 @@ split_off_debug_file() {
     assert_line --regexp 'libc\.so\.6,qsort'
 }
 
+# bats test_tags=callgrind
 @test "a program that switches stacks is warned of" {
     printf '#include <ucontext.h>\nint main(int n) { ucontext_t c; return n > 5 && swapcontext(&c, &c); }\n' >swap.c
     gcc -w swap.c -o swap

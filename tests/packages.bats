@@ -76,7 +76,7 @@ wanted_for() {
 @test "setup installs only what the goals beside it need" {
     run wanted_for demo
     assert_line valgrind
-    ((${#lines[@]} <= 10))
+    ((${#lines[@]} <= 11))
     run wanted_for test
     assert_line postgresql
     refute_line clang-tidy

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Threads, forks, scripts, test harnesses and MPI.
 load helpers
+# bats file_tags=both
 
 setup_file() {
     build scenes scenes.c

@@ -124,6 +124,7 @@ same_as_clean() {
     rejects "a second YAML document" "stacks: 1" "---" "stacks: 2"
 }
 
+# bats test_tags=callgrind
 @test "combinations that cannot be exact are refused" {
     rejects "marker regions cannot be measured in one run with other kinds" "regions: {a: outer, b: {marker: m}}"
     rejects "cannot be exact with \`separate: [threads]\`" "regions: {a: {functions: outer, threads: all}}" "separate: threads"

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # A region's total and calls, against plain valgrind.
 load helpers
+# bats file_tags=both
 
 setup_file() {
     build nested nested.c
@@ -130,6 +131,7 @@ setup_file() {
     assert_equal "$(of_function quiet log_line calls)" 0
 }
 
+# bats test_tags=callgrind
 @test "what short stacks cannot place is estimated, and the total stays exact" {
     profile "regions: [deep_region, query]" "stacks: 4" "instr-atstart: yes"
     measure "$BIN/shapes"
@@ -139,6 +141,7 @@ setup_file() {
     assert_says "deeper \`stacks\`"
 }
 
+# bats test_tags=callgrind
 @test "a chain that is too short gives an upper bound, and says so" {
     profile "regions: {r: [deep_region, leaf]}" "stacks: 2" "entry-depth: 3"
     measure "$BIN/shapes"

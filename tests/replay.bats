@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # However instrumentation begins in mid-stack, no call is lost, or profrun says that some may be.
 load helpers
+# bats file_tags=both
 
 setup_file() {
     build walk mid_stack.c
@@ -52,7 +53,7 @@ assert_all_visits() {
     profile "regions: [visit]"
     measure "$BIN/walk" signal
     assert_all_visits 1023 "$BIN/walk" signal
-    assert_equal "$(record .instrumentation.began)" "a signal"
+    assert_regex "$(record .instrumentation.began)" "^a signal"
 }
 
 @test "when it begins at a chosen function" {
@@ -68,6 +69,7 @@ assert_all_visits() {
     assert_equal "$(calls under) $(calls besides) $(record '.warnings | length')" "1023 0 0"
 }
 
+# bats test_tags=callgrind
 @test "a function that has left by a tail call before a chosen start is named" {
     echo 'void inner(void), ready(void); void outer(void) { inner(); } int main(void) { outer(); return 0; }' >tail.c
     echo 'void ready(void) {} void inner(void) { ready(); ready(); }' >inner.c
@@ -146,6 +148,7 @@ cannot_replay() {
     assert_all_visits 1023 "${@:2}"
 }
 
+# bats test_tags=callgrind
 @test "a stack that cannot be replayed is named, with the remedy" {
     cannot_replay "'walk' in tableless has no unwind tables" "$BIN/tableless"
     cannot_replay "code that belongs to no file, such as a JIT's" "$BIN/walk" generated_code

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Steering a running program with `profrun ctl`.
 load helpers
+# bats file_tags=both
 
 setup_file() { build scenes scenes.c; }
 
@@ -46,7 +47,7 @@ request() {
 @test "ctl steers one job and no other" {
     profile "regions: [region]" "instr-atstart: no"
     serve -o profrun.out/a
-    profrun -p p.yaml -o profrun.out/b --timeout 60 "$BIN/scenes" waits >other.out 2>&1 3>&- 5>&- &
+    env profrun -p p.yaml -o profrun.out/b --timeout 60 "$BIN/scenes" waits >other.out 2>&1 3>&- 5>&- &
     other=$!
     eventually grep -q ready other.out
     refused "several runs are in progress" ctl start
@@ -59,6 +60,7 @@ request() {
     refused "no run is in progress" ctl status profrun.out/b
 }
 
+# bats test_tags=callgrind
 @test "ctl says when late start holds the connection" {
     profile "regions: [second]"
     serve -o out
@@ -79,7 +81,7 @@ request() {
     cp "$PROFRUN_BUILD/profrun" .
     as_user "$postgres/initdb" -A trust -U tester -N data >/dev/null
     profile "instr-atstart: no"
-    as_user ./profrun -p p.yaml -o out --timeout 240 "$postgres/postgres" -D data -k "$PWD" -h '' -c autovacuum=off -c jit=off >job.out 2>job.err 3>&- &
+    as_user ./profrun ${ENGINE:+--engine "$ENGINE"} -p p.yaml -o out --timeout 240 "$postgres/postgres" -D data -k "$PWD" -h '' -c autovacuum=off -c jit=off >job.out 2>job.err 3>&- &
     JOB=$!
     eventually "$postgres/pg_isready" -h "$PWD"
     mkfifo queries

@@ -321,6 +321,7 @@ END
     gcc -O1 -g "$1" -o app
 }
 
+# bats test_tags=both
 @test "names that are not ASCII are measured, alone and together" {
     for source in app.c app.cc; do
         greek $source one two
@@ -335,6 +336,7 @@ END
     done
 }
 
+# bats test_tags=callgrind
 @test "a region that needs dumps is refused where a name would crash callgrind, and only there" {
     profile "regions: {r: {functions: größe, count: 1}}"
     greek app.c größe Γt

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # What each suite's tests are called and count, and how they are chosen. suite_gates.bats has the gate itself.
 load helpers
+# bats file_tags=both
 load suites
 
 setup_file() {

@@ -19,6 +19,11 @@ typedef struct {
     UInt number, epoch;  /* in the counts file, if the epoch is that of this process */
 } Place;
 
+static inline bool place_excludes(const Place *place)
+{
+    return place->part && place->part->excludes;
+}
+
 /* Instructions that run together, and share a counter. */
 typedef struct {
     struct BlockKey {

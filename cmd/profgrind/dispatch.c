@@ -182,9 +182,7 @@ void dispatch_excluded(Registers *registers, const Place *place)
     frames_exclude(place, place->count);
 }
 
-/* callgrind charges a block when the next one begins. The same is done for one that ends in a client request, so that a
- * program's macros mark off the same instructions under both. */
-static void count_deferred(void)
+void dispatch_count_deferred(void)
 {
     const Block *block = self->cursor.deferred;
     self->cursor.deferred = NULL;
@@ -192,13 +190,16 @@ static void count_deferred(void)
         return;
     top_node()->slots[block->slot].count++;
     self->cursor.clock += block->key.instructions;
+    for (const Place *place = block->places; place < block->places + block->place_count; place++)
+        if (place_excludes(place))
+            frames_exclude(place, place->count);
 }
 
 void dispatch_catch_up(Addr ip, Addr sp)
 {
     Transfer transfer = {.site = &no_site, .function = code_function_at(ip), .target = ip, .sp = sp};
     regions_refresh();
-    count_deferred();
+    dispatch_count_deferred();
     if (!self->run) {
         stacks_begin_thread(transfer);
     } else if (self->enters_handler) {

@@ -73,7 +73,7 @@ Edge *frames_edge_to(struct EdgeKey key, Function *function, const Standing *sta
     key.callee = graph_node((struct NodeKey){.function = function,
                                              .scope = scope_of(standing, self->ambient),
                                              .outer = function == key.caller->key.function ? from : function->latest,
-                                             .callers = begins_handler ? NULL : graph_chain(key.caller, from)});
+                                             .callers = begins_handler ? NULL : graph_chain(key.caller, from, function)});
     return graph_edge(key);
 }
 

@@ -50,7 +50,7 @@ typedef struct {
     Frame *top, *limit;
     Addr moved_from;       /* the stack pointer before a write that may have switched stacks; or 0 */
     Site *pending;         /* the call or jump that has led into a stub */
-    const Block *deferred; /* ended in a client request, and is not yet counted */
+    const Block *deferred; /* ended in a client request or a system call, and is not yet counted */
 } Cursor;
 
 typedef struct Thread {

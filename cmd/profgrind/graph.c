@@ -43,12 +43,14 @@ static Chain *shortened(Chain *chain)
 }
 
 /* Where instrumentation may rest, every region's stacks begin at its entry, and nothing above that is kept. */
-Chain *graph_chain(const Node *caller, const Standing *from)
+Chain *graph_chain(const Node *caller, const Standing *from, const Function *callee)
 {
     if (plan.settings.stack_depth == 0 || caller->key.function == &no_function ||
         (plan.settings.may_rest && from == first_standing))
         return NULL;
     Chain *rest = caller->key.callers;
+    if (callee == caller->key.function)
+        return rest;
     return chain_of(caller->key.function, from,
                     rest && rest->length == plan.settings.stack_depth ? shortened(rest) : rest);
 }

@@ -62,8 +62,8 @@ typedef struct Edge {
 } Edge;
 
 Node *graph_node(struct NodeKey key);
-/* The callers of what `caller` calls, from a site with that standing. */
-Chain *graph_chain(const Node *caller, const Standing *from);
+/* The callers of what `caller` calls, from a site with that standing. Direct recursion adds none, as under callgrind. */
+Chain *graph_chain(const Node *caller, const Standing *from, const Function *callee);
 Edge *graph_edge(struct EdgeKey key);
 /* Gives a function's nodes the slots that translation has added. That may move them. */
 void graph_fit(Function *function);

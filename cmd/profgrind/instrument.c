@@ -119,15 +119,15 @@ static void count_instructions(Translation *translation, bool defers)
     translation->count = 0;
     if (defers) {
         addStmtToIRSB(out, IRStmt_Put(CURSOR_OFFSET(deferred), word((UWord)block)));
-    } else {
-        IRExpr *slot = plus(out, get(out, CURSOR_OFFSET(slots)), block->slot * sizeof(Slot));
-        IRExpr *count = value(out, IRExpr_Load(Iend_LE, Ity_I64, slot));
-        addStmtToIRSB(out, IRStmt_Store(Iend_LE, slot, plus(out, count, 1)));
-        IRExpr *clock = plus(out, get(out, CURSOR_OFFSET(clock)), block->key.instructions);
-        addStmtToIRSB(out, IRStmt_Put(CURSOR_OFFSET(clock), clock));
+        return;
     }
+    IRExpr *slot = plus(out, get(out, CURSOR_OFFSET(slots)), block->slot * sizeof(Slot));
+    IRExpr *count = value(out, IRExpr_Load(Iend_LE, Ity_I64, slot));
+    addStmtToIRSB(out, IRStmt_Store(Iend_LE, slot, plus(out, count, 1)));
+    IRExpr *clock = plus(out, get(out, CURSOR_OFFSET(clock)), block->key.instructions);
+    addStmtToIRSB(out, IRStmt_Put(CURSOR_OFFSET(clock), clock));
     for (const Place *place = block->places; place < block->places + block->place_count; place++)
-        if (place->part && place->part->excludes)
+        if (place_excludes(place))
             call_with_registers(out, "dispatch_excluded", dispatch_excluded,
                                 mkIRExprVec_2(IRExpr_GSPTR(), word((UWord)place)), NULL);
 }
@@ -177,7 +177,7 @@ static void end_block(Translation *translation)
 {
     IRSB *out = translation->out;
     Addr target = out->next->tag == Iex_Const ? out->next->Iex.Const.con->Ico.U64 : 0;
-    count_instructions(translation, out->jumpkind == Ijk_ClientReq);
+    count_instructions(translation, out->jumpkind == Ijk_ClientReq || out->jumpkind == Ijk_Sys_syscall);
     /* A call of the next instruction only fetches its address. */
     bool calls = out->jumpkind == Ijk_Call && target != translation->next;
     if (target && (out->jumpkind == Ijk_Boring || out->jumpkind == Ijk_Call))

@@ -39,7 +39,10 @@ static void begin(void)
     if (!counts_path)
         give_up("it has no plan; run it through profrun");
     counts_open(counts_path);
-    plan_open(VG_(strdup)("profgrind.folder", VG_(dirname)(counts_path)));
+    /* VG_(dirname) overruns its buffer on a long path. */
+    char *folder = VG_(strdup)("profgrind.folder", counts_path);
+    *VG_(strrchr)(folder, '/') = '\0';
+    plan_open(folder);
     scopes_init();
     frames_init();
     regions_init();

@@ -144,6 +144,8 @@ static void before_system_call(ThreadId thread, UInt number, UWord *arguments, U
 {
     (void)arguments, (void)count;
     frames_choose_thread(thread);
+    if (number != __NR_exit && number != __NR_exit_group)
+        dispatch_count_deferred();
     if (plan.settings.counts_system_calls)
         self->system_call_began = microseconds();
     if (!is_exec(number))

@@ -148,7 +148,7 @@ CodeAddresses code_repeated_instructions(Arena *arena, const Object *object, con
 
 CodeAddresses code_run_by_loader(Arena *arena, const Object *object)
 {
-    static const char *const lists[] = {".init_array", ".fini_array"};
+    static const char *const lists[] = {".init_array", ".fini_array"}, *const functions[] = {".init", ".fini"};
     SCRATCH(scratch);
     CodeAddresses found = {0};
     Relocations relocations = object->processor ? read_relocations(&scratch, object) : (Relocations){0};
@@ -161,6 +161,11 @@ CodeAddresses code_run_by_loader(Arena *arena, const Object *object)
         EACH (relocation, relocations)
             if (list && relocation->slot - start < list->d_size)
                 PUSH(arena, found, relocation->target);
+    }
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        uint64_t start;
+        if (object_section(object, functions[i], &start))
+            PUSH(arena, found, start);
     }
     EACH (relocation, relocations)
         if (relocation->is_resolver)

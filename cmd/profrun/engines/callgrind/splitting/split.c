@@ -4,6 +4,7 @@
 
 #include "engines/callgrind/splitting/membership.h"
 #include "engines/callgrind/splitting/subgraph.h"
+#include "symbols/line_table.h"
 
 /* The second reading, for one region. */
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
     uint32_t next_context;
     size_t next_arc;
     Name object; /* of the last site */
+    const Object *source;
     FrameIndex *frames;
 } Copy;
 
@@ -105,10 +107,18 @@ static Site in_source(Copy *copy, Site site)
     const ContextGraph *graph = copy->graph;
     LoadedObjects *loaded = copy->splitter->loaded;
     Name object = graph->contexts.items[site.function].object;
-    if (object != copy->object)
+    if (object != copy->object) {
         copy->frames = loaded && graph->header.has_addresses ? loaded_frames(loaded, object) : NULL;
+        copy->source = copy->frames ? loaded_object(loaded, object) : NULL;
+    }
     copy->object = object;
     site.frame = copy->frames ? frame_index_find(copy->frames, site.address) : NULL;
+    /* valgrind lays the lines of code that the linker dropped over live code. */
+    SourcePosition position = copy->source ? object_position_at(copy->source, site.address) : (SourcePosition){0};
+    if (position.line) {
+        site.file = position.file;
+        site.line = position.line;
+    }
     site.address = copy->splitter->drops_addresses ? 0 : site.address;
     return site;
 }
