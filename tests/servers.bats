@@ -78,7 +78,7 @@ request() {
 @test "PostgreSQL: one query on an open connection, and none of start-up" {
     postgres=$(dirname "$(find /usr/lib/postgresql -name postgres -type f | sort -V | tail -1)")
     go_public
-    cp "$PROFRUN_BUILD/profrun" .
+    cp "$PROFRUN_BUILD"/{profrun,profgrind-*} .
     as_user "$postgres/initdb" -A trust -U tester -N data >/dev/null
     profile "instr-atstart: no"
     as_user ./profrun ${ENGINE:+--engine "$ENGINE"} -p p.yaml -o out --timeout 240 "$postgres/postgres" -D data -k "$PWD" -h '' -c autovacuum=off -c jit=off >job.out 2>job.err 3>&- &

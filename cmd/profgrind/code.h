@@ -43,6 +43,7 @@ typedef struct {
         Addr back; /* where a call returns to; 0 for a jump or a return */
     } key;
     UWord slot;     /* holds the edge that it last took. Slot 0 is for a site that keeps none, and stays empty. */
+    Addr target;    /* of a call that always leads to the same function of its own file; or 0 */
     bool falls_out; /* `back` is in another function */
     Place place;
 } Site;

@@ -28,23 +28,30 @@ void dispatch_take_cursor(void)
     is_cursor_lent = false;
 }
 
-/* The target is one that the edge has led to, so it is in the callee's function. */
-static inline bool take_edge(Cursor *cursor, Edge *edge, Addr target, Addr sp, Addr back, UWord stub)
+static inline bool push(Cursor *cursor, Edge *edge, Addr sp, Addr back)
 {
-    if (UNLIKELY(!edge || edge->target != target || edge->key.stub != stub || *edge->callee_latest != edge->outer ||
-                 cursor->moved_from || cursor->top + 1 >= cursor->limit))
+    Frame *frame = cursor->top + 1;
+    if (UNLIKELY(*edge->callee_latest != edge->outer || cursor->moved_from || frame >= cursor->limit))
         return false;
-    edge->count++;
-    frame_begin(++cursor->top, edge, sp, back, cursor->clock);
     cursor->slots = edge->key.callee->slots;
+    cursor->top = frame;
+    edge->count++;
+    frame_begin(frame, edge, sp, back, cursor->clock);
     return true;
 }
 
-static inline void pop(Cursor *cursor)
+/* The target is one that the edge has led to, so it is in the callee's function. */
+static inline bool take_edge(Cursor *cursor, Edge *edge, Addr target, Addr sp, Addr back, UWord stub)
 {
-    Frame *top = cursor->top--;
-    top->edge->inclusive += cursor->clock - top->began;
-    *top->edge->caller_latest = top->caller_latest;
+    return LIKELY(edge && edge->target == target && edge->key.stub == stub) && push(cursor, edge, sp, back);
+}
+
+static inline void pop(Cursor *cursor, Frame *top)
+{
+    Edge *edge = top->edge;
+    edge->inclusive += cursor->clock - top->began;
+    *edge->caller_latest = top->caller_latest;
+    cursor->top = top - 1;
 }
 
 /* Functions that end by jumping to one another, as an interpreter's may, would pile up frames without end. */
@@ -54,8 +61,8 @@ static inline void fold(Cursor *cursor)
     if (!top->edge->may_fold || !top[-1].edge->may_fold || !top->exit || !top[-1].exit)
         return;
     Edge *edge = top->edge;
-    pop(cursor);
-    pop(cursor);
+    pop(cursor, top);
+    pop(cursor, top - 1);
     frame_begin(++cursor->top, edge, top->sp, top->back, cursor->clock);
 }
 
@@ -120,6 +127,13 @@ static __attribute__((noinline)) void find_edge(Cursor *cursor, Site *site, Addr
         caller->slots[site->slot].edge = edge;
 }
 
+void dispatch_direct_call(Registers *registers, Site *site, Edge *edge)
+{
+    Cursor *cursor = cursor_in(registers);
+    if (UNLIKELY(!edge) || !push(cursor, edge, stack_pointer(registers), site->key.back))
+        find_edge(cursor, site, site->target, stack_pointer(registers), 0);
+}
+
 void dispatch_call(Registers *registers, Site *site, Addr target)
 {
     Cursor *cursor = cursor_in(registers);
@@ -155,25 +169,38 @@ void dispatch_stub(Registers *registers, UWord instructions, Addr target)
         find_edge(cursor, site, target, sp, instructions);
 }
 
-static __attribute__((noinline)) void follow_return(Cursor *cursor, Site *site, Addr target, Addr sp)
+static inline bool returns_from(const Frame *frame, Addr target, Addr sp)
 {
+    return LIKELY(frame->exit == target) && LIKELY(target) && LIKELY(frame->sp + RETURN_ADDRESS_SIZE == sp);
+}
+
+static inline void return_from(Cursor *cursor, Frame *top)
+{
+    cursor->slots = frame_node(top - 1)->slots;
+    cursor->moved_from = 0;
+    pop(cursor, top);
+}
+
+static __attribute__((noinline)) void follow_return(Registers *registers, Site *site, Addr target)
+{
+    Cursor *cursor = cursor_in(registers);
+    Addr sp = stack_pointer(registers);
+    for (Frame *top = cursor->top; returns_from(top, target, sp); pop(cursor, top--))
+        if (!(top->edge->key.kind & EDGE_IS_TAIL)) {
+            return_from(cursor, top);
+            return;
+        }
     follow_with(cursor, (Transfer){site, code_function_at(target), target, sp, 0, true});
 }
 
 void dispatch_return(Registers *registers, Site *site, Addr target)
 {
     Cursor *cursor = cursor_in(registers);
-    Addr sp = stack_pointer(registers);
-    const Frame *top = cursor->top;
-    for (; LIKELY(top->exit == target && target && top->sp + RETURN_ADDRESS_SIZE == sp); top--) {
-        pop(cursor);
-        if (LIKELY(!(top->edge->key.kind & EDGE_IS_TAIL))) {
-            cursor->slots = frame_node(top - 1)->slots;
-            cursor->moved_from = 0;
-            return;
-        }
-    }
-    follow_return(cursor, site, target, sp);
+    Frame *top = cursor->top;
+    if (LIKELY(returns_from(top, target, stack_pointer(registers)) && !(top->edge->key.kind & EDGE_IS_TAIL)))
+        return_from(cursor, top);
+    else
+        follow_return(registers, site, target);
 }
 
 void dispatch_excluded(Registers *registers, const Place *place)

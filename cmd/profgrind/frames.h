@@ -95,15 +95,18 @@ static inline Node *top_node(void)
     return frame_node(self->cursor.top);
 }
 
+/* All is read before anything is written, since the compiler must assume that a write changes it. */
 static inline void frame_begin(Frame *frame, Edge *edge, Addr sp, Addr back, ULong clock)
 {
+    const Standing **latest = edge->caller_latest, *before = *latest, *from = edge->from;
+    Addr exit = back & edge->exit_mask;
     frame->sp = sp;
     frame->back = back;
-    frame->exit = back & edge->exit_mask;
+    frame->exit = exit;
     frame->began = clock;
     frame->edge = edge;
-    frame->caller_latest = *edge->caller_latest;
-    *edge->caller_latest = edge->from;
+    frame->caller_latest = before;
+    *latest = from;
 }
 
 /* The edge from the top frame to a function. `key` needs neither of its nodes. */

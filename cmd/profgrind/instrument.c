@@ -55,6 +55,11 @@ static IRExpr *plus(IRSB *out, IRExpr *base, UWord amount)
     return value(out, IRExpr_Binop(Iop_Add64, base, word(amount)));
 }
 
+static IRExpr *slot_address(IRSB *out, UWord slot)
+{
+    return plus(out, get(out, CURSOR_OFFSET(slots)), slot * sizeof(Slot));
+}
+
 /* `guard` may be NULL. */
 static void call_with_registers(IRSB *out, const char *name, void *function, IRExpr **arguments, IRExpr *guard)
 {
@@ -121,7 +126,7 @@ static void count_instructions(Translation *translation, bool defers)
         addStmtToIRSB(out, IRStmt_Put(CURSOR_OFFSET(deferred), word((UWord)block)));
         return;
     }
-    IRExpr *slot = plus(out, get(out, CURSOR_OFFSET(slots)), block->slot * sizeof(Slot));
+    IRExpr *slot = slot_address(out, block->slot);
     IRExpr *count = value(out, IRExpr_Load(Iend_LE, Ity_I64, slot));
     addStmtToIRSB(out, IRStmt_Store(Iend_LE, slot, plus(out, count, 1)));
     IRExpr *clock = plus(out, get(out, CURSOR_OFFSET(clock)), block->key.instructions);
@@ -143,6 +148,13 @@ static Function *function_near(const Translation *translation, Addr address)
     return address >= here->start && address < here->end ? here->function : code_function_at(address);
 }
 
+static void call_in_own_file(IRSB *out, Site *site, Addr target)
+{
+    site->target = target;
+    IRExpr *edge = value(out, IRExpr_Load(Iend_LE, Ity_I64, slot_address(out, site->slot)));
+    CALL_WITH_TARGET(out, dispatch_direct_call, site, edge, NULL);
+}
+
 /* `back` is 0 for a jump. */
 static void go_directly(Translation *translation, Addr target, Addr back, IRExpr *guard)
 {
@@ -153,10 +165,12 @@ static void go_directly(Translation *translation, Addr target, Addr back, IRExpr
     Site *site = site_here(translation, back, true);
     if (function->is_stub)
         addStmtToIRSB(out, IRStmt_Put(CURSOR_OFFSET(pending), word((UWord)site)));
-    else if (back)
-        CALL_WITH_TARGET(out, dispatch_call, site, word(target), NULL);
-    else
+    else if (!back)
         CALL_WITH_TARGET(out, dispatch_jump, site, word(target), guard);
+    else if (function->object && function->object == site->key.function->object && (!site->target || site->target == target))
+        call_in_own_file(out, site, target);
+    else
+        CALL_WITH_TARGET(out, dispatch_call, site, word(target), NULL);
 }
 
 /* Most such jumps are a switch's, and stay in the function. One to its entry is a tail call. */

@@ -16,7 +16,7 @@ PROFGRIND := $(BUILD)/profgrind-$(VALGRIND_VERSION)-amd64-linux
 $(PROFGRIND): $(wildcard cmd/profgrind/*.[ch] cmd/membership/*.h) share/markers/table.h $(VALGRIND_CORE)
 	@mkdir -p $(@D)
 	$(CC) $(PROFGRIND_LANGUAGE) $(WARNINGS) -O2 -g -flto -fno-stack-protector -fno-builtin -fno-pie -fno-strict-aliasing \
-		-fcf-protection=none -U_FORTIFY_SOURCE -ffile-prefix-map='$(CURDIR)'=. $(filter %.c,$^) \
+		-fno-tree-vectorize -fcf-protection=none -U_FORTIFY_SOURCE -ffile-prefix-map='$(CURDIR)'=. $(filter %.c,$^) \
 		-static -no-pie -nodefaultlibs -nostartfiles -u _start -Wl,--wrap=vgPlain_di_notify_mmap,-Ttext-segment=0x58000000 \
 		-L$(dir $(VALGRIND_CORE)) -lcoregrind-amd64-linux -lvex-amd64-linux -lgcc -lgcc-sup-amd64-linux -o $@
 else

@@ -1,4 +1,4 @@
-# The benchmarks. tests/bench/run sets BUILD, PROGRAMS, MARKERS and VALGRIND.
+# The benchmarks. tests/bench/run sets BUILD, PROGRAMS, MARKERS, VALGRIND and NO_TOOL.
 # shellcheck shell=bash
 
 PYTHON_WORK='import argparse, ast, asyncio, decimal, doctest, email.parser, http.server, json, pydoc, sqlite3, tarfile, unittest, xml.dom.minidom, xmlrpc.server
@@ -30,6 +30,57 @@ job = subprocess.Popen(["profrun"] + sys.argv[1:], stderr=subprocess.DEVNULL)
 assert os.waitid(os.P_PID, job.pid, os.WEXITED | os.WNOWAIT).si_status == 0
 print(time.clock_gettime(~job.pid << 3 | 2) * 1000)' "$@" # the clock that clock_getcpuclockid gives
     done | sort -n | sed -n 3p
+}
+
+# against_tools WHAT FUNCTION TOGGLE COMMAND: FUNCTION is the region's name for profrun, and TOGGLE for callgrind.
+against_tools() {
+    local own="profrun -f '$2' -o out $4" raw="$VALGRIND '--toggle-collect=$3' $4"
+    seconds 5 "$own" "$raw" "$NO_TOOL $4"
+    verdict "$1: a raw toggle, against profrun" "${TIMES[1]}" "${TIMES[0]}" s ">=" 3.5
+    verdict "$1: profrun, against --tool=none" "${TIMES[0]}" "${TIMES[2]}" s "<=" 1.6
+    verdict "$1: memory, against a raw toggle's" "$(kilobytes sh -c "$own")" "$(kilobytes sh -c "$raw")" kB "<=" 1
+}
+
+bench_profgrind() {
+    local input="<$PROGRAMS/table.sql"
+    against_tools sqlite3 sqlite3_step sqlite3_step "sqlite3 :memory: $input"
+    g++ -O2 -g "$PROGRAMS/orders.cpp" -o orders
+    against_tools nlohmann-json main main "./orders 20000"
+    echo "$PYTHON_WORK" >work.py
+    against_tools Python Py_RunMain Py_RunMain "/usr/bin/python3 work.py"
+    compile fibonacci ../bench/fibonacci.c
+    against_tools "tiny calls" fibonacci fibonacci ./fibonacci
+
+    echo "{regions: [sqlite3_step], stacks: 20}" >stacks.yaml
+    compare "sqlite3 with stacks: 20, under callgrind, against profgrind" ">=" 2 3 \
+        "profrun -p stacks.yaml --engine callgrind -o out sqlite3 :memory: $input" "profrun -p stacks.yaml -o out sqlite3 :memory: $input"
+    compile nested nested.c
+    compare "a trivial program, against raw callgrind" "<=" 0.6 21 "profrun -f outer -o out ./nested" "$VALGRIND --toggle-collect=outer ./nested"
+}
+
+bench_rests() {
+    compile rounds rounds.c
+    compare "rounds.c, against callgrind measuring nothing" "<=" 1.15 7 "profrun -f query -o out ./rounds" "$VALGRIND --instr-atstart=no ./rounds"
+    compile phases phases.c
+    compare "phases.c, against callgrind measuring nothing" "<=" 1.15 7 "profrun -f query -o out ./phases" "$VALGRIND --instr-atstart=no ./phases"
+}
+
+# many_functions COUNT ROUNDS: builds ./many-COUNT, whose main calls region_1 to region_COUNT so many times.
+many_functions() {
+    {
+        echo '#include <map>
+#include <string>
+__attribute__((noipa)) long work() { std::map<int, std::string> m; for (int i = 0; i < 20; i++) m[i].assign(30, 1); return m.size(); }'
+        seq -f '__attribute__((noipa)) long region_%g() { return work() + 1; }' "$1"
+        echo "int main() { for (int i = 0; i < $2; i++) {" && seq -f 'region_%g();' "$1" && echo "} }"
+    } >many.cpp
+    g++ -O2 -g many.cpp -o "many-$1"
+}
+
+bench_many_regions() {
+    many_functions 1000 "${MANY_ROUNDS:-500}"
+    echo "regions: {all: {each: 'region_*'}}" >each.yaml
+    compare "1,000 regions, against one around them all" "<=" 1.2 3 "profrun -p each.yaml -o out ./many-1000" "profrun -f main -o out ./many-1000"
 }
 
 bench_launcher() {
@@ -183,14 +234,7 @@ END
     verdict "in a process each, against the floor for each" "${TIMES[0]}" "${TIMES[1]}" s "<=" 1.1
 
     for count in 100 1000; do
-        {
-            echo '#include <map>
-#include <string>
-__attribute__((noipa)) long work() { std::map<int, std::string> m; for (int i = 0; i < 20; i++) m[i].assign(30, 1); return m.size(); }'
-            seq -f '__attribute__((noipa)) long region_%g() { return work() + 1; }' $count
-            echo "int main() {" && seq -f 'region_%g();' $count && echo "}"
-        } >many.cpp
-        g++ -O2 -g many.cpp -o "many-$count"
+        many_functions $count 1
         echo "regions: [$(seq -s, -f 'region_%g' $count)]" >"named-$count.yaml"
         echo "regions: {all: {each: 'region_*'}}" >"each-$count.yaml"
     done

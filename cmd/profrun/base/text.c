@@ -224,3 +224,14 @@ bool parse_integer(const char *string, int64_t *number)
     *number = strtoll(string, &end, 10);
     return is_digit(*string) && !*end && errno == 0;
 }
+
+uint64_t trigrams_of(const char *text)
+{
+    uint64_t bits = 0;
+    uint32_t last_three = 0;
+    for (size_t i = 0; text[i]; i++) {
+        last_three = (last_three | (uint8_t)(text[i] | 0x20)) << 8;
+        bits |= (uint64_t)(i >= 2) << (last_three * 0x9e3779b1U >> 26);
+    }
+    return bits;
+}

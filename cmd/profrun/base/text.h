@@ -99,3 +99,6 @@ static inline int hex_digit(char byte)
         return byte - '0';
     return (byte | 32) >= 'a' && (byte | 32) <= 'f' ? (byte | 32) - 'a' + 10 : -1;
 }
+
+/* A bit for each three bytes in a row, whatever their letter case. A text that holds another has all of its bits. */
+uint64_t trigrams_of(const char *text);

@@ -91,7 +91,10 @@ static bool add_implementations(Builder *builder, const Object *object, const Sy
 static Match find_symbols(Arena *arena, const Object *object, const Pattern *pattern, Finds *finds)
 {
     Match best = MATCH_NONE;
+    uint64_t trigrams = trigrams_of(pattern->needle);
     EACH (symbol, object->functions) {
+        if (trigrams & ~symbol->trigrams)
+            continue;
         Match match = pattern_match_symbol(pattern, symbol->name),
               of_owner = match ? MATCH_NONE : match_owner_of_closure(pattern, symbol->name);
         if (of_owner && is_async_body(object, symbol))

@@ -21,7 +21,7 @@ static bool read_symbols(Arena *arena, Object *object, Elf *elf, const char *tab
         const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
         if (name && *name && defined)
             PUSH(arena, object->functions,
-                 (Symbol){name, symbol.st_value, symbol.st_size, type == STT_GNU_IFUNC,
+                 (Symbol){name, symbol.st_value, symbol.st_size, trigrams_of(name), type == STT_GNU_IFUNC,
                           GELF_ST_BIND(symbol.st_info) == STB_WEAK});
         else if (name)
             PUSH(arena, object->imports, name);

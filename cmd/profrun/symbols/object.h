@@ -11,6 +11,7 @@
 typedef struct {
     const char *name; /* as in the table, perhaps with @VERSION */
     uint64_t address, size;
+    uint64_t trigrams; /* of the name */
     bool is_ifunc, is_weak;
 } Symbol;
 

@@ -78,9 +78,10 @@ Strings undecodable_symbols(Arena *arena, Objects objects, const Pattern *patter
 {
     Strings symbols = {0};
     const char *word = mangled_word(arena, pattern);
+    uint64_t trigrams = trigrams_of(word);
     EACH (object, objects)
         EACH (symbol, (*object)->functions)
-            if (*word != '0' && strstr(symbol->name, word) && !is_fragment(symbol->name) &&
+            if (*word != '0' && !(trigrams & ~symbol->trigrams) && strstr(symbol->name, word) && !is_fragment(symbol->name) &&
                 is_undecodable(symbol->name))
                 PUSH(arena, symbols, symbol->name);
     return symbols;
