@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""check.py FIRST COUNT FOLDER: tries profrun on that many random programs.
+"""check.py ENGINE FIRST COUNT FOLDER: tries profrun on random programs.
 
 Each seed makes a program and a profile. The program runs under the oracle,
 and then under the profrun and the valgrind on PATH. Every total and call count
-must be the oracle's, or come with a warning that is true. A seed that fails is
-kept in FOLDER, where its ./again runs profrun once more.
+must be the oracle's. A seed that fails is kept in FOLDER, where its ./again
+runs profrun once more.
 """
 
 import json
@@ -21,7 +21,7 @@ from pathlib import Path
 from random import Random
 
 from judge import Judgement
-from model import names_in, read_logs
+from model import model_of, names_in, read_logs
 from profiles import make_profile
 from programs import HERE, Program
 
@@ -30,6 +30,10 @@ VALGRIND = Path(shutil.which("valgrind"))
 if VALGRIND.with_suffix(".bin").exists():  # behind Debian's script
     VALGRIND = VALGRIND.with_suffix(".bin")
 DEADLINE = 300
+# What profrun-engines(7) says that callgrind cannot measure exactly.
+BEYOND_CALLGRIND = {"an end recursed", "recursed under within", "already open",
+                    "called by a handler", "gone at the start",
+                    "began in a handler", "numbered calls overlap"}
 
 
 def build_tools(folder):
@@ -49,8 +53,11 @@ def build_tools(folder):
          "-lcoregrind-amd64-linux", "-lvex-amd64-linux", "-lgcc",
          "-lgcc-sup-amd64-linux", "-o", folder / "oracle-amd64-linux"],
         check=True)
-    subprocess.run(["gcc", "-O2", "-D_GNU_SOURCE", "-c", HERE / "runtime.c",
-                    "-o", folder / "runtime.o"], check=True)
+    for name, source, *flags in [("runtime.o", "runtime.c"),
+                                 ("fibers.o", "fibers.c"),
+                                 ("by-hand.o", "fibers.c", "-DBY_HAND")]:
+        subprocess.run(["gcc", "-O2", "-D_GNU_SOURCE", *flags, "-c",
+                        HERE / source, "-o", folder / name], check=True)
 
 
 def run(command, folder, **variables):
@@ -59,41 +66,57 @@ def run(command, folder, **variables):
         capture_output=True, timeout=DEADLINE, stdin=subprocess.DEVNULL)
 
 
-def try_seed(seed, tools, folder):
+def models_for(profile, program, events, engine):
+    """Takes the regions that are beyond the engine out of the profile."""
+    while True:
+        models = {name: model_of(region, profile, program, events, engine)
+                  for name, region in profile["regions"].items()}
+        beyond = [name for name, model in models.items()
+                  if engine == "callgrind" and model.facts & BEYOND_CALLGRIND]
+        if not beyond:
+            return models
+        del profile["regions"][beyond[0]]
+
+
+def try_seed(engine, seed, tools, folder):
     """Returns the faults, and what was tried."""
     random = Random(seed)
-    program = Program(random)
-    program.build(folder, tools / "runtime.o", BUILD)
+    program = Program(random, engine)
+    program.build(folder, tools, BUILD)
     oracle = run([VALGRIND, "-q", "--tool=oracle", "--log-file=oracle.%p",
                   "--read-inline-info=yes", "./program"],
                  folder, VALGRIND_LIB=str(tools))
     oracle.check_returncode()
     events = read_logs(folder)
-    profile = make_profile(random, program, names_in(events))
+    profile = make_profile(random, program, names_in(events), engine)
+    models = models_for(profile, program, events, engine)
+    if not models:
+        return [], Counter()
     (folder / "profile.json").write_text(json.dumps(profile, indent=2))
-    command = ["profrun", "-q", "-p", "profile.json", "-o", "out", "./program"]
+    command = ["profrun", "-q", "--engine", engine, "-p", "profile.json",
+               "-o", "out", "./program"]
     (folder / "again").write_text(f"#!/bin/sh\n{shlex.join(command)}\n")
     (folder / "again").chmod(0o755)
     measured = run(command, folder, VALGRIND_LIB=str(tools))
-
-    judgement = Judgement(program, profile, events)
-    if measured.returncode == 125 and judgement.may_refuse(measured.stderr):
-        return [], Counter(refusals=1)
     if measured.returncode != 0:
         return [f"status {measured.returncode}: {measured.stderr}"], Counter()
     if measured.stdout != oracle.stdout:
         return ["the program's output changed"], Counter()
     record = json.loads((folder / "out/run.json").read_text())
-    judgement.take_record(record)
+    report = run(["profrun", "report", "--format", "json", "out"], folder)
+    report.check_returncode()
+    judgement = Judgement(program, models, engine)
+    judgement.take(record, json.loads(report.stdout))
     return judgement.faults, Counter(
-        regions=len(profile["regions"]), compared=judgement.compared,
+        regions=len(models), functions=judgement.functions,
+        bounds=len(judgement.bounded),
         switches=record["instrumentation"]["switches"])
 
 
-def check_seed(tools, kept, seed):
+def check_seed(engine, tools, kept, seed):
     folder = Path(tempfile.mkdtemp(prefix=f"seed-{seed}.", dir=kept))
     try:
-        faults, tried = try_seed(seed, tools, folder)
+        faults, tried = try_seed(engine, seed, tools, folder)
     except subprocess.SubprocessError as error:
         faults, tried = [f"{error} {error.stderr}"], Counter()
     if faults:
@@ -104,19 +127,21 @@ def check_seed(tools, kept, seed):
     return tried + Counter(failures=int(bool(faults)))
 
 
-def main(first, count, kept):
+def main(engine, first, count, kept):
     kept.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as tools:
         build_tools(Path(tools))
         with ProcessPoolExecutor() as pool:
-            tried = sum(pool.map(partial(check_seed, Path(tools), kept),
-                                 range(first, first + count)), Counter())
-    print(f"{count} seeds, {tried['failures']} failed; {tried['compared']} "
-          f"of {tried['regions']} regions compared, and the others rightly "
-          f"warned of; {tried['switches']} switches")
-    return tried["failures"] > 0 or tried["compared"] == 0
+            check = partial(check_seed, engine, Path(tools), kept)
+            tried = sum(pool.map(check, range(first, first + count)),
+                        Counter())
+    print(f"{engine}: {count} seeds, {tried['failures']} failed; "
+          f"{tried['regions']} regions, {tried['bounds']} of them upper "
+          f"bounds; {tried['functions']} functions; "
+          f"{tried['switches']} switches")
+    return tried["failures"] > 0 or tried["regions"] == 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]), int(sys.argv[2]),
-                  Path(sys.argv[3]).resolve()))
+    sys.exit(main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]),
+                  Path(sys.argv[4]).resolve()))

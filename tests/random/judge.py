@@ -1,45 +1,34 @@
-"""Compares one run of profrun with the oracle's answer."""
+"""Compares one run of profrun with the oracle's answer.
+
+A warning must be true, and excuses nothing.
+"""
 
 import re
 
-from model import ALLOWANCES, LOADER_ALLOWANCE, model_of
+from model import LOADER_ALLOWANCE
 from profiles import spans_threads
 
-# Words of a warning; the fact that makes it true; and whether it says that
-# the region's figures may be wrong.
+# Words of a warning, and the fact that makes it true.
 REGION_WARNINGS = [
-    ("while the window was open", "windows interleave", False),
-    ("still open when the program ended", "open at the end", False),
-    ("was entered while it was already running", "an end recursed", True),
-    ("called under `within` while", "recursed under within", True),
-    ("a signal handler made one of its calls", "called by a handler", True),
-    ("kept or skipped together", "overlap", True),
-    ("that are not the region's", "overlap", True),
-    ("its calls interleave", "overlap", False),
-    ("was already open when", "already open", True),
-    ("had left the stack by a tail call", "gone at the start", True),
-    ("starts threads", "starts threads", False),
+    ("while the window was open", "windows interleave"),
+    ("still open when the program ended", "open at the end"),
+    ("kept or skipped together", "overlap"),
+    ("its calls interleave", "overlap"),
+    ("was already open when", "already open"),
+    ("starts threads", "starts threads"),
 ]
 # With an interrupted system call, a tick runs its instruction again.
 TICKS_ALLOWANCE = 50
 
 
 class Judgement:
-    def __init__(self, program, profile, events):
+    def __init__(self, program, models, engine):
         self.program = program
-        self.profile = profile
-        self.models = {name: model_of(region, profile, program, events)
-                       for name, region in profile["regions"].items()}
+        self.models = models
+        self.engine = engine
         self.faults = []
-        self.excused = set()
         self.bounded = set()
-        self.were_open = set()
-        self.compared = 0
-
-    def may_refuse(self, message):
-        return re.search("(while|inside) a signal handler", message) and any(
-            "began in a handler" in model.facts
-            for model in self.models.values())
+        self.functions = 0
 
     def take_warning(self, warning):
         named = re.match(r"region '(\w+)'", warning)
@@ -49,33 +38,21 @@ class Judgement:
             self.faults.append(f"a false warning: {warning}")
 
     def is_true_of_region(self, name, warning):
-        facts = self.models[name].facts
-        if "only an upper bound" in warning:
-            self.bounded.add(name)
-            return True
-        # These two are about its functions, and promise an exact total.
-        if "shared out among" in warning or "without names" in warning:
-            return True
+        if self.engine == "callgrind":
+            if "only an upper bound" in warning:
+                self.bounded.add(name)
+                return True
+            # These are about its functions, and promise an exact total.
+            if "shared out among" in warning or "without names" in warning:
+                return True
         if "may start threads" in warning:
             return self.program.has("threads")
-        for words, fact, excuses in REGION_WARNINGS:
-            if words in warning:
-                if excuses:
-                    self.excused.add(name)
-                # Once the figures are off, so is the model's idea of the run.
-                return fact in facts or name in self.were_open or (
-                    "an end recursed" in facts and not excuses)
-        return False
+        return any(words in warning and fact in self.models[name].facts
+                   for words, fact in REGION_WARNINGS)
 
     def is_true_of_run(self, warning):
-        if "interrupted the replay" in warning:
-            self.excused.update(self.models)
-            return self.program.has(
-                "threads" if "another thread" in warning else "ticks")
-        if "plugin.so was reached while a signal handler ran" in warning:
-            self.excused.update(self.models)
-            return self.program.has("signals") or self.program.has("ticks")
-        return "are cold when" in warning or "system calls made" in warning
+        return self.engine == "callgrind" and (
+            "are cold when" in warning or "system calls made" in warning)
 
     def allowance(self, model):
         allowance = sum(call.allowance for call in model.kept())
@@ -83,12 +60,12 @@ class Judgement:
             allowance += TICKS_ALLOWANCE
         # A thread that has passed the turn on runs a little further.
         if self.program.has("threads") and spans_threads(model.region):
-            allowance += ALLOWANCES["switch"] * len(model.kept())
+            allowance += model.allowances["switch"] * len(model.kept())
         if self.program.has("plugin") and spans_threads(model.region):
             allowance += LOADER_ALLOWANCE
         return allowance
 
-    def compare(self, name, measured):
+    def compare_totals(self, name, measured):
         model = self.models[name]
         cost = sum(call.cost for call in model.kept())
         calls = sum(call.calls for call in model.kept())
@@ -99,24 +76,35 @@ class Judgement:
         error = measured["totals"].get("Ir", 0) - cost
         allowance = self.allowance(model)
         if name in self.bounded:
-            is_right = error >= -allowance or "skip" in model.region or (
-                "count" in model.region)
+            is_right = error >= -allowance
         else:
             is_right = abs(error) <= allowance and measured["calls"] == calls
-            self.compared += 1
         if not is_right:
             self.faults.append(
                 f"{name} {model.region}: {measured['calls']} calls and "
                 f"{cost + error}, but the oracle has {calls} and {cost} "
                 f"(give or take {allowance})")
 
-    def take_record(self, record):
-        self.were_open = {
-            name for name, model in self.models.items()
-            if "already open" in model.facts and any(
-                re.match(f"region '{name}'.*was already open when", warning)
-                for warning in record["warnings"])}
+    def compare_functions(self, name, measured):
+        """The generated functions' own costs and calls, to the digit."""
+        rows = {row["name"]: (row["self"]["Ir"], row["calls"])
+                for row in measured.get("functions", [])}
+        kept = self.models[name].kept()
+        for function in self.program.all_functions:
+            expected = (sum(call.own_costs[function] for call in kept),
+                        sum(call.own_calls[function] for call in kept))
+            self.functions += expected != (0, 0)
+            if rows.get(function, (0, 0)) != expected:
+                self.faults.append(
+                    f"{name} {self.models[name].region}: {function} has the "
+                    f"cost and calls {rows.get(function)}, but the oracle "
+                    f"has {expected}")
+
+    def take(self, record, report):
         for warning in record["warnings"]:
             self.take_warning(warning)
-        for name in self.models.keys() - self.excused:
-            self.compare(name, record["regions"][name])
+        for name in self.models:
+            self.compare_totals(name, record["regions"][name])
+            # callgrind shares some functions out by proportion.
+            if self.engine == "profgrind":
+                self.compare_functions(name, report["regions"].get(name, {}))

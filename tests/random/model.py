@@ -5,20 +5,20 @@ It also notes facts about the run, by which warnings are judged true or false.
 """
 
 import copy
-from collections import namedtuple
-from dataclasses import dataclass
+from collections import Counter, namedtuple
+from dataclasses import dataclass, field
 
-from profiles import spans_threads
+from profiles import numbers_calls, spans_threads
 
-Event = namedtuple("Event", "thread instructions kind details")
+Event = namedtuple("Event", "thread instructions own kind details")
 
-# How many instructions an event in a region may add or take away. callgrind
-# charges a block of code when the next begins, so the block that forks counts
-# in both processes, the one that exits in none, and one that blocks or is
-# interrupted counts late. What libc does to start and join a thread depends
-# on timing.
-ALLOWANCES = {"fork": 8, "exit": 8, "switch": 24, "signal": 24,
-              "spawn": 400, "end": 400}
+# How many instructions an event in a region may add or take away. The block
+# that exits is not counted. What libc does to start and join a thread depends
+# on timing, and so does how far a thread runs once it has passed the turn on.
+ALLOWANCES = {"profgrind": {"exit": 8, "switch": 24, "spawn": 400, "end": 400}}
+# callgrind charges a block of code when the next begins, so the block that
+# forks counts in both processes, and one that is interrupted counts late.
+ALLOWANCES["callgrind"] = {**ALLOWANCES["profgrind"], "fork": 8, "signal": 24}
 # The loader's work depends on the size of the environment.
 LOADER_ALLOWANCE = 2000
 
@@ -29,8 +29,8 @@ def read_logs(folder):
     for path in folder.glob("oracle.*"):
         pid = path.suffix[1:]
         lines = (line.split() for line in path.read_text().splitlines())
-        logs[pid] = [Event(int(thread), int(count), kind, details)
-                     for thread, count, kind, *details in lines]
+        logs[pid] = [Event(int(thread), int(count), int(own), kind, details)
+                     for thread, count, own, kind, *details in lines]
         first = logs[pid][0]
         children[tuple(first.details) if first.kind == "born" else None] = pid
     for pid, events in logs.items():
@@ -62,8 +62,10 @@ class Call:
     """A call of the region, or a window."""
     cost: int = 0
     allowance: int = 0
-    number: int = 0
+    number: int = None
     calls: int = 1
+    own_costs: Counter = field(default_factory=Counter)  # of each function
+    own_calls: Counter = field(default_factory=Counter)
 
 
 @dataclass
@@ -76,6 +78,12 @@ class Frame:
     call: Call = None
     is_in_part: bool = False  # of the region: an inlined copy, or its lines
     at_entry: tuple = None  # is_left_out and is_in_part, whatever part runs
+    part: list = None  # the last that ran
+    fiber: int = None  # the number of the one whose bottom it is
+
+
+def is_handler(frame):
+    return frame.name is None
 
 
 class Process:
@@ -85,27 +93,34 @@ class Process:
         self.window = None
         self.has_opened_window = False
         self.markers = {}  # for each thread, a Call and how often it is open
+        self.suspended = {}  # each fiber's frames
+        self.makers = {}  # for each fiber, the one that started it
 
     def child(self, thread):
         child = copy.copy(self)
         child.stacks = {thread: [copy.copy(frame)
                                  for frame in self.stacks[thread]]}
         child.has_opened_window = False
+        child.suspended = dict(self.suspended)
+        child.makers = dict(self.makers)
         return child
 
 
 class Model:
     """What all kinds of region share: stacks, processes, and numbering."""
 
-    def __init__(self, region, profile, members):
+    def __init__(self, region, profile, members, engine):
         self.region = region
+        self.allowances = ALLOWANCES[engine]
         self.members = members
         self.within = region.get("within", [])
         self.exclude = region.get("exclude", [])
         start = profile.get("instr-atstart")
         self.start = start["function"] if isinstance(start, dict) else []
-        self.shares_dumps = any(map(spans_threads,
-                                    profile["regions"].values()))
+        self.shares_dumps = engine == "callgrind" and any(
+            map(spans_threads, profile["regions"].values()))
+        self.numbers_calls = numbers_calls(region) or (
+            profile.get("separate") == "calls")
         self.numbered = []
         self.parts = Call(calls=0)
         self.facts = set()
@@ -117,6 +132,7 @@ class Model:
             call = self.charged_call(process, event.thread, stack[-1])
             if call and process.has_begun:
                 call.cost += event.instructions
+                call.own_costs[stack[-1].name] += event.own
             self.allow_for(process, event, call)
             self.follow(process, event, stack)
         return self
@@ -129,11 +145,11 @@ class Model:
         if event.kind == "spawn" and call:
             self.facts.add("starts threads")
         kind = event.kind
-        if kind == "leave" and not process.stacks[event.thread][-1].name:
+        if kind == "leave" and is_handler(process.stacks[event.thread][-1]):
             kind = "signal"
         for other in {call, process.window, *self.open_calls(process)}:
             if other and (other is process.window or kind != "switch"):
-                other.allowance += ALLOWANCES.get(kind, 0)
+                other.allowance += self.allowances.get(kind, 0)
 
     def open_calls(self, process):
         return {self.call_in(stack[-1]) for stack in process.stacks.values()}
@@ -149,6 +165,8 @@ class Model:
             self.on_part(stack[-1], part_of(event))
         elif event.kind == "signal":
             stack.append(Frame())
+        elif event.kind == "fiber":
+            self.switch_fibers(process, stack, int(event.details[0]))
         elif event.kind == "leave" and len(stack) > 1:
             self.on_leave(process, stack, stack.pop())
         elif event.kind == "fork":
@@ -163,14 +181,36 @@ class Model:
         name, caller = event.details[0], stack[-1]
         if not process.has_begun and name in self.start:
             self.begin(process)
-            caller = stack[-1]
         frame = self.frame_for(name, caller)
         is_recursive = any(above.name == name for above in stack)
         stack.append(frame)
-        if process.has_begun:
-            self.on_enter(process, event, frame, is_recursive)
+        self.on_enter(process, event, frame, is_recursive)
+        call = self.charged_call(process, event.thread, frame)
+        if call and process.has_begun:
+            call.own_calls[name] += 1
+
+    def switch_fibers(self, process, stack, number):
+        """A fiber runs under the one that started it, or else the thread."""
+        running = [0] + [frame.fiber for frame in stack if frame.fiber]
+        maker = process.makers.setdefault(number, running[-1])
+        kept = next(n for n in (number, maker, 0) if n in running)
+        while running[-1] != kept:
+            bottom = [frame.fiber for frame in stack].index(running[-1])
+            process.suspended[running.pop()] = stack[bottom + 1:]
+            del stack[bottom:]
+        if kept == number:
+            return
+        stack.append(self.frame_for("fiber", stack[-1]))
+        stack[-1].fiber = number
+        for before in process.suspended.pop(number, []):
+            frame = self.frame_for(before.name, stack[-1])
+            self.on_resume(frame)
+            if before.part:
+                self.on_part(frame, before.part)
+            stack.append(frame)
 
     def on_part(self, frame, part):
+        frame.part = part
         frame.at_entry = frame.at_entry or (frame.is_left_out,
                                             frame.is_in_part)
         frame.is_left_out, frame.is_in_part = frame.at_entry
@@ -185,23 +225,17 @@ class Model:
                      call=caller.call, is_in_part=caller.is_in_part)
 
     def begin(self, process):
-        """What made a tail call before this has left no trace."""
         process.has_begun = True
         opening = self.region.get("from", self.members)
         for stack in process.stacks.values():
-            frames = stack[1:]
-            del stack[1:]
-            for frame in frames:
-                name = "gone" if frame.is_gone else frame.name
+            for frame in stack[1:]:
                 if frame.is_gone and frame.name in (
                         opening + self.within + self.exclude):
                     self.facts.add("gone at the start")
-                if name is None:
+                if is_handler(frame):
                     self.facts.add("began in a handler")
-                if name in opening:
+                if frame.name in opening or self.call_in(frame):
                     self.facts.add("already open")
-                stack.append(self.frame_for(name, stack[-1]) if name
-                             else frame)
 
     def child_of(self, process, thread):
         return process.child(thread)
@@ -210,8 +244,10 @@ class Model:
         self.number(process.window)
 
     def number(self, call):
-        if call and not call.number:
-            call.number = 1 + sum(other.calls for other in self.numbered)
+        if call and call.number is None:
+            # The rest of a call that was open at the start goes with the last.
+            call.number = bool(call.calls) + sum(other.calls
+                                                 for other in self.numbered)
             self.numbered.append(call)
 
     def open_window(self, process):
@@ -228,13 +264,17 @@ class Model:
     def on_enter(self, process, event, frame, is_recursive):
         pass
 
+    def on_resume(self, frame):
+        pass
+
     def on_leave(self, process, stack, frame):
         pass
 
     def kept(self):
         skip = self.region.get("skip", 0)
         last = skip + self.region.get("count", float("inf"))
-        kept = [call for call in self.numbered if skip < call.number <= last]
+        kept = [call for call in self.numbered
+                if (skip < call.number or not skip) and call.number <= last]
         return kept + [self.parts] * (self.parts.cost > 0)
 
 
@@ -247,6 +287,8 @@ class WholeProgram(Model):
 
 class Window(Model):
     def on_enter(self, process, event, frame, is_recursive):
+        if not process.has_begun:
+            return
         if process.window and frame.name in self.region["to"]:
             self.close_window(process)
             if is_recursive:
@@ -267,6 +309,8 @@ class Functions(Model):
         if frame.name not in self.members:
             return
         self.note_overlaps(process, event.thread)
+        if "overlap" in self.facts and self.numbers_calls:
+            self.facts.add("numbered calls overlap")
         is_within = frame.is_within or not self.within
         if frame.call or frame.is_left_out or frame.is_reentry:
             return
@@ -288,7 +332,15 @@ class Functions(Model):
                 self.facts |= {"overlap", "called by a handler"}
 
     def open_call(self, process, frame):
-        frame.call = Call()
+        frame.call = Call(calls=int(process.has_begun))
+        if not self.numbers_calls:
+            self.number(frame.call)  # a fiber may never be resumed
+
+    def on_resume(self, frame):
+        if frame.name in self.members and not frame.call and (
+                frame.is_within or not self.within):
+            frame.call = Call(calls=0)
+            self.number(frame.call)
 
     def on_leave(self, process, stack, frame):
         if frame.call is not stack[-1].call:
@@ -308,9 +360,9 @@ class AllThreads(Functions):
 
     def open_call(self, process, frame):
         if process.window:
-            process.window.calls += 1
+            process.window.calls += process.has_begun
         else:
-            process.window = Call()
+            process.window = Call(calls=int(process.has_begun))
         frame.call = process.window
 
     def is_in_call(self, process):
@@ -330,8 +382,7 @@ class AllThreads(Functions):
 class Marker(Model):
     def charged_call(self, process, thread, frame):
         call, _ = process.markers.get(thread, (None, 0))
-        in_handler = any(not above.name
-                         for above in process.stacks[thread][1:])
+        in_handler = any(map(is_handler, process.stacks[thread][1:]))
         return None if frame.is_left_out or in_handler else call
 
     def open_calls(self, process):
@@ -346,7 +397,7 @@ class Marker(Model):
         if event.details[1:] != [self.region["marker"]]:
             return
         if not process.markers and any(
-                not above.name for stack in process.stacks.values()
+                is_handler(above) for stack in process.stacks.values()
                 for above in stack[1:]):
             self.facts.add("began in a handler")
         call, depth = process.markers.get(event.thread, (None, 0))
@@ -356,7 +407,7 @@ class Marker(Model):
         process.markers[event.thread] = (depth and (call or Call()), depth)
 
 
-def model_of(region, profile, program, events):
+def model_of(region, profile, program, events, engine):
     members = region.get("functions", [])
     if "lines" in region:
         first, last = map(int, region["lines"].split(":")[1].split("-"))
@@ -371,4 +422,4 @@ def model_of(region, profile, program, events):
         kind = WholeProgram
     else:
         kind = AllThreads if spans_threads(region) else Functions
-    return kind(region, profile, members).run(events)
+    return kind(region, profile, members, engine).run(events)

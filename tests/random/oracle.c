@@ -1,10 +1,11 @@
 /* A valgrind tool that shares no code with callgrind, as the independent answer for the random programs.
  *
- * It logs a line "THREAD INSTRUCTIONS EVENT [DETAIL]" for each event, where INSTRUCTIONS is how many that thread ran
- * since the line before. It follows only the generated functions, whose names begin with "zf", what they tail-call,
+ * It logs a line "THREAD INSTRUCTIONS OWN EVENT [DETAIL]" for each event, where INSTRUCTIONS is how many that thread ran
+ * since the line before, and OWN how many of those were a generated function's or its stubs'. It follows only the generated functions, whose names begin with "zf", what they tail-call,
  * and the markers. Where they have debug information, it also logs which part of them runs. */
 #include "pub_tool_basics.h"
 
+#include "pub_tool_aspacemgr.h"
 #include "pub_tool_debuginfo.h"
 #include "pub_tool_libcassert.h"
 #include "pub_tool_libcbase.h"
@@ -16,30 +17,49 @@
 #include "pub_tool_threadstate.h"
 #include "pub_tool_tooliface.h"
 
+#include "fibers.h"
+
 enum { MAX_THREADS = 64, DEEPEST_STACK = 4096, FIRST_ARGUMENT_OFFSET = 72 /* of rdi, in the guest's state */ };
 
 typedef struct {
     Addr entry_sp; /* it has been left once the stack pointer is above this */
     Bool is_handler;
     const HChar *part; /* the last that ran in it */
+    ULong own_file; /* the thread's, when the handler began */
 } Frame;
 
 typedef struct {
     Frame frames[DEEPEST_STACK];
     Int depth;
+} Stack;
+
+typedef struct {
+    Stack own, *stack; /* the second is NULL until it has run */
     Addr next_instruction;
+    Bool has_returned;          /* by its last instruction */
+    ULong own_file;  /* of the last instruction, if that was a generated function's or its stub's */
 } Thread;
 
+/* What translation knows of an instruction. */
+typedef struct {
+    Addr address, length;
+    const HChar *function; /* NULL unless this is the entry of one that is followed */
+    const HChar *part;
+    ULong file; /* its inode */
+    Bool is_generated, has_name, is_return;
+} Instruction;
+
 static Thread threads[MAX_THREADS];
+static Stack fibers[MAX_FIBERS];
 static ThreadId current = 1;
-static ULong instructions;
+static ULong instructions, own_instructions;
 static Int forks, parent;
 static Bool is_newborn;
 
 static void log_event(const HChar *event, const HChar *detail)
 {
-    VG_(printf)("%u %llu %s %s\n", current, instructions, event, detail);
-    instructions = 0;
+    VG_(printf)("%u %llu %llu %s %s\n", current, instructions, own_instructions, event, detail);
+    instructions = own_instructions = 0;
 }
 
 static Thread *switch_to(ThreadId id)
@@ -48,19 +68,25 @@ static Thread *switch_to(ThreadId id)
     if (id != current)
         log_event("switch", "");
     current = id;
+    threads[id].stack = threads[id].stack ? threads[id].stack : &threads[id].own;
     return &threads[id];
 }
 
-static void push(Thread *thread, Frame frame)
+static void push(Stack *stack, Frame frame)
 {
-    tl_assert(thread->depth < DEEPEST_STACK);
-    thread->frames[thread->depth++] = frame;
+    tl_assert(stack->depth < DEEPEST_STACK);
+    stack->frames[stack->depth++] = frame;
 }
 
-static Frame pop(Thread *thread)
+static Frame pop(Stack *stack)
 {
     log_event("leave", "");
-    return thread->frames[--thread->depth];
+    return stack->frames[--stack->depth];
+}
+
+static Frame *top_of(Stack *stack)
+{
+    return stack->depth > 0 ? &stack->frames[stack->depth - 1] : NULL;
 }
 
 static Bool is_marker(const HChar *function)
@@ -68,13 +94,13 @@ static Bool is_marker(const HChar *function)
     return VG_(strcmp)(function, "profrun_begin") == 0 || VG_(strcmp)(function, "profrun_end") == 0;
 }
 
-static void enter(Thread *thread, const HChar *function, Addr sp, const HChar *argument)
+static void enter(Stack *stack, const HChar *function, Addr sp, const HChar *argument)
 {
     HChar detail[256];
-    Bool is_tail_call = thread->depth > 0 && thread->frames[thread->depth - 1].entry_sp == sp;
+    Bool is_tail_call = top_of(stack) && top_of(stack)->entry_sp == sp;
     VG_(snprintf)(detail, sizeof detail, "%s %s", function, is_marker(function) ? argument : "");
     log_event(is_tail_call ? "tail-call" : "call", detail);
-    push(thread, (Frame){sp, False, ""});
+    push(stack, (Frame){sp, False, "", 0});
 }
 
 /* A child's log is opened only after the fork's callbacks have run. */
@@ -87,30 +113,52 @@ static void announce_birth(void)
     is_newborn = False;
 }
 
-/* Runs before every instruction. `function` is NULL unless this is the entry of one that is followed. */
-static void step(Addr address, UWord length, Addr sp, const HChar *function, const HChar *argument, const HChar *part)
+/* A fiber takes over when the code that has switched stacks returns. Returns whether `sp` is on the thread's stack. */
+static Bool follow_fibers(Thread *thread, Addr sp)
+{
+    UWord number = (sp - FIBER_STACKS) / FIBER_STACK_SIZE;
+    Stack *stack = number < MAX_FIBERS ? &fibers[number] : &thread->own;
+    const Frame *top = top_of(thread->stack);
+    if (stack != thread->stack && thread->has_returned && !(top && top->is_handler)) {
+        HChar detail[32];
+        VG_(snprintf)(detail, sizeof detail, "%lu", number < MAX_FIBERS ? number + 1 : 0);
+        log_event("fiber", detail);
+        thread->stack = stack;
+    }
+    return stack == thread->stack;
+}
+
+/* Runs before every instruction. */
+static void step(const Instruction *instruction, Addr sp, const HChar *argument)
 {
     if (is_newborn)
         announce_birth();
     Thread *thread = switch_to(VG_(get_running_tid)());
-    if (address != thread->next_instruction || function)
-        while (thread->depth > 0 && thread->frames[thread->depth - 1].entry_sp < sp)
-            pop(thread);
-    thread->next_instruction = address + length;
-    if (function)
-        enter(thread, function, sp, argument);
-    Frame *frame = part && thread->depth > 0 ? &thread->frames[thread->depth - 1] : NULL;
-    if (frame && VG_(strcmp)(frame->part, part) != 0) {
-        log_event("part", part);
-        frame->part = part;
+    if ((instruction->address != thread->next_instruction || instruction->function) && follow_fibers(thread, sp))
+        while (top_of(thread->stack) && top_of(thread->stack)->entry_sp < sp)
+            pop(thread->stack);
+    thread->next_instruction = instruction->address + instruction->length;
+    thread->has_returned = instruction->is_return;
+    if (instruction->function)
+        enter(thread->stack, instruction->function, sp, argument);
+    Frame *frame = instruction->part ? top_of(thread->stack) : NULL;
+    if (frame && VG_(strcmp)(frame->part, instruction->part) != 0) {
+        log_event("part", instruction->part);
+        frame->part = instruction->part;
     }
+    Bool is_own = instruction->is_generated ||
+                  (!instruction->has_name && thread->own_file && thread->own_file == instruction->file);
+    thread->own_file = is_own ? instruction->file : 0;
     instructions++;
+    own_instructions += is_own;
 }
 
 static void before_handler(ThreadId id, Int signal, Bool has_own_stack)
 {
     (void)signal, (void)has_own_stack;
-    push(switch_to(id), (Frame){VG_(get_SP)(id) - 1, True, ""});
+    Thread *thread = switch_to(id);
+    follow_fibers(thread, VG_(get_SP)(id));
+    push(thread->stack, (Frame){VG_(get_SP)(id) - 1, True, "", thread->own_file});
     log_event("signal", "");
 }
 
@@ -118,8 +166,8 @@ static void after_handler(ThreadId id, Int signal)
 {
     (void)signal;
     Thread *thread = switch_to(id);
-    while (thread->depth > 0 && !pop(thread).is_handler)
-        continue;
+    for (Frame frame = {0}; top_of(thread->stack) && !frame.is_handler; thread->own_file = frame.own_file)
+        frame = pop(thread->stack);
 }
 
 static void before_thread(ThreadId creator, ThreadId created)
@@ -133,8 +181,8 @@ static void after_thread(ThreadId id)
 {
     Thread *thread = switch_to(id);
     log_event("end", "");
-    while (thread->depth > 0)
-        pop(thread);
+    while (top_of(thread->stack))
+        pop(thread->stack);
 }
 
 static void before_fork(ThreadId id)
@@ -180,6 +228,23 @@ static const HChar *part_at(Addr address)
     return VG_(strdup)("oracle", chain);
 }
 
+static const Instruction *describe(Addr address, UWord length)
+{
+    enum { RETURN_OPCODE = 0xc3 };
+    const HChar *name;
+    DiEpoch epoch = VG_(current_DiEpoch)();
+    Instruction *instruction = VG_(calloc)("oracle", 1, sizeof *instruction);
+    instruction->address = address;
+    instruction->length = length;
+    instruction->has_name = VG_(get_fnname)(epoch, address, &name);
+    instruction->is_generated = instruction->has_name && VG_(strncmp)(name, "zf", 2) == 0;
+    instruction->is_return = *(const UChar *)address == RETURN_OPCODE; /* NOLINT(performance-no-int-to-ptr) */
+    instruction->function = followed_function(address);
+    instruction->part = part_at(address);
+    instruction->file = VG_(am_find_nsegment)(address)->ino;
+    return instruction;
+}
+
 static IRExpr *read_register(IRSB *block, Int offset)
 {
     IRTemp value = newIRTemp(block->tyenv, Ity_I64);
@@ -197,11 +262,9 @@ static IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGue
         addStmtToIRSB(block, statement);
         if (statement->tag != Ist_IMark)
             continue;
-        Addr address = statement->Ist.IMark.addr;
+        const Instruction *instruction = describe(statement->Ist.IMark.addr, statement->Ist.IMark.len);
         IRExpr *sp = read_register(block, layout->offset_SP), *argument = read_register(block, FIRST_ARGUMENT_OFFSET);
-        IRExpr **arguments = mkIRExprVec_6(mkIRExpr_HWord(address), mkIRExpr_HWord(statement->Ist.IMark.len), sp,
-                                           mkIRExpr_HWord((HWord)followed_function(address)), argument,
-                                           mkIRExpr_HWord((HWord)part_at(address)));
+        IRExpr **arguments = mkIRExprVec_3(mkIRExpr_HWord((HWord)instruction), sp, argument);
         addStmtToIRSB(block, IRStmt_Dirty(unsafeIRDirty_0_N(0, "step", step, arguments)));
     }
     return block;

@@ -3,7 +3,7 @@
 from programs import INLINABLE, MARKERS
 
 
-def make_profile(random, program, ran):
+def make_profile(random, program, ran, engine):
     """`ran` is the functions and markers that the program really reaches."""
     maker = RegionMaker(random, program, ran)
     count = random.choice([1, 1, 1, 2, 2, 3, 4])
@@ -19,17 +19,27 @@ def make_profile(random, program, ran):
     if any("object" in region and "functions" not in region
            for region in regions):
         separable.remove("calls")
+    elif program.has("fibers"):
+        separable.remove("calls")
     starts = ["yes"]
     if maker.has_order and not maker.markers and not maker.has_parts:
         starts += [{"function": maker.functions(1)}] * 2
-    for chance, key, values in [
-            (0.2, "instr-atstart", starts),
+    keys = [(0.2, "instr-atstart", starts),
             (0.2, "separate", separable),
             (0.1, "stacks", [2, 5, 20]),
-            (0.03, "entry-depth", [3, 16]),
-            (0.05, "events", ["branches", "syscalls", "bus"]),
-            (0.05, "detail", ["instructions", "jumps"]),
-            (0.05, "children", [True])]:
+            (0.05, "events", ["syscalls"]),
+            (0.05, "detail", ["instructions"]),
+            (0.05, "children", [True])]
+    if engine == "callgrind":
+        keys += [(0.05, "events", ["branches", "bus"]),
+                 (0.03, "detail", ["jumps"])]
+        # A signal may spoil a late start, which is then warned of.
+        if program.has("ticks") or program.has("free threads") or (
+                program.has("signals") and program.has("plugin")):
+            keys += [(1, "instr-atstart", ["yes"])]
+        if not any(map(numbers_calls, regions)):
+            keys += [(0.03, "entry-depth", [3, 16])]
+    for chance, key, values in keys:
         if random.random() < chance:
             profile[key] = random.choice(values)
     return profile
@@ -37,6 +47,10 @@ def make_profile(random, program, ran):
 
 def spans_threads(region):
     return "from" in region or region.get("threads") == "all"
+
+
+def numbers_calls(region):
+    return "skip" in region or "count" in region
 
 
 class RegionMaker:
@@ -51,6 +65,8 @@ class RegionMaker:
         self.has_parts = False
         # What depends on the order of threads and ticks has no one answer.
         self.has_order = not program.has("free threads")
+        # The model does not follow a call's number through a fiber's switch.
+        self.has_numbers = self.has_order and not program.has("fibers")
         self.has_windows = self.has_order and not program.has("ticks")
 
     def functions(self, most):
@@ -90,9 +106,9 @@ class RegionMaker:
         return region
 
     def with_numbers(self, region):
-        if self.has_order and self.maybe(0.2):
+        if self.has_numbers and self.maybe(0.2):
             region["skip"] = self.random.randint(1, 4)
-        if self.has_order and self.maybe(0.2):
+        if self.has_numbers and self.maybe(0.2):
             region["count"] = self.random.randint(1, 6)
         return region
 
@@ -121,7 +137,8 @@ class RegionMaker:
             self.others("within", region)
         if self.maybe(0.25):
             self.others("exclude", region)
-        if self.has_windows and "within" not in region and self.maybe(0.2):
+        if self.has_windows and self.has_numbers and (
+                "within" not in region and self.maybe(0.2)):
             region["threads"] = "all"
         return self.with_numbers(region)
 

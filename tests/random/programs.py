@@ -9,13 +9,14 @@ INLINABLE = ("zfi0", "zfi1", "zfi2")
 # How often a program has each feature.
 FEATURES = {"longjmp": 0.4, "signals": 0.35, "threads": 0.4, "fork": 0.25,
             "library": 0.35, "plugin": 0.25, "ticks": 0.12, "markers": 0.1,
-            "static": 0.2, "inlining": 0.35}
+            "static": 0.2, "inlining": 0.35, "fibers": 0.25,
+            "long loops": 0.1}
 
 
 class Program:
     """Functions zf0, zf1... that call one another until `depth` runs out."""
 
-    def __init__(self, random):
+    def __init__(self, random, engine):
         self.random = random
         self.features = {name for name, chance in FEATURES.items()
                          if random.random() < chance}
@@ -26,6 +27,9 @@ class Program:
             self.features -= {"library", "plugin"}
         if self.has("markers"):
             self.features -= {"longjmp", "fork"}  # these would unpair them
+        if self.has("markers") or engine == "callgrind":
+            self.features -= {"fibers"}
+        self.fibers = random.choice(["fibers.o", "by-hand.o"])
         self.optimisation = random.choice(["-O0", "-O2", "-O2"])
         self.files = {"main": self.name_functions(0, random.randint(4, 9))}
         for file in ("library", "plugin"):
@@ -46,6 +50,10 @@ class Program:
     @property
     def functions(self):
         return [name for names in self.files.values() for name in names]
+
+    @property
+    def all_functions(self):
+        return self.functions + list(INLINABLE)
 
     @property
     def linked_functions(self):
@@ -90,6 +98,12 @@ class Program:
             actions += [f"rest(); END_TIME_SLICE_SOON(); "
                         f"SPIN ({self.random.randint(270, 300)}) continue; "
                         f"{call};"] * 2
+        if self.has("fibers"):
+            actions += [f"start_fiber({deferred});", "resume_fiber(x);",
+                        "leave_fiber();"] * 2
+        if self.has("long loops"):
+            rounds = choice([200000, 1000000, 4000000])
+            actions += [f"LOOP_THROUGH_LIBRARY({rounds});"] * 2
         if self.has("fork"):
             ending = choice(["end_child(sum);", ""])
             actions += [f"if (fork_and_wait()) {{ {call}; {ending} }}"]
@@ -172,7 +186,7 @@ class Program:
             parts += [self.write_main()]
         return "\n".join(parts)
 
-    def build(self, folder, runtime, build):
+    def build(self, folder, tools, build):
         """Leaves ./program in the folder."""
         for file, source in self.sources.items():
             (folder / f"{file}.c").write_text(source)
@@ -189,7 +203,9 @@ class Program:
             linking += ["-Wl,--no-as-needed", folder / "library.so"]
         if self.has("markers"):
             linking += [build / "libprofrun.a"]
-        commands += [["main.c", *debugging, runtime, *linking,
+        if self.has("fibers"):
+            linking += [tools / self.fibers]
+        commands += [["main.c", *debugging, tools / "runtime.o", *linking,
                       "-o", "program"]]
         for command in commands:
             subprocess.run(compiler + command, cwd=folder, check=True,

@@ -10,12 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MAX_THREADS = 4, MAX_SPAWNS = 5, MAX_FORKS = 3, MAX_RESTS = 40 };
-
-typedef struct {
-    Function *function;
-    unsigned depth, x;
-} Call;
+enum { MAX_THREADS = 4, MAX_SPAWNS = 5, MAX_FORKS = 3, MAX_RESTS = 40, MAX_LOOPS = 2 };
 
 typedef struct {
     pthread_t handle;
@@ -24,12 +19,13 @@ typedef struct {
     Call call;
 } Thread;
 
+const char *volatile looped_text = "a";
 static Thread threads[MAX_THREADS] = {{.is_alive = true}};
 static Thread *ended;
 static _Thread_local Thread *self = threads;
 static _Thread_local Catcher catcher;
 static _Thread_local Call signalled;
-static _Thread_local int handlers, rests;
+static _Thread_local int handlers, rests, loops;
 static _Thread_local unsigned handler_result;
 static _Atomic unsigned threads_sum;
 static int spawns, forks;
@@ -66,6 +62,11 @@ void throw_to_catcher(void)
         return;
     handlers = catcher.handler_depth;
     _longjmp(*catcher.place, 1);
+}
+
+bool may_loop(void)
+{
+    return loops++ < MAX_LOOPS;
 }
 
 void rest(void)
@@ -181,6 +182,16 @@ void spawn(Function *function, unsigned depth, unsigned x)
 void free_threads(void)
 {
     are_free = true;
+}
+
+bool may_switch_fibers(void)
+{
+    return self == threads && !handlers;
+}
+
+void add_to_sum(unsigned sum)
+{
+    threads_sum += sum;
 }
 
 bool fork_and_wait(void)

@@ -4,8 +4,14 @@
 
 #include <setjmp.h>
 #include <stdbool.h>
+#include <string.h>
 
 typedef unsigned Function(unsigned depth, unsigned x);
+
+typedef struct {
+    Function *function;
+    unsigned depth, x;
+} Call;
 
 #define SPIN(rounds) for (volatile unsigned round_ = 0; round_ < (rounds); round_++)
 
@@ -32,6 +38,13 @@ Catcher set_catcher(Catcher next);
 /* Does nothing if the thread has no catcher. */
 void throw_to_catcher(void);
 
+/* Long enough for instrumentation to rest meanwhile. Only a thread's first two run. */
+#define LOOP_THROUGH_LIBRARY(rounds) \
+    for (long left_ = may_loop() ? (rounds) : 0; left_ > 0; left_--) \
+    sum += strlen(looped_text)
+extern const char *volatile looped_text;
+bool may_loop(void);
+
 /* Sleeps, so that timers and other threads get their turn. */
 void rest(void);
 
@@ -46,6 +59,16 @@ void spawn(Function *function, unsigned depth, unsigned x);
 void pass_turn(void);
 /* From now on, threads run at the same time instead. */
 void free_threads(void);
+
+/* Fibers run on the main thread, and never switch in a signal handler. Each runs until it is left or ends, and the one
+ * that started or resumed it then goes on. */
+void start_fiber(Function *function, unsigned depth, unsigned x);
+/* Resumes one that was left, if there is one. */
+void resume_fiber(unsigned choice);
+void leave_fiber(void);
+/* For fibers.c. */
+bool may_switch_fibers(void);
+void add_to_sum(unsigned sum);
 
 /* Returns true in the child. The parent waits for it. */
 bool fork_and_wait(void);

@@ -58,12 +58,12 @@ void costs_add_jump(Costs *costs, const Jump *jump)
     accumulate(costs, &sum->executed, &jump->executed, 1);
 }
 
-void costs_drop_idle_callers(Costs *costs)
+void costs_drop_idle_callers(Costs *costs, bool keeps_counted_calls)
 {
     Table calls = costs->calls;
     costs->calls = (Table){.key_size = calls.key_size, .row_size = calls.row_size};
     EACH_ROW (const Call, call, calls)
-        if (costs_function(costs, call->key.site.function)->self[0] != 0)
+        if (costs_function(costs, call->key.site.function)->self[0] != 0 || (keeps_counted_calls && call->count))
             costs_add_call(costs, &call->key, call->count, call->inclusive);
 }
 

@@ -82,8 +82,8 @@ uint32_t costs_add_function(Costs *costs, const FunctionKey *key);
 void costs_add_self(Costs *costs, const Site *site, const Count *self);
 void costs_add_call(Costs *costs, const CallKey *key, Count count, const Count *inclusive);
 void costs_add_jump(Costs *costs, const Jump *jump);
-/* Drops the calls of functions that have no cost of their own in the first event. */
-void costs_drop_idle_callers(Costs *costs);
+/* Drops the calls of functions that have no cost of their own in the first event; or only those with no count. */
+void costs_drop_idle_callers(Costs *costs, bool keeps_counted_calls);
 /* Raises the costs of calls that are below zero to zero. */
 void costs_clamp_calls(Costs *costs);
 void costs_zero_event(Costs *costs, size_t event);

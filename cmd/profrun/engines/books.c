@@ -36,7 +36,7 @@ Tally *books_pending(Books *books, size_t region, pid_t pid, int64_t thread)
 static void trim(const Books *books, const RegionBook *region, Tally *tally)
 {
     if (region->is_timed)
-        costs_drop_idle_callers(&tally->costs);
+        costs_drop_idle_callers(&tally->costs, books->has_exact_calls);
     books->tidy(&tally->costs);
 }
 

@@ -38,11 +38,12 @@ typedef struct {
     Arena arena;
 } ThreadBook;
 
-/* Set the first three, and add all regions before any costs. */
+/* Set those above the arena, and add all regions before any costs. */
 typedef struct {
     const Execution *execution;
     const Measurement *measurement;
     void (*tidy)(Costs *costs); /* the engine's last touch before costs are written */
+    bool has_exact_calls; /* every call that is counted led into its region, or was made there */
     Arena arena;
     VECTOR(RegionBook) regions;
     VECTOR(ThreadBook) threads;

@@ -14,7 +14,7 @@ bool counts_reader_open(CountsReader *reader, PlanFile *plan_file, Measurement *
                              .markers = plan_file->markers,
                              .measurement = measurement,
                              .naming.plan_file = plan_file,
-                             .books = {execution, measurement, .tidy = rows_tidy},
+                             .books = {execution, measurement, .tidy = rows_tidy, .has_exact_calls = true},
                              .tests = {&reader->books, .measurement = measurement},
                              .processes = TABLE(int64_t, CountedProcess),
                              .begins_started = plan->settings.begins_started,
