@@ -75,14 +75,17 @@ static Account *settled_account(UInt index)
     return region->phase == KEEPS_ALL ? lasting_account(index) : &region->void_account;
 }
 
-/* Calls are used again, so that their scopes and nodes are too. */
+/* Calls are used again, so that their scopes and nodes are too. Frames that outlived a window have left costs in its
+ * rows and in its edges, which cancel out at the next drain, so the account stays as it is. */
 static Call *new_call(UInt index, Thread *thread, Call **list)
 {
     Region *region = &regions[index];
     Call *call = region->spare ? region->spare : allocate(sizeof *call);
     region->spare = call->next;
+    call->own.region = index;
+    call->own.is_timed = lasting_account(index)->is_timed;
     *call = (Call){.region = index,
-                   .own = {.region = index, .is_timed = lasting_account(index)->is_timed, .scopes = call->own.scopes},
+                   .own = call->own,
                    .thread = thread,
                    .next = *list,
                    .older = open_calls.older,

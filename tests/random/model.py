@@ -114,6 +114,7 @@ class Model:
         self.allowances = ALLOWANCES[engine]
         self.members = members
         self.within = region.get("within", [])
+        self.ends = region.get("from", []) + region.get("to", [])
         self.exclude = region.get("exclude", [])
         start = profile.get("instr-atstart")
         self.start = start["function"] if isinstance(start, dict) else []
@@ -161,6 +162,8 @@ class Model:
         if event.kind in ("call", "tail-call"):
             stack[-1].is_gone |= event.kind == "tail-call"
             self.enter(process, event, stack)
+        elif event.kind == "loop" and event.details[0] in self.ends:
+            self.facts.add("an end recursed")  # as callgrind sees it
         elif event.kind == "part":
             self.on_part(stack[-1], part_of(event))
         elif event.kind == "signal":

@@ -35,18 +35,18 @@ typedef struct {
 
 typedef struct {
     Stack own, *stack; /* the second is NULL until it has run */
-    Addr next_instruction;
-    Bool has_returned;          /* by its last instruction */
+    const struct Instruction *last;
     ULong own_file;  /* of the last instruction, if that was a generated function's or its stub's */
 } Thread;
 
 /* What translation knows of an instruction. */
-typedef struct {
+typedef struct Instruction {
     Addr address, length;
     const HChar *function; /* NULL unless this is the entry of one that is followed */
     const HChar *part;
     ULong file; /* its inode */
     Bool is_generated, has_name, is_return;
+    Bool loops; /* it is a direct jump of a generated function to its own entry */
 } Instruction;
 
 static Thread threads[MAX_THREADS];
@@ -119,7 +119,7 @@ static Bool follow_fibers(Thread *thread, Addr sp)
     UWord number = (sp - FIBER_STACKS) / FIBER_STACK_SIZE;
     Stack *stack = number < MAX_FIBERS ? &fibers[number] : &thread->own;
     const Frame *top = top_of(thread->stack);
-    if (stack != thread->stack && thread->has_returned && !(top && top->is_handler)) {
+    if (stack != thread->stack && thread->last->is_return && !(top && top->is_handler)) {
         HChar detail[32];
         VG_(snprintf)(detail, sizeof detail, "%lu", number < MAX_FIBERS ? number + 1 : 0);
         log_event("fiber", detail);
@@ -134,12 +134,14 @@ static void step(const Instruction *instruction, Addr sp, const HChar *argument)
     if (is_newborn)
         announce_birth();
     Thread *thread = switch_to(VG_(get_running_tid)());
-    if ((instruction->address != thread->next_instruction || instruction->function) && follow_fibers(thread, sp))
+    const Instruction *last = thread->last ? thread->last : (thread->last = instruction);
+    if ((instruction->address != last->address + last->length || instruction->function) && follow_fibers(thread, sp))
         while (top_of(thread->stack) && top_of(thread->stack)->entry_sp < sp)
             pop(thread->stack);
-    thread->next_instruction = instruction->address + instruction->length;
-    thread->has_returned = instruction->is_return;
-    if (instruction->function)
+    thread->last = instruction;
+    if (instruction->function && last->loops)
+        log_event("loop", instruction->function);
+    else if (instruction->function)
         enter(thread->stack, instruction->function, sp, argument);
     Frame *frame = instruction->part ? top_of(thread->stack) : NULL;
     if (frame && VG_(strcmp)(frame->part, instruction->part) != 0) {
@@ -228,6 +230,17 @@ static const HChar *part_at(Addr address)
     return VG_(strdup)("oracle", chain);
 }
 
+static Bool jumps_to_own_entry(Addr address, UWord length)
+{
+    enum { SHORT_JUMP = 0xeb, NEAR_JUMP = 0xe9 };
+    const UChar *code = (const UChar *)address; /* NOLINT(performance-no-int-to-ptr) */
+    const HChar *name;
+    if (*code != SHORT_JUMP && *code != NEAR_JUMP)
+        return False;
+    const HChar *target = followed_function(address + length + (*code == NEAR_JUMP ? *(const Int *)(code + 1) : (Char)code[1]));
+    return target && VG_(get_fnname)(VG_(current_DiEpoch)(), address, &name) && VG_(strcmp)(name, target) == 0;
+}
+
 static const Instruction *describe(Addr address, UWord length)
 {
     enum { RETURN_OPCODE = 0xc3 };
@@ -240,6 +253,7 @@ static const Instruction *describe(Addr address, UWord length)
     instruction->is_generated = instruction->has_name && VG_(strncmp)(name, "zf", 2) == 0;
     instruction->is_return = *(const UChar *)address == RETURN_OPCODE; /* NOLINT(performance-no-int-to-ptr) */
     instruction->function = followed_function(address);
+    instruction->loops = instruction->is_generated && jumps_to_own_entry(address, length);
     instruction->part = part_at(address);
     instruction->file = VG_(am_find_nsegment)(address)->ino;
     return instruction;
