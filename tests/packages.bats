@@ -11,9 +11,12 @@ works_from() {
     gcc -O2 "$PROGRAMS/nested.c" -o nested
     as_user "$1/bin/profrun" -q -p cache -f outer -o out ./nested
     assert_region outer 1 "$(raw_total outer ./nested)"
+    as_user "$1/bin/profrun" -q -f outer -o out ./nested
+    assert_region outer 1 "$(raw_total outer ./nested)"
+    [[ $(record '.engine.command | join(" ")') == *"$(realpath "$1")/lib/profrun/profgrind-"* ]] || fail "$(record .engine)"
     # shellcheck disable=SC2046 # one word for each flag
     clang -O2 -fxray-instrument -fxray-instruction-threshold=1 "$PROGRAMS/marked.c" $(pkg-config --cflags --libs profrun) -o marked
-    for engine in callgrind xray; do
+    for engine in profgrind callgrind xray; do
         as_user "$1/bin/profrun" -q --engine $engine -o out ./marked plain 3
         assert_equal "$(calls a) $(of_function a leaf calls)" "3 30"
     done
@@ -56,7 +59,7 @@ works_from() {
     go_public
     DEB_BUILD_OPTIONS="noopt parallel=2" make -s -C "$ROOT" deb BUILD="$PWD" >build.log 2>&1 || fail "$(tail -30 build.log)"
     lintian --allow-root --fail-on error profrun_*.deb
-    for package in valgrind libyaml libdw libelf libjansson libutf8proc zlib1g; do dpkg-deb -f profrun_*.deb Depends | grep -q $package; done
+    for package in valgrind libyaml libdw libelf libjansson libutf8proc libzydis zlib1g; do dpkg-deb -f profrun_*.deb Depends | grep -q $package; done
     assert_equal "profrun $(dpkg-deb -f profrun_*.deb Version)" "$(profrun --version)"
     apt-get install --simulate ./profrun_*.deb >/dev/null
     dpkg-deb -x profrun_*.deb root

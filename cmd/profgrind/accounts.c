@@ -48,7 +48,7 @@ static Context *callers_in(const Account *account, const Chain *chain)
 
 static Context *context_in(const Account *account, const Node *node)
 {
-    return context_of((struct ContextKey){.function = node->key.function,
+    return context_of((struct ContextKey){.function = shown_function(node),
                                           .callers = callers_in(account, node->key.callers),
                                           .thread = node->key.scope->key.ambient->thread,
                                           .is_recursive = node->key.outer && is_inside(account, node->key.outer)});
@@ -100,6 +100,8 @@ void accounts_charge_place(const Node *node, Place *place, Long count, Cost cost
 void account_charge_edge(Account *account, const Edge *edge, Long count, Cost cost)
 {
     UWord thread = edge->key.callee->key.scope->key.ambient->thread;
+    if (edge->key.kind & EDGE_BORROWS)
+        return;
     bool opens = !is_inside(account, edge->from);
     Place *place = opens ? edge->outside : &edge->key.site->place;
     if (opens && count)

@@ -24,8 +24,8 @@ void dispatch_stub(Registers *registers, UWord instructions, Addr target);
 /* A place has run whose part excludes regions. */
 void dispatch_excluded(Registers *registers, const Place *place);
 
-/* callgrind charges a block when the next one begins. So that both give one figure, a block that ends in a client request
- * is counted after that, and one that ends its thread never is. */
+/* callgrind charges a block when the next one begins. So that both give one figure, a block that ends in a client
+ * request is counted after that, and one that ends its thread never is. */
 void dispatch_count_deferred(void);
 /* Finds the thread in that state, which valgrind may have changed: by a signal, a new thread or a restarted call. */
 void dispatch_catch_up(Addr ip, Addr sp);

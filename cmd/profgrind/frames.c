@@ -70,10 +70,15 @@ Edge *frames_edge_to(struct EdgeKey key, Function *function, const Standing *sta
     const Standing *from = standing_enter(key.caller->key.scope->key.standing, key.site->place.part, false);
     bool begins_handler = standing == handler_standing && key.site == &no_site;
     key.back = standing_opens_any(from, standing) ? key.back : 0;
-    key.callee = graph_node((struct NodeKey){.function = function,
-                                             .scope = scope_of(standing, self->ambient),
-                                             .outer = function == key.caller->key.function ? from : function->latest,
-                                             .callers = begins_handler ? NULL : graph_chain(key.caller, from, function)});
+    struct NodeKey callee = key.caller->key;
+    if (key.kind & EDGE_BORROWS)
+        callee.borrower = shown_function(key.caller);
+    else
+        callee = (struct NodeKey){.outer = function == callee.function ? from : function->latest,
+                                  .callers = begins_handler ? NULL : graph_chain(key.caller, from, function)};
+    callee.function = function;
+    callee.scope = scope_of(standing, self->ambient);
+    key.callee = graph_node(callee);
     return graph_edge(key);
 }
 

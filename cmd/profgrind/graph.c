@@ -51,7 +51,7 @@ Chain *graph_chain(const Node *caller, const Standing *from, const Function *cal
     Chain *rest = caller->key.callers;
     if (callee == caller->key.function)
         return rest;
-    return chain_of(caller->key.function, from,
+    return chain_of(shown_function(caller), from,
                     rest && rest->length == plan.settings.stack_depth ? shortened(rest) : rest);
 }
 
@@ -80,7 +80,8 @@ Edge *graph_edge(struct EdgeKey key)
         return edge;
     const struct NodeKey *caller = &key.caller->key, *callee = &key.callee->key;
     edge->outer = callee->outer;
-    edge->callee_latest = callee->function == caller->function ? &edge->outer : &callee->function->latest;
+    edge->callee_latest =
+        callee->function == caller->function || callee->borrower ? &edge->outer : &callee->function->latest;
     edge->caller_latest = &caller->function->latest;
     edge->from = standing_enter(caller->scope->key.standing, key.site->place.part, false);
     edge->exit_mask = continues(caller->scope, callee->scope) && !key.site->falls_out ? ~(Addr)0 : 0;

@@ -30,6 +30,7 @@ typedef struct Node {
         Scope *scope;
         const Standing *outer; /* of the function's nearest activation further up; NULL if this is no recursion */
         Chain *callers;
+        Function *borrower; /* has jumped into the middle of the function, whose code counts as its own; or NULL */
     } key;
     Slot *slots;
     UInt capacity;
@@ -39,6 +40,7 @@ typedef struct Node {
 enum {
     EDGE_IS_TAIL = 1,  /* the callee returns in the caller's place */
     EDGE_IS_ENTRY = 2, /* it leads to the function's first instruction */
+    EDGE_BORROWS = 4,  /* it is no call: hand-written functions share their ends by such jumps */
 };
 
 typedef struct Edge {
@@ -61,8 +63,14 @@ typedef struct Edge {
     struct Edge *next_in_scope;
 } Edge;
 
+static inline Function *shown_function(const Node *node)
+{
+    return node->key.borrower ? node->key.borrower : node->key.function;
+}
+
 Node *graph_node(struct NodeKey key);
-/* The callers of what `caller` calls, from a site with that standing. Direct recursion adds none, as under callgrind. */
+/* The callers of what `caller` calls, from a site with that standing. Direct recursion adds none, as under callgrind.
+ */
 Chain *graph_chain(const Node *caller, const Standing *from, const Function *callee);
 Edge *graph_edge(struct EdgeKey key);
 /* Gives a function's nodes the slots that translation has added. That may move them. */

@@ -167,7 +167,8 @@ static void go_directly(Translation *translation, Addr target, Addr back, IRExpr
         addStmtToIRSB(out, IRStmt_Put(CURSOR_OFFSET(pending), word((UWord)site)));
     else if (!back)
         CALL_WITH_TARGET(out, dispatch_jump, site, word(target), guard);
-    else if (function->object && function->object == site->key.function->object && (!site->target || site->target == target))
+    else if (function->object && function->object == site->key.function->object &&
+             (!site->target || site->target == target))
         call_in_own_file(out, site, target);
     else
         CALL_WITH_TARGET(out, dispatch_call, site, word(target), NULL);

@@ -86,6 +86,18 @@ static bool excludes(const RoleSet *roles)
     return roles && roles->excludes;
 }
 
+static UInt kind_of(const Transfer *transfer)
+{
+    const Function *function = transfer->function;
+    const Site *site = transfer->site;
+    UInt tail = is_call(transfer) ? 0 : EDGE_IS_TAIL;
+    if (transfer->target == function->entry)
+        return tail | EDGE_IS_ENTRY;
+    /* Only the site of a real jump has a slot. */
+    bool borrows = tail && site->slot && function->object && function->object == site->key.function->object;
+    return tail | (borrows ? EDGE_BORROWS : 0);
+}
+
 static Edge *enter(Transfer transfer, bool is_binding)
 {
     Function *function = transfer.function;
@@ -111,10 +123,8 @@ static Edge *enter(Transfer transfer, bool is_binding)
     if (is_routine && calls && transfer.stub)
         transfers_charge_stub(site, transfer.stub);
     regions_refresh();
-    struct EdgeKey key = {.site = site,
-                          .back = back,
-                          .stub = is_routine && !calls ? transfer.stub : 0,
-                          .kind = (is_call(&transfer) ? 0 : EDGE_IS_TAIL) | (is_entry ? EDGE_IS_ENTRY : 0)};
+    struct EdgeKey key = {
+        .site = site, .back = back, .stub = is_routine && !calls ? transfer.stub : 0, .kind = kind_of(&transfer)};
     Edge *edge = frames_edge_to(key, function, standing);
     Frame *frame = frames_push(edge, sp, back);
     edge->count++;
@@ -239,7 +249,9 @@ static Function *bottom_function(const Run *run, const Transfer *transfer, Addr 
         return transfer->site->key.function;
     if (transfer->target != transfer->function->entry)
         return transfer->function;
-    return code_is_executable(back) ? code_function_at(back) : run->kind == RUN_OF_FIBER ? &generated_code : &no_function;
+    return code_is_executable(back)    ? code_function_at(back)
+           : run->kind == RUN_OF_FIBER ? &generated_code
+                                       : &no_function;
 }
 
 /* The first frame is never left by a return, so no frame below it is ever compared with this stack's pointer. */

@@ -2,7 +2,7 @@
  *
  * Frames are popped by the stack pointer, so longjmp and exceptions need nothing more. A jump to a function's entry is
  * a tail call. A jump into the middle of another function goes back to its frame, if that is among the tail callers,
- * and is otherwise a tail call that opens no region. */
+ * and otherwise opens no region: within one file, that code counts as the jumping function's, as under callgrind. */
 #pragma once
 
 #include "profgrind/frames.h"

@@ -1,8 +1,9 @@
 /* A valgrind tool that shares no code with callgrind, as the independent answer for the random programs.
  *
- * It logs a line "THREAD INSTRUCTIONS OWN EVENT [DETAIL]" for each event, where INSTRUCTIONS is how many that thread ran
- * since the line before, and OWN how many of those were a generated function's or its stubs'. It follows only the generated functions, whose names begin with "zf", what they tail-call,
- * and the markers. Where they have debug information, it also logs which part of them runs. */
+ * It logs a line "THREAD INSTRUCTIONS OWN EVENT [DETAIL]" for each event, where INSTRUCTIONS is how many that thread
+ * ran since the line before, and OWN how many of those were a generated function's or its stubs'. It follows only the
+ * generated functions, whose names begin with "zf", what they tail-call, and the markers. Where they have debug
+ * information, it also logs which part of them runs. */
 #include "pub_tool_basics.h"
 
 #include "pub_tool_aspacemgr.h"
@@ -25,7 +26,7 @@ typedef struct {
     Addr entry_sp; /* it has been left once the stack pointer is above this */
     Bool is_handler;
     const HChar *part; /* the last that ran in it */
-    ULong own_file; /* the thread's, when the handler began */
+    ULong own_file;    /* the thread's, when the handler began */
 } Frame;
 
 typedef struct {
@@ -36,7 +37,7 @@ typedef struct {
 typedef struct {
     Stack own, *stack; /* the second is NULL until it has run */
     const struct Instruction *last;
-    ULong own_file;  /* of the last instruction, if that was a generated function's or its stub's */
+    ULong own_file; /* of the last instruction, if that was a generated function's or its stub's */
 } Thread;
 
 /* What translation knows of an instruction. */
@@ -237,7 +238,8 @@ static Bool jumps_to_own_entry(Addr address, UWord length)
     const HChar *name;
     if (*code != SHORT_JUMP && *code != NEAR_JUMP)
         return False;
-    const HChar *target = followed_function(address + length + (*code == NEAR_JUMP ? *(const Int *)(code + 1) : (Char)code[1]));
+    const HChar *target =
+        followed_function(address + length + (*code == NEAR_JUMP ? *(const Int *)(code + 1) : (Char)code[1]));
     return target && VG_(get_fnname)(VG_(current_DiEpoch)(), address, &name) && VG_(strcmp)(name, target) == 0;
 }
 

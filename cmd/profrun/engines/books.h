@@ -43,7 +43,7 @@ typedef struct {
     const Execution *execution;
     const Measurement *measurement;
     void (*tidy)(Costs *costs); /* the engine's last touch before costs are written */
-    bool has_exact_calls; /* every call that is counted led into its region, or was made there */
+    bool has_exact_calls;       /* every call that is counted led into its region, or was made there */
     Arena arena;
     VECTOR(RegionBook) regions;
     VECTOR(ThreadBook) threads;

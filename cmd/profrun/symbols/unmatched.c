@@ -81,8 +81,8 @@ Strings undecodable_symbols(Arena *arena, Objects objects, const Pattern *patter
     uint64_t trigrams = trigrams_of(word);
     EACH (object, objects)
         EACH (symbol, (*object)->functions)
-            if (*word != '0' && !(trigrams & ~symbol->trigrams) && strstr(symbol->name, word) && !is_fragment(symbol->name) &&
-                is_undecodable(symbol->name))
+            if (*word != '0' && !(trigrams & ~symbol->trigrams) && strstr(symbol->name, word) &&
+                !is_fragment(symbol->name) && is_undecodable(symbol->name))
                 PUSH(arena, symbols, symbol->name);
     return symbols;
 }
