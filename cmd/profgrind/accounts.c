@@ -117,7 +117,7 @@ static void drain_node(Node *node)
 {
     const Function *function = node->key.function;
     const Scope *scope = node->key.scope;
-    Context *known[scope->counting + 1];
+    static Context *known[MAX_PLANNED_REGIONS];
     for (UInt i = 0; i < scope->counting; i++)
         known[i] = NULL;
     for (UInt slot = 0; slot < function->slots.count; slot++) {

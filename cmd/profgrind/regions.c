@@ -1,5 +1,7 @@
 #include "profgrind/regions.h"
 
+#include <stdatomic.h>
+
 #include "profgrind/counts.h"
 
 typedef struct {
@@ -105,7 +107,7 @@ static void give_numbers(Call *call)
 {
     if (call->account != &call->own || !call->unnumbered)
         return;
-    call->last = plan.board->numbered_calls[call->region] += call->unnumbered;
+    call->last = atomic_fetch_add(&plan.board->numbered_calls[call->region], call->unnumbered) + call->unnumbered;
     call->number = call->number ? call->number : call->last - call->unnumbered + 1;
     call->unnumbered = 0;
     const PlanRegion *planned = &plan.regions[call->region];

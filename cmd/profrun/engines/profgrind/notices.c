@@ -74,8 +74,7 @@ static void warn_of_region(CountsReader *reader, const CountedProcess *process, 
              (region->planned.kind != KIND_PROGRAM || target_excludes(region->target)))
         WARN(job->arena, measurement->warnings,
              "region '%s': a function in it returned to another than its caller, as where stacks are copied or moved, "
-             "so "
-             "costs that span that may be wrong; measure the whole program, or a function that runs between two "
+             "so costs that span that may be wrong; measure the whole program, or a function that runs between two "
              "switches",
              name);
 }

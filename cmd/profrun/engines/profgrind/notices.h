@@ -1,7 +1,7 @@
 /* What the tool's notices mean for the user: where instrumentation began, and warnings. */
 #pragma once
 
-#include "engines/profgrind/reader.h"
+#include "engines/profgrind/reading.h"
 
 /* False if it is about something that does not exist. */
 bool notices_take(CountsReader *reader, CountedProcess *process, NoticeEntry notice);

@@ -1,0 +1,43 @@
+/* What is known of a run so far, from its counts file. reader.h brings it up to date. */
+#pragma once
+
+#include "engines/profgrind/counts_file.h"
+#include "engines/profgrind/rows.h"
+#include "engines/test_order.h"
+
+/* A call that gets a file of its own, until it has ended. */
+typedef struct {
+    AccountEntry account;
+    uint32_t thread;
+    Tally tally;
+} OpenCall;
+
+typedef struct {
+    int64_t pid;
+    Definitions definitions; /* its arena holds the rest too */
+    AccountEntry account;    /* of the rows that come next */
+    VECTOR(OpenCall) calls;
+    VECTOR(NoticeEntry) at_end; /* what holds if the program ends here */
+    uint64_t obeyed;            /* the last order */
+    bool is_running;            /* under the tool */
+    bool is_at_exec, is_started;
+    bool may_hold_counts, has_finished; /* the second once every region has its count */
+} CountedProcess;
+
+typedef struct {
+    const Job *job;
+    const ProfgrindPlan *plan;
+    PlanFile *plan_file;
+    Markers *markers;
+    Measurement *measurement;
+    CountsFile file;
+    Naming naming;
+    Books books;
+    TestOrder tests;
+    Table processes; /* CountedProcess */
+    int64_t dumps;
+    bool begins_started; /* a new process does */
+    bool has_started;    /* any process, at any time */
+    bool has_failed;
+    Error failure;
+} CountsReader;
