@@ -2,7 +2,7 @@ profrun-engines(7)
 
 # NAME
 
-profrun-engines - measure a region's memory or its real time
+profrun-engines - how profrun counts instructions, and measures memory or real time
 
 # DESCRIPTION
 
@@ -13,8 +13,12 @@ run folder, and keep their own output beside the regions. *profrun check* says w
 :< *Use it for*
 :[ *Regions*
 :< *Build with*
-|  callgrind
+|  profgrind
 :  exact counts of instructions, which repeat; CI
+:  all kinds
+:  nothing special
+|  callgrind
+:  the same with simulated caches and branches, more slowly
 :  all kinds
 :  nothing special
 |  dhat
@@ -34,8 +38,99 @@ run folder, and keep their own output beside the regions. *profrun check* says w
 :  whole program, one marker
 :  -pg
 
-Only callgrind and dhat see inlined copies, and have *lines* and *children*. Only callgrind has *from*, *skip*, *count*,
+Only the first three see inlined copies, and have *lines* and *children*. Only the first two have *from*, *skip*, *count*,
 *threads*, *events*, *detail*, *separate* and *harness*. An engine refuses a key that it cannot honour.
+
+# PROFGRIND
+
+profgrind is profrun's own valgrind tool. It knows the regions, and charges each instruction to them as the program runs. It
+writes callgrind's format and gives callgrind's totals, so a baseline of either engine compares with a run of the other.
+
+The default, *engine: auto*, is profgrind. It is callgrind in these cases:
+
+- The profile has the event *cache*, *branches* or *bus*, the detail *jumps*, or one of callgrind's options in
+  *valgrind.args*.
+- The program is not for x86-64. A 32-bit child under *children* cannot be foreseen, and ends the run with status 125;
+  set *engine: callgrind* for that.
+- profgrind was not built for this version of valgrind. A note says so. Build profrun again, with
+  *make VALGRIND=*_PATH_ if that valgrind is not the first on *PATH*.
+
+To count, a valgrind tool adds code to the program, which is called instrumentation. If all regions are functions, lines or
+objects on their own threads, profgrind drops it during long stretches in which none is open. That changes no count.
+*instr-atstart: yes* keeps it on.
+
+The tool's executable is linked with valgrind's core, and comes under valgrind's GPL.
+
+# CALLGRIND
+
+callgrind does not know what a region is. profrun steers it from outside, through *vgdb*(1), and sorts its counts afterwards.
+That is slower than profgrind, and has the limits below.
+
+## Late start
+
+With *instr-atstart: auto*, instrumentation is switched on when a region's function is first entered, in each process by
+itself. For an inlined copy or a line, that is the function that holds it. Totals and calls equal those under *yes*. It
+begins earlier where it could not otherwise be exact, and _run.json_ and *-v* say where, and why:
+
+- at the start, for a region that is the whole program, with *cache* or *branches*, for a program with callgrind's own
+  macros, for copies in more than 2,000 functions, without a usable vgdb, and on processors other than x86-64;
+- when a signal arrives, since callgrind cannot be switched on inside a handler;
+- at a *within*, an *exclude* or a *to* function, and when a region's whole *object* is loaded.
+
+A library function that the loader itself calls while it relocates the program, such as an IFUNC resolver, runs before
+late start can see it. Use *yes* for those.
+
+callgrind loses calls unless it knows those that are already open. So whenever instrumentation begins in mid-run, profrun
+replays every thread's stack to it, which runs none of the program's code. A stack cannot be replayed if it has a function
+with no unwind tables or a JIT's frame, or is more than 10,000 calls deep. A warning then names the cause, and *yes* needs
+no replay.
+
+A start that you choose cannot see a function that has already left the stack by a tail call. A warning names one that was
+called directly, but nothing shows one that was called through a pointer or from another file.
+
+## Shares and bounds
+
+A lone function with no copies is measured with callgrind's toggle, which makes it count only while that function runs. Its
+inner functions' costs are exact, but their call counts may include calls from outside.
+
+For anything else, callgrind counts each function apart for each chain of 12 callers, or of *stacks*. A function that lies
+deeper below the entry, and is also reached from outside by the same callers, is shared out by proportion. So is one that a
+copy's host also calls from outside the region. The total stays exact, and *estimated* says how much of it was placed so.
+
+The total is only an upper bound, with a warning, if *entry-depth* is too short to tell whether a call is nested, if a copy
+leads back to its own host, or if a host is reached from inside the region and from outside by the same callers.
+
+callgrind charges a block of code when the next one begins. So a fork in a region moves its total by up to 8 instructions,
+and a signal, or a switch of threads in a window, by up to 24.
+
+## Dumps and markers
+
+In a dump, callgrind writes out its counts so far, which is slow. Each window, each call under *skip* or *count*, and each
+change of the open markers takes one or two, and at *max-dumps* profrun stops the program.
+
+After 64 changes, one marker in a loop takes none. Its total stays exact, but the call counts of its functions are labelled
+as upper bounds. Markers that alternate or nest in a loop go on taking dumps; measure one at a time, with *-r* _NAME_. A
+program that loads the marker library late, as Python does, has its signal handlers counted, unless the profile names its
+markers.
+
+callgrind can crash on a symbol that is not ASCII. In a program with one, profrun refuses the keys that take dumps.
+
+## What callgrind cannot count
+
+Each of these gets a warning:
+
+- *A switch of stacks.* Well-known ones are known by their functions. Any other shows only if a region's function has line
+  information, and is resumed while instrumentation is on.
+- *A from or to function* that is entered while it is already running.
+- *Calls that no dump divides*, which are kept or skipped together: those under *within* of a function that is already
+  running, and a signal handler's during another.
+- *A signal handler* as the only region.
+- *A namesake in a plug-in*, and the second copy of a library from *dlmopen*(3).
+- *An exec* that does not go through libc, and loses the counts before it.
+- *Inlined copies outside the .text section.*
+- *Debug information* that valgrind cannot read, such as clang's DWARF 5 under 3.19, or that of *dwz -5*.
+- *More than 200 switches* of instrumentation by the program's own macros, which are slow.
+- *AArch64*, where callgrind is reported to miss some returns.
 
 # THE HEAP
 

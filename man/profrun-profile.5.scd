@@ -52,28 +52,29 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	The version of this format. A newer one is refused.
 
 *instr-atstart*: auto, yes, no, or a mapping
-	When callgrind begins to instrument. *auto*, the default, is a late start; see *profrun*(1). With *no*, the
-	program's macros or *profrun ctl* must start it.
+	When counting begins. *auto*, the default, and *yes* both count all of the run, and give the same figures; *auto* runs
+	faster where no region is open. With *no*, the program's macros or *profrun ctl* must start it.
 
 *instr-atstart.function*: names
 	Begin when one of these is first entered, which passes over warm-up calls. A region that is open then is named in a
-	warning.
+	warning. The rest of that call is measured, but is not among its *calls*.
 
 *collect-atstart*: yes or no
 	*no* is for programs with their own CALLGRIND_TOGGLE_COLLECT.
 
 *events*: cache, branches, syscalls, bus
-	What to count besides instructions (*Ir*). System calls add *sysCount*, and *sysTime* in microseconds.
+	What to count besides instructions (*Ir*). System calls add *sysCount*, and *sysTime* in microseconds. The
+	others take callgrind.
 
 *detail*: instructions, jumps
-	What to keep besides lines.
+	What to keep besides lines. *jumps* takes callgrind.
 
 *stacks*: a number
-	Keep call stacks this deep in the regions' files, for true flame graphs. Without it, callgrind still tells 12 callers
-	apart, to split the regions, and the files hold plain functions, as DHAT's do; XRay and uftrace keep 32.
+	Keep call stacks this deep in the regions' files, for true flame graphs. Direct recursion is one frame. Without it, the
+	files hold plain functions; XRay and uftrace keep 32.
 
 *entry-depth*: a number
-	How many callers to look through for an enclosing call of the same region. The default is 500.
+	Under callgrind, how many callers to look through for an enclosing call of the same region. The default is 500.
 
 *children*: yes, no, or a mapping
 	Follow exec. It is on by itself when the program is a script, or does not link a region's *object*. Forked children are
@@ -87,8 +88,8 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	A file for each, beside the region's sum. With *calls*, the summary also gives the cheapest, median and most expensive call.
 
 *max-dumps*: a number
-	Stop the program, with status 125, after this many dumps. In a dump, callgrind writes out its counts so far, which is
-	slow. Each window, each counted call and each change of marker takes one or two. The default is 20,000.
+	Stop the program, with status 125, after this many dumps. Each call under *separate: [calls]* takes one, and so does each
+	dump that the program asks for. callgrind takes more; see *profrun-engines*(7). The default is 20,000.
 
 *command*: a list
 	The program and its arguments, used when the command line has none.
@@ -166,8 +167,9 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 *output.keep*: a number
 	Remove all but this many of the profile's finished runs. By default all stay.
 
-*engine*: callgrind, dhat, gprof, xray or uftrace
-	What measures: instructions, the heap, or real time; see *profrun-engines*(7).
+*engine*: auto, profgrind, callgrind, dhat, gprof, xray or uftrace
+	What measures: instructions, the heap, or real time; see *profrun-engines*(7). *auto*, the default, is profgrind, unless
+	the profile needs callgrind.
 
 *inner*: yes or no
 	With *no*, XRay and uftrace time only a region's own entry and exit, so all below it runs at full speed.
@@ -180,7 +182,8 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 
 *valgrind.args*: a list
 	More options. Those that would undo profrun's own are refused. Those that size valgrind's tables, find debug information,
-	shape the simulated caches or add detail pass, and any other gets a warning.
+	shape the simulated caches or add detail pass, and any other gets a warning. One of callgrind's own makes *auto* take
+	callgrind.
 
 # KEYS OF A REGION
 
@@ -195,7 +198,8 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 
 *lines*: FILE:FIRST-LAST, or FILE:LINE; or a list of those
 	The region is the code of these lines, wherever it was inlined, and all that it calls. FILE is the end of a source file's
-	path, and must fit only one. This takes a build with *-g*. It has no *calls*.
+	path, and must fit only one. This takes a build with *-g*. It has no *calls*. Lines that have no code, as where the
+	linker dropped it, are refused.
 
 *inlined*: yes or no
 	With *no*, *functions* and *exclude* mean real calls only.
@@ -214,12 +218,11 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	Opens a window over all threads. It may repeat, and *calls* counts the windows.
 
 *to*: names
-	Closes it. The program's end, or an exec, closes it with a warning. callgrind does not see a *from* or *to* function that
-	is entered while it is already running, so that gets a warning too.
+	Closes it. The program's end, or an exec, closes it with a warning.
 
 *marker*: a name
-	What lies between *profrun_begin* and *profrun_end*; see *profrun*(3). Markers cannot share a run with other kinds of
-	region.
+	What lies between *profrun_begin* and *profrun_end*; see *profrun*(3). Only under profgrind can markers share a run with
+	other kinds of region.
 
 *threads*: own or all
 	*all* counts every thread's work while the region is open, as a pool or an OpenMP loop needs. Calls that overlap make
@@ -227,8 +230,7 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 
 *skip*: a number
 	Leave out the first so many calls, in the order in which they end. A call that forks is numbered then, and the child's
-	part goes with it. Calls that callgrind cannot tell apart are kept or skipped together, with a warning: those under
-	*within* of a function that is already running, and a signal handler's during another.
+	part goes with it. With *threads: all*, calls that overlap are kept or skipped together, with a warning.
 
 *count*: a number
 	Keep the next so many. Once every region has its count, instrumentation goes off.
@@ -287,9 +289,6 @@ These get a warning, since the figure may not be the one that was meant:
 - A symbol holds the name, but does not demangle, as those of clang 19's constrained templates do not. One that is in no
   namespace or class is matched even so.
 
-callgrind can crash on a symbol that is not ASCII, mostly one that begins so. In a program with one, profrun uses chains of
-callers alone, and refuses *from*, *skip*, *count*, *threads: all* and *separate: [calls]*.
-
 # INLINED CODE
 
 With debug information (*-g*), profrun knows each instruction's function in the source, even after LTO. So an inlined
@@ -300,18 +299,13 @@ has no calls that could be counted. *calls*, *Ir/call* and the figures of *separ
 calls, as under *inlined: no*.
 
 These need real calls. They warn of copies, and refuse a function that has nothing else: *within*, *from*, *to*, *skip*,
-*count*, *threads: all*, *instr-atstart*, a limit on a function's calls, and every engine but callgrind and dhat. Copies do count
+*count*, *threads: all*, *instr-atstart*, a limit on a function's calls, and gprof, XRay and uftrace. Copies do count
 under a real call of a *within* function.
 
-callgrind sums all that a host does for one chain of callers. So if a copy leads back to its own host, or a host is reached
-from inside the region and from outside by the same callers, the total is an upper bound, and a warning says so. A callee
-that the host also calls from outside the region is shared out, as described below; the total stays exact.
-
-Instrumentation is on whenever a host is running. For a copy or a line in *main*, that is nearly all of the run.
-
 gcc records no parameters for the copies of a static C++ function. If it has no real overload that shows which is meant,
-all of them count, with a warning. So do all copies of one plain name, after *-g1* or *-gline-tables-only*. Code outside
-the .text section cannot be matched, and gets a warning.
+all of them count, with a warning. So do all copies of one plain name, after *-g1* or *-gline-tables-only*.
+
+Debug information that *dwz*(1) has moved to a supplementary file is followed. If that file is missing, the region is refused.
 
 # LIMITS
 
@@ -344,46 +338,43 @@ call, and one on *calls* that holds though inlined copies ran.
 
 # HOW EXACT A REGION IS
 
-A lone function with no copies is measured with callgrind's toggle, which makes it count only while that function runs.
-For anything else, callgrind counts each function apart for each chain of callers, and profrun sorts those counts into
-regions. The total is the sum of the calls that enter the region.
+Every instruction is charged to its regions as it runs, so totals, each function's cost and its calls are exact, and depend
+on no timing of profrun's. *profrun-engines*(7) has the exceptions under callgrind.
 
-A function that lies more than *stacks* calls below the entry, and is also reached from outside by the same callers, is
-shared out by proportion. The total stays exact, and *estimated* says how much of it was placed so. Under a toggle, such a
-function's cost is exact, but its call count may include calls from outside. If *entry-depth* is too short to tell whether
-a call is nested, the total is an upper bound, and profrun says so.
+- A stub in the PLT is charged to the line that calls it, and a function's cold part to the function.
+- A jump to a function's entry is a call, unless it is the function's own loop. A jump into the middle of another is not,
+  and that code counts as the jumping function's.
+- All code that is in no file, such as a JIT's, is one function: "(generated code)".
+- The last few instructions before a thread exits, and those between the last branch and a fault, are not counted.
+- The program itself may vary. A system call that a signal interrupts runs again, and libc's work to start or join a thread
+  varies by up to 400 instructions.
 
-callgrind charges a block of code when the next one begins, so some events in a region move its total a little:
+## Fibers
 
-|[ a fork, or the end of a process
-:< up to 8 instructions
-|  a signal
-:  up to 24, and 1 for each system call that it restarts
-|  a switch of threads, in a window or with *threads: all*
-:  up to 24
-|  starting or joining a thread
-:  up to 400, since libc's work depends on timing
+Fibers, generators and *swapcontext*(3) are followed, whatever code switches the stacks. A call that is suspended counts
+nothing meanwhile, and is still one call.
 
-callgrind takes a jump back to a function's first instruction for a call. profrun does not count those, unless the function
-also calls itself. A stub in the PLT is charged to the line that calls it.
+A fiber's work is also in the regions that are open in the code that made it, while that code waits for it. Otherwise it is
+in those that are open on its thread's own stack. So a generator is part of the region that runs it, and a scheduler's
+region has all of its fibers, but fibers that switch to one another are not part of each other.
 
-Each of these gets a warning:
+## Warnings
 
-- *A switch of stacks*, which callgrind cannot follow: *swapcontext*(3), Boost.Context, Go, Haskell and a few others are
-  known by their functions. Any other shows only if a region's function has line information, and is resumed while
-  instrumentation is still on.
-- *A namesake in a plug-in*, where callgrind goes by name alone; *another copy* of a library than the one that was looked
-  in; and *dlmopen*(3), whose second copy of a library has no names.
-- *An exec* that does not go through libc, and loses the counts before it.
+Each of these gets one:
+
+- *Stacks that are copied or moved*, as by Go, Haskell and split stacks.
+- *Another copy* of a library than the one that was looked in.
 - *A system call* that valgrind refuses, so that the program takes another path.
 - *A rep instruction* that is a quarter of a region or more: it counts once for each byte or word. This takes line
   information.
-- *AArch64*, where callgrind is reported to miss some returns.
 
 # SIZES
 
 A profile may have 1 MiB, or 8 MiB with its aliases expanded; 32 levels of nesting; 16 files in a chain of *extends*; 1,000
 regions; and 10,000 cases. A region may match 5,000 functions.
+
+Under profgrind, a thread may have 33,554,432 calls open, and each of a process's tables, such as that of its blocks of code
+or of its functions' contexts, 67,108,864 rows. Past either, the run ends with status 125.
 
 # SEE ALSO
 

@@ -44,7 +44,7 @@ take _latest_ from another.
 
 ```
 {"format": 5, "profile": "hot", "command": ["./app"], "exit": {"code": 0},
- "engine": {"name": "callgrind", "version": "3.19.0", "command": ["..."]},
+ "engine": {"name": "profgrind", "version": "3.19.0", "command": ["..."]},
  "regions": {"query": {"calls": 1000, "totals": {"Ir": 186050},
                        "estimated": 0, "files": ["callgrind.out.query"]}},
  "warnings": []}
@@ -56,8 +56,10 @@ A newer *format* is refused, and every older one opens. Format 1 lacks *switches
 *median* and *interval*.
 Later formats may add fields. Nothing of the environment is stored.
 
-|[ *exit*
-:< {"code": N} or {"signal": N}
+|[ *engine*
+:< the one that ran; in the *fingerprint*, profgrind stands as callgrind, since their counts compare
+|  *exit*
+:  {"code": N} or {"signal": N}
 |  *timed_out*, *stopped*
 :  present if profrun ended the program, in any case or rank
 |  *lost_counts*
@@ -94,7 +96,7 @@ profile, where a function's is null too. It has these
 too, where they apply:
 
 |[ *estimated*
-:< how much of the first event was shared out among its functions by proportion
+:< under callgrind, how much of the first event was shared out among its functions by proportion
 |  *files*
 :  its own file first
 |  *group*
@@ -104,9 +106,9 @@ too, where they apply:
 |  *optional*
 :  the profile allows that
 |  *upper_bound*
-:  the total is only that
+:  under callgrind, the total is only that
 |  *inner_calls*
-:  "upper bounds", if its functions' call counts may include calls from outside
+:  under callgrind, "upper bounds" if its functions' call counts may include calls from outside
 |  *accuracy*
 :  what is sampled or estimated
 |  *inlined*

@@ -70,7 +70,7 @@ regions:
 ```
 
 Regions that name code apply only to a program that is no suite. *harness* cannot be used with *cases*, *separate*, a
-start that you choose, or another engine than callgrind.
+start that you choose, or another engine than profgrind or callgrind.
 
 # HOME-MADE SUITES
 

@@ -12,10 +12,10 @@ profrun - measure the regions of a program that matter
 
 # DESCRIPTION
 
-profrun runs an unmodified program once, under valgrind's callgrind, and leaves one exact callgrind file for each region
+profrun runs an unmodified program once, under valgrind, and leaves one exact callgrind file for each region
 that a profile names. A region is a part of the program, such as a function with all that it calls. Begin with
 *profrun-tutorial*(7). See *profrun-profile*(5) for profiles, *profrun-suites*(7) for tests and benchmarks,
-*profrun-engines*(7) for memory and real time, and *profrun-run*(5) for what a run leaves.
+*profrun-engines*(7) for how it counts and for memory and real time, and *profrun-run*(5) for what a run leaves.
 
 A verb counts only as the first argument. For a run, *check* and *init*, options end at _PROGRAM_. _RUN_ is a run
 folder. It defaults to the latest under _profrun.out_, or with *-p* to that profile's latest. _FILE_ is any file in
@@ -87,8 +87,9 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	The run folder itself. An earlier run in it is replaced. For *export* and *diff*, the file to write.
 
 *-n*, *--dry-run*
-	Prints the engine's command line, quoted for a shell, and runs nothing. The command runs by itself, so it lacks
-	the options for profrun's supervision, late start and inlined code. *-v* on a real run prints those too.
+	Prints a command line for the profile, quoted for a shell, and runs nothing. The command runs by itself, so in the place
+	of profgrind it has plain callgrind, without the options for late start and inlined code. *-v* on a real run prints
+	what ran.
 
 *--instr-atstart* *auto*|*yes*|*no*|*function:*_NAME_, *--engine* _NAME_, *--inner* *yes*|*no*, *--timeout* _TIME_
 	Override the profile. For *ctl*, *--timeout* is the deadline: 30 seconds by default.
@@ -263,44 +264,17 @@ from a plain run:
   do the same.
 - profrun waits for background processes that run under valgrind, until Ctrl-C or the time-out. Once all have ended,
   SIGINT and SIGTERM end profrun itself, and a run that is not stored by then is lost.
+- The main thread's stack is that of *ulimit -s* when profrun starts, up to 32 GiB, or 64 MiB for a 32-bit program.
+  *--main-stacksize* in *valgrind.args* overrides that.
+- A script is started through the interpreter on its first line. Under valgrind 3.19, the interpreter of a script that a
+  child starts may not find libraries by *$ORIGIN*.
 - valgrind keeps the 12 highest descriptors for itself. With *children*, the hard limit on descriptors is lowered to the soft
   one plus those.
 - After two seconds, a terminal's last line shows the elapsed time, unless *-q* is given.
 
-callgrind's raw output and vgdb's FIFOs live in a private folder under *TMPDIR*. A program that changes its user cannot
+The engine's raw output and vgdb's FIFOs live in a private folder under *TMPDIR*. A program that changes its user cannot
 write there, so start profrun as that user. If profrun is killed, a helper ends valgrind's processes and removes the
 folder.
-
-# LATE START
-
-To count, callgrind adds code to the program. That is called instrumentation, and makes it several times slower than
-valgrind alone does. *instr-atstart* says when instrumentation begins.
-
-The default, *auto*, is a _late start_: it is switched on when a region's function is entered, in each process by itself.
-For an inlined copy or a line, that is the function that holds it. profrun does that through a breakpoint, by way of
-*vgdb*(1); gdb is not needed. Totals and calls equal those under *yes*, which instruments all of the run.
-
-It begins earlier where it could not otherwise be exact. _run.json_ and *-v* say where, and why:
-
-- at the start, for a region that is the whole program, with *cache* or *branches*, for a program with callgrind's own
-  macros, for copies in more than 2,000 functions, without a usable vgdb, and on processors other than x86-64;
-- when a signal arrives, since callgrind cannot be switched on inside a handler;
-- at a *within*, an *exclude* or a *to* function, and when a region's whole *object* is loaded.
-
-A library function that the loader itself calls while it relocates the program, such as an IFUNC resolver, runs before
-late start can see it. Use *yes* for those.
-
-## Open calls
-
-callgrind loses calls unless it knows those that are already open. So whenever instrumentation begins in mid-run, profrun
-replays every thread's stack to it, which runs none of the program's code. That holds too for the first marker,
-CALLGRIND_START_INSTRUMENTATION, *instr-atstart: {function: NAME}* and *profrun ctl start*.
-
-A stack cannot be replayed if it has a function with no unwind tables or a JIT's frame, or is more than 10,000 calls deep.
-A warning then names the cause. *instr-atstart: yes* needs no replay.
-
-A start that you choose cannot see a function that has already left the stack by a tail call. A warning names one that was
-called directly, but nothing shows one that was called through a pointer or from another file.
 
 # STEERING A SERVER
 
@@ -317,7 +291,7 @@ profrun ctl stop
 the run has *-o*, name its folder. *dump* writes what was measured since the last dump to a file with that label, at once.
 *zero* drops it instead. The region's total is all that was not dropped.
 
-A blocked process is woken through *ptrace*(2), and its blocked call may fail with EINTR. profrun cannot attach to a
+For *dump* and *zero*, and under callgrind for all of these, a blocked process is woken through *ptrace*(2), and its blocked call may fail with EINTR. profrun cannot attach to a
 program that it did not start.
 
 # MPI AND SLURM

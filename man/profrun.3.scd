@@ -28,7 +28,7 @@ calls do nothing.
 With no regions in the profile, every marker is one. Otherwise *marker:* selects them. A run takes 64 markers, with names
 under 128 bytes. They drive whichever engine is running.
 
-Under callgrind, *profrun_dump* keeps what was measured since the last dump in a file of its own, and *profrun_zero* drops
+Under profgrind and callgrind, *profrun_dump* keeps what was measured since the last dump in a file of its own, and *profrun_zero* drops
 it. With markers as regions, both act on the calling thread. *profrun_active* is nonzero if profrun started the program.
 *PROFRUN_KEEP* makes the compiler compute a value that nothing else uses.
 
@@ -37,20 +37,13 @@ Under profrun, with no regions in the profile, the first two mark the run's one 
 
 # COST AND EXACTNESS
 
-Instrumentation starts once, at the first marker. A total leaves out the library's own instructions, but not the two or three
-that call it. It also holds the loader's work for the first call of *profrun_end*, unless the program is built by gcc,
-linked statically, or linked with *-z now* as pkg-config does. If _libprofrun.a_ is linked into a program that is then
-stripped, its instructions cannot be told from the program's, and are counted.
+A total leaves out the library's own instructions, but not the two or three that call it. It also holds the loader's work for
+the first call of *profrun_end*, unless the program is built by gcc, linked statically, or linked with *-z now* as
+pkg-config does. If _libprofrun.a_ is linked into a program that is then stripped, its instructions cannot be told from the
+program's, and are counted.
 
-The first 64 changes of the open markers each take a dump. After those, one marker in a loop takes none, and only collection
-is switched. Totals stay exact, but callgrind counts calls even while collection is off, so the call counts of inner functions
-are labelled as upper bounds.
-
-Different markers that alternate or nest in a loop take a dump at each change. At *max-dumps*, profrun stops the program.
-Measure one at a time, with *-r* _NAME_.
-
-A program that loads the library late, as Python does, is instrumented from its start, and its signal handlers are counted,
-unless the profile names its markers.
+Markers may alternate and nest millions of times, and may share a run with other regions. Under callgrind they may not; see
+*profrun-engines*(7).
 
 # BINDINGS
 
@@ -99,9 +92,8 @@ def step(): ...
 
 A program with CALLGRIND\_\* macros works unchanged. Use *instr-atstart: no* for CALLGRIND_START_INSTRUMENTATION, and
 *collect-atstart: no* for CALLGRIND_TOGGLE_COLLECT; without them, profrun warns. Each CALLGRIND_DUMP_STATS_AT is kept under
-its label. Every switch of instrumentation makes valgrind translate the program anew, so after 200 profrun warns, while the
-program runs.
+its label.
 
 # SEE ALSO
 
-*profrun*(1), *profrun-profile*(5)
+*profrun*(1), *profrun-profile*(5), *profrun-engines*(7)

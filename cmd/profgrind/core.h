@@ -20,6 +20,7 @@
 
 /* The core has these in every version from 3.19 on, but its installed headers lack them. */
 extern void VG_(discard_translations)(Addr start, ULong length, const HChar *reason);
+extern Bool VG_(should_we_trace_this_child)(const HChar *path, const HChar **arguments);
 extern Int VG_(safe_fd)(Int fd);
 extern SysRes VG_(pread)(Int fd, void *buffer, Int count, OffT offset);
 extern SysRes VG_(am_shared_mmap_file_float_valgrind)(SizeT length, UInt protection, Int fd, Off64T offset);

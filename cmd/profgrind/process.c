@@ -132,6 +132,21 @@ static bool is_exec(UInt number)
     return number == __NR_execve || number == __NR_execveat;
 }
 
+/* valgrind would look for a 32-bit profgrind, and fail as if the program had. */
+static void refuse_32_bit_program(Addr name)
+{
+    static const char magic[] = "\177ELF\1";
+    char path[VKI_PATH_MAX], start[sizeof magic] = "";
+    read_program_text(name, path, sizeof path);
+    Int fd = VG_(should_we_trace_this_child)(path, NULL) ? VG_(fd_open)(path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0) : -1;
+    if (fd < 0)
+        return;
+    VG_(pread)(fd, start, sizeof magic - 1, 0);
+    VG_(close)(fd);
+    if (VG_STREQ(start, magic))
+        give_up("%s is a 32-bit program; set `engine: callgrind`, or name it in `children: {skip: ...}`", path);
+}
+
 static Long microseconds(void)
 {
     struct vki_timespec now;
@@ -142,7 +157,7 @@ static Long microseconds(void)
 /* NOLINTNEXTLINE(readability-non-const-parameter): the type is valgrind's */
 static void before_system_call(ThreadId thread, UInt number, UWord *arguments, UInt count)
 {
-    (void)arguments, (void)count;
+    (void)count;
     frames_choose_thread(thread);
     if (number != __NR_exit && number != __NR_exit_group)
         dispatch_count_deferred();
@@ -150,6 +165,7 @@ static void before_system_call(ThreadId thread, UInt number, UWord *arguments, U
         self->system_call_began = microseconds();
     if (!is_exec(number))
         return;
+    refuse_32_bit_program(arguments[number == __NR_execveat]);
     regions_report_all();
     regions_notice_counting(NOTICE_STARTS_PROGRAM);
     counts_add(ENTRY_EXECS, 0);

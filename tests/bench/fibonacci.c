@@ -1,7 +1,7 @@
 /* Nothing but calls: 48 million of them, of about ten instructions each. */
 #include "../programs/spin.h"
 
-__attribute__((optimize("no-optimize-sibling-calls"))) KEEP long fibonacci(int n)
+KEEP long fibonacci(int n)
 {
     return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
 }

@@ -48,7 +48,7 @@ bench_profgrind() {
     against_tools nlohmann-json main main "./orders 20000"
     echo "$PYTHON_WORK" >work.py
     against_tools Python Py_RunMain Py_RunMain "/usr/bin/python3 work.py"
-    compile fibonacci ../bench/fibonacci.c
+    compile fibonacci ../bench/fibonacci.c -fno-optimize-sibling-calls
     against_tools "tiny calls" fibonacci fibonacci ./fibonacci
 
     echo "{regions: [sqlite3_step], stacks: 20}" >stacks.yaml
@@ -78,7 +78,7 @@ __attribute__((noipa)) long work() { std::map<int, std::string> m; for (int i = 
 }
 
 bench_many_regions() {
-    many_functions 1000 "${MANY_ROUNDS:-500}"
+    many_functions 1000 700
     echo "regions: {all: {each: 'region_*'}}" >each.yaml
     compare "1,000 regions, against one around them all" "<=" 1.2 3 "profrun -p each.yaml -o out ./many-1000" "profrun -f main -o out ./many-1000"
 }
@@ -90,7 +90,7 @@ bench_launcher() {
     compare "three sqlite3 regions, against one toggle" "<=" 1.5 3 "profrun -p three.yaml -o out sqlite3 :memory:" \
         "$VALGRIND --toggle-collect=sqlite3_step sqlite3 :memory: <$PROGRAMS/table.sql"
     rm -f callgrind.out.*
-    echo "{regions: [Py_RunMain, PyImport_ImportModuleLevelObject], instr-atstart: yes}" >python.yaml
+    echo "{regions: [Py_RunMain, PyImport_ImportModuleLevelObject], instr-atstart: yes, engine: callgrind}" >python.yaml
     eval "$(profrun -qn -p python.yaml /usr/bin/python3 -c "$PYTHON_WORK")" >/dev/null 2>&1
     verdict "memory to split a file, against twice its size + 20 MB" "$(own_kilobytes -p python.yaml -o out /usr/bin/python3 -c "$PYTHON_WORK")" \
         $((2 * $(cat callgrind.out.* | wc -c) / 1024 + 20000)) kB "<=" 1
@@ -104,23 +104,24 @@ bench_names() {
 }
 
 bench_late_start() {
+    local profrun="profrun --engine callgrind"
     compile phases phases.c
-    seconds 9 "profrun -f query -o out ./phases" "$VALGRIND --instr-atstart=no ./phases" "$VALGRIND --toggle-collect=query ./phases"
+    seconds 9 "$profrun -f query -o out ./phases" "$VALGRIND --instr-atstart=no ./phases" "$VALGRIND --toggle-collect=query ./phases"
     verdict "phases.c: a raw toggle, against late start" "${TIMES[2]}" "${TIMES[0]}" s ">=" 6
     verdict "phases.c: late start, against the floor" "${TIMES[0]}" "${TIMES[1]}" s "<=" 1.1
 
     sed 's/^    load();/    keys = calloc(KEYS, sizeof *keys); sum = query(1); load();/' "$PROGRAMS/phases.c" >early.c
     gcc -O2 -g early.c -o early
     echo "regions: {q: {functions: query, count: 1}}" >first.yaml
-    compare "query first, count: 1, against the floor" "<=" 1.2 7 "profrun -p first.yaml -o out ./early" "$VALGRIND --instr-atstart=no ./early"
+    compare "query first, count: 1, against the floor" "<=" 1.2 7 "$profrun -p first.yaml -o out ./early" "$VALGRIND --instr-atstart=no ./early"
 
     compile nested nested.c
-    compare "no start-up to skip: auto, against yes" "<=" 1.15 21 "profrun -f main -o out ./nested" "profrun -f main --instr-atstart yes -o out ./nested"
+    compare "no start-up to skip: auto, against yes" "<=" 1.15 21 "$profrun -f main -o out ./nested" "$profrun -f main --instr-atstart yes -o out ./nested"
 
     { cat "$PROGRAMS/table.sql" && echo ".backup copy.db"; } >load.sql
     echo "{regions: [sqlite3_backup_step], stdin: load.sql}" >backup.yaml
     compare "sqlite3, a backup after a load: a raw toggle, against late start" "" "" 3 \
-        "$VALGRIND --toggle-collect=sqlite3_backup_step sqlite3 :memory: <load.sql" "profrun -p backup.yaml -o out sqlite3 :memory:"
+        "$VALGRIND --toggle-collect=sqlite3_backup_step sqlite3 :memory: <load.sql" "$profrun -p backup.yaml -o out sqlite3 :memory:"
 }
 
 bench_inlined() {
@@ -250,11 +251,13 @@ bench_engines() {
     compile with-pg ../bench/calls.c -pg
     COMPILER=clang compile with-xray ../bench/calls.c "${xray[@]}"
     compile with-hooks ../bench/calls.c -finstrument-functions
-    seconds 5 ./native "profrun -f work -o out ./native" "$VALGRIND --toggle-collect=work ./native" \
+    seconds 5 ./native "profrun --engine callgrind -f work -o out ./native" "$VALGRIND --toggle-collect=work ./native" \
         "profrun --engine gprof -o out ./with-pg" ./with-pg \
         "profrun --engine xray -f work -o out ./with-xray" \
         "XRAY_OPTIONS='patch_premain=true xray_mode=xray-basic' XRAY_BASIC_OPTIONS=func_duration_threshold_us=0 ./with-xray; rm xray-log.*" \
-        "profrun --engine uftrace -f work -o out ./with-hooks" "uftrace record --no-libcall --no-event -F work ./with-hooks"
+        "profrun --engine uftrace -f work -o out ./with-hooks" "uftrace record --no-libcall --no-event -F work ./with-hooks" \
+        "profrun -f work -o out ./native"
+    verdict "profgrind under profrun, against the plain program" "${TIMES[9]}" "${TIMES[0]}" s
     local i=1
     for engine in callgrind gprof xray uftrace; do
         verdict "$engine under profrun, against the plain program" "${TIMES[i]}" "${TIMES[0]}" s

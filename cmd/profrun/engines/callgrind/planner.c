@@ -129,10 +129,12 @@ static bool check_region(const Job *job, const RegionPlan *region_plan, Error *e
 static bool can_toggle(const Job *job, const CallgrindPlan *plan)
 {
     const Profile *profile = job->profile;
+    if (plan->regions.count != 1)
+        return false;
     const RegionPlan *region_plan = &plan->regions.items[0];
     const Target *target = region_plan->target;
-    if (plan->regions.count > 1 || region_plan->selector.everything || region_plan->counts_calls ||
-        target->whole_object || target->functions.count != 1 || target->within.count || target->exclude.count ||
+    if (region_plan->selector.everything || region_plan->counts_calls || target->whole_object ||
+        target->functions.count != 1 || target->within.count || target->exclude.count ||
         plan->splitter.parts.sets.count)
         return false;
     if ((profile->events & EVENT_SYSCALLS) || profile->collect_atstart == NO || plan->counting.macros ||
