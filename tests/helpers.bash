@@ -31,7 +31,7 @@ teardown() {
 # tests/run sets ENGINE for the tests that are tagged "callgrind" or "both". Otherwise the default engine runs.
 [ -z "${ENGINE:-}" ] || profrun() {
     case ${1:-} in
-    check | list | init | report | annotate | export | diff | accept | merge | ctl) command profrun "$@" ;;
+    check | list | init | report | annotate | export | diff | accept | merge | ctl | --complete) command profrun "$@" ;;
     *) command profrun --engine "$ENGINE" "$@" ;;
     esac
 }
