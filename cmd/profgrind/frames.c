@@ -24,11 +24,11 @@ void frames_init(void)
 
 static void make_room(Thread *thread, UInt depth)
 {
-    if (depth >= MAX_FRAMES)
+    if (depth > MAX_FRAMES)
         give_up("a thread has more than %d calls open", MAX_FRAMES);
     thread->frames = reserve(thread->frames, &thread->capacity, depth + 2, sizeof(Frame));
     thread->cursor.top = thread->frames + depth;
-    thread->cursor.limit = thread->frames + thread->capacity - 1;
+    thread->cursor.limit = thread->frames + VG_MIN(thread->capacity - 1, MAX_FRAMES + 1U);
 }
 
 static Thread *new_thread(ThreadId id)
