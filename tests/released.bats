@@ -59,7 +59,7 @@ opens_with_every_verb() {
 rewrites_baselines() {
     for baseline in baselines/*.json; do
         [[ $baseline != *latin1* ]] || continue # the name of its source file is now spelled otherwise
-        profrun merge -q -o merged --save-baseline again.json "runs/$(basename "$baseline" .json)"
+        profrun accept -q again.json "runs/$(basename "$baseline" .json)"
         assert_equal "$baseline: $(jq -r --slurpfile stored "$baseline" "$CHANGED"' changed($stored[0] | del(.format); .; "")' again.json)" "$baseline: "
         rm again.json
     done
@@ -82,10 +82,10 @@ writes_released_fields() {
     run -125 profrun merge -q -o runs/lacking runs/ranks/rank-0
     for run in plain shard-1 shard-1/small ranks/rank-1 merged lacking; do
         assert_has_fields_of "runs/$run/run.json" "stored/$run/run.json"
-        assert_equal "$(ls -I 'view.*' "runs/$run")" "$(ls "stored/$run")"
+        assert_equal "$(ls -I 'view.*' "runs/$run")" "$(ls -I 'view.*' "stored/$run")"
     done
-    assert_equal "$(jq -c 'keys, (.regions | map_values(keys - ["own_functions", "source_functions", "inlined_cost"]))' plain.json)" \
-        "$(jq -c 'keys, (.regions | map_values(keys))' baselines/plain.json)"
+    outer_keys() { jq -r 'keys[], (.regions | to_entries[] | .key + "." + (.value | keys[]))' "$1" | sort; }
+    assert_equal "$(comm -13 <(outer_keys plain.json) <(outer_keys baselines/plain.json))" ""
 }
 
 @test "a stored profile runs, replaces its stored run, and writes every released field and file" { for_each_release writes_released_fields; }

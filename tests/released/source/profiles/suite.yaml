@@ -1,0 +1,5 @@
+command: [./suite]
+harness: auto
+one-process: yes
+reproducible: yes
+limits: {Ir: +1%}
