@@ -1,7 +1,5 @@
 #include "engines/callgrind/callgrind.h"
 
-#include <errno.h>
-#include <sys/epoll.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
@@ -30,31 +28,31 @@ static bool serve(void *self)
 {
     Session *session = self;
     Tracees *tracees = &session->tracees;
-    supervisor_serve(tracees);
+    supervisor_serve(&tracees->supervisor);
     log_drain(&session->log);
     session_follow_log(session);
     steering_answer_requests(session);
     check_counts(session);
     early_stop_poll(tracees);
-    EACH (tracee, tracees->all) {
-        LoggedProcess *process = table_put(session->job->arena, &session->processes, &(int64_t){(*tracee)->remote.pid});
-        process->is_counting |= (*tracee)->is_on;
+    EACH (remote, tracees->supervisor.remotes) {
+        LoggedProcess *process = table_put(session->job->arena, &session->processes, &(int64_t){(*remote)->pid});
+        process->is_counting |= tracee_of(*remote)->is_on;
     }
-    return !tracees->failure && !session->measurement->stopped;
+    return !tracees->supervisor.failure && !session->measurement->stopped;
 }
 
 static void dump_before_kill(void *self)
 {
     Session *session = self;
     session->was_killed = true;
-    if (!session->tracees.failure && !session->measurement->stopped)
-        supervisor_steer(&session->tracees, 0, STEER_DUMP, clock_now() + LAST_DUMP_DEADLINE, NULL);
+    if (!session->tracees.supervisor.failure && !session->measurement->stopped)
+        tracees_steer(&session->tracees, 0, STEER_DUMP, clock_now() + LAST_DUMP_DEADLINE, NULL);
 }
 
 static void on_reaped(void *self, pid_t pid)
 {
     Session *session = self;
-    supervisor_have_relay(&session->tracees, pid, true);
+    supervisor_has_relay(&session->tracees.supervisor, pid, true);
     session->has_main_ended |= pid == session->measurement->outcome.pid;
 }
 
@@ -66,10 +64,7 @@ static void hand_over_log(void *self)
 
 static ProcessRole role_of(void *self, pid_t pid)
 {
-    Session *session = self;
-    if (supervisor_have_relay(&session->tracees, pid, false))
-        return PROCESS_ENGINES;
-    return tool_runs_in(pid, session->execution->workspace) ? PROCESS_MEASURED : PROCESS_OTHER;
+    return tool_role_of(&((Session *)self)->tracees.supervisor, pid);
 }
 
 static bool open_markers(Session *session, Error *error)
@@ -95,33 +90,31 @@ static bool open_session(Session *session, Error *error)
 {
     const Job *job = session->job;
     const char *workspace = session->execution->workspace;
-    session->tracees = (Tracees){job,
-                                 workspace,
-                                 session->plan,
-                                 session->measurement,
-                                 &session->log,
-                                 &session->collector,
-                                 .events = epoll_create1(EPOLL_CLOEXEC),
-                                 .timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)};
+    Tracees *tracees = &session->tracees;
+    *tracees = (Tracees){.job = job,
+                         .plan = session->plan,
+                         .measurement = session->measurement,
+                         .collector = &session->collector,
+                         .supervisor = tool_supervisor(session->execution, &session->plan->valgrind, &session->log,
+                                                       &tracee_handlers, tracees),
+                         .timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)};
     if (!log_open(&session->log, workspace, error) || !open_markers(session, error) ||
         (session->listener = control_listen(workspace, error)) < 0)
         return false;
     PUSH(job->arena, session->measurement->engine_files, copy(job->arena, session->log.kept_path));
     collector_init(&session->collector, session->execution, session->plan, &session->markers, session->measurement);
-    struct epoll_event readable = {.events = EPOLLIN};
-    return (epoll_ctl(session->tracees.events, EPOLL_CTL_ADD, session->log.fd, &readable) == 0 &&
-            epoll_ctl(session->tracees.events, EPOLL_CTL_ADD, session->tracees.timer, &readable) == 0 &&
-            epoll_ctl(session->tracees.events, EPOLL_CTL_ADD, session->listener, &readable) == 0) ||
-           FAIL(error, "cannot watch valgrind: %s", strerror(errno));
+    return supervisor_open(&tracees->supervisor, error) &&
+           supervisor_watch(&tracees->supervisor, tracees->timer, error) &&
+           supervisor_watch(&tracees->supervisor, session->listener, error);
 }
 
 static void close_session(Session *session)
 {
-    supervisor_close(&session->tracees);
+    supervisor_close(&session->tracees.supervisor);
     collector_release(&session->collector);
     markers_close(&session->markers);
     log_close(&session->log);
-    close(session->tracees.events);
+
     close(session->tracees.timer);
     if (session->listener >= 0)
         close(session->listener);
@@ -145,14 +138,15 @@ static bool run_once(Execution execution, CallgrindPlan *plan, Measurement *meas
         if (plan->beginning == BEGIN_AT_ONCE)
             measurement_note_beginning(measurement, "the start", plan->beginning_reason);
         measurement->command = callgrind_command(job, plan, execution.workspace);
-        Watcher watcher = {&session, session.tracees.events, serve, on_reaped, dump_before_kill, role_of,
-                           true,     hand_over_log};
+        Watcher watcher = {
+            &session,     session.tracees.supervisor.events, serve, on_reaped, dump_before_kill, role_of, true,
+            hand_over_log};
         ok = launch_run(&execution.launch, measurement->command, &watcher, &measurement->outcome, error);
     }
     if (ok) {
         while (log_drain(&session.log))
             session_follow_log(&session);
-        *never_attached = session.tracees.failure && !session.tracees.any_attached && !session.log.complaints.failure;
+        *never_attached = supervisor_never_attached(&session.tracees.supervisor);
         ok = final_checks(&session, error);
     }
     close_session(&session);

@@ -79,15 +79,15 @@ bool final_checks(Session *session, Error *error)
     const Outcome *outcome = &measurement->outcome;
     if (session->log.complaints.failure)
         return FAIL(error, "%s", session->log.complaints.failure);
-    if (session->tracees.failure && !outcome->timed_out && !outcome->interrupted)
-        return FAIL(error, "%s", session->tracees.failure);
+    if (session->tracees.supervisor.failure && !outcome->timed_out && !outcome->interrupted)
+        return FAIL(error, "%s", session->tracees.supervisor.failure);
     if (session->has_failed && strstr(session->failure.message, session->execution->workspace))
         return FAIL(error, "callgrind's output is cut short or damaged; is the disk under TMPDIR full?\n  %s",
                     session->failure.message);
     if (session->has_failed)
         return FAIL(error, "%s", session->failure.message);
     if (!tool_check_start(session->job, outcome, session->began,
-                          !session->plan->valgrind.vgdb || session->tracees.any_attached, error))
+                          !session->plan->valgrind.vgdb || session->tracees.supervisor.any_attached, error))
         return false;
 
     EACH (warning, session->log.complaints.warnings)

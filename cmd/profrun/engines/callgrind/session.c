@@ -114,7 +114,7 @@ static void follow(Session *session, const LogEvent *event)
         break;
     case LOG_WAITING:
         process->has_ended = false;
-        supervisor_attach(&session->tracees, event->pid);
+        supervisor_attach(&session->tracees.supervisor, event->pid);
         break;
     case LOG_LOADED:
         strings_add_once(arena, &session->loaded, intern(event->text));

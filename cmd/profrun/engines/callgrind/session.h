@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engines/callgrind/collecting/collector.h"
-#include "engines/callgrind/switching/supervisor.h"
+#include "engines/callgrind/switching/stops.h"
 
 /* What the log has said of one process. */
 typedef struct {

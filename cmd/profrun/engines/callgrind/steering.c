@@ -15,8 +15,8 @@ static const char *state_of(const Tracees *tracees, const Tracee *tracee)
 static bool report_status(Session *session, Error *answer)
 {
     Text text = {.arena = session->job->arena};
-    EACH (tracee, session->tracees.all)
-        text_printf(&text, "process %d: %s\n", (*tracee)->remote.pid, state_of(&session->tracees, *tracee));
+    EACH (remote, session->tracees.supervisor.remotes)
+        text_printf(&text, "process %d: %s\n", (*remote)->pid, state_of(&session->tracees, tracee_of(*remote)));
     error_set(answer, 0, "%s", text.length ? text_string(&text) : "no process is running under valgrind yet\n");
     return true;
 }
@@ -24,10 +24,10 @@ static bool report_status(Session *session, Error *answer)
 static bool check_targets(const Session *session, pid_t pid, Error *answer)
 {
     size_t found = 0, armed = 0;
-    EACH (tracee, session->tracees.all)
-        if (!pid || (*tracee)->remote.pid == pid) {
+    EACH (remote, session->tracees.supervisor.remotes)
+        if (!pid || (*remote)->pid == pid) {
             found++;
-            armed += (*tracee)->is_armed;
+            armed += tracee_of(*remote)->is_armed;
         }
     if (found == 0)
         return pid ? FAIL(answer, "process %d is not one of this run's; `profrun ctl status` lists them", pid)
@@ -56,7 +56,7 @@ static bool carry_out(Session *session, const ControlRequest *request, Error *an
 
     Strings late = {0};
     size_t obeyed =
-        supervisor_steer(&session->tracees, request->pid, steerings[request->action], request->deadline, &late);
+        tracees_steer(&session->tracees, request->pid, steerings[request->action], request->deadline, &late);
     session_follow_log(session);
     if (switches && !request->pid)
         session->tracees.begins_on = request->action == CONTROL_START;
@@ -83,7 +83,7 @@ static bool carry_out(Session *session, const ControlRequest *request, Error *an
 void steering_answer_requests(Session *session)
 {
     ControlRequest request;
-    if (session->plan->valgrind.vgdb && !session->tracees.any_attached)
+    if (session->plan->valgrind.vgdb && !session->tracees.supervisor.any_attached)
         return;
     for (int client; (client = control_accept(session->listener, &request)) >= 0;) {
         Error answer = {0};

@@ -79,7 +79,7 @@ static void add_region(const Job *job, const Probes *probes, size_t index, HeapR
     found->tally = (Tally){0};
     Sighting sighting = found->was_entered ? SEEN_RUNNING : probes_sighting(probes, index);
     if (sighting == SEEN_NEVER)
-        region.why_empty = probes->vgdb
+        region.why_empty = probes->can_see
                                ? why_never_called(arena, target)
                                : "it allocated nothing, and only vgdb on x86-64 can show whether it ran at all";
     else if (measurement->lost_counts && region.tally.costs.functions.count == 0)
@@ -90,7 +90,7 @@ static void add_region(const Job *job, const Probes *probes, size_t index, HeapR
              "region '%s' allocated nothing. Its code ran, but perhaps never under its `within` function, which is "
              "called too often to follow; run it with callgrind to see its calls",
              region.name);
-    if (found->doubtful_blocks && (!region.why_empty || !probes->vgdb))
+    if (found->doubtful_blocks && (!region.why_empty || !probes->can_see))
         warn_of_tail_call(job, region.name, found, &measurement->warnings);
     PUSH(arena, measurement->regions, region);
 }

@@ -1,9 +1,5 @@
 #include "engines/dhat/dhat.h"
 
-#include <errno.h>
-#include <sys/epoll.h>
-#include <unistd.h>
-
 #include "engines/dhat/collect.h"
 #include "engines/dhat/planner.h"
 #include "engines/valgrind/tool.h"
@@ -15,6 +11,7 @@ typedef struct {
     LoadedObjects loaded;
     HeapProcesses processes;
     Probes probes;
+    Supervisor supervisor;
 } HeapSession;
 
 static void follow_log(HeapSession *session)
@@ -22,7 +19,7 @@ static void follow_log(HeapSession *session)
     LogEvent event;
     while (log_next(&session->log, &event))
         if (event.kind == LOG_WAITING)
-            probes_attach(&session->probes, event.pid);
+            supervisor_attach(&session->supervisor, event.pid);
         else
             heap_processes_follow(&session->processes, &event);
 }
@@ -30,23 +27,20 @@ static void follow_log(HeapSession *session)
 static bool serve(void *self)
 {
     HeapSession *session = self;
-    probes_serve(&session->probes);
+    supervisor_serve(&session->supervisor);
     log_drain(&session->log);
     follow_log(session);
-    return !session->probes.failure;
+    return !session->supervisor.failure;
 }
 
 static void on_reaped(void *self, pid_t pid)
 {
-    probes_have_relay(&((HeapSession *)self)->probes, pid, true);
+    supervisor_has_relay(&((HeapSession *)self)->supervisor, pid, true);
 }
 
 static ProcessRole role_of(void *self, pid_t pid)
 {
-    HeapSession *session = self;
-    if (probes_have_relay(&session->probes, pid, false))
-        return PROCESS_ENGINES;
-    return tool_runs_in(pid, session->execution->workspace) ? PROCESS_MEASURED : PROCESS_OTHER;
+    return tool_role_of(&((HeapSession *)self)->supervisor, pid);
 }
 
 static void hand_over_log(void *self)
@@ -61,23 +55,17 @@ static bool open_session(HeapSession *session, Error *error)
     const char *workspace = session->execution->workspace;
     session->loaded = loaded_open(job->program);
     session->processes = heap_processes_open(job->arena, workspace, &session->loaded);
-    session->probes = (Probes){job,
-                               session->plan->valgrind.vgdb,
-                               workspace,
-                               &session->log,
-                               &session->loaded,
-                               .events = epoll_create1(EPOLL_CLOEXEC)};
+    session->probes = (Probes){.job = job, .loaded = &session->loaded, .can_see = session->plan->valgrind.vgdb != NULL};
+    session->supervisor =
+        tool_supervisor(session->execution, &session->plan->valgrind, &session->log, &probe_handlers, &session->probes);
     probes_open(&session->probes);
-    return log_open(&session->log, workspace, error) &&
-           (epoll_ctl(session->probes.events, EPOLL_CTL_ADD, session->log.fd,
-                      &(struct epoll_event){.events = EPOLLIN}) == 0 ||
-            FAIL(error, "cannot watch valgrind: %s", strerror(errno)));
+    return log_open(&session->log, workspace, error) && supervisor_open(&session->supervisor, error);
 }
 
 static void close_session(HeapSession *session)
 {
+    supervisor_close(&session->supervisor);
     probes_close(&session->probes);
-    close(session->probes.events);
     log_close(&session->log);
     loaded_close(&session->loaded);
 }
@@ -90,12 +78,12 @@ static bool conclude(HeapSession *session, Measurement *measurement, Error *erro
         follow_log(session);
     if (session->log.complaints.failure)
         return FAIL(error, "%s", session->log.complaints.failure);
-    if (session->probes.failure && !outcome->timed_out && !outcome->interrupted)
-        return FAIL(error, "%s", session->probes.failure);
+    if (session->supervisor.failure && !outcome->timed_out && !outcome->interrupted)
+        return FAIL(error, "%s", session->supervisor.failure);
     EACH (warning, session->log.complaints.warnings)
         WARN(job->arena, measurement->warnings, "%s", *warning);
     return tool_check_start(job, outcome, session->processes.images.count > 0,
-                            !session->probes.vgdb || session->probes.any_attached, error) &&
+                            !session->supervisor.vgdb || session->supervisor.any_attached, error) &&
            dhat_collect(job, &session->processes, &session->probes, measurement, error);
 }
 
@@ -109,10 +97,10 @@ static bool run_once(const Execution *execution, const DhatPlan *plan, Measureme
     if (ok) {
         PUSH(job->arena, measurement->engine_files, copy(job->arena, session.log.kept_path));
         measurement->command = dhat_command(job, plan, execution->workspace);
-        Watcher watcher = {&session, session.probes.events, serve, on_reaped, NULL, role_of, true, hand_over_log};
+        Watcher watcher = {&session, session.supervisor.events, serve, on_reaped, NULL, role_of, true, hand_over_log};
         ok = launch_run(&execution->launch, measurement->command, &watcher, &measurement->outcome, error) &&
              conclude(&session, measurement, error);
-        *never_attached = session.probes.failure && !session.probes.any_attached && !session.log.complaints.failure;
+        *never_attached = supervisor_never_attached(&session.supervisor);
     }
     close_session(&session);
     return ok;

@@ -1,7 +1,5 @@
 #include "engines/dhat/probes.h"
 
-#include <sys/epoll.h>
-
 /* A stop takes a few tenths of a millisecond, and setting a breakpoint far less. */
 enum { MAX_VAIN_STOPS = 300, MAX_INNER_PROBES = 2048 };
 
@@ -25,13 +23,13 @@ typedef struct {
     OpenCalls calls;
 } Watch;
 
-struct ProbedProcess {
+typedef struct {
     Remote remote;
     Arena mapping_arena;
     Mappings mappings;
     uint64_t loader_hook;
     Watch *watches; /* for each region */
-};
+} ProbedProcess;
 
 static size_t region_count(const Probes *probes)
 {
@@ -169,19 +167,6 @@ static void on_breakpoint(Probes *probes, ProbedProcess *process, const Stop *st
     }
 }
 
-static void forget(Probes *probes, size_t index)
-{
-    ProbedProcess *process = probes->processes.items[index];
-    Remote *remote = &process->remote;
-    if (!probes->failure)
-        probes->failure = remote_failure(probes->job->arena, remote);
-    if (remote->socket >= 0)
-        epoll_ctl(probes->events, EPOLL_CTL_DEL, remote->socket, NULL);
-    remote_close(remote);
-    arena_release(&process->mapping_arena);
-    probes->processes.items[index] = probes->processes.items[--probes->processes.count];
-}
-
 /* A forked child goes on in the calls that were open in its parent, which may have moved on, or ended, by now. */
 static void inherit_calls(const Probes *probes, ProbedProcess *child, const Stop *stop)
 {
@@ -201,11 +186,11 @@ static bool seeks_any(const Probes *probes)
     return false;
 }
 
-static void prepare(Probes *probes, ProbedProcess *process, const Stop *stop)
+static void prepare(void *self, Remote *remote, const Stop *stop)
 {
-    Remote *remote = &process->remote;
+    const Probes *probes = self;
+    ProbedProcess *process = (ProbedProcess *)remote;
     process->watches = NEW(&remote->arena, Watch, region_count(probes));
-    epoll_ctl(probes->events, EPOLL_CTL_ADD, remote->socket, &(struct epoll_event){.events = EPOLLIN});
     if (seeks_any(probes)) {
         inherit_calls(probes, process, stop);
         if (find_loader_hook(remote, probes->loaded, &process->loader_hook) && process->loader_hook)
@@ -216,48 +201,19 @@ static void prepare(Probes *probes, ProbedProcess *process, const Stop *stop)
     remote_resume(remote, 0);
 }
 
-void probes_attach(Probes *probes, pid_t pid)
+static void answer(void *self, Remote *remote, const Stop *stop)
 {
-    for (size_t i = probes->processes.count; i-- > 0;)
-        if (probes->processes.items[i]->remote.pid == pid)
-            forget(probes, i);
-    ProbedProcess *process = NEW(&probes->arena, ProbedProcess, 1);
-    process->remote =
-        (Remote){.pid = pid, .log = probes->log, .processor = AT(probes->job->program->objects, 0)[0]->processor};
-    PUSH(&probes->arena, probes->processes, process);
-    Stop stop;
-    if (remote_attach(&process->remote, probes->vgdb, probes->workspace, &stop)) {
-        probes->any_attached = true;
-        prepare(probes, process, &stop);
-    }
-    if (process->remote.problem)
-        forget(probes, probes->processes.count - 1);
+    if (stop->signal == GDB_SIGTRAP)
+        on_breakpoint(self, (ProbedProcess *)remote, stop);
+    remote_resume(remote, stop->signal == GDB_SIGTRAP ? 0 : stop->signal);
 }
 
-void probes_serve(Probes *probes)
+static void release(Remote *remote)
 {
-    for (size_t i = probes->processes.count; i-- > 0;) {
-        ProbedProcess *process = probes->processes.items[i];
-        Stop stop;
-        if (remote_wait_for_stop(&process->remote, 0, &stop)) {
-            if (stop.signal == GDB_SIGTRAP)
-                on_breakpoint(probes, process, &stop);
-            remote_resume(&process->remote, stop.signal == GDB_SIGTRAP ? 0 : stop.signal);
-        }
-        if (process->remote.problem)
-            forget(probes, i);
-    }
+    arena_release(&((ProbedProcess *)remote)->mapping_arena);
 }
 
-bool probes_have_relay(Probes *probes, pid_t pid, bool is_reaped)
-{
-    EACH (process, probes->processes)
-        if ((*process)->remote.relay == pid) {
-            (*process)->remote.relay = is_reaped ? 0 : pid;
-            return true;
-        }
-    return false;
-}
+const Handlers probe_handlers = {sizeof(ProbedProcess), prepare, answer, release};
 
 Sighting probes_sighting(const Probes *probes, size_t region)
 {
@@ -266,7 +222,5 @@ Sighting probes_sighting(const Probes *probes, size_t region)
 
 void probes_close(Probes *probes)
 {
-    while (probes->processes.count)
-        forget(probes, 0);
     arena_release(&probes->arena);
 }

@@ -6,6 +6,7 @@
 
 #include "engines/job.h"
 #include "engines/valgrind/vgdb/mappings.h"
+#include "engines/valgrind/vgdb/supervisor.h"
 
 typedef enum {
     SEEN_NEVER,
@@ -13,29 +14,17 @@ typedef enum {
     SEEN_RUNNING,
 } Sighting;
 
-typedef struct ProbedProcess ProbedProcess;
-
-/* Set the first six, and then open it. */
+/* Set the first three, and then open it. */
 typedef struct {
     const Job *job;
-    const char *vgdb, *workspace;
-    Log *log;
     LoadedObjects *loaded;
-    int events; /* an epoll descriptor, which gets each connection */
+    bool can_see; /* there is a usable vgdb */
     Arena arena;
     struct RegionProbes *regions;
-    VECTOR(ProbedProcess *) processes;
-    bool any_attached;
-    const char *failure;
 } Probes;
 
 void probes_open(Probes *probes);
 void probes_close(Probes *probes);
-
-/* For a process that waits at its start. */
-void probes_attach(Probes *probes, pid_t pid);
-/* Answers the processes that have stopped. */
-void probes_serve(Probes *probes);
-/* Whether a process is one of the vgdbs, which is forgotten if it has been reaped. */
-bool probes_have_relay(Probes *probes, pid_t pid, bool is_reaped);
+/* For the supervisor, whose `self` is the Probes. */
+extern const Handlers probe_handlers;
 Sighting probes_sighting(const Probes *probes, size_t region);

@@ -1,9 +1,9 @@
 #include "engines/profgrind/orders.h"
 
 #include <poll.h>
+#include <signal.h>
 
 #include "base/clock.h"
-#include "base/process.h"
 #include "engines/profgrind/notices.h"
 #include "launch/control.h"
 
@@ -12,8 +12,8 @@ static const double BLOCKED_AFTER = 0.05, LAST_ORDER_DEADLINE = 30, TICK = 0.01;
 
 void orders_follow(const Orders *orders)
 {
-    while (log_drain(orders->log))
-        for (LogEvent event; log_next(orders->log, &event);)
+    while (log_drain(orders->supervisor->log))
+        for (LogEvent event; log_next(orders->supervisor->log, &event);)
             continue;
     counts_reader_follow(orders->reader);
 }
@@ -42,26 +42,13 @@ static bool owes_answer(const CountsReader *reader, pid_t pid)
     return is_meant(process, pid) && process->obeyed < reader->plan_file->orders;
 }
 
-static pid_t start_waking(Arena *arena, const CountsReader *reader, pid_t pid)
-{
-    Error ignored;
-    const char *argv[] = {reader->plan->valgrind.vgdb,
-                          format(arena, "--pid=%d", pid),
-                          format(arena, "--vgdb-prefix=%s/vgdb", reader->plan_file->execution->workspace),
-                          "--max-invoke-ms=10",
-                          PROFGRIND_WAKE_COMMAND,
-                          NULL};
-    return process_start(
-        &(Spawn){.argv = argv, .input = STREAM_NULL, .output = STREAM_NULL, .errors = STREAM_NULL, .own_session = true},
-        &ignored);
-}
-
 /* Leaves in `late` those that have not answered the last order. */
 static void await_answers(const Orders *orders, Pids *late, double deadline)
 {
     const CountsReader *reader = orders->reader;
     do {
-        poll(&(struct pollfd){orders->log->fd, POLLIN, 0}, 1, milliseconds_until(MIN(deadline, clock_now() + TICK)));
+        poll(&(struct pollfd){orders->supervisor->log->fd, POLLIN, 0}, 1,
+             milliseconds_until(MIN(deadline, clock_now() + TICK)));
         orders_follow(orders);
         KEEP_THOSE(*late, pid, owes_answer(reader, *pid));
     } while (late->count && !reader->has_failed && clock_now() < deadline);
@@ -75,8 +62,8 @@ static bool order_and_wait(const Orders *orders, PlanOrder order, double deadlin
     if (!plan_file_order(reader->plan_file, order, error))
         return false;
     await_answers(orders, &late, MIN(deadline, clock_now() + BLOCKED_AFTER));
-    for (size_t i = 0; reader->plan->valgrind.vgdb && i < late.count; i++)
-        PUSH(&arena, wakers, start_waking(&arena, reader, late.items[i]));
+    for (size_t i = 0; orders->supervisor->vgdb && i < late.count; i++)
+        PUSH(&arena, wakers, supervisor_wake(orders->supervisor, late.items[i], PROFGRIND_WAKE_COMMAND));
     await_answers(orders, &late, wakers.count ? deadline : MIN(deadline, clock_now() + 1));
     /* A vgdb that has woken its process lets go of it by itself. One that has not is asked to. */
     EACH (waker, wakers)

@@ -5,11 +5,11 @@
 #pragma once
 
 #include "engines/profgrind/reader.h"
-#include "engines/valgrind/log.h"
+#include "engines/valgrind/vgdb/supervisor.h"
 
 typedef struct {
     CountsReader *reader;
-    Log *log;
+    const Supervisor *supervisor;
 } Orders;
 
 /* Takes what the log and the counts file hold. */

@@ -1,7 +1,5 @@
 #include "engines/profgrind/profgrind.h"
 
-#include <errno.h>
-#include <sys/epoll.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,7 +20,8 @@ typedef struct {
     PlanFile plan_file;
     CountsReader reader;
     Orders orders;
-    int events, listener;
+    Supervisor supervisor;
+    int listener;
 } Session;
 
 static bool serve(void *self)
@@ -48,7 +47,7 @@ static void hand_over_log(void *self)
 
 static ProcessRole role_of(void *self, pid_t pid)
 {
-    return tool_runs_in(pid, ((const Session *)self)->execution->workspace) ? PROCESS_MEASURED : PROCESS_OTHER;
+    return tool_role_of(&((Session *)self)->supervisor, pid);
 }
 
 /* The tool watches the marker library, which then only has to pass dumps on. The rest is for one that it cannot watch.
@@ -71,18 +70,16 @@ static bool open_session(Session *session, Error *error)
     const char *workspace = session->execution->workspace;
     session->loaded = loaded_open(job->program);
     session->plan_file = (PlanFile){session->execution, session->plan, &session->markers, .loaded = &session->loaded};
-    session->orders = (Orders){&session->reader, &session->log};
-    session->events = epoll_create1(EPOLL_CLOEXEC);
+    session->orders = (Orders){&session->reader, &session->supervisor};
+    session->supervisor = tool_supervisor(session->execution, &session->plan->valgrind, &session->log, NULL, NULL);
     if (!log_open(&session->log, workspace, error) || !open_markers(session, error) ||
         !plan_file_open(&session->plan_file, error) ||
         !counts_reader_open(&session->reader, &session->plan_file, session->measurement, error) ||
         (session->listener = control_listen(workspace, error)) < 0)
         return false;
     PUSH(job->arena, session->measurement->engine_files, copy(job->arena, session->log.kept_path));
-    struct epoll_event readable = {.events = EPOLLIN};
-    return (epoll_ctl(session->events, EPOLL_CTL_ADD, session->log.fd, &readable) == 0 &&
-            epoll_ctl(session->events, EPOLL_CTL_ADD, session->listener, &readable) == 0) ||
-           FAIL(error, "cannot watch valgrind: %s", strerror(errno));
+    return supervisor_open(&session->supervisor, error) &&
+           supervisor_watch(&session->supervisor, session->listener, error);
 }
 
 static void close_session(Session *session)
@@ -93,7 +90,7 @@ static void close_session(Session *session)
     loaded_close(&session->loaded);
     markers_close(&session->markers);
     log_close(&session->log);
-    close(session->events);
+    supervisor_close(&session->supervisor);
     if (session->listener >= 0)
         close(session->listener);
 }
@@ -163,7 +160,7 @@ static bool run(Execution *execution, const Plan *plan, Measurement *measurement
     if (ok) {
         measurement->command = profgrind_command(execution->job, session.plan, execution->workspace);
         Watcher watcher = {.self = &session,
-                           .fd = session.events,
+                           .fd = session.supervisor.events,
                            .serve = serve,
                            .before_kill = save_before_kill,
                            .role_of = role_of,

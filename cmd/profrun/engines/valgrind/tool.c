@@ -37,7 +37,7 @@ bool tool_follows_exec(const Job *job)
 }
 
 /* A process in the middle of exec has no command line, and may be about to be valgrind again. */
-bool tool_runs_in(pid_t pid, const char *workspace)
+static bool runs_in(pid_t pid, const char *workspace)
 {
     SCRATCH(arena);
     Text command = procfs_read(&arena, pid, "cmdline");
@@ -63,4 +63,24 @@ void tool_warn_of_exec(const Job *job, Measurement *measurement)
     WARN(job->arena, measurement->warnings,
          "the program replaced itself by exec, and what ran after that was not measured; %s",
          tool_follows_exec(job) ? "`children` skips it" : "set `children: yes` to follow it");
+}
+
+Supervisor tool_supervisor(const Execution *execution, const Valgrind *valgrind, Log *log, const Handlers *handlers,
+                           void *self)
+{
+    Objects objects = execution->job->program->objects;
+    return (Supervisor){.arena = execution->job->arena,
+                        .vgdb = valgrind->vgdb,
+                        .workspace = execution->workspace,
+                        .log = log,
+                        .processor = objects.count ? objects.items[0]->processor : NULL,
+                        .handlers = handlers,
+                        .self = self};
+}
+
+ProcessRole tool_role_of(Supervisor *supervisor, pid_t pid)
+{
+    if (supervisor_has_relay(supervisor, pid, false))
+        return PROCESS_ENGINES;
+    return runs_in(pid, supervisor->workspace) ? PROCESS_MEASURED : PROCESS_OTHER;
 }

@@ -33,8 +33,8 @@ static void ask(Tracee *tracee)
 void early_stop_poll(Tracees *tracees)
 {
     double next = INFINITY;
-    EACH (item, tracees->all) {
-        Tracee *tracee = *item;
+    EACH (remote, tracees->supervisor.remotes) {
+        Tracee *tracee = tracee_of(*remote);
         if (!wants_to_stop(tracees, tracee))
             continue;
         if (clock_now() >= tracee->early_stop.due)

@@ -13,7 +13,7 @@ Fence fence_open(Tracees *tracees, Tracee *tracee, size_t steps_left, bool has_r
         return (Fence){0};
     tracee_dump(tracees, tracee);
     if (has_roles)
-        log_note_replay(tracees->log, tracee->remote.pid, true);
+        log_note_replay(tracees->supervisor.log, tracee->remote.pid, true);
     return (Fence){true, has_roles, blocks_executed(tracee) + (int64_t)steps_left};
 }
 
@@ -25,10 +25,10 @@ void fence_close(Tracees *tracees, Tracee *tracee, Fence *fence, size_t steps_le
     fence->is_open = false;
     bool ran_alone = blocks_executed(tracee) + (int64_t)steps_left <= fence->blocks_at_end;
     if (ran_alone) {
-        log_note_replay(tracees->log, tracee->remote.pid, true);
+        log_note_replay(tracees->supervisor.log, tracee->remote.pid, true);
         tracee_dump(tracees, tracee);
     }
-    log_note_replay(tracees->log, tracee->remote.pid, false);
+    log_note_replay(tracees->supervisor.log, tracee->remote.pid, false);
     if (!ran_alone || (steps_left > 0 && fence->has_roles))
         WARN(tracees->job->arena, tracees->measurement->warnings,
              "%s interrupted the replay of a stack to callgrind, so the counts may be slightly off; run again, or %s",

@@ -62,9 +62,9 @@ static void begin(Tracees *tracees, Tracee *tracee, const char *where, const cha
 
 static void refuse(Tracees *tracees, const char *why)
 {
-    if (!tracees->failure)
-        tracees->failure = format(tracees->job->arena, "instrumentation cannot begin at '%s': %s",
-                                  tracees->job->profile->start_functions.items[0].text, why);
+    if (!tracees->supervisor.failure)
+        tracees->supervisor.failure = format(tracees->job->arena, "instrumentation cannot begin at '%s': %s",
+                                             tracees->job->profile->start_functions.items[0].text, why);
 }
 
 /* Whether it is safe to switch now. If not, this call is passed over, and the next one is tried. */

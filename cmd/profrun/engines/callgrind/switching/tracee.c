@@ -19,7 +19,7 @@ void tracee_switch(Tracees *tracees, Tracee *tracee, bool on)
 
 void tracee_dump(Tracees *tracees, Tracee *tracee)
 {
-    log_add(tracees->log, remote_monitor(&tracee->remote, "dump"));
+    log_add(tracees->supervisor.log, remote_monitor(&tracee->remote, "dump"));
 }
 
 int64_t status_figure(const char *status, const char *name)

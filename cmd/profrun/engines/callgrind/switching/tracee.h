@@ -4,6 +4,7 @@
 
 #include "engines/callgrind/collecting/collector.h"
 #include "engines/valgrind/vgdb/stack.h"
+#include "engines/valgrind/vgdb/supervisor.h"
 
 typedef VECTOR(uint64_t) Addresses;
 
@@ -46,21 +47,21 @@ typedef struct {
 
 typedef struct {
     const Job *job;
-    const char *workspace;
     const CallgrindPlan *plan;
     Measurement *measurement;
-    Log *log;
     Collector *collector;
-    int events; /* an epoll descriptor */
-    int timer;  /* a timerfd in it */
-    VECTOR(Tracee *) all;
+    Supervisor supervisor;
+    int timer;               /* a timerfd that it watches */
     int64_t expected_starts; /* by client request: seen at a breakpoint, but not yet in the log */
     bool any_took_signal;
     bool begins_on;   /* new tracees, since `profrun ctl start` */
     bool is_finished; /* every region has its count */
-    bool any_attached;
-    const char *failure;
 } Tracees;
+
+static inline Tracee *tracee_of(Remote *remote)
+{
+    return (Tracee *)remote;
+}
 
 bool tracee_is_instrumenting(Tracee *tracee);
 void tracee_switch(Tracees *tracees, Tracee *tracee, bool on);

@@ -1,7 +1,6 @@
-#include "engines/callgrind/switching/supervisor.h"
+#include "engines/callgrind/switching/stops.h"
 
 #include <signal.h>
-#include <sys/epoll.h>
 
 #include "base/clock.h"
 #include "engines/callgrind/collecting/threads.h"
@@ -12,21 +11,6 @@
 #include "launch/procfs.h"
 
 enum { HANDLER_RETRIES = 10, HANDLER_PAUSE = 5000 };
-
-static void forget(Tracees *tracees, size_t index)
-{
-    Tracee *tracee = tracees->all.items[index];
-    Remote *remote = &tracee->remote;
-    if (!tracees->failure)
-        tracees->failure = remote_failure(tracees->job->arena, remote);
-    if (remote->socket >= 0)
-        epoll_ctl(tracees->events, EPOLL_CTL_DEL, remote->socket, NULL);
-    replay_release(tracee);
-    unwinder_close(&tracee->unwinder);
-    remote_close(remote);
-    free(tracee);
-    tracees->all.items[index] = tracees->all.items[--tracees->all.count];
-}
 
 /* Until its first signal, a process stops at each: that is how profrun knows that a handler may run. */
 static bool should_stop_at_signals(const Tracee *tracee)
@@ -94,18 +78,14 @@ static void resume(Tracee *tracee)
     tracee->signal_to_deliver = 0;
 }
 
-static const Processor *processor_of(const Program *program)
-{
-    return program->objects.count ? program->objects.items[0]->processor : NULL;
-}
-
 /* Tells the collector at once of a window that a child is born in, and of what its one thread has open. */
 static void dump_at_birth(Tracees *tracees, Tracee *tracee)
 {
     SCRATCH(arena);
     const char *status = remote_monitor(&tracee->remote, "status internal");
     Strings open = status_functions(&arena, status, status_figure(status, "current-tid"));
-    log_add(tracees->log, remote_monitor(&tracee->remote, threads_birth_command(&arena, tracees->plan, open)));
+    log_add(tracees->supervisor.log,
+            remote_monitor(&tracee->remote, threads_birth_command(&arena, tracees->plan, open)));
 }
 
 static void inherit(Tracees *tracees, Tracee *tracee)
@@ -114,10 +94,10 @@ static void inherit(Tracees *tracees, Tracee *tracee)
     threads_note_parent(tracees->collector, tracee->remote.pid, 0);
     if (tracee->is_on && tracees->plan->spans_threads)
         dump_at_birth(tracees, tracee);
-    EACH (other, tracees->all)
-        if ((*other)->remote.pid == parent) {
+    EACH (other, tracees->supervisor.remotes)
+        if ((*other)->pid == parent) {
             threads_note_parent(tracees->collector, tracee->remote.pid, parent);
-            replay_inherit(tracees, tracee, *other);
+            replay_inherit(tracees, tracee, tracee_of(*other));
         }
 }
 
@@ -128,8 +108,12 @@ static void switch_on_by_user(Tracees *tracees, Tracee *tracee)
     replay_threads(tracees, tracee, tracee->stop.pc);
 }
 
-static void prepare(Tracees *tracees, Tracee *tracee)
+static void prepare(void *self, Remote *remote, const Stop *stop)
 {
+    Tracees *tracees = self;
+    Tracee *tracee = tracee_of(remote);
+    tracee->stop = *stop;
+    tracee->took_signal = tracees->any_took_signal; /* a child may be forked inside a handler */
     tracee->is_on = tracee_is_instrumenting(tracee);
     /* A forked child has all of its parent's counts. */
     remote_monitor(&tracee->remote, "zero");
@@ -143,57 +127,19 @@ static void prepare(Tracees *tracees, Tracee *tracee)
     resume(tracee);
 }
 
-void supervisor_attach(Tracees *tracees, pid_t pid)
+static void answer(void *self, Remote *remote, const Stop *stop)
 {
-    for (size_t i = tracees->all.count; i-- > 0;)
-        if (tracees->all.items[i]->remote.pid == pid)
-            forget(tracees, i);
-    Tracee *tracee = calloc(1, sizeof *tracee);
-    if (!tracee) {
-        tracees->failure = "out of memory";
-        return;
-    }
-    tracee->remote = (Remote){.pid = pid, .log = tracees->log, .processor = processor_of(tracees->job->program)};
-    tracee->took_signal = tracees->any_took_signal; /* a child may be forked inside a handler */
-    PUSH(tracees->job->arena, tracees->all, tracee);
-    if (remote_attach(&tracee->remote, tracees->plan->valgrind.vgdb, tracees->workspace, &tracee->stop)) {
-        tracees->any_attached = true;
-        epoll_ctl(tracees->events, EPOLL_CTL_ADD, tracee->remote.socket, &(struct epoll_event){.events = EPOLLIN});
-        prepare(tracees, tracee);
-    }
-    if (tracee->remote.problem)
-        forget(tracees, tracees->all.count - 1);
+    take_stop(self, tracee_of(remote), stop);
+    resume(tracee_of(remote));
 }
 
-void supervisor_serve(Tracees *tracees)
+static void release(Remote *remote)
 {
-    for (size_t i = tracees->all.count; i-- > 0;) {
-        Tracee *tracee = tracees->all.items[i];
-        Stop stop;
-        if (remote_wait_for_stop(&tracee->remote, 0, &stop)) {
-            take_stop(tracees, tracee, &stop);
-            resume(tracee);
-        }
-        if (tracee->remote.problem)
-            forget(tracees, i);
-    }
+    replay_release(tracee_of(remote));
+    unwinder_close(&tracee_of(remote)->unwinder);
 }
 
-void supervisor_close(Tracees *tracees)
-{
-    while (tracees->all.count)
-        forget(tracees, 0);
-}
-
-bool supervisor_have_relay(Tracees *tracees, pid_t pid, bool is_reaped)
-{
-    EACH (tracee, tracees->all)
-        if ((*tracee)->remote.relay == pid) {
-            (*tracee)->remote.relay = is_reaped ? 0 : pid;
-            return true;
-        }
-    return false;
-}
+const Handlers tracee_handlers = {sizeof(Tracee), prepare, answer, release};
 
 static bool await_stop(Tracees *tracees, Tracee *tracee, double deadline)
 {
@@ -247,14 +193,14 @@ static bool apply(Tracees *tracees, Tracee *tracee, Steering steering, double de
     return !tracee->remote.problem;
 }
 
-size_t supervisor_steer(Tracees *tracees, pid_t pid, Steering steering, double deadline, Strings *late)
+size_t tracees_steer(Tracees *tracees, pid_t pid, Steering steering, double deadline, Strings *late)
 {
     SCRATCH(arena);
     VECTOR(Tracee *) asked = {0};
     size_t obeyed = 0;
     /* All are interrupted first: waking a blocked one takes a tenth of a second. */
-    EACH (item, tracees->all) {
-        Tracee *tracee = *item;
+    EACH (remote, tracees->supervisor.remotes) {
+        Tracee *tracee = tracee_of(*remote);
         if ((pid && tracee->remote.pid != pid) || tracee->is_armed)
             continue;
         tracee->early_stop.has_asked = false;
