@@ -5,7 +5,7 @@
 function figuresText({ selected, metric }) {
   if (selected.isOutside) return "outside the region, which it calls into";
   const inclusive = bounded(selected.isUpperBound, metric.amount(metric.cost(selected.inclusive)));
-  const calls = metric.hasCalls && selected.isReal && counted(selected.calls, "call");
+  const calls = metric.hasCalls && selected.isReal && selected.calls >= 0 && counted(selected.calls, "call");
   return [`self ${metric.labelled(metric.cost(selected.self))}`, `inclusive ${inclusive}`, calls, selected.tag]
     .filter(Boolean)
     .join(" · ");

@@ -12,8 +12,8 @@ const TABS = {
 function functionColumns(view) {
   const { metric } = view;
   const isBound = (row) => row.isUpperBound;
-  const perCall = (row) => (row.calls && !row.hasCopies ? metric.cost(row.inclusive) / row.calls : 0);
-  const perCallText = (row) => (row.calls && !row.hasCopies ? bounded(isBound(row), metric.amount(perCall(row))) : "");
+  const perCall = (row) => (row.calls > 0 && !row.hasCopies ? metric.cost(row.inclusive) / row.calls : 0);
+  const perCallText = (row) => (row.calls > 0 && !row.hasCopies ? bounded(isBound(row), metric.amount(perCall(row))) : "");
   const costs = [
     ...costColumns(view, `self ${metric.unit}`, "self", (row) => row.self),
     ...costColumns(view, "inclusive", "inclusive", (row) => row.inclusive, { isBound, extra: 1 }),
@@ -26,7 +26,7 @@ function functionColumns(view) {
       key: "calls",
       extra: 3,
       value: (row) => row.calls,
-      text: (row) => (row.isReal ? number(row.calls) : ""),
+      text: (row) => (row.isReal && row.calls >= 0 ? number(row.calls) : ""),
     },
     { title: "per call", key: "per-call", extra: 4, minWidth: metric.minWidth, value: perCall, text: perCallText },
   ];

@@ -252,15 +252,17 @@ static void allow_for_noise(Arena *arena, const Outline *old, const Outline *new
                     counted(arena, runs, "run")));
 }
 
-/* The same bytes may come in more blocks, or be held for longer. Returns whether any other event changed. */
-static bool note_other_heap_events(Arena *arena, const Outline *old, const Outline *new, RegionChange *change)
+/* The same bytes may come in more blocks, or be held for longer. Returns whether any other such event changed. */
+static bool note_sparse_events(Arena *arena, const Outline *old, const Outline *new, RegionChange *change)
 {
     Strings parts = {0};
-    for (size_t i = 0; events_are_of_heap(&old->events) && events_are_of_heap(&new->events) && i < HEAP_EVENT_COUNT;
-         i++) {
+    for (size_t i = 0; i < new->events.count; i++) {
         const char *event = new->events.names[i];
-        Change total = {old->totals[i], new->totals[i]};
-        if (total.old != total.new && !equal(event, change->event))
+        int before = events_find(&old->events, event);
+        if (before < 0 || !event_traits(event).is_sparse || equal(event, change->event))
+            continue;
+        Change total = {old->totals[before], new->totals[i]};
+        if (total.old != total.new)
             PUSH(arena, parts,
                  format(arena, "%s %s → %s (%s)", event, amount_text(arena, total.old, event_unit(event)),
                         amount_text(arena, total.new, event_unit(event)), change_percent(arena, total)));
@@ -307,7 +309,7 @@ bool diff_region(Arena *arena, const Outline *old, const Outline *new, const cha
         return true;
     }
     change->compares_calls =
-        !old->inner_calls_are_bounds && !new->inner_calls_are_bounds && !events_are_of_heap(&new->events);
+        !old->inner_calls_are_bounds && !new->inner_calls_are_bounds && !leading_traits(&new->events).is_sparse;
     SCRATCH(scratch);
     Table files = TABLE(Name, Name);
     if (old->has_few_lines || new->has_few_lines) {
@@ -323,10 +325,10 @@ bool diff_region(Arena *arena, const Outline *old, const Outline *new, const cha
         diff_functions(&differ, old->own_functions, new->own_functions);
     diff_arrange(change, DIFF_BY_CHANGE, 0);
     add_notes(arena, old, new, change);
-    if (change->unit == UNIT_NANOSECONDS && events_are_timed(&new->events))
+    if (change->unit == UNIT_NANOSECONDS && leading_traits(&new->events).is_noisy)
         allow_for_noise(arena, old, new, change);
     bool has_moved = change->total.old != change->total.new && !change->is_within_noise;
-    has_moved |= note_other_heap_events(arena, old, new, change);
+    has_moved |= note_sparse_events(arena, old, new, change);
     change->status = has_moved || change->functions.count ? CHANGE_CHANGED : CHANGE_SAME;
     return true;
 }

@@ -142,7 +142,7 @@ void costs_hide(Costs *costs, NameFilter filter)
     }
     settle_claims(&hiding);
 
-    Costs result = {.skips_lines = true, .marks_recursion = costs->marks_recursion};
+    Costs result = {.skips_lines = true, .marks_recursion = costs->marks_recursion, .omits_calls = costs->omits_calls};
     costs_init(&result, &costs->events);
     for (uint32_t i = 0; i < costs->functions.count; i++)
         hand_over(&hiding, &result, i, costs_function(costs, i)->self, NULL);

@@ -67,5 +67,5 @@ static inline bool outline_costs_nothing(const Outline *outline)
 /* Whether it never ran. In a heap profile, only such a region is known to have had no calls. */
 static inline bool outline_is_empty(const Outline *outline)
 {
-    return outline_costs_nothing(outline) && (outline->calls == 0 || !events_are_of_heap(&outline->events));
+    return outline_costs_nothing(outline) && (outline->calls == 0 || !leading_traits(&outline->events).is_sparse);
 }

@@ -148,12 +148,12 @@ static void bound_by_cycles(Summary *summary, bool trusts_marks)
         }
 }
 
-static void forget_calls(Summary *summary)
+static void mark_unknown_calls(Summary *summary)
 {
     EACH (item, summary->items)
-        item->calls = UNKNOWN_CALLS;
+        item->calls = costs_known_calls(summary->costs, item->calls);
     EACH (edge, summary->edges)
-        edge->count = UNKNOWN_CALLS;
+        edge->count = costs_known_calls(summary->costs, edge->count);
 }
 
 Summary summarise(Arena *arena, const Costs *costs, Grouping grouping)
@@ -166,8 +166,7 @@ Summary summarise(Arena *arena, const Costs *costs, Grouping grouping)
     add_edges(arena, &summary, grouping);
     sum_outermost(&summary, trusts_marks);
     bound_by_cycles(&summary, trusts_marks);
-    if (events_are_of_heap(&costs->events))
-        forget_calls(&summary);
+    mark_unknown_calls(&summary);
     return summary;
 }
 

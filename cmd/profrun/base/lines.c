@@ -12,7 +12,6 @@ struct Lines {
     const char *path;
     gzFile file;
     bool started, at_end, has_zero_bytes;
-    char line_end;
     char *buffer;
     size_t start, end, capacity;
     const char *problem;
@@ -61,7 +60,6 @@ static void refill(Lines *lines)
     lines->buffer[lines->end] = '\0';
     if (!lines->started) {
         lines->started = true;
-        lines->line_end = !memchr(lines->buffer, '\n', length) && memchr(lines->buffer, '\r', length) ? '\r' : '\n';
         while (starts_with(lines->buffer + lines->start, UTF8_BOM))
             lines->start += strlen(UTF8_BOM);
     }
@@ -71,7 +69,7 @@ char *lines_next(Lines *lines)
 {
     while (!lines->problem && !lines->has_zero_bytes) {
         size_t left = lines->end - lines->start;
-        char *line = lines->buffer + lines->start, *end = memchr(line, lines->line_end, left);
+        char *line = lines->buffer + lines->start, *end = memchr(line, '\n', left);
         if (!end && !lines->at_end) {
             refill(lines);
             continue;

@@ -1,5 +1,5 @@
 /* Reads a large file line by line, through zlib, so that it may be gzip-compressed. Memory grows only with the
- * longest line. A UTF-8 byte-order mark is skipped, and lines may end in LF, CRLF or, throughout, CR. They hold any
+ * longest line. A UTF-8 byte-order mark is skipped, and lines end in LF or CRLF. They hold any
  * bytes but zero. */
 #pragma once
 

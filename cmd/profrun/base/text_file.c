@@ -44,32 +44,14 @@ Strings split_lines(Arena *arena, const char *text)
     return split(arena, replaced(arena, replaced(arena, text, "\r\n", "\n"), "\r", "\n"), '\n');
 }
 
-/* Only for the advice, which the user can correct. These files begin in ASCII, which UTF-16 and UTF-32 pad with zero
- * bytes. NULL if the file is merely damaged. */
-static const char *likely_encoding(Arena *arena, const Text *content)
-{
-    enum { SAMPLE = 8 };
-    size_t zeros = 0;
-    for (size_t i = 0; i < MIN(content->length, SAMPLE); i++)
-        zeros += content->data[i] == '\0';
-    if (zeros == 0)
-        return strlen(content->data) == content->length ? "WINDOWS-1252" : NULL;
-    return zeros < SAMPLE ? format(arena, "UTF-%d%s", zeros > SAMPLE / 2 ? 32 : 16, *content->data ? "" : "BE") : NULL;
-}
-
 bool fail_on_encoding(const char *path, const Text *content, long first_line, Error *error)
 {
-    SCRATCH(arena);
-    const char *encoding = first_line == 1 ? likely_encoding(&arena, content) : NULL;
-    size_t valid = encoding ? utf8_prefix_length(content->data) : strlen(content->data);
-    long line = first_line;
-    for (size_t i = 0; i < valid; i++)
+    size_t valid = utf8_prefix_length(content->data);
+    long line = first_line, column = 1;
+    for (size_t i = 0; i < valid; i++) {
         line += content->data[i] == '\n';
-    if (!encoding)
-        return FAIL(error, "%s:%ld: it holds zero bytes, so it is damaged or is not text", path, line);
-    const char *file = shell_word(&arena, path), *converted = shell_word(&arena, format(&arena, "%s.utf8", path));
-    return FAIL(error,
-                "%s:%ld: this is not UTF-8. If the file is in %s, convert it with:\n"
-                "  iconv -f %s -t UTF-8 <%s >%s && mv -- %s %s",
-                path, line, encoding, encoding, file, converted, converted, file);
+        column = content->data[i] == '\n' ? 1 : column + ((content->data[i] & 0xc0) != 0x80);
+    }
+    return FAIL(error, "%s:%ld:%ld: the byte 0x%02x is not UTF-8 text; save the file as UTF-8, unless it is damaged",
+                path, line, column, (unsigned char)content->data[valid]);
 }

@@ -1,5 +1,4 @@
-/* Reads a small text file whole, and explains one that is in another encoding. profrun converts nothing: it tells
- * the user how to. */
+/* Reads a small text file whole. Text is UTF-8, and no other encoding is guessed. */
 #pragma once
 
 #include "base/error.h"
@@ -15,6 +14,6 @@ bool is_utf8_text(const Text *content);
 /* Splits at LF, CRLF and CR. */
 Strings split_lines(Arena *arena, const char *text);
 
-/* For content that is not UTF-8 text: names the line, and the command that converts the file. `first_line` is the
+/* For content that is not UTF-8 text: names the first byte that is not, with its line and column. `first_line` is the
  * number of the line on which `content` begins. Always false. */
 bool fail_on_encoding(const char *path, const Text *content, long first_line, Error *error);

@@ -4,6 +4,7 @@ void costs_init(Costs *costs, const Events *events)
 {
     size_t counts = events->count * sizeof(Count);
     costs->events = *events;
+    costs->is_sparse = leading_traits(events).is_sparse;
     costs->functions = (Table){.key_size = sizeof(FunctionKey), .row_size = sizeof(Function) + counts};
     costs->lines = (Table){.key_size = sizeof(Site), .row_size = sizeof(Line) + counts};
     costs->calls = (Table){.key_size = sizeof(CallKey), .row_size = sizeof(Call) + counts};
@@ -85,8 +86,15 @@ void costs_zero_event(Costs *costs, size_t event)
         call->inclusive[event] = 0;
 }
 
-static void merge_records(Costs *into, const Costs *from, const uint32_t *renumbered)
+static void merge_records(Costs *into, const Costs *from, const uint32_t *heirs)
 {
+    SCRATCH(arena);
+    uint32_t *renumbered = NEW(&arena, uint32_t, from->functions.count);
+    for (uint32_t i = 0; i < from->functions.count; i++) {
+        renumbered[i] = costs_add_function(into, &costs_function(from, heirs ? heirs[i] : i)->key);
+        if (from->skips_lines)
+            costs_add_self(into, &(Site){.function = renumbered[i]}, costs_function(from, i)->self);
+    }
     EACH_ROW (const Line, line, from->lines) {
         Site site = line->site;
         site.function = renumbered[site.function];
@@ -105,6 +113,16 @@ static void merge_records(Costs *into, const Costs *from, const uint32_t *renumb
     }
 }
 
+void costs_join_functions(Costs *costs, const uint32_t *heirs)
+{
+    Costs from = *costs;
+    costs->arena = (Arena){0};
+    costs_init(costs, &from.events);
+    memset(costs->totals, 0, sizeof costs->totals);
+    merge_records(costs, &from, heirs);
+    costs_release(&from);
+}
+
 bool costs_merge(Costs *into, const Costs *from, Error *error)
 {
     SCRATCH(arena);
@@ -119,14 +137,19 @@ bool costs_merge(Costs *into, const Costs *from, Error *error)
                     events_text(&arena, &into->events));
     into->has_addresses |= from->has_addresses;
     into->stack_depth = MAX(into->stack_depth, from->stack_depth);
-    uint32_t *renumbered = NEW(&arena, uint32_t, from->functions.count);
-    for (uint32_t i = 0; i < from->functions.count; i++) {
-        renumbered[i] = costs_add_function(into, &costs_function(from, i)->key);
-        if (from->skips_lines)
-            costs_add_self(into, &(Site){.function = renumbered[i]}, costs_function(from, i)->self);
-    }
-    merge_records(into, from, renumbered);
+    into->omits_calls |= from->omits_calls;
+    merge_records(into, from, NULL);
     return !into->overflowed || FAIL(error, "a count overflows 64 bits");
+}
+
+bool costs_count_calls(const Costs *costs)
+{
+    if (!costs->omits_calls)
+        return !costs->is_sparse;
+    EACH_ROW (const Call, call, costs->calls)
+        if (costs_known_calls(costs, call->count) != UNKNOWN_CALLS)
+            return true;
+    return false;
 }
 
 bool is_unnamed(const char *name)

@@ -71,7 +71,9 @@ typedef struct {
     bool has_frames, has_inlined_code; /* some site has a frame; one with a caller */
     bool marks_recursion;              /* whether FunctionKey.recursion can be trusted */
     bool skips_lines;                  /* set by a user who needs only functions and calls */
+    bool omits_calls;                  /* another tool wrote it, so a count of 0 calls means that none were recorded */
     bool has_undefined_names;          /* its file used numbers that it gave no name */
+    bool is_sparse;                    /* as its first event is */
     bool overflowed;
 } Costs;
 
@@ -87,8 +89,24 @@ void costs_drop_idle_callers(Costs *costs, bool keeps_counted_calls);
 /* Raises the costs of calls that are below zero to zero. */
 void costs_clamp_calls(Costs *costs);
 void costs_zero_event(Costs *costs, size_t event);
+/* Moves all that each function has to the one whose number `heirs` gives for it. */
+void costs_join_functions(Costs *costs, const uint32_t *heirs);
 /* Adds `from` to `into`, which may be zeroed. The events must be the same. */
 bool costs_merge(Costs *into, const Costs *from, Error *error);
+
+/* Whether it knows how often any function was called. */
+bool costs_count_calls(const Costs *costs);
+/* Whether it knows who calls whom, and so what a function costs with all that it calls. */
+static inline bool costs_have_call_graph(const Costs *costs)
+{
+    return !costs->omits_calls || costs->calls.count;
+}
+
+/* A count of calls in these costs, or UNKNOWN_CALLS if that is what it stands for. */
+static inline Count costs_known_calls(const Costs *costs, Count calls)
+{
+    return costs->is_sparse || (costs->omits_calls && calls == 0) ? UNKNOWN_CALLS : calls;
+}
 
 static inline const Function *costs_function(const Costs *costs, uint32_t function)
 {

@@ -32,51 +32,46 @@ const char *events_text(Arena *arena, const Events *events)
     return join(arena, (Strings){(const char **)events->names, events->count, 0}, " ");
 }
 
-typedef struct {
-    const char *name;
-    Unit unit;
-    const char *description;
-} KnownEvent;
-
-static KnownEvent known_event(const char *name)
+EventTraits event_traits(const char *name)
 {
-    static const KnownEvent known[] = {
-        {"Ir", UNIT_NONE, "instructions run"},
-        {"Dr", UNIT_NONE, "reads of data"},
-        {"Dw", UNIT_NONE, "writes of data"},
-        {"I1mr", UNIT_NONE, "instructions that missed the first-level cache"},
-        {"D1mr", UNIT_NONE, "reads that missed the first-level cache"},
-        {"D1mw", UNIT_NONE, "writes that missed the first-level cache"},
-        {"ILmr", UNIT_NONE, "instructions that missed the last-level cache"},
-        {"DLmr", UNIT_NONE, "reads that missed the last-level cache"},
-        {"DLmw", UNIT_NONE, "writes that missed the last-level cache"},
-        {"Bc", UNIT_NONE, "conditional branches"},
-        {"Bcm", UNIT_NONE, "conditional branches that were mispredicted"},
-        {"Bi", UNIT_NONE, "indirect jumps and calls"},
-        {"Bim", UNIT_NONE, "indirect jumps and calls that were mispredicted"},
-        {"Ge", UNIT_NONE, "atomic operations"},
-        {"sysCount", UNIT_NONE, "system calls"},
-        {"sysTime", UNIT_NONE, "microseconds in system calls"},
-        {"ns", UNIT_NANOSECONDS, "real time"},
-        {"bytes", UNIT_BYTES, "all that was allocated"},
-        {"blocks", UNIT_NONE, "allocations, realloc among them"},
-        {"peak", UNIT_BYTES, "what was held at the program's peak"},
-        {"unfreed", UNIT_BYTES, "what was still held at the program's end"},
+    static const struct {
+        const char *name;
+        EventTraits traits;
+    } known[] = {
+        {"Ir", {"instructions run", .unit = UNIT_NONE}},
+        {"Dr", {"reads of data", .unit = UNIT_NONE}},
+        {"Dw", {"writes of data", .unit = UNIT_NONE}},
+        {"I1mr", {"instructions that missed the first-level cache", .unit = UNIT_NONE}},
+        {"D1mr", {"reads that missed the first-level cache", .unit = UNIT_NONE}},
+        {"D1mw", {"writes that missed the first-level cache", .unit = UNIT_NONE}},
+        {"ILmr", {"instructions that missed the last-level cache", .unit = UNIT_NONE}},
+        {"DLmr", {"reads that missed the last-level cache", .unit = UNIT_NONE}},
+        {"DLmw", {"writes that missed the last-level cache", .unit = UNIT_NONE}},
+        {"Bc", {"conditional branches", .unit = UNIT_NONE}},
+        {"Bcm", {"conditional branches that were mispredicted", .unit = UNIT_NONE}},
+        {"Bi", {"indirect jumps and calls", .unit = UNIT_NONE}},
+        {"Bim", {"indirect jumps and calls that were mispredicted", .unit = UNIT_NONE}},
+        {"Ge", {"atomic operations", .unit = UNIT_NONE}},
+        {"sysCount", {"system calls", .unit = UNIT_NONE}},
+        {"sysTime", {"microseconds in system calls", .unit = UNIT_NONE}},
+        {"ns", {"real time", .unit = UNIT_NANOSECONDS, .is_noisy = true}},
+        {"bytes", {"all that was allocated", .unit = UNIT_BYTES, .is_sparse = true, .companion = "blocks"}},
+        {"blocks", {"allocations, realloc among them", .unit = UNIT_NONE, .is_sparse = true}},
+        {"peak",
+         {"what was held at the program's peak", .unit = UNIT_BYTES, .is_sparse = true, .is_peak = true,
+          .companion = "blocks"}},
+        {"unfreed",
+         {"what was still held at the program's end", .unit = UNIT_BYTES, .is_sparse = true, .companion = "blocks"}},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (equal(known[i].name, name))
-            return known[i];
-    return (KnownEvent){name, UNIT_NONE, ""};
+            return known[i].traits;
+    return (EventTraits){.description = ""};
 }
 
-const char *event_description(const char *name)
+EventTraits leading_traits(const Events *events)
 {
-    return known_event(name).description;
-}
-
-Unit event_unit(const char *name)
-{
-    return known_event(name).unit;
+    return event_traits(events->count ? events->names[0] : "");
 }
 
 const char *event_amount(Arena *arena, const char *name, const char *amount)
@@ -84,17 +79,4 @@ const char *event_amount(Arena *arena, const char *name, const char *amount)
     if (equal(name, "blocks") && equal(amount, "1"))
         return "1 block";
     return equal(name, unit_name(event_unit(name))) ? amount : format(arena, "%s %s", amount, name);
-}
-
-bool events_are_of_heap(const Events *events)
-{
-    if (events->count != HEAP_EVENT_COUNT)
-        return false;
-    Events of_heap = events_from(HEAP_EVENTS);
-    return events_equal(events, &of_heap);
-}
-
-bool events_are_timed(const Events *events)
-{
-    return events->count && event_unit(events->names[0]) == UNIT_NANOSECONDS;
 }

@@ -25,20 +25,29 @@ bool events_equal(const Events *a, const Events *b);
 Events events_from(const char *spaced_names);
 const char *events_text(Arena *arena, const Events *events);
 
-/* In plain words; "" for an event of another tool. */
-const char *event_description(const char *name);
-Unit event_unit(const char *name);
+/* All that profrun knows of an event. One of another tool has only zeros and an empty description. */
+typedef struct {
+    const char *description;
+    Unit unit;
+    /* Most code costs nothing in it. A region can run and have a total of 0, and a file that leads with this event
+     * holds only the calls that led to a cost, so it cannot count calls. */
+    bool is_sparse;
+    bool is_peak;          /* of several processes, the highest stands, and not the sum */
+    bool is_noisy;         /* it differs from run to run, whatever is pinned */
+    const char *companion; /* the event that a table shows beside it; or NULL */
+} EventTraits;
+
+EventTraits event_traits(const char *name);
+/* Those of the first. */
+EventTraits leading_traits(const Events *events);
+
+static inline Unit event_unit(const char *name)
+{
+    return event_traits(name).unit;
+}
+
 /* An amount with what it counts: "1,234 Ir", "1.18 MiB", "1.18 MiB peak" or "37.2 ms". */
 const char *event_amount(Arena *arena, const char *name, const char *amount);
-
-/* Those of a heap profile, in this order. */
-#define HEAP_EVENTS "bytes blocks peak unfreed"
-enum { HEAP_BYTES, HEAP_BLOCKS, HEAP_PEAK, HEAP_UNFREED, HEAP_EVENT_COUNT };
-/* A heap profile differs from the others: it counts no calls, a region can run and cost nothing, and its peak does not
- * add up over processes. */
-bool events_are_of_heap(const Events *events);
-/* Whether the first is real time, which differs from run to run. */
-bool events_are_timed(const Events *events);
 
 /* Sums that cannot wrap. They stop at the ends of the range, where costs_* report an overflow. */
 static inline Count count_sum(Count a, Count b)

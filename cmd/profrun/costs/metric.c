@@ -28,7 +28,7 @@ Metrics metrics_for(Arena *arena, const Events *events)
     Metrics metrics = {0};
     for (size_t i = 0; i < events->count; i++) {
         PUSH(arena, metrics,
-             (Metric){events->names[i], .description = event_description(events->names[i]),
+             (Metric){events->names[i], .description = event_traits(events->names[i]).description,
                       .unit = event_unit(events->names[i])});
         metrics.items[i].weights[i] = 1;
     }

@@ -32,10 +32,13 @@ bool tally_move(Tally *into, Tally *from, Error *error)
 
 bool tally_join_process(Tally *into, Tally *from, Error *error)
 {
-    if (events_are_of_heap(&into->costs.events) && events_are_of_heap(&from->costs.events)) {
-        Tally *lower = from->costs.totals[HEAP_PEAK] > into->costs.totals[HEAP_PEAK] ? into : from;
-        costs_zero_event(&lower->costs, HEAP_PEAK);
-        lower->in_copies[HEAP_PEAK] = 0;
+    const Events *events = &from->costs.events;
+    for (size_t i = 0; events_equal(&into->costs.events, events) && i < events->count; i++) {
+        if (!event_traits(events->names[i]).is_peak)
+            continue;
+        Tally *lower = from->costs.totals[i] > into->costs.totals[i] ? into : from;
+        costs_zero_event(&lower->costs, i);
+        lower->in_copies[i] = 0;
     }
     bool ok = tally_add(into, from, error);
     tally_release(from);

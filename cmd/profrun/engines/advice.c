@@ -105,7 +105,7 @@ static void advise_on_unnamed(Arena *arena, const MeasuredRegion *region, String
     EACH_ROW (const Unnamed, unnamed, objects)
         /* The loader and libstdc++ allocate for themselves at start-up, and that can be most of a small program's heap.
          */
-        if (!(events_are_of_heap(&costs->events) && is_system_path(unnamed->object)) &&
+        if (!(costs->is_sparse && is_system_path(unnamed->object)) &&
             (double)unnamed->cost > NOTABLY_UNNAMED * (double)costs->totals[0])
             WARN(arena, *warnings,
                  "region '%s': %.0f%% of its cost is in functions without names; %s needs its debug symbols",
@@ -135,7 +135,7 @@ static void advise_on_threads(const Job *job, const MeasuredRegion *region, Stri
     if (!has_all && hands_work_to_threads(&region->tally.costs))
         WARN(job->arena, *warnings, "region '%s' %s an OpenMP parallel section, and their work is missing; %s",
              region->name, region->tally.estimated ? "may start threads or enter" : "starts threads or enters",
-             events_are_of_heap(&region->tally.costs.events) ? "add the function that they run to its `functions`"
+             region->tally.costs.is_sparse ? "add the function that they run to its `functions`"
              : job->tests
                  ? "they count only in a test that has a process to itself, and that the suite begins on one thread"
              : is_marker ? "mark it on those threads too, or use a function region with `threads: all`"
@@ -163,7 +163,7 @@ static Entries those_that_opened(Arena *arena, const Costs *costs, Entries entri
     bool *is_inside = NEW(arena, bool, costs->functions.count);
     EACH_ROW (const Call, call, costs->calls)
         is_inside[call->key.callee] = true;
-    bool is_of_heap = events_are_of_heap(&costs->events);
+    bool is_of_heap = costs->is_sparse;
     EACH_ROW (const Call, call, costs->calls) {
         const FunctionKey *callee = &costs_function(costs, call->key.callee)->key;
         if (costs_function(costs, call->key.site.function)->self[0] == 0 &&

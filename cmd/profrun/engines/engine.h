@@ -7,6 +7,7 @@
 
 #include "engines/execution.h"
 #include "engines/measurement.h"
+#include "launch/workspace.h"
 
 typedef struct {
     const char *version;
@@ -26,6 +27,7 @@ typedef struct {
     bool (*plan)(const Job *job, Plan *plan, Error *error);
     /* Fails only if the engine did. A program that fails is still measured. */
     bool (*run)(Execution *execution, const Plan *plan, Measurement *measurement, Error *error);
+    Sweeper *sweep;      /* for what it leaves if profrun is killed; may be NULL */
     bool sees_addresses; /* so it can measure a part of a function: an inlined copy, or some lines */
     bool sees_tests;     /* it can follow a suite's hooks */
     bool sees_fibers;

@@ -11,6 +11,8 @@ Part part_default(void)
 
 static const char *read_events(Part *part, const char *value)
 {
+    if (strchr(value, '\r'))
+        return "its lines end in CR alone; save the file with LF or CRLF";
     size_t count = 0;
     for (const char *next = value; *(next += strspn(next, EVENT_SEPARATORS)); next += strcspn(next, EVENT_SEPARATORS))
         count++;
@@ -50,6 +52,8 @@ static void read_description(Part *part, const char *value)
         parse_integer(rest, &header->calls);
     else if ((rest = after(value, "Timerange: Basic block ")) && (rest = scan_number(rest, &header->first_block)))
         scan_number(rest + strspn(rest, " -"), &header->last_block);
+    else if (equal(value, OMITTED_CALLS_DESCRIPTION))
+        header->omits_calls = true;
     else if (starts_with(value, "I1 cache:"))
         part->from_cachegrind = !header->from_callgrind;
     static const char *const caches[] = {"I1 cache: ", "D1 cache: ", "LL cache: "};

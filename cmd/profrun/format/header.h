@@ -7,6 +7,7 @@ typedef struct {
     Events events;
     bool has_addresses;
     bool from_callgrind;        /* or from profrun: it marks recursion, and ends with `totals:` */
+    bool omits_calls;           /* profrun merged it from files of another tool */
     int64_t stack_depth, calls; /* from profrun's `desc:` lines; or 0 and UNKNOWN_CALLS */
     Name region;
     int64_t thread;
@@ -18,6 +19,8 @@ typedef struct {
 /* callgrind writes `calls=0` for a call that was open when counting began, and callgrind_annotate takes the cost of
  * that for the caller's own. So profrun writes `calls=1`, with this line before it. */
 #define OPEN_CALL_COMMENT "#next-call-began-earlier"
+
+#define OMITTED_CALLS_DESCRIPTION "Unrecorded calls: unknown"
 
 enum { MAX_POSITIONS = 3 };
 

@@ -23,6 +23,7 @@ static bool begin(void *self, const Header *header, Error *error)
         costs->marks_recursion = header->from_callgrind;
         costs->stack_depth = loader->keeps_stacks ? header->stack_depth : 0;
     }
+    costs->omits_calls |= header->omits_calls || !header->from_callgrind;
     costs->has_addresses |= header->has_addresses;
     return events_equal(&costs->events, &header->events) ||
            FAIL(error, "this part has other events than the first, so they cannot be added up");
@@ -70,6 +71,40 @@ static void note_undefined_name(void *self)
     ((Loader *)self)->costs->has_undefined_names = true;
 }
 
+typedef struct {
+    FunctionKey key; /* with no file */
+    uint32_t function;
+    size_t count;
+} Namesakes;
+
+/* Some tools, such as Xdebug 2.0, do not give a callee's file, so it seems to be in its caller's. A function that is
+ * only ever called is then the one of its name that has costs, if there is just one. */
+static void join_misplaced_callees(Costs *costs)
+{
+    SCRATCH(arena);
+    bool *has_costs = NEW(&arena, bool, costs->functions.count), is_needed = false;
+    EACH_ROW (const Call, call, costs->calls)
+        has_costs[call->key.site.function] = true;
+    Table by_name = TABLE(FunctionKey, Namesakes);
+    uint32_t *heirs = NEW(&arena, uint32_t, costs->functions.count);
+    for (uint32_t i = 0; i < costs->functions.count; i++) {
+        FunctionKey key = costs_function(costs, i)->key;
+        key.file = NULL;
+        heirs[i] = table_add(&arena, &by_name, &key);
+        has_costs[i] |= counts_any(costs_function(costs, i)->self, costs->events.count);
+        Namesakes *namesakes = table_row(&by_name, heirs[i]);
+        namesakes->count += has_costs[i];
+        namesakes->function = has_costs[i] ? i : namesakes->function;
+    }
+    for (uint32_t i = 0; i < costs->functions.count; i++) {
+        const Namesakes *namesakes = table_row(&by_name, heirs[i]);
+        heirs[i] = !has_costs[i] && namesakes->count == 1 ? namesakes->function : i;
+        is_needed |= heirs[i] != i;
+    }
+    if (is_needed)
+        costs_join_functions(costs, heirs);
+}
+
 bool costs_load(const char *path, unsigned keep, Costs *costs, Error *error)
 {
     Loader loader = {.costs = costs, .keeps_stacks = keep & KEEP_STACKS, .names = TABLE(NameKey, NameKey)};
@@ -79,5 +114,7 @@ bool costs_load(const char *path, unsigned keep, Costs *costs, Error *error)
                                      keep & KEEP_LINES, false, note_undefined_name},
                              error);
     arena_release(&loader.arena);
+    if (ok && costs->omits_calls)
+        join_misplaced_callees(costs);
     return ok && (!costs->overflowed || FAIL(error, "%s: a count overflows 64 bits", path));
 }

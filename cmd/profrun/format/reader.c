@@ -15,7 +15,9 @@ static bool begin_body(Reader *reader)
     if (reader->in_body)
         return true;
     if (reader->part.header.events.count == 0)
-        return wrong(reader, "no 'events:' line comes before the costs, so this is not a callgrind file");
+        return wrong(
+            reader,
+            "no 'events:' line comes before the costs, so this is not a callgrind file with LF or CRLF line ends");
     reader->in_body = reader->saw_part = true;
     return reader->sink->begin(reader->sink->self, &reader->part.header, reader->error);
 }

@@ -161,6 +161,8 @@ static void write_heading(Writer *writer, const Heading *heading)
     write_field(out, "desc: Region: ", heading->region);
     if (heading->calls != UNKNOWN_CALLS)
         fprintf(out, "desc: Calls: %" PRId64 "\n", heading->calls);
+    if (costs->omits_calls)
+        fputs("desc: " OMITTED_CALLS_DESCRIPTION "\n", out);
     if (costs->stack_depth)
         fprintf(out, "desc: Stacks: %" PRId64 "\n", costs->stack_depth);
     fprintf(out, "positions: %sline\n", costs->has_addresses ? "instr " : "");

@@ -21,7 +21,7 @@ static bool check_unit(const Limit *limit, Unit unit, Error *error)
 
 bool limit_fits(Arena *arena, const Limit *limit, const Events *events, Error *error)
 {
-    if (limit->kind != LIMIT_TOTAL && events_are_of_heap(events))
+    if (limit->kind != LIMIT_TOTAL && leading_traits(events).is_sparse)
         return FAIL_AT(error, limit->subject.place,
                        "a heap profile counts no calls, so it has no '%s'; limit one of: %s", limit->subject.text,
                        events_text(arena, events));
@@ -152,7 +152,7 @@ static const char *why_unchecked(const Limit *limit, const Outline *old, const O
     if (limit->relative && !old)
         return "it is relative, and there is no baseline to compare with (--baseline)";
     bool uses_old = limit->relative;
-    if (limit->kind != LIMIT_TOTAL && events_are_of_heap(&new->events))
+    if (limit->kind != LIMIT_TOTAL && leading_traits(&new->events).is_sparse)
         return "a heap profile counts no calls";
     if (limit->kind == LIMIT_FUNCTION_CALLS &&
         (new->inner_calls_are_bounds || (uses_old && old->inner_calls_are_bounds)))
@@ -207,7 +207,7 @@ bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Outlin
         *result = (LimitResult){
             new->name, limit, RESULT_UNCHECKED,
             .text = format(arena, "%s, but inlined copies ran too, and those cannot be counted", result->text)};
-    if (exceeded && limit->kind == LIMIT_TOTAL && new->in_copies[0] > 0 && !events_are_of_heap(&new->events) &&
+    if (exceeded && limit->kind == LIMIT_TOTAL && new->in_copies[0] > 0 && !leading_traits(&new->events).is_sparse &&
         !(limit->relative && old->counts_copies))
         result->text = format(arena, "%s; %s %s of it is in inlined copies", result->text,
                               with_commas(arena, new->in_copies[0]), new->events.names[0]);

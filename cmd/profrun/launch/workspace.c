@@ -64,11 +64,17 @@ static int make_private_folder(char *path)
     return EEXIST;
 }
 
+typedef struct {
+    const char *pattern;
+    Sweeper *sweep;
+} Cleaning;
+
 /* The cleaner makes the folder itself, so there is no moment at which a kill would leave it behind. */
-static void create_and_clean(int socket, const void *pattern)
+static void create_and_clean(int socket, const void *self)
 {
     SCRATCH(arena);
-    char *path = copy(&arena, pattern), farewell = 0;
+    const Cleaning *cleaning = self;
+    char *path = copy(&arena, cleaning->pattern), farewell = 0;
     time_t began = time(NULL);
     setsid();
     int cause = make_private_folder(path);
@@ -84,6 +90,8 @@ static void create_and_clean(int socket, const void *pattern)
     }
     if (was_killed)
         remove_orphans_beside(path, began);
+    if (was_killed && cleaning->sweep)
+        cleaning->sweep(path);
     remove_tree(path);
 }
 
@@ -95,21 +103,16 @@ const char *workspace_root(Arena *arena)
     return root ? root : "/tmp";
 }
 
-bool workspace_create(Arena *arena, Workspace *workspace, Error *error)
+static bool create(Arena *arena, Cleaning cleaning, Workspace *workspace, Error *error)
 {
-    return workspace_create_as(arena, format(arena, "%s/profrun-XXXXXX", workspace_root(arena)), workspace, error);
-}
-
-bool workspace_create_as(Arena *arena, const char *pattern, Workspace *workspace, Error *error)
-{
-    char *path = copy(arena, pattern);
+    char *path = copy(arena, cleaning.pattern);
     const char *root = path_folder(arena, path);
     *workspace = (Workspace){0};
     if (strlen(path) + NAME_MAX >= PATH_MAX)
         return FAIL(error,
                     "TMPDIR has %zu bytes, which leaves no room for the names of files in it; choose a shorter one",
                     strlen(root));
-    if (!helper_start(&workspace->cleaner, "run-cleaner", create_and_clean, path, error))
+    if (!helper_start(&workspace->cleaner, "run-cleaner", create_and_clean, &cleaning, error))
         return false;
     int socket = workspace->cleaner.socket, cause = EIO;
     if (recv(socket, &cause, sizeof cause, MSG_WAITALL) > 0 && !cause &&
@@ -119,6 +122,17 @@ bool workspace_create_as(Arena *arena, const char *pattern, Workspace *workspace
     }
     helper_stop(&workspace->cleaner);
     return FAIL(error, "cannot make a temporary folder in %s: %s", root, strerror(cause));
+}
+
+bool workspace_create(Arena *arena, Sweeper *sweep, Workspace *workspace, Error *error)
+{
+    return create(arena, (Cleaning){format(arena, "%s/profrun-XXXXXX", workspace_root(arena)), sweep}, workspace,
+                  error);
+}
+
+bool workspace_create_as(Arena *arena, const char *pattern, Workspace *workspace, Error *error)
+{
+    return create(arena, (Cleaning){pattern, NULL}, workspace, error);
 }
 
 void workspace_remove(Workspace *workspace)

@@ -93,7 +93,7 @@ bool *summary_matches(Arena *arena, const Summary *summary, const Pattern *patte
 const char *with_calls(Arena *arena, const RegionRecord *region, const char *totals)
 {
     bool has_only_copies = region->calls == 0 && region->in_copies[0] > 0;
-    return region->calls == UNKNOWN_CALLS || has_only_copies || events_are_of_heap(&region->events)
+    return region->calls == UNKNOWN_CALLS || has_only_copies || leading_traits(&region->events).is_sparse
                ? totals
                : format(arena, "%s, %s", counted(arena, region->calls, "call"), totals);
 }
@@ -113,7 +113,7 @@ const char *view_title(Arena *arena, const View *view)
 
 const char *describe_copies(Arena *arena, const RegionRecord *region)
 {
-    if (region->in_copies[0] == 0 || events_are_of_heap(&region->events))
+    if (region->in_copies[0] == 0 || leading_traits(&region->events).is_sparse)
         return NULL;
     if (region->calls == 0 && region->in_copies[0] == region->totals[0])
         return "all of it is in inlined copies, which have no calls to count";

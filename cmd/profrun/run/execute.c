@@ -33,7 +33,7 @@ bool execute_unstored(const Setup *setup, const RunOptions *options, Measurement
 {
     Workspace workspace;
     *measurement = (Measurement){0};
-    bool ok = workspace_create(setup->job.arena, &workspace, error) &&
+    bool ok = workspace_create(setup->job.arena, setup->engine->sweep, &workspace, error) &&
               execute_in(setup, options, &workspace, NULL, measurement, error);
     workspace_remove(&workspace);
     return ok;

@@ -127,7 +127,7 @@ bool measure(const Setup *setup, const RunOptions *options, Record *record, cons
     Arena *arena = setup->job.arena;
     RunFolder folder = {.lock = -1};
     Workspace workspace;
-    bool ok = workspace_create(arena, &workspace, error) &&
+    bool ok = workspace_create(arena, setup->engine->sweep, &workspace, error) &&
               run_folder_open(arena, &folder, setup->job.profile, options->folder, error) &&
               prepare_folder(setup, &folder, workspace.path, error) &&
               (setup->targets.regions.count ? run_and_store(setup, options, &folder, &workspace, record, error)

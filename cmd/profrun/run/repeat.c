@@ -30,7 +30,7 @@ static bool add_run(Arena *arena, Spread *spread, Measurement *again, Error *err
     EACH (region, again->regions)
         if (equal(region->name, outline.name)) {
             outline_costs(&scratch, &region->tally.costs, &outline);
-            if (events_are_timed(&outline.events) && !region->why_empty) {
+            if (leading_traits(&outline.events).is_noisy && !region->why_empty) {
                 PUSH(arena, spread->timed, region->tally);
                 region->tally = (Tally){0};
             }

@@ -122,7 +122,7 @@ bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, con
 /* Nothing pins a time. The environment moves the heap only a little, which matters only against a baseline. */
 static bool needs_pins(const Limit *limit, const Events *events)
 {
-    return !events_are_timed(events) && (limit->relative || !events_are_of_heap(events));
+    return !leading_traits(events).is_noisy && (limit->relative || !leading_traits(events).is_sparse);
 }
 
 static bool check_limits(Setup *setup, Limits limits, Error *error)

@@ -100,7 +100,7 @@ static bool add_region(Merger *merger, const StoredRun *run, RegionRecord *regio
     memcpy(tally.in_copies, region->in_copies, sizeof tally.in_copies);
     add_caveats(merger->arena, &sum->region, region);
     bool ok = stored_run_load(run, region, KEEP_LINES | KEEP_STACKS, &tally.costs, error);
-    sum->has_run |= tally.costs.functions.count || (events_are_of_heap(&tally.costs.events) && !region->why_empty);
+    sum->has_run |= tally.costs.functions.count || (tally.costs.is_sparse && !region->why_empty);
     add_to_spread(&sum->region.ranks, tally.costs.totals[0], index);
     ok = ok && (tally_join_process(&sum->tally, &tally, error) || FAIL(error, "%s: %s", run->path, error->message));
     if (region->file_warning)

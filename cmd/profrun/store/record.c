@@ -95,9 +95,9 @@ void ending_add(Ending *gathered, Ending member)
 
 OwnOptions record_own_options(const Record *record, const RegionRecord *region, NameFilter hidden)
 {
-    TrustedCounts trusted = region->inner_calls_are_bounds || events_are_of_heap(&region->events) ? COUNTS_NONE
-                            : region->estimated                                                   ? COUNTS_DIRECT
-                                                                                                  : COUNTS_ALL;
+    TrustedCounts trusted = region->inner_calls_are_bounds || leading_traits(&region->events).is_sparse ? COUNTS_NONE
+                            : region->estimated                                                         ? COUNTS_DIRECT
+                                                                                                        : COUNTS_ALL;
     return (OwnOptions){&record->own_code, hidden, trusted};
 }
 

@@ -1,6 +1,7 @@
 #include "engines/dhat/planner.h"
 
 #include "engines/dhat/allocators.h"
+#include "engines/dhat/output.h"
 #include "engines/keys.h"
 #include "engines/markers.h"
 #include "engines/valgrind/command.h"

@@ -23,7 +23,7 @@ void annotation_add(Annotation *annotation, Grid *grid, const View *view, const 
                     const Count *cost, const ListedCall *call, const char *text)
 {
     bool for_people = annotation->page.format->is_for_people;
-    bool counts_calls = !events_are_of_heap(&view->costs.events);
+    bool counts_calls = call && costs_known_calls(&view->costs, call->count) != UNKNOWN_CALLS;
     grid = for_people ? grid : &annotation->rows;
     Arena *arena = grid->arena;
     if (grid->columns.count == 0)

@@ -26,13 +26,13 @@ static void add_item_columns(Report *report, const View *view)
     }
 }
 
-/* The first region sets the columns, so a later one may lack a metric. */
+/* The first region sets the columns, so a later one may lack a metric. `counts` is NULL if they are not known. */
 static void add_metric(Grid *grid, const View *view, const char *name, const Count *counts)
 {
     SCRATCH(scratch);
     Error ignored;
     const Metric *metric = metric_find(&scratch, view->metrics, name, &ignored);
-    if (metric)
+    if (metric && counts)
         grid_metric(grid, metric, counts, view->costs.events.count);
     else
         grid_text(grid, "");
@@ -48,7 +48,7 @@ static void add_item(Report *report, const View *view, const Item *item)
     grid_calls(grid, item->is_real ? item->calls : UNKNOWN_CALLS);
     EACH (name, report->row_metrics) {
         add_metric(grid, view, *name, item->self);
-        add_metric(grid, view, *name, item->inclusive);
+        add_metric(grid, view, *name, costs_have_call_graph(&view->costs) ? item->inclusive : NULL);
     }
 }
 

@@ -50,12 +50,12 @@ static json_t *derived_json(const View *view, const Count *counts)
 static json_t *item_json(const View *view, const Item *item)
 {
     const Events *events = &view->costs.events;
-    return json_pack("{s:o, s:o?, s:o?, s:o, s:o, s:o, s:o*, s:o*, s:o*}", "name", json_text(item->name), "file",
+    return json_pack("{s:o, s:o?, s:o?, s:o, s:o, s:o, s:o*, s:o*, s:o*, s:o*}", "name", json_text(item->name), "file",
                      item->file ? json_text(item->file) : NULL, "object", item->object ? json_text(item->object) : NULL,
                      "calls", calls_json(item->calls), "self", counts_json(events, item->self), "inclusive",
                      counts_json(events, item->inclusive), "derived", derived_json(view, item->self),
-                     "inclusive_is_upper_bound", json_true_if(item->is_upper_bound), "inlined",
-                     json_true_if(item->has_copies));
+                     "inclusive_is_upper_bound", json_true_if(item->is_upper_bound), "inclusive_is_lower_bound",
+                     json_true_if(!costs_have_call_graph(&view->costs)), "inlined", json_true_if(item->has_copies));
 }
 
 static json_t *items_json(const Report *report, const View *view, const Summary *summary)

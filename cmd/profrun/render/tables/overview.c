@@ -76,7 +76,7 @@ static Leaders own_leaders(Arena *arena, const Costs *costs, OwnOptions options)
         sum->cost = count_sum(sum->cost, line->cost[0]);
         sum->line = sum->line && sum->line->cost[0] >= line->cost[0] ? sum->line : line;
     }
-    bool says_much = own.has_own_cost || events_are_of_heap(&costs->events);
+    bool says_much = own.has_own_cost || costs->is_sparse;
     return (Leaders){(Leader *)(void *)sums.rows, says_much ? sums.count : 0, 0};
 }
 

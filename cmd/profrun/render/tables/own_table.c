@@ -21,10 +21,10 @@ Grid own_table(Arena *arena, const Report *report, const View *view, size_t *lef
         leads_anywhere |= (*line)->led_to.functions.count > 0;
     grid_column(&grid, view->metric->name, COLUMN_NUMBER);
     grid_column(&grid, "%", COLUMN_NUMBER);
-    /* An allocation's size and its number are both what one looks for. */
-    bool shows_blocks = events_are_of_heap(&view->costs.events) && view->metric->unit == UNIT_BYTES;
-    if (shows_blocks)
-        grid_column(&grid, view->costs.events.names[HEAP_BLOCKS], COLUMN_NUMBER);
+    const char *companion = event_traits(view->metric->name).companion;
+    int beside = companion ? events_find(&view->costs.events, companion) : -1;
+    if (beside >= 0)
+        grid_column(&grid, companion, COLUMN_NUMBER);
     grid_column(&grid, "your line", COLUMN_TEXT);
     grid_columns(&grid, leads_anywhere ? "function,led to" : "function", COLUMN_NAME);
     EACH (item, ranking) {
@@ -32,8 +32,8 @@ Grid own_table(Arena *arena, const Report *report, const View *view, size_t *lef
         Count cost = view_count(view, line->cost);
         grid_amount(&grid, cost, view->metric->unit);
         grid_percent(&grid, percent_of((double)cost, (double)view_count(view, view->costs.totals)));
-        if (shows_blocks)
-            grid_count(&grid, line->cost[HEAP_BLOCKS]);
+        if (beside >= 0)
+            grid_count(&grid, line->cost[beside]);
         grid_text(&grid, own_place(arena, line->file, (int64_t)line->line));
         grid_text(&grid, line->function);
         if (leads_anywhere)

@@ -31,7 +31,7 @@ static double sort_value(const Report *report, const View *view, const Item *ite
     if (report->sort == SORT_PER_CALL)
         return item->calls > 0 && !item->has_copies ? value / (double)item->calls : 0;
     /* Most functions allocate nothing themselves. They come last, by what they lead to. */
-    if (report->sort == SORT_SELF && value == 0 && events_are_of_heap(&view->costs.events))
+    if (report->sort == SORT_SELF && value == 0 && event_traits(report->sort_metric->name).is_sparse)
         return -1 / (1 + metric_value(report->sort_metric, item->inclusive, events));
     return report->sort == SORT_NAME ? 0 : value;
 }

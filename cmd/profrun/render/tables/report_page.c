@@ -12,7 +12,7 @@ typedef VECTOR(const Metric *) Extras;
 static Extras extra_metrics(Arena *arena, const Page *page, const Report *report, const View *view)
 {
     size_t events = view->costs.events.count, width = page->width;
-    if (width && events_are_of_heap(&view->costs.events))
+    if (width && !costs_count_calls(&view->costs))
         width += 24; /* it has no columns for calls */
     size_t room = width == 0 ? 4 : width < 100 ? 0 : (width - 88) / 12;
     Extras extras = {0};
@@ -32,23 +32,25 @@ static const char *place_of(const Item *item)
 static void add_calls(Grid *grid, const View *view, const Item *item)
 {
     grid_calls(grid, item->is_real ? item->calls : UNKNOWN_CALLS);
-    if (item->calls && !item->has_copies)
+    if (item->calls > 0 && !item->has_copies)
         grid_amount(grid, llround((double)view_count(view, item->inclusive) / (double)item->calls), view->metric->unit);
     else
         grid_text(grid, "");
 }
 
-static void add_row(Grid *grid, const View *view, const Item *item, Extras extras)
+static void add_row(Grid *grid, const View *view, const Item *item, Extras extras, bool counts_calls)
 {
     double total = (double)view_count(view, view->costs.totals);
     Count self = view_count(view, item->self), inclusive = view_count(view, item->inclusive);
     grid_amount(grid, self, view->metric->unit);
     grid_percent(grid, percent_of((double)self, total));
-    grid_amount(grid, inclusive, view->metric->unit);
-    Cell *cell = &grid->cells.items[grid->cells.count - 1];
-    cell->shown = item->is_upper_bound ? format(grid->arena, "≤%s", cell->shown) : cell->shown;
-    grid_percent(grid, percent_of((double)inclusive, total));
-    if (!events_are_of_heap(&view->costs.events))
+    if (costs_have_call_graph(&view->costs)) {
+        grid_amount(grid, inclusive, view->metric->unit);
+        Cell *cell = &grid->cells.items[grid->cells.count - 1];
+        cell->shown = item->is_upper_bound ? format(grid->arena, "≤%s", cell->shown) : cell->shown;
+        grid_percent(grid, percent_of((double)inclusive, total));
+    }
+    if (counts_calls)
         add_calls(grid, view, item);
     EACH (metric, extras)
         grid_metric(grid, *metric, item->self, view->costs.events.count);
@@ -62,15 +64,17 @@ static void add_table(Grid *grid, const Page *page, const Report *report, const 
         (report->grouping == BY_FUNCTION || report->grouping == BY_SOURCE) && (page->width == 0 || page->width >= 110);
     Extras extras = extra_metrics(grid->arena, page, report, view);
     grid_column(grid, format(grid->arena, "self %s", view->metric->name), COLUMN_NUMBER);
-    grid_columns(grid, events_are_of_heap(&view->costs.events) ? "%,inclusive,%" : "%,inclusive,%,calls,per call",
-                 COLUMN_NUMBER);
+    grid_columns(grid, costs_have_call_graph(&view->costs) ? "%,inclusive,%" : "%", COLUMN_NUMBER);
+    bool counts_calls = costs_count_calls(&view->costs);
+    if (counts_calls)
+        grid_columns(grid, "calls,per call", COLUMN_NUMBER);
     EACH (metric, extras)
         grid_column(grid, (*metric)->name, COLUMN_NUMBER);
     grid_column(grid, subjects[report->grouping], COLUMN_NAME);
     if (shows_place)
         grid_column(grid, "in", COLUMN_NAME);
     EACH (item, ranking) {
-        add_row(grid, view, *item, extras);
+        add_row(grid, view, *item, extras, counts_calls);
         if (shows_place)
             grid_text(grid, place_of(*item));
     }

@@ -68,7 +68,7 @@ static const char *find_or_make_base(Arena *arena, const Record *head, Sides *si
     if (!folder)
         return NULL;
     /* A time holds only for the machine as it is now, and needs its interval on both sides. */
-    bool is_timed = head->regions.count && events_are_timed(&head->regions.items[0].events);
+    bool is_timed = head->regions.count && leading_traits(&head->regions.items[0].events).is_noisy;
     sides->options.repeat = is_timed ? sides->options.repeat : 0;
     if (sides->input_offset >= 0)
         lseek(STDIN_FILENO, sides->input_offset, SEEK_SET);

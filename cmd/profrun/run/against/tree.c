@@ -27,7 +27,7 @@ bool base_tree_create(const Repository *repository, BaseTree *tree, Error *error
         const char *pattern = pattern_under(arena, roots[i], repository->top, &tail);
         tree->has_same_length = pattern && workspace_create_as(arena, pattern, &tree->workspace, error);
     }
-    if (!tree->has_same_length && !workspace_create(arena, &tree->workspace, error))
+    if (!tree->has_same_length && !workspace_create(arena, NULL, &tree->workspace, error))
         return false;
     tree->top = format(arena, "%s%s", tree->workspace.path, tree->has_same_length ? tail : "");
     return make_folders(tree->top, error) && repository_check_out(repository, tree->top, error);

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/process.h"
+#include "engines/native/uftrace/sessions.h"
 #include "launch/workspace.h"
 #include "symbols/demangle.h"
 
@@ -79,7 +80,7 @@ static bool find_unpatchable(const Job *job, const char *uftrace, Entries entrie
                             MAX(shown.end, entry->address + MIN(entry->size, PATCHED_LENGTH))};
     Workspace workspace;
     Captured captured;
-    bool ok = workspace_create(&arena, &workspace, error) &&
+    bool ok = workspace_create(&arena, remove_trace_buffers, &workspace, error) &&
               make_stand_in(object, path_join(&arena, workspace.path, "stand-in"), shown, error) &&
               print_patched(&arena, uftrace, entries, workspace.path, &captured, error);
     workspace_remove(&workspace);

@@ -1,5 +1,7 @@
 #include "engines/native/uftrace/sessions.h"
 
+#include <sys/mman.h>
+
 #include "base/files.h"
 
 typedef struct {
@@ -135,4 +137,21 @@ Location session_locate(const TraceSession *session, uint64_t address, uint64_t 
             found = (Location){placed->object, address - placed->bias};
     }
     return found;
+}
+
+/* A session writes sid-ID.map before it makes its first buffer, uftrace-ID-THREAD-NUMBER. */
+void remove_trace_buffers(const char *workspace)
+{
+    SCRATCH(arena);
+    Strings files = list_folder(&arena, path_join(&arena, workspace, TRACE_FOLDER)),
+            buffers = list_folder(&arena, "/dev/shm");
+    EACH (file, files) {
+        const char *id = after(*file, "sid-");
+        if (!id)
+            continue;
+        const char *prefix = format(&arena, "uftrace-%.*s-", (int)strcspn(id, "."), id);
+        EACH (buffer, buffers)
+            if (starts_with(*buffer, prefix))
+                shm_unlink(*buffer);
+    }
 }

@@ -27,3 +27,8 @@ bool sessions_read(Arena *arena, const char *data, LoadedObjects *loaded, TraceS
 const TraceSession *sessions_find(const TraceSessions *sessions, int64_t thread, uint64_t time, uint64_t *until);
 /* Its object is NULL for an address in no file. */
 Location session_locate(const TraceSession *session, uint64_t address, uint64_t time);
+
+/* In a workspace. */
+#define TRACE_FOLDER "uftrace.data"
+/* A Sweeper, for the shared memory through which a session's records reach uftrace. */
+void remove_trace_buffers(const char *workspace);

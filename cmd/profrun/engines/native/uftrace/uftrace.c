@@ -7,6 +7,7 @@
 #include "engines/native/native.h"
 #include "engines/native/uftrace/patching.h"
 #include "engines/native/uftrace/records.h"
+#include "engines/native/uftrace/sessions.h"
 #include "symbols/code.h"
 
 /* Nanoseconds that recording adds to a call, besides reading the clock. */
@@ -201,7 +202,7 @@ static bool plan(const Job *job, Plan *plan, Error *error)
         return FAIL(error, "%s does not work; it said: %s", uftrace, output);
     output += strcspn(output, "0123456789");
     plan->version = copy_bytes(arena, output, strcspn(output, " \n"));
-    plan->command = command_for(job, plan->version, "uftrace.data");
+    plan->command = command_for(job, plan->version, TRACE_FOLDER);
     bool patches = !hook_of(job->program->executable);
     plan->description = patches ? "uftrace, patching the program as it starts" : "uftrace, on the compiler's hooks";
     warn_of_hooks(job, plan);
@@ -227,7 +228,7 @@ static bool recover_status(const Job *job, const char *data, Measurement *measur
 static bool run(Execution *execution, const Plan *plan, Measurement *measurement, Error *error)
 {
     const Job *job = execution->job;
-    const char *data = path_join(job->arena, execution->workspace, "uftrace.data");
+    const char *data = path_join(job->arena, execution->workspace, TRACE_FOLDER);
     Tracing tracing;
     bool ok = tracing_open(&tracing, execution, PROFRUN_DRIVES_UFTRACE, CALL_OVERHEAD, error) &&
               native_launch(execution, command_for(job, plan->version, data), measurement, error) &&
@@ -244,4 +245,4 @@ static bool run(Execution *execution, const Plan *plan, Measurement *measurement
     return ok;
 }
 
-const Engine uftrace_engine = {"uftrace", needs, plan, run, .sees_addresses = false};
+const Engine uftrace_engine = {"uftrace", needs, plan, run, .sweep = remove_trace_buffers};

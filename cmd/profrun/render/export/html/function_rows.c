@@ -93,7 +93,7 @@ static json_t *functions_of(PageData *page, const View *view, const Summary *row
         json_array_append_new(functions,
                               json_pack("[I, I, I, I, I, o, o, i]", page_name(page, item->name),
                                         page_name(page, item->file), page_name(page, item->object),
-                                        (json_int_t)lines[*row].key.line, (json_int_t)MAX(item->calls, 0),
+                                        (json_int_t)lines[*row].key.line, (json_int_t)item->calls,
                                         page_counts(item->self, events), page_counts(item->inclusive, events), flags));
     }
     return functions;

@@ -13,26 +13,28 @@ typedef struct {
     RegionSources sources;
 } Gatherer;
 
-static json_t *metrics_of(const Events *events)
+static json_t *metrics_of(const Events *events, bool has_calls)
 {
     SCRATCH(arena);
     Metrics metrics = metrics_for(&arena, events);
     json_t *list = json_array();
     EACH (metric, metrics)
         json_array_append_new(list, json_pack("{s:o, s:s, s:b, s:s, s:o, s:o*}", "name", json_text(metric->name),
-                                              "measuredIn", unit_name(metric->unit), "hasCalls",
-                                              !events_are_of_heap(events), "description", metric->description,
-                                              "weights", page_counts(metric->weights, events->count), "divisors",
+                                              "measuredIn", unit_name(metric->unit), "hasCalls", has_calls,
+                                              "description", metric->description, "weights",
+                                              page_counts(metric->weights, events->count), "divisors",
                                               metric->is_rate ? page_counts(metric->divisors, events->count) : NULL));
     return list;
 }
 
-static json_t *heading_of(Gatherer *gatherer, const char *name, const Events *events, const Count *totals, Count calls)
+static json_t *heading_of(Gatherer *gatherer, const char *name, const Events *events, const Count *totals, Count calls,
+                          bool has_calls)
 {
     Arena *arena = &gatherer->page->arena;
-    uint32_t set = table_add(arena, &gatherer->event_sets, &(Name){intern(events_text(arena, events))});
+    uint32_t set = table_add(arena, &gatherer->event_sets,
+                             &(Name){intern(format(arena, "%s %d", events_text(arena, events), has_calls))});
     if (set == json_array_size(gatherer->metrics))
-        json_array_append_new(gatherer->metrics, metrics_of(events));
+        json_array_append_new(gatherer->metrics, metrics_of(events, has_calls));
     return json_pack("{s:o, s:I, s:o, s:I}", "name", json_text(name), "metrics", (json_int_t)set, "totals",
                      page_counts(totals, events->count), "calls", (json_int_t)calls);
 }
@@ -97,7 +99,7 @@ static json_t *region_of(Gatherer *gatherer, const View *view)
     const RegionRecord *record = view->region;
     bool has_only_copies = record->calls == 0 && record->in_copies[0] > 0, differ = view->relations != &view->summary;
     json_t *region = heading_of(gatherer, record->name, &view->costs.events, view->costs.totals,
-                                has_only_copies ? UNKNOWN_CALLS : record->calls);
+                                has_only_copies ? UNKNOWN_CALLS : record->calls, costs_count_calls(&view->costs));
     json_put(region, "isUpperBound", json_boolean(record->is_upper_bound));
     json_put(region, "hasCopies", json_boolean(record->in_copies[0] > 0));
     json_put(region, "lacksLines", json_boolean(view->costs.skips_lines));
@@ -123,7 +125,8 @@ static json_t *region_of_change(Gatherer *gatherer, const RegionChange *change)
 {
     if (!change->new) {
         static const Count nothing[MAX_EVENTS];
-        json_t *region = heading_of(gatherer, change->name, &change->old->events, nothing, 0);
+        json_t *region = heading_of(gatherer, change->name, &change->old->events, nothing, 0,
+                                    !leading_traits(&change->old->events).is_sparse);
         json_put(region, "change", change_of(change));
         return region;
     }
