@@ -117,7 +117,7 @@ callgrind can crash on a symbol that is not ASCII. In a program with one, profru
 
 ## What callgrind cannot count
 
-Each of these gets a warning:
+Each of these gets a warning. Where the run shows that a region lost calls or counts to one, that region passes no limit.
 
 - *A switch of stacks.* Well-known ones are known by their functions. Any other shows only if a region's function has line
   information, and is resumed while instrumentation is on.
@@ -176,7 +176,7 @@ buffers count as *unfreed*.
 A function that ends in a tail call is no longer on the stack while its callee runs. profrun reads the machine code, and puts
 it back. Where a compiler has merged two calls into one, all goes to the line that it names.
 
-Each of these gets a warning:
+Each of these gets a warning. After the last two, the regions that may lack allocations pass no limit.
 
 - *A tail call that the code leaves open*, such as one behind a function pointer. The warning says how many allocations are in
   doubt. Build with *-fno-optimize-sibling-calls*, or measure the caller.
@@ -218,8 +218,8 @@ both sides anew each time.
 
 XRay sees only the executable. It takes a tail call for the caller's end, so profrun follows it into the callee, and with
 *inner: no* instruments that too. A tail call into a library cannot be followed. With *inner: no*, nor can one through a
-pointer, or an exception that leaves the region. Each gets a warning, except a last call of *free* or *delete*, whose time is
-left out.
+pointer, or an exception that leaves the region. Then no limit passes. The exception is a last call of *free* or *delete*, whose
+time is left out.
 
 ## uftrace
 

@@ -26,8 +26,8 @@ Keys take any letter case, and "\_" for "-". One string will do where a list is 
 Numbers may be written 1500000, 1.5M or 1_500_000. Anchors and merge keys work, and keys that begin with *x-* are ignored,
 as a place to keep anchors. Paths are relative to the folder where profrun is started.
 
-The file is UTF-8, or UTF-16 with a byte-order mark. For any other encoding, the error gives the *iconv*(1) command that
-converts it. In UTF-8, a no-break space that stands for a plain one is harmless, and one inside a value is kept.
+The file is UTF-8, or UTF-16 with a byte-order mark. Any other byte is an error, with its line and
+column. In UTF-8, a no-break space that stands for a plain one is harmless, and one inside a value is kept.
 
 For completion in an editor, the JSON Schema is installed as _share/profrun/profile.schema.json_.
 
@@ -79,7 +79,7 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 *children*: yes, no, or a mapping
 	Follow exec. It is on by itself when the program is a script, or does not link a region's *object*. Forked children are
 	always measured. A program that a region starts is not part of that region, unless that is the whole program and this is
-	on. A warning says so, and *no* silences it.
+	on. That region then passes no limit, unless this is *no*.
 
 *children.skip*: patterns
 	Programs to keep out of valgrind, with all that they start. A pattern without a slash matches the file's name.
@@ -137,8 +137,7 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	heap with the suite's main thread.
 
 	LD_BIND_NOW keeps the cost of finding a library's function out of whichever region calls it first. If a plug-in has
-	undefined symbols that it never uses, remove it with *env*. A run with *--baseline* takes that baseline's pins, so one of
-	format 1 is still met without the last two variables. Save it anew, without *--baseline*, to get them.
+	undefined symbols that it never uses, remove it with *env*.
 
 *pass-env*: patterns
 	Variables that *reproducible* lets through. Those of MPI and Slurm always pass.
@@ -226,7 +225,8 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 
 *threads*: own or all
 	*all* counts every thread's work while the region is open, as a pool or an OpenMP loop needs. Calls that overlap make
-	one window, with a warning. With this or *from*, OpenMP threads wait passively.
+	one window, with a warning. With this or *from*, OpenMP threads wait passively. A region that starts threads, or
+	enters an OpenMP section, passes no limit until you choose one of the two.
 
 *skip*: a number
 	Leave out the first so many calls, in the order in which they end. A call that forks is numbered then, and the child's
@@ -318,16 +318,48 @@ and s. Examples are *peak: 4MiB* and *ns/call: 2.5ms*.
 A function's name must match, as a region's must; where the program may load more code, it is a warning if it does not. Its
 aliases count too, and so do an IFUNC's implementations, which *memcpy* shares with *memmove*.
 
-Partial counts pass no limit: *diff* and *merge* exit 122 if the program failed or was stopped, in any case or rank, a
-rank or a shard is missing, a region that is not *optional* measured nothing, or one rank is compared with a whole job.
+A run, *diff* and *merge* give the same verdict on the same figures, whether those are in a run folder or a baseline.
+
+## Lost work
+
+Counts that lack some work would be under any limit, so they pass none, and the status is 122. That holds for all regions if the
+program failed or was stopped, in any case or rank; if the run was interrupted; if a rank or a shard is missing; and if one rank
+is compared with a whole job. It holds for one region if:
+
+- it measured nothing, and is not *optional*;
+- it started threads or another program whose work is not in it, and *threads* or *children* does not say that this is meant;
+- a process lost its counts, or the program switched counting off or zeroed it unasked;
+- the engine could not follow its calls or see its allocations; see *profrun-engines*(7).
+
+The message gives the cause and the remedy. What is only possible, as with missing debug information, is a warning, and limits
+hold. Each cause is printed once, with the number of its regions.
+
+## Another method
+
+A result records how it was measured. Where the baseline's method differs and that moves a region's figures, up or down, no
+relative limit passes. The message says what differs, and *profrun accept* makes the run the new baseline.
+
+|[ *What differs*
+:< *It counts as having moved the figures if*
+|  whether inlined copies count
+:  copies ran on one side, and may have on the other
+|  what *reproducible* pins
+:  the cost of library code changed
+|  *children*
+:  the total changed; for functions, their calls too
+|  *threads*, *inner*, iterations of warm-up
+:  a total changed
+|  the meaning of *peak*
+:  the peak changed
+
+Nor does one pass against a baseline that lost work. Another compiler, libc or valgrind is only a note, since it changes what the
+program really costs.
 
 Where copies do not count, a call that becomes inlined leaves the region, and takes its cost along. So there a relative
-limit also fails, with 122, if the region's calls fell and its function is newly inlined; or if they fell by half, and it is
-inlined somewhere or has no debug information. It fails too if the baseline counts copies and the run cannot, and a limit
-per call fails if the last real call has become a copy.
+limit also fails if the region's calls fell and its function is newly inlined; or if they fell by half, and it is
+inlined somewhere or has no debug information. A limit per call fails if the last real call has become a copy.
 
-A baseline that left a function's copies out, as those of format 1 and 2 do, is compared with the real calls alone, as long
-as those have not become fewer. A note gives the cost of the copies. Save the baseline again to hold them to the limit too.
+## What is missing
 
 A region that the baseline lacks fails a relative limit, unless there is *--allow-new*, and one that the run lacks fails
 any. Against the base, both pass.
@@ -362,8 +394,8 @@ region has all of its fibers, but fibers that switch to one another are not part
 
 Each of these gets one:
 
-- *Stacks that are copied or moved*, as by Go, Haskell and split stacks.
-- *Another copy* of a library than the one that was looked in.
+- *Stacks that are copied or moved*, as by Go, Haskell and split stacks. A region in which that happens passes no limit.
+- *Another copy* of a library than the one that was looked in. The region passes no limit.
 - *A system call* that valgrind refuses, so that the program takes another path.
 - *A rep instruction* that is a quarter of a region or more: it counts once for each byte or word. This takes line
   information.

@@ -137,7 +137,7 @@ Each test, and each of criterion's benchmarks, is a region. A program that is no
 *regions*. One with no tests, and a documentation test, pass unmeasured.
 
 cargo starts profrun once for each program, so each has a run of its own. They can share a baseline: add
-"--save-baseline", "perf.json" to the runner once, and then "--baseline", "perf.json". Their tests then need different names.
+"--save-baseline", "perf.json" to the runner once, and then "--baseline", "perf.json". Each is compared with its own tests.
 
 # GIT BISECT
 

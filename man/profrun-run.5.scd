@@ -35,41 +35,52 @@ With cases, each has a run folder of its own inside the run's, and the outer _ru
 _CASE/REGION_.
 
 profrun overwrites and removes only what it wrote. Until a run is finished, its files wait in _.profrun_, so a run that
-fails leaves an earlier one whole. The first labelled dump, or the start of cases, replaces the earlier run at once.
+fails leaves an earlier one whole. Only a labelled dump replaces the earlier run at once.
 
-A run that failed and lost counts to SIGKILL is not stored over an earlier one. In a folder of its own it is kept, but does not
-take _latest_ from another.
+A run is _cut short_ if it was interrupted, or if it failed and lost counts, as to SIGKILL or when valgrind could not start. It
+never replaces a whole run, and *output.keep* removes none for it. With *-o*, it goes to _cut-short_ inside the earlier run,
+profrun fails, and the next run there removes it. One that lost counts does not take _latest_ from another.
+
+## What is private
+
+A run folder holds the program's whole command line, in _run.json_, in each region's file and in the engine's log. It holds the
+absolute paths of the program, its libraries and its sources, and all that a suite printed. Nothing of the environment is stored. Share
+it as you would a build log. Reports in text, JSON and CSV have its paths too.
+
+The page, Markdown, baselines and the exports for trackers are made to be shared. They hold no argument of the program, and
+have "~" for your home folder. The page does hold the source lines that it shows.
 
 # RUN.JSON
 
 ```
-{"format": 5, "profile": "hot", "command": ["./app"], "exit": {"code": 0},
+{"format": 6, "profile": "hot", "command": ["./app"], "exit": {"code": 0},
  "engine": {"name": "profgrind", "version": "3.19.0", "command": ["..."]},
- "regions": {"query": {"calls": 1000, "totals": {"Ir": 186050},
+ "program": "app",
+ "regions": {"query": {"totals": {"Ir": 186050}, "calls": 1000, "events": "Ir",
                        "estimated": 0, "files": ["callgrind.out.query"]}},
  "warnings": []}
 ```
 
-A newer *format* is refused, and every older one opens. Format 1 lacks *switches*, *lost_counts*, *links*, *inlining*, *pins*,
-*caches* and *flags*, and has 0 where the calls of merged files are not known. Formats 1 and 2 lack *own_code* and
-*inlined_cost*. Formats 1 to 3 lack *harness*, *failed_tests*, *selection*, *base_commit* and *group*. Formats 1 to 4 lack
-*median* and *interval*.
-Later formats may add fields. Nothing of the environment is stored.
+A newer *format* is refused, and that of every release opens. Later formats may add fields.
 
 |[ *engine*
-:< the one that ran; in the *fingerprint*, profgrind stands as callgrind, since their counts compare
+:< the one that ran
 |  *exit*
 :  {"code": N} or {"signal": N}
 |  *timed_out*, *stopped*
 :  present if profrun ended the program, in any case or rank
+|  *interrupted*
+:  present if a signal asked profrun to end while it was counting
 |  *lost_counts*
-:  present if SIGKILL ended a process that held counts
+:  present if SIGKILL ended a process that held counts, or a case or a test left none
+|  *warnings*
+:  all caveats as sentences, one for each cause
+|  *caveats*
+:  those of the whole run; see below
 |  *instrumentation*
 :  where it first *began*, the *reason*, and how many *switches* on or off profrun made in all processes
-|  *fingerprint*
-:  *engine*, *libc*, *compiler*, *processor*, *settings*, the *pins* of *reproducible*, the simulated *caches*, and the compiler's *flags* where debug information has them; a comparison says which differ
 |  *aliases*
-:  for each function whose calls have a limit, its other names
+:  the other names of the functions that ran, for a limit on their calls
 |  *own_code*
 :  the profile's *paths*, and the folder that they are relative to, as *from*
 |  *engine_files*
@@ -80,35 +91,40 @@ Later formats may add fields. Nothing of the environment is stored.
 :  its version, the time in UTC, and how long the program ran
 |  *cases*
 :  each case's *folder* and *status*
-|  *harness*, *failed_tests*
-:  the suite whose tests the regions are, and those that failed
+|  *failed_tests*
+:  those of a suite
 |  *selection*
 :  present if only some regions, cases or tests were asked for
 |  *base_commit*
 :  present in the base of *--against*
 |  *rank*, *shard*
 :  *index* and *size*
-|  *missing*
-:  after *merge*, the ranks or shards that it lacks
+|  *merged*, *missing*
+:  present after *merge*; and the ranks or shards that it lacks
 
-A region's *calls* is null if it is not known, as after merging files from another tool, for *lines*, and in a heap
-profile, where a function's is null too. It has these
-too, where they apply:
+## A region
 
-|[ *estimated*
-:< under callgrind, how much of the first event was shared out among its functions by proportion
-|  *files*
-:  its own file first
-|  *group*
-:  the region whose *each* made it
+It has *totals*, *events* and *calls*. The last is null if it is not known, as after merging files from another tool, for
+*lines*, and in a heap profile, where a function's is null too. It has these too, where they apply:
+
+|[ *files*
+:< its own file first
+|  *case*, *group*
+:  its case, and the region whose *each* made it
+|  *name*
+:  its name, if several programs have that; its key is then "NAME (PROGRAM)"
+|  *caveats*
+:  see below
 |  *empty*
 :  why it measured nothing
 |  *optional*
 :  the profile allows that
+|  *estimated*
+:  under callgrind, how much of the first event was shared out among its functions by proportion
 |  *upper_bound*
 :  under callgrind, the total is only that
 |  *inner_calls*
-:  under callgrind, "upper bounds" if its functions' call counts may include calls from outside
+:  "upper bounds" if its functions' call counts may include calls from outside, or "unknown"
 |  *accuracy*
 :  what is sampled or estimated
 |  *inlined*
@@ -123,6 +139,27 @@ too, where they apply:
 :  *count*, *min*, *mean*, *max*, and the *slowest* rank
 |  *repeat*
 :  *runs*, *min*, *max*, *spread* in percent, and the *varying* functions; for a time, also the *median*, which is its total, and the two ends of its *interval*
+
+Regions mostly share the next five. So they stand at the top of the file, and in a region only where its own differs; null there
+means that it has none.
+
+|[ *program*
+:< the program's file name, without the hash that cargo adds
+|  *harness*
+:  the suite whose test it is
+|  *method*
+:  *copies*, *pins*, *threads*, *children*, *warm-up*, *peak* and *inner*; see *LIMITS* in *profrun-profile*(5)
+|  *fingerprint*
+:  *engine*, *libc*, *compiler*, *processor*, *settings*, the *pins* of *reproducible*, the simulated *caches*, and the compiler's *flags* where debug information has them. profgrind stands as callgrind, since their counts compare.
+|  *partial_aliases*
+:  its functions may have other names than those in *aliases*
+
+## Caveats
+
+Each has a *kind*, a *text* for people, and a *cause* that is the same for all that are told as one. A kind that begins with
+"lost-" says that the figures lack work: *lost-threads*, *lost-program*, *lost-process*, *lost-stretch*, *lost-calls* or
+*lost-allocations*. The others are notes: *name*, *debug-info*, *setting*, *engine*, *inexact*, *ending*, *missing*, *file* and
+*other*.
 
 # REPORTS IN JSON
 
@@ -148,14 +185,14 @@ call that was inlined have *inlined*. Derived events stand under *derived*.
 *notes*, *own_lines*, and *functions*, which have *lines*; *--by* names that list as for *report*. Each figure has *old*,
 *new* and *delta*; calls that are not known are null. A region is *empty* if it measured nothing on either side. Beside
 the regions stand *passed*, *limits*, *notes* and *gaps*. A region, or a limit that holds only for that reason, may be
-*within_noise*. A renamed region has *renamed_from*. A renamed function is listed as
-one that is new, with *renamed_from*, and one that has vanished.
+*within_noise*. A region or a function that was renamed has *renamed_from*.
 
 # BASELINES
 
 A baseline is one JSON file with a fixed order and no paths or times, fit to commit. A named one is
-_profrun.out/PROFILE/baselines/NAME.json_. It has *format* 5, *kind* "baseline", the *fingerprint*, any *aliases*, and
-*regions*, sorted by name. A region's *totals*, *calls* and *events* stand on the line with its name, and each function on one
+_profrun.out/PROFILE/baselines/NAME.json_. It has *format* 6, *kind* "baseline", the *profile*, any *aliases*, and
+*regions*, sorted by name. They are those of _run.json_, without what differs from run to run, and of their caveats only the kinds
+of loss. *selection* says that no run of all regions has been saved in it. A region's *totals*, *calls* and *events* stand on the line with its name, and each function on one
 line below. So this shows what a commit did to the totals:
 
 ```
@@ -171,9 +208,15 @@ With debug information, a region has *own_functions*, whose *self* and *lines* i
 say what each line *led_to*. If any function is inlined, it has your *source_functions* too. The libraries' stand once for all
 regions, in *library_source_functions*: by name, file and region, the calls and then the self cost of each event.
 
-Every older format opens. Format 1 lacks *inlining*, *pins*, *caches* and *flags*. Formats 1 and 2 lack *inlined_cost*,
-*own_functions* and *source_functions*. Format 3 has the libraries' lines too, and all source functions in their regions.
-Formats 1 to 4 lack *repeat*.
+## Saving
+
+A save takes out only the regions that the run has shown to be gone. Those of other programs stay, and so do those that
+*-r*, *--case*, *--shard* or a suite's filter left out, each with the fingerprint that it was measured with.
+
+So several programs can share a baseline, and each is compared with its own regions. A baseline of one program matches any.
+
+A run of other events, or one of another profile that lacks some of the baseline's regions, is refused. Remove the file if that
+run is to take its place. Saves to one file take turns. A link is followed, and the file keeps its mode.
 
 # CALLGRIND FILES
 
@@ -181,6 +224,8 @@ profrun reads the files of callgrind, cachegrind, Xdebug, pprof, ruby-prof and o
 parts, checks them against "totals:", and ignores callgrind's "summary:", which is unreliable. A file from callgrind,
 cachegrind or profrun that lacks its closing totals is cut short, and is refused. Other tools write none, so a cut between
 two of their lines cannot be seen.
+
+cachegrind records no calls, so they are shown as not known.
 
 Old callgrind and yappi use numbers for names that they never define. Those are read as "???", with a warning.
 
@@ -196,8 +241,8 @@ A file may have 32 events, lines of 16 MiB and 128 million names, if they are nu
 # ENCODINGS
 
 _run.json_ and baselines are UTF-8. In a callgrind file, names and paths may be any bytes; those that are not UTF-8 are
-shown, and stored in JSON, spelled out as in \\xe9. A UTF-8 byte-order mark and CRLF are harmless everywhere. For a file in
-another encoding, such as UTF-16, the error gives the *iconv*(1) command that converts it.
+shown, and stored in JSON, spelled out as in \\xe9. A UTF-8 byte-order mark and CRLF are harmless everywhere. Any other encoding,
+such as UTF-16, is refused, with the line and column of the first byte that is not UTF-8.
 
 # SEE ALSO
 

@@ -16,7 +16,8 @@ profrun --harness auto --against main --build make --limit Ir:+1% ./bench
 ```
 
 *profrun check --harness auto* _PROGRAM_ lists the names. The suite's own filters choose among them, and so does *-r*, with a
-name or a pattern. *-j*, *--shard*, limits, baselines and every report work as for other regions.
+name or a pattern. *-j*, *--shard*, limits, baselines and every report work as for other regions. A run with a filter, on the
+command line or in a variable such as GTEST_FILTER, leaves a baseline's other tests as they are.
 
 # WHAT COUNTS
 
@@ -51,7 +52,7 @@ By default each test has a process to itself, so its count does not depend on it
 that it starts counts. *timeout* holds for each process.
 
 *--one-process* runs all in one, which is much faster for a large suite. A test then finds the heap as the last one left it,
-so its count can move when another changes. One that starts threads gets a warning, since their work is missing.
+so its count can move when another changes. One that starts threads passes no limit, since their work is missing.
 
 # FAILING TESTS
 

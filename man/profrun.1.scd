@@ -60,13 +60,14 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	its parameters, or mostly the same costs on their lines. _OLD_ may be *base*, for that of the last *--against*.
 
 *accept* _BASELINE_ [_RUN_]
-	Makes a finished run the baseline, whatever its limits said. A run that failed is refused. One of only some regions
-	replaces only those, and so does *-r*. A comparison suggests this when a region has fallen by 5% or more.
+	Makes a finished run the baseline, whatever its limits said. _RUN_ defaults to the latest of the baseline's own profile. A run
+	that failed or was interrupted is refused. One of only some regions replaces only those, and so does *-r*. A comparison
+	suggests this when a region has fallen by 5% or more.
 
 *merge* *-o* _DIR_ _RUN_...
 	Sums the ranks of a job, or gathers the cases or tests of shards. A folder of ranks stands for all of them. If a rank or a shard
 	is missing, it names it, writes the partial result, and exits 125. If a region measured nothing in all of them, it
-	exits 123.
+	exits 123. _DIR_ may hold an earlier result of *merge*, but no other run.
 
 *ctl* *start*|*stop*|*dump* [_LABEL_]|*zero*|*status* [_RUN_]
 	Steers a running job. See *STEERING A SERVER*.
@@ -84,10 +85,11 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	Only this region, or these tests of a suite; where the profile has none, only this marker. May repeat.
 
 *-o*, *--output* _PATH_
-	The run folder itself. An earlier run in it is replaced. For *export* and *diff*, the file to write.
+	The run folder itself. An earlier run in it is replaced, unless this one is cut short; see *profrun-run*(5). For *export*
+	and *diff*, the file to write; see *FILES THAT ARE WRITTEN*.
 
 *-n*, *--dry-run*
-	Prints a command line for the profile, quoted for a shell, and runs nothing. The command runs by itself, so in the place
+	Prints a command line for the profile, quoted for a shell, and runs and writes nothing. The command runs by itself, so in the place
 	of profgrind it has plain callgrind, without the options for late start and inlined code. *-v* on a real run prints
 	what ran.
 
@@ -113,8 +115,8 @@ A run prints its summary on standard error. The other verbs print on standard ou
 
 *--baseline* _B_, *--save-baseline* _B_
 	Compare with, or store, a baseline. _B_ is a path if it ends in _.json_ or holds a slash, and otherwise a name.
-	*--baseline* takes a run folder too. A run whose status is not 0 never replaces a baseline. A run of only some regions
-	or cases replaces only those.
+	*--baseline* takes a run folder too. A run that was interrupted, or whose status is not 0, never replaces a baseline. A run
+	of only some regions, cases or programs replaces only those.
 
 *--case* _NAME_, *-j*, *--jobs* _N_, *--shard* _I_/_N_
 	Choose cases; run _N_ cases or tests at once; take every _N_\th, beginning with the _I_\th, counted from 1.
@@ -156,6 +158,12 @@ A run prints its summary on standard error. The other verbs print on standard ou
 
 *-q*, *--quiet*, *-v*, *--verbose*, *--color*[=*auto*|*always*|*never*], *-h*, *--help*, *--version*
 	*-q* drops the summary, but not warnings. *NO_COLOR* is honoured.
+
+# FILES THAT ARE WRITTEN
+
+An option whose value is forgotten takes the next word. So *--summary*, and *-o* for *export* and *diff*, refuse to replace an
+input of the command, a program, a profile, a baseline, a callgrind file, or any file of a run. A baseline replaces only a
+baseline, and a run only a run that is not its *--baseline*.
 
 # THE VERDICT
 
@@ -242,7 +250,7 @@ least 100 rows for each. It keeps what costs most or changed most, and says what
 The program's own failure wins over 122 and 123. If a signal killed it, profrun collects, and dies of the same signal.
 
 |[ *122*
-:< A limit was exceeded, or the run or the baseline lacks what a limit needs
+:< A limit was exceeded, or cannot pass: work was lost, or the baseline does not compare
 |  *123*
 :  A region measured nothing, and is not *optional*
 |  *124*
@@ -290,6 +298,8 @@ profrun ctl stop
 *ctl* steers one job with all its processes. It finds the run in progress under _profrun.out_; if there are several, or
 the run has *-o*, name its folder. *dump* writes what was measured since the last dump to a file with that label, at once.
 *zero* drops it instead. The region's total is all that was not dropped.
+
+A run that is ended by Ctrl-C or SIGTERM counts as interrupted, unless *ctl stop* came first, or every region had its *count*.
 
 For *dump* and *zero*, and under callgrind for all of these, a blocked process is woken through *ptrace*(2), and its blocked call may fail with EINTR. profrun cannot attach to a
 program that it did not start.

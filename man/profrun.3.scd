@@ -91,7 +91,7 @@ def step(): ...
 # CALLGRIND'S OWN MACROS
 
 A program with CALLGRIND\_\* macros works unchanged. Use *instr-atstart: no* for CALLGRIND_START_INSTRUMENTATION, and
-*collect-atstart: no* for CALLGRIND_TOGGLE_COLLECT; without them, profrun warns. Each CALLGRIND_DUMP_STATS_AT is kept under
+*collect-atstart: no* for CALLGRIND_TOGGLE_COLLECT; without them, profrun warns, and where counts were lost, no limit passes. Each CALLGRIND_DUMP_STATS_AT is kept under
 its label.
 
 # SEE ALSO

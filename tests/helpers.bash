@@ -5,7 +5,7 @@ bats_require_minimum_version 1.5.0
 bats_load_library bats-support
 bats_load_library bats-assert
 
-ROOT=$(realpath "$BATS_TEST_DIRNAME/..")
+ROOT=$(realpath "$BATS_TEST_DIRNAME/../..")
 PROGRAMS=$ROOT/tests/programs
 BIN=$BATS_FILE_TMPDIR
 MARKERS=(-I"$ROOT/share/markers" "$PROFRUN_BUILD/libprofrun.a")
@@ -28,7 +28,7 @@ teardown() {
     [ -z "${PUBLIC:-}" ] || rm -rf "$PUBLIC"
 }
 
-# tests/run sets ENGINE for the tests that are tagged "callgrind" or "both". Otherwise the default engine runs.
+# tests/run-bats sets ENGINE for the tests that are tagged "callgrind" or "both". Otherwise the default engine runs.
 [ -z "${ENGINE:-}" ] || profrun() {
     case ${1:-} in
     check | list | init | report | annotate | export | diff | accept | merge | ctl | --complete) command profrun "$@" ;;

@@ -23,7 +23,7 @@ $(BUILD)/replay/%: tests/fuzz/%.c tests/fuzz/replay.c $(BUILD)/modules.a
 test-programs: all man $(UNIT_TESTS) $(BUILD)/unit/list_keys $(BUILD)/unit/compare_dies $(BUILD)/unit/print_positions $(REPLAYS)
 
 test: test-programs ## run the tests; VALGRIND=PATH picks the valgrind, TESTS=FILES the files, and LONG=too adds the long ones
-	@tests/run '$(BUILD)' '$(VALGRIND)' $(TESTS)
+	@tests/run-bats '$(BUILD)' '$(VALGRIND)' $(TESTS)
 
 stress: test-programs ## the long tests, 2,000 random programs, 8 real ones, late start 50 times on busy cores, and 200 kills
 	@tests/stress '$(BUILD)' '$(VALGRIND)'

@@ -183,6 +183,7 @@ typedef enum {
     NOTICE_FINISHED, /* for good, and all has been reported */
     NOTICE_STARTED,  /* by the program; the subject is the roles of the function that did it, or 0 for a request */
     NOTICE_STOPPED,  /* by the program */
+    NOTICE_THREAD,   /* it has started a second one */
     /* The subject of these is a region: */
     NOTICE_ALREADY_OPEN,   /* when counting started */
     NOTICE_INTERLEAVED,    /* its window was opened again */

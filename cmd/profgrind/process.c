@@ -10,6 +10,7 @@
 
 #include "callgrind.h"
 #include "markers/table.h"
+#include "pub_tool_threadstate.h"
 #include "pub_tool_vkiscnums.h"
 
 enum { MAX_LABEL_SIZE = 4096 };
@@ -261,6 +262,16 @@ static Bool on_request(ThreadId thread, UWord *arguments, UWord *result)
     return True;
 }
 
+static void begin_thread(ThreadId parent, ThreadId child)
+{
+    static Bool has_told;
+    (void)child;
+    if (parent == VG_INVALID_THREADID || has_told)
+        return;
+    has_told = True;
+    counts_notice(NOTICE_THREAD, 0);
+}
+
 void process_watch(void)
 {
     VG_(needs_client_requests)(on_request);
@@ -269,6 +280,7 @@ void process_watch(void)
     VG_(track_stop_client_code)(after_code);
     VG_(track_pre_deliver_signal)(before_handler);
     VG_(track_post_deliver_signal)(after_handler);
+    VG_(track_pre_thread_ll_create)(begin_thread);
     VG_(track_pre_thread_ll_exit)(end_thread);
     VG_(track_new_mem_mmap)(on_mapping);
     VG_(track_die_mem_munmap)(on_unmapping);

@@ -13,7 +13,8 @@ function functionColumns(view) {
   const { metric } = view;
   const isBound = (row) => row.isUpperBound;
   const perCall = (row) => (row.calls > 0 && !row.hasCopies ? metric.cost(row.inclusive) / row.calls : 0);
-  const perCallText = (row) => (row.calls > 0 && !row.hasCopies ? bounded(isBound(row), metric.amount(perCall(row))) : "");
+  const perCallText = (row) =>
+    row.calls > 0 && !row.hasCopies ? bounded(isBound(row), metric.amount(perCall(row))) : "";
   const costs = [
     ...costColumns(view, `self ${metric.unit}`, "self", (row) => row.self),
     ...costColumns(view, "inclusive", "inclusive", (row) => row.inclusive, { isBound, extra: 1 }),

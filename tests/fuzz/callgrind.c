@@ -1,5 +1,4 @@
 /* Whatever the reader accepts must survive every stage after it, and read back the same once written. */
-#include "analysis/diff.h"
 #include "analysis/hide.h"
 #include "analysis/inlined_stacks.h"
 #include "analysis/source.h"
@@ -7,6 +6,7 @@
 #include "format/load.h"
 #include "format/writer.h"
 #include "fuzz.h"
+#include "gate/diff.h"
 
 static bool begins_with_h(const void *self, Name function)
 {
@@ -47,10 +47,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         REQUIRE(source.overflowed || memcmp(source.totals, costs.totals, sizeof costs.totals) == 0);
         outline_functions(&arena, &source, BY_FUNCTION, true);
         costs_release(&source);
-        Outline outline = {.name = "all"};
+        Result result = {"all", .events = costs.events,
+                         .outline.functions = outline_functions(&arena, &costs, BY_FUNCTION, false)};
         RegionChange change;
-        outline_costs(&arena, &costs, &outline);
-        REQUIRE(diff_region(&arena, &outline, &outline, NULL, &change, &error) && change.functions.count == 0);
+
+        REQUIRE(diff_region(&arena, &result, &result, NULL, &change, &error) && change.functions.count == 0);
         check_round_trip(&costs);
         costs_hide(&costs, (NameFilter){begins_with_h, NULL});
     }

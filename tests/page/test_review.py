@@ -21,7 +21,7 @@ class Review(PageTest):
         self.assertEqual(self.text("main h2").lower(), lines[-1].lower())
         self.assertEqual(self.text("#verdict a"), limit)
         self.assertRegex(self.text("#verdict dl"),
-                         r"^oldold\./app.*newnew\./app")
+                         r"^oldoldapp .*newnewapp ")
         self.assertEqual(self.text("#region-name"), "job")
         self.click_row("regions", "steady")
         self.find("#verdict a").click()

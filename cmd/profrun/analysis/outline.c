@@ -1,6 +1,7 @@
 #include "analysis/outline.h"
 
 #include "base/files.h"
+#include "base/privacy.h"
 #include "base/unicode.h"
 #include "symbols/demangle.h"
 
@@ -12,7 +13,7 @@ Name outline_name(Name function, Name object)
 {
     SCRATCH(arena);
     if (!is_unnamed(function))
-        return intern(as_utf8(&arena, stable_name(&arena, function)));
+        return intern(without_home(&arena, as_utf8(&arena, stable_name(&arena, function))));
     const char *base = path_base(object), *version = strstr(base, ".so.");
     return intern(as_utf8(
         &arena, format(&arena, "(unnamed in %.*s)", version ? (int)(version - base) + 3 : (int)strlen(base), base)));
@@ -156,13 +157,6 @@ OutlineFunctions outline_own_functions(Arena *arena, const Costs *costs, OwnOpti
     }
     OutlineFunctions functions = finish(&collection);
     return own.has_own_code ? functions : (OutlineFunctions){0};
-}
-
-void outline_costs(Arena *arena, const Costs *costs, Outline *outline)
-{
-    outline->events = costs->events;
-    memcpy(outline->totals, costs->totals, sizeof outline->totals);
-    outline->functions = outline_functions(arena, costs, BY_FUNCTION, false);
 }
 
 void outline_own_files(Arena *arena, const Outline *outline, Table *files)

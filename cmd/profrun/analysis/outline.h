@@ -4,7 +4,6 @@
 
 #include "analysis/own_lines.h"
 #include "analysis/summary.h"
-#include "costs/interval.h"
 #include "costs/metric.h"
 
 typedef struct {
@@ -24,25 +23,12 @@ typedef struct {
 typedef VECTOR(OutlineFunction) OutlineFunctions; /* by name and file */
 
 typedef struct {
-    const char *name;
-    const char *group; /* not stored: the region whose `each` made it; or NULL */
-    Events events;
-    Count totals[MAX_EVENTS];
-    Interval interval;  /* of the first total, if that is a time that was measured several times */
-    Count calls;        /* or UNKNOWN_CALLS */
-    bool failed;        /* it measured nothing, and is not optional */
-    bool is_partial;    /* not stored: its test or its case failed */
-    bool has_few_lines; /* as a baseline keeps them: only those in the files of its own lines */
-    bool inner_calls_are_bounds;
-    bool is_inlining_unknown;
-    bool counts_copies;
-    Count in_copies[MAX_EVENTS];
-    Strings inlined; /* "f into g" */
     OutlineFunctions functions;
+    bool has_few_lines; /* as a baseline keeps them: only those in the files of its own lines */
     /* These two are empty unless it has source frames, and the first also if nothing is inlined. An own function's
      * `self`, and that of its lines, includes the library code under it. */
     OutlineFunctions source_functions, own_functions;
-    const OutlineFunctions *rows; /* not stored: what a diff lists instead of `functions`; or NULL */
+    const OutlineFunctions *rows; /* what a diff lists instead of `functions`; or NULL */
 } Outline;
 
 /* What an outline calls a function, that of an own line, and a file. */
@@ -50,22 +36,10 @@ Name outline_name(Name function, Name object);
 Name own_outline_name(const OwnLine *line);
 Name outline_file(Name path);
 
-/* Fills in the events, totals and functions. Functions without a symbol count as one for each object. */
-void outline_costs(Arena *arena, const Costs *costs, Outline *outline);
-/* The functions, files or objects alone. With `is_inclusive`, that cost stands in `self`, and there are no lines. */
+/* Functions, files or objects. Functions without a symbol count as one for each object.
+ * With `is_inclusive`, that cost stands in `self`, and there are no lines. */
 OutlineFunctions outline_functions(Arena *arena, const Costs *costs, Grouping grouping, bool is_inclusive);
 OutlineFunctions outline_own_functions(Arena *arena, const Costs *costs, OwnOptions options);
 /* Adds the files of its own lines to a table of Names. */
 void outline_own_files(Arena *arena, const Outline *outline, Table *files);
 void outline_sort(OutlineFunctions functions);
-
-static inline bool outline_costs_nothing(const Outline *outline)
-{
-    return outline->functions.count == 0 && outline->totals[0] == 0;
-}
-
-/* Whether it never ran. In a heap profile, only such a region is known to have had no calls. */
-static inline bool outline_is_empty(const Outline *outline)
-{
-    return outline_costs_nothing(outline) && (outline->calls == 0 || !leading_traits(&outline->events).is_sparse);
-}

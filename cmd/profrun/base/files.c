@@ -5,10 +5,11 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <limits.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_SAFE_NAME_LENGTH = 100, COPY_BUFFER = 64 * 1024 };
+enum { MAX_SAFE_NAME_LENGTH = 100, COPY_BUFFER = 64 * 1024, MAX_LINKS = 40 };
 
 const char *path_join(Arena *arena, const char *folder, const char *path)
 {
@@ -91,6 +92,13 @@ bool is_folder(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 bool path_taken(const char *path)
@@ -189,19 +197,53 @@ bool copy_file(const char *from, const char *to, Error *error)
     return opened && new_file_commit(&file, error) && (whole || FAIL(error, "cannot read all of %s", from));
 }
 
+/* Where a chain of links ends, though there may be no file yet. */
+static const char *link_target(Arena *arena, const char *path)
+{
+    char target[PATH_MAX];
+    ssize_t length;
+    for (int links = 0; links < MAX_LINKS && (length = readlink(path, target, sizeof target)) > 0; links++)
+        path = path_join(arena, path_folder(arena, path), copy_bytes(arena, target, (size_t)length));
+    return path;
+}
+
+int lock_for_update(const char *path)
+{
+    SCRATCH(arena);
+    int fd = open(path_folder(&arena, link_target(&arena, path)), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    while (fd >= 0 && flock(fd, LOCK_EX) != 0 && errno == EINTR)
+        continue;
+    return fd;
+}
+
 bool new_file_open(Arena *arena, NewFile *file, const char *path, Error *error)
 {
-    *file = (NewFile){.path = path, .draft = format(arena, "%s/.profrun-XXXXXX", path_folder(arena, path))};
+    *file = (NewFile){.path = link_target(arena, path)};
+    file->draft = format(arena, "%s/.profrun-XXXXXX", path_folder(arena, file->path));
     int fd = mkostemp(file->draft, O_CLOEXEC);
     file->stream = fd < 0 ? NULL : fdopen(fd, "w");
     return file->stream || FAIL(error, "cannot write %s: %s", path, strerror(errno));
 }
 
-bool new_file_commit(NewFile *file, Error *error)
+static void take_over_permissions(const NewFile *file)
 {
+    int fd = fileno(file->stream);
+    struct stat replaced;
     mode_t mask = umask(0);
     umask(mask);
-    fchmod(fileno(file->stream), 0666 & ~mask);
+    if (stat(file->path, &replaced) != 0) {
+        fchmod(fd, 0666 & ~mask);
+        return;
+    }
+    /* Only root can keep another's ownership, and only a member can keep a group. */
+    if (fchown(fd, replaced.st_uid, replaced.st_gid) != 0 && fchown(fd, (uid_t)-1, replaced.st_gid) != 0)
+        errno = 0;
+    fchmod(fd, replaced.st_mode & 0777);
+}
+
+bool new_file_commit(NewFile *file, Error *error)
+{
+    take_over_permissions(file);
     bool written = fflush(file->stream) == 0 && !ferror(file->stream);
     if (fclose(file->stream) == 0 && written && rename(file->draft, file->path) == 0)
         return true;

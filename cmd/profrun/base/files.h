@@ -25,6 +25,8 @@ bool path_stays_inside(const char *path);
 
 bool is_file(const char *path);
 bool is_folder(const char *path);
+/* By whatever links. False if either does not exist. */
+bool is_same_file(const char *a, const char *b);
 /* Whether anything has this name, be it a dangling link. */
 bool path_taken(const char *path);
 bool make_folders(const char *path, Error *error);
@@ -38,7 +40,8 @@ bool read_file(Arena *arena, const char *path, size_t limit, Text *content, Erro
 bool append_file(const char *from, const char *to, Error *error);
 bool copy_file(const char *from, const char *to, Error *error);
 
-/* A file that appears whole or not at all: it is written under another name, then renamed. */
+/* A file that appears whole or not at all: it is written under another name, then renamed. A link to it stays a link,
+ * and it keeps the permissions of the file that it replaces. */
 typedef struct {
     FILE *stream;
     const char *path;
@@ -47,6 +50,9 @@ typedef struct {
 
 bool new_file_open(Arena *arena, NewFile *file, const char *path, Error *error);
 bool new_file_commit(NewFile *file, Error *error);
+/* For reading a file and then replacing it: waits until no other process does so in that file's folder. Closing the
+ * descriptor ends the lock. It is -1 if the folder cannot be opened. */
+int lock_for_update(const char *path);
 
 /* A file or folder of profrun's own: `built` from the executable's folder in the build tree, or
  * `installed` from the prefix. NULL if neither exists. */

@@ -32,7 +32,7 @@ void text_add_char(Text *text, char byte)
     text->length++;
 }
 
-__attribute__((format(printf, 2, 0))) static void add_formatted(Text *text, const char *pattern, va_list arguments)
+void text_vprintf(Text *text, const char *pattern, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
@@ -46,7 +46,7 @@ void text_printf(Text *text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(text, format, arguments);
+    text_vprintf(text, format, arguments);
     va_end(arguments);
 }
 
@@ -61,7 +61,7 @@ char *format(Arena *arena, const char *pattern, ...)
     Text text = {.arena = arena};
     va_list arguments;
     va_start(arguments, pattern);
-    add_formatted(&text, pattern, arguments);
+    text_vprintf(&text, pattern, arguments);
     va_end(arguments);
     return text_string(&text);
 }

@@ -1,6 +1,7 @@
 /* Strings. Whatever is returned belongs to the arena that was passed. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +20,7 @@ void text_add_bytes(Text *text, const char *bytes, size_t length);
 void text_add(Text *text, const char *string);
 void text_add_char(Text *text, char byte);
 __attribute__((format(printf, 2, 3))) void text_printf(Text *text, const char *format, ...);
+__attribute__((format(printf, 2, 0))) void text_vprintf(Text *text, const char *format, va_list arguments);
 /* Never NULL; valid until the text grows. */
 char *text_string(Text *text);
 
@@ -62,6 +64,12 @@ bool parse_integer(const char *string, int64_t *number);
 static inline bool equal(const char *a, const char *b)
 {
     return strcmp(a, b) == 0;
+}
+
+/* Either may be NULL. */
+static inline bool equal_or_null(const char *a, const char *b)
+{
+    return a && b ? equal(a, b) : a == b;
 }
 
 static inline bool starts_with(const char *string, const char *prefix)

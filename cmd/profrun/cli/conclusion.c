@@ -2,11 +2,15 @@
 
 #include <errno.h>
 
+#include "base/files.h"
+#include "base/privacy.h"
 #include "base/unicode.h"
+#include "cli/outputs.h"
 #include "gate/verdict.h"
 #include "render/shorten.h"
 #include "render/tables/markdown_format.h"
 #include "render/tables/review.h"
+#include "store/baseline_writer.h"
 
 enum { FUNCTIONS_SHOWN = 5 };
 
@@ -22,23 +26,62 @@ static bool summary_close(const char *path, const Page *page, Error *error)
     return fclose(page->out) == 0 || FAIL(error, "cannot write %s: %s", path, strerror(errno));
 }
 
-bool conclusion_open(const Arguments *arguments, FILE *out, Conclusion *conclusion, Error *error)
+static bool clear_summary(const char *path, Error *error)
 {
-    *conclusion = (Conclusion){.summary = option_text(arguments, OPTION_SUMMARY),
-                               .is_quiet = option_given(arguments, OPTION_QUIET)};
     Page page;
-    if (conclusion->summary &&
-        !(summary_open(conclusion->summary, &page, error) && summary_close(conclusion->summary, &page, error)))
+    return !path || (summary_open(path, &page, error) && summary_close(path, &page, error));
+}
+
+static Strings program_arguments(Arena *arena, const Arguments *arguments, const Profile *profile)
+{
+    Strings words = {0};
+    for (size_t i = 1; arguments->verb->takes_command && i < arguments->operands.count; i++)
+        PUSH(arena, words, arguments->operands.items[i]);
+    for (size_t i = 1; i < profile->command.count; i++)
+        PUSH(arena, words, profile->command.items[i].text);
+    EACH (listed, profile->cases)
+        EACH (word, listed->args)
+            PUSH(arena, words, word->text);
+    return words;
+}
+
+bool conclusion_open(Arena *arena, const Arguments *arguments, FILE *out, ProfileReader *read_profile, Profile *profile,
+                     Conclusion *conclusion, Error *error)
+{
+    Error of_profile;
+    bool has_profile = read_profile(arena, arguments, profile, &of_profile);
+    *conclusion = (Conclusion){.is_quiet = option_given(arguments, OPTION_QUIET),
+                               .private_words = program_arguments(arena, arguments, profile)};
+    if (!output_check(arguments, OPTION_SUMMARY, command_files(arena, arguments, profile), error))
         return false;
-    return page_open(arguments, out, &conclusion->page, error);
+    conclusion->summary = option_given(arguments, OPTION_DRY_RUN) ? NULL : option_text(arguments, OPTION_SUMMARY);
+    if (!has_profile)
+        *error = of_profile;
+    return has_profile && clear_summary(conclusion->summary, error) &&
+           page_open(arguments, out, &conclusion->page, error);
+}
+
+int conclude_with_bad_usage(Strings words, const Error *error)
+{
+    SCRATCH(arena);
+    Conclusion conclusion = {0};
+    for (size_t i = 0; i < words.count; i++) {
+        const char *path =
+            i > 0 && equal(words.items[i - 1], "--summary") ? words.items[i] : after(words.items[i], "--summary=");
+        if (path && review_begins(file_beginning(&arena, path)) && !strings_contain(words, "--dry-run") &&
+            !strings_contain(words, "-n"))
+            conclusion.summary = path;
+    }
+    return conclude_with_error(&conclusion, error);
 }
 
 int conclude_with_error(const Conclusion *conclusion, const Error *error)
 {
+    SCRATCH(arena);
     Error ignored;
     Page page;
     if (conclusion->summary && summary_open(conclusion->summary, &page, &ignored)) {
-        review_print_error(&page, error);
+        review_print_error(&page, without_arguments(&arena, error->message, conclusion->private_words));
         summary_close(conclusion->summary, &page, &ignored);
     }
     return complain(error);
@@ -47,24 +90,48 @@ int conclude_with_error(const Conclusion *conclusion, const Error *error)
 bool gate_from_arguments(Arena *arena, const Arguments *arguments, const Profile *profile, Gate *gate, Error *error)
 {
     GateOptions asked = {profile, option_text(arguments, OPTION_BASELINE), option_text(arguments, OPTION_SAVE_BASELINE),
-                         .is_selection = option_given(arguments, OPTION_REGION) ||
-                                         option_given(arguments, OPTION_CASE) || option_given(arguments, OPTION_SHARD),
-                         .allows_new = option_given(arguments, OPTION_ALLOW_NEW)};
-    return gate_open(arena, asked, gate, error);
+                         option_given(arguments, OPTION_ALLOW_NEW)};
+    const char *folder = option_text(arguments, OPTION_OUTPUT);
+    return gate_open(arena, asked, gate, error) &&
+           (!folder || !gate->baseline || !is_same_file(folder, gate->baseline->path) ||
+            FAIL(error, "--output would replace %s, which is the baseline; give it another folder", folder));
 }
 
-static void print_troubles(Arena *arena, const Record *record, bool is_quiet)
+static void print_empty_regions(Arena *arena, const Record *record, bool is_quiet)
 {
-    warn_of_each(record->warnings);
+    Caveats empty = {0};
     EACH (region, record->regions)
-        if (region_failed(region) || (region->why_empty && !is_quiet))
-            say(format(arena, "%sregion '%s' measured nothing: %s", region->optional ? "optional " : "", region->name,
-                       abridged(arena, printable(arena, region->why_empty, ""))));
+        if (result_failed(region) || (region->why_empty && !is_quiet)) {
+            Caveat caveat =
+                caveat_of(arena, region->optional ? NOTE_OTHER : NOTE_NAME, region->name, NULL, " measured nothing: %s",
+                          abridged(arena, printable(arena, region->why_empty, "")));
+            caveat.text = format(arena, "%s%s", region->optional ? "optional " : "", caveat.text);
+            PUSH(arena, empty, caveat);
+        }
+    Strings told = caveats_told(arena, empty);
+    EACH (text, told)
+        say(*text);
+}
+
+static void print_troubles(Arena *arena, const Record *record, Strings warnings, bool is_quiet)
+{
+    warn_of_each(warnings);
+    print_empty_regions(arena, record, is_quiet);
     EACH (listed, record->cases)
         if (listed->status)
             say(format(arena, "case '%s' failed, with status %d", listed->name, listed->status));
     if (record->failed_tests.count)
         say(describe_failure(arena, record));
+}
+
+/* A script that reads the folder must not take the earlier run for this one. */
+static int mind_earlier_run(Arena *arena, const char *asked, const StoredRun *run, int status)
+{
+    if (!asked || is_same_file(asked, run->path))
+        return status;
+    say(format(arena, "this run was cut short, so the earlier run in %s was left as it was; this one is in %s", asked,
+               run->path));
+    return status ? status : STATUS_FAILED;
 }
 
 static void keep_what_needs_attention(Comparison *comparison)
@@ -77,10 +144,12 @@ static void keep_what_needs_attention(Comparison *comparison)
 static bool save_baseline(Arena *arena, const Gate *gate, const Judgement *judgement, bool is_quiet, Error *error)
 {
     if (!judgement->may_save) {
-        say(format(arena, "the run failed, so the baseline %s was left as it was", gate->save_path));
+        say(format(arena, "the run %s, so the baseline %s was left as it was",
+                   judgement->comparison.new->record.ending.interrupted ? "was interrupted" : "failed",
+                   gate->save_path));
         return true;
     }
-    if (!gate_save(gate, judgement, error))
+    if (!baseline_save(gate->save_path, judgement->comparison.new, error))
         return false;
     if (!is_quiet)
         say(format(arena, "saved the baseline %s", gate->save_path));
@@ -93,18 +162,18 @@ static bool has_anything(const Comparison *comparison)
            comparison->gaps.count || comparison->advice;
 }
 
-static bool write_summary(const char *path, const StoredRun *run, Comparison comparison, Error *error)
+static bool write_summary(const char *path, const StoredRun *run, Comparison comparison, Strings warnings, Error *error)
 {
     Page page;
     if (!summary_open(path, &page, error))
         return false;
-    comparison.warnings = run->record.warnings;
+    comparison.warnings = warnings;
     page.format->comparison(&page, &comparison, FUNCTIONS_SHOWN);
     bool ok = comparison.regions.count || page.format->overview(&page, run, error);
     return summary_close(path, &page, error) && ok;
 }
 
-int conclude(Arena *arena, const Conclusion *conclusion, const Gate *gate, const StoredRun *run, int status)
+int conclude(Arena *arena, const Conclusion *conclusion, const Gate *gate, StoredRun *run, int status)
 {
     Error error;
     Judgement judgement;
@@ -115,13 +184,17 @@ int conclude(Arena *arena, const Conclusion *conclusion, const Gate *gate, const
     bool leads = page.format->leads_with_verdict;
     if (!is_quiet && !leads && !page.format->overview(&page, run, &error))
         return conclude_with_error(conclusion, &error);
-    print_troubles(arena, &run->record, is_quiet);
 
-    if (!gate_judge(arena, gate, run, status, &judgement, &error))
+    bool is_judged = gate_judge(arena, gate, run, status, &judgement, &error);
+    Strings warnings = caveats_told(arena, comparison->untold);
+    print_troubles(arena, &run->record,
+                   is_judged && page.format->has_notes ? warnings : record_warnings(arena, &run->record), is_quiet);
+    if (!is_judged)
         return conclude_with_error(conclusion, &error);
-    comparison->failure = status ? describe_failure(arena, &run->record) : NULL;
+    judgement.status = mind_earlier_run(arena, conclusion->folder, run, judgement.status);
+    comparison->failure = judgement.status ? describe_failure(arena, &run->record) : NULL;
     bool is_stored = (!gate->save_path || save_baseline(arena, gate, &judgement, is_quiet, &error)) &&
-                     (!conclusion->summary || write_summary(conclusion->summary, run, *comparison, &error));
+                     (!conclusion->summary || write_summary(conclusion->summary, run, *comparison, warnings, &error));
     if (is_quiet)
         keep_what_needs_attention(comparison);
     if (has_anything(comparison))

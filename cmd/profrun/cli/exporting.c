@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/destination.h"
+#include "cli/outputs.h"
 #include "cli/run_operand.h"
 
 static bool choose_views(const Arguments *arguments, const ExportFormat *format, Export *export, ViewOptions *asked,
@@ -35,20 +36,20 @@ static bool open_views(Export *export, ViewOptions asked, Error *error)
 /* `befores` has a zeroed view for each of the export's. */
 static bool open_changes(Export *export, ViewOptions asked, View *befores, Error *error)
 {
+    const StoredRun *old = export->comparison->old;
     asked.wants_own_lines = false;
     EACH (view, export->views) {
         EACH (change, export->comparison->regions)
-            if (change->new &&equal(change->name, view->region->name))
+            if (change->new == view->region)
                 view->change = change;
-        if (!export->old_run || !view->change || !view->change->old)
+        if (old->is_baseline || !view->change || !view->change->old)
             continue;
         View *before = &befores[view - export->views.items];
-        EACH (region, export->old_run->record.regions)
-            if (!view->before && equal(region->name, view->change->old->name)) {
-                view->before = before;
-                if (!view_open(export->arena, export->old_run, region, asked, before, error))
-                    return false;
-            }
+        view->before = before;
+        if (!view_open(export->arena, old,
+                       AT(old->record.regions, (size_t)(view->change->old - old->record.regions.items)), asked, before,
+                       error))
+            return false;
     }
     return true;
 }
@@ -61,6 +62,20 @@ static bool has_inferred_stacks(const Export *export)
     return false;
 }
 
+/* Its sources are among them. */
+static Strings inputs_of(const Arguments *arguments, const Export *export)
+{
+    Arena *arena = export->arena;
+    Strings inputs = command_files(arena, arguments, NULL);
+    Table seen = TABLE(Name, Name);
+    EACH (view, export->views)
+        EACH_ROW (const Function, function, view->costs.functions)
+            table_add(arena, &seen, &function->key.file);
+    EACH_ROW (const Name, file, seen)
+        PUSH(arena, inputs, *file);
+    return inputs;
+}
+
 bool export_run(const Arguments *arguments, const ExportFormat *format, Export *export, Error *error)
 {
     Destination destination;
@@ -69,6 +84,7 @@ bool export_run(const Arguments *arguments, const ExportFormat *format, Export *
     bool ok = read_source_maps(arguments, &export->source_maps, error) &&
               choose_views(arguments, format, export, &asked, error) && open_views(export, asked, error) &&
               (!export->comparison || open_changes(export, asked, befores, error)) &&
+              output_check(arguments, OPTION_OUTPUT, inputs_of(arguments, export), error) &&
               destination_open(export->arena, option_text(arguments, OPTION_OUTPUT), &destination, error);
     if (ok) {
         export->out = destination.stream;

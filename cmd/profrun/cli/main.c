@@ -3,6 +3,7 @@
 
 #include "base/version.h"
 #include "cli/complete.h"
+#include "cli/conclusion.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/verbs/accept.h"
@@ -31,7 +32,7 @@ static int dispatch(Arena *arena, Strings words)
     bool is_parsed = arguments_parse(arena, verbs, words, &arguments, &error);
     console_set_color(option_text(&arguments, OPTION_COLOR));
     if (!is_parsed)
-        return complain(&error);
+        return conclude_with_bad_usage(words, &error);
     if (option_given(&arguments, OPTION_VERSION)) {
         puts("profrun " PROFRUN_VERSION);
         return 0;

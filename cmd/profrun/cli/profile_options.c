@@ -57,6 +57,7 @@ static bool override_harness(Arena *arena, const Arguments *arguments, Profile *
 {
     if (option_given(arguments, OPTION_HARNESS) && option_given(arguments, OPTION_FUNCTION))
         return FAIL(error, "--harness makes a region of each test, so it cannot be used with -f");
+    profile->has_harness_aside = profile->harness.text && option_given(arguments, OPTION_FUNCTION);
     if (option_given(arguments, OPTION_HARNESS) || option_given(arguments, OPTION_FUNCTION))
         profile->harness = (LocatedText){.text = option_text(arguments, OPTION_HARNESS)};
     if (option_given(arguments, OPTION_ONE_PROCESS))

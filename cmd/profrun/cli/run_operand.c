@@ -41,12 +41,11 @@ void warn_of_run(const Arguments *arguments, const StoredRun *run, bool with_cav
     SCRATCH(arena);
     if (option_given(arguments, OPTION_QUIET))
         return;
-    warn_of_each(run->record.warnings);
+    Caveats caveats = record_caveats(&arena, &run->record);
     EACH (region, run->record.regions) {
-        if (region->file_warning)
-            warn(region->file_warning);
-        Strings caveats = with_caveats ? region_caveats(&arena, region) : (Strings){0};
-        EACH (caveat, caveats)
-            warn(format(&arena, "region '%s': %s", region->name, *caveat));
+        Strings texts = with_caveats ? region_caveats(&arena, region) : (Strings){0};
+        EACH (text, texts)
+            PUSH(&arena, caveats, caveat_of(&arena, NOTE_INEXACT, region->name, NULL, ": %s", *text));
     }
+    warn_of_each(caveats_told(&arena, caveats));
 }

@@ -2,7 +2,8 @@
 
 static void add_figures(Tally *into, const Tally *from)
 {
-    into->calls = count_sum(into->calls, from->calls);
+    bool knows_calls = into->calls != UNKNOWN_CALLS && from->calls != UNKNOWN_CALLS;
+    into->calls = knows_calls ? count_sum(into->calls, from->calls) : UNKNOWN_CALLS;
     into->recursive_calls = count_sum(into->recursive_calls, from->recursive_calls);
     into->estimated = count_sum(into->estimated, from->estimated);
     counts_add(into->in_copies, from->in_copies, MAX_EVENTS);

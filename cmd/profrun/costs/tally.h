@@ -6,7 +6,7 @@
 /* Of one dump, or summed over many. A zeroed Tally is empty. */
 typedef struct {
     Costs costs;
-    Count calls;
+    Count calls;                 /* or UNKNOWN_CALLS */
     Count recursive_calls;       /* those of them that were made while the same function ran further up */
     Count in_copies[MAX_EVENTS]; /* what inlined copies add to the cost of those calls */
     Count estimated;             /* of the first event, shared out by proportion */

@@ -3,49 +3,56 @@
 #include "base/files.h"
 #include "engines/markers.h"
 #include "engines/stack_switching.h"
+#include "launch/environment.h"
 #include "symbols/demangle.h"
 
 static const double NOTABLY_UNNAMED = 0.2;
 /* Less would show as 0.00%. The total is exact in any case, and the summary still says that some was shared out. */
 static const double NOTABLY_ESTIMATED = 0.00005;
 
-static const char *stack_switch_advice(const Job *job)
+static bool are_whole(const Job *job)
 {
     bool is_whole = !markers_are_regions(job);
     EACH (target, job->targets->regions)
         is_whole &= target->kind == REGION_PROGRAM && !target_excludes(target);
-    return format(
-        job->arena, "calls cannot be followed from one stack to another, so costs that span a switch may be wrong; %s",
-        is_whole ? "trust only the total" : "measure the whole program, or a function that runs between two switches");
+    return is_whole;
 }
 
-void advise_before(const Job *job, bool sees_fibers, Strings *warnings)
+static const char *stack_switch_advice(const Job *job)
+{
+    return format(job->arena,
+                  "calls cannot be followed from one stack to another, so costs that span a switch may be wrong; %s",
+                  are_whole(job) ? "trust only the total"
+                                 : "measure the whole program, or a function that runs between two switches");
+}
+
+void advise_before(const Job *job, bool sees_fibers, Caveats *caveats)
 {
     Arena *arena = job->arena;
     StackSwitching switching = find_stack_switching(job->program, sees_fibers);
     if (switching.object)
-        WARN(arena, *warnings, "%s uses %s; %s", path_base(switching.object->path), switching.means,
+        WARN(arena, *caveats, NOTE_ENGINE, "%s uses %s; %s", path_base(switching.object->path), switching.means,
              stack_switch_advice(job));
-    EACH (warning, job->targets->doubts.warnings)
-        strings_add_once(arena, warnings, *warning);
+    caveats_join(arena, caveats, job->targets->doubts.caveats);
     if (job->profile->fixed_random == YES)
-        WARN(arena, *warnings,
+        WARN(arena, *caveats, NOTE_SETTING,
              "`random: fixed` makes getrandom predictable, and with it any cryptography in the program");
     if (job->profile->fixed_random == YES && job->program->executable && !job->program->executable->interpreter)
-        WARN(arena, *warnings, "`random: fixed` cannot reach %s, which is linked statically", job->program->name);
+        WARN(arena, *caveats, NOTE_SETTING, "`random: fixed` cannot reach %s, which is linked statically",
+             job->program->name);
     EACH (limited, job->targets->limited)
         if (!limited->is_found)
-            WARN(arena, *warnings,
+            WARN(arena, *caveats, NOTE_NAME,
                  "the limit on calls(%s) names no function that can be found before the run; unless the program loads "
                  "one of that name, the limit always holds",
                  limited->name);
     EACH (target, job->targets->regions)
         EACH (entry, target->functions)
             if (entry->ifunc && !strpbrk(target->region->functions.items[0].text, "*?"))
-                WARN(arena, *warnings,
-                     "region '%s': '%.*s' is an IFUNC, measured in its implementations; another function that shares "
-                     "them is counted too",
-                     target->region->name.text, (int)strcspn(entry->ifunc, "@"), entry->ifunc);
+                WARN_OF_REGION(arena, *caveats, NOTE_NAME, target->region->name.text,
+                               ": '%.*s' is an IFUNC, measured in its implementations; another function that shares "
+                               "them is counted too",
+                               (int)strcspn(entry->ifunc, "@"), entry->ifunc);
 }
 
 static bool is_copy(const Object *a, const Object *b)
@@ -66,10 +73,10 @@ void advise_on_other_copy(const Job *job, const Target *target, const Object *ob
         }
         /* With `object`, a second copy is left out on purpose, if the first is there too. */
         if (resolved && !has_role && !(resolved == target->object && strings_contain(loaded, resolved->path)))
-            WARN(job->arena, measurement->warnings,
-                 "region '%s': its names were looked up in %s, but the program loaded %s, whose functions the region "
-                 "does not know; name that file in `object`, or make the program load the first",
-                 target->region->name.text, resolved->path, object->path);
+            WARN_OF_REGION(job->arena, measurement->caveats, LOST_CALLS, target->region->name.text,
+                           ": its names were looked up in %s, but the program loaded %s, whose functions the region "
+                           "does not know; name that file in `object`, or make the program load the first",
+                           resolved->path, object->path);
     }
 }
 
@@ -91,7 +98,7 @@ const char *why_never_called(Arena *arena, const Target *target)
                   target->within.count ? " under its `within` function" : "");
 }
 
-static void advise_on_unnamed(Arena *arena, const MeasuredRegion *region, Strings *warnings)
+static void advise_on_unnamed(Arena *arena, const Result *region, Caveats *caveats)
 {
     typedef struct {
         Name object;
@@ -107,52 +114,74 @@ static void advise_on_unnamed(Arena *arena, const MeasuredRegion *region, String
          */
         if (!(costs->is_sparse && is_system_path(unnamed->object)) &&
             (double)unnamed->cost > NOTABLY_UNNAMED * (double)costs->totals[0])
-            WARN(arena, *warnings,
-                 "region '%s': %.0f%% of its cost is in functions without names; %s needs its debug symbols",
-                 region->name, 100 * (double)unnamed->cost / (double)costs->totals[0], unnamed->object);
+            WARN_OF_CAUSE(arena, *caveats, NOTE_DEBUG_INFO, region->name, unnamed->object,
+                          ": %.0f%% of its cost is in functions without names; %s needs its debug symbols",
+                          100 * (double)unnamed->cost / (double)costs->totals[0], unnamed->object);
 }
 
-static bool hands_work_to_threads(const Costs *costs)
+static bool hands_work_to_threads(const Job *job, const Measurement *measurement, const Costs *costs)
 {
+    bool has_team = !equal_or_null(environment_get(job->program->environment, "OMP_NUM_THREADS"), "1");
+    has_team |= measurement->had_threads == YES;
     EACH_ROW (const Function, function, costs->functions) {
         const char *name = function->key.name;
-        if (equal(name, "pthread_create") || starts_with(name, "GOMP_parallel") || equal(name, "__kmpc_fork_call"))
-            return true;
+        if (equal(name, "pthread_create") ||
+            (has_team && (starts_with(name, "GOMP_parallel") || equal(name, "__kmpc_fork_call"))))
+            return measurement->had_threads != NO;
     }
     return false;
 }
 
-static void advise_on_threads(const Job *job, const MeasuredRegion *region, Strings *warnings)
+bool counts_all_threads(const Job *job, const char *region)
 {
-    bool is_marker = job->targets->implicit && program_has_markers(job->program);
-    bool has_all = job->tests ? job->tests->threads != TEST_THREADS_OWN : job->targets->implicit && !is_marker;
-    const Target *target = job->targets->implicit || job->tests ? NULL : targets_find(job->targets, region->name);
-    if (target) {
-        is_marker = target->kind == REGION_MARKER;
-        has_all = !is_marker && (target->kind != REGION_FUNCTIONS || target->region->all_threads == YES);
-    }
-    /* What is shared out by proportion may have run outside the region. */
-    if (!has_all && hands_work_to_threads(&region->tally.costs))
-        WARN(job->arena, *warnings, "region '%s' %s an OpenMP parallel section, and their work is missing; %s",
-             region->name, region->tally.estimated ? "may start threads or enter" : "starts threads or enters",
-             region->tally.costs.is_sparse ? "add the function that they run to its `functions`"
-             : job->tests
-                 ? "they count only in a test that has a process to itself, and that the suite begins on one thread"
-             : is_marker ? "mark it on those threads too, or use a function region with `threads: all`"
-                         : "add `threads: all` to count it");
+    if (job->tests)
+        return job->tests->threads != TEST_THREADS_OWN;
+    if (job->targets->implicit)
+        return !program_has_markers(job->program);
+    const Target *target = targets_find(job->targets, region);
+    return target && (target->kind == REGION_PROGRAM || target_spans_threads(target));
 }
 
-static void advise_on_stacks(const Job *job, bool sees_fibers, const MeasuredRegion *region, Strings *warnings)
+static const char *threads_remedy(const Job *job, const Result *region, bool is_marker)
 {
-    if (find_stack_switching(job->program, sees_fibers).object)
+    if (job->tests)
+        return "they count only in a test that has a process to itself, and that the suite begins on one thread";
+    return format(job->arena, "%s, or say `threads: own` to leave it out",
+                  region->tally.costs.is_sparse ? "add the function that they run to its `functions`"
+                  : is_marker                   ? "use a function region with `threads: all`"
+                                                : "add `threads: all` to count it");
+}
+
+static void advise_on_threads(const Job *job, const Result *region, Measurement *measurement)
+{
+    const Target *target = job->targets->implicit || job->tests ? NULL : targets_find(job->targets, region->name);
+    if (counts_all_threads(job, region->name) || (target && target->region->all_threads == NO) ||
+        !hands_work_to_threads(job, measurement, &region->tally.costs))
         return;
+    /* What is shared out by proportion may have run outside the region. */
+    bool is_certain = !region->tally.estimated;
+    WARN_OF_REGION(job->arena, measurement->caveats, is_certain ? LOST_THREADS : NOTE_INEXACT, region->name,
+                   " %s an OpenMP parallel section, and their work is missing; %s",
+                   is_certain ? "starts threads or enters" : "may start threads or enter",
+                   threads_remedy(job, region, !target || target->kind == REGION_MARKER));
+}
+
+/* Where the program is known to switch stacks, that has been said already. The total of a whole program holds anyway.
+ */
+static void advise_on_stacks(const Job *job, bool sees_fibers, const Result *region, Caveats *caveats)
+{
+    bool was_said = find_stack_switching(job->program, sees_fibers).object != NULL;
+    const Target *target = targets_find(job->targets, region->name);
+    bool is_whole = are_whole(job) ||
+                    (target && !job->targets->implicit && target->kind == REGION_PROGRAM && !target_excludes(target));
     const char *means = stack_switching_in(&region->tally.costs, sees_fibers);
-    if (means)
-        WARN(job->arena, *warnings, "region '%s' uses %s; %s", region->name, means, stack_switch_advice(job));
-    else if (region->tally.was_entered_midway)
-        WARN(job->arena, *warnings,
-             "region '%s': its function was also entered in the middle, as after a switch of stacks; %s", region->name,
-             stack_switch_advice(job));
+    if (means && !(is_whole && was_said))
+        WARN_OF_REGION(job->arena, *caveats, is_whole ? NOTE_ENGINE : LOST_CALLS, region->name, " uses %s; %s", means,
+                       stack_switch_advice(job));
+    else if (region->tally.was_entered_midway && !was_said)
+        WARN_OF_REGION(job->arena, *caveats, NOTE_ENGINE, region->name,
+                       ": its function was also entered in the middle, as after a switch of stacks; %s",
+                       stack_switch_advice(job));
 }
 
 /* A region's callers are in its costs, with none of their own. */
@@ -182,19 +211,19 @@ static Entries those_that_opened(Arena *arena, const Costs *costs, Entries entri
     return found;
 }
 
-static void advise_on_ambiguity(const Job *job, const MeasuredRegion *region, Strings *warnings)
+static void advise_on_ambiguity(const Job *job, const Result *region, Caveats *caveats)
 {
     SCRATCH(scratch);
     EACH (ambiguity, job->targets->doubts.of_members) {
-        if (!equal(ambiguity->region, region->name))
+        if (!equal(ambiguity->use.region, region->name))
             continue;
         Entries openers = those_that_opened(&scratch, &region->tally.costs, ambiguity->foreign);
         if (openers.count)
-            PUSH(job->arena, *warnings, ambiguity_warning(job->arena, ambiguity, openers));
+            doubt_ambiguity(job->arena, ambiguity, openers, caveats);
     }
 }
 
-static bool has_parts_of_functions(const Job *job, const MeasuredRegion *region)
+static bool has_parts_of_functions(const Job *job, const Result *region)
 {
     const Target *target = targets_find(job->targets, region->name);
     return target && (target->member_spans.hosts.count || target->excluded_spans.hosts.count);
@@ -207,34 +236,32 @@ void advise_after(const Job *job, bool sees_fibers, Measurement *measurement)
         if (region->why_empty && measurement->lost_counts)
             region->why_empty = "any counts that it had were lost to SIGKILL";
         const Tally *tally = &region->tally;
-        advise_on_unnamed(arena, region, &measurement->warnings);
-        advise_on_threads(job, region, &measurement->warnings);
-        advise_on_stacks(job, sees_fibers, region, &measurement->warnings);
-        advise_on_ambiguity(job, region, &measurement->warnings);
+        advise_on_unnamed(arena, region, &measurement->caveats);
+        advise_on_threads(job, region, measurement);
+        advise_on_stacks(job, sees_fibers, region, &measurement->caveats);
+        advise_on_ambiguity(job, region, &measurement->caveats);
         bool has_parts = has_parts_of_functions(job, region);
         if (tally->is_upper_bound && has_parts)
-            WARN(arena, measurement->warnings,
-                 "region '%s': its total is only an upper bound, because a function that holds its lines or inlined "
-                 "copies is reached both from inside it and from outside, and callgrind sums the two; %s",
-                 region->name, "make that code a function that is marked noinline, or use markers");
+            WARN_OF_REGION(arena, measurement->caveats, NOTE_INEXACT, region->name,
+                           ": its total is only an upper bound, because a function that holds its lines or inlined "
+                           "copies is reached both from inside it and from outside, and callgrind sums the two; %s",
+                           "make that code a function that is marked noinline, or use markers");
         else if (tally->is_upper_bound)
-            WARN(arena, measurement->warnings,
-                 "region '%s': its total is only an upper bound, because a chain of callers was too short to show "
-                 "whether a call was nested in the region; raise `entry-depth` and `stacks`",
-                 region->name);
+            WARN_OF_REGION(arena, measurement->caveats, NOTE_INEXACT, region->name,
+                           ": its total is only an upper bound, because a chain of callers was too short to show "
+                           "whether a call was nested in the region; raise `entry-depth` and `stacks`");
         bool is_alone = job->targets->regions.count == 1;
         /* Deeper stacks cannot tell two calls of one function apart, so with parts there is nothing to advise. */
         if ((double)tally->estimated > NOTABLY_ESTIMATED * (double)tally->costs.totals[0] && !has_parts)
-            WARN(arena, measurement->warnings,
-                 "region '%s': %s %s (%.3f%%) of it was shared out among its functions by proportion; use deeper "
-                 "`stacks`%s",
-                 region->name, with_commas(arena, tally->estimated), tally->costs.events.names[0],
-                 100 * (double)tally->estimated / (double)tally->costs.totals[0],
-                 is_alone ? "" : format(arena, ", or `-r %s` if it is one function", region->name));
+            WARN_OF_CAUSE(
+                arena, measurement->caveats, NOTE_INEXACT, region->name, "shared out",
+                ": %s %s (%.3f%%) of it was shared out among its functions by proportion; use deeper `stacks`%s",
+                with_commas(arena, tally->estimated), tally->costs.events.names[0],
+                100 * (double)tally->estimated / (double)tally->costs.totals[0],
+                is_alone ? "" : format(arena, ", or `-r %s` if it is one function", region->name));
         if (tally->ran_uncalled)
-            WARN(arena, measurement->warnings,
-                 "region '%s' also ran with no call to count: as a signal handler, or since before instrumentation "
-                 "began",
-                 region->name);
+            WARN_OF_REGION(
+                arena, measurement->caveats, NOTE_INEXACT, region->name,
+                " also ran with no call to count: as a signal handler, or since before instrumentation began");
     }
 }

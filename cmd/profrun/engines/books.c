@@ -166,7 +166,7 @@ static CallSpread spread_of(RegionBook *region)
     return (CallSpread){sorted[0].cost, below + (above - below) / 2, sorted[count - 1].cost, sorted[count - 1].number};
 }
 
-bool books_close_region(Books *books, size_t region, MeasuredRegion *measured, Error *error)
+bool books_close_region(Books *books, size_t region, Result *measured, Error *error)
 {
     RegionBook *book = AT(books->regions, region);
     EACH (thread, books->threads)
@@ -176,7 +176,7 @@ bool books_close_region(Books *books, size_t region, MeasuredRegion *measured, E
         return false;
     trim(books, book, &book->ended.kept);
     measured->tally = book->ended.kept;
-    measured->spread = spread_of(book);
+    measured->per_call = spread_of(book);
     book->ended.kept = (Tally){0};
     return true;
 }

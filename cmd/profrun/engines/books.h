@@ -59,7 +59,7 @@ bool books_label(Books *books, pid_t pid, int64_t thread, const char *label, Str
 void books_zero(Books *books, pid_t pid, int64_t thread);
 bool books_end_process(Books *books, pid_t pid, Error *error);
 /* Moves all that the region has, in any process, to `measured`. */
-bool books_close_region(Books *books, size_t region, MeasuredRegion *measured, Error *error);
+bool books_close_region(Books *books, size_t region, Result *measured, Error *error);
 
 static inline bool tally_has_cost(const Tally *tally)
 {

@@ -14,7 +14,7 @@ typedef struct {
     Strings command; /* it runs as it stands; none if the engine has a `plain_command` */
     Events events;
     const char *description; /* one line on how the regions are measured */
-    Strings warnings;
+    Caveats caveats;
     const char *shortfall; /* a part of the regions that it cannot measure, which has a warning too; or NULL */
     void *detail;          /* the engine's own */
 } Plan;

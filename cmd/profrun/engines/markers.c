@@ -96,24 +96,26 @@ const char *markers_region_name(const Job *job, const Markers *markers, size_t i
 static void warn_of_faults(const Job *job, const Markers *markers, Measurement *measurement)
 {
     Arena *arena = job->arena;
-    Strings *warnings = &measurement->warnings;
+    Caveats *caveats = &measurement->caveats;
     bool was_cut_off = measurement->stopped || measurement->outcome.timed_out || measurement->outcome.interrupted;
     for (size_t i = 0; i < markers_count(markers); i++) {
         const ProfrunMarker *marker = &markers->table->markers[i];
         if (marker->open > 0 && !was_cut_off)
-            WARN(arena, *warnings,
+            WARN(arena, *caveats, NOTE_INEXACT,
                  "marker '%s' is unbalanced: it was begun and never ended (%s), so it runs to the end of its thread",
                  markers_region_name(job, markers, i), counted(arena, marker->open, "time"));
         if (marker->stray_ends > 0)
-            WARN(arena, *warnings, "marker '%s' is unbalanced: it was ended on a thread where it had not begun (%s)",
+            WARN(arena, *caveats, NOTE_INEXACT,
+                 "marker '%s' is unbalanced: it was ended on a thread where it had not begun (%s)",
                  markers_region_name(job, markers, i), counted(arena, marker->stray_ends, "time"));
     }
     if (markers->table->overflowed)
-        WARN(arena, *warnings,
+        WARN(arena, *caveats, LOST_CALLS,
              "some markers were not measured: the limit is %d, with names under %d bytes; choose some with -r",
              PROFRUN_MAX_MARKERS, PROFRUN_NAME_SIZE);
     if (markers->table->unknown_library)
-        WARN(arena, *warnings, "the program holds a marker library that this profrun cannot talk to; link it again");
+        WARN(arena, *caveats, LOST_CALLS,
+             "the program holds a marker library that this profrun cannot talk to; link it again");
 }
 
 MarkerRegions markers_regions(const Job *job, const Markers *markers, Measurement *measurement)

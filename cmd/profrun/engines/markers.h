@@ -33,7 +33,7 @@ const char *markers_region_name(const Job *job, const Markers *markers, size_t i
 
 typedef struct {
     size_t index;
-    MeasuredRegion region; /* with no costs yet */
+    Result region; /* with no costs yet */
 } MarkerRegion;
 typedef VECTOR(MarkerRegion) MarkerRegions;
 

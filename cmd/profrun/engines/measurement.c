@@ -11,5 +11,5 @@ void measurement_note_beginning(Measurement *measurement, const char *where, con
 void measurement_release(Measurement *measurement)
 {
     EACH (region, measurement->regions)
-        tally_release(&region->tally);
+        costs_release(&region->tally.costs);
 }

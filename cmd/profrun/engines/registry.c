@@ -70,7 +70,7 @@ bool engine_plan(const Engine *engine, const Job *job, Plan *plan, Error *error)
     *plan = (Plan){0};
     if (!(engine->mixes_markers || check_kinds(engine, job->targets, error)) || !engine->plan(job, plan, error))
         return false;
-    advise_before(job, engine->sees_fibers, &plan->warnings);
+    advise_before(job, engine->sees_fibers, &plan->caveats);
     return true;
 }
 
@@ -83,15 +83,16 @@ bool engine_run(const Engine *engine, Execution *execution, const Plan *plan, Me
 {
     const Job *job = execution->job;
     *measurement = (Measurement){0};
-    EACH (warning, plan->warnings)
-        PUSH(job->arena, measurement->warnings, *warning);
+    caveats_join(job->arena, &measurement->caveats, plan->caveats);
     if (job->profile->fixed_random == YES && !execution_preload(execution, "libprofrun-random.so", error))
         return false;
     if (!engine->run(execution, plan, measurement, error))
         return false;
-    EACH (region, measurement->regions)
+    EACH (region, measurement->regions) {
         if (region->tally.costs.events.count == 0)
             costs_init(&region->tally.costs, &plan->events);
+        result_total_up(region);
+    }
     advise_after(job, engine->sees_fibers, measurement);
     return true;
 }

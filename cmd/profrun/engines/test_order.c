@@ -15,7 +15,7 @@ static bool hand_over(TestOrder *order, Error *error)
     if (order->begun == 0 || test_order_is_over(order))
         return true;
     const Test *test = AT(batch_of(order)->tests, order->begun - 1);
-    MeasuredRegion measured = {.name = test->name};
+    Result measured = {.name = test->name};
     if (!books_close_region(order->books, 0, &measured, error))
         return false;
     if (order->running) {
@@ -66,7 +66,7 @@ static void give_up(const TestOrder *order)
     measurement_release(measurement);
     measurement->regions.count = 0;
     EACH (test, batch->tests)
-        PUSH(arena, measurement->regions, (MeasuredRegion){test->name, .why_empty = why});
+        PUSH(arena, measurement->regions, (Result){.name = test->name, .why_empty = why});
 }
 
 bool test_order_finish(TestOrder *order, Error *error)

@@ -1,42 +1,28 @@
 #include "gate/gate.h"
 
-#include "gate/baseline.h"
-#include "gate/baseline_writer.h"
+#include "gate/verdict.h"
+#include "store/baseline.h"
+#include "store/baseline_writer.h"
 
 static const double LARGE_GAIN = 5; /* percent */
 
 /* A run of only some regions joins those that the saved baseline has already. */
-static unsigned choose_pins(Arena *arena, const Gate *gate)
-{
-    Snapshot joined;
-    Error ignored;
-    const Snapshot *other = gate->baseline;
-    if (!other && gate->is_selection && gate->save_path &&
-        baseline_or_run_open(arena, gate->save_path, NULL, &joined, &ignored))
-        other = &joined;
-    unsigned pins = other ? fingerprint_pins(arena, &other->fingerprint) : 0;
-    return pins ? pins : ALL_PINS;
-}
-
 bool gate_set_baseline(Arena *arena, Gate *gate, const char *path, Error *error)
 {
-    gate->baseline = NEW(arena, Snapshot, 1);
+    gate->baseline = NEW(arena, StoredRun, 1);
     return baseline_or_run_open(arena, path, NULL, gate->baseline, error);
 }
 
 bool gate_open(Arena *arena, GateOptions options, Gate *gate, Error *error)
 {
     *gate = (Gate){.profile = options.profile,
-                   .is_selection = options.is_selection,
+
                    .allows_new = options.allows_new,
                    .save_path = options.saved ? baseline_path(arena, options.profile, options.saved) : NULL};
     if (gate->save_path && !baseline_check_replaceable(gate->save_path, error))
         return false;
-    if (options.compared &&
-        !gate_set_baseline(arena, gate, baseline_path(arena, options.profile, options.compared), error))
-        return false;
-    gate->pins = choose_pins(arena, gate);
-    return true;
+    return !options.compared ||
+           gate_set_baseline(arena, gate, baseline_path(arena, options.profile, options.compared), error);
 }
 
 /* The run that makes the first baseline has nothing to be held to, and that needs no warning. */
@@ -56,37 +42,31 @@ void advise_accepting(Arena *arena, Comparison *comparison)
             largest = gain;
         }
     }
-    const Snapshot *old = comparison->old, *new = comparison->new;
-    if (!best || !old->is_baseline || new->is_baseline || new->is_bare || new->failure || new->is_one_rank ||
-        comparison_fails(comparison))
-        return;
-    comparison->advice = format(
-        arena, "region '%s' fell by %.0f%%, and could rise again unnoticed. To keep the gain: profrun accept %s %s",
-        best->name, largest, shell_word(arena, old->path), shell_word(arena, new->path));
+    const char *command = best && !comparison_fails(comparison) ? accepting_command(arena, comparison) : NULL;
+    if (command)
+        comparison->advice =
+            format(arena, "region '%s' fell by %.0f%%, and could rise again unnoticed. To keep the gain: %s",
+                   best->name, largest, command);
 }
 
-bool gate_judge(Arena *arena, const Gate *gate, const StoredRun *run, int status, Judgement *judgement, Error *error)
+bool gate_judge(Arena *arena, const Gate *gate, StoredRun *run, int status, Judgement *judgement, Error *error)
 {
-    *judgement = (Judgement){.status = status};
+    Comparison *comparison = &judgement->comparison;
+    *judgement = (Judgement){{.untold = record_caveats(arena, &run->record)}, status, false};
     if (!gate->baseline && !gate->save_path && !profile_has_limits(gate->profile))
         return true;
-    Snapshot *snapshot = NEW(arena, Snapshot, 1);
-    ComparisonOptions options = {gate->profile, NULL, gate->is_selection || run->record.is_selection, gate->allows_new};
-    if (!snapshot_of_run(arena, run, NULL, snapshot, error) ||
-        !compare(arena, gate->baseline, snapshot, options, &judgement->comparison, error))
+    if (!outlines_load(run, NULL, error) ||
+        !compare(arena, gate->baseline, run, (ComparisonOptions){gate->profile, NULL, gate->allows_new}, comparison,
+                 error))
         return false;
     if (gate->save_path && !gate->baseline)
-        drop_relative_limits(&judgement->comparison);
+        drop_relative_limits(comparison);
     if (!gate->save_path)
-        advise_accepting(arena, &judgement->comparison);
-    if (status == 0 && comparison_fails(&judgement->comparison))
+        advise_accepting(arena, comparison);
+    if (status == 0 && comparison_fails(comparison))
         judgement->status = STATUS_LIMIT_EXCEEDED;
-    judgement->may_save = judgement->status == 0 && !snapshot->is_partial;
+    else if (status == 0 && gate->save_path && run->record.ending.interrupted)
+        judgement->status = STATUS_FAILED;
+    judgement->may_save = judgement->status == 0 && !verdict_of(&run->record).is_partial;
     return true;
-}
-
-bool gate_save(const Gate *gate, const Judgement *judgement, Error *error)
-{
-    const Snapshot *snapshot = judgement->comparison.new;
-    return baseline_save(gate->save_path, snapshot, gate->is_selection || snapshot->is_selection, error);
 }

@@ -3,25 +3,25 @@
  * save. */
 #pragma once
 
-#include "gate/comparison.h"
+#include "gate/judge.h"
 
 typedef struct {
     const Profile *profile;
     const char *compared, *saved; /* baselines, as --baseline takes them; or NULL */
-    bool is_selection;            /* only some regions or cases run */
+
     bool allows_new;
 } GateOptions;
 
 typedef struct {
     const Profile *profile;
-    bool is_selection, allows_new;
-    Snapshot *baseline;    /* or NULL */
+    bool allows_new;
+    StoredRun *baseline;   /* or NULL */
     const char *save_path; /* or NULL */
-    unsigned pins;         /* for the profile: counts compare only under the same ones */
+
 } Gate;
 
 typedef struct {
-    Comparison comparison; /* empty if there is nothing to hold the run to */
+    Comparison comparison; /* it has only `untold` if there is nothing to hold the run to */
     int status;
     bool may_save; /* only a run that went well in every way replaces a baseline */
 } Judgement;
@@ -29,9 +29,9 @@ typedef struct {
 bool gate_open(Arena *arena, GateOptions options, Gate *gate, Error *error);
 /* For the base of --against, which is measured after the gate is opened. */
 bool gate_set_baseline(Arena *arena, Gate *gate, const char *path, Error *error);
-/* `status` is the verdict's. If that is 0, a limit may change it. */
-bool gate_judge(Arena *arena, const Gate *gate, const StoredRun *run, int status, Judgement *judgement, Error *error);
-/* Needs `save_path` and `may_save`. */
-bool gate_save(const Gate *gate, const Judgement *judgement, Error *error);
+/* `status` is the verdict's. If that is 0, a limit may change it. Where there is a baseline to save, the run gets its
+ * outlines. */
+bool gate_judge(Arena *arena, const Gate *gate, StoredRun *run, int status, Judgement *judgement, Error *error);
+
 /* Gives the comparison its `advice`, if a region is far below a stored baseline. */
 void advise_accepting(Arena *arena, Comparison *comparison);

@@ -36,11 +36,11 @@ bool limit_fits(Arena *arena, const Limit *limit, const Events *events, Error *e
     return check_unit(limit, metric->unit, error);
 }
 
-static Count calls_of(Arena *arena, const Outline *outline, const char *name, Strings aliases)
+static Count calls_of(Arena *arena, const Result *side, const char *name, Strings aliases)
 {
     Pattern pattern = pattern_compile(arena, name);
     Count calls[MATCH_WHOLE + 1] = {0}, by_alias = 0;
-    EACH (function, outline->functions) {
+    EACH (function, side->outline.functions) {
         Count *sum =
             strings_contain(aliases, function->name) ? &by_alias : &calls[pattern_match_name(&pattern, function->name)];
         *sum = count_sum(*sum, function->calls);
@@ -51,32 +51,31 @@ static Count calls_of(Arena *arena, const Outline *outline, const char *name, St
     return count_sum(by_alias, calls[best]);
 }
 
-/* What a limit is on, in one outline. */
+/* What a limit is on, on one side. */
 typedef struct {
     long double value, lowest, highest; /* they differ only for a time that has an interval */
     Unit unit;
 } Figure;
 
-static bool measure(Arena *arena, const Limit *limit, Strings aliases, const Outline *outline, Figure *figure,
-                    Error *error)
+static bool measure(Arena *arena, const Limit *limit, Strings aliases, const Result *side, Figure *figure, Error *error)
 {
     if (!is_on_event(limit)) {
-        Count calls = limit->kind == LIMIT_CALLS ? outline->calls : calls_of(arena, outline, limit->name, aliases);
+        Count calls = limit->kind == LIMIT_CALLS ? side->tally.calls : calls_of(arena, side, limit->name, aliases);
         *figure = (Figure){calls, calls, calls, UNIT_NONE};
-        return check_unit(limit, UNIT_NONE, error);
+        return true;
     }
-    const Metric *metric = metric_find(arena, metrics_for(arena, &outline->events), limit->name, error);
+    const Metric *metric = metric_find(arena, metrics_for(arena, &side->events), limit->name, error);
     if (!metric)
-        return FAIL(error, "the limit '%s' on region '%s' cannot be checked: %s", limit->subject.text, outline->name,
+        return FAIL(error, "the limit '%s' on region '%s' cannot be checked: %s", limit->subject.text, side->name,
                     error->message);
-    long double value = metric_count(metric, outline->totals, outline->events.count);
+    long double value = metric_count(metric, side->totals, side->events.count);
     if (limit->kind == LIMIT_PER_CALL)
-        value = (value - metric_count(metric, outline->in_copies, outline->events.count)) / MAX(outline->calls, 1);
-    Interval noise = outline->interval;
+        value = (value - metric_count(metric, side->tally.in_copies, side->events.count)) / MAX(side->tally.calls, 1);
+    Interval noise = side->repeat.interval;
     *figure = (Figure){value, value, value, metric->unit};
     if (metric->unit == UNIT_NANOSECONDS && noise.median)
         *figure = (Figure){value, value * noise.low / noise.median, value * noise.high / noise.median, metric->unit};
-    return check_unit(limit, metric->unit, error);
+    return true;
 }
 
 /* A size may be over its limit by one byte, so it has every digit. */
@@ -120,14 +119,15 @@ static void name_own_lines(Arena *arena, const RegionChange *change, bool has_ba
 }
 
 /* With no baseline, every function has grown from nothing, so the most expensive are named. */
-static void name_culprits(Arena *arena, const Outline *old, const Outline *new, LimitResult *result)
+static void name_culprits(Arena *arena, const Result *old, const Result *new, LimitResult *result)
 {
-    Outline nothing = {.name = new->name, .events = new->events, .calls = UNKNOWN_CALLS};
-    Outline sides[] = {old ? *old : nothing, *new};
+    Result nothing = {.name = new->name, .events = new->events, .tally.calls = UNKNOWN_CALLS};
+    Result sides[] = {old ? *old : nothing, *new};
     /* Where both sides know what is inlined, that is blamed, and not its host. */
-    bool knows_source = new->own_functions.count && (!old || old->own_functions.count);
+    bool knows_source = new->outline.own_functions.count && (!old || old->outline.own_functions.count);
     for (size_t i = 0; i < COUNT_OF(sides); i++)
-        sides[i].rows = knows_source && sides[i].source_functions.count ? &sides[i].source_functions : NULL;
+        sides[i].outline.rows =
+            knows_source && sides[i].outline.source_functions.count ? &sides[i].outline.source_functions : NULL;
     RegionChange change;
     Error ignored;
     if (!is_on_event(result->limit) ||
@@ -142,28 +142,38 @@ static void name_culprits(Arena *arena, const Outline *old, const Outline *new, 
                      : format(arena, "%s: %s", function->name, amount_text(arena, function->self.new, change.unit)));
 }
 
-static bool has_only_copies(const Outline *outline)
+static const char *why_calls_are_unknown(const Result *side)
 {
-    return outline->calls == 0 && outline->in_copies[0] > 0;
+    if (side->inner_calls_are_bounds)
+        return "the call counts inside this region are only upper bounds";
+    if (method_is(&side->method, METHOD_INNER, LEFT_OUT))
+        return "with `inner: no`, those calls were not counted";
+    return side->inner_calls_are_unknown ? "its file records no calls" : NULL;
 }
 
-static const char *why_unchecked(const Limit *limit, const Outline *old, const Outline *new)
+static const char *why_side_cannot_answer(const Limit *limit, const Result *side)
 {
-    if (limit->relative && !old)
-        return "it is relative, and there is no baseline to compare with (--baseline)";
-    bool uses_old = limit->relative;
-    if (limit->kind != LIMIT_TOTAL && leading_traits(&new->events).is_sparse)
-        return "a heap profile counts no calls";
-    if (limit->kind == LIMIT_FUNCTION_CALLS &&
-        (new->inner_calls_are_bounds || (uses_old && old->inner_calls_are_bounds)))
-        return "the call counts inside this region are only upper bounds";
-    if ((limit->kind == LIMIT_CALLS || limit->kind == LIMIT_PER_CALL) &&
-        (new->calls == UNKNOWN_CALLS || (uses_old && old->calls == UNKNOWN_CALLS)))
+    if (limit->kind == LIMIT_FUNCTION_CALLS)
+        return why_calls_are_unknown(side);
+    if (limit->kind != LIMIT_TOTAL && side->tally.calls == UNKNOWN_CALLS)
         return "the number of calls is not known";
-    if (limit->kind == LIMIT_PER_CALL && (has_only_copies(new) || (uses_old && has_only_copies(old))))
+    if (limit->kind == LIMIT_PER_CALL && result_has_only_copies(side))
         return "its function ran only as inlined copies, which have no calls to count; limit the total, or mark it "
                "noinline";
     return NULL;
+}
+
+static const char *why_unchecked(Arena *arena, const Limit *limit, Strings aliases, const Result *old,
+                                 const Result *new)
+{
+    if (limit->relative && !old)
+        return "it is relative, and there is no baseline to compare with (--baseline)";
+    const char *why = why_side_cannot_answer(limit, new);
+    why = why || !limit->relative ? why : why_side_cannot_answer(limit, old);
+    if (!why && limit->kind == LIMIT_FUNCTION_CALLS && new->lacks_aliases &&
+        !aliases.count &&calls_of(arena, new, limit->name, aliases) == 0)
+        return "no function of that name ran, but one may have under another name, which this file does not record";
+    return why;
 }
 
 /* A limit that asks for a fall is not met by standing still, so there the bound itself must be within reach. */
@@ -184,11 +194,14 @@ static const char *describe_figures(Arena *arena, const Limit *limit, Figure bef
     return text_string(&text);
 }
 
-bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Outline *old, const Outline *new,
+bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Result *old, const Result *new,
                  LimitResult *result, Error *error)
 {
-    *result = (LimitResult){new->name, limit, RESULT_UNCHECKED, .text = why_unchecked(limit, old, new)};
-    if (result->text)
+    if (!limit_fits(arena, limit, &new->events, error))
+        return false;
+    const char *why = why_unchecked(arena, limit, aliases, old, new);
+    *result = (LimitResult){new->name, limit, RESULT_UNCHECKED, why, .cause = why};
+    if (why)
         return true;
     Figure before = {0}, now;
     if (!measure(arena, limit, aliases, new, &now, error) ||
@@ -203,14 +216,15 @@ bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Outlin
     result->text = describe_figures(arena, limit, before, now);
     if (result->is_within_noise)
         result->text = format(arena, "%s, and the excess is within noise", result->text);
-    if (!exceeded && limit->kind == LIMIT_CALLS && new->in_copies[0] > 0)
-        *result = (LimitResult){
-            new->name, limit, RESULT_UNCHECKED,
-            .text = format(arena, "%s, but inlined copies ran too, and those cannot be counted", result->text)};
-    if (exceeded && limit->kind == LIMIT_TOTAL && new->in_copies[0] > 0 && !leading_traits(&new->events).is_sparse &&
-        !(limit->relative && old->counts_copies))
+    if (!exceeded && limit->kind == LIMIT_CALLS && new->tally.in_copies[0] > 0)
+        *result =
+            (LimitResult){new->name, limit, RESULT_UNCHECKED,
+                          format(arena, "%s, but inlined copies ran too, and those cannot be counted", result->text),
+                          .cause = "copies"};
+    if (exceeded && limit->kind == LIMIT_TOTAL && new->tally.in_copies[0] > 0 &&
+        !leading_traits(&new->events).is_sparse && !(limit->relative && result_counts_copies(old)))
         result->text = format(arena, "%s; %s %s of it is in inlined copies", result->text,
-                              with_commas(arena, new->in_copies[0]), new->events.names[0]);
+                              with_commas(arena, new->tally.in_copies[0]), new->events.names[0]);
     if (exceeded)
         name_culprits(arena, old, new, result);
     return true;

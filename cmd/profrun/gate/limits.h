@@ -2,7 +2,7 @@
  * the reason. */
 #pragma once
 
-#include "analysis/diff.h"
+#include "gate/diff.h"
 #include "profile/profile.h"
 
 typedef struct {
@@ -10,6 +10,7 @@ typedef struct {
     const Limit *limit;
     enum { RESULT_HELD, RESULT_EXCEEDED, RESULT_UNCHECKED } kind;
     const char *text;     /* the figures, or why there are none */
+    const char *cause;    /* if it is unchecked: the same for all that are so for one reason */
     bool is_within_noise; /* it holds only because the excess may be noise */
     double ratio;         /* of the figure to the baseline's, or to an absolute limit */
     Strings culprits;     /* the functions that grew, with their lines */
@@ -18,5 +19,5 @@ typedef struct {
 /* Checks that a limit's event is one of these. */
 bool limit_fits(Arena *arena, const Limit *limit, const Events *events, Error *error);
 /* `aliases` are the other names of a function whose calls it limits. `old` is NULL without a baseline. */
-bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Outline *old, const Outline *new,
+bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Result *old, const Result *new,
                  LimitResult *result, Error *error);

@@ -1,8 +1,14 @@
 #include "gate/matching.h"
 
+#include "gate/verdict.h"
+
 typedef struct {
-    Name name;
-    const Outline *outline; /* NULL once it is paired */
+    Name program, name;
+} Identity;
+
+typedef struct {
+    Identity identity;
+    const Result *result; /* NULL once it is paired */
 } Named;
 
 typedef struct {
@@ -15,17 +21,17 @@ typedef struct {
     Named *old;
 } Alike;
 
-static Figures figures_of(const Outline *outline)
+static Figures figures_of(const Result *result)
 {
-    return (Figures){outline->totals[0], outline->calls};
+    return (Figures){result->totals[0], result->tally.calls};
 }
 
 static void pair_renamed(Arena *arena, const Table *old, RegionPairs pairs)
 {
     Table index = TABLE(Figures, Alike);
     EACH_ROW (Named, named, *old)
-        if (named->outline && named->outline->totals[0] > 0) {
-            Figures figures = figures_of(named->outline);
+        if (named->result && named->result->totals[0] > 0) {
+            Figures figures = figures_of(named->result);
             Alike *alike = table_put(arena, &index, &figures);
             alike->olds++;
             alike->old = named;
@@ -37,37 +43,61 @@ static void pair_renamed(Arena *arena, const Table *old, RegionPairs pairs)
             if (alike && pass == 0)
                 alike->news++;
             else if (alike && alike->olds == 1 && alike->news == 1) {
-                *pair = (RegionPair){alike->old->outline, pair->new, true};
-                alike->old->outline = NULL;
+                *pair = (RegionPair){alike->old->result, pair->new, true};
+                alike->old->result = NULL;
             }
         }
 }
 
-RegionPairs match_regions(Arena *arena, const Snapshot *old, const Snapshot *new, bool finds_renames)
+Strings programs_of(Arena *arena, const StoredRun *run)
+{
+    Strings programs = {0};
+    EACH (result, run->record.regions)
+        if (result->program)
+            strings_add_once(arena, &programs, result->program);
+    return programs;
+}
+
+static bool is_whole(const StoredRun *run, const Result *result)
+{
+    return !run->record.base_commit || !(result->why_empty || result_is_of_failure(&run->record, result));
+}
+
+/* By Identity. Where programs are not kept apart, none has a program. */
+static Table index_old(Arena *arena, const StoredRun *old, const StoredRun *new)
+{
+    Table index = TABLE(Identity, Named);
+    Strings programs = programs_of(arena, new);
+    bool keeps_apart = programs.count > 1 || programs_of(arena, old).count > 1;
+    EACH (result, old->record.regions) {
+        Identity identity = {keeps_apart ? result->program : NULL, result_key(result)};
+        if (is_whole(old, result) && (!identity.program || strings_contain(programs, identity.program)))
+            ((Named *)table_put(arena, &index, &identity))->result = result;
+    }
+    return index;
+}
+
+RegionPairs match_regions(Arena *arena, const StoredRun *old, const StoredRun *new, bool finds_renames)
 {
     SCRATCH(scratch);
     RegionPairs pairs = {0};
     /* A bare file's region is named by chance. */
-    if (old && (old->is_bare || new->is_bare) && old->regions.count == 1 && new->regions.count == 1) {
-        PUSH(arena, pairs, (RegionPair){old->regions.items, new->regions.items, false});
+    if (old && (old->is_bare || new->is_bare) && old->record.regions.count == 1 && new->record.regions.count == 1) {
+        PUSH(arena, pairs, (RegionPair){old->record.regions.items, new->record.regions.items, false});
         return pairs;
     }
-    Table by_name = TABLE(Name, Named);
-    for (size_t i = 0; old && i < old->regions.count; i++) {
-        const Outline *region = &old->regions.items[i];
-        if (!old->base_commit || !(region->is_partial || outline_is_empty(region)))
-            ((Named *)table_put(&scratch, &by_name, &(Name){intern(region->name)}))->outline = region;
-    }
-    EACH (region, new->regions) {
-        Named *named = table_get(&by_name, &(Name){intern(region->name)});
-        PUSH(arena, pairs, (RegionPair){named ? named->outline : NULL, region, false});
+    Table index = old ? index_old(&scratch, old, new) : TABLE(Identity, Named);
+    EACH (result, new->record.regions) {
+        Named *named = table_get(&index, &(Identity){result->program, result_key(result)});
+        named = named ? named : table_get(&index, &(Identity){NULL, result_key(result)});
+        PUSH(arena, pairs, (RegionPair){named ? named->result : NULL, result, false});
         if (named)
-            named->outline = NULL;
+            named->result = NULL;
     }
     if (finds_renames)
-        pair_renamed(&scratch, &by_name, pairs);
-    EACH_ROW (const Named, named, by_name)
-        if (named->outline)
-            PUSH(arena, pairs, (RegionPair){.old = named->outline});
+        pair_renamed(&scratch, &index, pairs);
+    EACH_ROW (const Named, named, index)
+        if (named->result)
+            PUSH(arena, pairs, (RegionPair){.old = named->result});
     return pairs;
 }

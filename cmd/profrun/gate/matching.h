@@ -1,15 +1,18 @@
-/* Says which region of one snapshot is which of another. */
+/* Says which region of one side is which of the other. Programs are kept apart only where a side has several, so a
+ * baseline of one program matches any. */
 #pragma once
 
-#include "gate/snapshot.h"
+#include "store/stored_run.h"
 
 typedef struct {
-    const Outline *old, *new; /* one may be NULL */
+    const Result *old, *new; /* one may be NULL */
     bool is_renamed;
 } RegionPair;
 typedef VECTOR(RegionPair) RegionPairs;
 
-/* Those of `new` come first, in its order. `old` may be NULL. What the base of --against did not measure whole counts
- * as absent from it. With `finds_renames`, two regions that have no namesakes are paired if they alone have their
- * figures. */
-RegionPairs match_regions(Arena *arena, const Snapshot *old, const Snapshot *new, bool finds_renames);
+/* Those of `new` come first, in its order. `old` may be NULL. Its regions of programs that `new` did not run are left
+ * out, and so is what the base of --against did not measure whole. With `finds_renames`, two regions that have no
+ * namesakes are paired if they alone have their figures. */
+RegionPairs match_regions(Arena *arena, const StoredRun *old, const StoredRun *new, bool finds_renames);
+/* Those that are known, each once. */
+Strings programs_of(Arena *arena, const StoredRun *run);

@@ -1,8 +1,11 @@
 #include "gate/verdict.h"
 
-bool region_failed(const RegionRecord *region)
+bool result_is_of_failure(const Record *record, const Result *result)
 {
-    return region->why_empty && !region->optional;
+    EACH (listed, record->cases)
+        if (listed->status && listed->status != STATUS_EMPTY_REGION && equal_or_null(result->case_name, listed->name))
+            return true;
+    return strings_contain(record->failed_tests, result->name);
 }
 
 /* The first failure, but an empty region only if nothing worse happened. */
@@ -27,7 +30,7 @@ static int status_of_ending(Ending ending)
 static int status_of_regions(const Record *record)
 {
     EACH (region, record->regions)
-        if (region_failed(region))
+        if (result_failed(region))
             return STATUS_EMPTY_REGION;
     return 0;
 }
@@ -46,7 +49,7 @@ Verdict verdict_of(const Record *record)
     /* A case's status is a shell's, which has 128 more than the signal. */
     if (record->ending.signal && of_cases == STATUS_SIGNAL_BASE + record->ending.signal)
         run_status = -record->ending.signal;
-    return (Verdict){.is_partial = of_missing || has_failed_case || of_ending,
+    return (Verdict){.is_partial = of_missing || has_failed_case || of_ending || record->ending.interrupted,
                      .run_status = run_status,
                      .merge_status = first_failure(of_missing, of_cases, of_regions)};
 }
@@ -67,7 +70,7 @@ const char *describe_failure(Arena *arena, const Record *record)
         if (listed->status && listed->status != STATUS_EMPTY_REGION)
             PUSH(arena, cases, listed->name);
     EACH (region, record->regions)
-        if (region_failed(region))
+        if (result_failed(region))
             PUSH(arena, empty, region->name);
     if (record->failed_tests.count)
         return those(arena, "test", record->failed_tests, "failed");
@@ -75,6 +78,8 @@ const char *describe_failure(Arena *arena, const Record *record)
         return those(arena, "case", cases, "failed");
     if (!ending_is_clean(record->ending))
         return record->ending.timed_out || record->ending.stopped ? "the program was stopped" : "the program failed";
+    if (record->ending.interrupted)
+        return "the run was interrupted";
     if (record->missing.count)
         return "a rank or a shard is missing";
     return empty.count ? those(arena, "region", empty, "measured nothing") : NULL;

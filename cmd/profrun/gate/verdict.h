@@ -6,7 +6,7 @@
 
 typedef struct {
     /* The counts may lack a part of the work, so they pass no limit and make no baseline: the program failed or was
-     * stopped, in any case or rank, or a rank or a shard is missing. */
+     * stopped, in any case or rank, the run was interrupted, or a rank or a shard is missing. */
     bool is_partial;
     /* What `profrun run` exits with, or minus the signal that it dies of. */
     int run_status;
@@ -15,7 +15,7 @@ typedef struct {
 } Verdict;
 
 Verdict verdict_of(const Record *record);
-/* Whether it measured nothing, though it is not optional. */
-bool region_failed(const RegionRecord *region);
+/* Whether its test or its case failed. */
+bool result_is_of_failure(const Record *record, const Result *result);
 /* The worst that went wrong, as in "the test 'parse' failed"; or NULL. */
 const char *describe_failure(Arena *arena, const Record *record);

@@ -62,15 +62,22 @@ static Strings fixed_environment(Arena *arena, const Profile *profile)
     if (self)
         object_close(self);
     /* Or the first caller of a library function would pay for finding it, and threads for the arena that they got. */
-    if (profile->pins & PIN_BINDING)
-        PUSH(arena, environment, "LD_BIND_NOW=1");
-    if (profile->pins & PIN_ARENAS)
+
+    PUSH(arena, environment, "LD_BIND_NOW=1");
+    if (!profile->keeps_arenas)
         PUSH(arena, environment, "MALLOC_ARENA_MAX=1");
     for (char **variable = environ; *variable; variable++)
         if (passes(arena, profile, *variable))
             environment_apply(arena, &environment, *variable);
     SORT(environment, compare_strings);
     return environment;
+}
+
+const char *environment_pins(const Profile *profile)
+{
+    if (profile->reproducible != YES)
+        return NULL;
+    return profile->keeps_arenas ? "environment binding" : "environment binding arenas";
 }
 
 Strings environment_for(Arena *arena, const Profile *profile, const Case *chosen)

@@ -9,3 +9,6 @@ void environment_apply(Arena *arena, Strings *environment, const char *setting);
 void environment_preload(Arena *arena, Strings *environment, const char *library);
 /* profrun's own, or the fixed one of `reproducible`, with the profile's and the case's settings. */
 Strings environment_for(Arena *arena, const Profile *profile, const Case *chosen);
+
+/* What `reproducible` pins in it, as results record that; NULL without. */
+const char *environment_pins(const Profile *profile);

@@ -108,6 +108,11 @@ static void count_interrupt(Launched *launched)
         end_program(launched);
 }
 
+static bool has_finished(const Launched *launched)
+{
+    return launched->watcher->has_finished && launched->watcher->has_finished(launched->watcher->self);
+}
+
 static void take_signal(Launched *launched, const struct signalfd_siginfo *info)
 {
     int number = (int)info->ssi_signo;
@@ -119,6 +124,8 @@ static void take_signal(Launched *launched, const struct signalfd_siginfo *info)
             suspend(launched, number);
         return;
     }
+    if (!reached_program && signal_asks_to_end(number) && !launched->outcome->interrupted)
+        launched->outcome->had_finished = has_finished(launched);
     if (launched->main_runs && !reached_program)
         kill(launched->outcome->pid, number);
     if (!signal_asks_to_end(number) || signal_was_ignored(number))
@@ -202,7 +209,11 @@ static void watch(Launched *launched)
             wake = MIN(wake, launched->began + launched->launch->timeout);
         struct pollfd events[] = {{launched->signals, POLLIN, 0}, {watcher->fd ? watcher->fd : -1, POLLIN, 0}};
         poll(events, COUNT_OF(events), milliseconds_until(wake));
+        /* A signal from the terminal reaches both at once, and may be what ends the program's last call. */
+        bool was_finished = has_finished(launched);
         take_signals(launched);
+        if (!launched->outcome->interrupted)
+            launched->outcome->had_finished = was_finished;
         reap(launched);
         if (is_over(launched))
             break;

@@ -21,8 +21,9 @@ typedef struct {
     void (*reaped)(void *self, pid_t pid);
     void (*before_kill)(void *self);
     ProcessRole (*role_of)(void *self, pid_t pid);
-    bool ignores_stop;               /* the command cannot be stopped by SIGTSTP, and stumbles over it */
-    void (*before_exec)(void *self); /* runs in the child that becomes the command */
+    bool ignores_stop;                /* the command cannot be stopped by SIGTSTP, and stumbles over it */
+    void (*before_exec)(void *self);  /* runs in the child that becomes the command */
+    bool (*has_finished)(void *self); /* nothing more would count, however long the program ran */
 } Watcher;
 
 typedef struct {
@@ -40,6 +41,7 @@ typedef struct {
     int status; /* as waitpid gives it */
     bool timed_out;
     bool interrupted;  /* a signal asked profrun to end */
+    bool had_finished; /* the watcher said so, before the program could see that signal */
     bool left_waiting; /* background processes were ended before their time */
     double seconds;
 } Outcome;

@@ -7,7 +7,7 @@ Profile profile_default(void)
     return (Profile){
         .name = "all",
         .stacks = -1,
-        .pins = ALL_PINS,
+
         .entry_depth = DEFAULT_ENTRY_DEPTH,
         .max_dumps = DEFAULT_MAX_DUMPS,
         .output_dir.text = "profrun.out",

@@ -64,18 +64,19 @@ typedef struct {
 enum { EVENT_CACHE = 1, EVENT_BRANCHES = 2, EVENT_SYSCALLS = 4, EVENT_BUS = 8 };
 enum { DETAIL_INSTRUCTIONS = 1, DETAIL_JUMPS = 2 };
 enum { SEPARATE_THREADS = 1, SEPARATE_PROCESSES = 2, SEPARATE_CALLS = 4 };
-/* What `reproducible` pins. The first release had only the environment. */
-enum { PIN_ENVIRONMENT = 1, PIN_BINDING = 2, PIN_ARENAS = 4, ALL_PINS = 7 };
+
 typedef enum { START_AUTO, START_YES, START_NO, START_AT_FUNCTION } StartMode;
 
 typedef struct {
     const char *name;
     const char *empty_file; /* the profile's, or one that it extends, if that holds nothing; or NULL */
-    uint64_t digest;        /* of all its files */
+    Strings files;          /* its own, and those that it extends */
+    uint64_t digest;        /* of those */
     Regions regions;
     Strings chosen;  /* the names of -r, where only the program can tell what they mean */
     bool is_lenient; /* for the base of --against: a region whose names it lacks is left out */
     LocatedText harness;
+    bool has_harness_aside; /* for -f, so the run is meant to lack the tests */
     Choice one_process;
     LocatedTexts build;
     LocatedTexts toggle_collect;
@@ -84,8 +85,8 @@ typedef struct {
     Choice collect_atstart, children, reproducible, fixed_random, inner;
     LocatedTexts skipped_children, passed_env, own_code;
     unsigned events, detail, separate;
-    unsigned pins;  /* no key sets it: all, or those of a baseline */
-    int64_t stacks; /* -1 when absent */
+    bool keeps_arenas; /* no key sets it: `reproducible` is to leave malloc its arenas */
+    int64_t stacks;    /* -1 when absent */
     int64_t entry_depth, max_dumps;
     LocatedTexts command;
     VECTOR(Case) cases;

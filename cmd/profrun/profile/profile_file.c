@@ -129,9 +129,9 @@ static bool load_file(Arena *arena, LocatedText name, Strings *chain, Profile *p
 
 bool profile_load(Arena *arena, const char *name, Profile *profile, Error *error)
 {
-    Strings chain = {0};
+
     *profile = profile_default();
-    if (!load_file(arena, (LocatedText){.text = name}, &chain, profile, error))
+    if (!load_file(arena, (LocatedText){.text = name}, &profile->files, profile, error))
         return false;
     if (profile->toggle_collect.count == 0)
         return true;

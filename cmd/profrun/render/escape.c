@@ -1,5 +1,6 @@
 #include "render/escape.h"
 
+#include "base/privacy.h"
 #include "base/unicode.h"
 
 typedef struct {
@@ -29,7 +30,7 @@ static const Escape entities[] = {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, 
 
 const char *escape_xml(Arena *arena, const char *text)
 {
-    return escaped(arena, text, "", entities, COUNT_OF(entities));
+    return escaped(arena, without_home(arena, text), "", entities, COUNT_OF(entities));
 }
 
 /* An underscore between letters is no emphasis, so snake_case stays readable in the source too. The word
@@ -38,7 +39,7 @@ const char *escape_markdown(Arena *arena, const char *text)
 {
     static const Escape escapes[] = {
         {'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'@', "@&#8288;"}, {'#', "\\#&#8288;"}};
-    const char *plain = escaped(arena, text, "\\`*[]|~$!", escapes, COUNT_OF(escapes));
+    const char *plain = escaped(arena, without_home(arena, text), "\\`*[]|~$!", escapes, COUNT_OF(escapes));
     plain = replaced(arena, replaced(arena, plain, "://", ":&#8288;//"), "www.", "www&#8288;.");
     Text result = {.arena = arena};
     for (const char *next = plain; *next; next++) {

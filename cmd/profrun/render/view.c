@@ -7,7 +7,7 @@
 const char inferred_stacks_note[] =
     "stacks are inferred from calls between functions; set `stacks` in the profile for true ones";
 
-bool view_open(Arena *arena, const StoredRun *run, RegionRecord *region, ViewOptions options, View *view, Error *error)
+bool view_open(Arena *arena, const StoredRun *run, Result *region, ViewOptions options, View *view, Error *error)
 {
     *view = (View){.region = region};
     NameFilter hidden = filter_of_patterns(arena, options.hidden);
@@ -17,7 +17,7 @@ bool view_open(Arena *arena, const StoredRun *run, RegionRecord *region, ViewOpt
     if (!stored_run_load(run, region, keep, &view->costs, error))
         return false;
     if (options.grouping == BY_OWN || (wants_own && view->costs.has_frames))
-        view->own = own_lines_of(arena, &view->costs, record_own_options(&run->record, region, hidden));
+        view->own = own_lines_of(arena, &view->costs, result_own_options(region, &run->record.own_code, hidden));
     view->relations = &view->summary;
     if (wants_source && view->costs.has_inlined_code) {
         costs_by_source(&view->costs, &view->source);
@@ -90,12 +90,13 @@ bool *summary_matches(Arena *arena, const Summary *summary, const Pattern *patte
     return chosen;
 }
 
-const char *with_calls(Arena *arena, const RegionRecord *region, const char *totals)
+const char *with_calls(Arena *arena, const Result *region, const char *totals)
 {
-    bool has_only_copies = region->calls == 0 && region->in_copies[0] > 0;
-    return region->calls == UNKNOWN_CALLS || has_only_copies || leading_traits(&region->events).is_sparse
+
+    return region->tally.calls == UNKNOWN_CALLS || result_has_only_copies(region) ||
+                   leading_traits(&region->events).is_sparse
                ? totals
-               : format(arena, "%s, %s", counted(arena, region->calls, "call"), totals);
+               : format(arena, "%s, %s", counted(arena, region->tally.calls, "call"), totals);
 }
 
 const char *total_text(Arena *arena, const char *event, Count total)
@@ -111,19 +112,19 @@ const char *view_title(Arena *arena, const View *view)
     return format(arena, "%s: %s", view->region->name, with_calls(arena, view->region, total));
 }
 
-const char *describe_copies(Arena *arena, const RegionRecord *region)
+const char *describe_copies(Arena *arena, const Result *region)
 {
-    if (region->in_copies[0] == 0 || leading_traits(&region->events).is_sparse)
+    if (region->tally.in_copies[0] == 0 || leading_traits(&region->events).is_sparse)
         return NULL;
-    if (region->calls == 0 && region->in_copies[0] == region->totals[0])
+    if (region->tally.calls == 0 && region->tally.in_copies[0] == region->totals[0])
         return "all of it is in inlined copies, which have no calls to count";
     return format(arena, "%s %s (%.1f%%) is in inlined copies, and the rest in its %s",
-                  with_commas(arena, region->in_copies[0]), region->events.names[0],
-                  percent_of((double)region->in_copies[0], (double)region->totals[0]),
-                  counted(arena, region->calls, "real call"));
+                  with_commas(arena, region->tally.in_copies[0]), region->events.names[0],
+                  percent_of((double)region->tally.in_copies[0], (double)region->totals[0]),
+                  counted(arena, region->tally.calls, "real call"));
 }
 
-const char *describe_interval(Arena *arena, const RegionRecord *region)
+const char *describe_interval(Arena *arena, const Result *region)
 {
     Interval time = region->repeat.interval;
     if (!time.runs)
@@ -134,7 +135,7 @@ const char *describe_interval(Arena *arena, const RegionRecord *region)
                                           : "");
 }
 
-Strings region_caveats(Arena *arena, const RegionRecord *region)
+Strings region_caveats(Arena *arena, const Result *region)
 {
     Strings caveats = {0};
     if (region->why_empty)
@@ -143,14 +144,14 @@ Strings region_caveats(Arena *arena, const RegionRecord *region)
         PUSH(arena, caveats, region->accuracy);
     if (describe_interval(arena, region))
         PUSH(arena, caveats, describe_interval(arena, region));
-    if (region->is_upper_bound)
+    if (region->tally.is_upper_bound)
         PUSH(arena, caveats, "the total is only an upper bound");
     if (region->inner_calls_are_bounds)
         PUSH(arena, caveats,
              "the call counts of its functions are upper bounds: they may include calls from outside the region");
-    if (region->estimated)
+    if (region->tally.estimated)
         PUSH(arena, caveats,
              format(arena, "%s of its cost is shared out among functions by proportion",
-                    with_commas(arena, region->estimated)));
+                    with_commas(arena, region->tally.estimated)));
     return caveats;
 }

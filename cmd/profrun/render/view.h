@@ -1,13 +1,13 @@
 /* One region, loaded and ready to be shown. Its summary points at its costs, so an open view must not move. */
 #pragma once
 
-#include "analysis/diff.h"
 #include "analysis/stacks.h"
+#include "gate/diff.h"
 #include "store/stored_run.h"
 #include "symbols/pattern.h"
 
 typedef struct View {
-    const RegionRecord *region;
+    const Result *region;
     Costs costs;
     Summary summary; /* by real function, file or object */
     /* Who calls whom: the source's functions if those were asked for, and otherwise `summary`. */
@@ -31,7 +31,7 @@ typedef struct {
 } ViewOptions;
 
 /* Release the view even if this fails. */
-bool view_open(Arena *arena, const StoredRun *run, RegionRecord *region, ViewOptions options, View *view, Error *error);
+bool view_open(Arena *arena, const StoredRun *run, Result *region, ViewOptions options, View *view, Error *error);
 void view_release(View *view);
 Stacks view_stacks(Arena *arena, const View *view);
 /* `rows` is the view's `summary` or its `relations`. */
@@ -45,13 +45,13 @@ const char *marked_item_name(Arena *arena, const Item *item);
 bool *summary_matches(Arena *arena, const Summary *summary, const Pattern *pattern, size_t *count);
 
 /* "1,000 calls, TOTALS", or only the totals if the calls are not known. */
-const char *with_calls(Arena *arena, const RegionRecord *region, const char *totals);
+const char *with_calls(Arena *arena, const Result *region, const char *totals);
 /* "query: 1,000 calls, 186,050 Ir" */
 const char *view_title(Arena *arena, const View *view);
 /* How much of the region is inlined; NULL if none is. */
-const char *describe_copies(Arena *arena, const RegionRecord *region);
+const char *describe_copies(Arena *arena, const Result *region);
 /* What a reader must know about these figures: that they are sampled, bounds, and so on. */
-Strings region_caveats(Arena *arena, const RegionRecord *region);
+Strings region_caveats(Arena *arena, const Result *region);
 
 static inline Count view_count(const View *view, const Count *counts)
 {
@@ -62,4 +62,4 @@ extern const char inferred_stacks_note[];
 /* "1,234 Ir", "37.2 ms", or "1.18 MiB (1,234,567 bytes)". */
 const char *total_text(Arena *arena, const char *event, Count total);
 /* NULL unless its time is a median. */
-const char *describe_interval(Arena *arena, const RegionRecord *region);
+const char *describe_interval(Arena *arena, const Result *region);

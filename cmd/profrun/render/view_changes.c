@@ -1,15 +1,15 @@
 #include "render/view_changes.h"
 
-#include "analysis/path_changes.h"
+#include "render/path_changes.h"
 
 /* An outline that has rows of its own has had functions hidden, and then offers no others. */
-static const Outline *with_rows(Arena *arena, const Outline *outline, bool is_by_source)
+static const Result *with_rows(Arena *arena, const Result *result, bool is_by_source)
 {
-    if (outline->rows || !is_by_source || !outline->source_functions.count)
-        return outline;
-    Outline *chosen = NEW(arena, Outline, 1);
-    *chosen = *outline;
-    chosen->rows = &outline->source_functions;
+    if (result->outline.rows || !is_by_source || !result->outline.source_functions.count)
+        return result;
+    Result *chosen = NEW(arena, Result, 1);
+    *chosen = *result;
+    chosen->outline.rows = &result->outline.source_functions;
     return chosen;
 }
 

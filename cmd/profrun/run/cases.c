@@ -5,10 +5,11 @@
 
 #include "base/files.h"
 #include "gate/verdict.h"
-#include "run/execute.h"
 #include "run/measure.h"
 #include "run/pool.h"
-#include "store/folder.h"
+#include "run/provenance.h"
+#include "store/gathering.h"
+#include "store/ownership.h"
 #include "store/record_json.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     const RunOptions *options;
     Cases cases;
     Strings subfolders; /* for each case */
+    Strings paths;      /* where each of those is while it runs */
     RunFolder folder;
 } Batch;
 
@@ -45,6 +47,7 @@ static Strings name_subfolders(Arena *arena, const Profile *profile, Cases chose
     Strings subfolders = {0};
     Table taken = TABLE(Name, Name);
     table_add(arena, &taken, &(Name){intern(RUN_RECORD)});
+    table_add(arena, &taken, &(Name){intern(CUT_SHORT)});
     EACH (item, profile->cases) {
         Name name = intern(safe_file_name(arena, item->name.text));
         while (table_get(&taken, &name))
@@ -79,7 +82,7 @@ static int run_case(const void *self, size_t index)
     SCRATCH(arena);
     const Batch *batch = self;
     RunOptions options = *batch->options;
-    options.folder = path_join(&arena, batch->folder.path, *AT(batch->subfolders, index));
+    options.folder = *AT(batch->paths, index);
     options.rank = options.shard = (Ordinal){0};
     options.is_selection = false;
     options.shares_terminal = true;
@@ -97,27 +100,30 @@ static int run_case(const void *self, size_t index)
     return ok ? verdict_of(&record).run_status : options.complain(&error);
 }
 
-static void gather_case(Arena *arena, const Batch *batch, const Task *task, const char *subfolder, Record *record)
+static void gather_case(const Batch *batch, size_t index, const Task *task, Gathering *gathering)
 {
+    SCRATCH(arena);
     Record of_case;
     Error ignored;
-    const char *path = format(arena, "%s/%s/" RUN_RECORD, batch->folder.path, subfolder);
-    bool has_record = task->has_run && record_read(arena, path, &of_case, &ignored);
+    bool has_record = task->has_run &&
+                      record_read(&arena, path_join(&arena, *AT(batch->paths, index), RUN_RECORD), &of_case, &ignored);
     int status = task->status < 0 ? STATUS_SIGNAL_BASE - task->status : task->status;
-    CaseRecord listed = {task->name, subfolder, task->has_run ? status : STATUS_FAILED};
-    record_add_case(arena, record, listed, has_record ? &of_case : NULL);
-    if (task->status < 0)
-        ending_add(&record->ending, (Ending){.signal = -task->status});
+    gathering_add_case(gathering,
+                       (CaseRecord){task->name, *AT(batch->subfolders, index), task->has_run ? status : STATUS_FAILED},
+                       has_record ? &of_case : NULL);
+    if (task->has_run && !has_record)
+        gathering_add_failure(gathering, task->status);
 }
 
-static int run_and_gather(Arena *arena, const Batch *batch, Record *record)
+static int run_and_gather(Arena *arena, const Batch *batch, Gathering *gathering)
 {
     Tasks tasks = {0};
     EACH (chosen, batch->cases)
         PUSH(arena, tasks, (Task){.name = (*chosen)->name.text});
     int interruption = pool_run(tasks, (Work){batch, run_case, "case"}, batch->options);
     for (size_t i = 0; i < tasks.count; i++)
-        gather_case(arena, batch, &tasks.items[i], *AT(batch->subfolders, i), record);
+        gather_case(batch, i, &tasks.items[i], gathering);
+    gathering->record.ending.interrupted |= interruption != 0;
     return interruption;
 }
 
@@ -125,15 +131,18 @@ bool cases_measure(Arena *arena, const Profile *profile, Cases cases, const RunO
                    int *interruption, Error *error)
 {
     Batch batch = {profile, options, cases, name_subfolders(arena, profile, cases), .folder.lock = -1};
-    Record record = record_for_run(arena, profile, options);
-    record.has_cases = true;
-    bool ok = check_cases(arena, &batch, &record.command, error) &&
+    Gathering gathering = gathering_begin(arena, &batch.folder, record_for_run(arena, profile, options));
+    gathering.record.has_cases = true;
+    bool ok = check_cases(arena, &batch, &gathering.record.command, error) &&
               run_folder_open(arena, &batch.folder, profile, options->folder, error);
-    EACH (subfolder, batch.subfolders)
-        ok = ok && run_folder_claim(&batch.folder, *subfolder, error);
+    EACH (subfolder, batch.subfolders) {
+        const char *path = ok ? run_folder_add_folder(&batch.folder, *subfolder, error) : NULL;
+        PUSH(arena, batch.paths, path);
+        ok = path != NULL;
+    }
     if (ok) {
-        *interruption = run_and_gather(arena, &batch, &record);
-        ok = run_folder_commit(&batch.folder, &record, error);
+        *interruption = run_and_gather(arena, &batch, &gathering);
+        ok = gathering_commit(&gathering, error);
     }
     run_folder_close(&batch.folder);
     *stored = batch.folder.path;

@@ -1,4 +1,4 @@
-/* Runs a planned job once under its engine, and describes the result as a record. It stores nothing but the parts of
+/* Runs a planned job once under its engine. It stores nothing but the parts of
  * regions, which cannot wait. */
 #pragma once
 
@@ -11,8 +11,3 @@ bool execute_in(const Setup *setup, const RunOptions *options, const Workspace *
                 Measurement *measurement, Error *error);
 /* In a workspace that is gone afterwards. */
 bool execute_unstored(const Setup *setup, const RunOptions *options, Measurement *measurement, Error *error);
-
-/* One with only what the options say of the run. */
-Record record_for_run(Arena *arena, const Profile *profile, const RunOptions *options);
-/* Its regions are in the measurement's order. They have no files yet. */
-Record record_of_measurement(const Setup *setup, const RunOptions *options, const Measurement *measurement);

@@ -5,23 +5,8 @@
 #include "base/files.h"
 #include "launch/signals.h"
 #include "run/execute.h"
+#include "run/provenance.h"
 #include "run/repeat.h"
-#include "symbols/compiler_check.h"
-
-static void add_findings(Arena *arena, const CompilerCheck *check, Record *record)
-{
-    EACH (warning, check->warnings)
-        PUSH(arena, record->warnings, copy(arena, *warning));
-    EACH (region, record->regions) {
-        const Target *target = targets_find(check->targets, region->name);
-        if (!target)
-            continue;
-        region->is_inlining_unknown = check->is_inlining_unknown[target - check->targets->regions.items];
-        region->inlined = target->inlined;
-        region->counts_copies = target->counts_copies;
-        region->group = target->region->group;
-    }
-}
 
 static void warn_of_ending(const Job *job, const Outcome *outcome, Record *record)
 {
@@ -29,14 +14,16 @@ static void warn_of_ending(const Job *job, const Outcome *outcome, Record *recor
     const Ending *ending = &record->ending;
     const char *kept = ending->lost_counts ? "" : "; what was measured is kept";
     if (ending->timed_out)
-        WARN(arena, record->warnings, "the time-out of %g s passed, so the program was stopped%s",
+        WARN(arena, record->caveats, NOTE_ENDING, "the time-out of %g s passed, so the program was stopped%s",
              job->profile->timeout, kept);
     else if (outcome->left_waiting && !ending->stopped)
-        WARN(arena, record->warnings, "background processes were stopped before they ended%s", kept);
+        WARN(arena, record->caveats, NOTE_ENDING, "background processes were stopped before they ended%s", kept);
     else if (ending->signal && !ending->stopped)
-        WARN(arena, record->warnings, "the program died of %s%s", signal_name(arena, ending->signal), kept);
+        WARN(arena, record->caveats, NOTE_ENDING, "the program died of %s%s", signal_name(arena, ending->signal), kept);
+    else if (ending->interrupted && !ending->stopped)
+        WARN(arena, record->caveats, NOTE_ENDING, "the run was interrupted%s", kept);
     if (ending->stopped)
-        PUSH(arena, record->warnings, ending->stopped);
+        WARN(arena, record->caveats, NOTE_ENDING, "%s", ending->stopped);
 }
 
 static bool store_files(RunFolder *folder, const Measurement *measurement, Record *record, Error *error)
@@ -44,7 +31,7 @@ static bool store_files(RunFolder *folder, const Measurement *measurement, Recor
     EACH (path, measurement->engine_files)
         if (!run_folder_add_copy(folder, *path, path_base(*path), error))
             return false;
-    EACH (region, measurement->regions)
+    EACH (region, record->regions)
         if (!region->why_empty &&
             !run_folder_add_costs(folder, region->name, NULL, &region->tally.costs, region->tally.calls, false, error))
             return false;
@@ -92,10 +79,9 @@ static bool run_and_store(const Setup *setup, const RunOptions *options, RunFold
     if (!ok)
         keep_log_of_failure(folder, &measurement, error);
     if (ok) {
-        *record = record_of_measurement(setup, options, &measurement);
-        add_findings(setup->job.arena, &check, record);
+        *record = record_of_measurement(setup, options, &check, &measurement);
         warn_of_ending(&setup->job, &measurement.outcome, record);
-        ok = repeat_runs(setup, options, &measurement, input_offset, record, error) &&
+        ok = repeat_runs(setup, options, input_offset, measurement.outcome.interrupted, record, error) &&
              store_files(folder, &measurement, record, error) && run_folder_commit(folder, record, error);
     }
     arena_release(&check.arena);

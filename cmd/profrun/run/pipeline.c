@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "launch/rank.h"
 #include "run/cases.h"
-#include "run/harness/gathering.h"
+#include "run/harness/batches.h"
 #include "run/measure.h"
 #include "store/series.h"
 

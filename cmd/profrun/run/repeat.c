@@ -3,9 +3,10 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "analysis/diff.h"
+#include "gate/diff.h"
 #include "gate/verdict.h"
 #include "run/execute.h"
+#include "run/provenance.h"
 
 enum { MAX_VARYING = 20 };
 
@@ -15,7 +16,7 @@ typedef struct {
 } Varying;
 
 typedef struct {
-    Outline first;
+    Result first; /* with its outline */
     Count min, max;
     Table varying;
     bool has_other_calls; /* in some run, which for a time is the only sign of other input */
@@ -23,20 +24,27 @@ typedef struct {
 } Spread;
 typedef VECTOR(Spread) Spreads;
 
+static Result outlined(Arena *arena, const Result *result)
+{
+    Result with_outline = *result;
+    with_outline.outline.functions = outline_functions(arena, &result->tally.costs, BY_FUNCTION, false);
+    return with_outline;
+}
+
 static bool add_run(Arena *arena, Spread *spread, Measurement *again, Error *error)
 {
     SCRATCH(scratch);
-    Outline outline = {.name = spread->first.name, .events = spread->first.events};
+    Result other = {.name = spread->first.name, .events = spread->first.events};
     EACH (region, again->regions)
-        if (equal(region->name, outline.name)) {
-            outline_costs(&scratch, &region->tally.costs, &outline);
-            if (leading_traits(&outline.events).is_noisy && !region->why_empty) {
+        if (equal(region->name, other.name)) {
+            other = outlined(&scratch, region);
+            if (leading_traits(&other.events).is_noisy && !region->why_empty) {
                 PUSH(arena, spread->timed, region->tally);
                 region->tally = (Tally){0};
             }
         }
     RegionChange change;
-    if (!diff_region(&scratch, &spread->first, &outline, NULL, &change, error))
+    if (!diff_region(&scratch, &spread->first, &other, NULL, &change, error))
         return false;
     EACH (function, change.functions)
         spread->has_other_calls |= function->calls.old != function->calls.new;
@@ -66,9 +74,10 @@ static RepeatSpread finish_spread(Arena *arena, Spread *spread, int64_t runs)
 }
 
 /* The median run takes the first one's place, so that a region's total and its functions are of the same run. */
-static void keep_median(Spread *spread, Tally *first, RegionRecord *region)
+static void keep_median(Spread *spread, Result *region)
 {
     SCRATCH(arena);
+    Tally *first = &region->tally;
     Count *totals = NEW(&arena, Count, spread->timed.count + 1);
     for (size_t i = 0; i <= spread->timed.count; i++)
         totals[i] = (i < spread->timed.count ? &spread->timed.items[i] : first)->costs.totals[0];
@@ -80,8 +89,7 @@ static void keep_median(Spread *spread, Tally *first, RegionRecord *region)
             *first = median;
             break;
         }
-    region->calls = first->calls;
-    memcpy(region->totals, first->costs.totals, sizeof region->totals);
+    result_total_up(region);
 }
 
 static void release_spreads(Spreads spreads)
@@ -91,59 +99,64 @@ static void release_spreads(Spreads spreads)
             tally_release(tally);
 }
 
-/* Only a run that `went_well` is added to the spreads. */
-static bool run_again(Arena *arena, const Setup *setup, const RunOptions *options, Spreads spreads, bool *went_well,
+static bool went_well(Ending ending)
+{
+    return ending_is_clean(ending) && !ending.interrupted;
+}
+
+/* Only a run that went well is added to the spreads. */
+static bool run_again(Arena *arena, const Setup *setup, const RunOptions *options, Spreads spreads, Ending *ending,
                       Error *error)
 {
     Measurement again;
     bool ok = execute_unstored(setup, options, &again, error);
-    *went_well = ending_is_clean(ending_of(&again)) && !again.outcome.interrupted;
+    *ending = ending_of(&again);
+    ending->interrupted = again.outcome.interrupted;
     EACH (spread, spreads)
-        ok = ok && (!*went_well || add_run(arena, spread, &again, error));
+        ok = ok && (!went_well(*ending) || add_run(arena, spread, &again, error));
     measurement_release(&again);
     return ok;
 }
 
-bool repeat_runs(const Setup *setup, const RunOptions *options, Measurement *first, off_t input_offset, Record *record,
-                 Error *error)
+bool repeat_runs(const Setup *setup, const RunOptions *options, off_t input_offset, bool was_interrupted,
+                 Record *record, Error *error)
 {
     if (options->repeat <= 1 || verdict_of(record).run_status != 0)
         return true;
     SCRATCH(scratch);
     Arena *arena = setup->job.arena;
     Spreads spreads = {0};
-    EACH (region, first->regions) {
-        Count total = region->tally.costs.totals[0];
-        Spread spread = {{.name = region->name}, total, total, .varying = TABLE(Name, Varying)};
-        outline_costs(&scratch, &region->tally.costs, &spread.first);
-        PUSH(&scratch, spreads, spread);
-    }
+    EACH (region, record->regions)
+        PUSH(&scratch, spreads,
+             (Spread){outlined(&scratch, region), region->totals[0], region->totals[0],
+                      .varying = TABLE(Name, Varying)});
     int64_t done = 1;
-    for (bool went_well = !first->outcome.interrupted; went_well && done < options->repeat;) {
+    Ending last = {.interrupted = was_interrupted};
+    while (went_well(last) && done < options->repeat) {
         if (input_offset >= 0)
             lseek(STDIN_FILENO, input_offset, SEEK_SET);
-        if (!run_again(&scratch, setup, options, spreads, &went_well, error)) {
+        if (!run_again(&scratch, setup, options, spreads, &last, error)) {
             release_spreads(spreads);
             return false;
         }
-        if (went_well)
-            done++;
+        done += went_well(last);
     }
+    record->ending.interrupted |= last.interrupted;
     if (done < options->repeat)
-        WARN(arena, record->warnings,
+        WARN(arena, record->caveats, NOTE_ENDING,
              "run %lld of --repeat failed or was interrupted, so the spread covers only those before it",
              (long long)done + 1);
     bool varies = false;
     for (size_t i = 0; i < spreads.count; i++) {
         AT(record->regions, i)->repeat = finish_spread(arena, &spreads.items[i], done);
         varies |= spreads.items[i].min != spreads.items[i].max && !spreads.items[i].timed.count;
-        if (spreads.items[i].timed.count && !AT(first->regions, i)->why_empty)
-            keep_median(&spreads.items[i], &AT(first->regions, i)->tally, AT(record->regions, i));
+        if (spreads.items[i].timed.count && !AT(record->regions, i)->why_empty)
+            keep_median(&spreads.items[i], AT(record->regions, i));
         varies |= spreads.items[i].has_other_calls;
     }
     release_spreads(spreads);
     if (varies && input_offset < 0 && !setup->job.input && !isatty(STDIN_FILENO))
-        WARN(arena, record->warnings,
+        WARN(arena, record->caveats, NOTE_SETTING,
              "standard input cannot be rewound, so if the program reads it, the runs of --repeat had different input; "
              "give it a file");
     return true;

@@ -133,7 +133,7 @@ static bool check_limits(Setup *setup, Limits limits, Error *error)
         if (!limit_fits(arena, limit, &setup->plan.events, error))
             return false;
         if (is_unpinned && needs_pins(limit, &setup->plan.events))
-            WARN(arena, setup->plan.warnings,
+            WARN(arena, setup->plan.caveats, NOTE_SETTING,
                  "there are limits; add `reproducible: yes` to the profile, so that counts do not vary with the "
                  "environment");
     }
@@ -154,7 +154,7 @@ bool setup_plan(Setup *setup, Error *error)
     if (!engine_plan(setup->engine, &setup->job, &setup->plan, error) || !check_limits(setup, profile->limits, error))
         return false;
     if (profile->empty_file)
-        WARN(setup->job.arena, setup->plan.warnings,
+        WARN(setup->job.arena, setup->plan.caveats, NOTE_SETTING,
              "the profile %s is empty, so it gives no regions and no limits; if that is meant, write {} in it",
              profile->empty_file);
     EACH (region, profile->regions)
@@ -166,16 +166,14 @@ bool setup_plan(Setup *setup, Error *error)
 Strings setup_warnings(const Setup *setup)
 {
     Arena *arena = setup->job.arena;
-    Strings warnings = {0};
-    EACH (warning, setup->plan.warnings)
-        PUSH(arena, warnings, *warning);
+    Caveats caveats = {0};
+    caveats_join(arena, &caveats, setup->plan.caveats);
     CompilerCheck check;
     compiler_check_start(&check, &setup->program, &setup->targets);
     compiler_check_wait(&check);
-    EACH (warning, check.warnings)
-        PUSH(arena, warnings, copy(arena, *warning));
+    caveats_join(arena, &caveats, check.caveats);
     arena_release(&check.arena);
-    return warnings;
+    return caveats_told(arena, caveats);
 }
 
 void setup_close(Setup *setup)

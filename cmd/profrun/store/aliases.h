@@ -1,16 +1,19 @@
-/* The other names of the functions whose calls have a limit. Only the program can tell them, so runs and baselines
- * store them for a later `diff` or `merge`. */
+/* The other names of functions: a second symbol, or the IFUNC that one implements. A limit on a function's calls may
+ * use any of them, and only the program can tell them, so runs and baselines store those of the functions that ran. */
 #pragma once
 
 #include "store/json_fields.h"
 
 typedef struct {
-    const char *function; /* as the limit names it */
-    Strings names;
+    Name function; /* as a limit may name it */
+    Strings names; /* as a report shows it */
 } Alias;
 typedef VECTOR(Alias) Aliases;
 
-Strings aliases_of_function(Aliases aliases, const char *function);
+void aliases_add(Arena *arena, Aliases *aliases, const char *function, const char *shown);
+void aliases_join(Arena *arena, Aliases *into, Aliases from);
+/* The names under which a report shows the functions that a limit's name means. */
+Strings aliases_of_function(Arena *arena, Aliases aliases, const char *function);
 /* NULL if there are none. */
 json_t *aliases_to_json(Aliases aliases);
 Aliases aliases_from_json(Fields *fields, const json_t *stored);

@@ -27,14 +27,24 @@ void bases_begin(const Profile *profile)
     unlink(bases_latest(&arena, profile));
 }
 
+static bool hide_from_git(Arena *arena, const char *folder, Error *error)
+{
+    const char *path = path_join(arena, folder, ".gitignore");
+    NewFile file;
+    if (path_taken(path))
+        return true;
+    if (!new_file_open(arena, &file, path, error))
+        return false;
+    fputs("*\n", file.stream);
+    return new_file_commit(&file, error);
+}
+
 const char *bases_folder(Arena *arena, const Profile *profile, const char *commit, uint64_t key, Error *error)
 {
     const char *root = path_absolute(arena, root_of(arena, profile));
-    NewFile ignoring;
-    if (!make_folders(root, error) || !new_file_open(arena, &ignoring, path_join(arena, root, ".gitignore"), error))
-        return NULL;
-    fputs("*\n", ignoring.stream);
-    return new_file_commit(&ignoring, error) ? format(arena, "%s/%s-%016" PRIx64, root, commit, key) : NULL;
+    return make_folders(root, error) && hide_from_git(arena, root, error)
+               ? format(arena, "%s/%s-%016" PRIx64, root, commit, key)
+               : NULL;
 }
 
 typedef struct {

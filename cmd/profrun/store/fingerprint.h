@@ -1,8 +1,7 @@
-/* What, besides the program and its input, can change the counts. Runs and baselines store it, and a comparison says
- * what differs. */
+/* What, besides the program and its input, can change a region's counts. Each result has its own, and a comparison
+ * says what differs. That is only a note: a new compiler changes the program's true cost. */
 #pragma once
 
-#include "engines/engine.h"
 #include "store/json_fields.h"
 
 enum {
@@ -19,17 +18,13 @@ enum {
 
 /* A part that is not known is NULL, and differs from nothing. */
 typedef struct {
-    const char *parts[FINGERPRINT_PARTS];
+    Name parts[FINGERPRINT_PARTS];
 } Fingerprint;
 
-Fingerprint fingerprint_of(const Job *job, const Engine *engine, const Plan *plan, const Measurement *measurement);
-/* As in Profile; 0 if it was not made under `reproducible`. */
-unsigned fingerprint_pins(Arena *arena, const Fingerprint *fingerprint);
-bool fingerprint_is_known(const Fingerprint *fingerprint);
+/* One of valgrind's options as the settings hold it: with no path. */
+const char *fingerprint_option(Arena *arena, const char *option);
 /* A sentence for each part that differs. */
 Strings fingerprint_differences(Arena *arena, const Fingerprint *old, const Fingerprint *new);
 /* NULL if it is not known. */
 json_t *fingerprint_to_json(const Fingerprint *fingerprint);
-Fingerprint fingerprint_from_json(Fields *fields, const json_t *stored);
-/* False for a run with `inner: no`. */
-bool fingerprint_sees_inner_calls(const Fingerprint *fingerprint);
+Fingerprint fingerprint_from_json(Fields *fields, const json_t *object);

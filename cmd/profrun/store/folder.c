@@ -64,6 +64,7 @@ bool run_folder_open(Arena *arena, RunFolder *folder, const Profile *profile, co
                                     : FAIL(error, "cannot use %s: %s", folder->path, strerror(errno));
     if (!find_owned(arena, folder->path, &folder->owned, error))
         return false;
+    folder->holds_whole_run = holds_run(folder->path, false);
     const char *stage = path_join(arena, folder->path, STAGE);
     if (mkdir(stage, 0700) != 0 && !is_real_folder(stage))
         return FAIL(error, "cannot make %s: %s", stage, strerror(errno));
@@ -116,7 +117,7 @@ static const char *claim(RunFolder *folder, const char *region, const char *want
 {
     SCRATCH(arena);
     Name name = intern(wanted);
-    while (table_get(&folder->taken, &name) || equal(name, RUN_RECORD)) {
+    while (table_get(&folder->taken, &name) || equal(name, RUN_RECORD) || equal(name, CUT_SHORT)) {
         Taken *first = table_put(folder->arena, &folder->taken, &(Name){intern(wanted)});
         name = intern(format(&arena, "%s.%llu", wanted, (unsigned long long)++first->uses + 1));
     }
@@ -143,9 +144,17 @@ static bool remove_earlier_run(RunFolder *folder, Error *error)
     return true;
 }
 
-bool run_folder_claim(RunFolder *folder, const char *name, Error *error)
+static bool take_name(RunFolder *folder, const char *name, Error *error)
 {
     return check_free(folder, name, error) && remove_earlier_run(folder, error) && write_journal(folder, name, error);
+}
+
+const char *run_folder_add_folder(RunFolder *folder, const char *name, Error *error)
+{
+    if (!folder->holds_whole_run)
+        return take_name(folder, name, error) ? path_join(folder->arena, folder->path, name) : NULL;
+    return check_free(folder, name, error) ? path_join(folder->arena, folder->stage, claim(folder, NULL, name, false))
+                                           : NULL;
 }
 
 static bool publish(RunFolder *folder, const char *name, Error *error)
@@ -154,7 +163,7 @@ static bool publish(RunFolder *folder, const char *name, Error *error)
     const char *staged = path_join(&arena, folder->stage, name), *path = path_join(&arena, folder->path, name);
     if (!path_taken(staged))
         return true;
-    return run_folder_claim(folder, name, error) &&
+    return take_name(folder, name, error) &&
            (rename(staged, path) == 0 || FAIL(error, "cannot write %s: %s", path, strerror(errno)));
 }
 
@@ -199,8 +208,10 @@ bool run_folder_take(RunFolder *folder, const char *region, const char *source, 
     SCRATCH(arena);
     const char *name =
         claim(folder, region, is_own ? file_name(&arena, folder, region, NULL) : path_base(source), is_own);
-    return rename(source, path_join(&arena, folder->stage, name)) == 0 ||
-           FAIL(error, "cannot write in %s: %s", folder->path, strerror(errno));
+    const char *staged = path_join(&arena, folder->stage, name);
+    if (!path_below(source, folder->stage))
+        return copy_file(source, staged, error);
+    return rename(source, staged) == 0 || FAIL(error, "cannot write in %s: %s", folder->path, strerror(errno));
 }
 
 bool run_folder_append(RunFolder *folder, const char *source, const char *name, Error *error)
@@ -233,16 +244,23 @@ static Strings add_views(RunFolder *folder)
     return links;
 }
 
+/* The earlier run stays, and this one gets a folder inside it. */
+static bool go_aside(RunFolder *folder, Error *error)
+{
+    const char *aside = path_join(folder->arena, folder->path, CUT_SHORT);
+    if (!check_free(folder, CUT_SHORT, error))
+        return false;
+    run_folder_remove(aside);
+    folder->path = aside;
+    folder->owned = TABLE(Name, Name);
+    return make_folders(aside, error);
+}
+
 static bool stage_record(RunFolder *folder, Record record, const char *path, Error *error)
 {
-    bool is_one_execution = record.seconds >= 0;
-    if (is_one_execution && ending_is_ruined(record.ending) &&
-        is_file(path_join(folder->arena, folder->path, RUN_RECORD)))
-        return FAIL_WITH(error, record.ending.signal ? -record.ending.signal : record.ending.code,
-                         "the program's counts were lost to SIGKILL, so the earlier run in %s was left as it was",
-                         folder->path);
     record.links = add_views(folder);
-    return record_write(&record, path, error);
+    return record_write(&record, path, error) &&
+           (!ending_is_cut_short(record.ending) || !holds_run(folder->path, false) || go_aside(folder, error));
 }
 
 bool run_folder_commit(RunFolder *folder, const Record *record, Error *error)

@@ -13,7 +13,7 @@ typedef struct {
     const char *command; /* for the files' headings */
     const char *series;  /* the folder that gets the `latest` link; or NULL */
     int lock;
-    bool is_new, has_published;
+    bool is_new, holds_whole_run, has_published;
     Table owned, taken; /* names */
     Strings files;
     Table by_region;
@@ -31,17 +31,17 @@ const char *run_folder_add_costs(RunFolder *folder, const char *region, const ch
                                  Count calls, bool at_once, Error *error);
 /* Takes a file, or a folder of files, under `name`. */
 const char *run_folder_add_copy(RunFolder *folder, const char *source, const char *name, Error *error);
-/* Moves a file of a region from elsewhere in the stage. `is_own` says that it is the region's own. */
+/* Copies a file of a region, or moves it if it is in the stage. `is_own` says that it is the region's own. */
 bool run_folder_take(RunFolder *folder, const char *region, const char *source, bool is_own, Error *error);
 /* Adds a file to the end of the log called `name`. */
 bool run_folder_append(RunFolder *folder, const char *source, const char *name, Error *error);
-/* Clears the earlier run away, and takes a name for profrun, such as that of a case's folder. */
-bool run_folder_claim(RunFolder *folder, const char *name, Error *error);
+/* For a case's run. Returns where that is to be written: in its final place, unless a whole run is there now. */
+const char *run_folder_add_folder(RunFolder *folder, const char *name, Error *error);
 /* The region's files, its own first. */
 Strings run_folder_files_of(const RunFolder *folder, const char *region);
 
-/* With no record, the files are put in place, but the run stays unfinished. A run that lost its counts
- * replaces no other: it fails, with the program's status, where it would. */
+/* With no record, the files are put in place, but the run stays unfinished. A run that was cut short replaces no whole
+ * one: it goes to CUT_SHORT inside that, and `path` then says so. */
 bool run_folder_commit(RunFolder *folder, const Record *record, Error *error);
 /* Without a commit, what was added with `at_once` stays, and the rest goes. */
 void run_folder_close(RunFolder *folder);

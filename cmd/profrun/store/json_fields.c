@@ -32,6 +32,12 @@ const char *field_text(Fields *fields, const json_t *object, const char *key)
     return checked(fields, key, value, json_is_string(value)) ? copy(fields->arena, json_string_value(value)) : NULL;
 }
 
+Name field_name(Fields *fields, const json_t *object, const char *key)
+{
+    json_t *value = json_object_get(object, key);
+    return checked(fields, key, value, json_is_string(value)) ? intern(json_string_value(value)) : NULL;
+}
+
 Strings field_texts(Fields *fields, const json_t *object, const char *key)
 {
     Strings texts = {0};
@@ -71,6 +77,22 @@ json_t *json_text_if_any(const char *text)
 json_t *json_true_if(bool flag)
 {
     return flag ? json_true() : NULL;
+}
+
+json_t *json_texts_if_any(Strings texts)
+{
+    return texts.count ? json_texts(texts) : NULL;
+}
+
+json_t *names_json(const char *const *keys, const Name *names, size_t count)
+{
+    json_t *object = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (names[i]) {
+            object = object ? object : json_object();
+            json_put(object, keys[i], json_text(names[i]));
+        }
+    return object;
 }
 
 json_t *calls_json(Count calls)

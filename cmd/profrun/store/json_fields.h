@@ -11,6 +11,7 @@ typedef struct {
 } Fields;
 
 const char *field_text(Fields *fields, const json_t *object, const char *key);
+Name field_name(Fields *fields, const json_t *object, const char *key);
 Strings field_texts(Fields *fields, const json_t *object, const char *key);
 Count field_count(Fields *fields, const json_t *object, const char *key, Count otherwise);
 double field_real(Fields *fields, const json_t *object, const char *key, double otherwise);
@@ -22,6 +23,9 @@ void fields_reject(Fields *fields, const char *key);
 /* For json_put, which leaves out a member that is NULL. */
 json_t *json_text_if_any(const char *text);
 json_t *json_true_if(bool flag);
+json_t *json_texts_if_any(Strings texts);
+/* An object of the names that are not NULL; NULL if all are. */
+json_t *names_json(const char *const *keys, const Name *names, size_t count);
 /* null for UNKNOWN_CALLS. */
 json_t *calls_json(Count calls);
 /* {"Ir": 186050} */

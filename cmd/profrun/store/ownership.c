@@ -29,6 +29,15 @@ bool is_real_folder(const char *path)
     return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool holds_run(const char *path, bool is_cut_short)
+{
+    SCRATCH(arena);
+    Record record;
+    Error ignored;
+    return record_read(&arena, path_join(&arena, path, RUN_RECORD), &record, &ignored) &&
+           ending_is_cut_short(record.ending) == is_cut_short;
+}
+
 static void own(Arena *arena, Table *owned, const char *name)
 {
     if (*name && *name != '.' && !strchr(name, '/'))
@@ -52,6 +61,8 @@ bool find_owned(Arena *arena, const char *path, Table *owned, Error *error)
     Strings names = record_files(arena, &record);
     EACH (name, names)
         own(arena, owned, *name);
+    if (holds_run(path_join(arena, path, CUT_SHORT), true))
+        own(arena, owned, CUT_SHORT);
     return true;
 }
 

@@ -1,23 +1,21 @@
 /* The record of a finished run: all that run.json holds, as a type. profrun-run(5) describes each field.
  * record_json.h is its only reader and writer, and gate/verdict.h alone decides from it whether the run went well.
  *
- * A record is of one execution, or gathers others: a profile's cases, a suite's tests, or the ranks and shards that
- * `merge` joins. Gathering never loses a failure: whatever went wrong in a member shows in the whole. All its memory
- * belongs to an arena. */
+ * A record is of one execution, or gathers others; see gathering.h. A baseline is read into one too, and fills only a
+ * few fields. All its memory belongs to an arena. */
 #pragma once
 
-#include "analysis/own_lines.h"
-#include "costs/interval.h"
-#include "engines/measurement.h"
 #include "store/aliases.h"
-#include "store/fingerprint.h"
+#include "store/result.h"
 
 /* How the program ended. A zeroed one is a success. */
 typedef struct {
     int code, signal;    /* at most one is not 0 */
     bool timed_out;      /* the program may still have exited with 0 */
     const char *stopped; /* why profrun ended it; or NULL */
-    bool lost_counts;    /* to SIGKILL, in any of its processes */
+    bool interrupted; /* a signal asked profrun to end while regions could still run; the program may have exited with 0
+                       */
+    bool lost_counts; /* to SIGKILL in any of its processes; or a case or a test left none */
 } Ending;
 
 /* A rank's place in its job, from 0, or a shard's, from 1. */
@@ -25,43 +23,6 @@ typedef struct {
     bool is_set;
     int64_t index, size; /* a size of 0 is not known */
 } Ordinal;
-
-/* These two are of the first event. */
-typedef struct {
-    Count count; /* 0 unless the region is merged */
-    Count min, max, slowest;
-    double mean;
-} RankSpread;
-
-typedef struct {
-    Count runs; /* 0 without --repeat */
-    Count min, max;
-    double percent;
-    Strings varying;   /* functions */
-    Interval interval; /* only of a time. The region's totals and file are then those of the median run. */
-} RepeatSpread;
-
-typedef struct {
-    const char *name;
-    const char *group; /* the region whose `each` made it; or NULL */
-    Count calls;       /* or UNKNOWN_CALLS */
-    Events events;
-    Count totals[MAX_EVENTS];
-    Count estimated;
-    Strings files;         /* inside the run folder; its own comes first */
-    const char *why_empty; /* NULL if it measured something */
-    bool optional, is_upper_bound, inner_calls_are_bounds;
-    const char *accuracy; /* NULL for measured figures; or what else they are */
-    Strings inlined;      /* "f into g" */
-    bool is_inlining_unknown;
-    bool counts_copies;          /* inlined copies of its functions are in the totals */
-    Count in_copies[MAX_EVENTS]; /* the totals less these are what its calls cost */
-    CallSpread per_call;
-    RankSpread ranks;
-    RepeatSpread repeat;
-    const char *path;  /* not stored: where stored_run_open found its own file; NULL if it has none */
-    Name file_warning; /* not stored: what stored_run_load found amiss in that; or NULL */
-} RegionRecord;
 
 typedef struct {
     const char *name, *folder;
@@ -89,7 +50,6 @@ typedef struct {
     Strings engine_files;
     Strings links; /* see views.h */
     Instrumentation instrumentation;
-    Fingerprint fingerprint;
     Aliases aliases;
     OwnCode own_code;
     Ordinal rank, shard;
@@ -98,30 +58,42 @@ typedef struct {
     VECTOR(CaseRecord) cases;
     const char *harness; /* the suite whose tests its regions are; or NULL */
     Strings failed_tests;
-    bool is_selection;            /* it was asked for only some regions, cases or tests */
-    const char *base_commit;      /* if it is the base of --against; or NULL */
-    VECTOR(RegionRecord) regions; /* with cases, each is named "CASE/REGION" */
-    Strings warnings;
+    bool is_selection; /* it was asked for only some regions, cases or tests */
+    bool is_merged;
+    const char *base_commit; /* if it is the base of --against; or NULL */
+    Results regions;
+    Caveats caveats; /* of the whole run. A loss is not among them, but with each region that it affects. */
 } Record;
 
 /* One with no regions yet, stamped with this version and the time. */
 Record record_new(Arena *arena, const char *profile);
-/* Takes over what the runs of a gathering have in common, where the gathering does not know it yet. */
-void record_adopt_setup(Record *gathering, const Record *member);
-/* `of_case` is NULL if the case left no record. Its memory must last as long as the gathering's. */
-void record_add_case(Arena *arena, Record *gathering, CaseRecord listed, const Record *of_case);
+/* Its own caveats and its regions', each under the region's name in this record. */
+Caveats record_caveats(Arena *arena, const Record *record);
+/* The same, told. */
+Strings record_warnings(Arena *arena, const Record *record);
+/* Whether it is meant to lack regions. */
+static inline bool record_is_selection(const Record *record)
+{
+    return record->is_selection || record->shard.is_set;
+}
+
+/* Whether it is one rank of several. */
+static inline bool record_is_one_rank(const Record *record)
+{
+    return record->rank.is_set && record->rank.size != 1;
+}
+
 /* The names in its folder that a record lays claim to. */
 Strings record_files(Arena *arena, const Record *record);
 
-Ending ending_of(const Measurement *measurement);
 /* Whether the program ran to its end, and exited with 0. */
 bool ending_is_clean(Ending ending);
-/* Whether it failed, and lost its counts too. Such a run takes no other's place. */
+/* Whether it failed, and lost its counts too. */
 bool ending_is_ruined(Ending ending);
+/* Whether it is ruined or was interrupted. Such a run never replaces one that is not. */
+bool ending_is_cut_short(Ending ending);
 /* The first failure of each kind stays. */
 void ending_add(Ending *gathered, Ending member);
 
-/* For the lines of one of its regions. */
-OwnOptions record_own_options(const Record *record, const RegionRecord *region, NameFilter hidden);
 /* "the base 1a2b3c4" */
 const char *base_title(Arena *arena, const char *commit);

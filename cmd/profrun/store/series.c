@@ -55,6 +55,7 @@ static void prune(const char *series, const char *finished, int64_t keep)
     Strings names = list_folder(&arena, series);
     const char *latest = path_real(&arena, path_join(&arena, series, "latest"));
     int64_t kept = 1;
+    bool is_cut_short = holds_run(finished, true);
     for (size_t i = names.count; i-- > 0;) {
         const char *path = path_join(&arena, series, names.items[i]);
         struct stat status;
@@ -66,7 +67,8 @@ static void prune(const char *series, const char *finished, int64_t keep)
         bool is_finished = is_file(path_join(&arena, path, RUN_RECORD));
         bool is_surplus =
             is_finished ? ++kept > keep : kept >= keep && time(NULL) - status.st_mtime > ABANDONED_AFTER_SECONDS;
-        if (is_surplus && !(latest && equal(path_base(latest), names.items[i])))
+        if (is_surplus && !(is_cut_short && holds_run(path, false)) &&
+            !(latest && equal(path_base(latest), names.items[i])))
             run_folder_remove(path);
     }
 }

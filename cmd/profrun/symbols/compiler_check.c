@@ -48,9 +48,8 @@ static void note_folded(CompilerCheck *check, const Object *object, Named named)
     const Strings *folded = find_folded(arena, object, named.entries);
     for (size_t i = 0; i < named.entries.count; i++)
         if (folded[i].count)
-            strings_add_once(arena, &check->warnings,
-                             format(arena, "region '%s': %s", named.regions.items[i],
-                                    explain_folding(arena, named.entries.items[i].name, folded[i])));
+            WARN_OF_REGION(arena, check->caveats, NOTE_NAME, named.regions.items[i], ": %s",
+                           explain_folding(arena, named.entries.items[i].name, folded[i]));
 }
 
 /* The main thread goes on reading the object, and libdw is not safe for threads, so the file is opened anew. */

@@ -14,7 +14,7 @@ typedef struct {
     bool running;
     /* These are valid after compiler_check_wait: */
     bool *is_inlining_unknown; /* for each target: one of its functions has no debug information that can be read */
-    Strings warnings;
+    Caveats caveats;
 } CompilerCheck;
 
 void compiler_check_start(CompilerCheck *check, const Program *program, const Targets *targets);

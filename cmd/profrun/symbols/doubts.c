@@ -17,7 +17,15 @@ static const char *path_of(Arena *arena, const Entry *entry)
     return signature_path(arena, &signature, 0);
 }
 
-const char *ambiguity_warning(Arena *arena, const Ambiguity *ambiguity, Entries foreign)
+void doubt_name(Arena *arena, NameUse use, CaveatKind kind, const char *text, Caveats *caveats)
+{
+    if (use.region)
+        WARN_OF_REGION(arena, *caveats, kind, use.region, ": %s", text);
+    else
+        WARN(arena, *caveats, kind, "%s: %s", use.subject, text);
+}
+
+void doubt_ambiguity(Arena *arena, const Ambiguity *ambiguity, Entries foreign, Caveats *caveats)
 {
     Strings names = {0};
     bool is_all_standard = true;
@@ -27,9 +35,11 @@ const char *ambiguity_warning(Arena *arena, const Ambiguity *ambiguity, Entries 
                          object_is_system(entry->object) ? format(arena, "%s in %s", path, entry->object->path) : path);
         is_all_standard &= is_in_standard_namespace(arena, source_name(arena, main_symbol(entry)));
     }
-    return format(arena, "%s: '%s' also matches %s %s; for yours alone, %s", ambiguity->subject, ambiguity->name,
-                  is_all_standard ? "the standard library's" : "a library's", join_some(arena, names, 3),
-                  ambiguity->remedy);
+    doubt_name(arena, ambiguity->use, NOTE_NAME,
+               format(arena, "'%s' also matches %s %s; for yours alone, %s", ambiguity->name,
+                      is_all_standard ? "the standard library's" : "a library's", join_some(arena, names, 3),
+                      ambiguity->remedy),
+               caveats);
 }
 
 void doubt_libraries(Arena *arena, NameUse use, const Program *program, const char *name, Entries found,
@@ -45,11 +55,11 @@ void doubt_libraries(Arena *arena, NameUse use, const Program *program, const ch
         PUSH(arena, own_names, *own_name);
     }
     const char *own_crate = find_own_crate(arena, program->executable, symbols);
-    Ambiguity ambiguity = {use.subject, name, .region = use.opened_region};
+    Ambiguity ambiguity = {.use = use, .name = name};
     const Object *own = copies.names.count ? copies.object : NULL;
     EACH (entry, found) {
         bool is_system = object_is_system(entry->object);
-        if (is_foreign(arena, source_name(arena, main_symbol(entry)), own_crate) || (is_system && use.opened_region)) {
+        if (is_foreign(arena, source_name(arena, main_symbol(entry)), own_crate) || (is_system && use.opens_region)) {
             PUSH(arena, ambiguity.foreign, *entry);
         } else if (!is_system && !entry->is_async_body) {
             own = entry->object;
@@ -60,10 +70,10 @@ void doubt_libraries(Arena *arena, NameUse use, const Program *program, const ch
         return;
     ambiguity.remedy = strings_contain(own_names, name) ? format(arena, "set `object: %s`", own->path)
                                                         : format(arena, "write %s", join_some(arena, own_names, 3));
-    if (use.opened_region)
+    if (use.opens_region)
         PUSH(arena, doubts->of_members, ambiguity);
     else
-        PUSH(arena, doubts->warnings, ambiguity_warning(arena, &ambiguity, ambiguity.foreign));
+        doubt_ambiguity(arena, &ambiguity, ambiguity.foreign, &doubts->caveats);
 }
 
 void doubt_undecodable(Arena *arena, NameUse use, Objects objects, const char *name, Entries found, Doubts *doubts)
@@ -74,8 +84,7 @@ void doubt_undecodable(Arena *arena, NameUse use, Objects objects, const char *n
         if (!entries_have_symbol(found, *symbol))
             PUSH(arena, missed, *symbol);
     if (missed.count)
-        PUSH(arena, doubts->warnings,
-             format(arena, "%s: %s", use.subject, explain_undecodable(arena, &pattern, missed)));
+        doubt_name(arena, use, NOTE_NAME, explain_undecodable(arena, &pattern, missed), &doubts->caveats);
 }
 
 /* C gives a function further names on purpose. Those are mostly weak or reserved, and have no debug information. */
@@ -121,7 +130,6 @@ void doubt_shared_code(Arena *arena, NameUse use, LocatedTexts names, Entries fo
                 !may_be_alias(entry->object, *symbol))
                 strings_add_once(&scratch, &others, source_name(&scratch, *symbol));
         if (others.count)
-            PUSH(arena, doubts->warnings,
-                 format(arena, "%s: %s", use.subject, explain_folding(arena, meant.items[0], others)));
+            doubt_name(arena, use, NOTE_NAME, explain_folding(arena, meant.items[0], others), &doubts->caveats);
     }
 }

@@ -2,29 +2,34 @@
  * holds it does not demangle, or its function shares code with another. */
 #pragma once
 
+#include "base/caveats.h"
 #include "symbols/entries.h"
+
+/* Where a profile uses names. */
+typedef struct {
+    const char *subject; /* such as "region 'parse'" */
+    const char *region;  /* or NULL */
+    bool opens_region;   /* they are its members, and its callers will show which of them opened it */
+} NameUse;
 
 /* A bare name that matches the user's function, and some in libraries. */
 typedef struct {
-    const char *subject, *name, *remedy;
+    NameUse use;
+    const char *name, *remedy;
     Entries foreign;
-    const char *region; /* the one whose members they are */
+
 } Ambiguity;
 
 typedef struct {
-    Strings warnings;
+    Caveats caveats;
     /* These matter only if a library's function opens the region: `read` or `next` matches much that never runs. */
     VECTOR(Ambiguity) of_members;
 } Doubts;
 
 /* `foreign` is those of its functions that are worth naming. */
-const char *ambiguity_warning(Arena *arena, const Ambiguity *ambiguity, Entries foreign);
-
-/* Where a profile uses names. */
-typedef struct {
-    const char *subject;       /* such as "region 'parse'" */
-    const char *opened_region; /* the one whose members they are; or NULL */
-} NameUse;
+void doubt_ambiguity(Arena *arena, const Ambiguity *ambiguity, Entries foreign, Caveats *caveats);
+/* A note that begins with where the name is used. */
+void doubt_name(Arena *arena, NameUse use, CaveatKind kind, const char *text, Caveats *caveats);
 
 /* The user's own functions that a name matched as inlined copies. */
 typedef struct {

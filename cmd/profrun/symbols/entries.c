@@ -73,19 +73,24 @@ static void add_aliases(Builder *builder)
     }
 }
 
-/* An IFUNC's symbol is only its resolver. The implementations are the code whose address it takes. */
-static bool add_implementations(Builder *builder, const Object *object, const Symbol *resolver)
+CodeAddresses ifunc_implementations(Arena *arena, const Object *object, const Symbol *resolver)
 {
-    bool found = false;
+    CodeAddresses found = {0};
     for (CodeCursor cursor = code_cursor_at(object, resolver->address, resolver->size); code_cursor_next(&cursor);) {
         uint64_t address = cursor.instruction.kind == INSTRUCTION_TAKES_ADDRESS ? cursor.instruction.operand : 0;
         const Symbol *symbol = address ? object_function_at(object, address) : NULL;
-        if (symbol && symbol->address == address) {
-            add_symbol(builder, object, symbol, resolver->name);
-            found = true;
-        }
+        if (symbol && symbol->address == address)
+            PUSH(arena, found, address);
     }
     return found;
+}
+
+static bool add_implementations(Builder *builder, const Object *object, const Symbol *resolver)
+{
+    CodeAddresses addresses = ifunc_implementations(builder->arena, object, resolver);
+    EACH (address, addresses)
+        add_symbol(builder, object, object_function_at(object, *address), resolver->name);
+    return addresses.count > 0;
 }
 
 static Match find_symbols(Arena *arena, const Object *object, const Pattern *pattern, Finds *finds)

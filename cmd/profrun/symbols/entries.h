@@ -55,3 +55,6 @@ bool entries_have_symbol(Entries entries, const char *symbol);
 bool entries_have_own(Entries entries);
 /* What callgrind calls a function that has no symbol. */
 const char *address_name(Arena *arena, uint64_t address);
+
+/* An IFUNC's symbol is only its resolver. The implementations are the functions whose address it takes. */
+CodeAddresses ifunc_implementations(Arena *arena, const Object *object, const Symbol *resolver);

@@ -36,7 +36,7 @@ Entries hook_entries(Arena *arena, Objects objects, const Hook *hook)
 }
 
 /* One hook that is inlined into another does no harm. */
-static void warn_of_copies(Arena *arena, const Program *program, const Hook *list, Entries entries, Strings *warnings)
+static void warn_of_copies(Arena *arena, const Program *program, const Hook *list, Entries entries, Caveats *caveats)
 {
     CopyFinder finder = {arena, .program = program};
     for (const Hook *hook = list; hook->name; hook++)
@@ -49,13 +49,13 @@ static void warn_of_copies(Arena *arena, const Program *program, const Hook *lis
             harmless.count = 0; /* it lies inside the test's function anyway, which is a hook */
         copies = copies_outside(arena, copies, harmless);
         if (copies.count)
-            PUSH(arena, *warnings,
-                 format(arena, "the suite's '%s' is inlined into %s, so %s; build the suite without LTO", hook->name,
-                        join_some(arena, inlined_hosts(arena, copies), 3), hook->if_inlined));
+            WARN(arena, *caveats, NOTE_ENGINE,
+                 "the suite's '%s' is inlined into %s, so %s; build the suite without LTO", hook->name,
+                 join_some(arena, inlined_hosts(arena, copies), 3), hook->if_inlined);
     }
 }
 
-Hooks hooks_resolve(Arena *arena, const Program *program, const Hook *list, Strings *warnings)
+Hooks hooks_resolve(Arena *arena, const Program *program, const Hook *list, Caveats *caveats)
 {
     Hooks hooks = {.by_symbol = TABLE(Name, HookRow)};
     for (const Hook *hook = list; hook->name; hook++) {
@@ -65,7 +65,7 @@ Hooks hooks_resolve(Arena *arena, const Program *program, const Hook *list, Stri
             EACH (symbol, entry->symbols)
                 ((HookRow *)table_put(arena, &hooks.by_symbol, &(Name){intern(*symbol)}))->hook = hook;
     }
-    warn_of_copies(arena, program, list, hooks.entries, warnings);
+    warn_of_copies(arena, program, list, hooks.entries, caveats);
     return hooks;
 }
 

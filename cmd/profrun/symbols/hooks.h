@@ -2,6 +2,7 @@
  * run/harness/suites.c. */
 #pragma once
 
+#include "base/caveats.h"
 #include "base/intern.h"
 #include "base/table.h"
 #include "membership/steps.h"
@@ -23,8 +24,8 @@ typedef struct {
 
 /* The functions that one hook means. */
 Entries hook_entries(Arena *arena, Objects objects, const Hook *hook);
-/* `warnings` gets those that are inlined where they are needed. */
-Hooks hooks_resolve(Arena *arena, const Program *program, const Hook *list, Strings *warnings);
+/* `caveats` gets those that are inlined where they are needed. */
+Hooks hooks_resolve(Arena *arena, const Program *program, const Hook *list, Caveats *caveats);
 /* NULL if the symbol is no hook's. */
 const Hook *hooks_find(const Hooks *hooks, const char *symbol);
 /* Like demangled_name. A function that a test's macro made is named after that, since its own name has a number that

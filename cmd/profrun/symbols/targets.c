@@ -48,17 +48,20 @@ static bool resolve_name(const Resolver *resolver, const KeyNames *key, LocatedT
                     resolver->doubts);
     EACH (function, copies.functions)
         if (function->lacks_scopes && !key->needs_calls)
-            strings_add_once(arena, &resolver->doubts->warnings,
-                             format(arena,
-                                    "%s: debug information gives inlined functions no scopes, so the copies of every "
-                                    "'%s' count; build with -g, and not with line tables only",
-                                    key->use.subject, brief_name(arena, function->symbol)));
+            doubt_name(arena, key->use, NOTE_DEBUG_INFO,
+                       format(arena,
+                              "debug information gives inlined functions no scopes, so the copies of every "
+                              "'%s' count; build with -g, and not with line tables only",
+                              brief_name(arena, function->symbol)),
+                       &resolver->doubts->caveats);
     if (copies.has_mixed_overloads && !key->needs_calls)
-        PUSH(arena, resolver->doubts->warnings,
-             format(arena,
-                    "%s: the overloads of '%s' are static and inlined, and debug information does not tell them apart, "
-                    "so all of them count; use `lines`, or mark the one that you mean noinline",
-                    key->use.subject, name.text));
+        doubt_name(
+            arena, key->use, NOTE_DEBUG_INFO,
+            format(arena,
+                   "the overloads of '%s' are static and inlined, and debug information does not tell them apart, "
+                   "so all of them count; use `lines`, or mark the one that you mean noinline",
+                   name.text),
+            &resolver->doubts->caveats);
     return true;
 }
 
@@ -81,12 +84,13 @@ static void add_spans(Arena *arena, InlinedFunctions copies, Spans *spans)
 static void warn_of_copies(const Resolver *resolver, const KeyNames *key, const char *name, InlinedFunctions copies)
 {
     Arena *arena = resolver->arena;
-    PUSH(arena, resolver->doubts->warnings,
-         format(arena,
-                "%s: '%s' is inlined into %s, and those calls are not counted as calls of it, since %s needs real "
-                "calls; %s, or %s those callers",
-                key->use.subject, name, join_some(arena, inlined_hosts(arena, copies), 6), key->needs_calls,
-                inlining_remedy(copies), key->target ? "measure" : "name"));
+    doubt_name(arena, key->use, NOTE_NAME,
+               format(arena,
+                      "'%s' is inlined into %s, and those calls are not counted as calls of it, since %s needs real "
+                      "calls; %s, or %s those callers",
+                      name, join_some(arena, inlined_hosts(arena, copies), 6), key->needs_calls,
+                      inlining_remedy(copies), key->target ? "measure" : "name"),
+               &resolver->doubts->caveats);
 }
 
 static void take_copies(Arena *arena, const KeyNames *key, const char *name, InlinedFunctions copies)
@@ -186,14 +190,14 @@ static bool resolve_target(const Resolver *resolver, Target *target)
     Arena *arena = resolver->arena;
     const Region *region = target->region;
     if (region->hooks)
-        target->hooks = hooks_resolve(arena, resolver->program, region->hooks, &resolver->doubts->warnings);
+        target->hooks = hooks_resolve(arena, resolver->program, region->hooks, &resolver->doubts->caveats);
     target->whole_object = target->kind == REGION_FUNCTIONS && !region->functions.count && !region->lines.count;
     if (target->whole_object)
         entries_of_object(arena, target->object, &target->functions);
     if (target->whole_object && !target->object->is_executable)
         target->run_by_loader = entries_run_by_loader(arena, target->object);
-    NameUse other = {.subject = format(arena, "region '%s'", region->name.text)},
-            member = {other.subject, region->all_threads == YES ? NULL : region->name.text};
+    NameUse other = {.subject = format(arena, "region '%s'", region->name.text), .region = region->name.text},
+            member = {.subject = other.subject, .region = other.region, .opens_region = region->all_threads != YES};
     const KeyNames keys[] = {
         {member, target->object, region->functions, obstacle_to_member_copies(resolver, region), &target->functions,
          target, &target->member_spans},
@@ -281,9 +285,9 @@ static void note_unreadable(Arena *arena, const CopyFinder *finder, Targets *tar
         if (!searched->problem || object_is_system(searched->object))
             continue;
         PUSH(arena, targets->unreadable, searched->object);
-        PUSH(arena, targets->doubts.warnings,
-             format(arena, "inlining in %s could not be checked, so calls may be missing: %s", searched->object->path,
-                    searched->problem));
+        WARN(arena, targets->doubts.caveats, NOTE_DEBUG_INFO,
+             "inlining in %s could not be checked, so calls may be missing: %s", searched->object->path,
+             searched->problem);
     }
 }
 

@@ -44,8 +44,8 @@ static bool annotate_view(Arena *arena, Annotation *annotation, const View *view
     return true;
 }
 
-static bool annotate_region(const Arguments *arguments, Annotation *annotation, const StoredRun *stored,
-                            RegionRecord *region, const char *function, bool *found, Error *error)
+static bool annotate_region(const Arguments *arguments, Annotation *annotation, const StoredRun *stored, Result *region,
+                            const char *function, bool *found, Error *error)
 {
     SCRATCH(arena);
     View view;

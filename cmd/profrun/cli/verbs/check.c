@@ -110,7 +110,7 @@ static bool check_suite(Arena *arena, Harness *harness, const Page *page, bool i
             add_other(&grid, test->name, harness->suite->name, test->own_name, harness->setup.program.path);
     if (!is_quiet)
         page_grid(page, &grid);
-    warn_of_each(harness->warnings);
+    warn_of_each(caveats_told(arena, harness->caveats));
     if (!harness->batches.count)
         return true;
     if (!harness_plan(harness, harness->batches.items[0], error))

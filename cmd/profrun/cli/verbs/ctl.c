@@ -18,8 +18,13 @@ static void find_running(Arena *arena, const char *folder, int depth, Strings *f
         PUSH(arena, *found, folder);
         return;
     }
-    Strings names =
-        depth > 0 && !is_file(path_join(arena, folder, RUN_RECORD)) ? list_folder(arena, folder) : (Strings){0};
+    /* Cases run in the stage while an earlier run is in their way. */
+    const char *staged = format(arena, "%s/" STAGE "/%s", path_folder(arena, folder), path_base(folder));
+    if (run_folder_workspace(arena, staged))
+        PUSH(arena, *found, staged);
+    if (is_file(path_join(arena, folder, RUN_RECORD)))
+        folder = path_join(arena, folder, STAGE);
+    Strings names = depth > 0 ? list_folder(arena, folder) : (Strings){0};
     EACH (name, names)
         if (**name != '.' && !equal(*name, "latest"))
             find_running(arena, path_join(arena, folder, *name), depth - 1, found);

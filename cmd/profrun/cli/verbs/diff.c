@@ -3,12 +3,14 @@
 #include "cli/console.h"
 #include "cli/destination.h"
 #include "cli/exporting.h"
+#include "cli/outputs.h"
 #include "cli/profile_options.h"
 #include "cli/run_operand.h"
-#include "gate/baseline.h"
 #include "gate/gate.h"
 #include "render/export/exporters.h"
+#include "render/tables/changes.h"
 #include "render/tables/formats.h"
+#include "store/baseline.h"
 #include "store/bases.h"
 
 enum { DEFAULT_TOP = 15 };
@@ -34,13 +36,12 @@ static const char *resolve(Arena *arena, const Profile *profile, const char *pro
     return equal(word, "base") ? bases_latest(arena, &named) : word;
 }
 
-static void keep_regions(Arena *arena, Snapshot *snapshot, Strings names, Strings *matched)
+static void keep_regions(Arena *arena, StoredRun *side, Strings names, Strings *matched)
 {
-    KEEP_THOSE(snapshot->regions, region,
-               region_is_chosen(arena, region->name, region->group, snapshot->has_cases, names, matched));
+    KEEP_THOSE(side->record.regions, region, result_is_chosen(arena, region, names, matched));
 }
 
-static bool select_regions(Arena *arena, Snapshot *old, Snapshot *new, Strings names, Error *error)
+static bool select_regions(Arena *arena, StoredRun *old, StoredRun *new, Strings names, Error *error)
 {
     Strings matched = {0};
     keep_regions(arena, old, names, &matched);
@@ -48,18 +49,19 @@ static bool select_regions(Arena *arena, Snapshot *old, Snapshot *new, Strings n
     EACH (name, names)
         if (!strings_contain(matched, *name))
             return FAIL(error, "neither side has a region named '%s'", *name);
-    return old->regions.count + new->regions.count > 0 || FAIL(error, "neither side has any region");
+    return old->record.regions.count + new->record.regions.count > 0 || FAIL(error, "neither side has any region");
 }
 
 static bool open_sides(Arena *arena, const Arguments *arguments, const Profile *profile, const RowOptions *rows,
-                       Snapshot *old, Snapshot *new, Error *error)
+                       StoredRun *old, StoredRun *new, Error *error)
 {
     Strings operands = arguments->operands, regions = arguments->values[OPTION_REGION];
     const char *new_path =
         operands.count > 1 ? resolve(arena, profile, NULL, operands.items[1]) : latest_run(arena, arguments, error);
     return new_path && baseline_or_run_open(arena, new_path, rows, new, error) &&
            baseline_or_run_open(arena,
-                                resolve(arena, profile, option_given(arguments, OPTION_PROFILE) ? NULL : new->profile,
+                                resolve(arena, profile,
+                                        option_given(arguments, OPTION_PROFILE) ? NULL : new->record.profile,
                                         operands.items[0]),
                                 rows, old, error) &&
            select_regions(arena, old, new, regions, error);
@@ -68,14 +70,10 @@ static bool open_sides(Arena *arena, const Arguments *arguments, const Profile *
 static bool draw(Arena *arena, const Arguments *arguments, const Comparison *comparison, const ExportFormat *picture,
                  Error *error)
 {
-    if (is_json_path(comparison->new->path))
+    if (comparison->new->is_baseline)
         return FAIL(error, "a baseline holds no calls, so a flame graph needs a run or a callgrind file as NEW");
-    StoredRun stored, old;
-    Export export = {arena, .run = &stored, .comparison = comparison,
-                     .old_run = comparison->old->is_baseline ? NULL : &old, .threshold = -1};
-    return open_run(arena, arguments, comparison->new->path, &stored, error) &&
-           (!export.old_run || stored_run_open(arena, comparison->old->path, &old, error)) &&
-           export_run(arguments, picture, &export, error);
+    return export_run(arguments, picture,
+                      &(Export){arena, .run = comparison->new, .comparison = comparison, .threshold = -1}, error);
 }
 
 static bool print(Arena *arena, const Arguments *arguments, const Comparison *comparison, const TableFormat *table,
@@ -97,8 +95,9 @@ static void warn_of_notes(const Comparison *comparison)
     SCRATCH(arena);
     warn_of_each(comparison->notes);
     warn_of_each(comparison->gaps);
+    warn_of_each(changes_unchecked(&arena, comparison));
     EACH (result, comparison->results)
-        if (result->kind != RESULT_HELD)
+        if (result->kind == RESULT_EXCEEDED)
             warn(format(&arena, "region '%s': %s", result->region, result->text));
 }
 
@@ -136,12 +135,21 @@ static const RowOptions *rows_to_load(Listed *listed, const ExportFormat *pictur
     return rows->hidden.count || rows->is_inclusive || (rows->grouping != BY_FUNCTION && !picture) ? rows : NULL;
 }
 
+/* The run has told of the rest already. */
+static void note_caveats(Arena *arena, Comparison *comparison)
+{
+    KEEP_THOSE(comparison->untold, caveat, caveat_is_loss(caveat) || caveat->kind == NOTE_FILE);
+    Strings told = caveats_told(arena, comparison->untold);
+    EACH (text, told)
+        PUSH(arena, comparison->notes, *text);
+}
+
 static void arrange(Arena *arena, const Listed *listed, Comparison *comparison)
 {
     comparison->rows = listed->rows;
     EACH (region, comparison->regions) {
         diff_arrange(region, listed->order, listed->threshold);
-        const Outline *old = region->old, *new = region->new;
+        const Result *old = region->old, *new = region->new;
         if (!old || !new || region->is_empty)
             continue;
         if (listed->rows.grouping == BY_OWN && !region->compares_own_lines)
@@ -156,22 +164,24 @@ static void arrange(Arena *arena, const Listed *listed, Comparison *comparison)
 static int run(Arena *arena, const Arguments *arguments)
 {
     Profile profile;
-    Snapshot old, new;
+    StoredRun old, new;
     Comparison comparison;
     Error error;
     Strings names = format_names(arena);
     size_t chosen = 0;
     Listed listed;
     if (!expect_operands(arguments, 1, 2, &error) || !option_choice(arguments, OPTION_FORMAT, names, &chosen, &error) ||
-        !profile_from_option(arena, arguments, &profile, &error) || !read_options(arena, arguments, &listed, &error))
+        !profile_from_option(arena, arguments, &profile, &error) || !read_options(arena, arguments, &listed, &error) ||
+        !output_check(arguments, OPTION_OUTPUT, command_files(arena, arguments, &profile), &error))
         return complain(&error);
     const ExportFormat *picture = exporter_find(*AT(names, chosen));
     if (!open_sides(arena, arguments, &profile, rows_to_load(&listed, picture), &old, &new, &error) ||
         !compare(arena, &old, &new,
-                 (ComparisonOptions){&profile, listed.event, false, option_given(arguments, OPTION_ALLOW_NEW)},
-                 &comparison, &error))
+                 (ComparisonOptions){&profile, listed.event, option_given(arguments, OPTION_ALLOW_NEW)}, &comparison,
+                 &error))
         return complain(&error);
     advise_accepting(arena, &comparison);
+    note_caveats(arena, &comparison);
     arrange(arena, &listed, &comparison);
     comparison.has_grouping = option_given(arguments, OPTION_BY);
     if (!(picture ? draw(arena, arguments, &comparison, picture, &error)

@@ -8,6 +8,7 @@
 #include "gate/verdict.h"
 #include "render/starter_profile.h"
 #include "run/execute.h"
+#include "run/provenance.h"
 
 static bool set_up_survey(Arena *arena, Profile *profile, const RunOptions *asked, Setup *setup, Error *error)
 {
@@ -36,7 +37,7 @@ static int run(Arena *arena, const Arguments *arguments)
         execute_unstored(&setup, &asked, &measurement, &error)) {
         starter_profile_print(arena, stdout, &setup.program, arguments->operands,
                               &AT(measurement.regions, 0)->tally.costs);
-        Record record = record_of_measurement(&setup, &asked, &measurement);
+        Record record = {.ending = ending_of(&measurement), .regions = measurement.regions};
         status = verdict_of(&record).run_status;
         if (status != 0)
             warn("the program did not end well, so the survey may be partial");

@@ -13,17 +13,18 @@ static int run(Arena *arena, const Arguments *arguments)
     RunFolder folder = {.lock = -1};
     Error error;
     const char *path = option_text(arguments, OPTION_OUTPUT);
-    bool ok = conclusion_open(arguments, stdout, &conclusion, &error) &&
+    bool ok = conclusion_open(arena, arguments, stdout, profile_from_option, &profile, &conclusion, &error) &&
               expect_operands(arguments, 1, SIZE_MAX, &error) &&
               (path || FAIL(&error, "merge needs -o DIR, the folder for the result")) &&
-              profile_from_option(arena, arguments, &profile, &error) &&
+
               gate_from_arguments(arena, arguments, &profile, &gate, &error) &&
               run_folder_open(arena, &folder, &profile, path, &error) &&
               merge_runs(arena, &folder, arguments->operands, &error);
     run_folder_close(&folder);
     StoredRun merged;
-    if (!ok || !stored_run_open(arena, path, &merged, &error))
+    if (!ok || !stored_run_open(arena, folder.path, &merged, &error))
         return conclude_with_error(&conclusion, &error);
+    conclusion.folder = path;
     return conclude(arena, &conclusion, &gate, &merged, verdict_of(&merged.record).merge_status);
 }
 

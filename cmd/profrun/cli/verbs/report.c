@@ -50,7 +50,7 @@ static bool read_options(Arena *arena, const Arguments *arguments, Reporting *re
            option_percent(arguments, OPTION_THRESHOLD, &report->threshold, error);
 }
 
-static bool add_region(const Arguments *arguments, Reporting *reporting, const StoredRun *stored, RegionRecord *region,
+static bool add_region(const Arguments *arguments, Reporting *reporting, const StoredRun *stored, Result *region,
                        Error *error)
 {
     SCRATCH(arena);
@@ -84,11 +84,9 @@ static bool add_run(Arena *arena, const Arguments *arguments, Reporting *reporti
     const TableFormat *table = reporting->page.format;
     if (!table->reports_warnings)
         warn_of_run(arguments, &stored, !table->has_notes);
-    EACH (warning, stored.record.warnings)
+    Strings warnings = record_warnings(arena, &stored.record);
+    EACH (warning, warnings)
         PUSH(arena, reporting->warnings, *warning);
-    EACH (region, stored.record.regions)
-        if (region->file_warning)
-            PUSH(arena, reporting->warnings, region->file_warning);
     return true;
 }
 

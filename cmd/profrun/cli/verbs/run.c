@@ -59,7 +59,7 @@ static bool print_batches(Arena *arena, Harness *harness, const RunOptions *aske
     }
     if (harness->batches.count)
         describe_plan(arena, &harness->setup, asked);
-    warn_of_each(harness->warnings);
+    warn_of_each(caveats_told(arena, harness->caveats));
     return true;
 }
 
@@ -109,8 +109,7 @@ static int run(Arena *arena, const Arguments *arguments)
     Conclusion conclusion;
     RunOptions asked;
     Error error;
-    if (!conclusion_open(arguments, stderr, &conclusion, &error) ||
-        !profile_from_arguments(arena, arguments, &profile, &error) ||
+    if (!conclusion_open(arena, arguments, stderr, profile_from_arguments, &profile, &conclusion, &error) ||
         !run_options_from(arena, arguments, &profile, &asked, &error))
         return conclude_with_error(&conclusion, &error);
     if (option_given(arguments, OPTION_DRY_RUN))
@@ -124,7 +123,7 @@ static int run(Arena *arena, const Arguments *arguments)
     if (!pipeline_place_rank(arena, &profile, &asked, &error) || !check_gate_options(arguments, asked.rank, &error) ||
         !gate_from_arguments(arena, arguments, &profile, &gate, &error))
         return conclude_with_error(&conclusion, &error);
-    profile.pins = gate.pins;
+    conclusion.folder = asked.folder;
     if (!measure_sides(arena, option_text(arguments, OPTION_AGAINST), &profile, &asked, &gate, &finished, &error))
         return conclude_with_error(&conclusion, &error);
     if (!finished.folder)

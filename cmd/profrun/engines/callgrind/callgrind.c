@@ -20,6 +20,7 @@ static void check_counts(Session *session)
     if (session->tracees.is_finished || !collector_is_satisfied(&session->collector))
         return;
     early_stop_begin(&session->tracees);
+
     if (session->markers.table)
         session->markers.table->is_finished = true;
 }
@@ -39,6 +40,14 @@ static bool serve(void *self)
         process->is_counting |= tracee_of(*remote)->is_on;
     }
     return !tracees->supervisor.failure && !session->measurement->stopped;
+}
+
+static bool has_finished(void *self)
+{
+    Session *session = self;
+    log_drain(&session->log);
+    session_follow_log(session);
+    return session->measurement->is_switched_off || collector_is_satisfied(&session->collector);
 }
 
 static void dump_before_kill(void *self)
@@ -138,9 +147,15 @@ static bool run_once(Execution execution, CallgrindPlan *plan, Measurement *meas
         if (plan->beginning == BEGIN_AT_ONCE)
             measurement_note_beginning(measurement, "the start", plan->beginning_reason);
         measurement->command = callgrind_command(job, plan, execution.workspace);
-        Watcher watcher = {
-            &session,     session.tracees.supervisor.events, serve, on_reaped, dump_before_kill, role_of, true,
-            hand_over_log};
+        Watcher watcher = {&session,
+                           session.tracees.supervisor.events,
+                           serve,
+                           on_reaped,
+                           dump_before_kill,
+                           role_of,
+                           true,
+                           hand_over_log,
+                           has_finished};
         ok = launch_run(&execution.launch, measurement->command, &watcher, &measurement->outcome, error);
     }
     if (ok) {
@@ -165,7 +180,7 @@ static bool run(Execution *execution, const Plan *common, Measurement *measureme
     if (!never_attached)
         return false;
     plan.valgrind.vgdb = NULL;
-    *measurement = (Measurement){.warnings = measurement->warnings};
+    *measurement = (Measurement){.caveats = measurement->caveats};
     unlink(path_join(job->arena, execution->workspace, "control"));
     return callgrind_choose_beginning(job, &plan, error) &&
            run_once(*execution, &plan, measurement, &never_attached, error);

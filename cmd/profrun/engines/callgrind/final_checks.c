@@ -27,17 +27,18 @@ static void warn_of_lost_counts(Session *session)
             session_warn_of_unseen_exec(session);
         } else if (has_lost) {
             measurement->lost_counts = true;
-            WARN(arena, measurement->warnings,
-                 "process %lld was killed by SIGKILL%s, so its counts since its last dump are lost",
-                 (long long)process->pid,
-                 is_main || session->plan->counting.follows_exec ? "" : ", or made the exec system call itself");
+            WARN_OF_CAUSE(arena, measurement->caveats, LOST_PROCESS, NULL, "SIGKILL",
+                          "process %lld was killed by SIGKILL%s, so its counts since its last dump are lost",
+                          (long long)process->pid,
+                          is_main || session->plan->counting.follows_exec ? ""
+                                                                          : ", or made the exec system call itself");
         }
         if (has_left)
             tool_warn_of_exec(session->job, measurement);
     }
 }
 
-static void warn_of_started_programs(const Session *session, const MeasuredRegion *region)
+static void warn_of_started_programs(const Session *session, const Result *region)
 {
     const CallgrindPlan *plan = session->plan;
     const Targets *targets = session->job->targets;
@@ -52,24 +53,25 @@ static void warn_of_settings(const Session *session)
 {
     Arena *arena = session->job->arena;
     const CallgrindPlan *plan = session->plan;
-    Strings *warnings = &session->measurement->warnings;
+    Caveats *caveats = &session->measurement->caveats;
     bool has_children = session->processes.count > 1;
     if (plan->splitter.max_chained_contexts > MANY_CONTEXTS)
-        WARN(arena, *warnings,
+        WARN(arena, *caveats, NOTE_SETTING,
              "the regions' functions are reached by %s chains of callers, which makes the run slow; lower "
              "`entry-depth`, or measure one function at a time%s",
              with_commas(arena, (int64_t)plan->splitter.max_chained_contexts),
              plan->regions.count > 1 ? " with -r" : "");
     if (!plan->valgrind.vgdb && plan->separates_threads && has_children)
-        WARN(arena, *warnings, "without vgdb, a child that is forked while other threads run repeats their counts");
+        WARN(arena, *caveats, NOTE_ENGINE,
+             "without vgdb, a child that is forked while other threads run repeats their counts");
     if (plan->crashing_symbol && has_children && (!plan->valgrind.vgdb || session->collector.markers_appeared))
-        WARN(arena, *warnings,
+        WARN(arena, *caveats, NOTE_ENGINE,
              "callgrind cannot watch for fork in a program with the name '%s', so a child's counts may be wrong; give "
              "that function an ASCII symbol",
              plan->crashing_symbol);
     if (session->markers.table && session->markers.table->calls_leaked &&
         (session->job->profile->events & EVENT_SYSCALLS))
-        WARN(arena, *warnings, "system calls made between the markers may be counted in them");
+        WARN(arena, *caveats, NOTE_ENGINE, "system calls made between the markers may be counted in them");
 }
 
 bool final_checks(Session *session, Error *error)
@@ -90,8 +92,7 @@ bool final_checks(Session *session, Error *error)
                           !session->plan->valgrind.vgdb || session->tracees.supervisor.any_attached, error))
         return false;
 
-    EACH (warning, session->log.complaints.warnings)
-        WARN(arena, measurement->warnings, "%s", *warning);
+    caveats_join(arena, &measurement->caveats, session->log.complaints.caveats);
     warn_of_lost_counts(session);
     warn_of_settings(session);
     check_loaded_objects(session);
@@ -99,7 +100,7 @@ bool final_checks(Session *session, Error *error)
         return false;
     EACH (region, measurement->regions) {
         warn_of_started_programs(session, region);
-        warn_of_repetition(arena, session->plan->splitter.loaded, region, &measurement->warnings);
+        warn_of_repetition(arena, session->plan->splitter.loaded, region, &measurement->caveats);
     }
     measurement_note_beginning(measurement, "never", "nothing that starts it was reached");
     return true;

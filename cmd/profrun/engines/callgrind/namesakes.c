@@ -20,22 +20,22 @@ static const char *namesake_in(const Object *object, Entries entries)
 static void check_namesakes(const Session *session, const RegionPlan *plan, const Object *object)
 {
     Arena *arena = session->job->arena;
-    Strings *warnings = &session->measurement->warnings;
+    Caveats *caveats = &session->measurement->caveats;
     const Target *target = plan->target;
     const char *region = target->region->name.text, *namesake;
     if (session->plan->toggles && (namesake = namesake_in(object, target->functions)))
-        WARN(arena, *warnings,
-             "region '%s': %s, which the program loaded, also has a '%s'; if the region calls that one, its cost is "
-             "missing. Set `children: yes`, which makes profrun tell the two apart",
-             region, object->path, demangle(arena, namesake));
+        WARN_OF_REGION(arena, *caveats, NOTE_NAME, region,
+                       ": %s, which the program loaded, also has a '%s'; if the region calls that one, its cost is "
+                       "missing. Set `children: yes`, which makes profrun tell the two apart",
+                       object->path, demangle(arena, namesake));
     const Entries watched[] = {plan->counts_calls || plan->spans_threads ? target->functions : (Entries){0},
                                target->from, target->to};
     for (size_t i = 0; i < COUNT_OF(watched); i++)
         if ((namesake = namesake_in(object, watched[i])))
-            WARN(arena, *warnings,
-                 "region '%s': %s, which the program loaded, also has a '%s', and callgrind cannot tell the two apart; "
-                 "if that one ran, it opened or closed the region. Choose a function whose name is unique",
-                 region, object->path, demangle(arena, namesake));
+            WARN_OF_REGION(arena, *caveats, NOTE_NAME, region,
+                           ": %s, which the program loaded, also has a '%s', and callgrind cannot tell the two apart; "
+                           "if that one ran, it opened or closed the region. Choose a function whose name is unique",
+                           object->path, demangle(arena, namesake));
 }
 
 /* valgrind reads a file's symbols once, so code in a second mapping of it has no names. */
@@ -45,11 +45,11 @@ static void check_namespaces(const Session *session, const Target *target)
     for (size_t i = 0; opener && i < TARGET_GROUPS; i++)
         EACH (entry, target_group(target, i))
             if (!entry->object->is_executable)
-                WARN(
-                    session->job->arena, session->measurement->warnings,
-                    "region '%s': %s uses dlmopen, and if that loaded a second copy of %s, callgrind does not know the "
-                    "functions in it; copy the file under another name, load that, and name it in `object`",
-                    target->region->name.text, path_base(opener->path), path_base(entry->object->path));
+                WARN_OF_REGION(session->job->arena, session->measurement->caveats, NOTE_ENGINE,
+                               target->region->name.text,
+                               ": %s uses dlmopen, and if that loaded a second copy of %s, callgrind does not know the "
+                               "functions in it; copy the file under another name, load that, and name it in `object`",
+                               path_base(opener->path), path_base(entry->object->path));
 }
 
 static bool names_functions(const CallgrindPlan *plan)

@@ -246,36 +246,36 @@ bool callgrind_choose_beginning(const Job *job, CallgrindPlan *plan, Error *erro
 }
 
 /* callgrind knows no file for code outside the .text section, so its addresses there cannot be matched. */
-static void warn_of_hosts(const Job *job, const Target *target, Entries hosts, Strings *warnings)
+static void warn_of_hosts(const Job *job, const Target *target, Entries hosts, Caveats *caveats)
 {
     EACH (host, hosts) {
         uint64_t start = 0;
         const Elf_Data *text = object_section(host->object, ".text", &start);
         if (text && host->address - start < text->d_size)
             continue;
-        WARN(job->arena, *warnings,
-             "region '%s': its lines or inlined copies in '%s' are not seen, because that function lies outside the "
-             ".text section; link it into .text",
-             target->region->name.text, host->name);
+        WARN_OF_REGION(job->arena, *caveats, NOTE_ENGINE, target->region->name.text,
+                       ": its lines or inlined copies in '%s' are not seen, because that function lies outside the "
+                       ".text section; link it into .text",
+                       host->name);
         return;
     }
 }
 
-static void warn_of_settings(const Job *job, const CallgrindPlan *plan, Strings *warnings)
+static void warn_of_settings(const Job *job, const CallgrindPlan *plan, Caveats *caveats)
 {
     Arena *arena = job->arena;
     const Profile *profile = job->profile;
-    counting_warn_of_macros(job, &plan->counting, warnings);
+    counting_warn_of_macros(job, &plan->counting, caveats);
     EACH (target, job->targets->regions) {
-        warn_of_hosts(job, target, target->member_spans.hosts, warnings);
-        warn_of_hosts(job, target, target->excluded_spans.hosts, warnings);
+        warn_of_hosts(job, target, target->member_spans.hosts, caveats);
+        warn_of_hosts(job, target, target->excluded_spans.hosts, caveats);
     }
     if (job->program->executable && job->program->executable->machine == EM_AARCH64)
-        WARN(arena, *warnings,
+        WARN(arena, *caveats, NOTE_ENGINE,
              "on AArch64, callgrind is reported to miss some returns, so a region may take in what follows it; check "
              "it against markers, or measure on x86-64");
     if (plan->beginning != BEGIN_AT_ONCE && (profile->events & (EVENT_CACHE | EVENT_BRANCHES)))
-        WARN(arena, *warnings,
+        WARN(arena, *caveats, NOTE_INEXACT,
              "simulated caches and branch predictors are cold when instrumentation begins, so the first misses are too "
              "many");
 }
@@ -375,7 +375,7 @@ bool callgrind_plan(const Job *job, Plan *common, Error *error)
     choose_triggers(job, plan);
     if (!callgrind_choose_beginning(job, plan, error))
         return false;
-    warn_of_settings(job, plan, &common->warnings);
+    warn_of_settings(job, plan, &common->caveats);
     common->version = plan->valgrind.version;
     common->events = counting_events(job);
     common->command = callgrind_command(job, plan, NULL);

@@ -69,7 +69,7 @@ static void note_switch(Session *session, LoggedProcess *process, bool is_on)
     if (!is_on)
         counting_warn_of_stop(session->job, &session->plan->counting, session->measurement);
     if (is_on && !session->plan->counting.uses_markers && session->plan->beginning == BEGIN_LATE)
-        WARN(arena, session->measurement->warnings,
+        WARN(arena, session->measurement->caveats, NOTE_SETTING,
              "the program switched instrumentation on with a CALLGRIND_* macro; say where to begin with "
              "`instr-atstart: yes` or `no`");
     if (is_on || ++session->program_switches != MANY_SWITCHES)
@@ -81,7 +81,7 @@ static void note_switch(Session *session, LoggedProcess *process, bool is_on)
         "CALLGRIND_TOGGLE_COLLECT%s",
         session->job->profile->collect_atstart == NO ? "" : " with `collect-atstart: no`");
     session->execution->launch.say(format(arena, "warning: %s", warning));
-    PUSH(arena, session->measurement->warnings, warning);
+    WARN(arena, session->measurement->caveats, NOTE_SETTING, "%s", warning);
 }
 
 void session_warn_of_unseen_exec(Session *session)
@@ -89,7 +89,7 @@ void session_warn_of_unseen_exec(Session *session)
     const char *symbol = session->plan->crashing_symbol;
     Arena *arena = session->job->arena;
     WARN(
-        arena, session->measurement->warnings,
+        arena, session->measurement->caveats, LOST_PROCESS,
         "a process replaced itself by exec, and its counts since its last dump are lost: %s",
         symbol
             ? format(

@@ -60,6 +60,8 @@ static bool carry_out(Session *session, const ControlRequest *request, Error *an
     session_follow_log(session);
     if (switches && !request->pid)
         session->tracees.begins_on = request->action == CONTROL_START;
+    if (switches)
+        session->measurement->is_switched_off = !session->tracees.begins_on && request->action == CONTROL_STOP;
     if (request->action == CONTROL_START && obeyed)
         measurement_note_beginning(session->measurement, "profrun ctl start", session->plan->beginning_reason);
     if (late.count)

@@ -60,7 +60,7 @@ static bool has_own_rust_allocator(const Object *object)
 }
 
 /* A library that has a malloc is replaced, and maps memory only to get ready for calls that never come. */
-static bool warn_of_mappers(Arena *arena, Places *places, const Image *image, Strings *warnings)
+static bool warn_of_mappers(Arena *arena, Places *places, const Image *image, Caveats *caveats)
 {
     Strings mappers = {0};
     EACH (address, image->mappers) {
@@ -73,7 +73,7 @@ static bool warn_of_mappers(Arena *arena, Places *places, const Image *image, St
                     : path_base(place->object->path));
     }
     if (mappers.count)
-        WARN(arena, *warnings,
+        WARN(arena, *caveats, LOST_ALLOCATIONS,
              "%s took memory straight from the system, and DHAT does not see what is allocated from that; if a region "
              "uses such an allocator, make the program use malloc for this run",
              join_some(arena, mappers, 3));
@@ -81,13 +81,13 @@ static bool warn_of_mappers(Arena *arena, Places *places, const Image *image, St
 }
 
 void warn_of_unseen_allocators(Arena *arena, Places *places, const Image *image, bool saw_rust_allocator,
-                               Strings *warnings)
+                               Caveats *caveats)
 {
-    if (warn_of_mappers(arena, places, image, warnings) || image->is_forked || saw_rust_allocator)
+    if (warn_of_mappers(arena, places, image, caveats) || image->is_forked || saw_rust_allocator)
         return;
     EACH (placed, image->objects)
         if (placed->object->is_executable && has_own_rust_allocator(placed->object))
-            WARN(arena, *warnings,
+            WARN(arena, *caveats, LOST_ALLOCATIONS,
                  "%s has a #[global_allocator] that never called malloc, so DHAT does not see its allocations; build "
                  "it with std::alloc::System for this run",
                  path_base(placed->object->path));

@@ -8,4 +8,4 @@ bool is_replaced_allocator(const char *symbol);
 bool is_in_rust_allocator(const CodePlace *place);
 /* `saw_rust_allocator` says that one of the image's stacks had such a place. */
 void warn_of_unseen_allocators(Arena *arena, Places *places, const Image *image, bool saw_rust_allocator,
-                               Strings *warnings);
+                               Caveats *caveats);

@@ -30,20 +30,21 @@ static void warn_of_processes(const Job *job, const HeapProcesses *processes, Me
         if (is_whole(*image))
             continue;
         measurement->lost_counts |= was_killed && *image == main;
-        WARN(arena, measurement->warnings,
-             "the allocations of process %d are lost: it was killed by SIGKILL, or made the exec system call itself",
-             (*image)->pid);
+        WARN_OF_CAUSE(
+            arena, measurement->caveats, LOST_PROCESS, NULL, "SIGKILL",
+            "the allocations of process %d are lost: it was killed by SIGKILL, or made the exec system call itself",
+            (*image)->pid);
     }
     if (main && !main->has_ended && !was_killed)
         tool_warn_of_exec(job, measurement);
     if (processes->unclaimed_files)
-        WARN(arena, measurement->warnings,
+        WARN(arena, measurement->caveats, LOST_PROCESS,
              "a child was made without libc's fork, so its allocations cannot be told from its parent's, and are left "
              "out");
     EACH (target, job->targets->regions)
         has_whole_program |= target->kind == REGION_PROGRAM;
     if (processes->starts_programs && has_whole_program && job->profile->children == UNSET && !tool_follows_exec(job))
-        WARN(arena, measurement->warnings,
+        WARN(arena, measurement->caveats, LOST_PROGRAM,
              "the program starts another, whose allocations are not counted; set `children: yes` to count them, or "
              "`children: no` to leave them out");
 }
@@ -60,22 +61,22 @@ static void keep_files(const Job *job, const HeapProcesses *processes, Measureme
     }
 }
 
-static void warn_of_tail_call(const Job *job, const char *name, const HeapRegion *region, Strings *warnings)
+static void warn_of_tail_call(const Job *job, const char *name, const HeapRegion *region, Caveats *caveats)
 {
     Arena *arena = job->arena;
-    WARN(
-        arena, *warnings,
-        "region '%s' may be off by up to %s: '%s' ends in a tail call, which takes it off the stack, and the code does "
-        "not show whether that led to them; build with -fno-optimize-sibling-calls, or measure its caller",
-        name, counted(arena, region->doubtful_blocks, "allocation"),
-        brief_name(arena, region->doubtful_jump->key.name));
+    WARN_OF_CAUSE(arena, *caveats, NOTE_INEXACT, name, region->doubtful_jump->key.name,
+                  " may be off by up to %s: '%s' ends in a tail call, which takes it off the stack, and the code does "
+                  "not show whether that led to them; build with -fno-optimize-sibling-calls, or measure its caller",
+                  counted(arena, region->doubtful_blocks, "allocation"),
+                  brief_name(arena, region->doubtful_jump->key.name));
 }
 
 static void add_region(const Job *job, const Probes *probes, size_t index, HeapRegion *found, Measurement *measurement)
 {
     Arena *arena = job->arena;
     const Target *target = AT(job->targets->regions, index);
-    MeasuredRegion region = {target->region->name.text, target->region->optional == YES, .tally = found->tally};
+    Result region = {
+        .name = target->region->name.text, .optional = target->region->optional == YES, .tally = found->tally};
     found->tally = (Tally){0};
     Sighting sighting = found->was_entered ? SEEN_RUNNING : probes_sighting(probes, index);
     if (sighting == SEEN_NEVER)
@@ -86,13 +87,24 @@ static void add_region(const Job *job, const Probes *probes, size_t index, HeapR
         region.why_empty = "its counts were lost";
     region.tally.calls = region.why_empty ? 0 : UNKNOWN_CALLS;
     if (sighting == SEEN_SOMEWHERE)
-        WARN(arena, measurement->warnings,
-             "region '%s' allocated nothing. Its code ran, but perhaps never under its `within` function, which is "
-             "called too often to follow; run it with callgrind to see its calls",
-             region.name);
+        WARN_OF_REGION(arena, measurement->caveats, NOTE_ENGINE, region.name,
+                       " allocated nothing. Its code ran, but perhaps never under its `within` function, which is "
+                       "called too often to follow; run it with callgrind to see its calls");
     if (found->doubtful_blocks && (!region.why_empty || !probes->can_see))
-        warn_of_tail_call(job, region.name, found, &measurement->warnings);
+        warn_of_tail_call(job, region.name, found, &measurement->caveats);
     PUSH(arena, measurement->regions, region);
+}
+
+/* The whole program lacks nothing for that. */
+static void warn_of_cut_stacks(const Job *job, Count blocks, Measurement *measurement)
+{
+    EACH (target, job->targets->regions)
+        if (target->kind != REGION_PROGRAM || target_excludes(target))
+            WARN_OF_CAUSE(job->arena, measurement->caveats, LOST_ALLOCATIONS, target->region->name.text, "deep stacks",
+                          ": the stacks of %s are deeper than %d calls, or could not be followed to their start, so a "
+                          "region that began further up lacks them; for a function that calls itself, set `valgrind: "
+                          "{args: [--merge-recursive-frames=1]}`, or else measure a function nearer to them",
+                          counted(job->arena, blocks, "allocation"), MAX_STACK_DEPTH);
 }
 
 bool dhat_collect(const Job *job, const HeapProcesses *processes, const Probes *probes, Measurement *measurement,
@@ -103,15 +115,11 @@ bool dhat_collect(const Job *job, const HeapProcesses *processes, const Probes *
     warn_of_processes(job, processes, measurement);
     bool ok = true;
     EACH (image, processes->images)
-        ok = ok && (!is_whole(*image) || heap_regions_add_image(&heap, *image, &measurement->warnings, error));
+        ok = ok && (!is_whole(*image) || heap_regions_add_image(&heap, *image, &measurement->caveats, error));
     for (size_t i = 0; ok && i < job->targets->regions.count; i++)
         add_region(job, probes, i, &heap.regions[i], measurement);
     if (heap.cut_blocks)
-        WARN(job->arena, measurement->warnings,
-             "the stacks of %s are deeper than %d calls, or could not be followed to their start, so a region that "
-             "began further up lacks them; for a function that calls itself, set `valgrind: {args: "
-             "[--merge-recursive-frames=1]}`, or else measure a function nearer to them",
-             counted(job->arena, heap.cut_blocks, "allocation"), MAX_STACK_DEPTH);
+        warn_of_cut_stacks(job, heap.cut_blocks, measurement);
     heap_regions_close(&heap);
     keep_files(job, processes, measurement);
     return ok;

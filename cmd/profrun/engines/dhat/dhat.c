@@ -80,8 +80,7 @@ static bool conclude(HeapSession *session, Measurement *measurement, Error *erro
         return FAIL(error, "%s", session->log.complaints.failure);
     if (session->supervisor.failure && !outcome->timed_out && !outcome->interrupted)
         return FAIL(error, "%s", session->supervisor.failure);
-    EACH (warning, session->log.complaints.warnings)
-        WARN(job->arena, measurement->warnings, "%s", *warning);
+    caveats_join(job->arena, &measurement->caveats, session->log.complaints.caveats);
     return tool_check_start(job, outcome, session->processes.images.count > 0,
                             !session->supervisor.vgdb || session->supervisor.any_attached, error) &&
            dhat_collect(job, &session->processes, &session->probes, measurement, error);
@@ -97,7 +96,8 @@ static bool run_once(const Execution *execution, const DhatPlan *plan, Measureme
     if (ok) {
         PUSH(job->arena, measurement->engine_files, copy(job->arena, session.log.kept_path));
         measurement->command = dhat_command(job, plan, execution->workspace);
-        Watcher watcher = {&session, session.supervisor.events, serve, on_reaped, NULL, role_of, true, hand_over_log};
+        Watcher watcher = {&session, session.supervisor.events,   serve, on_reaped, NULL, role_of,
+                           true,     .before_exec = hand_over_log};
         ok = launch_run(&execution->launch, measurement->command, &watcher, &measurement->outcome, error) &&
              conclude(&session, measurement, error);
         *never_attached = supervisor_never_attached(&session.supervisor);
@@ -116,7 +116,7 @@ static bool run(Execution *execution, const Plan *common, Measurement *measureme
     if (ok || !never_attached)
         return ok;
     plan.valgrind.vgdb = NULL;
-    *measurement = (Measurement){.warnings = measurement->warnings};
+    *measurement = (Measurement){.caveats = measurement->caveats};
     return run_once(execution, &plan, measurement, &never_attached, error);
 }
 

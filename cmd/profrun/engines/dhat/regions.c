@@ -177,7 +177,7 @@ static const CodePlace **place_frames(Arena *arena, Places *places, const Image 
     return frames;
 }
 
-static void charge_file(Charger *charger, const Image *image, const HeapFile *file, Strings *warnings)
+static void charge_file(Charger *charger, const Image *image, const HeapFile *file, Caveats *caveats)
 {
     HeapRegions *heap = charger->heap;
     const CodePlace **frames = place_frames(&charger->arena, &heap->places, image, file);
@@ -189,10 +189,10 @@ static void charge_file(Charger *charger, const Image *image, const HeapFile *fi
             saw_rust_allocator = is_in_rust_allocator(whole->steps.items[i].place);
         charge(charger, whole, stack->counts);
     }
-    warn_of_unseen_allocators(heap->job->arena, &heap->places, image, saw_rust_allocator, warnings);
+    warn_of_unseen_allocators(heap->job->arena, &heap->places, image, saw_rust_allocator, caveats);
 }
 
-bool heap_regions_add_image(HeapRegions *heap, const Image *image, Strings *warnings, Error *error)
+bool heap_regions_add_image(HeapRegions *heap, const Image *image, Caveats *caveats, Error *error)
 {
     const Targets *targets = heap->job->targets;
     Charger charger = {.heap = heap};
@@ -206,7 +206,7 @@ bool heap_regions_add_image(HeapRegions *heap, const Image *image, Strings *warn
     HeapFile file;
     bool ok = read_own_part(&charger.arena, image, &file, error);
     if (ok)
-        charge_file(&charger, image, &file, warnings);
+        charge_file(&charger, image, &file, caveats);
     for (size_t i = 0; i < targets->regions.count; i++) {
         heap_costs_finish(&charger.costs[i]);
         ok = ok && tally_join_process(&heap->regions[i].tally, &charger.costs[i].tally, error);

@@ -28,4 +28,4 @@ typedef struct {
 
 void heap_regions_open(HeapRegions *heap, const Job *job, LoadedObjects *loaded);
 void heap_regions_close(HeapRegions *heap);
-bool heap_regions_add_image(HeapRegions *heap, const Image *image, Strings *warnings, Error *error);
+bool heap_regions_add_image(HeapRegions *heap, const Image *image, Caveats *caveats, Error *error);

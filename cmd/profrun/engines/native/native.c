@@ -64,7 +64,7 @@ void native_warn_of_libraries(const Job *job, Plan *plan, bool (*is_seen)(const 
         const Object *library = *item;
         if (!library->is_executable && !object_is_system(library) &&
             !starts_with(path_base(library->path), "libprofrun.") && !(is_seen && is_seen(library)))
-            WARN(job->arena, plan->warnings, "the engine cannot see into %s: %s", library->path, why);
+            WARN(job->arena, plan->caveats, NOTE_ENGINE, "the engine cannot see into %s: %s", library->path, why);
     }
 }
 

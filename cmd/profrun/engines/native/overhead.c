@@ -21,8 +21,7 @@ static double nanoseconds_to_read_clock(void)
 }
 
 /* Of the region's own calls, half the work is done while its clock runs. */
-void warn_of_overhead(const Job *job, const MeasuredRegion *region, Count inner_calls, Count call_overhead,
-                      Strings *warnings)
+void warn_of_overhead(const Job *job, const Result *region, Count inner_calls, Count call_overhead, Caveats *caveats)
 {
     Arena *arena = job->arena;
     double each = (double)call_overhead + 2 * nanoseconds_to_read_clock(),
@@ -31,9 +30,11 @@ void warn_of_overhead(const Job *job, const MeasuredRegion *region, Count inner_
     if (total <= 0 || inner + own <= NOTABLE_SHARE * total)
         return;
     bool can_leave_out = job->profile->inner != NO && inner > own;
-    WARN(arena, *warnings, "region '%s': over a tenth of its time is likely the engine's own work, in timing %s; %s",
-         region->name, counted(arena, inner_calls + MAX(region->tally.calls, 0), "call"),
-         can_leave_out
-             ? "set `inner: no`, or use --inner no, to time only its entry and exit"
-             : "its calls are too short for that, so time a function further up, or count instructions with callgrind");
+    WARN_OF_CAUSE(
+        arena, *caveats, NOTE_INEXACT, region->name, can_leave_out ? "inner calls" : "short calls",
+        ": over a tenth of its time is likely the engine's own work, in timing %s; %s",
+        counted(arena, inner_calls + MAX(region->tally.calls, 0), "call"),
+        can_leave_out
+            ? "set `inner: no`, or use --inner no, to time only its entry and exit"
+            : "its calls are too short for that, so time a function further up, or count instructions with callgrind");
 }

@@ -6,5 +6,4 @@
 #include "engines/measurement.h"
 
 /* `call_overhead` is in nanoseconds, besides reading the clock twice. */
-void warn_of_overhead(const Job *job, const MeasuredRegion *region, Count inner_calls, Count call_overhead,
-                      Strings *warnings);
+void warn_of_overhead(const Job *job, const Result *region, Count inner_calls, Count call_overhead, Caveats *caveats);

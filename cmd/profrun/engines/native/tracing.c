@@ -51,8 +51,9 @@ void tracing_add_regions(Tracing *tracing, const Plan *plan, Measurement *measur
     } else {
         EACH (target, job->targets->regions)
             PUSH(job->arena, measurement->regions,
-                 (MeasuredRegion){target->region->name.text, target->region->optional == YES,
-                                  .tally.calls = target->kind == REGION_PROGRAM});
+                 (Result){.name = target->region->name.text,
+                          .optional = target->region->optional == YES,
+                          .tally.calls = target->kind == REGION_PROGRAM});
     }
     EACH (region, measurement->regions) {
         costs_init(&region->tally.costs, &plan->events);
@@ -168,7 +169,7 @@ bool tracing_add_trees(Tracing *tracing, const TraceTree *const *trees, size_t c
     Converter converter = {.tracing = tracing, .is_marker = markers_are_regions(job)};
     converter.described = NEW(&converter.arena, Described, tracing->functions.count);
     for (size_t i = 0; i < measurement->regions.count; i++) {
-        MeasuredRegion *region = &measurement->regions.items[i];
+        Result *region = &measurement->regions.items[i];
         bool is_named_marker = converter.is_marker && !job->targets->implicit;
         converter.bit =
             UINT64_C(1) << (is_named_marker ? markers_index(&tracing->markers, &job->profile->regions.items[i]) : i);
@@ -177,7 +178,7 @@ bool tracing_add_trees(Tracing *tracing, const TraceTree *const *trees, size_t c
             converter.tree = trees[tree];
             convert(&converter, &region->tally);
         }
-        warn_of_overhead(job, region, converter.inner_calls, tracing->call_overhead, &measurement->warnings);
+        warn_of_overhead(job, region, converter.inner_calls, tracing->call_overhead, &measurement->caveats);
         if (!converter.is_marker && region->tally.costs.functions.count == 0)
             region->why_empty = job->targets->regions.items[i].kind == REGION_PROGRAM
                                     ? "no traced function ran"

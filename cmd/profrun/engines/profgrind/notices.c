@@ -60,8 +60,8 @@ static void warn_of_region(CountsReader *reader, const CountedProcess *process, 
     if (!name)
         return;
     if (notice.kind == NOTICE_ALREADY_OPEN)
-        WARN(job->arena, measurement->warnings,
-             "region '%s': it was already open when counting began, so that call is not measured whole", name);
+        WARN_OF_REGION(job->arena, measurement->caveats, NOTE_INEXACT, name,
+                       ": it was already open when counting began, so that call is not measured whole");
     else if (notice.kind == NOTICE_INTERLEAVED && region->planned.kind == KIND_WINDOW)
         counting_warn_of_interleaving(job, name, measurement);
     else if (notice.kind == NOTICE_INTERLEAVED || notice.kind == NOTICE_JOINED)
@@ -72,11 +72,10 @@ static void warn_of_region(CountsReader *reader, const CountedProcess *process, 
         counting_warn_of_child(job, &reader->plan->counting, name, region->planned.kind == KIND_PROGRAM, measurement);
     else if (notice.kind == NOTICE_LOST_TRACK &&
              (region->planned.kind != KIND_PROGRAM || target_excludes(region->target)))
-        WARN(job->arena, measurement->warnings,
-             "region '%s': a function in it returned to another than its caller, as where stacks are copied or moved, "
-             "so costs that span that may be wrong; measure the whole program, or a function that runs between two "
-             "switches",
-             name);
+        WARN_OF_REGION(
+            job->arena, measurement->caveats, LOST_CALLS, name,
+            ": a function in it returned to another than its caller, as where stacks are copied or moved, so costs "
+            "that span that may be wrong; measure the whole program, or a function that runs between two switches");
 }
 
 bool notices_take(CountsReader *reader, CountedProcess *process, NoticeEntry notice)
@@ -96,6 +95,8 @@ bool notices_take(CountsReader *reader, CountedProcess *process, NoticeEntry not
     } else if (notice.kind == NOTICE_STOPPED) {
         process->is_started = false;
         counting_warn_of_stop(reader->job, &reader->plan->counting, reader->measurement);
+    } else if (notice.kind == NOTICE_THREAD) {
+        reader->measurement->had_threads = YES;
     } else if (notice.kind >= NOTICE_LEFT_OPEN) {
         PUSH(&process->definitions.arena, process->at_end, notice);
     } else {

@@ -110,6 +110,7 @@ static bool switch_counting(CountsReader *reader, pid_t pid, bool is_on, Error *
         }
     reader->begins_started = pid ? reader->begins_started : is_on;
     reader->has_started |= is_on;
+    reader->measurement->is_switched_off = !reader->begins_started && !is_on;
     if (is_on)
         measurement_note_beginning(reader->measurement, "profrun ctl start", "it was asked for");
     return true;

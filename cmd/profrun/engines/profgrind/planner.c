@@ -112,7 +112,7 @@ bool profgrind_plan(const Job *job, Plan *common, Error *error)
     plan->counting = counting_for(job);
     add_regions(job, plan);
     plan->settings = settings_for(job, plan);
-    counting_warn_of_macros(job, &plan->counting, &common->warnings);
+    counting_warn_of_macros(job, &plan->counting, &common->caveats);
     common->version = plan->valgrind.version;
     common->events = counting_events(job);
     common->description = describe(job, plan);

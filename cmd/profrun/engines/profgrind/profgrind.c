@@ -32,6 +32,18 @@ static bool serve(void *self)
     return !session->reader.has_failed && !session->log.complaints.failure && !session->measurement->stopped;
 }
 
+static bool has_finished(void *self)
+{
+    const Session *session = self;
+    bool have_their_counts = true;
+    for (size_t i = 0; i < session->plan->regions.count; i++) {
+        const PlanRegion *region = &session->plan->regions.items[i].planned;
+        have_their_counts &=
+            region->count && session->plan_file.board->numbered_calls[i] >= region->skip + region->count;
+    }
+    return have_their_counts || session->measurement->is_switched_off;
+}
+
 static void save_before_kill(void *self)
 {
     const Session *session = self;
@@ -112,8 +124,9 @@ static bool check_endings(const Session *session, Error *error)
         if (!process->may_hold_counts)
             continue;
         measurement->lost_counts = true;
-        WARN(job->arena, measurement->warnings,
-             "process %lld was killed by SIGKILL, so its counts since its last dump are lost", (long long)process->pid);
+        WARN_OF_CAUSE(job->arena, measurement->caveats, LOST_PROCESS, NULL, "SIGKILL",
+                      "process %lld was killed by SIGKILL, so its counts since its last dump are lost",
+                      (long long)process->pid);
     }
     return true;
 }
@@ -142,13 +155,13 @@ static bool conclude(Session *session, Error *error)
         return FAIL(error, "%s", session->reader.failure.message);
     if (!tool_check_start(job, &measurement->outcome, session->reader.processes.count > 0, true, error))
         return false;
-    EACH (warning, session->log.complaints.warnings)
-        WARN(job->arena, measurement->warnings, "%s", *warning);
+    caveats_join(job->arena, &measurement->caveats, session->log.complaints.caveats);
     check_loaded_objects(session);
+
     if (!check_endings(session, error) || !counts_reader_finish(&session->reader, error))
         return false;
     EACH (region, measurement->regions)
-        warn_of_repetition(job->arena, &session->loaded, region, &measurement->warnings);
+        warn_of_repetition(job->arena, &session->loaded, region, &measurement->caveats);
     measurement_note_beginning(measurement, "never", "nothing that starts it was reached");
     return true;
 }
@@ -156,6 +169,7 @@ static bool conclude(Session *session, Error *error)
 static bool run(Execution *execution, const Plan *plan, Measurement *measurement, Error *error)
 {
     Session session = {.execution = execution, .plan = plan->detail, .measurement = measurement, .listener = -1};
+    measurement->had_threads = NO;
     bool ok = open_session(&session, error);
     if (ok) {
         measurement->command = profgrind_command(execution->job, session.plan, execution->workspace);
@@ -165,7 +179,8 @@ static bool run(Execution *execution, const Plan *plan, Measurement *measurement
                            .before_kill = save_before_kill,
                            .role_of = role_of,
                            .ignores_stop = true,
-                           .before_exec = hand_over_log};
+                           .before_exec = hand_over_log,
+                           .has_finished = has_finished};
         ok = launch_run(&execution->launch, measurement->command, &watcher, &measurement->outcome, error) &&
              conclude(&session, error);
     }

@@ -228,7 +228,7 @@ void counts_reader_follow(CountsReader *reader)
 /* A copy has no calls that could be counted. So calls, and what they cost, are those of the region without copies. */
 static bool take_real_calls(CountsReader *reader, const ToolRegion *region, Tally *tally, Error *error)
 {
-    MeasuredRegion real = {0};
+    Result real = {0};
     if (AT(reader->plan->regions, region->real_calls) != region &&
         !books_close_region(&reader->books, region->real_calls, &real, error))
         return false;
@@ -239,7 +239,7 @@ static bool take_real_calls(CountsReader *reader, const ToolRegion *region, Tall
     return true;
 }
 
-static bool add_region(CountsReader *reader, size_t index, MeasuredRegion measured, Error *error)
+static bool add_region(CountsReader *reader, size_t index, Result measured, Error *error)
 {
     const ToolRegion *region = AT(reader->plan->regions, index);
     const PlanRegion *planned = &region->planned;
@@ -272,7 +272,7 @@ static bool add_regions(CountsReader *reader, Error *error)
         if (region->planned.kind == KIND_MARKER && next_marker < markers.count)
             ok = add_region(reader, i, markers.items[next_marker++].region, error);
         else if (region->planned.kind != KIND_MARKER && name)
-            ok = add_region(reader, i, (MeasuredRegion){name, .optional = region->target->region->optional == YES},
+            ok = add_region(reader, i, (Result){.name = name, .optional = region->target->region->optional == YES},
                             error);
     }
     return ok;

@@ -77,11 +77,10 @@ static bool warn_of_supplements(Complaints *complaints)
         DwarfKind kind = dwarf_kind_of(path);
         complaints->has_supplement |= kind == DWARF_5_SUPPLEMENTED || kind == DWARF_5_SUPPLEMENTED_SINGLE;
         if (kind == DWARF_5_SUPPLEMENTED)
-            PUSH(complaints->arena, complaints->warnings,
-                 format(complaints->arena,
-                        "valgrind cannot read what `dwz -5` writes, so the report lacks some files and lines of %s, "
-                        "though its totals are right; run dwz without -5",
-                        path));
+            WARN(complaints->arena, complaints->caveats, NOTE_DEBUG_INFO,
+                 "valgrind cannot read what `dwz -5` writes, so the report lacks some files and lines of %s, "
+                 "though its totals are right; run dwz without -5",
+                 path);
     }
     return complaints->has_supplement;
 }
@@ -126,11 +125,10 @@ void complaints_read(Complaints *complaints, const char *message)
         complaints->failure = copy(arena, message);
     const char *call = refused_call(arena, message);
     if (call)
-        strings_add_once(arena, &complaints->warnings,
-                         format(arena,
-                                "this valgrind does not know %s and refused it, so the program may have taken another "
-                                "path than it does by itself; use a newer valgrind",
-                                call));
+        WARN(arena, complaints->caveats, NOTE_ENGINE,
+             "this valgrind does not know %s and refused it, so the program may have taken another "
+             "path than it does by itself; use a newer valgrind",
+             call);
     for (size_t i = 0; i < COUNT_OF(signs); i++) {
         if (!glob_match(signs[i].pattern, message))
             continue;
@@ -138,7 +136,7 @@ void complaints_read(Complaints *complaints, const char *message)
             complaints->debug_problem = explain_debug_information(arena, complaints->object);
         const char *meaning = signs[i].meaning ? signs[i].meaning : complaints->debug_problem;
         if (signs[i].severity == WARNING) {
-            strings_add_once(arena, &complaints->warnings, meaning);
+            WARN(arena, complaints->caveats, signs[i].meaning ? NOTE_ENDING : NOTE_DEBUG_INFO, "%s", meaning);
         } else if (!complaints->failure || complaints->is_failure_vague) {
             complaints->failure = meaning;
             complaints->is_failure_vague = signs[i].severity == VAGUE_FAILURE;

@@ -2,13 +2,13 @@
  * message is known by how it begins, and never by words that it holds somewhere. */
 #pragma once
 
-#include "base/text.h"
+#include "base/caveats.h"
 
 /* Set `arena`, and zero the rest. */
 typedef struct {
     Arena *arena;
     const char *failure; /* why valgrind gave up; or NULL */
-    Strings warnings;
+    Caveats caveats;
     bool is_failure_vague;     /* a later line may say more */
     const char *object;        /* the one whose debug information it is reading; or NULL */
     const char *debug_problem; /* of that one, once it has been looked into */

@@ -32,63 +32,69 @@ Events counting_events(const Job *job)
                               chosen & EVENT_SYSCALLS ? " sysCount sysTime" : ""));
 }
 
-void counting_warn_of_macros(const Job *job, const Counting *counting, Strings *warnings)
+void counting_warn_of_macros(const Job *job, const Counting *counting, Caveats *caveats)
 {
     Arena *arena = job->arena;
     const Profile *profile = job->profile;
     if (profile->start == START_AUTO && counting->reason_to_wait)
-        WARN(arena, *warnings,
+        WARN(arena, *caveats, NOTE_SETTING,
              "the program has CALLGRIND_START_INSTRUMENTATION, so only what follows that is measured; say which you "
              "want with `instr-atstart: no` or `yes`");
     else if (profile->start == START_AUTO && (counting->macros & (MACRO_START | MACRO_STOP | MACRO_ZERO)))
-        WARN(arena, *warnings,
+        WARN(arena, *caveats, NOTE_SETTING,
              "the program has CALLGRIND_* macros that switch instrumentation or zero the counts, which cuts into the "
              "regions; say where to begin with `instr-atstart: yes` or `no`");
     if (profile->collect_atstart == UNSET && (counting->macros & MACRO_TOGGLE))
-        WARN(arena, *warnings,
+        WARN(arena, *caveats, NOTE_SETTING,
              "the program has CALLGRIND_TOGGLE_COLLECT, and collection starts on, so what it brackets is left out; for "
              "the opposite, set `collect-atstart: no`");
 }
 
+/* A program that brackets its own work with them means that as its region, and so does whoever sets `instr-atstart`. */
+static bool macros_cut_regions(const Job *job, const Counting *counting)
+{
+    return job->profile->start == START_AUTO &&
+           (!counting->macros || !(job->targets->implicit || counting->uses_markers));
+}
+
 void counting_warn_of_stop(const Job *job, const Counting *counting, Measurement *measurement)
 {
-    if (!counting->macros && job->profile->start == START_AUTO)
-        WARN(job->arena, measurement->warnings,
+    if (macros_cut_regions(job, counting))
+        WARN(job->arena, measurement->caveats, LOST_STRETCH,
              "the program switched instrumentation off with a CALLGRIND_* macro, so the regions lack what ran after "
              "that; say where to begin with `instr-atstart: yes` or `no`");
 }
 
 void counting_warn_of_zeroing(const Job *job, const Counting *counting, Measurement *measurement)
 {
-    if (!counting->macros && !job->targets->implicit)
-        WARN(job->arena, measurement->warnings,
-             "the program zeroed the counts with CALLGRIND_ZERO_STATS, so the regions lack what ran before that");
+    if (macros_cut_regions(job, counting) && !job->targets->implicit)
+        WARN(job->arena, measurement->caveats, LOST_STRETCH,
+             "the program zeroed the counts with CALLGRIND_ZERO_STATS, so the regions lack what ran before that; if "
+             "that is meant, say where to begin with `instr-atstart: yes` or `no`");
 }
 
 void counting_warn_of_interleaving(const Job *job, const char *region, Measurement *measurement)
 {
-    WARN(job->arena, measurement->warnings,
-         "region '%s': its `from` function was entered while the window was open, so windows interleave; they count as "
-         "one, and nothing is counted twice",
-         region);
+    WARN_OF_REGION(job->arena, measurement->caveats, NOTE_INEXACT, region,
+                   ": its `from` function was entered while the window was open, so windows interleave; they count as "
+                   "one, and nothing is counted twice");
 }
 
 void counting_warn_of_overlap(const Job *job, const char *region, bool are_joined, Measurement *measurement)
 {
-    WARN(job->arena, measurement->warnings,
-         "region '%s': its calls interleave, on several threads or with a signal handler's, so those that overlap make "
-         "one window; %s",
-         region, are_joined ? "they are kept or skipped together" : "nothing is counted twice");
+    WARN_OF_REGION(job->arena, measurement->caveats, NOTE_INEXACT, region,
+                   ": its calls interleave, on several threads or with a signal handler's, so those that overlap make "
+                   "one window; %s",
+                   are_joined ? "they are kept or skipped together" : "nothing is counted twice");
 }
 
 void counting_warn_of_open_window(const Job *job, const Region *region, Measurement *measurement)
 {
     if (region->to.count)
-        WARN(
-            job->arena, measurement->warnings,
-            "region '%s': the window was still open when the program ended, since '%s' was not reached; the end closed "
-            "it",
-            region->name.text, region->to.items[0].text);
+        WARN_OF_REGION(
+            job->arena, measurement->caveats, NOTE_INEXACT, region->name.text,
+            ": the window was still open when the program ended, since '%s' was not reached; the end closed it",
+            region->to.items[0].text);
 }
 
 void counting_warn_of_child(const Job *job, const Counting *counting, const char *region, bool is_whole,
@@ -96,12 +102,13 @@ void counting_warn_of_child(const Job *job, const Counting *counting, const char
 {
     if (job->profile->children == NO || (is_whole && counting->follows_exec))
         return;
-    WARN(job->arena, measurement->warnings, "region '%s' starts another program, whose work is not in it; %s", region,
-         is_whole     ? "set `children: yes` to count that, or `children: no` to leave it out"
-         : job->tests ? "set `children: no` if that is meant"
-         : counting->follows_exec
-             ? "measure that in a region of its own"
-             : "measure that in a region of its own, with `object`, or set `children: no` to leave it out");
+    WARN_OF_REGION(job->arena, measurement->caveats, LOST_PROGRAM, region,
+                   " starts another program, whose work is not in it; %s",
+                   is_whole     ? "set `children: yes` to count that, or `children: no` to leave it out"
+                   : job->tests ? "set `children: no` if that is meant"
+                   : counting->follows_exec
+                       ? "measure that in a region of its own"
+                       : "measure that in a region of its own, with `object`, or set `children: no` to leave it out");
 }
 
 const char *counting_why_empty(const Job *job, const Counting *counting, const Target *target, Count calls_seen,

@@ -15,7 +15,7 @@ typedef struct {
 Counting counting_for(const Job *job);
 Events counting_events(const Job *job);
 /* Of macros that the profile does not expect. */
-void counting_warn_of_macros(const Job *job, const Counting *counting, Strings *warnings);
+void counting_warn_of_macros(const Job *job, const Counting *counting, Caveats *caveats);
 
 /* The program has made a request that the plan did not foresee, if it has. */
 void counting_warn_of_stop(const Job *job, const Counting *counting, Measurement *measurement);

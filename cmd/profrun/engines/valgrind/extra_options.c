@@ -102,7 +102,7 @@ bool is_option_of_callgrind(const char *option)
     return false;
 }
 
-bool check_extra_options(Arena *arena, LocatedTexts options, Strings *warnings, Error *error)
+bool check_extra_options(Arena *arena, LocatedTexts options, Caveats *caveats, Error *error)
 {
     EACH (option, options) {
         if (*option->text != '-' || strstr(option->text, " --"))
@@ -115,7 +115,7 @@ bool check_extra_options(Arena *arena, LocatedTexts options, Strings *warnings, 
                                key ? "; use the key " : "", key ? key : "");
         }
         if (!is_safe(plain))
-            WARN(arena, *warnings,
+            WARN(arena, *caveats, NOTE_SETTING,
                  "valgrind's option '%s' is not one that is known to leave the regions exact; compare with a run "
                  "without it",
                  option->text);

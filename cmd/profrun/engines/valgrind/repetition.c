@@ -36,7 +36,7 @@ static bool holds_repeated_instruction(const Object *object, const SourceLine *p
     return is_found;
 }
 
-void warn_of_repetition(Arena *arena, LoadedObjects *loaded, const MeasuredRegion *region, Strings *warnings)
+void warn_of_repetition(Arena *arena, LoadedObjects *loaded, const Result *region, Caveats *caveats)
 {
     SCRATCH(scratch);
     const Costs *costs = &region->tally.costs;
@@ -52,10 +52,10 @@ void warn_of_repetition(Arena *arena, LoadedObjects *loaded, const MeasuredRegio
             continue;
         const Object *object = loaded_object(loaded, line->place.object);
         if (object && holds_repeated_instruction(object, &line->place))
-            WARN(arena, *warnings,
-                 "region '%s': %.0f%% of it is a `rep` instruction in %s (%s:%d), which counts once for each byte or "
-                 "word, though it is far cheaper; judge a change to that by real time",
-                 region->name, percent_of((double)line->cost, (double)costs->totals[0]), line->place.function,
-                 path_base(line->place.file), (int)line->place.line);
+            WARN_OF_CAUSE(arena, *caveats, NOTE_INEXACT, region->name, line->place.function,
+                          ": %.0f%% of it is a `rep` instruction in %s (%s:%d), which counts once for each byte or "
+                          "word, though it is far cheaper; judge a change to that by real time",
+                          percent_of((double)line->cost, (double)costs->totals[0]), line->place.function,
+                          path_base(line->place.file), (int)line->place.line);
     }
 }

@@ -6,4 +6,4 @@
 #include "symbols/loaded.h"
 
 /* It needs line information: the instruction is known by its line. */
-void warn_of_repetition(Arena *arena, LoadedObjects *loaded, const MeasuredRegion *region, Strings *warnings);
+void warn_of_repetition(Arena *arena, LoadedObjects *loaded, const Result *region, Caveats *caveats);

@@ -22,7 +22,7 @@ bool tool_plan(const Job *job, Valgrind *valgrind, Plan *plan, Error *error)
                     "%s is built with AddressSanitizer, which cannot run under valgrind\n"
                     "  build it without -fsanitize=address",
                     sanitized == job->program->executable ? job->program->name : sanitized->path);
-    return check_extra_options(job->arena, job->profile->valgrind_args, &plan->warnings, error) &&
+    return check_extra_options(job->arena, job->profile->valgrind_args, &plan->caveats, error) &&
            valgrind_find(job->arena, job->profile, valgrind, error);
 }
 
@@ -60,9 +60,11 @@ bool tool_check_start(const Job *job, const Outcome *outcome, bool has_begun, bo
 
 void tool_warn_of_exec(const Job *job, Measurement *measurement)
 {
-    WARN(job->arena, measurement->warnings,
+    WARN(job->arena, measurement->caveats, job->profile->children == UNSET ? LOST_PROGRAM : NOTE_SETTING,
          "the program replaced itself by exec, and what ran after that was not measured; %s",
-         tool_follows_exec(job) ? "`children` skips it" : "set `children: yes` to follow it");
+         tool_follows_exec(job)         ? "`children` skips it"
+         : job->profile->children == NO ? "`children` is no"
+                                        : "set `children: yes` to follow it, or `children: no` if that is meant");
 }
 
 Supervisor tool_supervisor(const Execution *execution, const Valgrind *valgrind, Log *log, const Handlers *handlers,

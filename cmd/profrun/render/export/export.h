@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "gate/comparison.h"
+#include "gate/judge.h"
 #include "render/view.h"
 
 typedef struct {
@@ -13,8 +13,8 @@ typedef struct {
     const StoredRun *run;
     VECTOR(View) views;
     const Comparison *comparison; /* whose new side is `run`; or NULL */
-    const StoredRun *old_run;     /* its old side; NULL also if that is a baseline */
-    Grouping grouping;            /* as --by gives it; BY_SOURCE without */
+
+    Grouping grouping; /* as --by gives it; BY_SOURCE without */
     Strings source_maps;
     double threshold; /* percent; negative for the format's own */
 } Export;

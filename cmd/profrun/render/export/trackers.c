@@ -1,6 +1,6 @@
 #include "render/export/trackers.h"
 
-#include "base/json.h"
+#include "base/privacy.h"
 
 static const char *measure_name(const char *event)
 {
@@ -13,11 +13,12 @@ static void write_bencher(const Export *export)
 {
     json_t *benchmarks = json_object();
     EACH (view, export->views) {
-        const RegionRecord *region = view->region;
+        const Result *region = view->region;
         for (size_t i = 0; i < region->events.count; i++)
             json_put(json_child(benchmarks, region->name), measure_name(region->events.names[i]),
                      json_pack("{s:I}", "value", (json_int_t)region->totals[i]));
     }
+    json_remove_home(benchmarks);
     json_print(benchmarks, export->out);
 }
 
@@ -33,7 +34,7 @@ static void write_github(const Export *export)
     SCRATCH(arena);
     json_t *benchmarks = json_array();
     EACH (view, export->views) {
-        const RegionRecord *region = view->region;
+        const Result *region = view->region;
         for (size_t i = 0; i < region->events.count; i++) {
             const char *event = region->events.names[i];
             const char *name = i == 0 ? region->name : format(&arena, "%s (%s)", region->name, event);
@@ -42,6 +43,7 @@ static void write_github(const Export *export)
                                             json_text(unit_of(event)), "value", (json_int_t)region->totals[i]));
         }
     }
+    json_remove_home(benchmarks);
     json_print(benchmarks, export->out);
 }
 

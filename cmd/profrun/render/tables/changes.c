@@ -140,12 +140,22 @@ void changes_print_details(const Page *page, const Comparison *comparison, const
         print_functions(&arena, region, comparison->rows, page, top);
 }
 
-const char *changes_result_text(Arena *arena, const LimitResult *result)
+const char *changes_excess(Arena *arena, const LimitResult *result)
 {
-    if (result->kind == RESULT_EXCEEDED)
-        return format(arena, "limit exceeded: region '%s': %s", result->region, result->text);
-    return format(arena, "warning: region '%s': the limit on %s was not checked: %s", result->region,
-                  result->limit->subject.text, result->text);
+    return format(arena, "limit exceeded: region '%s': %s", result->region, result->text);
+}
+
+Strings changes_unchecked(Arena *arena, const Comparison *comparison)
+{
+    Caveats unchecked = {0};
+    EACH (result, comparison->results)
+        if (result->kind == RESULT_UNCHECKED) {
+            const char *subject = result->limit->subject.text;
+            PUSH(arena, unchecked,
+                 caveat_of(arena, NOTE_OTHER, result->region, format(arena, "%s: %s", subject, result->cause),
+                           ": the limit on %s was not checked: %s", subject, result->text));
+        }
+    return caveats_told(arena, unchecked);
 }
 
 static void print_table(Arena *arena, const Comparison *comparison, const Page *page, bool shows_all)
@@ -180,27 +190,32 @@ static void print_regions(Arena *arena, const Comparison *comparison, const Page
         page_note(page, format(arena, "%s changed too; `profrun diff --top 0` shows them all",
                                counted(arena, (int64_t)(detailed - limit), "more region")));
     bool any_changed = false, any_compared = false, any_noisy = false;
+    Caveats empty = {0};
     EACH (region, comparison->regions) {
         any_changed |= region->status != CHANGE_SAME || region->old_name;
         any_noisy |= region->is_within_noise;
         any_compared |= !region->is_empty;
         if (region->is_empty)
-            page_note(page, format(arena, "region '%s' measured nothing on either side, so it was not compared",
-                                   region->name));
+            PUSH(arena, empty,
+                 caveat_of(arena, NOTE_OTHER, region->name, NULL,
+                           " measured nothing on either side, so it was not compared"));
     }
+    Strings told = caveats_told(arena, empty);
+    EACH (text, told)
+        page_note(page, *text);
     if (any_compared && !any_changed)
         page_note(page, any_noisy ? "no change beyond noise" : "no change");
 }
 
 static void print_results(Arena *arena, const Comparison *comparison, const Page *page)
 {
-    EACH (result, comparison->results)
-        if (result->kind == RESULT_UNCHECKED)
-            page_note(page, changes_result_text(arena, result));
+    Strings unchecked = changes_unchecked(arena, comparison);
+    EACH (text, unchecked)
+        page_note(page, format(arena, "warning: %s", *text));
     EACH (result, comparison->results) {
         if (result->kind != RESULT_EXCEEDED)
             continue;
-        page_heading(page, changes_result_text(arena, result));
+        page_heading(page, changes_excess(arena, result));
         EACH (culprit, result->culprits)
             page_note(page, format(arena, "  %s", *culprit));
     }
@@ -219,7 +234,7 @@ void changes_print(const Page *page, const Comparison *comparison, size_t top)
         page_note(page, comparison->advice);
     print_results(&arena, comparison, page);
     Headline headline = headline_of(&arena, comparison);
-    bool is_against_base = comparison->regions.count && comparison->old->base_commit;
+    bool is_against_base = comparison->regions.count && comparison->old->record.base_commit;
     if (headline.kind != HEADLINE_UNJUDGED || is_against_base)
         page_heading(page, headline.text);
 }

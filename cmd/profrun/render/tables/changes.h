@@ -12,5 +12,7 @@ void changes_add_total(Grid *grid, const RegionChange *region);
 const char *changes_name(Arena *arena, const char *name, const char *old_name);
 bool changes_has_details(const RegionChange *region);
 void changes_print_details(const Page *page, const Comparison *comparison, const RegionChange *region, size_t top);
-/* For one that did not hold. */
-const char *changes_result_text(Arena *arena, const LimitResult *result);
+/* For a limit that is exceeded. */
+const char *changes_excess(Arena *arena, const LimitResult *result);
+/* A sentence for each reason that limits were not checked. */
+Strings changes_unchecked(Arena *arena, const Comparison *comparison);

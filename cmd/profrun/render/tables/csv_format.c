@@ -160,11 +160,8 @@ static void print_comparison(const Page *page, const Comparison *comparison, siz
             add_change(&grid, region, line->function, format(&arena, "%s:%lld", line->file, (long long)line->line),
                        CHANGE_CHANGED, line->cost, no_calls);
         }
-        for (size_t i = 0; !is_by_own && i < MIN(region->functions.count, top); i++) {
-            FunctionChange parts[2];
-            for (size_t j = 0, count = change_without_rename(&region->functions.items[i], parts); j < count; j++)
-                add_function_change(&grid, region, &parts[j]);
-        }
+        for (size_t i = 0; !is_by_own && i < MIN(region->functions.count, top); i++)
+            add_function_change(&grid, region, &region->functions.items[i]);
     }
     print_grid(page, &grid);
 }

@@ -77,7 +77,7 @@ static const char *movements_of(Arena *arena, const Comparison *comparison)
             PUSH(arena, parts, format(arena, "%s %s", number, words[i][counts[i] > 1]));
     }
     return parts.count
-               ? format(arena, "against %s: %s", snapshot_title(arena, comparison->old), join(arena, parts, ", "))
+               ? format(arena, "against %s: %s", stored_run_title(arena, comparison->old), join(arena, parts, ", "))
                : NULL;
 }
 

@@ -1,7 +1,7 @@
 /* What a comparison comes to: one sentence, and how each region stands. */
 #pragma once
 
-#include "gate/comparison.h"
+#include "gate/judge.h"
 
 /* In the order in which they matter to a reviewer. */
 typedef enum {

@@ -2,6 +2,7 @@
 
 #include "store/json_fields.h"
 #include "store/record_json.h"
+#include "store/result_json.h"
 
 enum { REPORT_FORMAT = 1, DIFF_FORMAT = 1 };
 
@@ -127,7 +128,7 @@ static json_t *tree_json(const Report *report, const View *view)
 static void add_region(const Page *page, Report *report, const View *view)
 {
     (void)page;
-    json_t *region = region_to_json(view->region);
+    json_t *region = result_to_json(view->region, FORM_WHOLE);
     json_put(region, "derived", derived_json(view, view->costs.totals));
     json_put(region, item_keys[report->grouping], items_json(report, view, report_rows(report, view)));
     json_put(region, "functions", report->grouping == BY_SOURCE ? items_json(report, view, &view->summary) : NULL);
@@ -193,12 +194,9 @@ static void print_comparison(const Page *page, const Comparison *comparison, siz
     json_t *regions = json_object(), *limits = json_array();
     EACH (region, comparison->regions) {
         json_t *functions = json_array();
-        for (size_t i = 0; i < MIN(region->functions.count, top); i++) {
-            FunctionChange parts[2];
-            for (size_t j = 0, count = change_without_rename(&region->functions.items[i], parts); j < count; j++)
-                json_array_append_new(
-                    functions, function_json(region, &parts[j], comparison->rows.is_inclusive ? "inclusive" : "self"));
-        }
+        for (size_t i = 0; i < MIN(region->functions.count, top); i++)
+            json_array_append_new(functions, function_json(region, &region->functions.items[i],
+                                                           comparison->rows.is_inclusive ? "inclusive" : "self"));
         json_object_update_new(
             json_child(regions, region->name),
             json_pack("{s:o*, s:o*, s:o*, s:s, s:o, s:o, s:o, s:o, s:o, s:o*}", "within_noise",

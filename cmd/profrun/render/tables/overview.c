@@ -10,7 +10,7 @@
 
 enum { TOP_FUNCTIONS = 3, MAX_REGIONS_IN_FULL = 12 };
 
-static Strings details_of(Arena *arena, const RegionRecord *region, const char *event)
+static Strings details_of(Arena *arena, const Result *region, const char *event)
 {
     Strings details = {0};
     Unit unit = event_unit(event);
@@ -38,7 +38,7 @@ static Strings details_of(Arena *arena, const RegionRecord *region, const char *
                     repeat->varying.count ? "; these vary: " : "", join_some(arena, repeat->varying, 5)));
     if (describe_copies(arena, region))
         PUSH(arena, details, describe_copies(arena, region));
-    if (region->estimated && !region->is_upper_bound)
+    if (region->tally.estimated && !region->tally.is_upper_bound)
         PUSH(arena, details,
              "the total is exact, but callees that also run outside the region are shared out by proportion");
     if (region->accuracy)
@@ -93,8 +93,7 @@ static Leaders leaders_of(Arena *arena, const Costs *costs, OwnOptions options)
     return leaders;
 }
 
-static void print_region(Arena *arena, const Record *record, const RegionRecord *region, const Costs *costs,
-                         const Page *page)
+static void print_region(Arena *arena, const Record *record, const Result *region, const Costs *costs, const Page *page)
 {
     FILE *out = page->out;
     Strings totals = {0}, details = details_of(arena, region, costs->events.names[0]);
@@ -102,7 +101,7 @@ static void print_region(Arena *arena, const Record *record, const RegionRecord 
         PUSH(arena, totals, total_text(arena, costs->events.names[i], costs->totals[i]));
     fprintf(out, "%s: %s\n", styled(arena, page, BOLD, region->name),
             printable(arena, with_calls(arena, region, join(arena, totals, ", ")), ""));
-    Leaders leaders = leaders_of(arena, costs, record_own_options(record, region, (NameFilter){0}));
+    Leaders leaders = leaders_of(arena, costs, result_own_options(region, &record->own_code, (NameFilter){0}));
     for (size_t i = 0; i < MIN(leaders.count, TOP_FUNCTIONS) && leaders.items[i].cost > 0; i++) {
         const Leader *leader = &leaders.items[i];
         const OwnLine *line = leader->line;
@@ -134,7 +133,7 @@ static void print_list(const Page *page, const StoredRun *run)
     grid_column(&grid, record->harness ? "test" : "region", COLUMN_NAME);
     EACH (region, record->regions) {
         grid_amount(&grid, region->totals[0], event_unit(event));
-        grid_calls(&grid, region->calls);
+        grid_calls(&grid, region->tally.calls);
         grid_text(&grid, region->name);
     }
     page_grid(page, &grid);
@@ -187,10 +186,12 @@ bool overview_print_grid(const Page *page, const StoredRun *run, Error *error)
     EACH (region, run->record.regions)
         for (size_t i = 0; i < region->events.count; i++) {
             grid_text(&grid, region->name);
-            grid_calls(&grid, region->calls);
+            grid_calls(&grid, region->tally.calls);
             grid_text(&grid, region->events.names[i]);
             grid_amount(&grid, region->totals[i], event_unit(region->events.names[i]));
-            grid_text(&grid, region->path);
+            /* A file is named after its region, and so may spell out the home folder. */
+            bool is_private = page->format->is_for_people && !equal(result_key(region), region->name);
+            grid_text(&grid, is_private ? run->path : region->path);
         }
     page_grid(page, &grid);
     return true;

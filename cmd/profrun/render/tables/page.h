@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "gate/comparison.h"
+#include "gate/judge.h"
 #include "render/tables/grid.h"
 #include "render/tables/report.h"
 

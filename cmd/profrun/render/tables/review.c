@@ -104,7 +104,7 @@ static void print_failures(const Review *review)
     size_t shown = at_most(review, excesses.count, MAX_FAILURES);
     for (size_t i = 0; i < shown; i++) {
         const LimitResult *result = excesses.items[i];
-        print_item(review, "", changes_result_text(arena, result));
+        print_item(review, "", changes_excess(arena, result));
         for (size_t j = 0; j < MIN(result->culprits.count, CULPRITS_SHOWN); j++)
             print_item(review, "  ", result->culprits.items[j]);
     }
@@ -112,10 +112,9 @@ static void print_failures(const Review *review)
         print_item(review, "", format(arena, "and %zu more", excesses.count - shown));
     if (shown)
         fputc('\n', review->page.out);
-    Strings others = {0};
-    EACH (result, comparison->results)
-        if (result->kind == RESULT_UNCHECKED)
-            PUSH(arena, others, changes_result_text(arena, result));
+    Strings others = changes_unchecked(arena, comparison);
+    EACH (text, others)
+        *text = format(arena, "warning: %s", *text);
     Strings gaps = {0};
     EACH (gap, comparison->gaps)
         PUSH(arena, gaps, format(arena, "limits cannot be checked: %s", *gap));
@@ -212,11 +211,20 @@ void review_print(const Page *page, const Comparison *comparison, size_t top)
     free(text);
 }
 
-void review_print_error(const Page *page, const Error *error)
+bool review_begins(const char *text)
+{
+    const char *mark = after(text, "### ");
+    for (size_t i = 0; mark && i < COUNT_OF(headline_marks); i++)
+        if (starts_with(mark, headline_marks[i]))
+            return true;
+    return false;
+}
+
+void review_print_error(const Page *page, const char *message)
 {
     SCRATCH(arena);
     page_heading(page, format(&arena, "%s Failed: profrun could not do its job", headline_marks[HEADLINE_FAILED]));
-    Strings lines = split(&arena, error->message, '\n');
+    Strings lines = split(&arena, message, '\n');
     fputs("<pre>\n", page->out);
     EACH (line, lines)
         fprintf(page->out, "%s\n", escape_xml(&arena, *line));

@@ -6,4 +6,6 @@
 
 void review_print(const Page *page, const Comparison *comparison, size_t top);
 /* In place of that, when profrun could not do its job. */
-void review_print_error(const Page *page, const Error *error);
+void review_print_error(const Page *page, const char *message);
+/* Whether a text begins as both do. */
+bool review_begins(const char *text);

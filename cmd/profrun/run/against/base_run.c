@@ -73,6 +73,12 @@ static bool map_profile(const BaseTree *tree, const Profile *profile, Profile *m
     return map_regions(tree, profile->regions, &mapped->regions, error);
 }
 
+/* A run that was cut short leaves an earlier one in its folder, which must not be taken for it. */
+static bool check_place(const FinishedRun *finished, const RunOptions *options, Error *error)
+{
+    return is_same_file(finished->folder, options->folder) || FAIL(error, "its run was cut short");
+}
+
 static bool build_and_measure(const BaseTree *tree, const Profile *profile, RunOptions options, Strings inputs,
                               Error *error)
 {
@@ -88,7 +94,8 @@ static bool build_and_measure(const BaseTree *tree, const Profile *profile, RunO
     if (!options.is_quiet)
         options.say(format(arena, "measuring %s", title));
     FinishedRun finished;
-    if (!pipeline_run(arena, profile, &options, &finished, error) || !check_isolation(tree, options.folder, error))
+    if (!pipeline_run(arena, profile, &options, &finished, error) || !check_place(&finished, &options, error) ||
+        !check_isolation(tree, options.folder, error))
         return FAIL_WITH(error, error->status < 0 ? error->status : STATUS_FAILED, "%s cannot be measured: %s", title,
                          error->message);
     return !finished.interruption ||

@@ -145,6 +145,6 @@ uint64_t conditions_key(Conditions *conditions, const Record *head, Strings chos
     text_printf(&conditions->described, "%" PRId64 "/%" PRId64 "\n", head->shard.index, head->shard.size);
     describe_all(conditions, chosen);
     for (size_t i = 0; i < FINGERPRINT_PARTS; i++)
-        describe(conditions, head->fingerprint.parts[i]);
+        describe(conditions, AT(head->regions, 0)->fingerprint.parts[i]);
     return hash_bytes(conditions->described.data, conditions->described.length);
 }

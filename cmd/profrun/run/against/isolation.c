@@ -40,11 +40,11 @@ static bool check_run(const BaseTree *tree, const char *folder, Error *error)
         PUSH(&arena, shared, *object);
     }
     if (shared.count)
-        WARN(&arena, run.record.warnings,
+        WARN(&arena, run.record.caveats, NOTE_SETTING,
              "both sides run %s, so no change to that can show; if it is your own code, let `build` make it",
              join_some(&arena, shared, 5));
     if (!tree->has_same_length)
-        WARN(&arena, run.record.warnings,
+        WARN(&arena, run.record.caveats, NOTE_SETTING,
              "no private folder could have a path as short as %s, so counts may differ a little for that alone; check "
              "out in a folder with a longer path",
              top);

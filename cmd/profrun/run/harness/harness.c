@@ -65,7 +65,7 @@ static void set_default(Arena *arena, Harness *harness, const char *setting)
 /* The main thread allocates while the test's begins, and in one arena, whichever came first would change the count. */
 static void unpin_arenas(Arena *arena, Setup *setup)
 {
-    setup->profile.pins &= ~(unsigned)PIN_ARENAS;
+    setup->profile.keeps_arenas = true;
     setup->program.environment = environment_for(arena, &setup->profile, NULL);
 }
 
@@ -112,7 +112,7 @@ static void advise(Arena *arena, const Profile *profile, ListedTests tests, Harn
         if (test->namesakes > 1)
             strings_add_once(arena, &doubled, format(arena, "'%s'", test->own_name));
     if (doubled.count)
-        WARN(arena, harness->warnings,
+        WARN(arena, harness->caveats, NOTE_NAME,
              "several tests are named %s, so they are numbered by their order, and a comparison mixes them up if that "
              "changes; give each a name of its own",
              join_some(arena, doubled, 5));
@@ -120,12 +120,13 @@ static void advise(Arena *arena, const Profile *profile, ListedTests tests, Harn
         Spelling spelling = {.wanted = region->name.text};
         if (region_kind(region) == REGION_PROGRAM && region->limits.count && !harness->is_selection &&
             !profile->is_lenient && !find_test(tests, region->name.text, &spelling))
-            WARN(arena, harness->warnings, "the suite has no test named '%s', so that region's limits hold nothing%s",
-                 region->name.text, spelling_hint(arena, &spelling));
+            WARN(arena, harness->caveats, NOTE_NAME,
+                 "the suite has no test named '%s', so that region's limits hold nothing%s", region->name.text,
+                 spelling_hint(arena, &spelling));
     }
     if (suite->unsteady && !harness->is_selection &&
         entries_of_symbols(arena, harness->setup.program.objects, suite->unsteady).count)
-        PUSH(arena, harness->warnings, suite->if_unsteady);
+        WARN(arena, harness->caveats, NOTE_INEXACT, "%s", suite->if_unsteady);
 }
 
 /* A name that is no test's may be a pattern. */

@@ -2,7 +2,7 @@
  * batches one by one. It must not move. Close it even if opening fails.
  *
  * A batch is the tests of one process: by default a single one. Names are resolved once, and each batch is then
- * planned and measured in a child of profrun's, as a case is. gathering.h joins their results. */
+ * planned and measured in a child of profrun's, as a case is. batches.h joins their results. */
 #pragma once
 
 #include "run/harness/listing.h"
@@ -18,7 +18,7 @@ typedef struct {
     TestBatch planned;
     bool is_selection; /* the run is meant to lack tests that a baseline has */
     bool is_idle;      /* it has no tests, and that is no fault: cargo runs every program of a package */
-    Strings warnings;
+    Caveats caveats;
 } Harness;
 
 bool harness_open(Arena *arena, const Profile *profile, const RunOptions *options, Harness *harness, Error *error);

@@ -133,6 +133,9 @@ bool suite_command_open(Arena *arena, const Suite *suite, const Job *job, SuiteC
     command->arguments = (Strings){job->command.items + 1, job->command.count - 1, 0};
     PUSH(arena, command->kept, job->command.items[0]);
     sort_arguments(command);
+    EACH (variable, job->program->environment)
+        command->is_filtered |=
+            is_among(suite->options.variables, copy_bytes(arena, *variable, strcspn(*variable, "=")));
     ListedTests none = {&(ListedTest){.own_name = "no_test_has_this_name"}, 1, 0};
     Listing listing;
     if (!run_listing(command, filter_for(arena, &suite->filter, none), &listing, error))

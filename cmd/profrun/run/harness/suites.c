@@ -82,6 +82,7 @@ static Strings read_criterion(Arena *arena, Strings lines, Strings arguments)
     .options = { \
         .filters = "-f --input-file --shard-count --shard-index", \
         .narrowing = "", \
+        .variables = "TESTBRIDGE_TEST_ONLY TEST_TOTAL_SHARDS", \
         .overridden = "--order -o --out -r --reporter -v --verbosity", \
         .valued = "-o --out -r --reporter -n --name -x --abortx -w --warn -d --durations -D --min-duration -f " \
                   "--input-file -c --section -g --generator-index -p --path-filter -v --verbosity --order --rng-seed " \
@@ -104,7 +105,7 @@ static const Suite suites[] = {
         .filter = {"--benchmark_filter=^(", "|", ")$", REGEX_SYNTAX, ""},
         .options = {"--benchmark_filter", "",
                     "--benchmark_min_warmup_time --benchmark_enable_random_interleaving --benchmark_dry_run",
-                    .valued = ""},
+                    .valued = "", .variables = "BENCHMARK_FILTER"},
         .read_names = read_lines,
         .failure = "ERROR OCCURRED: '",
         .skipping = "SKIPPED: '",
@@ -119,7 +120,8 @@ static const Suite suites[] = {
         .to_list = "--gtest_list_tests",
         .to_run = "--gtest_repeat=1 --gtest_color=no",
         .filter = {"--gtest_filter=", ":", "", "", "*:-"},
-        .options = {"--gtest_filter", "", "--gtest_shuffle --gtest_repeat --gtest_brief", .valued = ""},
+        .options = {"--gtest_filter", "--gtest_flagfile", "--gtest_shuffle --gtest_repeat --gtest_brief", .valued = "",
+                    .variables = "GTEST_FILTER GTEST_FLAGFILE GTEST_TOTAL_SHARDS TESTBRIDGE_TEST_ONLY"},
         .read_names = read_googletest,
         .skipping = "[  SKIPPED ]",
     },

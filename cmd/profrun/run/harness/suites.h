@@ -18,6 +18,7 @@ typedef struct {
     const char *overridden; /* these would get in the way, and are dropped */
     const char *valued;     /* these take the next argument, unless they have an `=` */
     bool has_operands;      /* those are filters */
+    const char *variables;  /* these choose tests from the environment; or NULL */
 } SuiteOptions;
 
 typedef struct {

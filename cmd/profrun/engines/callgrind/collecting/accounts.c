@@ -25,23 +25,21 @@ static void warn_of_joined_calls(const Collector *collector, const RegionAccount
     const Region *keys = region->keys;
     const Tally *call = &account->call;
     Arena *arena = collector->job->arena;
-    Strings *warnings = &collector->measurement->warnings;
+    Caveats *caveats = &collector->measurement->caveats;
     bool is_divided = place_of(keys, account->first_number) != place_of(keys, account->last_number) ||
                       (call->calls > 1 && (collector->job->profile->separate & SEPARATE_CALLS));
     if (call->recursive_calls > 0 && is_divided)
-        WARN(arena, *warnings,
-             "region '%s': its function was called under `within` while it was already running further up, and "
-             "callgrind cannot keep such a call apart, so those calls are kept or skipped together; measure a function "
-             "that does not recurse, or use markers",
-             name_of(collector, region));
+        WARN_OF_REGION(arena, *caveats, LOST_CALLS, name_of(collector, region),
+                       ": its function was called under `within` while it was already running further up, and "
+                       "callgrind cannot keep such a call apart, so those calls are kept or skipped together; measure "
+                       "a function that does not recurse, or use markers");
     else if ((call->calls - call->recursive_calls > 1 || is_divided) && collector->plan->spans_threads)
         counting_warn_of_overlap(collector->job, name_of(collector, region), is_divided || !region->plan->spans_threads,
                                  collector->measurement);
     else if (is_divided)
-        WARN(arena, *warnings,
-             "region '%s': a signal handler made one of its calls during another, so the two are kept or skipped "
-             "together",
-             name_of(collector, region));
+        WARN_OF_REGION(
+            arena, *caveats, LOST_CALLS, name_of(collector, region),
+            ": a signal handler made one of its calls during another, so the two are kept or skipped together");
 }
 
 bool accounts_end_call(Collector *collector, RegionAccount *region, const ThreadState *thread, Error *error)
@@ -111,7 +109,7 @@ static const char *why_empty(const Collector *collector, const RegionAccount *re
                : why;
 }
 
-static bool add_region(Collector *collector, RegionAccount *region, MeasuredRegion measured, Error *error)
+static bool add_region(Collector *collector, RegionAccount *region, Result measured, Error *error)
 {
     Count known_calls = measured.tally.calls;
     if (!books_close_region(&collector->books, (size_t)(region - collector->regions.items), &measured, error))
@@ -151,7 +149,7 @@ bool accounts_finish(Collector *collector, Error *error)
         EACH (region, collector->regions)
             if (region->marker < 0 &&
                 !add_region(collector, region,
-                            (MeasuredRegion){region->keys->name.text, .optional = region->keys->optional == YES},
+                            (Result){.name = region->keys->name.text, .optional = region->keys->optional == YES},
                             error))
                 return false;
         return true;

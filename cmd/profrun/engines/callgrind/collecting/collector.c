@@ -132,12 +132,11 @@ static void judge_visits(ThreadAccount *account, const SplitRequest *found)
 static void warn_of_recursion(const Collector *collector, const RegionAccount *region, const ThreadAccount *account)
 {
     const Region *keys = region->keys;
-    WARN(
-        collector->job->arena, collector->measurement->warnings,
-        "region '%s': its `%s` function, '%s', was entered while it was already running, by recursion or from a signal "
-        "handler; callgrind does not see that, so a window %s. Choose a function that does not recurse, or use markers",
-        keys->name.text, account->is_window_open ? "to" : "from",
-        (account->is_window_open ? keys->to : keys->from).items[0].text,
+    WARN_OF_REGION(
+        collector->job->arena, collector->measurement->caveats, LOST_CALLS, keys->name.text,
+        ": its `%s` function, '%s', was entered while it was already running, by recursion or from a signal handler; "
+        "callgrind does not see that, so a window %s. Choose a function that does not recurse, or use markers",
+        account->is_window_open ? "to" : "from", (account->is_window_open ? keys->to : keys->from).items[0].text,
         account->is_window_open ? "stayed open too long" : "is missing");
 }
 
@@ -258,10 +257,10 @@ static void end_visit(const Collector *collector, const RegionAccount *region, V
         if (visit->symbol && visit->symbol != symbol)
             continue;
         if (latest && latest->is_call != visit->is_call)
-            WARN(collector->job->arena, collector->measurement->warnings,
-                 "region '%s': its calls interleave with calls on other threads that are not the region's, so a window "
-                 "may have ended late; drop `threads: all`",
-                 name_of(collector, region));
+            WARN_OF_REGION(collector->job->arena, collector->measurement->caveats, NOTE_ENGINE,
+                           name_of(collector, region),
+                           ": its calls interleave with calls on other threads that are not the region's, so a window "
+                           "may have ended late; drop `threads: all`");
         latest = visit;
     }
     if (latest)

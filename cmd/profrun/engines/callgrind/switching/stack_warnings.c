@@ -53,10 +53,10 @@ static void warn_of_tail_calls(Tracees *tracees, Tracee *tracee, const Target *t
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         const Entry *entry = replaced_entry(&tracee->remote, map_entries(&arena, mappings, groups[i]), stack);
         if (entry)
-            WARN(tracees->job->arena, tracees->measurement->warnings,
-                 "region '%s': '%s' had left the stack by a tail call when instrumentation began at %s, so that call "
-                 "of it is not seen; begin earlier",
-                 target->region->name.text, entry->name, tracee->chosen_start);
+            WARN_OF_REGION(tracees->job->arena, tracees->measurement->caveats, LOST_CALLS, target->region->name.text,
+                           ": '%s' had left the stack by a tail call when instrumentation began at %s, so that call of "
+                           "it is not seen; begin earlier",
+                           entry->name, tracee->chosen_start);
     }
 }
 
@@ -64,7 +64,7 @@ void warn_of_stack(Tracees *tracees, Tracee *tracee, const Stack *stack, bool is
 {
     SCRATCH(arena);
     if (stack->problem && !tracee->remote.problem)
-        WARN(tracees->job->arena, tracees->measurement->warnings,
+        WARN(tracees->job->arena, tracees->measurement->caveats, NOTE_ENGINE,
              "instrumentation began on a stack that cannot be replayed to callgrind, so later calls may be missed: %s; "
              "%s",
              stack->problem, tracees_start_remedy(tracees));
@@ -75,9 +75,9 @@ void warn_of_stack(Tracees *tracees, Tracee *tracee, const Stack *stack, bool is
         warn_of_tail_calls(tracees, tracee, target, mappings, stack);
         const Entry *entry = open_entry(target, mappings, stack, is_entering ? 1 : 0);
         if (entry)
-            WARN(tracees->job->arena, tracees->measurement->warnings,
-                 "region '%s': '%s' was already open when instrumentation began at %s, so that call is not measured "
-                 "whole",
-                 target->region->name.text, entry->name, tracee->chosen_start);
+            WARN_OF_REGION(
+                tracees->job->arena, tracees->measurement->caveats, NOTE_INEXACT, target->region->name.text,
+                ": '%s' was already open when instrumentation began at %s, so that call is not measured whole",
+                entry->name, tracee->chosen_start);
     }
 }

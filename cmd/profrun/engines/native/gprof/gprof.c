@@ -42,7 +42,7 @@ static bool plan(const Job *job, Plan *plan, Error *error)
         return FAIL(error, "the gprof engine cannot honour 'stacks'; callgrind, xray and uftrace can");
     native_warn_of_libraries(job, plan, NULL, "gprof samples only the executable, so its time is missing");
     if (program_user_of(job->program, "pthread_create") || program_user_of(job->program, "GOMP_parallel"))
-        WARN(job->arena, plan->warnings,
+        WARN(job->arena, plan->caveats, NOTE_ENGINE,
              "the program uses threads: gprof loses some of their calls, and while a marker is open it counts every "
              "thread");
     plan->description = "the program's own gmon.out";
@@ -160,8 +160,7 @@ static bool convert(const Job *job, const char *path, Costs *costs, Error *error
     return true;
 }
 
-static bool collect(const Execution *execution, const Plan *plan, MeasuredRegion region, Measurement *measurement,
-                    Error *error)
+static bool collect(const Execution *execution, const Plan *plan, Result region, Measurement *measurement, Error *error)
 {
     const Job *job = execution->job;
     Arena *arena = job->arena;
@@ -169,7 +168,7 @@ static bool collect(const Execution *execution, const Plan *plan, MeasuredRegion
                *kept = path_join(arena, execution->workspace, "gmon.out");
     bool was_written = rename(own, kept) == 0;
     if (program_user_of(job->program, "fork") || program_user_of(job->program, "daemon"))
-        WARN(arena, measurement->warnings,
+        WARN(arena, measurement->caveats, NOTE_ENGINE,
              "the program can fork, and its children's work is lost: a child's gmon.out repeats its parent's counts, "
              "so it is not used");
     region.accuracy = "time is sampled every 10 ms, and inclusive time is estimated from call counts";
@@ -200,10 +199,10 @@ static void warn_of_wrapping(const Job *job, double processor_seconds, Measureme
     EACH_ROW (const Function, function, costs->functions)
         own_seconds += strstr(function->key.name, "mcount") ? 0 : 1e-9 * (double)function->self[0];
     if (costs->calls.count && own_seconds >= 1 && processor_seconds - own_seconds >= WRAPPING_CALLS * FASTEST_MCOUNT)
-        WARN(job->arena, measurement->warnings,
-             "the program spent %.0f s outside its own code, enough to count 4,294,967,296 calls, and gprof's call "
-             "counts wrap to 0 there; if one place may make so many, use a shorter run, or xray",
-             processor_seconds - own_seconds);
+        WARN_OF_CAUSE(job->arena, measurement->caveats, NOTE_ENGINE, NULL, "wrap",
+                      "the program spent %.0f s outside its own code, enough to count 4,294,967,296 calls, and gprof's "
+                      "call counts wrap to 0 there; if one place may make so many, use a shorter run, or xray",
+                      processor_seconds - own_seconds);
 }
 
 static double children_user_seconds(void)
@@ -224,7 +223,7 @@ static bool run(Execution *execution, const Plan *plan, Measurement *measurement
     bool ok = markers_open(execution, uses_markers ? PROFRUN_DRIVES_GPROF : PROFRUN_DRIVES_NOTHING, &markers, error) &&
               native_launch(execution, plan->command, measurement, error);
     const Region *whole = job->targets->regions.items[0].region;
-    MeasuredRegion region = {whole->name.text, whole->optional == YES, .tally.calls = 1};
+    Result region = {.name = whole->name.text, .optional = whole->optional == YES, .tally.calls = 1};
     if (ok && uses_markers) {
         MarkerRegions regions = markers_regions(job, &markers, measurement);
         region = regions.items[0].region;

@@ -119,7 +119,7 @@ bool check_patches(const Job *job, Plan *plan, Entries wanted, Error *error)
     Strings names = {0};
     KEEP_THOSE(wanted, entry, needs_patch(job, entry));
     if (wanted.count && !find_unpatchable(job, plan->command.items[0], wanted, &unpatchable, error))
-        WARN(arena, plan->warnings,
+        WARN(arena, plan->caveats, NOTE_ENGINE,
              "it is not known whether uftrace can patch the regions' functions, so calls may be missing: %s",
              error->message);
     EACH (entry, unpatchable)
@@ -135,6 +135,6 @@ bool check_patches(const Job *job, Plan *plan, Entries wanted, Error *error)
     EACH (target, job->targets->regions)
         if (!target->whole_object && loses_all(job, target, unpatchable))
             return FAIL(error, "%s\n  %s", plan->shortfall, remedy);
-    WARN(arena, plan->warnings, "%s. Those calls are not seen; %s", plan->shortfall, remedy);
+    WARN(arena, plan->caveats, NOTE_ENGINE, "%s. Those calls are not seen; %s", plan->shortfall, remedy);
     return true;
 }

@@ -167,20 +167,19 @@ static void warn_of_hooks(const Job *job, Plan *plan)
     Arena *arena = job->arena;
     bool patches = !hook_of(job->program->executable), has_inner = job->profile->inner != NO;
     if (throws_in_d(job) && !estimates_returns(job))
-        WARN(arena, plan->warnings,
+        WARN(arena, plan->caveats, NOTE_ENGINE,
              "the hooks do not see a D exception leave a function, so such a call runs on until its caller returns, "
              "and takes in what that calls; xray has no such fault");
     if (patches && has_inner)
-        WARN(arena, plan->warnings,
+        WARN(arena, plan->caveats, NOTE_ENGINE,
              "%s has no hooks, so uftrace patches it, and passes over functions that it cannot patch; "
              "-finstrument-functions or -pg covers them all",
              job->program->name);
     if (!patches && !has_inner)
-        WARN(
-            arena, plan->warnings,
-            "every function of %s calls uftrace's hook, recorded or not, so `inner: no` cannot give it its full speed; "
-            "build it without -pg and -finstrument-functions",
-            job->program->name);
+        WARN(arena, plan->caveats, NOTE_SETTING,
+             "every function of %s calls uftrace's hook, recorded or not, so `inner: no` cannot give it its full "
+             "speed; build it without -pg and -finstrument-functions",
+             job->program->name);
 }
 
 static bool plan(const Job *job, Plan *plan, Error *error)
@@ -220,7 +219,7 @@ static bool recover_status(const Job *job, const char *data, Measurement *measur
         return FAIL(error, "uftrace could not record %s", job->program->name);
     measurement->outcome.status = (int)strtol(status + strlen("\nexit_status:"), NULL, 10);
     if (WIFSIGNALED(measurement->outcome.status))
-        WARN(job->arena, measurement->warnings,
+        WARN(job->arena, measurement->caveats, LOST_PROCESS,
              "the program was killed: the calls that were open then, and their time, may be lost");
     return true;
 }

@@ -164,7 +164,7 @@ static bool can_unwind(const Program *program)
     return false;
 }
 
-void xray_warn_of_unseen_ends(const Tracing *tracing, const XRaySetup *setup, Strings *warnings)
+void xray_warn_of_unseen_ends(const Tracing *tracing, const XRaySetup *setup, Caveats *caveats)
 {
     const Job *job = tracing->job;
     for (size_t i = 1; i < tracing->functions.count; i++) {
@@ -172,12 +172,12 @@ void xray_warn_of_unseen_ends(const Tracing *tracing, const XRaySetup *setup, St
         const char *symbol = tracing->functions.items[i].symbol;
         const char *name = function->endings && symbol ? brief_name(job->arena, demangled_name(intern(symbol))) : "???";
         if (function->endings & ENDED_BY_UNSEEN_TAIL)
-            WARN(job->arena, *warnings,
+            WARN(job->arena, *caveats, LOST_CALLS,
                  "'%s' ended with a tail call that XRay could not follow, so the time of that call is not rightly "
                  "counted; build with -fno-optimize-sibling-calls, or use uftrace",
                  name);
         if ((function->endings & ENDED_UNSEEN) && !equal(name, "main") && can_unwind(job->program))
-            WARN(job->arena, *warnings,
+            WARN(job->arena, *caveats, NOTE_ENGINE,
                  "a call of '%s' never returned. If an exception or longjmp left it, its time runs on until the next "
                  "call that is timed; measure without `inner: no`, or use uftrace",
                  name);

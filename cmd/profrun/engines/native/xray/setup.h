@@ -16,4 +16,4 @@ Sleds read_sleds(Arena *arena, const Object *object);
 /* Adds the functions to `tracing`. */
 XRaySetup *xray_make_setup(Tracing *tracing, size_t *size);
 /* `setup` is as the program left it. */
-void xray_warn_of_unseen_ends(const Tracing *tracing, const XRaySetup *setup, Strings *warnings);
+void xray_warn_of_unseen_ends(const Tracing *tracing, const XRaySetup *setup, Caveats *caveats);

@@ -105,11 +105,11 @@ static bool collect(Tracing *tracing, const char *folder, Measurement *measureme
         PUSH(&arena, trees, tree);
     }
     if (WIFSIGNALED(measurement->outcome.status))
-        WARN(tracing->job->arena, measurement->warnings,
+        WARN(tracing->job->arena, measurement->caveats, LOST_PROCESS,
              "the program was killed: its calls are all counted, but each thread's time since its last call or return "
              "is lost");
     else
-        xray_warn_of_unseen_ends(tracing, setup, &measurement->warnings);
+        xray_warn_of_unseen_ends(tracing, setup, &measurement->caveats);
     return tracing_add_trees(tracing, trees.items, trees.count, measurement, error);
 }
 

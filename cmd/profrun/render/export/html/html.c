@@ -1,6 +1,7 @@
 #include "render/export/html/html.h"
 
 #include "base/files.h"
+#include "base/privacy.h"
 #include "render/escape.h"
 #include "render/export/html/regions.h"
 #include "render/export/html/verdict.h"
@@ -30,16 +31,17 @@ static char *data_of(const Export *export, const char *title)
 {
     PageData page = {.export = export, .names = TABLE(Name, Name)};
     const Record *record = &export->run->record;
-    json_t *data =
-        json_pack("{s:o, s:o, s:o, s:s, s:o, s:o*}", "title", json_text(title), "command",
-                  json_text(shell_words(&page.arena, record->command)), "warnings", json_texts(record->warnings), "by",
-                  opening_rows(export), "event", json_text(AT(export->views, 0)->metric->name), "verdict",
-                  export->comparison ? page_verdict(export) : NULL);
+    json_t *data = json_pack("{s:o, s:o, s:o, s:s, s:o, s:o*}", "title", json_text(title), "command",
+                             json_text(record->command.count ? path_base(record->command.items[0]) : ""), "warnings",
+                             json_texts(record_warnings(&page.arena, record)), "by", opening_rows(export), "event",
+                             json_text(AT(export->views, 0)->metric->name), "verdict",
+                             export->comparison ? page_verdict(export) : NULL);
     page_add_regions(&page, data);
     json_t *names = json_array();
     EACH_ROW (const Name, name, page.names)
         json_array_append_new(names, json_text(*name));
     json_object_set_new(data, "names", names);
+    json_remove_home(data);
     char *text = json_dumps(data, JSON_COMPACT);
     json_decref(data);
     arena_release(&page.arena);

@@ -108,8 +108,8 @@ static void add_self_deltas(Builder *builder, const FunctionId *ids, const Regio
     const Costs *costs = builder->view->relations->costs;
     Table lines = TABLE(LineId, ChangeOfLine), own_files = TABLE(Name, Name);
     const FunctionChange **changes = index_changes(&arena, costs, ids, change, &lines);
-    outline_own_files(&arena, change->old, &own_files);
-    outline_own_files(&arena, change->new, &own_files);
+    outline_own_files(&arena, &change->old->outline, &own_files);
+    outline_own_files(&arena, &change->new->outline, &own_files);
     EACH_ROW (const Line, line, costs->lines) {
         const FunctionChange *function = changes[line->site.function];
         if (!function)
@@ -126,7 +126,7 @@ static void add_self_deltas(Builder *builder, const FunctionId *ids, const Regio
             known->self = (Change){0};
         } else
             figures->is_old_self_unknown |= !function->lines.count || !line->site.line ||
-                                            (change->old->has_few_lines && !table_get(&own_files, &file));
+                                            (change->old->outline.has_few_lines && !table_get(&own_files, &file));
         if (self.old != self.new)
             add_delta(builder, figures, &figures->self_deltas, metric, self, change->functions.items[0].self);
     }

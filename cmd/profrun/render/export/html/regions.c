@@ -40,7 +40,7 @@ static json_t *heading_of(Gatherer *gatherer, const char *name, const Events *ev
 }
 
 /* Null where the old side lacks the region or the metric, and for a rate. */
-static json_t *old_total(Arena *arena, const Outline *old, const Metric *metric)
+static json_t *old_total(Arena *arena, const Result *old, const Metric *metric)
 {
     if (!old || metric->is_rate)
         return json_null();
@@ -87,7 +87,7 @@ static json_t *graph_of(PageData *page, const View *view, const Summary *rows, M
 /* With --hide, a comparison has only the rows that were asked for. */
 static bool can_show(const Export *export, const View *view, bool is_by_source)
 {
-    return !view->change || !view->change->new->rows ||
+    return !view->change || !view->change->new->outline.rows ||
            is_by_source == (export->comparison->rows.grouping == BY_SOURCE);
 }
 
@@ -96,12 +96,12 @@ static json_t *region_of(Gatherer *gatherer, const View *view)
 {
     SCRATCH(arena);
     PageData *page = gatherer->page;
-    const RegionRecord *record = view->region;
-    bool has_only_copies = record->calls == 0 && record->in_copies[0] > 0, differ = view->relations != &view->summary;
+    const Result *record = view->region;
+    bool has_only_copies = result_has_only_copies(record), differ = view->relations != &view->summary;
     json_t *region = heading_of(gatherer, record->name, &view->costs.events, view->costs.totals,
-                                has_only_copies ? UNKNOWN_CALLS : record->calls, costs_count_calls(&view->costs));
-    json_put(region, "isUpperBound", json_boolean(record->is_upper_bound));
-    json_put(region, "hasCopies", json_boolean(record->in_copies[0] > 0));
+                                has_only_copies ? UNKNOWN_CALLS : record->tally.calls, costs_count_calls(&view->costs));
+    json_put(region, "isUpperBound", json_boolean(record->tally.is_upper_bound));
+    json_put(region, "hasCopies", json_boolean(record->tally.in_copies[0] > 0));
     json_put(region, "lacksLines", json_boolean(view->costs.skips_lines));
     json_put(region, "notes", notes_of(view));
     json_put(region, "change", view->change ? change_of(view->change) : NULL);

@@ -1,0 +1,321 @@
+#include "gate/judge.h"
+
+#include <strings.h>
+
+#include "base/privacy.h"
+#include "gate/matching.h"
+#include "gate/obstacles.h"
+#include "gate/verdict.h"
+#include "symbols/pattern.h"
+
+typedef struct {
+    Arena *arena;
+    ComparisonOptions options;
+    Comparison *comparison;
+    Aliases aliases;     /* of both sides */
+    Caveats notes, gaps; /* they are told at the end */
+    bool has_limits;
+    bool is_partial; /* the new side lacks a part of the work, so it passes no limit */
+} Judge;
+
+static bool is_made_by_each(Arena *arena, const Region *region, const Result *result)
+{
+    EACH (name, region->each) {
+        Pattern pattern = pattern_compile(arena, name->text);
+        if (!result->harness && pattern_match_name(&pattern, result_own_name(result)))
+            return true;
+    }
+    return false;
+}
+
+/* The result may have been measured with another profile, or none. */
+static const Region *region_of(const Profile *profile, const Result *result)
+{
+    SCRATCH(arena);
+    const char *name = result_own_name(result);
+    EACH (region, profile->regions)
+        if (region->each.count ? equal_or_null(result->group, region->name.text) : equal(region->name.text, name))
+            return region;
+    EACH (region, profile->regions)
+        if (equal(without_home(&arena, region->name.text), name) || is_made_by_each(&arena, region, result))
+            return region;
+    return NULL;
+}
+
+/* A region's own limit replaces the profile's on the same thing. */
+static Limits limits_of(Arena *arena, const Profile *profile, const Result *result)
+{
+    Limits limits = {0};
+    const Region *region = region_of(profile, result);
+    for (size_t i = 0; region && i < region->limits.count; i++)
+        PUSH(arena, limits, region->limits.items[i]);
+    size_t own = limits.count;
+    EACH (limit, profile->limits) {
+        bool is_replaced = false;
+        for (size_t i = 0; i < own; i++)
+            is_replaced |= limits.items[i].kind == limit->kind && strcasecmp(limits.items[i].name, limit->name) == 0;
+        if (!is_replaced)
+            PUSH(arena, limits, *limit);
+    }
+    return limits;
+}
+
+/* What `matters` to a limit is a gap, and the rest a note. `region` may be NULL. */
+static void remark(Judge *judge, bool matters, const char *region, const char *cause, const char *text)
+{
+    Caveats *list = matters ? &judge->gaps : &judge->notes;
+    PUSH(judge->arena, *list, (Caveat){NOTE_OTHER, hash_bytes(cause, strlen(cause)), region, text});
+}
+
+const char *accepting_command(Arena *arena, const Comparison *comparison)
+{
+    const StoredRun *old = comparison->old, *new = comparison->new;
+    if (!old || !old->is_baseline || new->is_baseline || new->is_bare || record_is_one_rank(&new->record) ||
+        describe_failure(arena, &new->record))
+        return NULL;
+    return format(arena, "profrun accept %s %s", shell_word(arena, old->path), shell_word(arena, new->path));
+}
+
+static void remark_on_obstacle(Judge *judge, const Result *new, Obstacle obstacle)
+{
+    Arena *arena = judge->arena;
+    const char *command = accepting_command(arena, judge->comparison);
+    const char *remedy = judge->comparison->old->record.base_commit ? ""
+                         : command                                  ? format(arena, "; if that is meant: %s", command)
+                                   : "; if that is meant, make a new baseline with `profrun accept`";
+    remark(judge, true, new->name, obstacle.cause, format(arena, "%s%s", obstacle.text, remedy));
+}
+
+static void remark_on_new_region(Judge *judge, const Result *new, bool matters)
+{
+    Arena *arena = judge->arena;
+    const StoredRun *old = judge->comparison->old;
+    Strings programs = programs_of(arena, old);
+    const char *whose =
+        programs.count > 1 && new->program && !strings_contain(programs, new->program)
+            ? format(arena, ", which has only the programs %s, and not %s", join_some(arena, programs, 5), new->program)
+            : "";
+    remark(judge, matters, new->name, "new",
+           format(arena, "region '%s' is missing from %s%s; save the baseline again, or use --allow-new", new->name,
+                  old->path, whose));
+}
+
+/* Returns whether there were any. Without limits, they are only the run's warnings. */
+static bool remark_on_losses(Judge *judge, const Result *new, bool has_limits)
+{
+    bool has_loss = false;
+    EACH (caveat, new->caveats) {
+        Caveats *list = has_limits && caveat_is_loss(caveat) ? &judge->gaps : &judge->comparison->untold;
+        PUSH(judge->arena, *list, result_caveat(judge->arena, new, caveat));
+        has_loss |= caveat_is_loss(caveat);
+    }
+    return has_loss;
+}
+
+/* `may_hold` is false where the figure may be too low. */
+static bool check_limit(Judge *judge, const Limit *limit, RegionPair pair, bool may_hold, Error *error)
+{
+    Arena *arena = judge->arena;
+    const Result *old = pair.old, *new = pair.new;
+    LimitResult result;
+    Strings aliases =
+        limit->kind == LIMIT_FUNCTION_CALLS ? aliases_of_function(arena, judge->aliases, limit->name) : (Strings){0};
+    if (!limit_check(arena, limit, aliases, old, new, &result, error))
+        return false;
+    /* Otherwise a change that gets its function inlined would end the limit for good. */
+    bool has_lost_calls =
+        limit->kind == LIMIT_PER_CALL && limit->relative && old && old->tally.calls > 0 && result_has_only_copies(new);
+    if (has_lost_calls || result.is_within_noise)
+        remark(judge, has_lost_calls, new->name, result.text, format(arena, "region '%s': %s", new->name, result.text));
+    if (!has_lost_calls && (result.kind == RESULT_EXCEEDED || may_hold))
+        PUSH(arena, judge->comparison->results, result);
+    return true;
+}
+
+static bool judge_region(Judge *judge, RegionPair pair, Error *error)
+{
+    Arena *arena = judge->arena;
+    const Result *old = pair.old, *new = pair.new;
+    const StoredRun *old_side = judge->comparison->old;
+    Limits limits = limits_of(arena, judge->options.profile, new);
+    bool lacks_work = remark_on_losses(judge, new, limits.count > 0) || result_failed(new) || judge->is_partial,
+         needs_baseline = false;
+    EACH (limit, limits)
+        needs_baseline |= limit->relative != 0;
+    Obstacle obstacle = old && needs_baseline && !lacks_work
+                            ? obstacle_between(arena, old, new, stored_run_title(arena, old_side))
+                            : (Obstacle){0};
+    EACH (limit, limits) {
+        bool is_hindered = limit->relative && obstacle.cause;
+        if ((limit->relative && old_side && !old) || (is_hindered && !obstacle.may_only_hide))
+            continue;
+        if (!check_limit(judge, limit, pair, !lacks_work && !is_hindered, error))
+            return false;
+    }
+    if (obstacle.cause)
+        remark_on_obstacle(judge, new, obstacle);
+    if (result_failed(new) && limits.count)
+        remark(judge, true, new->name, "empty", format(arena, "region '%s' measured nothing", new->name));
+    else if (old && new->why_empty && !old->why_empty)
+        remark(judge, false, new->name, "empty", format(arena, "region '%s' measured nothing this time", new->name));
+    if (old_side && !old && !judge->options.allows_new)
+        remark_on_new_region(judge, new, needs_baseline);
+    return true;
+}
+
+static void remark_on_vanished(Judge *judge, const Result *old)
+{
+    const StoredRun *side = judge->comparison->old;
+    if (!side->record.base_commit)
+        remark(judge, judge->has_limits, old->name, "vanished",
+               format(judge->arena,
+                      "region '%s' of %s is missing from the new run; if that is meant, save the baseline again",
+                      old->name, side->path));
+}
+
+/* Most often they are the same for every region, and then no region is named. */
+static void remark_on_fingerprints(Judge *judge, RegionPairs pairs)
+{
+    SCRATCH(scratch);
+    typedef struct {
+        Name text;
+        Strings regions;
+    } Difference;
+    Table found = TABLE(Name, Difference);
+    size_t compared = 0;
+    EACH (pair, pairs) {
+        if (!pair->old || !pair->new)
+            continue;
+        compared++;
+        SCRATCH(arena);
+        Strings differences = fingerprint_differences(&arena, &pair->old->fingerprint, &pair->new->fingerprint);
+        EACH (text, differences) {
+            Difference *difference = table_put(&scratch, &found, &(Name){intern(*text)});
+            PUSH(&scratch, difference->regions, pair->new->name);
+        }
+    }
+    EACH_ROW (const Difference, difference, found) {
+        Strings regions = difference->regions;
+        const char *where = regions.count == compared ? ""
+                            : regions.count == 1      ? format(&scratch, " (in region '%s')", regions.items[0])
+                                                      : where_it_applies(&scratch, "region", regions);
+        remark(judge, false, NULL, difference->text, format(judge->arena, "%s%s", difference->text, where));
+    }
+}
+
+/* A change may well mend a test, and then has nothing to be held to there. But a base that fails everywhere is more
+ * likely to lack an input, and would let every change pass. */
+static void remark_on_failed_base(Judge *judge)
+{
+    Arena *arena = judge->arena;
+    const StoredRun *base = judge->comparison->old;
+    const Record *record = &base->record;
+    size_t partial = 0;
+    EACH (region, record->regions)
+        partial += result_is_of_failure(record, region);
+    bool has_whole_regions =
+        partial < record->regions.count && (partial || record->has_cases) && !record->ending.interrupted;
+    remark(judge, judge->has_limits && !has_whole_regions, NULL, "failed base",
+           format(arena, "on %s, %s, so %s", stored_run_title(arena, base), describe_failure(arena, record),
+                  has_whole_regions ? "that part counts as new" : "there is nothing whole to compare with"));
+}
+
+/* Nobody has seen those of a base yet, but most say what the work tree's do. Of any other side, only those of its files
+ * are news. */
+static void remark_on_old_caveats(Judge *judge)
+{
+    SCRATCH(scratch);
+    Arena *arena = judge->arena;
+    const StoredRun *old = judge->comparison->old;
+    Table said = TABLE(uint64_t, uint64_t);
+    Caveats before = record_caveats(arena, &old->record),
+            now = record_caveats(&scratch, &judge->comparison->new->record);
+    EACH (caveat, now)
+        table_add(&scratch, &said, &caveat->cause);
+    EACH (caveat, before) {
+        if (old->record.base_commit)
+            caveat->text = format(arena, "on %s: %s", stored_run_title(arena, old), caveat->text);
+        if ((old->record.base_commit || caveat->kind == NOTE_FILE) && !table_get(&said, &caveat->cause))
+            PUSH(arena, judge->notes, *caveat);
+    }
+}
+
+/* Counts that lack a part of the work would be under any limit. */
+static const char *why_partial(Arena *arena, const StoredRun *old, const StoredRun *new)
+{
+    if (verdict_of(&new->record).is_partial)
+        return format(arena, "the run in %s %s, so its counts may be partial", stored_run_title(arena, new),
+                      new->record.ending.interrupted ? "was interrupted" : "failed or lacks a part");
+    if (old && record_is_one_rank(&new->record) && !record_is_one_rank(&old->record))
+        return format(arena, "%s is one rank, and %s is a whole job; compare the result of `profrun merge`", new->path,
+                      old->path);
+    return NULL;
+}
+
+static void judge_sides(Judge *judge)
+{
+    const StoredRun *old = judge->comparison->old;
+    const char *of_old = old ? why_partial(judge->arena, NULL, old) : NULL,
+               *of_new = why_partial(judge->arena, old, judge->comparison->new);
+    if (old)
+        remark_on_old_caveats(judge);
+    if (of_old && old->record.base_commit)
+        remark_on_failed_base(judge);
+    else if (of_old)
+        remark(judge, false, NULL, of_old, of_old);
+    judge->is_partial = of_new != NULL;
+    if (of_new && (old || judge->has_limits))
+        remark(judge, judge->has_limits, NULL, of_new, of_new);
+}
+
+static bool has_excess(const Comparison *comparison, size_t first_result)
+{
+    for (size_t i = first_result; i < comparison->results.count; i++)
+        if (comparison->results.items[i].kind == RESULT_EXCEEDED)
+            return true;
+    return false;
+}
+
+static bool judge_pair(Judge *judge, RegionPair pair, Error *error)
+{
+    Comparison *comparison = judge->comparison;
+    size_t gaps = judge->gaps.count, results = comparison->results.count;
+    RegionChange change = {0};
+    if ((comparison->old && !diff_region(judge->arena, pair.old, pair.new, judge->options.event, &change, error)) ||
+        (pair.new && !judge_region(judge, pair, error)))
+        return false;
+    if (!pair.new)
+        remark_on_vanished(judge, pair.old);
+    change.old_name = pair.is_renamed ? pair.old->name : NULL;
+    change.fails = judge->gaps.count > gaps || has_excess(comparison, results) ||
+                   (pair.new &&result_is_of_failure(&comparison->new->record, pair.new));
+    if (comparison->old)
+        PUSH(judge->arena, comparison->regions, change);
+    return true;
+}
+
+bool compare(Arena *arena, const StoredRun *old, const StoredRun *new, ComparisonOptions options,
+             Comparison *comparison, Error *error)
+{
+    *comparison = (Comparison){.old = old, .new = new};
+    options.allows_new |= old && old->record.base_commit;
+    Judge judge = {arena, options, comparison, .has_limits = profile_has_limits(options.profile)};
+    aliases_join(arena, &judge.aliases, new->record.aliases);
+    aliases_join(arena, &judge.aliases, old ? old->record.aliases : (Aliases){0});
+    caveats_join(arena, &comparison->untold, new->record.caveats);
+    bool is_selection = record_is_selection(&new->record);
+    RegionPairs pairs = match_regions(arena, old, new, options.allows_new && !is_selection);
+    remark_on_fingerprints(&judge, pairs);
+    judge_sides(&judge);
+    EACH (pair, pairs)
+        if ((pair->new || !is_selection) && !judge_pair(&judge, *pair, error))
+            return false;
+    comparison->notes = caveats_told(arena, judge.notes);
+    comparison->gaps = caveats_told(arena, judge.gaps);
+    return true;
+}
+
+bool comparison_fails(const Comparison *comparison)
+{
+    return comparison->gaps.count > 0 || has_excess(comparison, 0);
+}

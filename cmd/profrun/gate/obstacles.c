@@ -1,0 +1,161 @@
+#include "gate/obstacles.h"
+
+#include "base/table.h"
+
+static bool have_same_totals(const Result *old, const Result *new)
+{
+    for (size_t i = 0; i < new->events.count; i++) {
+        int before = events_find(&old->events, new->events.names[i]);
+        if (before >= 0 && old->totals[before] != new->totals[i])
+            return false;
+    }
+    return true;
+}
+
+static bool lacks_copies_of(const Result *side, const Result *other)
+{
+    return other->tally.in_copies[0] > 0 && (side->inlined.count || side->is_inlining_unknown);
+}
+
+static bool copies_moved(const Result *old, const Result *new)
+{
+    return lacks_copies_of(old, new) || lacks_copies_of(new, old);
+}
+
+static Count cost_of_others(const Result *side, const Table *own)
+{
+    Count cost = 0;
+    EACH (function, side->outline.functions)
+        if (!table_get(own, &function->name))
+            cost = count_sum(cost, function->self[0]);
+    return cost;
+}
+
+/* What is pinned steers the loader and libc. No pin moves a time by as much as its noise. */
+static bool pins_moved(const Result *old, const Result *new)
+{
+    SCRATCH(arena);
+    Table own = TABLE(Name, Name);
+    table_add(&arena, &own, &(Name){intern(result_own_name(new))});
+    const Result *sides[] = {old, new};
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        EACH (function, sides[i]->outline.own_functions)
+            table_add(&arena, &own, &function->name);
+    return !leading_traits(&new->events).is_noisy && cost_of_others(old, &own) != cost_of_others(new, &own);
+}
+
+/* Where only its functions are followed into other programs, what they add shows in the calls. */
+static bool children_moved(const Result *old, const Result *new)
+{
+    return old->tally.calls != new->tally.calls || new->tally.calls == UNKNOWN_CALLS ||
+           method_is(&old->method, METHOD_CHILDREN, COUNTED) || method_is(&new->method, METHOD_CHILDREN, COUNTED);
+}
+
+static bool peak_moved(const Result *old, const Result *new)
+{
+    int before = events_find(&old->events, "peak"), now = events_find(&new->events, "peak");
+    return before >= 0 && now >= 0 && old->totals[before] != new->totals[now];
+}
+
+/* Without `moved`, any change of a total may be the aspect's doing. */
+static const struct {
+    const char *subject;
+    bool (*moved)(const Result *old, const Result *new);
+} aspects[METHOD_ASPECTS] = {
+    [METHOD_COPIES] = {"its inlined copies", copies_moved},
+    [METHOD_PINS] = {"what `reproducible` pins", pins_moved},
+    [METHOD_THREADS] = {"its threads", NULL},
+    [METHOD_CHILDREN] = {"the programs that it starts", children_moved},
+    [METHOD_WARM_UP] = {"its iterations of warm-up", NULL},
+    [METHOD_PEAK] = {"whose peak counts", peak_moved},
+    [METHOD_INNER] = {"its inner calls", NULL},
+};
+
+static Obstacle other_method(Arena *arena, const Result *old, const Result *new, const char *old_title)
+{
+    for (size_t i = 0; i < METHOD_ASPECTS && !have_same_totals(old, new); i++) {
+        const char *before = old->method.aspects[i], *now = new->method.aspects[i];
+        if (before && now && !equal(before, now) && (!aspects[i].moved || aspects[i].moved(old, new)))
+            return (Obstacle){aspects[i].subject,
+                              format(arena,
+                                     "region '%s' was measured by another method than in %s, and that moves its "
+                                     "figures (%s: \"%s\" before, \"%s\" now)",
+                                     new->name, old_title, aspects[i].subject, before, now),
+                              false};
+    }
+    return (Obstacle){0};
+}
+
+static Obstacle earlier_loss(Arena *arena, const Result *old, const char *old_title)
+{
+    EACH (caveat, old->caveats)
+        if (caveat_is_loss(caveat))
+            return (Obstacle){
+                caveat_kind_name(caveat->kind),
+                format(arena, "in %s, %s", old_title, caveat_of_kind(arena, caveat->kind, old->name).text), false};
+    return (Obstacle){0};
+}
+
+/* Two of cargo's programs may have one name, and each a test of the same name. */
+static Obstacle other_test(Arena *arena, const Result *old, const Result *new, const char *old_title)
+{
+    if (!equal_or_null(new->harness, "libtest") || !old->outline.own_functions.count)
+        return (Obstacle){0};
+    bool has_own_code = false;
+    EACH (function, new->outline.own_functions) {
+        if (!function->lines.count || equal(AT(function->lines, 0)->file, "???"))
+            continue;
+        has_own_code = true;
+        EACH (known, old->outline.own_functions)
+            if (function->name == known->name && function->file == known->file)
+                return (Obstacle){0};
+    }
+    if (!has_own_code)
+        return (Obstacle){0};
+    return (Obstacle){"namesake",
+                      format(arena,
+                             "the test '%s' shares no function with its namesake in %s, so it may be another program's",
+                             new->name, old_title),
+                      true};
+}
+
+static bool is_newly_inlined(const Result *old, const Result *new)
+{
+    EACH (place, new->inlined)
+        if (!strings_contain(old->inlined, *place))
+            return true;
+    return false;
+}
+
+/* A call that is now inlined leaves a region that counts no copies, and takes its cost along. */
+static Obstacle hidden_calls(Arena *arena, const Result *old, const Result *new)
+{
+    Count before = old->tally.calls, now = new->tally.calls;
+    if (result_counts_copies(new) && !new->is_inlining_unknown)
+        return (Obstacle){0};
+    if (old->tally.in_copies[0] > 0 && (new->is_inlining_unknown || !new->method.aspects[METHOD_COPIES]))
+        return (Obstacle){"no copies",
+                          format(arena,
+                                 "the baseline counts the inlined copies in region '%s', and this run cannot: that "
+                                 "takes debug information",
+                                 new->name),
+                          true};
+    bool fell = before != UNKNOWN_CALLS && now != UNKNOWN_CALLS && now < before, fell_sharply = now <= before / 2;
+    if (!fell || !(is_newly_inlined(old, new) || (fell_sharply && (new->inlined.count || new->is_inlining_unknown))))
+        return (Obstacle){0};
+    const char *cause = new->inlined.count ? "its function is inlined, which hides cost: mark it noinline"
+                                           : "inlining, which would hide cost, cannot be ruled out: that takes debug "
+                                             "information that profrun can read";
+    return (Obstacle){cause,
+                      format(arena, "the calls of region '%s' fell from %s to %s, and %s", new->name,
+                             with_commas(arena, before), with_commas(arena, now), cause),
+                      true};
+}
+
+Obstacle obstacle_between(Arena *arena, const Result *old, const Result *new, const char *old_title)
+{
+    Obstacle obstacle = other_method(arena, old, new, old_title);
+    obstacle = obstacle.cause ? obstacle : earlier_loss(arena, old, old_title);
+    obstacle = obstacle.cause ? obstacle : other_test(arena, old, new, old_title);
+    return obstacle.cause ? obstacle : hidden_calls(arena, old, new);
+}

@@ -1,0 +1,155 @@
+#include "run/provenance.h"
+
+#include <sys/wait.h>
+
+#include "engines/advice.h"
+#include "engines/valgrind/tool.h"
+#include "launch/environment.h"
+#include "run/fingerprints.h"
+#include "symbols/demangle.h"
+#include "symbols/other_names.h"
+
+Record record_for_run(Arena *arena, const Profile *profile, const RunOptions *options)
+{
+    Record record = record_new(arena, profile->name);
+    record.rank = options->rank;
+    record.shard = options->shard;
+    record.is_selection = options->is_selection;
+    record.base_commit = options->commit;
+    return record;
+}
+
+Ending ending_of(const Measurement *measurement)
+{
+    int status = measurement->outcome.status;
+    return (Ending){.code = WIFSIGNALED(status) ? 0 : WEXITSTATUS(status),
+                    .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+                    .timed_out = measurement->outcome.timed_out,
+                    .stopped = measurement->stopped,
+                    .interrupted = measurement->outcome.interrupted && !measurement->outcome.had_finished,
+                    .lost_counts = measurement->lost_counts};
+}
+
+/* `target` is NULL for a test, or a marker that the profile does not list. */
+static Method method_of(const Job *job, const Target *target, const Result *result)
+{
+    const char *pins = environment_pins(job->profile), *inner = job->profile->inner == NO ? LEFT_OUT : COUNTED;
+    const char *children = target && target->kind == REGION_PROGRAM ? COUNTED : "followed";
+    return (Method){{
+        [METHOD_COPIES] = target && target->counts_copies ? COUNTED : LEFT_OUT,
+        [METHOD_PINS] = pins ? pins : "none",
+        [METHOD_THREADS] = counts_all_threads(job, result->name) ? "all" : "own",
+        [METHOD_CHILDREN] = tool_follows_exec(job) ? children : LEFT_OUT,
+        [METHOD_WARM_UP] = "0",
+        [METHOD_PEAK] = events_find(&result->events, "peak") >= 0 ? "program" : NULL,
+        [METHOD_INNER] = leading_traits(&result->events).is_noisy ? inner : NULL,
+    }};
+}
+
+static void describe_result(const Job *job, const CompilerCheck *check, Result *result)
+{
+    const Target *target = job->tests ? NULL : targets_find(job->targets, result->name);
+    result->program = program_identity(job->program->path);
+    result->harness = job->tests ? intern(job->targets->regions.items[0].region->name.text) : NULL;
+    result->method = method_of(job, target, result);
+    if (!target)
+        return;
+    result->group = target->region->group ? intern(target->region->group) : NULL;
+    result->inlined = target->inlined;
+    result->is_inlining_unknown = check->is_inlining_unknown[target - job->targets->regions.items];
+}
+
+/* A caveat that names no result is the run's, and if it is a loss, every result's. */
+static void hand_out(Arena *arena, Caveats caveats, Record *record)
+{
+    SCRATCH(scratch);
+    Table names = TABLE(Name, Name);
+    EACH (result, record->regions)
+        table_add(&scratch, &names, &(Name){intern(result->name)});
+    EACH (caveat, caveats) {
+        uint32_t row = caveat->region ? table_find(&names, &(Name){intern(caveat->region)}) : NO_ROW;
+        Caveats one = {caveat, 1, 0};
+        if (row != NO_ROW)
+            caveats_join(arena, &AT(record->regions, row)->caveats, one);
+        else if (!caveat_is_loss(caveat))
+            caveats_join(arena, &record->caveats, one);
+        else
+            EACH (result, record->regions)
+                caveats_join(arena, &result->caveats, one);
+    }
+}
+
+typedef struct {
+    Name object, function;
+} Shown;
+
+/* Each object is also there with no function. */
+static Table functions_that_ran(Arena *arena, Results results)
+{
+    Table ran = TABLE(Shown, Shown), seen = TABLE(Shown, Shown);
+    EACH (result, results)
+        EACH_ROW (const Function, function, result->tally.costs.functions)
+            table_add(arena, &seen, &(Shown){function->key.object, function->key.name});
+    EACH_ROW (const Shown, shown, seen) {
+        table_add(arena, &ran, &(Shown){shown->object, NULL});
+        table_add(arena, &ran, shown);
+    }
+    return ran;
+}
+
+/* Nobody asks for the names under which glibc calls itself. */
+static void add_other_names(Arena *arena, const Entry *entry, Name function, Aliases *aliases)
+{
+    Name shown = outline_name(function, entry->object->path);
+    EACH (symbol, entry->symbols) {
+        Name other = outline_name(demangled_name(intern(*symbol)), entry->object->path);
+        if (other != shown && !starts_with(other, "__GI_") && !starts_with(other, "__EI_"))
+            aliases_add(arena, aliases, other, shown);
+    }
+}
+
+/* A limit may come later, with `diff` or `merge`, so these are the other names of every function that ran. */
+static Aliases aliases_of(const Job *job, Results results)
+{
+    SCRATCH(scratch);
+    Aliases aliases = {0};
+    Table ran = functions_that_ran(&scratch, results);
+    EACH (object, job->program->objects) {
+        Name path = intern((*object)->path);
+        if ((*object)->is_loader || !table_get(&ran, &(Shown){path, NULL}))
+            continue;
+        Entries entries = functions_of_many_names(&scratch, *object);
+        EACH (entry, entries)
+            EACH (symbol, entry->symbols) {
+                Name function = demangled_name(intern(*symbol));
+                if (table_get(&ran, &(Shown){path, function}))
+                    add_other_names(job->arena, entry, function, &aliases);
+            }
+    }
+    EACH (limited, job->targets->limited)
+        EACH (name, limited->aliases)
+            aliases_add(job->arena, &aliases, limited->name, *name);
+    return aliases;
+}
+
+Record record_of_measurement(const Setup *setup, const RunOptions *options, const CompilerCheck *check,
+                             Measurement *measurement)
+{
+    const Job *job = &setup->job;
+    Record record = record_for_run(job->arena, job->profile, options);
+    record.command = job->command;
+    record.ending = ending_of(measurement);
+    record.seconds = (double)(int64_t)(measurement->outcome.seconds * 1000) / 1000;
+    record.engine = (EngineRecord){setup->engine->name, setup->plan.version, measurement->command};
+    record.instrumentation =
+        (Instrumentation){measurement->began_at, measurement->began_because, measurement->switches};
+    record.own_code = own_code_of(job->arena, job->profile);
+    record.regions = measurement->regions;
+    record.aliases = aliases_of(job, record.regions);
+    fingerprints_take(setup, measurement);
+    EACH (result, record.regions)
+        describe_result(job, check, result);
+    hand_out(job->arena, measurement->caveats, &record);
+    hand_out(job->arena, check->caveats, &record);
+    return record;
+}

@@ -1,0 +1,222 @@
+#include "store/gathering.h"
+
+#include "base/files.h"
+#include "store/result_json.h"
+
+struct Sum {
+    Result result;
+    RankSpread ranks;
+    bool has_unknown_calls, has_run;
+};
+
+typedef struct {
+    uint64_t cause;
+    Caveat first;
+    Strings cases;
+} Note;
+
+Gathering gathering_begin(Arena *arena, RunFolder *folder, Record heading)
+{
+    return (Gathering){
+        arena, folder, heading, .names = TABLE(Name, Name), .tests = TABLE(Name, Name), .notes = TABLE(uint64_t, Note)};
+}
+
+static Name interned(const char *text)
+{
+    return text ? intern(text) : NULL;
+}
+
+static void join_names(Arena *arena, Strings *into, Strings from)
+{
+    EACH (name, from)
+        strings_add_once(arena, into, intern(*name));
+}
+
+void gathering_add_heading(Gathering *gathering, const Record *member)
+{
+    Arena *arena = gathering->arena;
+    Record *record = &gathering->record;
+    if (!record->engine.name)
+        record->engine = (EngineRecord){interned(member->engine.name), interned(member->engine.version), {0}};
+    if (record->own_code.paths.count == 0) {
+        join_names(arena, &record->own_code.paths, member->own_code.paths);
+        join_names(arena, &record->own_code.folders, member->own_code.folders);
+    }
+    aliases_join(arena, &record->aliases, member->aliases);
+    ending_add(&record->ending, member->ending);
+    record->harness = member->harness ? intern(member->harness) : record->harness;
+    record->is_selection |= member->is_selection;
+    EACH (test, member->failed_tests)
+        PUSH(arena, record->failed_tests, intern(*test));
+}
+
+/* What is missing from a member may be in another, so that is found anew. */
+static void add_notes(Gathering *gathering, Caveats caveats, Name case_name)
+{
+    EACH (caveat, caveats) {
+        if (caveat->kind == NOTE_MISSING)
+            continue;
+        Note *note = table_put(gathering->arena, &gathering->notes, &caveat->cause);
+        if (!note->first.text)
+            note->first = (Caveat){caveat->kind, caveat->cause, NULL, copy(gathering->arena, caveat->text)};
+        if (case_name)
+            PUSH(gathering->arena, note->cases, case_name);
+    }
+}
+
+void gathering_add_failure(Gathering *gathering, int status)
+{
+    ending_add(&gathering->record.ending, (Ending){.code = status < 0 ? 0
+                                                           : status   ? status
+                                                                      : STATUS_FAILED,
+                                                   .signal = MAX(-status, 0),
+                                                   .lost_counts = true});
+}
+
+void gathering_add_case(Gathering *gathering, CaseRecord listed, const Record *member)
+{
+    Arena *arena = gathering->arena;
+    gathering->record.has_cases = true;
+    listed = (CaseRecord){intern(listed.name), intern(listed.folder), listed.status};
+    PUSH(arena, gathering->record.cases, listed);
+    if (!member)
+        return;
+    gathering_add_heading(gathering, member);
+    add_notes(gathering, member->caveats, listed.name);
+    EACH (own, member->regions) {
+        Result result = result_copy(arena, own);
+        result.case_name = listed.name;
+        result.name = format(arena, "%s/%s", listed.name, own->name);
+        EACH (file, result.files)
+            *file = path_join(arena, listed.folder, *file);
+        PUSH(arena, gathering->record.regions, result);
+    }
+}
+
+bool gathering_add_tests(Gathering *gathering, const StoredRun *member, Error *error)
+{
+    SCRATCH(scratch);
+    gathering_add_heading(gathering, &member->record);
+    add_notes(gathering, member->record.caveats, NULL);
+    EACH (own, member->record.regions) {
+        uint32_t known = gathering->tests.count;
+        if (table_add(gathering->arena, &gathering->tests, &(Name){intern(own->name)}) < known)
+            return FAIL(error, "%s has the test '%s', which was given already", member->path, own->name);
+        Result result = result_copy(gathering->arena, own);
+        EACH (file, own->files)
+            if (!run_folder_take(gathering->folder, result.name, path_join(&scratch, member->path, *file),
+                                 file == own->files.items, error))
+                return false;
+        result.files = run_folder_files_of(gathering->folder, result.name);
+        PUSH(gathering->arena, gathering->record.regions, result);
+    }
+    return true;
+}
+
+/* What is inexact in one rank is so in the sum. What describes a single execution does not describe two. */
+static void add_doubts(Gathering *gathering, Result *sum, const Result *share)
+{
+    SCRATCH(scratch);
+    Arena *arena = gathering->arena;
+    sum->per_call = (CallSpread){0};
+    sum->repeat = (RepeatSpread){0};
+    sum->optional |= share->optional;
+    sum->inner_calls_are_bounds |= share->inner_calls_are_bounds;
+    sum->inner_calls_are_unknown |= share->inner_calls_are_unknown;
+    sum->lacks_aliases |= share->lacks_aliases;
+    sum->is_inlining_unknown |= share->is_inlining_unknown;
+    sum->accuracy = sum->accuracy ? sum->accuracy : interned(share->accuracy);
+    if (result_counts_copies(share))
+        sum->method.aspects[METHOD_COPIES] = COUNTED;
+    join_names(arena, &sum->inlined, share->inlined);
+    caveats_join(arena, &sum->caveats, share->caveats);
+    Strings differences = fingerprint_differences(&scratch, &sum->fingerprint, &share->fingerprint);
+    EACH (difference, differences)
+        WARN(arena, gathering->record.caveats, NOTE_SETTING, "%s", *difference);
+}
+
+static void add_to_spread(RankSpread *ranks, Count total, int64_t rank)
+{
+    if (total > ranks->max || (total == ranks->max && rank < ranks->slowest))
+        ranks->slowest = rank;
+    ranks->min = MIN(ranks->min, total);
+    ranks->max = MAX(ranks->max, total);
+    ranks->count++;
+}
+
+/* `tally` is that of `share`, with its costs. */
+static bool add_to_sum(Gathering *gathering, const Result *share, Tally *tally, int64_t rank, Error *error)
+{
+    uint32_t row = table_add(gathering->arena, &gathering->names, &(Name){intern(share->name)});
+    if (row == gathering->sums.count) {
+        PUSH(gathering->arena, gathering->sums,
+             (Sum){result_copy(gathering->arena, share), .ranks = {.min = INT64_MAX, .max = INT64_MIN}});
+        AT(gathering->sums, row)->result.tally = (Tally){0};
+    } else {
+        add_doubts(gathering, &AT(gathering->sums, row)->result, share);
+    }
+    Sum *sum = AT(gathering->sums, row);
+    sum->has_unknown_calls |= tally->calls == UNKNOWN_CALLS;
+    sum->has_run |= !share->why_empty;
+    add_to_spread(&sum->ranks, share->totals[0], rank);
+    return tally_join_process(&sum->result.tally, tally, error);
+}
+
+bool gathering_add_share(Gathering *gathering, const StoredRun *member, int64_t rank, Error *error)
+{
+    gathering_add_heading(gathering, &member->record);
+    add_notes(gathering, member->record.caveats, NULL);
+    if (gathering->shares++ == 0)
+        EACH (word, member->record.engine.command)
+            PUSH(gathering->arena, gathering->record.engine.command, intern(*word));
+    bool ok = true;
+    EACH (share, member->record.regions) {
+        Tally tally = share->tally;
+        ok = ok && stored_run_load(member, share, KEEP_LINES | KEEP_STACKS, &tally.costs, error) &&
+             (add_to_sum(gathering, share, &tally, rank, error) || FAIL(error, "%s: %s", member->path, error->message));
+        tally_release(&tally);
+    }
+    return ok;
+}
+
+static bool store_sum(Gathering *gathering, const Sum *sum, Error *error)
+{
+    Result result = sum->result;
+    result_total_up(&result);
+    result.tally.calls = sum->has_unknown_calls ? UNKNOWN_CALLS : result.tally.calls;
+    /* A region need not run in every rank. */
+    result.ranks = sum->ranks;
+    result.ranks.min = sum->ranks.count < gathering->shares ? 0 : sum->ranks.min;
+    result.ranks.count = gathering->shares;
+    result.ranks.mean = (double)result.totals[0] / (double)gathering->shares;
+    if (sum->has_run) {
+        result.why_empty = NULL;
+        if (!run_folder_add_costs(gathering->folder, result.name, NULL, &result.tally.costs, result.tally.calls, false,
+                                  error))
+            return false;
+    }
+    result.files = run_folder_files_of(gathering->folder, result.name);
+    PUSH(gathering->arena, gathering->record.regions, result);
+    return true;
+}
+
+bool gathering_commit(Gathering *gathering, Error *error)
+{
+    Arena *arena = gathering->arena;
+    EACH (sum, gathering->sums)
+        if (!store_sum(gathering, sum, error))
+            return false;
+    EACH_ROW (Note, note, gathering->notes) {
+        if (note->cases.count)
+            note->first.text = format(arena, "case '%s': %s%s", note->cases.items[0], note->first.text,
+                                      where_it_applies(arena, "case", note->cases));
+        caveats_add(arena, &gathering->record.caveats, note->first);
+    }
+    return run_folder_commit(gathering->folder, &gathering->record, error);
+}
+
+void gathering_release(Gathering *gathering)
+{
+    EACH (sum, gathering->sums)
+        tally_release(&sum->result.tally);
+}

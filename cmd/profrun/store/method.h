@@ -1,0 +1,37 @@
+/* How a region was measured: the choices, the user's or profrun's own, that say what its figures mean. Two results of
+ * the same work can differ by their methods alone; gate/obstacles.h finds out whether they do.
+ *
+ * A change to profrun that moves figures gets an aspect here, or a new value of one. */
+#pragma once
+
+#include "store/json_fields.h"
+
+typedef enum {
+    METHOD_COPIES,   /* of inlined functions: COUNTED or LEFT_OUT */
+    METHOD_PINS,     /* what `reproducible` pins, or "none" */
+    METHOD_THREADS,  /* "own" or "all" */
+    METHOD_CHILDREN, /* programs that it starts: COUNTED, LEFT_OUT, or "followed" for the region's functions in them */
+    METHOD_WARM_UP,  /* how many iterations of a benchmark come before the measured one */
+    METHOD_PEAK,     /* "program", for what the region held at the program's peak */
+    METHOD_INNER,    /* calls inside a timed region: COUNTED or LEFT_OUT */
+    METHOD_ASPECTS,
+} Aspect;
+
+#define COUNTED "counted"
+#define LEFT_OUT "left out"
+
+/* An aspect that is not known, or does not apply, is NULL, and differs from nothing. */
+typedef struct {
+    Name aspects[METHOD_ASPECTS];
+} Method;
+
+extern const char *const aspect_names[METHOD_ASPECTS];
+
+static inline bool method_is(const Method *method, Aspect aspect, const char *value)
+{
+    return equal_or_null(method->aspects[aspect], value);
+}
+
+/* NULL if it is not known. */
+json_t *method_to_json(const Method *method);
+Method method_from_json(Fields *fields, const json_t *object);
