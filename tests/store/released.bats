@@ -109,3 +109,29 @@ keeps_functions() {
 }
 
 @test "every released function of the marker library is still exported" { for_each_release keeps_functions; }
+
+holds_plain_function() {
+    gcc -g app.c -o app
+    # The limit leaves room for another compiler than the release had.
+    profile "regions: [job]" "command: [./app, '2']" "reproducible: yes" "limits: {Ir: +100%}"
+    jq '.regions |= {job}' baselines/plain.json >job.json
+    run -0 profrun -p p.yaml --baseline job.json
+    assert_line "passed: 1 limit held"
+    gcc -g -DROUNDS=1000 app.c -o app
+    run -122 profrun -p p.yaml --baseline job.json
+    assert_line "failed: 1 limit exceeded, in 'job'"
+}
+
+@test "a plain function's stored baseline still holds it" { for_each_release holds_plain_function; }
+
+knows_lost_work() {
+    jq ".warnings += [\"region 'job' starts threads or enters an OpenMP parallel section, and their work is missing; add it\"]" \
+        runs/plain/run.json >lossy.json
+    run -0 profrun diff --limit Ir:+1% runs/plain runs/plain
+    mv lossy.json runs/plain/run.json
+    run -122 profrun diff --limit Ir:+1% baselines/plain.json runs/plain
+    assert_line --regexp "^limits cannot be checked: region 'job' starts threads"
+    run -0 profrun diff -r inlined --limit Ir:+1% baselines/plain.json runs/plain
+}
+
+@test "a stored run that warned of lost work passes no limit there" { for_each_release knows_lost_work; }

@@ -14,6 +14,8 @@ typedef struct {
     Comparison *comparison;
     Aliases aliases;     /* of both sides */
     Caveats notes, gaps; /* they are told at the end */
+    Strings old_programs;
+    const char *accepting; /* that command; or NULL */
     bool has_limits;
     bool is_partial; /* the new side lacks a part of the work, so it passes no limit */
 } Judge;
@@ -79,7 +81,7 @@ const char *accepting_command(Arena *arena, const Comparison *comparison)
 static void remark_on_obstacle(Judge *judge, const Result *new, Obstacle obstacle)
 {
     Arena *arena = judge->arena;
-    const char *command = accepting_command(arena, judge->comparison);
+    const char *command = judge->accepting;
     const char *remedy = judge->comparison->old->record.base_commit ? ""
                          : command                                  ? format(arena, "; if that is meant: %s", command)
                                    : "; if that is meant, make a new baseline with `profrun accept`";
@@ -90,7 +92,7 @@ static void remark_on_new_region(Judge *judge, const Result *new, bool matters)
 {
     Arena *arena = judge->arena;
     const StoredRun *old = judge->comparison->old;
-    Strings programs = programs_of(arena, old);
+    Strings programs = judge->old_programs;
     const char *whose =
         programs.count > 1 && new->program && !strings_contain(programs, new->program)
             ? format(arena, ", which has only the programs %s, and not %s", join_some(arena, programs, 5), new->program)
@@ -299,7 +301,12 @@ bool compare(Arena *arena, const StoredRun *old, const StoredRun *new, Compariso
 {
     *comparison = (Comparison){.old = old, .new = new};
     options.allows_new |= old && old->record.base_commit;
-    Judge judge = {arena, options, comparison, .has_limits = profile_has_limits(options.profile)};
+    Judge judge = {arena,
+                   options,
+                   comparison,
+                   .old_programs = old ? programs_of(arena, old) : (Strings){0},
+                   .accepting = accepting_command(arena, comparison),
+                   .has_limits = profile_has_limits(options.profile)};
     aliases_join(arena, &judge.aliases, new->record.aliases);
     aliases_join(arena, &judge.aliases, old ? old->record.aliases : (Aliases){0});
     caveats_join(arena, &comparison->untold, new->record.caveats);
