@@ -20,7 +20,7 @@ void text_add_bytes(Text *text, const char *bytes, size_t length);
 void text_add(Text *text, const char *string);
 void text_add_char(Text *text, char byte);
 __attribute__((format(printf, 2, 3))) void text_printf(Text *text, const char *format, ...);
-__attribute__((format(printf, 2, 0))) void text_vprintf(Text *text, const char *format, va_list arguments);
+__attribute__((format(printf, 2, 0))) void text_vprintf(Text *text, const char *pattern, va_list arguments);
 /* Never NULL; valid until the text grows. */
 char *text_string(Text *text);
 

@@ -65,11 +65,11 @@ int conclude_with_bad_usage(Strings words, const Error *error)
 {
     SCRATCH(arena);
     Conclusion conclusion = {0};
-    for (size_t i = 0; i < words.count; i++) {
-        const char *path =
-            i > 0 && equal(words.items[i - 1], "--summary") ? words.items[i] : after(words.items[i], "--summary=");
-        if (path && review_begins(file_beginning(&arena, path)) && !strings_contain(words, "--dry-run") &&
-            !strings_contain(words, "-n"))
+    bool is_dry = strings_contain(words, "--dry-run") || strings_contain(words, "-n"), is_value = false;
+    EACH (word, words) {
+        const char *path = is_value ? *word : after(*word, "--summary=");
+        is_value = equal_or_null(*word, "--summary");
+        if (path && !is_dry && review_begins(file_beginning(&arena, path)))
             conclusion.summary = path;
     }
     return conclude_with_error(&conclusion, error);

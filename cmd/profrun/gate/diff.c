@@ -128,7 +128,7 @@ static Count calls_led_to(const LedTo *led_to, Name function)
     return led_to && led_to->is_partial ? UNKNOWN_CALLS : 0;
 }
 
-static const char *describe_led_to(Arena *arena, const LedTo *old, const LedTo *new)
+static const char *describe_led_to(Arena *arena, const LedTo *old, const LedTo *new, bool shows_old)
 {
     enum { SHOWN = 3 };
     Strings parts = {0};
@@ -141,10 +141,10 @@ static const char *describe_led_to(Arena *arena, const LedTo *old, const LedTo *
             if (calls.old == calls.new || calls.new == UNKNOWN_CALLS || strings_contain(seen, function))
                 continue;
             PUSH(arena, seen, function);
+            const char *before =
+                shows_old && calls.old != UNKNOWN_CALLS ? format(arena, "%s → ", with_commas(arena, calls.old)) : "";
             PUSH(arena, parts,
-                 format(arena, "%s %s%s%s", brief_name(arena, function),
-                        calls.old == UNKNOWN_CALLS ? "" : with_commas(arena, calls.old),
-                        calls.old == UNKNOWN_CALLS ? "" : " → ", counted(arena, calls.new, "call")));
+                 format(arena, "%s %s%s", brief_name(arena, function), before, counted(arena, calls.new, "call")));
         }
     return join(arena, parts, ", ");
 }
@@ -159,7 +159,8 @@ static void diff_own_function(const Differ *differ, const OutlineFunction *old, 
     EACH (line, change.lines)
         PUSH(differ->arena, differ->change->own_lines,
              (OwnLineChange){line->file, change.name, line->line, line->self,
-                             describe_led_to(differ->arena, line->led_to[0], line->led_to[1]), line->is_gone});
+                             describe_led_to(differ->arena, line->led_to[0], line->led_to[1], true),
+                             describe_led_to(differ->arena, NULL, line->led_to[1], false), line->is_gone});
 }
 
 static void diff_function(const Differ *differ, const OutlineFunction *old, const OutlineFunction *new)

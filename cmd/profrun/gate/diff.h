@@ -32,7 +32,8 @@ typedef struct {
     Name file, function;
     int64_t line;
     Change cost;
-    const char *led_to; /* "malloc 0 → 10,000 calls", or "" */
+    const char *led_to;     /* "malloc 0 → 10,000 calls", or "" */
+    const char *led_to_now; /* "malloc 10,000 calls" */
     bool is_gone;
 } OwnLineChange;
 

@@ -283,16 +283,18 @@ static bool judge_pair(Judge *judge, RegionPair pair, Error *error)
     Comparison *comparison = judge->comparison;
     size_t gaps = judge->gaps.count, results = comparison->results.count;
     RegionChange change = {0};
-    if ((comparison->old && !diff_region(judge->arena, pair.old, pair.new, judge->options.event, &change, error)) ||
-        (pair.new && !judge_region(judge, pair, error)))
+    if (pair.new && !judge_region(judge, pair, error))
         return false;
-    if (!pair.new)
+    if (!comparison->old)
+        return true;
+    if (!diff_region(judge->arena, pair.old, pair.new, judge->options.event, &change, error))
+        return false;
+    if (pair.old && !pair.new)
         remark_on_vanished(judge, pair.old);
-    change.old_name = pair.is_renamed ? pair.old->name : NULL;
+    change.old_name = pair.old && pair.is_renamed ? pair.old->name : NULL;
     change.fails = judge->gaps.count > gaps || has_excess(comparison, results) ||
                    (pair.new &&result_is_of_failure(&comparison->new->record, pair.new));
-    if (comparison->old)
-        PUSH(judge->arena, comparison->regions, change);
+    PUSH(judge->arena, comparison->regions, change);
     return true;
 }
 

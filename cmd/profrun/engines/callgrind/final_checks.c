@@ -83,9 +83,6 @@ bool final_checks(Session *session, Error *error)
         return FAIL(error, "%s", session->log.complaints.failure);
     if (session->tracees.supervisor.failure && !outcome->timed_out && !outcome->interrupted)
         return FAIL(error, "%s", session->tracees.supervisor.failure);
-    if (session->has_failed && strstr(session->failure.message, session->execution->workspace))
-        return FAIL(error, "callgrind's output is cut short or damaged; is the disk under TMPDIR full?\n  %s",
-                    session->failure.message);
     if (session->has_failed)
         return FAIL(error, "%s", session->failure.message);
     if (!tool_check_start(session->job, outcome, session->began,

@@ -188,6 +188,12 @@ static bool is_open_at_exec(const SplitRequest *request)
     return request->has_run && tally->calls == 0;
 }
 
+static bool fail_on_damage(Error *error)
+{
+    return FAIL(error, "callgrind's output is cut short or damaged; is the disk under TMPDIR full?\n  %s",
+                error->message);
+}
+
 static bool split_dump(Collector *collector, ThreadState *thread, const char *path, const char *trigger, Error *error)
 {
     SCRATCH(arena);
@@ -209,7 +215,8 @@ static bool split_dump(Collector *collector, ThreadState *thread, const char *pa
     }
     if (requests.count == 0)
         return true;
-    bool ok = split_file(&collector->plan->splitter, path, requests.items, requests.count, error);
+    bool ok =
+        split_file(&collector->plan->splitter, path, requests.items, requests.count, error) || fail_on_damage(error);
     const char *entered = after(trigger, "--dump-before=");
     if (entered && is_exec_function(entered) && thread->pid != collector->measurement->outcome.pid)
         EACH (request, requests)
@@ -359,7 +366,7 @@ bool collector_take(Collector *collector, pid_t pid, const char *path, bool is_r
     Header header;
     *kind = DUMP_OTHER;
     if (!read_header(path, &header, error))
-        return false;
+        return fail_on_damage(error);
     if (header.caches[0] && header.caches[1] && header.caches[2] && !collector->measurement->caches)
         collector->measurement->caches =
             format(collector->job->arena, "I1 %s; D1 %s; LL %s", header.caches[0], header.caches[1], header.caches[2]);
