@@ -97,3 +97,9 @@ leaves_whole() {
     assert_regex "$(jq -r .fingerprint.settings b.json)" ', --extra-debuginfo-path=PATH$'
     run -1 grep "$PWD" b.json
 }
+
+@test "a baseline with a byte-order mark is not replaced either" {
+    profrun -q -f work_a --save-baseline b.json "$BIN/jobs" a1
+    sed -i '1s/^/\xef\xbb\xbf/' b.json
+    leaves_whole b.json "a baseline" -f work_a --summary b.json "$BIN/jobs" a1
+}

@@ -169,3 +169,25 @@ setup_file() { build jobs jobs.c; }
     run -0 profrun -q -p p.yaml "$BIN/jobs"
     assert_output --regexp "^profrun: warning: case 'a': region 'work_t' starts threads.*\(in 3 regions: 'a/work_t', 'b/work_t', 'c/work_t'\)$"
 }
+
+@test "a comparison of two baselines lists each program's region" {
+    for name in small big; do cp "$BIN/jobs" $name; done
+    profrun -q -f work_a --save-baseline old.json ./small a1
+    profrun -q -f work_a --save-baseline old.json ./big a4
+    cp old.json new.json
+    profrun -q -f work_a --save-baseline new.json ./big a8
+    run -122 profrun diff --limit Ir:+1% --format json old.json new.json
+    assert_equal "$(jq -c '.regions | map_values(.status)' <<<"$output")" '{"work_a (big)":"changed","work_a (small)":"same"}'
+    assert_equal "$(jq -c '[.limits[] | select(.result == "exceeded") | .region]' <<<"$output")" '["work_a (big)"]'
+}
+
+@test "a Rust test whose file has moved is still the base's test" {
+    new_repository
+    printf 'suite\nprofrun.out\n' >.gitignore
+    echo '#[test] fn sums() { for i in 0..1000u32 { unsafe { std::ptr::read_volatile(&i) }; } }' >before.rs
+    profile "harness: auto" "reproducible: yes" "limits: {Ir: +5%}" "build: [sh, -c, 'rustc --test -g -O --crate-name sums *.rs -o suite']"
+    commit_all
+    git mv before.rs after.rs
+    run -0 profrun -p p.yaml --against main ./suite
+    assert_line "passed: 1 limit held"
+}

@@ -175,3 +175,13 @@ interrupt() {
     diff -r before shard-1
     for _ in first again; do profrun merge -q -o all shard-*; done
 }
+
+@test "merge says when its shards were built differently" {
+    profile "regions: [work_a]" "cases: {a: [a1], b: [a1]}"
+    for i in 1 2; do
+        gcc -O$i -g -pthread "$PROGRAMS/jobs.c" -o jobs
+        profrun -q -p p.yaml --shard $i/2 -o shard-$i ./jobs
+    done
+    run -0 profrun merge -q -o all shard-*
+    assert_output --regexp "^profrun: warning: the compiler's flags differ.*-O1.* before, .*-O2.* now$"
+}

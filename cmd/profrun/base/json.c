@@ -58,20 +58,26 @@ static bool check_format(const json_t *stored, const char *path, int newest, Err
                 (long long)version, newest);
 }
 
-json_t *json_read_stored(const char *path, int newest, Error *error)
+json_t *json_read(const char *path, size_t flags, Error *error)
 {
     SCRATCH(arena);
     Text content;
     if (!read_text(&arena, path, MAX_STORED_FILE_SIZE, &content, error))
         return NULL;
     json_error_t problem;
-    json_t *stored = json_loadb(content.data, content.length, JSON_REJECT_DUPLICATES, &problem);
+    json_t *stored = json_loadb(content.data, content.length, flags, &problem);
     if (!stored && !is_utf8_text(&content))
         fail_on_encoding(path, &content, 1, error);
     else if (!stored)
         error_set(error, STATUS_FAILED, "%s:%d:%d: damaged JSON: %s%s", path, problem.line, problem.column,
                   problem.text, strstr(content.data, "\n<<<<<<<") ? "\n  it holds an unresolved merge conflict" : "");
-    else if (check_format(stored, path, newest, error))
+    return stored;
+}
+
+json_t *json_read_stored(const char *path, int newest, Error *error)
+{
+    json_t *stored = json_read(path, JSON_REJECT_DUPLICATES, error);
+    if (!stored || check_format(stored, path, newest, error))
         return stored;
     json_decref(stored);
     return NULL;

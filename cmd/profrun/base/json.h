@@ -17,6 +17,8 @@ void json_put(json_t *object, const char *key, json_t *value);
 /* The object's member, added as an empty object if it is missing. */
 json_t *json_child(json_t *object, const char *key);
 
+/* Any JSON, as people save it. `flags` are jansson's. */
+json_t *json_read(const char *path, size_t flags, Error *error);
 /* Reads a file that profrun stored, and refuses a `format` above `newest`. */
 json_t *json_read_stored(const char *path, int newest, Error *error);
 /* Replaces the file whole, or not at all. */

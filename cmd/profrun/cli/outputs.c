@@ -80,7 +80,8 @@ static bool is_in_run(Arena *arena, const char *path)
 
 static bool is_baseline(const char *path)
 {
-    json_t *stored = json_load_file(path, 0, NULL);
+    Error ignored;
+    json_t *stored = json_read(path, 0, &ignored);
     bool has_kind = equal_or_null(json_string_value(json_object_get(stored, "kind")), "baseline");
     json_decref(stored);
     return has_kind;

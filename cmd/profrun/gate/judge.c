@@ -124,6 +124,7 @@ static bool check_limit(Judge *judge, const Limit *limit, RegionPair pair, bool 
         limit->kind == LIMIT_FUNCTION_CALLS ? aliases_of_function(arena, judge->aliases, limit->name) : (Strings){0};
     if (!limit_check(arena, limit, aliases, old, new, &result, error))
         return false;
+    result.region = pair.label;
     /* Otherwise a change that gets its function inlined would end the limit for good. */
     bool has_lost_calls =
         limit->kind == LIMIT_PER_CALL && limit->relative && old && old->tally.calls > 0 && result_has_only_copies(new);
@@ -144,9 +145,8 @@ static bool judge_region(Judge *judge, RegionPair pair, Error *error)
          needs_baseline = false;
     EACH (limit, limits)
         needs_baseline |= limit->relative != 0;
-    Obstacle obstacle = old && needs_baseline && !lacks_work
-                            ? obstacle_between(arena, old, new, stored_run_title(arena, old_side))
-                            : (Obstacle){0};
+    Obstacle obstacle =
+        old && needs_baseline && !lacks_work ? obstacle_between(arena, old, new, old_side) : (Obstacle){0};
     EACH (limit, limits) {
         bool is_hindered = limit->relative && obstacle.cause;
         if ((limit->relative && old_side && !old) || (is_hindered && !obstacle.may_only_hide))
@@ -291,6 +291,7 @@ static bool judge_pair(Judge *judge, RegionPair pair, Error *error)
         return false;
     if (pair.old && !pair.new)
         remark_on_vanished(judge, pair.old);
+    change.name = pair.label;
     change.old_name = pair.old && pair.is_renamed ? pair.old->name : NULL;
     change.fails = judge->gaps.count > gaps || has_excess(comparison, results) ||
                    (pair.new &&result_is_of_failure(&comparison->new->record, pair.new));

@@ -9,6 +9,7 @@ typedef struct {
 typedef struct {
     Identity identity;
     const Result *result; /* NULL once it is paired */
+    const char *label;
 } Named;
 
 typedef struct {
@@ -43,7 +44,7 @@ static void pair_renamed(Arena *arena, const Table *old, RegionPairs pairs)
             if (alike && pass == 0)
                 alike->news++;
             else if (alike && alike->olds == 1 && alike->news == 1) {
-                *pair = (RegionPair){alike->old->result, pair->new, true};
+                *pair = (RegionPair){alike->old->result, pair->new, true, pair->label};
                 alike->old->result = NULL;
             }
         }
@@ -64,7 +65,7 @@ static bool is_whole(const StoredRun *run, const Result *result)
 }
 
 /* By Identity. Where programs are not kept apart, none has a program. */
-static Table index_old(Arena *arena, const StoredRun *old, const StoredRun *new)
+static Table index_old(Arena *arena, const StoredRun *old, Strings labels, const StoredRun *new)
 {
     Table index = TABLE(Identity, Named);
     Strings programs = programs_of(arena, new);
@@ -72,7 +73,8 @@ static Table index_old(Arena *arena, const StoredRun *old, const StoredRun *new)
     EACH (result, old->record.regions) {
         Identity identity = {keeps_apart ? result->program : NULL, result_key(result)};
         if (is_whole(old, result) && (!identity.program || strings_contain(programs, identity.program)))
-            ((Named *)table_put(arena, &index, &identity))->result = result;
+            *(Named *)table_put(arena, &index, &identity) =
+                (Named){identity, result, *AT(labels, (size_t)(result - old->record.regions.items))};
     }
     return index;
 }
@@ -81,16 +83,19 @@ RegionPairs match_regions(Arena *arena, const StoredRun *old, const StoredRun *n
 {
     SCRATCH(scratch);
     RegionPairs pairs = {0};
+    Strings labels = results_labels(arena, new->record.regions);
     /* A bare file's region is named by chance. */
     if (old && (old->is_bare || new->is_bare) && old->record.regions.count == 1 && new->record.regions.count == 1) {
-        PUSH(arena, pairs, (RegionPair){old->record.regions.items, new->record.regions.items, false});
+        PUSH(arena, pairs, (RegionPair){old->record.regions.items, new->record.regions.items, false, labels.items[0]});
         return pairs;
     }
-    Table index = old ? index_old(&scratch, old, new) : TABLE(Identity, Named);
+    Table index =
+        old ? index_old(&scratch, old, results_labels(arena, old->record.regions), new) : TABLE(Identity, Named);
     EACH (result, new->record.regions) {
         Named *named = table_get(&index, &(Identity){result->program, result_key(result)});
         named = named ? named : table_get(&index, &(Identity){NULL, result_key(result)});
-        PUSH(arena, pairs, (RegionPair){named ? named->result : NULL, result, false});
+        const char *label = *AT(labels, pairs.count);
+        PUSH(arena, pairs, (RegionPair){named ? named->result : NULL, result, false, label});
         if (named)
             named->result = NULL;
     }
@@ -98,6 +103,6 @@ RegionPairs match_regions(Arena *arena, const StoredRun *old, const StoredRun *n
         pair_renamed(&scratch, &index, pairs);
     EACH_ROW (const Named, named, index)
         if (named->result)
-            PUSH(arena, pairs, (RegionPair){.old = named->result});
+            PUSH(arena, pairs, (RegionPair){.old = named->result, .label = named->label});
     return pairs;
 }

@@ -7,6 +7,7 @@
 typedef struct {
     const Result *old, *new; /* one may be NULL */
     bool is_renamed;
+    const char *label; /* its name, with its program where its side has that name twice */
 } RegionPair;
 typedef VECTOR(RegionPair) RegionPairs;
 

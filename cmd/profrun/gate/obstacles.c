@@ -152,10 +152,13 @@ static Obstacle hidden_calls(Arena *arena, const Result *old, const Result *new)
                       true};
 }
 
-Obstacle obstacle_between(Arena *arena, const Result *old, const Result *new, const char *old_title)
+Obstacle obstacle_between(Arena *arena, const Result *old, const Result *new, const StoredRun *old_side)
 {
+    const char *old_title = stored_run_title(arena, old_side);
     Obstacle obstacle = other_method(arena, old, new, old_title);
     obstacle = obstacle.cause ? obstacle : earlier_loss(arena, old, old_title);
-    obstacle = obstacle.cause ? obstacle : other_test(arena, old, new, old_title);
+    /* A base has run the very same command. */
+    if (!obstacle.cause && !old_side->record.base_commit)
+        obstacle = other_test(arena, old, new, old_title);
     return obstacle.cause ? obstacle : hidden_calls(arena, old, new);
 }

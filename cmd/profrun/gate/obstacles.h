@@ -4,7 +4,7 @@
  * that calls no library is the same under any pins. */
 #pragma once
 
-#include "store/result.h"
+#include "store/stored_run.h"
 
 typedef struct {
     const char *cause; /* the same for all regions that have it; NULL if there is no obstacle */
@@ -13,5 +13,5 @@ typedef struct {
                          */
 } Obstacle;
 
-/* `old_title` names the old side. Both need their outlines. */
-Obstacle obstacle_between(Arena *arena, const Result *old, const Result *new, const char *old_title);
+/* `old` is of `old_side`. Both results need their outlines. */
+Obstacle obstacle_between(Arena *arena, const Result *old, const Result *new, const StoredRun *old_side);

@@ -32,6 +32,14 @@ static void join_names(Arena *arena, Strings *into, Strings from)
         strings_add_once(arena, into, intern(*name));
 }
 
+static void note_differences(Gathering *gathering, const Result *first, const Result *other)
+{
+    SCRATCH(scratch);
+    Strings differences = fingerprint_differences(&scratch, &first->fingerprint, &other->fingerprint);
+    EACH (difference, differences)
+        WARN(gathering->arena, gathering->record.caveats, NOTE_SETTING, "%s", *difference);
+}
+
 void gathering_add_heading(Gathering *gathering, const Record *member)
 {
     Arena *arena = gathering->arena;
@@ -42,6 +50,8 @@ void gathering_add_heading(Gathering *gathering, const Record *member)
         join_names(arena, &record->own_code.paths, member->own_code.paths);
         join_names(arena, &record->own_code.folders, member->own_code.folders);
     }
+    if (record->regions.count && member->regions.count)
+        note_differences(gathering, record->regions.items, member->regions.items);
     aliases_join(arena, &record->aliases, member->aliases);
     ending_add(&record->ending, member->ending);
     record->harness = member->harness ? intern(member->harness) : record->harness;
@@ -116,7 +126,6 @@ bool gathering_add_tests(Gathering *gathering, const StoredRun *member, Error *e
 /* What is inexact in one rank is so in the sum. What describes a single execution does not describe two. */
 static void add_doubts(Gathering *gathering, Result *sum, const Result *share)
 {
-    SCRATCH(scratch);
     Arena *arena = gathering->arena;
     sum->per_call = (CallSpread){0};
     sum->repeat = (RepeatSpread){0};
@@ -130,9 +139,7 @@ static void add_doubts(Gathering *gathering, Result *sum, const Result *share)
         sum->method.aspects[METHOD_COPIES] = COUNTED;
     join_names(arena, &sum->inlined, share->inlined);
     caveats_join(arena, &sum->caveats, share->caveats);
-    Strings differences = fingerprint_differences(&scratch, &sum->fingerprint, &share->fingerprint);
-    EACH (difference, differences)
-        WARN(arena, gathering->record.caveats, NOTE_SETTING, "%s", *difference);
+    note_differences(gathering, sum, share);
 }
 
 static void add_to_spread(RankSpread *ranks, Count total, int64_t rank)
