@@ -50,7 +50,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         Result result = {"all", .events = costs.events,
                          .outline.functions = outline_functions(&arena, &costs, BY_FUNCTION, false)};
         RegionChange change;
-
         REQUIRE(diff_region(&arena, &result, &result, NULL, &change, &error) && change.functions.count == 0);
         check_round_trip(&costs);
         costs_hide(&costs, (NameFilter){begins_with_h, NULL});

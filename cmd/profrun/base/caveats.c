@@ -77,12 +77,9 @@ void caveats_join(Arena *arena, Caveats *into, Caveats from)
 
 const char *where_it_applies(Arena *arena, const char *noun, Strings names)
 {
-    Strings quoted = {0};
-    EACH (name, names)
-        PUSH(arena, quoted, format(arena, "'%s'", *name));
     return names.count < 2 ? ""
                            : format(arena, " (in %s: %s)", counted(arena, (int64_t)names.count, noun),
-                                    join_some(arena, quoted, NAMES_LISTED));
+                                    join_some_quoted(arena, names, NAMES_LISTED));
 }
 
 Strings caveats_told(Arena *arena, Caveats caveats)

@@ -132,6 +132,14 @@ char *join_some(Arena *arena, Strings strings, size_t max)
     return format(arena, "%s and %zu more", join(arena, strings, ", "), more);
 }
 
+char *join_some_quoted(Arena *arena, Strings names, size_t max)
+{
+    Strings quoted = {0};
+    EACH (name, names)
+        PUSH(arena, quoted, format(arena, "'%s'", *name));
+    return join_some(arena, quoted, max);
+}
+
 const char *last_lines(Arena *arena, const char *output)
 {
     enum { MAX_LENGTH = 4000 };

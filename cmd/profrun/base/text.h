@@ -34,6 +34,8 @@ Strings split(Arena *arena, const char *string, char separator);
 char *join(Arena *arena, Strings strings, const char *separator);
 /* "a, b, c and 4 more" */
 char *join_some(Arena *arena, Strings strings, size_t max);
+/* "'a', 'b' and 4 more" */
+char *join_some_quoted(Arena *arena, Strings names, size_t max);
 /* The end of what a program printed, short enough for a message. */
 const char *last_lines(Arena *arena, const char *output);
 /* As a POSIX shell would need them typed. */

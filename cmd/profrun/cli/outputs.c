@@ -4,10 +4,9 @@
 #include <sys/stat.h>
 
 #include "base/files.h"
-#include "base/json.h"
-
 #include "store/ownership.h"
 #include "store/record_json.h"
+#include "store/upgrade.h"
 
 /* An argument may be an option with a file as its value. */
 static void add_word(Arena *arena, const char *cwd, const char *word, Strings *files)
@@ -73,16 +72,18 @@ static bool is_program(const char *path, const char *beginning)
 static bool is_in_run(Arena *arena, const char *path)
 {
     Table owned;
+    const Record *record;
     Error ignored;
-    return equal(path_base(path), RUN_RECORD) || (find_owned(arena, path_folder(arena, path), &owned, &ignored) &&
-                                                  table_get(&owned, &(Name){intern(path_base(path))}));
+    return equal(path_base(path), RUN_RECORD) ||
+           (find_owned(arena, path_folder(arena, path), &owned, &record, &ignored) &&
+            table_get(&owned, &(Name){intern(path_base(path))}));
 }
 
 static bool is_baseline(const char *path)
 {
     Error ignored;
     json_t *stored = json_read(path, 0, &ignored);
-    bool has_kind = equal_or_null(json_string_value(json_object_get(stored, "kind")), "baseline");
+    bool has_kind = json_is_baseline(stored);
     json_decref(stored);
     return has_kind;
 }

@@ -14,7 +14,7 @@ static bool are_whole(const Job *job)
 {
     bool is_whole = !markers_are_regions(job);
     EACH (target, job->targets->regions)
-        is_whole &= target->kind == REGION_PROGRAM && !target_excludes(target);
+        is_whole &= target_is_whole(target);
     return is_whole;
 }
 
@@ -172,8 +172,7 @@ static void advise_on_stacks(const Job *job, bool sees_fibers, const Result *reg
 {
     bool was_said = find_stack_switching(job->program, sees_fibers).object != NULL;
     const Target *target = targets_find(job->targets, region->name);
-    bool is_whole = are_whole(job) ||
-                    (target && !job->targets->implicit && target->kind == REGION_PROGRAM && !target_excludes(target));
+    bool is_whole = job->targets->implicit ? are_whole(job) : target && target_is_whole(target);
     const char *means = stack_switching_in(&region->tally.costs, sees_fibers);
     if (means && !(is_whole && was_said))
         WARN_OF_REGION(job->arena, *caveats, is_whole ? NOTE_ENGINE : LOST_CALLS, region->name, " uses %s; %s", means,

@@ -149,6 +149,11 @@ static const char *describe_led_to(Arena *arena, const LedTo *old, const LedTo *
     return join(arena, parts, ", ");
 }
 
+const char *own_line_calls(Arena *arena, const OwnLineChange *line)
+{
+    return describe_led_to(arena, NULL, line->leads_to, false);
+}
+
 static void diff_own_function(const Differ *differ, const OutlineFunction *old, const OutlineFunction *new)
 {
     /* Lines that only swap their costs cannot be told from lines that have moved. */
@@ -159,8 +164,8 @@ static void diff_own_function(const Differ *differ, const OutlineFunction *old, 
     EACH (line, change.lines)
         PUSH(differ->arena, differ->change->own_lines,
              (OwnLineChange){line->file, change.name, line->line, line->self,
-                             describe_led_to(differ->arena, line->led_to[0], line->led_to[1], true),
-                             describe_led_to(differ->arena, NULL, line->led_to[1], false), line->is_gone});
+                             describe_led_to(differ->arena, line->led_to[0], line->led_to[1], true), line->led_to[1],
+                             line->is_gone});
 }
 
 static void diff_function(const Differ *differ, const OutlineFunction *old, const OutlineFunction *new)

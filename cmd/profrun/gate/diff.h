@@ -32,8 +32,8 @@ typedef struct {
     Name file, function;
     int64_t line;
     Change cost;
-    const char *led_to;     /* "malloc 0 → 10,000 calls", or "" */
-    const char *led_to_now; /* "malloc 10,000 calls" */
+    const char *led_to;    /* "malloc 0 → 10,000 calls", or "" */
+    const LedTo *leads_to; /* in the new source; NULL if it is gone */
     bool is_gone;
 } OwnLineChange;
 
@@ -65,6 +65,8 @@ static inline Count change_delta(Change change)
     return count_sum(change.new, change.old == INT64_MIN ? INT64_MAX : -change.old);
 }
 
+/* Its `led_to` with nothing to compare: "malloc 10,000 calls". */
+const char *own_line_calls(Arena *arena, const OwnLineChange *line);
 /* For a diff by source function; NULL if there is nothing to say. */
 const char *source_rows_caveat(const RegionChange *change);
 

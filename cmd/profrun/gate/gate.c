@@ -6,7 +6,6 @@
 
 static const double LARGE_GAIN = 5; /* percent */
 
-/* A run of only some regions joins those that the saved baseline has already. */
 bool gate_set_baseline(Arena *arena, Gate *gate, const char *path, Error *error)
 {
     gate->baseline = NEW(arena, StoredRun, 1);
@@ -16,7 +15,6 @@ bool gate_set_baseline(Arena *arena, Gate *gate, const char *path, Error *error)
 bool gate_open(Arena *arena, GateOptions options, Gate *gate, Error *error)
 {
     *gate = (Gate){.profile = options.profile,
-
                    .allows_new = options.allows_new,
                    .save_path = options.saved ? baseline_path(arena, options.profile, options.saved) : NULL};
     if (gate->save_path && !baseline_check_replaceable(gate->save_path, error))

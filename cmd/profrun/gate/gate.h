@@ -8,7 +8,6 @@
 typedef struct {
     const Profile *profile;
     const char *compared, *saved; /* baselines, as --baseline takes them; or NULL */
-
     bool allows_new;
 } GateOptions;
 
@@ -17,7 +16,6 @@ typedef struct {
     bool allows_new;
     StoredRun *baseline;   /* or NULL */
     const char *save_path; /* or NULL */
-
 } Gate;
 
 typedef struct {

@@ -110,7 +110,7 @@ static void name_own_lines(Arena *arena, const RegionChange *change, bool has_ba
         largest = MAX(largest, growth);
         if (growth <= 0 || growth < largest / 100 || culprits->count >= MAX_CULPRITS)
             continue;
-        const char *led_to = has_baseline ? line->led_to : line->led_to_now;
+        const char *led_to = has_baseline ? line->led_to : own_line_calls(arena, line);
         PUSH(arena, *culprits,
              format(arena, "%s  %s%s  %s%s(in %s)", own_place(arena, line->file, line->line), has_baseline ? "+" : "",
                     amount_text(arena, growth, change->unit), led_to, *led_to ? "  " : "",

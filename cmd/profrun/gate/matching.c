@@ -3,11 +3,7 @@
 #include "gate/verdict.h"
 
 typedef struct {
-    Name program, name;
-} Identity;
-
-typedef struct {
-    Identity identity;
+    ResultIdentity identity;
     const Result *result; /* NULL once it is paired */
     const char *label;
 } Named;
@@ -64,14 +60,14 @@ static bool is_whole(const StoredRun *run, const Result *result)
     return !run->record.base_commit || !(result->why_empty || result_is_of_failure(&run->record, result));
 }
 
-/* By Identity. Where programs are not kept apart, none has a program. */
+/* By ResultIdentity. Where programs are not kept apart, none has a program. */
 static Table index_old(Arena *arena, const StoredRun *old, Strings labels, const StoredRun *new)
 {
-    Table index = TABLE(Identity, Named);
+    Table index = TABLE(ResultIdentity, Named);
     Strings programs = programs_of(arena, new);
     bool keeps_apart = programs.count > 1 || programs_of(arena, old).count > 1;
     EACH (result, old->record.regions) {
-        Identity identity = {keeps_apart ? result->program : NULL, result_key(result)};
+        ResultIdentity identity = {keeps_apart ? result->program : NULL, result_key(result)};
         if (is_whole(old, result) && (!identity.program || strings_contain(programs, identity.program)))
             *(Named *)table_put(arena, &index, &identity) =
                 (Named){identity, result, *AT(labels, (size_t)(result - old->record.regions.items))};
@@ -90,10 +86,10 @@ RegionPairs match_regions(Arena *arena, const StoredRun *old, const StoredRun *n
         return pairs;
     }
     Table index =
-        old ? index_old(&scratch, old, results_labels(arena, old->record.regions), new) : TABLE(Identity, Named);
+        old ? index_old(&scratch, old, results_labels(arena, old->record.regions), new) : TABLE(ResultIdentity, Named);
     EACH (result, new->record.regions) {
-        Named *named = table_get(&index, &(Identity){result->program, result_key(result)});
-        named = named ? named : table_get(&index, &(Identity){NULL, result_key(result)});
+        Named *named = table_get(&index, &(ResultIdentity){result->program, result_key(result)});
+        named = named ? named : table_get(&index, &(ResultIdentity){NULL, result_key(result)});
         const char *label = *AT(labels, pairs.count);
         PUSH(arena, pairs, (RegionPair){named ? named->result : NULL, result, false, label});
         if (named)

@@ -73,7 +73,9 @@ static const struct {
 
 static Obstacle other_method(Arena *arena, const Result *old, const Result *new, const char *old_title)
 {
-    for (size_t i = 0; i < METHOD_ASPECTS && !have_same_totals(old, new); i++) {
+    if (have_same_totals(old, new))
+        return (Obstacle){0};
+    for (size_t i = 0; i < METHOD_ASPECTS; i++) {
         const char *before = old->method.aspects[i], *now = new->method.aspects[i];
         if (before && now && !equal(before, now) && (!aspects[i].moved || aspects[i].moved(old, new)))
             return (Obstacle){aspects[i].subject,

@@ -56,10 +56,7 @@ Verdict verdict_of(const Record *record)
 
 static const char *those(Arena *arena, const char *noun, Strings names, const char *what_happened)
 {
-    Strings quoted = {0};
-    EACH (name, names)
-        PUSH(arena, quoted, format(arena, "'%s'", *name));
-    return format(arena, "the %s%s %s %s", noun, names.count > 1 ? "s" : "", join_some(arena, quoted, 3),
+    return format(arena, "the %s%s %s %s", noun, names.count > 1 ? "s" : "", join_some_quoted(arena, names, 3),
                   what_happened);
 }
 

@@ -62,7 +62,6 @@ static Strings fixed_environment(Arena *arena, const Profile *profile)
     if (self)
         object_close(self);
     /* Or the first caller of a library function would pay for finding it, and threads for the arena that they got. */
-
     PUSH(arena, environment, "LD_BIND_NOW=1");
     if (!profile->keeps_arenas)
         PUSH(arena, environment, "MALLOC_ARENA_MAX=1");

@@ -7,7 +7,6 @@ Profile profile_default(void)
     return (Profile){
         .name = "all",
         .stacks = -1,
-
         .entry_depth = DEFAULT_ENTRY_DEPTH,
         .max_dumps = DEFAULT_MAX_DUMPS,
         .output_dir.text = "profrun.out",

@@ -129,7 +129,6 @@ static bool load_file(Arena *arena, LocatedText name, Strings *chain, Profile *p
 
 bool profile_load(Arena *arena, const char *name, Profile *profile, Error *error)
 {
-
     *profile = profile_default();
     if (!load_file(arena, (LocatedText){.text = name}, &profile->files, profile, error))
         return false;

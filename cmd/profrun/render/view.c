@@ -92,7 +92,6 @@ bool *summary_matches(Arena *arena, const Summary *summary, const Pattern *patte
 
 const char *with_calls(Arena *arena, const Result *region, const char *totals)
 {
-
     return region->tally.calls == UNKNOWN_CALLS || result_has_only_copies(region) ||
                    leading_traits(&region->events).is_sparse
                ? totals

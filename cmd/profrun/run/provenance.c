@@ -86,14 +86,12 @@ typedef struct {
 /* Each object is also there with no function. */
 static Table functions_that_ran(Arena *arena, Results results)
 {
-    Table ran = TABLE(Shown, Shown), seen = TABLE(Shown, Shown);
+    Table ran = TABLE(Shown, Shown);
     EACH (result, results)
-        EACH_ROW (const Function, function, result->tally.costs.functions)
-            table_add(arena, &seen, &(Shown){function->key.object, function->key.name});
-    EACH_ROW (const Shown, shown, seen) {
-        table_add(arena, &ran, &(Shown){shown->object, NULL});
-        table_add(arena, &ran, shown);
-    }
+        EACH_ROW (const Function, function, result->tally.costs.functions) {
+            table_add(arena, &ran, &(Shown){function->key.object, function->key.name});
+            table_add(arena, &ran, &(Shown){function->key.object, NULL});
+        }
     return ran;
 }
 

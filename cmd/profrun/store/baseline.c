@@ -26,8 +26,7 @@ static bool baseline_from_json(const json_t *stored, StoredRun *baseline, Error 
 {
     Fields fields = {.arena = baseline->arena};
     Record *record = &baseline->record;
-    if (!equal_or_null(json_string_value(json_object_get(stored, "kind")), "baseline") ||
-        !json_is_object(json_object_get(stored, "regions")))
+    if (!json_is_baseline(stored) || !json_is_object(json_object_get(stored, "regions")))
         return FAIL(error, "%s is not a baseline: it lacks \"kind\": \"baseline\", or \"regions\"", baseline->path);
     *record = (Record){.profile = field_text(&fields, stored, "profile"),
                        .aliases = aliases_from_json(&fields, stored),

@@ -126,17 +126,14 @@ bool baseline_check_replaceable(const char *path, Error *error)
     return open_earlier(&arena, path, &earlier, error);
 }
 
-typedef struct {
-    Name program, name;
-} Identity;
-
 /* The identities of a run's results; each also with no program, with no name, and with neither. */
 static Table index_results(Arena *arena, Results results)
 {
-    Table index = TABLE(Identity, Identity);
+    Table index = TABLE(ResultIdentity, ResultIdentity);
     EACH (result, results) {
         Name name = result_key(result);
-        const Identity spellings[] = {{result->program, name}, {NULL, name}, {result->program, NULL}, {NULL, NULL}};
+        const ResultIdentity spellings[] = {
+            {result->program, name}, {NULL, name}, {result->program, NULL}, {NULL, NULL}};
         for (size_t i = 0; i < COUNT_OF(spellings); i++)
             table_add(arena, &index, &spellings[i]);
     }
@@ -151,8 +148,9 @@ static bool keep_others(Arena *arena, const StoredRun *earlier, const StoredRun 
     const char *profile = earlier->record.profile;
     bool is_foreign = profile && new->profile && !equal(profile, new->profile);
     EACH (result, earlier->record.regions) {
-        bool is_replaced = table_get(&index, &(Identity){result->program, result_key(result)}) != NULL;
-        bool is_gone = !is_replaced && !saved->is_selection && table_get(&index, &(Identity){result->program, NULL});
+        bool is_replaced = table_get(&index, &(ResultIdentity){result->program, result_key(result)}) != NULL;
+        bool is_gone =
+            !is_replaced && !saved->is_selection && table_get(&index, &(ResultIdentity){result->program, NULL});
         Name event = result->events.names[0],
              new_event = new->regions.count ? new->regions.items[0].events.names[0] : event;
         if (event != new_event && (is_replaced || is_gone))

@@ -62,7 +62,7 @@ void bases_use(const char *folder)
     SCRATCH(arena);
     const char *root = path_folder(&arena, folder);
     utimensat(AT_FDCWD, folder, NULL, 0);
-    series_update(root, folder, 0);
+    series_update(root, folder, 0, false);
     Strings names = list_folder(&arena, root);
     VECTOR(Kept) others = {0};
     EACH (name, names) {

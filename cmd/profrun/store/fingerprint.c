@@ -32,7 +32,6 @@ json_t *fingerprint_to_json(const Fingerprint *fingerprint)
 Fingerprint fingerprint_from_json(Fields *fields, const json_t *object)
 {
     Fingerprint fingerprint;
-    for (size_t i = 0; i < FINGERPRINT_PARTS; i++)
-        fingerprint.parts[i] = field_name(fields, object, keys[i]);
+    field_names(fields, object, keys, fingerprint.parts, FINGERPRINT_PARTS);
     return fingerprint;
 }

@@ -62,9 +62,8 @@ bool run_folder_open(Arena *arena, RunFolder *folder, const Profile *profile, co
     if ((folder->lock = lock_folder(folder->path)) < 0)
         return errno == EWOULDBLOCK ? FAIL(error, "another run is writing to %s", folder->path)
                                     : FAIL(error, "cannot use %s: %s", folder->path, strerror(errno));
-    if (!find_owned(arena, folder->path, &folder->owned, error))
+    if (!find_owned(arena, folder->path, &folder->owned, &folder->earlier, error))
         return false;
-    folder->holds_whole_run = holds_run(folder->path, false);
     const char *stage = path_join(arena, folder->path, STAGE);
     if (mkdir(stage, 0700) != 0 && !is_real_folder(stage))
         return FAIL(error, "cannot make %s: %s", stage, strerror(errno));
@@ -149,9 +148,14 @@ static bool take_name(RunFolder *folder, const char *name, Error *error)
     return check_free(folder, name, error) && remove_earlier_run(folder, error) && write_journal(folder, name, error);
 }
 
+static bool holds_whole_run(const RunFolder *folder)
+{
+    return folder->earlier && !folder->has_published && !ending_is_cut_short(folder->earlier->ending);
+}
+
 const char *run_folder_add_folder(RunFolder *folder, const char *name, Error *error)
 {
-    if (!folder->holds_whole_run)
+    if (!holds_whole_run(folder))
         return take_name(folder, name, error) ? path_join(folder->arena, folder->path, name) : NULL;
     return check_free(folder, name, error) ? path_join(folder->arena, folder->stage, claim(folder, NULL, name, false))
                                            : NULL;
@@ -260,7 +264,7 @@ static bool stage_record(RunFolder *folder, Record record, const char *path, Err
 {
     record.links = add_views(folder);
     return record_write(&record, path, error) &&
-           (!ending_is_cut_short(record.ending) || !holds_run(folder->path, false) || go_aside(folder, error));
+           (!ending_is_cut_short(record.ending) || !holds_whole_run(folder) || go_aside(folder, error));
 }
 
 bool run_folder_commit(RunFolder *folder, const Record *record, Error *error)
@@ -284,7 +288,7 @@ bool run_folder_commit(RunFolder *folder, const Record *record, Error *error)
     remove_tree(folder->stage);
     folder->stage = NULL;
     if (folder->series && !(ending_is_ruined(record->ending) && path_taken(path_join(arena, folder->series, "latest"))))
-        series_update(folder->series, folder->path, folder->profile->keep);
+        series_update(folder->series, folder->path, folder->profile->keep, ending_is_cut_short(record->ending));
     return true;
 }
 

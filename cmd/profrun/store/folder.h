@@ -13,8 +13,9 @@ typedef struct {
     const char *command; /* for the files' headings */
     const char *series;  /* the folder that gets the `latest` link; or NULL */
     int lock;
-    bool is_new, holds_whole_run, has_published;
-    Table owned, taken; /* names */
+    bool is_new, has_published;
+    const Record *earlier; /* the run that was there when it was opened; or NULL */
+    Table owned, taken;    /* names */
     Strings files;
     Table by_region;
 } RunFolder;

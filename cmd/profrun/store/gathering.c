@@ -3,12 +3,6 @@
 #include "base/files.h"
 #include "store/result_json.h"
 
-struct Sum {
-    Result result;
-    RankSpread ranks;
-    bool has_unknown_calls, has_run;
-};
-
 typedef struct {
     uint64_t cause;
     Caveat first;
@@ -129,6 +123,7 @@ static void add_doubts(Gathering *gathering, Result *sum, const Result *share)
     Arena *arena = gathering->arena;
     sum->per_call = (CallSpread){0};
     sum->repeat = (RepeatSpread){0};
+    sum->why_empty = share->why_empty ? sum->why_empty : NULL;
     sum->optional |= share->optional;
     sum->inner_calls_are_bounds |= share->inner_calls_are_bounds;
     sum->inner_calls_are_unknown |= share->inner_calls_are_unknown;
@@ -156,17 +151,16 @@ static bool add_to_sum(Gathering *gathering, const Result *share, Tally *tally, 
 {
     uint32_t row = table_add(gathering->arena, &gathering->names, &(Name){intern(share->name)});
     if (row == gathering->sums.count) {
-        PUSH(gathering->arena, gathering->sums,
-             (Sum){result_copy(gathering->arena, share), .ranks = {.min = INT64_MAX, .max = INT64_MIN}});
-        AT(gathering->sums, row)->result.tally = (Tally){0};
+        Result first = result_copy(gathering->arena, share);
+        first.tally = (Tally){0};
+        first.ranks = (RankSpread){.min = INT64_MAX, .max = INT64_MIN};
+        PUSH(gathering->arena, gathering->sums, first);
     } else {
-        add_doubts(gathering, &AT(gathering->sums, row)->result, share);
+        add_doubts(gathering, AT(gathering->sums, row), share);
     }
-    Sum *sum = AT(gathering->sums, row);
-    sum->has_unknown_calls |= tally->calls == UNKNOWN_CALLS;
-    sum->has_run |= !share->why_empty;
+    Result *sum = AT(gathering->sums, row);
     add_to_spread(&sum->ranks, share->totals[0], rank);
-    return tally_join_process(&sum->result.tally, tally, error);
+    return tally_join_process(&sum->tally, tally, error);
 }
 
 bool gathering_add_share(Gathering *gathering, const StoredRun *member, int64_t rank, Error *error)
@@ -186,24 +180,18 @@ bool gathering_add_share(Gathering *gathering, const StoredRun *member, int64_t 
     return ok;
 }
 
-static bool store_sum(Gathering *gathering, const Sum *sum, Error *error)
+static bool store_sum(Gathering *gathering, Result *sum, Error *error)
 {
-    Result result = sum->result;
-    result_total_up(&result);
-    result.tally.calls = sum->has_unknown_calls ? UNKNOWN_CALLS : result.tally.calls;
+    result_total_up(sum);
     /* A region need not run in every rank. */
-    result.ranks = sum->ranks;
-    result.ranks.min = sum->ranks.count < gathering->shares ? 0 : sum->ranks.min;
-    result.ranks.count = gathering->shares;
-    result.ranks.mean = (double)result.totals[0] / (double)gathering->shares;
-    if (sum->has_run) {
-        result.why_empty = NULL;
-        if (!run_folder_add_costs(gathering->folder, result.name, NULL, &result.tally.costs, result.tally.calls, false,
-                                  error))
-            return false;
-    }
-    result.files = run_folder_files_of(gathering->folder, result.name);
-    PUSH(gathering->arena, gathering->record.regions, result);
+    sum->ranks.min = sum->ranks.count < gathering->shares ? 0 : sum->ranks.min;
+    sum->ranks.count = gathering->shares;
+    sum->ranks.mean = (double)sum->totals[0] / (double)gathering->shares;
+    if (!sum->why_empty &&
+        !run_folder_add_costs(gathering->folder, sum->name, NULL, &sum->tally.costs, sum->tally.calls, false, error))
+        return false;
+    sum->files = run_folder_files_of(gathering->folder, sum->name);
+    PUSH(gathering->arena, gathering->record.regions, *sum);
     return true;
 }
 
@@ -225,5 +213,5 @@ bool gathering_commit(Gathering *gathering, Error *error)
 void gathering_release(Gathering *gathering)
 {
     EACH (sum, gathering->sums)
-        tally_release(&sum->result.tally);
+        tally_release(&sum->tally);
 }

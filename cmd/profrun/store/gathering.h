@@ -5,13 +5,11 @@
 #include "store/folder.h"
 #include "store/stored_run.h"
 
-typedef struct Sum Sum;
-
 typedef struct {
     Arena *arena;
     RunFolder *folder;
     Record record;
-    VECTOR(Sum) sums;
+    Results sums;   /* with their costs, until they are stored */
     Table names;    /* row N is that of sum N */
     Table tests;    /* their names */
     Table notes;    /* the members' own, by cause */

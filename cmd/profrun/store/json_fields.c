@@ -38,6 +38,12 @@ Name field_name(Fields *fields, const json_t *object, const char *key)
     return checked(fields, key, value, json_is_string(value)) ? intern(json_string_value(value)) : NULL;
 }
 
+void field_names(Fields *fields, const json_t *object, const char *const *keys, Name *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        names[i] = field_name(fields, object, keys[i]);
+}
+
 Strings field_texts(Fields *fields, const json_t *object, const char *key)
 {
     Strings texts = {0};

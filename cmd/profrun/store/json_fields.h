@@ -12,6 +12,8 @@ typedef struct {
 
 const char *field_text(Fields *fields, const json_t *object, const char *key);
 Name field_name(Fields *fields, const json_t *object, const char *key);
+/* Reads what names_json writes. */
+void field_names(Fields *fields, const json_t *object, const char *const *keys, Name *names, size_t count);
 Strings field_texts(Fields *fields, const json_t *object, const char *key);
 Count field_count(Fields *fields, const json_t *object, const char *key, Count otherwise);
 double field_real(Fields *fields, const json_t *object, const char *key, double otherwise);

@@ -45,7 +45,6 @@ static bool note_member(Merger *merger, const StoredRun *run, int64_t *index, Er
     return true;
 }
 
-/* What is inexact in one rank is so in the sum. */
 static bool add_case(Merger *merger, const StoredRun *run, CaseRecord listed, Error *error)
 {
     SCRATCH(arena);
@@ -138,7 +137,6 @@ static bool add_run(Merger *merger, const char *path, Error *error)
 static bool add_source(Merger *merger, const char *source, Error *error)
 {
     SCRATCH(arena);
-    const char *real = path_real(&arena, source), *target = path_real(&arena, merger->gathering.folder->path);
     bool is_run = is_file(path_join(&arena, source, RUN_RECORD));
     if (starts_with(path_base(source), "rank-") && is_folder(source) && !is_run)
         return true;
@@ -153,7 +151,7 @@ static bool add_source(Merger *merger, const char *source, Error *error)
     }
     if (folder)
         closedir(folder);
-    if (!has_ranks && real && target && equal(real, target))
+    if (!has_ranks && is_same_file(source, merger->gathering.folder->path))
         return FAIL(error, "%s is both a source and the result; choose another folder for -o", source);
     return has_ranks ? ok : add_run(merger, source, error);
 }
@@ -180,10 +178,7 @@ static void name_missing(Merger *merger)
 /* With its value forgotten, -o takes the first of the runs. */
 static bool check_folder(const RunFolder *folder, Error *error)
 {
-    SCRATCH(arena);
-    Record earlier;
-    Error ignored;
-    return !record_read(&arena, path_join(&arena, folder->path, RUN_RECORD), &earlier, &ignored) || earlier.is_merged ||
+    return !folder->earlier || folder->earlier->is_merged ||
            FAIL(error,
                 "%s holds a run that was measured, and `merge` replaces only its own results; give -o another folder",
                 folder->path);

@@ -25,8 +25,6 @@ typedef struct {
     Name aspects[METHOD_ASPECTS];
 } Method;
 
-extern const char *const aspect_names[METHOD_ASPECTS];
-
 static inline bool method_is(const Method *method, Aspect aspect, const char *value)
 {
     return equal_or_null(method->aspects[aspect], value);

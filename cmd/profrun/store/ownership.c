@@ -44,9 +44,10 @@ static void own(Arena *arena, Table *owned, const char *name)
         table_add(arena, owned, &(Name){intern(name)});
 }
 
-bool find_owned(Arena *arena, const char *path, Table *owned, Error *error)
+bool find_owned(Arena *arena, const char *path, Table *owned, const Record **found, Error *error)
 {
     *owned = TABLE(Name, Name);
+    *found = NULL;
     Text journal;
     if (is_real_folder(path_join(arena, path, STAGE)) &&
         read_file(arena, format(arena, "%s/" STAGE "/" JOURNAL, path), MAX_JOURNAL_SIZE, &journal, error))
@@ -55,10 +56,11 @@ bool find_owned(Arena *arena, const char *path, Table *owned, Error *error)
     const char *record_path = path_join(arena, path, RUN_RECORD);
     if (!path_taken(record_path))
         return true;
-    Record record;
-    if (!record_read(arena, record_path, &record, error))
+    Record *record = NEW(arena, Record, 1);
+    if (!record_read(arena, record_path, record, error))
         return FAIL(error, "%s is in the way, and profrun will not replace it: %s", record_path, error->message);
-    Strings names = record_files(arena, &record);
+    *found = record;
+    Strings names = record_files(arena, record);
     EACH (name, names)
         own(arena, owned, *name);
     if (holds_run(path_join(arena, path, CUT_SHORT), true))
@@ -90,13 +92,14 @@ void run_folder_remove(const char *path)
 {
     SCRATCH(arena);
     Table owned;
+    const Record *record;
     Error ignored;
     const char *stage = path_join(&arena, path, STAGE);
     bool is_run = is_real_folder(path) && (is_file(path_join(&arena, path, RUN_RECORD)) || is_real_folder(stage));
     int lock = is_run ? lock_folder(path) : -1;
     if (lock < 0)
         return;
-    if (find_owned(&arena, path, &owned, &ignored) && !run_folder_workspace(&arena, path)) {
+    if (find_owned(&arena, path, &owned, &record, &ignored) && !run_folder_workspace(&arena, path)) {
         remove_owned(path, &owned);
         if (is_real_folder(stage))
             remove_tree(stage);

@@ -2,9 +2,8 @@
  * to do so. They are the files that its run.json names, and those in the journal of a run that did not finish. */
 #pragma once
 
-#include "base/error.h"
 #include "base/table.h"
-#include "base/text.h"
+#include "store/record.h"
 
 /* A hidden folder inside the run's, and two names inside that. */
 #define STAGE ".profrun"
@@ -18,8 +17,9 @@
 int lock_folder(const char *path);
 /* A link to a folder is none. */
 bool is_real_folder(const char *path);
-/* `owned` gets Names. Fails if the folder has a run.json that cannot be read. */
-bool find_owned(Arena *arena, const char *path, Table *owned, Error *error);
+/* `owned` gets Names, and `found` the record of the run that is there, or NULL. Fails if the folder has a run.json that
+ * cannot be read. */
+bool find_owned(Arena *arena, const char *path, Table *owned, const Record **found, Error *error);
 void remove_owned(const char *path, const Table *owned);
 
 /* Whether a folder has a finished run that was, or was not, cut short. */

@@ -65,6 +65,11 @@ typedef struct {
 } Result;
 typedef VECTOR(Result) Results;
 
+/* A result as the key of a table. The name is its result_key. */
+typedef struct {
+    Name program, name;
+} ResultIdentity;
+
 /* A program's file name, without the hash that cargo adds. */
 Name program_identity(const char *path);
 /* Its name in the profile, without the case. */

@@ -49,13 +49,12 @@ static void point_latest(const char *series, const char *finished)
 }
 
 /* A folder with no run.json takes no place among those kept, and goes only once it is clearly abandoned. */
-static void prune(const char *series, const char *finished, int64_t keep)
+static void prune(const char *series, const char *finished, int64_t keep, bool is_cut_short)
 {
     SCRATCH(arena);
     Strings names = list_folder(&arena, series);
     const char *latest = path_real(&arena, path_join(&arena, series, "latest"));
     int64_t kept = 1;
-    bool is_cut_short = holds_run(finished, true);
     for (size_t i = names.count; i-- > 0;) {
         const char *path = path_join(&arena, series, names.items[i]);
         struct stat status;
@@ -73,11 +72,11 @@ static void prune(const char *series, const char *finished, int64_t keep)
     }
 }
 
-void series_update(const char *series, const char *finished, int64_t keep)
+void series_update(const char *series, const char *finished, int64_t keep, bool is_cut_short)
 {
     point_latest(series, finished);
     if (keep)
-        prune(series, finished, keep);
+        prune(series, finished, keep, is_cut_short);
 }
 
 const char *series_find_latest(Arena *arena, const char *root, bool is_series, Error *error)

@@ -15,7 +15,7 @@ static bool is_zero(const json_t *value)
     return json_is_number(value) && json_number_value(value) == 0;
 }
 
-static bool is_baseline(const json_t *stored)
+bool json_is_baseline(const json_t *stored)
 {
     return equal(text_of(stored, "kind"), "baseline");
 }
@@ -29,7 +29,7 @@ static void upgrade_from_1(json_t *stored)
         json_object_set_new(fingerprint, "pins", json_string("environment"));
     const char *name;
     json_object_foreach (json_object_get(stored, "regions"), name, region)
-        if (!is_baseline(stored) && !*text_of(json_object_get(stored, "engine"), "name") &&
+        if (!json_is_baseline(stored) && !*text_of(json_object_get(stored, "engine"), "name") &&
             is_zero(json_object_get(region, "calls")))
             json_object_set_new(region, "calls", json_null());
 }
@@ -84,10 +84,10 @@ static void upgrade_region(const json_t *stored, const char *name, json_t *regio
     }
     json_put(region, "case", case_of(&arena, json_object_get(stored, "cases"), name));
     json_put(region, "method", method_of(region, json_object_get(stored, "fingerprint")));
-    if (!is_baseline(stored))
+    if (!json_is_baseline(stored))
         json_put(region, "events", json_text(join(&arena, events, " ")));
     /* A region that ran and allocated nothing has calls that are not known. One that failed was never saved. */
-    if (is_baseline(stored) && costs_nothing &&
+    if (json_is_baseline(stored) && costs_nothing &&
         (is_zero(json_object_get(region, "calls")) || !strings_contain(events, "bytes"))) {
         json_put(region, "empty", json_string(NEVER_RAN));
         json_put(region, "optional", json_true());
@@ -170,7 +170,7 @@ static void upgrade_from_5(json_t *stored)
     json_put(stored, "partial_aliases", json_true());
     json_object_foreach (json_object_get(stored, "regions"), name, region)
         upgrade_region(stored, name, region);
-    if (!is_baseline(stored))
+    if (!json_is_baseline(stored))
         upgrade_run(&arena, stored);
 }
 

@@ -7,5 +7,7 @@
 /* Of both kinds of file. A release that changes what is written raises it, and adds a step to upgrade.c. */
 enum { STORED_FORMAT = 6 };
 
+/* Of any format. `stored` may be NULL. */
+bool json_is_baseline(const json_t *stored);
 /* A newer format is refused. */
 json_t *read_upgraded(const char *path, Error *error);

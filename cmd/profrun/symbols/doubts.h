@@ -17,7 +17,6 @@ typedef struct {
     NameUse use;
     const char *name, *remedy;
     Entries foreign;
-
 } Ambiguity;
 
 typedef struct {

@@ -56,6 +56,12 @@ static inline bool target_excludes(const Target *target)
     return target->exclude.count || target->excluded_spans.hosts.count;
 }
 
+/* Whether it is all of the program, so that its total needs no call to be followed. */
+static inline bool target_is_whole(const Target *target)
+{
+    return target->kind == REGION_PROGRAM && !target_excludes(target);
+}
+
 /* Every list of functions that has a role in the region. The first is its `functions`. */
 enum { TARGET_GROUPS = 8 };
 Entries target_group(const Target *target, size_t index);

@@ -16,7 +16,6 @@ static int run(Arena *arena, const Arguments *arguments)
     bool ok = conclusion_open(arena, arguments, stdout, profile_from_option, &profile, &conclusion, &error) &&
               expect_operands(arguments, 1, SIZE_MAX, &error) &&
               (path || FAIL(&error, "merge needs -o DIR, the folder for the result")) &&
-
               gate_from_arguments(arena, arguments, &profile, &gate, &error) &&
               run_folder_open(arena, &folder, &profile, path, &error) &&
               merge_runs(arena, &folder, arguments->operands, &error);

@@ -20,7 +20,6 @@ static void check_counts(Session *session)
     if (session->tracees.is_finished || !collector_is_satisfied(&session->collector))
         return;
     early_stop_begin(&session->tracees);
-
     if (session->markers.table)
         session->markers.table->is_finished = true;
 }
@@ -147,15 +146,15 @@ static bool run_once(Execution execution, CallgrindPlan *plan, Measurement *meas
         if (plan->beginning == BEGIN_AT_ONCE)
             measurement_note_beginning(measurement, "the start", plan->beginning_reason);
         measurement->command = callgrind_command(job, plan, execution.workspace);
-        Watcher watcher = {&session,
-                           session.tracees.supervisor.events,
-                           serve,
-                           on_reaped,
-                           dump_before_kill,
-                           role_of,
-                           true,
-                           hand_over_log,
-                           has_finished};
+        Watcher watcher = {.self = &session,
+                           .fd = session.tracees.supervisor.events,
+                           .serve = serve,
+                           .reaped = on_reaped,
+                           .before_kill = dump_before_kill,
+                           .role_of = role_of,
+                           .ignores_stop = true,
+                           .before_exec = hand_over_log,
+                           .has_finished = has_finished};
         ok = launch_run(&execution.launch, measurement->command, &watcher, &measurement->outcome, error);
     }
     if (ok) {

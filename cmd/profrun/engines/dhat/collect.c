@@ -99,7 +99,7 @@ static void add_region(const Job *job, const Probes *probes, size_t index, HeapR
 static void warn_of_cut_stacks(const Job *job, Count blocks, Measurement *measurement)
 {
     EACH (target, job->targets->regions)
-        if (target->kind != REGION_PROGRAM || target_excludes(target))
+        if (!target_is_whole(target))
             WARN_OF_CAUSE(job->arena, measurement->caveats, LOST_ALLOCATIONS, target->region->name.text, "deep stacks",
                           ": the stacks of %s are deeper than %d calls, or could not be followed to their start, so a "
                           "region that began further up lacks them; for a function that calls itself, set `valgrind: "

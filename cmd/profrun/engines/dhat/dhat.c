@@ -96,8 +96,13 @@ static bool run_once(const Execution *execution, const DhatPlan *plan, Measureme
     if (ok) {
         PUSH(job->arena, measurement->engine_files, copy(job->arena, session.log.kept_path));
         measurement->command = dhat_command(job, plan, execution->workspace);
-        Watcher watcher = {&session, session.supervisor.events,   serve, on_reaped, NULL, role_of,
-                           true,     .before_exec = hand_over_log};
+        Watcher watcher = {.self = &session,
+                           .fd = session.supervisor.events,
+                           .serve = serve,
+                           .reaped = on_reaped,
+                           .role_of = role_of,
+                           .ignores_stop = true,
+                           .before_exec = hand_over_log};
         ok = launch_run(&execution->launch, measurement->command, &watcher, &measurement->outcome, error) &&
              conclude(&session, measurement, error);
         *never_attached = supervisor_never_attached(&session.supervisor);

@@ -157,7 +157,6 @@ static bool conclude(Session *session, Error *error)
         return false;
     caveats_join(job->arena, &measurement->caveats, session->log.complaints.caveats);
     check_loaded_objects(session);
-
     if (!check_endings(session, error) || !counts_reader_finish(&session->reader, error))
         return false;
     EACH (region, measurement->regions)

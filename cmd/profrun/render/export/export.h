@@ -13,8 +13,7 @@ typedef struct {
     const StoredRun *run;
     VECTOR(View) views;
     const Comparison *comparison; /* whose new side is `run`; or NULL */
-
-    Grouping grouping; /* as --by gives it; BY_SOURCE without */
+    Grouping grouping;            /* as --by gives it; BY_SOURCE without */
     Strings source_maps;
     double threshold; /* percent; negative for the format's own */
 } Export;

@@ -91,13 +91,13 @@ Headline headline_of(Arena *arena, const Comparison *comparison)
         counts[result->kind]++;
     EACH (result, excesses)
         if (table_add(arena, &named, &(Name){intern((*result)->region)}) == regions.count)
-            PUSH(arena, regions, format(arena, "'%s'", (*result)->region));
+            PUSH(arena, regions, (*result)->region);
     if (comparison->failure)
         PUSH(arena, faults, comparison->failure);
     if (regions.count)
         PUSH(arena, faults,
              format(arena, "%s exceeded, in %s", counted(arena, counts[RESULT_EXCEEDED], "limit"),
-                    join_some(arena, regions, 3)));
+                    join_some_quoted(arena, regions, 3)));
     if (comparison->gaps.count && !comparison->failure)
         PUSH(arena, faults, "some limits cannot be checked");
 

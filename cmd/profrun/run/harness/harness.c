@@ -110,12 +110,12 @@ static void advise(Arena *arena, const Profile *profile, ListedTests tests, Harn
     Strings doubled = {0};
     EACH (test, tests)
         if (test->namesakes > 1)
-            strings_add_once(arena, &doubled, format(arena, "'%s'", test->own_name));
+            strings_add_once(arena, &doubled, test->own_name);
     if (doubled.count)
         WARN(arena, harness->caveats, NOTE_NAME,
              "several tests are named %s, so they are numbered by their order, and a comparison mixes them up if that "
              "changes; give each a name of its own",
-             join_some(arena, doubled, 5));
+             join_some_quoted(arena, doubled, 5));
     EACH (region, profile->regions) {
         Spelling spelling = {.wanted = region->name.text};
         if (region_kind(region) == REGION_PROGRAM && region->limits.count && !harness->is_selection &&
