@@ -1,2 +1,3 @@
 description: What the program allocates, and on which lines; add -f NAME for one function
-engine: dhat
+events: [heap]
+lead: heap

@@ -97,6 +97,11 @@ void accounts_charge_place(const Node *node, Place *place, Long count, Cost cost
         charge_place(scope->accounts[i], node, &(Context *){NULL}, place, count, cost);
 }
 
+void account_charge_place(Account *account, const Node *node, Place *place, Cost cost)
+{
+    charge_place(account, node, &(Context *){NULL}, place, 0, cost);
+}
+
 void account_charge_edge(Account *account, const Edge *edge, Long count, Cost cost)
 {
     UWord thread = edge->key.callee->key.scope->key.ambient->thread;
@@ -167,6 +172,18 @@ void accounts_drain_all(void)
         drain_scope(scope);
 }
 
+Cost account_totals(const Account *account)
+{
+    Cost totals = {0};
+    for (const Row *row = account->touched; row; row = row->next_touched == row ? NULL : row->next_touched) {
+        for (UInt i = 0; !row->key.callee && i < COST_KINDS; i++)
+            totals.of[i] += row->cost.of[i];
+        if (!row->key.callee && row->key.place)
+            totals.of[COST_INSTRUCTIONS] += row->count * row->key.place->count;
+    }
+    return totals;
+}
+
 /* Takes a row out of the account. Returns false once it is empty. */
 static bool take_row(Account *account, Row *taken)
 {
@@ -183,6 +200,7 @@ void account_clear(Account *account)
 {
     for (Row row; take_row(account, &row);)
         continue;
+    account->on_threads = account->doubtful = 0;
 }
 
 void account_move(Account *into, Account *from)
@@ -191,11 +209,9 @@ void account_move(Account *into, Account *from)
         row.key.account = into;
         add(row.key, row.count, &row.cost);
     }
-}
-
-static UInt object_number(const Function *function)
-{
-    return function->object ? function->object->number : 0;
+    into->on_threads += from->on_threads;
+    into->doubtful += from->doubtful;
+    account_clear(from);
 }
 
 static UInt write_place(Place *place)
@@ -227,10 +243,15 @@ static UInt write_context(Context *context)
     return context ? context->number : 0;
 }
 
-void account_write(Account *account, ULong call_number)
+void account_write(Account *account, AccountEntry heading)
 {
-    if (account->touched)
-        *(AccountEntry *)counts_add(ENTRY_ACCOUNT, sizeof(AccountEntry)) = (AccountEntry){account->region, call_number};
+    heading.region = account->region;
+    heading.is_inherited = account->is_inherited;
+    heading.on_threads = account->on_threads;
+    heading.doubtful = account->doubtful;
+    account->on_threads = account->doubtful = 0;
+    if (account->touched || heading.doubtful)
+        *(AccountEntry *)counts_add(ENTRY_ACCOUNT, sizeof heading) = heading;
     for (Row row; take_row(account, &row);) {
         RowEntry entry = {.count = row.count};
         Long any = row.count;

@@ -24,6 +24,7 @@ enum { REMEMBERED_LOOKUPS = 1 << 12 };
 
 Function generated_code, no_function;
 Site no_site;
+Addr tidying_entry;
 static LIST(Mapping) mappings;
 static Lookup lookups[REMEMBERED_LOOKUPS];
 static Table images = {"loaded files", sizeof(struct ImageKey), sizeof(Image), NULL, 0, 0};
@@ -36,6 +37,8 @@ static Image *image_of(const Object *object, Addr bias)
     Image *image = table_put(&images, &(struct ImageKey){object, bias}, &is_new);
     if (is_new) {
         image->functions = allocate(object->code->range_count * sizeof *image->functions);
+        if (object->code->tidying)
+            tidying_entry = bias + object->code->tidying;
         image->stubs = (Function){.object = object, .bias = bias, .is_stub = true};
     }
     return image;

@@ -2,7 +2,7 @@
  *
  * Each function numbers its own counters, its slots. Translated code adds to a slot of the current node, so the current
  * node must always be one of the function that runs. Every way from one function into another must therefore pass
- * through stack.h. */
+ * through dispatch.h. */
 #pragma once
 
 #include "profgrind/plan.h"
@@ -58,11 +58,23 @@ struct Function {
     struct Node *nodes;
 };
 
+static inline bool function_is(const Function *function, UInt trait)
+{
+    return function->entry_roles && (function->entry_roles->plan.traits & trait);
+}
+
+static inline UInt object_number(const Function *function)
+{
+    return function->object ? function->object->number : 0;
+}
+
 /* All code that is in no file, such as a JIT's, is one function. */
 extern Function generated_code;
 /* Stand for a caller that is not known. */
 extern Function no_function;
 extern Site no_site;
+/* Where the `tidying` of some object is; or 0. */
+extern Addr tidying_entry;
 
 typedef struct {
     Function *function;

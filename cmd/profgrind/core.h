@@ -20,10 +20,16 @@
 
 /* The core has these in every version from 3.19 on, but its installed headers lack them. */
 extern void VG_(discard_translations)(Addr start, ULong length, const HChar *reason);
-extern Bool VG_(should_we_trace_this_child)(const HChar *path, const HChar **arguments);
+extern SysRes VG_(do_syscall)(UWord number, UWord, UWord, UWord, UWord, UWord, UWord, UWord, UWord);
+extern Int VG_(check_executable)(Bool *is_setuid, const HChar *path, Bool allows_setuid);
+extern SysRes VG_(am_mmap_anon_float_client)(SizeT length, Int protection);
+
+extern Addr VG_(client_freeres_wrapper);
 extern Int VG_(safe_fd)(Int fd);
 extern SysRes VG_(pread)(Int fd, void *buffer, Int count, OffT offset);
 extern SysRes VG_(am_shared_mmap_file_float_valgrind)(SizeT length, UInt protection, Int fd, Off64T offset);
+
+enum { TIMED_OUT = 110 /* ETIMEDOUT */ };
 
 /* Ends the process. profrun shows the message, and keeps no figure of the run. */
 __attribute__((noreturn, format(printf, 1, 2))) void give_up(const char *format, ...);
@@ -40,6 +46,16 @@ __attribute__((returns_nonnull)) void *reserve(void *items, UInt *capacity, UInt
         type *items; /* NOLINT(bugprone-macro-parentheses) */ \
         UInt count, capacity; \
     }
+
+#define EACH(item, list) \
+    for (__typeof__((list).items) item = (list).items; (item) < (list).items + (list).count; (item)++) /* NOLINT */
+/* The last item takes its place. */
+#define REMOVE(list, item) (*(item) = (list).items[--(list).count])
+
+static inline SysRes call_system(UWord number, UWord a, UWord b, UWord c, UWord d, UWord e)
+{
+    return VG_(do_syscall)(number, a, b, c, d, e, 0, 0, 0);
+}
 
 /* Copies from the program's memory, if all of that can be read. */
 bool read_program(Addr address, void *into, SizeT size);

@@ -1,13 +1,15 @@
 #include "profgrind/counts.h"
 
 static Int file = -1;
+static const Board *board;
 static struct {
     RecordHeader header;
     char content[MAX_COUNTS_RECORD];
 } record;
 
-void counts_open(const char *path)
+void counts_open(const char *path, const Board *shared)
 {
+    board = shared;
     file = VG_(fd_open)(path, VKI_O_WRONLY | VKI_O_APPEND, 0);
     if (file < 0)
         give_up("it cannot open %s; has the program changed its user or root folder?", path);
@@ -41,21 +43,27 @@ void counts_send(void)
         if (VG_(write)(file, &record, length) != length)
             give_up("it could not write its counts: the disk under TMPDIR is full, or the size of files is limited");
         /* profrun waits on the log, and an empty line there makes it read on. */
-        VG_(printf)("\n");
+        if (!board->is_over)
+            VG_(printf)("\n");
     }
     record.header.length = 0;
 }
 
-void counts_notice(NoticeKind kind, UInt subject)
+void counts_notice_of(NoticeEntry notice)
 {
     static UShort given[MAX_PLANNED_REGIONS];
-    if (kind >= NOTICE_ALREADY_OPEN && kind < NOTICE_LEFT_OPEN) {
-        if (given[subject] >> kind & 1)
+    if (notice.kind >= NOTICE_ALREADY_OPEN && notice.kind < NOTICE_INHERITED) {
+        if (given[notice.subject] >> notice.kind & 1)
             return;
-        given[subject] |= 1 << kind;
+        given[notice.subject] |= 1 << notice.kind;
     }
-    *(NoticeEntry *)counts_add(ENTRY_NOTICE, sizeof(NoticeEntry)) = (NoticeEntry){kind, subject};
+    *(NoticeEntry *)counts_add(ENTRY_NOTICE, sizeof notice) = notice;
     counts_send();
+}
+
+void counts_notice(NoticeKind kind, UInt subject)
+{
+    counts_notice_of((NoticeEntry){.kind = kind, .subject = subject});
 }
 
 void counts_close(void)

@@ -3,12 +3,14 @@
 
 #include "profgrind/core.h"
 
-void counts_open(const char *path);
+void counts_open(const char *path, const Board *shared);
 /* Room for an entry's content, zeroed. It must be filled in before the next is added. */
 __attribute__((returns_nonnull)) void *counts_add(EntryKind kind, SizeT length);
 void counts_add_number(EntryKind kind, ULong number);
 void counts_send(void);
 /* Adds and sends a notice. One about a region is given only once, unless it depends on the end. */
 void counts_notice(NoticeKind kind, UInt subject);
+/* The same, about a function. */
+void counts_notice_of(NoticeEntry notice);
 /* Nothing more is written. */
 void counts_close(void);

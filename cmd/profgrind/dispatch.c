@@ -1,5 +1,6 @@
 #include "profgrind/dispatch.h"
 
+#include "profgrind/allocators.h"
 #include "profgrind/regions.h"
 #include "profgrind/stacks.h"
 
@@ -26,6 +27,12 @@ void dispatch_take_cursor(void)
     if (is_cursor_lent)
         VG_(get_shadow_regs_area)(self->id, (UChar *)&self->cursor, 1, 0, sizeof self->cursor);
     is_cursor_lent = false;
+}
+
+/* As a frame that begins now has it. */
+static inline Addr sp_of_frame(const Registers *registers)
+{
+    return stack_pointer(registers) - UNPUSHED;
 }
 
 static inline bool push(Cursor *cursor, Edge *edge, Addr sp, Addr back)
@@ -118,7 +125,7 @@ static __attribute__((noinline)) void find_edge(Cursor *cursor, Site *site, Addr
     Edge **recent = &recent_edges[hash * 0x9e3779b97f4a7c15 >> (64 - RECENT_EDGE_BITS)], *edge = *recent;
     if (!edge || edge->key.caller != caller || edge->key.site != site ||
         !take_any_edge(cursor, site, edge, target, sp, stub))
-        edge = follow_with(cursor, (Transfer){site, function, target, sp, stub, false});
+        edge = follow_with(cursor, (Transfer){site, function, target, sp, .stub = stub});
     if (!edge || edge->key.caller != caller || edge->key.site != site)
         return;
     edge->target = target;
@@ -130,14 +137,14 @@ static __attribute__((noinline)) void find_edge(Cursor *cursor, Site *site, Addr
 void dispatch_direct_call(Registers *registers, Site *site, Edge *edge)
 {
     Cursor *cursor = cursor_in(registers);
-    if (UNLIKELY(!edge) || !push(cursor, edge, stack_pointer(registers), site->key.back))
-        find_edge(cursor, site, site->target, stack_pointer(registers), 0);
+    if (UNLIKELY(!edge) || !push(cursor, edge, sp_of_frame(registers), site->key.back))
+        find_edge(cursor, site, site->target, sp_of_frame(registers), 0);
 }
 
 void dispatch_call(Registers *registers, Site *site, Addr target)
 {
     Cursor *cursor = cursor_in(registers);
-    Addr sp = stack_pointer(registers);
+    Addr sp = sp_of_frame(registers);
     if (!take_edge(cursor, cursor->slots[site->slot].edge, target, sp, site->key.back, 0))
         find_edge(cursor, site, target, sp, 0);
 }
@@ -145,7 +152,7 @@ void dispatch_call(Registers *registers, Site *site, Addr target)
 void dispatch_jump(Registers *registers, Site *site, Addr target)
 {
     Cursor *cursor = cursor_in(registers);
-    Addr sp = stack_pointer(registers);
+    Addr sp = sp_of_frame(registers);
     if (!take_tail_edge(cursor, cursor->slots[site->slot].edge, target, sp, 0))
         find_edge(cursor, site, target, sp, 0);
 }
@@ -154,7 +161,7 @@ void dispatch_jump(Registers *registers, Site *site, Addr target)
 void dispatch_fall(Registers *registers, Site *site, Addr target)
 {
     Cursor *cursor = cursor_in(registers);
-    Addr sp = cursor->top->sp == UNKNOWN_SP ? stack_pointer(registers) : cursor->top->sp;
+    Addr sp = cursor->top->sp == UNKNOWN_SP ? sp_of_frame(registers) : cursor->top->sp;
     if (!take_tail_edge(cursor, cursor->slots[site->slot].edge, target, sp, 0))
         find_edge(cursor, site, target, sp, 0);
 }
@@ -163,10 +170,18 @@ void dispatch_stub(Registers *registers, UWord instructions, Addr target)
 {
     Cursor *cursor = cursor_in(registers);
     Site *site = cursor->pending;
-    Addr sp = stack_pointer(registers);
+    Addr sp = sp_of_frame(registers);
     cursor->clock += instructions;
     if (!take_any_edge(cursor, site, cursor->slots[site->slot].edge, target, sp, instructions))
         find_edge(cursor, site, target, sp, instructions);
+}
+
+void dispatch_binding(Registers *registers, UWord instructions, Addr target)
+{
+    Cursor *cursor = cursor_in(registers);
+    cursor->clock += instructions;
+    follow_with(cursor, (Transfer){cursor->pending, code_function_at(target), target, sp_of_frame(registers),
+                                   instructions, .has_pushed = true});
 }
 
 static inline bool returns_from(const Frame *frame, Addr target, Addr sp)
@@ -185,12 +200,16 @@ static __attribute__((noinline)) void follow_return(Registers *registers, Site *
 {
     Cursor *cursor = cursor_in(registers);
     Addr sp = stack_pointer(registers);
+    if (cursor->allocator_sp + RETURN_ADDRESS_SIZE == sp)
+        allocators_on_return(registers, cursor, target);
     for (Frame *top = cursor->top; returns_from(top, target, sp); pop(cursor, top--))
         if (!(top->edge->key.kind & EDGE_IS_TAIL)) {
             return_from(cursor, top);
             return;
         }
-    follow_with(cursor, (Transfer){site, code_function_at(target), target, sp, 0, true});
+    Function *function = code_function_at(target);
+    follow_with(cursor,
+                (Transfer){site, function, target, target == function->entry ? sp - UNPUSHED : sp, .is_return = true});
 }
 
 void dispatch_return(Registers *registers, Site *site, Addr target)
@@ -224,7 +243,7 @@ void dispatch_count_deferred(void)
 
 void dispatch_catch_up(Addr ip, Addr sp)
 {
-    Transfer transfer = {.site = &no_site, .function = code_function_at(ip), .target = ip, .sp = sp};
+    Transfer transfer = {.site = &no_site, .function = code_function_at(ip), .target = ip, .sp = sp - UNPUSHED};
     regions_refresh();
     dispatch_count_deferred();
     if (!self->run) {

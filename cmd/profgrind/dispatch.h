@@ -21,6 +21,8 @@ void dispatch_return(Registers *registers, Site *site, Addr target);
 void dispatch_fall(Registers *registers, Site *site, Addr target);
 /* At the end of a block of a stub. */
 void dispatch_stub(Registers *registers, UWord instructions, Addr target);
+/* The same for one that has pushed something, where calls push nothing. */
+void dispatch_binding(Registers *registers, UWord instructions, Addr target);
 /* A place has run whose part excludes regions. */
 void dispatch_excluded(Registers *registers, const Place *place);
 

@@ -23,10 +23,20 @@
 
 /* A profile's region may take two of the tool's, and each marker takes one. */
 enum { MAX_PLANNED_REGIONS = 2112, MAX_COUNTS_RECORD = 1 << 20 };
-enum { COST_INSTRUCTIONS, COST_SYSTEM_CALLS, COST_SYSTEM_TIME, COST_KINDS };
+enum {
+    COST_INSTRUCTIONS,
+    COST_SYSTEM_CALLS,
+    COST_SYSTEM_TIME,
+    COST_BYTES,
+    COST_BLOCKS,
+    COST_PEAK,
+    COST_UNFREED,
+    COST_KINDS,
+};
 
 typedef struct {
-    _Atomic uint64_t plan_length;                         /* of its whole records */
+    _Atomic uint64_t plan_length; /* of its whole records */
+    _Atomic uint64_t is_over;     /* profrun has gone, and left programs that no region waited for */
     _Atomic uint64_t numbered_calls[MAX_PLANNED_REGIONS]; /* over all processes */
 } Board;
 
@@ -63,13 +73,20 @@ typedef enum {
 
 typedef enum { TESTS_OF_ALL_THREADS, TESTS_OF_OWN_THREADS, TESTS_OF_SPAWNED_THREADS } TestsThreads;
 
+/* Into which programs an exec is followed. */
+typedef enum { FOLLOWS_NONE, FOLLOWS_THOSE_OF_REGIONS, FOLLOWS_ALL } Following;
+
 typedef struct {
     uint64_t region_count, stack_depth;
     uint8_t begins_started, begins_collecting;
     uint8_t starts_at_marker;
     uint8_t may_rest; /* instrumentation may be off while no region is open */
-    uint8_t keeps_threads_apart, counts_system_calls;
-    uint8_t tests_threads, unused;
+    uint8_t keeps_threads_apart, counts_system_calls, counts_heap;
+    uint8_t tests_threads;
+    uint8_t has_helpers; /* some region takes helpers */
+    uint8_t following;
+    uint8_t follows_own_exec; /* the whole program goes on in what its first process becomes */
+    uint8_t unused[5];
 } PlanSettings;
 
 typedef enum { KIND_CALLS, KIND_PROGRAM, KIND_WINDOW, KIND_ALL_THREADS, KIND_MARKER, KIND_TESTS } PlanRegionKind;
@@ -80,7 +97,8 @@ typedef struct {
     uint8_t has_within;
     uint8_t bars_reentry; /* a signal handler's call of the member that it interrupted is no call of the region */
     uint8_t keeps_calls_apart, keeps_only_totals;
-    uint8_t unused[2];
+    uint8_t takes_helpers; /* `threads: auto` */
+    uint8_t unused;
 } PlanRegion;
 
 enum { IS_MEMBER = 1, IS_WITHIN = 2, IS_EXCLUDED = 4, IS_FROM = 8, IS_TO = 16 };
@@ -92,15 +110,41 @@ typedef struct {
 /* What else a function's entry means. */
 enum { STARTS_COUNTING = 1, BEGINS_MARKER = 2, ENDS_MARKER = 4, MARKS_WITHOUT_NAME = 8, MAKES_CONTEXT = 16 };
 
+/* What a function is, for when the tool finds it on a stack. */
+enum {
+    WAITS_FOR_LOCK = 1,
+    LAUNCHES_THREADS = 2,   /* it only calls the function that a thread is for */
+    ASKS_KERNEL = 4,        /* for memory, on behalf of its caller */
+    MAPS_FOR_ITSELF = 8,    /* the memory that it maps is no heap of the program's */
+    MAPS_SMALL_STACKS = 16, /* the same of small mappings only */
+    EXITS_IN_ORDER = 32,    /* the streams are flushed by the time that it ends the process */
+};
+
+typedef enum { NO_ALLOCATOR, ALLOCATES, FREES, PREPARES_THROW } AllocatorKind;
+
+/* Each argument is numbered from 1, with 0 for none. */
+typedef struct {
+    uint8_t kind;
+    uint8_t size, times; /* the block has their product */
+    uint8_t text;        /* or the length of this, with its end; `size` is then a bound on it */
+    uint8_t old;         /* the block that it frees */
+    uint8_t result;      /* points at where it puts the block, and it then returns 0 */
+} PlanAllocator;
+
 typedef struct {
     uint32_t count;
-    uint16_t duties;
+    uint16_t duties, traits;
     uint8_t at_entry, at_exit; /* each a Step */
+    PlanAllocator allocator;
 } PlanRoles;
 
 typedef struct {
     uint32_t segment_count, range_count, part_count;
-    uint32_t roles; /* of all its code */
+    uint32_t roles;   /* of all its code */
+    uint64_t tidying; /* the function through which valgrind has libc free its own blocks at the end; or 0 */
+    /* Of a program or a script: */
+    uint64_t runs_natively; /* valgrind cannot run it */
+    char variables[56];     /* NAME=VALUE to set if the name is not, each with its end, and then an empty one */
 } PlanCode;
 
 typedef struct {
@@ -119,7 +163,7 @@ typedef struct {
     uint64_t address, roles;
 } PlanPart;
 
-typedef enum { ORDER_START, ORDER_STOP, ORDER_REPORT, ORDER_END } OrderKind;
+typedef enum { ORDER_START, ORDER_STOP, ORDER_REPORT, ORDER_ZERO, ORDER_END } OrderKind;
 
 typedef struct {
     uint32_t kind, pid; /* 0 for every process */
@@ -128,13 +172,14 @@ typedef struct {
 /* ---- The counts. Each record holds entries, and each entry is an EntryHeader and its content. ---- */
 
 typedef enum {
-    ENTRY_BEGAN = 1,    /* a program, at the start or after exec; or a forked child */
+    ENTRY_BEGAN = 1,    /* a program, at the start or after exec; or a forked child. With 1 if it is a guest. */
     ENTRY_WANTS_OBJECT, /* the path of one that it is about to run, and waits for */
     ENTRY_PLACE,        /* PlaceEntry, and each instruction's length in a byte. Numbered from 1 in each process. */
     ENTRY_CONTEXT,      /* ContextEntry. Numbered likewise. */
     ENTRY_ACCOUNT,      /* AccountEntry: whose the rows that follow are */
     ENTRY_ROW,          /* RowEntry */
     ENTRY_CALL_ENDED,   /* AccountEntry */
+    ENTRY_AWAITED,      /* AwaitedEntry */
     ENTRY_LABEL,        /* a thread's number or 0 for all, and the label of a dump that the program asked for */
     ENTRY_ZERO,         /* a thread's number or 0 */
     ENTRY_OBEYED,       /* an order's number */
@@ -167,8 +212,18 @@ typedef struct {
 
 typedef struct {
     uint64_t region;
-    uint64_t call; /* its number, where calls are kept apart; or 0 */
+    uint64_t call;         /* its number, where calls are kept apart; or 0 */
+    uint32_t is_inherited; /* from the region that started the program. It counts only once that has waited for it. */
+    uint32_t is_held;      /* its rows are the heap's peak and what is unfreed, which hold if the program ends here */
+    int64_t on_threads;    /* how many of its rows' instructions helpers ran */
+    int64_t doubtful;      /* how many more other threads may have run for it */
 } AccountEntry;
+
+/* A child has ended, and the process has learnt so inside a region. */
+typedef struct {
+    AccountEntry account;
+    uint32_t pid, thread;
+} AwaitedEntry;
 
 /* With a callee: calls from the place, and their inclusive cost. With only a place: how often it ran, and what else it
  * cost. With neither: calls of the region, and its cost if it keeps only totals. */
@@ -183,17 +238,21 @@ typedef enum {
     NOTICE_FINISHED, /* for good, and all has been reported */
     NOTICE_STARTED,  /* by the program; the subject is the roles of the function that did it, or 0 for a request */
     NOTICE_STOPPED,  /* by the program */
-    NOTICE_THREAD,   /* it has started a second one */
+
     /* The subject of these is a region: */
-    NOTICE_ALREADY_OPEN,   /* when counting started */
-    NOTICE_INTERLEAVED,    /* its window was opened again */
-    NOTICE_JOINED,         /* calls that overlap lie on both sides of `skip` or `count` */
-    NOTICE_LOST_TRACK,     /* a stack was rewritten or moved while it was open */
-    NOTICE_LEFT_OPEN,      /* this and the next hold only once the program has ended, or its exec has succeeded */
-    NOTICE_STARTS_PROGRAM, /* a child makes an exec inside it */
+    NOTICE_ALREADY_OPEN,  /* when counting started */
+    NOTICE_INTERLEAVED,   /* its window was opened again */
+    NOTICE_JOINED,        /* calls that overlap lie on both sides of `skip` or `count` */
+    NOTICE_LOST_TRACK,    /* a stack was rewritten or moved while it was open */
+    NOTICE_MAPS_MEMORY,   /* a function in it has taken memory from the kernel */
+    NOTICE_UNSURE_PEAK,   /* its peak may hold blocks that are not its own */
+    NOTICE_INHERITED,     /* the process works for it, if it is waited for */
+    NOTICE_LEFT_OPEN,     /* this and the next hold only once the program has ended, or its exec has succeeded */
+    NOTICE_RUNS_NATIVELY, /* it starts a program that valgrind cannot run */
     NOTICE_KINDS,
 } NoticeKind;
 
 typedef struct {
     uint32_t kind, subject;
+    uint64_t object, address; /* of the function that it is about; or 0 */
 } NoticeEntry;

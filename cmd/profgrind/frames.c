@@ -9,7 +9,7 @@ typedef struct Correction {
 } Correction;
 
 Thread *self, **threads;
-UInt thread_limit;
+UInt thread_limit, thread_count;
 static Edge *bottom_edge;
 static Correction *spare_corrections;
 static LIST(Extras *) spare_extras;
@@ -38,30 +38,38 @@ static Thread *new_thread(ThreadId id)
     make_room(thread, 0);
     thread->frames[0] = (Frame){.sp = UNKNOWN_SP, .edge = bottom_edge};
     thread_limit = VG_MAX(thread_limit, id + 1);
+    thread_count++;
     return thread;
 }
 
-bool frames_choose_thread(ThreadId id)
+void frames_choose_thread(ThreadId id)
 {
     if (self && self->id == id)
-        return false;
+        return;
     for (const Frame *frame = self ? self->cursor.top : NULL; self && frame > self->frames; frame--)
         *frame->edge->caller_latest = frame->caller_latest;
-    bool is_new = !threads[id];
-    self = threads[id] = is_new ? new_thread(id) : threads[id];
+    self = threads[id] = threads[id] ? threads[id] : new_thread(id);
     for (const Frame *frame = self->frames + 1; frame <= self->cursor.top; frame++)
         *frame->edge->caller_latest = frame->edge->from;
-    return is_new;
 }
 
 void frames_free_thread(void)
 {
     threads[self->id] = NULL;
+    thread_count--;
     VG_(free)(self->markers);
     VG_(free)(self->test);
     VG_(free)(self->frames);
     VG_(free)(self);
     self = NULL;
+}
+
+bool frames_have_trait(UInt trait, UInt depth)
+{
+    for (const Frame *frame = self->cursor.top; frame > self->frames && depth-- > 0; frame--)
+        if (function_is(frame_function(frame), trait))
+            return true;
+    return false;
 }
 
 Edge *frames_edge_to(struct EdgeKey key, Function *function, const Standing *standing)

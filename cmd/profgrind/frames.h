@@ -32,6 +32,7 @@ typedef struct Extras {
     Run *run;           /* which begins with it */
     Site *binding;      /* the call whose function the loader is looking up in it */
     Step at_exit;
+    bool has_errand; /* see errands.h */
 } Extras;
 
 typedef struct {
@@ -51,6 +52,8 @@ typedef struct {
     Addr moved_from;       /* the stack pointer before a write that may have switched stacks; or 0 */
     Site *pending;         /* the call or jump that has led into a stub */
     const Block *deferred; /* ended in a client request or a system call, and is not yet counted */
+    UWord has_paused;      /* it has run the instruction by which a loop says that it waits */
+    Addr allocator_sp;     /* that of the allocator's frame whose return is awaited; or 0 */
 } Cursor;
 
 typedef struct Thread {
@@ -74,14 +77,14 @@ typedef struct Thread {
 extern Thread *self;
 /* By valgrind's numbers. Those that are not in use are NULL. */
 extern Thread **threads;
-extern UInt thread_limit;
+extern UInt thread_limit, thread_count;
 #define EACH_THREAD(thread) \
     for (Thread **slot_ = threads, *thread; slot_ < threads + thread_limit; slot_++) /* NOLINT */ \
         if (((thread) = *slot_))
 
 void frames_init(void);
-/* Makes a thread `self`. Returns whether it is new. */
-bool frames_choose_thread(ThreadId id);
+/* Makes a thread `self`. */
+void frames_choose_thread(ThreadId id);
 /* Its stack must be empty. */
 void frames_free_thread(void);
 
@@ -94,6 +97,14 @@ static inline Node *top_node(void)
 {
     return frame_node(self->cursor.top);
 }
+
+static inline Function *frame_function(const Frame *frame)
+{
+    return frame_node(frame)->key.function;
+}
+
+/* Whether one of the top `depth` frames is of a function with that trait. */
+bool frames_have_trait(UInt trait, UInt depth);
 
 /* All is read before anything is written, since the compiler must assume that a write changes it. */
 static inline void frame_begin(Frame *frame, Edge *edge, Addr sp, Addr back, ULong clock)

@@ -2,15 +2,16 @@
 
 #include "pub_tool_options.h"
 
+#include "profgrind/allocators.h"
 #include "profgrind/dispatch.h"
 #include "profgrind/rest.h"
+#include "profgrind/turns.h"
 
 /* valgrind allows no more in a block. */
 enum { MAX_BLOCK_INSTRUCTIONS = 100 };
 
 typedef struct {
     IRSB *out;
-    const VexGuestLayout *layout;
     Whereabouts here;
     Addr address, next; /* of the last instruction, and of the one after it */
     /* The instructions that are not yet counted: */
@@ -66,7 +67,8 @@ static void call_with_registers(IRSB *out, const char *name, void *function, IRE
     IRDirty *call = unsafeIRDirty_0_N(0, name, VG_(fnptr_to_fnentry)(function), arguments);
     call->guard = guard ? guard : call->guard;
     call->nFxState = 2;
-    call->fxState[0] = (__typeof__(call->fxState[0])){Ifx_Read, 0, sizeof(Registers), 0, 0};
+    call->fxState[0] =
+        (__typeof__(call->fxState[0])){function == turns_on_entry ? Ifx_Modify : Ifx_Read, 0, sizeof(Registers), 0, 0};
     call->fxState[1] = (__typeof__(call->fxState[1])){Ifx_Modify, sizeof(Registers), sizeof(Cursor), 0, 0};
     call->mFx = Ifx_Modify;
     call->mAddr = word((UWord)&self);
@@ -76,25 +78,32 @@ static void call_with_registers(IRSB *out, const char *name, void *function, IRE
 #define CALL_WITH_TARGET(out, function, argument, target, guard) \
     call_with_registers(out, #function, function, mkIRExprVec_3(IRExpr_GSPTR(), word((UWord)(argument)), target), guard)
 
+static bool writes_stack_pointer(const IRStmt *statement)
+{
+    return statement->tag == Ist_Put && statement->Ist.Put.offset == STACK_POINTER;
+}
+
 /* The statement that first gives the stack pointer a value that is not derived from it or from the frame pointer; or
  * NULL. The sum of two registers is not derived, since libgcc's unwinder finds its target so. */
-static const IRStmt *find_stack_move(const IRSB *block, const VexGuestLayout *layout)
+static const IRStmt *find_stack_move(const IRSB *block)
 {
     bool is_derived[block->tyenv->types_used + 1];
     for (Int i = 0; i < block->stmts_used; i++) {
         const IRStmt *statement = block->stmts[i];
-        bool writes_sp = statement->tag == Ist_Put && statement->Ist.Put.offset == layout->offset_SP;
+        bool writes_sp = writes_stack_pointer(statement);
         if (statement->tag == Ist_Dirty && statement->Ist.Dirty.details->tmp != IRTemp_INVALID)
             is_derived[statement->Ist.Dirty.details->tmp] = false;
         if (statement->tag == Ist_CAS)
             is_derived[statement->Ist.CAS.details->oldLo] = false;
+        if (statement->tag == Ist_LLSC)
+            is_derived[statement->Ist.LLSC.result] = false;
         if (statement->tag != Ist_WrTmp && !writes_sp)
             continue;
         const IRExpr *data = writes_sp ? statement->Ist.Put.data : statement->Ist.WrTmp.data;
         if (data->tag == Iex_Binop && (data->Iex.Binop.op != Iop_Add64 || data->Iex.Binop.arg2->tag == Iex_Const))
             data = data->Iex.Binop.arg1;
         bool derives = data->tag == Iex_Get
-                           ? data->Iex.Get.offset == layout->offset_SP || data->Iex.Get.offset == layout->offset_FP
+                           ? data->Iex.Get.offset == STACK_POINTER || data->Iex.Get.offset == FRAME_POINTER
                            : data->tag == Iex_RdTmp && is_derived[data->Iex.RdTmp.tmp];
         if (!writes_sp)
             is_derived[statement->Ist.WrTmp.tmp] = derives;
@@ -109,7 +118,7 @@ static void note_stack_move(Translation *translation)
     IRSB *out = translation->out;
     IRExpr *earlier = get(out, CURSOR_OFFSET(moved_from));
     IRExpr *is_first = typed_value(out, Ity_I1, IRExpr_Binop(Iop_CmpEQ64, earlier, word(0)));
-    IRExpr *from = value(out, IRExpr_ITE(is_first, get(out, translation->layout->offset_SP), earlier));
+    IRExpr *from = value(out, IRExpr_ITE(is_first, get(out, STACK_POINTER), earlier));
     addStmtToIRSB(out, IRStmt_Put(CURSOR_OFFSET(moved_from), from));
     translation->moves_stack = true;
 }
@@ -193,6 +202,8 @@ static void end_block(Translation *translation)
     IRSB *out = translation->out;
     Addr target = out->next->tag == Iex_Const ? out->next->Iex.Const.con->Ico.U64 : 0;
     count_instructions(translation, out->jumpkind == Ijk_ClientReq || out->jumpkind == Ijk_Sys_syscall);
+    if (out->jumpkind == Ijk_Yield)
+        addStmtToIRSB(out, IRStmt_Put(CURSOR_OFFSET(has_paused), word(true)));
     /* A call of the next instruction only fetches its address. */
     bool calls = out->jumpkind == Ijk_Call && target != translation->next;
     if (target && (out->jumpkind == Ijk_Boring || out->jumpkind == Ijk_Call))
@@ -203,6 +214,23 @@ static void end_block(Translation *translation)
         CALL_WITH_TARGET(out, dispatch_return, site_here(translation, 0, false), out->next, NULL);
     else if (out->jumpkind == Ijk_Boring)
         jump_indirectly(translation, out->next);
+}
+
+/* valgrind looks at the time slice only now and then, so an entry that has ended it must begin again. */
+static void watch_entry(IRSB *out, const Function *function)
+{
+    const RoleSet *roles = function->entry_roles;
+    if (roles && roles->opens_with_helpers) {
+        IRExpr *watches = value(out, IRExpr_Load(Iend_LE, Ity_I64, word((UWord)&turns_watch_entries)));
+        call_with_registers(out, "turns_on_entry", turns_on_entry, mkIRExprVec_2(IRExpr_GSPTR(), word((UWord)roles)),
+                            typed_value(out, Ity_I1, IRExpr_Binop(Iop_CmpNE64, watches, word(0))));
+        IRExpr *left = typed_value(out, Ity_I32, IRExpr_Get(SLICE_COUNTER, Ity_I32));
+        IRExpr *is_over = typed_value(out, Ity_I1, IRExpr_Binop(Iop_CmpEQ32, left, IRExpr_Const(IRConst_U32(0))));
+        addStmtToIRSB(out, IRStmt_Exit(is_over, Ijk_Yield, IRConst_U64(function->entry), out->offsIP));
+    }
+    if (roles && roles->plan.allocator.kind)
+        call_with_registers(out, "allocators_on_entry", allocators_on_entry,
+                            mkIRExprVec_2(IRExpr_GSPTR(), word((UWord)&roles->plan.allocator)), NULL);
 }
 
 static void begin_instruction(Translation *translation, const IRStmt *mark, bool may_fall)
@@ -227,7 +255,9 @@ static void begin_instruction(Translation *translation, const IRStmt *mark, bool
 /* A block that valgrind redirects runs other code in the place of the function that was called. */
 static IRSB *instrument_function(const IRSB *original, const VgCallbackClosure *closure, Translation *translation)
 {
-    const IRStmt *move = find_stack_move(original, translation->layout);
+    const IRStmt *move = find_stack_move(original);
+    if (closure->nraddr == translation->here.function->entry)
+        watch_entry(translation->out, translation->here.function);
     for (Int i = 0; i < original->stmts_used; i++) {
         IRStmt *statement = original->stmts[i];
         if (statement->tag == Ist_IMark)
@@ -248,9 +278,15 @@ static IRSB *instrument_function(const IRSB *original, const VgCallbackClosure *
 static IRSB *instrument_stub(IRSB *original)
 {
     UWord instructions = 0;
-    for (Int i = 0; i < original->stmts_used; i++)
+    bool pushes = false;
+    for (Int i = 0; i < original->stmts_used; i++) {
         instructions += original->stmts[i]->tag == Ist_IMark;
-    CALL_WITH_TARGET(original, dispatch_stub, instructions, original->next, NULL);
+        pushes |= writes_stack_pointer(original->stmts[i]);
+    }
+    if (UNPUSHED && pushes)
+        CALL_WITH_TARGET(original, dispatch_binding, instructions, original->next, NULL);
+    else
+        CALL_WITH_TARGET(original, dispatch_stub, instructions, original->next, NULL);
     return original;
 }
 
@@ -287,12 +323,12 @@ static IRSB *wake_instead(const IRSB *original, Addr address, const RoleSet *tri
     return out;
 }
 
-static IRSB *instrument_at_rest(IRSB *original, Addr address, const VexGuestLayout *layout)
+static IRSB *instrument_at_rest(IRSB *original, Addr address)
 {
     const RoleSet *trigger = find_trigger(original, code_locate(address));
     if (trigger)
         return wake_instead(original, address, trigger);
-    const IRStmt *move = find_stack_move(original, layout);
+    const IRStmt *move = find_stack_move(original);
     if (!move)
         return original;
     IRSB *out = deepCopyIRSBExceptStmts(original);
@@ -308,13 +344,13 @@ static IRSB *instrument_at_rest(IRSB *original, Addr address, const VexGuestLayo
 IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayout *layout,
                  const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word, IRType host_word)
 {
-    (void)extents, (void)host, (void)guest_word, (void)host_word;
+    (void)layout, (void)extents, (void)host, (void)guest_word, (void)host_word;
     rest_note_translation();
     if (is_resting())
-        return rests_for_good() ? original : instrument_at_rest(original, closure->nraddr, layout);
+        return rests_for_good() ? original : instrument_at_rest(original, closure->nraddr);
     Whereabouts here = code_locate(closure->nraddr);
     if (here.function->is_stub)
         return instrument_stub(original);
-    return instrument_function(
-        original, closure, &(Translation){.out = deepCopyIRSBExceptStmts(original), .layout = layout, .here = here});
+    return instrument_function(original, closure,
+                               &(Translation){.out = deepCopyIRSBExceptStmts(original), .here = here});
 }

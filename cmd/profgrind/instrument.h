@@ -3,6 +3,8 @@
  *   Each block    adds 1 to its slot of the current node, and its length to the clock.
  *   A call, a return, and a jump that may leave the function
  *                 call dispatch.h. A direct one into a stub only notes its site, and the stub makes the call.
+ *   The entry of an allocator, or of a member of a region with helpers
+ *                 calls allocators.h or turns.h.
  *   A write to the stack pointer that may switch stacks
  *                 notes the old one; see stacks.h.
  *

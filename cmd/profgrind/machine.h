@@ -1,34 +1,68 @@
-/* All that the tool knows of the processor: x86-64, where a call pushes its return address. */
+/* All that the tool knows of the processor: x86-64 or AArch64.
+ *
+ * A frame is known by where its return address lies, just below its caller's stack pointer. AArch64 keeps that address
+ * in a register, so there the tool acts as if each call had pushed it. */
 #pragma once
 
 #include <stddef.h>
 
 #include "profgrind/core.h"
 
-#include "libvex_guest_amd64.h"
-
-typedef VexGuestAMD64State Registers;
-
-enum { RETURN_ADDRESS_SIZE = 8, SYSTEM_CALL_LENGTH = 2 };
+enum { RETURN_ADDRESS_SIZE = 8 };
 /* Where a ucontext_t has the start and the size of its stack. */
 enum { CONTEXT_STACK_START = 16, CONTEXT_STACK_SIZE = 32 };
 
-static inline Addr stack_pointer(const Registers *registers)
+#ifdef VGA_arm64
+#include "libvex_guest_arm64.h"
+
+typedef VexGuestARM64State Registers;
+#define REGISTER(x86_64, aarch64) offsetof(Registers, guest_##aarch64)
+enum { UNPUSHED = RETURN_ADDRESS_SIZE, SYSTEM_CALL_LENGTH = 4 };
+#else
+#include "libvex_guest_amd64.h"
+
+typedef VexGuestAMD64State Registers;
+#define REGISTER(x86_64, aarch64) offsetof(Registers, guest_##x86_64)
+enum { UNPUSHED = 0, SYSTEM_CALL_LENGTH = 2 };
+#endif
+
+enum {
+    STACK_POINTER = REGISTER(RSP, XSP),
+    FRAME_POINTER = REGISTER(RBP, X29),
+    RESULT_REGISTER = REGISTER(RAX, X0),
+    /* How many more blocks the thread runs before its time slice ends. */
+    SLICE_COUNTER = offsetof(Registers, host_EvC_COUNTER),
+};
+
+/* Arguments are numbered from 1. */
+static inline UInt argument_register(UInt number)
 {
-    return registers->guest_RSP;
+    static const UInt offsets[] = {REGISTER(RDI, X0), REGISTER(RSI, X1), REGISTER(RDX, X2), REGISTER(RCX, X3)};
+    return offsets[number - 1];
 }
 
-static inline Addr first_argument(ThreadId thread)
+static inline UWord register_in(const Registers *registers, UInt offset)
 {
-    Addr value;
-    VG_(get_shadow_regs_area)(thread, (UChar *)&value, 0, offsetof(Registers, guest_RDI), sizeof value);
+    return *(const UWord *)((const char *)registers + offset);
+}
+
+static inline UWord register_of(ThreadId thread, UInt offset)
+{
+    UWord value;
+    VG_(get_shadow_regs_area)(thread, (UChar *)&value, 0, offset, sizeof value);
     return value;
 }
 
-/* At a function's entry; 0 if it cannot be read. */
-static inline Addr return_address(Addr sp)
+static inline Addr stack_pointer(const Registers *registers)
 {
-    Addr back = 0;
-    read_program(sp, &back, sizeof back);
+    return register_in(registers, STACK_POINTER);
+}
+
+/* At a function's entry, with the stack pointer that its frame has; 0 if it cannot be read. */
+static inline Addr return_address(ThreadId thread, Addr sp)
+{
+    Addr back = UNPUSHED ? register_of(thread, REGISTER(RAX, X30)) : 0;
+    if (!UNPUSHED)
+        read_program(sp, &back, sizeof back);
     return back;
 }

@@ -5,6 +5,11 @@
 #include "profgrind/process.h"
 #include "profgrind/regions.h"
 
+#include "profgrind/allocators.h"
+#include "profgrind/errands.h"
+#include "profgrind/heap.h"
+#include "profgrind/programs.h"
+#include "profgrind/turns.h"
 #include "pub_tool_options.h"
 
 #define OUTPUT_OPTION "--profgrind-out-file="
@@ -24,7 +29,7 @@ ULong __wrap_vgPlain_di_notify_mmap(void)
 static Bool take_option(const HChar *option)
 {
     if (!VG_STREQN(sizeof OUTPUT_OPTION - 1, option, OUTPUT_OPTION))
-        return False;
+        return programs_take_option(option);
     counts_path = VG_(expand_file_name)(OUTPUT_OPTION, option + sizeof OUTPUT_OPTION - 1);
     return True;
 }
@@ -38,14 +43,19 @@ static void begin(void)
 {
     if (!counts_path)
         give_up("it has no plan; run it through profrun");
-    counts_open(counts_path);
+
     /* VG_(dirname) overruns its buffer on a long path. */
     char *folder = VG_(strdup)("profgrind.folder", counts_path);
     *VG_(strrchr)(folder, '/') = '\0';
     plan_open(folder);
+    counts_open(counts_path, plan.board);
     scopes_init();
     frames_init();
     regions_init();
+    errands_init();
+    turns_init();
+    heap_init();
+    allocators_init();
     markers_init();
     process_begin();
 }

@@ -3,6 +3,7 @@
 #include "markers/table.h"
 #include "profgrind/counts.h"
 #include "profgrind/regions.h"
+#include "profgrind/turns.h"
 
 typedef struct ThreadMarkers {
     ULong open, inherited;
@@ -15,7 +16,7 @@ static LIST(UInt) marked;
 
 void markers_init(void)
 {
-    table = plan.markers_path ? plan_map(plan.markers_path, sizeof *table) : NULL;
+    table = plan.markers_path && !plan.is_guest ? plan_map(plan.markers_path, sizeof *table) : NULL;
     for (UInt i = 0; i < plan.settings.region_count; i++)
         if (plan.regions[i].kind == KIND_MARKER)
             APPEND(marked, i);
@@ -43,10 +44,12 @@ void markers_set_open(ULong open)
         UInt marker = plan.regions[marked.items[i]].marker;
         if (!(changed >> marker & 1))
             continue;
-        if (open >> marker & 1)
+        if (open >> marker & 1) {
             markers->calls[i] = regions_open_timed(marked.items[i], self);
-        else
+            turns_on_opening(marked.items[i]);
+        } else {
             regions_close_timed(markers->calls[i]);
+        }
     }
 }
 

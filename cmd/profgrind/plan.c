@@ -29,7 +29,7 @@ static RecordHeader read_header(ULong offset)
     return header;
 }
 
-static const void *read_content(ULong offset)
+static void *read_content(ULong offset)
 {
     RecordHeader header = read_header(offset);
     void *content = allocate(header.length);
@@ -44,10 +44,26 @@ static void take_settings(const PlanSettings *settings)
     plan.settings = *settings;
     plan.regions = (const PlanRegion *)(settings + 1);
     plan.words = (settings->region_count + 63) / 64;
+    plan.is_guest = plan.inherited.count && settings->following != FOLLOWS_ALL;
+    if (plan.inherited.count) {
+        plan.settings.begins_started = plan.settings.begins_collecting = true;
+        plan.settings.may_rest = false;
+    }
 }
 
-static void take_roles(const PlanRoles *planned)
+static void leave_out_regions(PlanRoles *planned)
 {
+    PlanRole *items = (PlanRole *)(planned + 1);
+    for (UInt i = 0; i < planned->count; i++)
+        items[i].roles &= IS_EXCLUDED;
+    planned->duties &= MAKES_CONTEXT;
+    planned->at_entry = planned->at_exit = STEP_NONE;
+}
+
+static void take_roles(PlanRoles *planned)
+{
+    if (plan.is_guest)
+        leave_out_regions(planned);
     RoleSet *set = allocate(sizeof *set);
     *set = (RoleSet){.number = role_sets.count + 1,
                      .plan = *planned,
@@ -61,6 +77,7 @@ static void take_roles(const PlanRoles *planned)
         word->within |= item->roles & IS_WITHIN ? bit : 0;
         word->exclude |= item->roles & IS_EXCLUDED ? bit : 0;
         set->excludes |= (item->roles & IS_EXCLUDED) != 0;
+        set->opens_with_helpers |= (item->roles & IS_MEMBER) && plan.regions[item->region].takes_helpers;
         set->is_event |= (item->roles & (IS_FROM | IS_TO)) != 0;
         set->is_trigger |= item->roles != IS_MEMBER || !plan.regions[item->region].has_within;
     }
@@ -80,7 +97,7 @@ void plan_read_on(void)
 {
     while (length_read < plan.board->plan_length) {
         RecordHeader header = read_header(length_read);
-        const void *content = header.kind == PLAN_CODE ? NULL : read_content(length_read);
+        void *content = header.kind == PLAN_CODE ? NULL : read_content(length_read);
         length_read += sizeof header + header.length;
         if (header.kind == PLAN_SETTINGS)
             take_settings(content);
@@ -144,13 +161,19 @@ static Object *find_object(const char *path)
 
 const Object *plan_object(const char *path)
 {
+    static const PlanCode no_code = {.runs_natively = true};
+    static const Object unknown = {.code = &no_code};
     Object *object = find_object(path);
     if (!object || !object->code) {
         VG_(strcpy)(counts_add(ENTRY_WANTS_OBJECT, VG_(strlen)(path) + 1), path);
         counts_send();
     }
-    for (; !object; object = find_object(path))
+    for (; !object; object = find_object(path)) {
+
+        if (plan.board->is_over)
+            return &unknown;
         VG_(poll)(NULL, 0, 1);
+    }
     if (!object->code) {
         object->code = read_content(object->code_offset);
         object->segments = (const PlanSegment *)(object->code + 1);

@@ -11,8 +11,9 @@ typedef struct {
     const PlanRole *items;
     Roles *words; /* for each 64 regions */
     bool excludes;
-    bool is_event;   /* its entry does something each time, besides changing the membership */
-    bool is_trigger; /* it matters even where no region is open */
+    bool opens_with_helpers; /* it is a member of a region that takes helpers */
+    bool is_event;           /* its entry does something each time, besides changing the membership */
+    bool is_trigger;         /* it matters even where no region is open */
 } RoleSet;
 
 typedef struct {
@@ -32,6 +33,9 @@ typedef struct {
     Board *board;
     const char *markers_path; /* or NULL */
     LIST(PlanOrder) orders;
+    /* These two are set before the plan is opened. */
+    LIST(UInt) inherited; /* the regions in which the program was started */
+    bool is_guest;        /* it is followed only for those, so it opens none itself */
 } Plan;
 
 extern Plan plan;

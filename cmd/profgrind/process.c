@@ -10,12 +10,19 @@
 
 #include "callgrind.h"
 #include "markers/table.h"
+#include "profgrind/allocators.h"
+#include "profgrind/errands.h"
+#include "profgrind/heap.h"
+#include "profgrind/programs.h"
+#include "profgrind/turns.h"
+#include "profgrind/waits.h"
 #include "pub_tool_threadstate.h"
 #include "pub_tool_vkiscnums.h"
 
 enum { MAX_LABEL_SIZE = 4096 };
 
 static UInt orders_seen;
+static bool has_labelled_dump;
 
 static void catch_up(ThreadId thread)
 {
@@ -32,6 +39,13 @@ void process_end(void)
     counts_close();
 }
 
+/* What a labelled dump has written is kept, and so are the other threads' costs. */
+static void zero_heap(bool is_of_all_threads)
+{
+    for (UInt i = 0; is_of_all_threads && !has_labelled_dump && i < plan.settings.region_count; i++)
+        heap_forget(i);
+}
+
 static void obey(OrderKind order)
 {
     if (order == ORDER_START || order == ORDER_STOP) {
@@ -40,6 +54,8 @@ static void obey(OrderKind order)
         process_end();
     } else {
         regions_report();
+        has_labelled_dump |= order == ORDER_REPORT;
+        zero_heap(true);
         counts_add_number(ENTRY_OBEYED, orders_seen);
         counts_send();
     }
@@ -58,16 +74,21 @@ static void look_for_orders(void)
 
 void process_begin(void)
 {
-    counts_add(ENTRY_BEGAN, 0);
+    counts_add_number(ENTRY_BEGAN, plan.is_guest);
     counts_send();
     rest_init();
 }
 
 static void before_code(ThreadId thread, ULong blocks_run)
 {
+    static bool has_begun;
     (void)blocks_run;
+    if (!has_begun)
+        programs_begin(thread);
+    has_begun = true;
     look_for_orders();
     catch_up(thread);
+    turns_before_code();
     if (!is_resting())
         dispatch_lend_cursor();
 }
@@ -77,6 +98,8 @@ static void after_code(ThreadId thread, ULong blocks_run)
     dispatch_take_cursor();
     frames_choose_thread(thread);
     rest_on_scheduler(blocks_run);
+    frames_choose_thread(thread);
+    turns_expect_release();
 }
 
 /* After a fault, valgrind calls this before it has said that translated code stopped. */
@@ -96,15 +119,24 @@ static void after_handler(ThreadId thread, Int signal)
     stacks_end_handler();
 }
 
-static void end_thread(ThreadId thread)
+/* `is_real` is false for one that a fork has left behind. */
+static void forget_thread(ThreadId thread, bool is_real)
 {
     dispatch_take_cursor();
     frames_choose_thread(thread);
+    errands_end_thread(is_real);
+    turns_end_thread();
+    heap_end_thread();
     stacks_end_thread();
     if (self->markers)
         markers_set_open(0);
     tests_end_thread();
     frames_free_thread();
+}
+
+static void end_thread(ThreadId thread)
+{
+    forget_thread(thread, true);
 }
 
 static void before_fork(ThreadId thread)
@@ -116,16 +148,18 @@ static void before_fork(ThreadId thread)
 
 static void in_child(ThreadId forker)
 {
-    counts_add(ENTRY_BEGAN, 0);
+    counts_add_number(ENTRY_BEGAN, plan.is_guest);
     counts_send();
     if (!is_resting())
         counts_notice(NOTICE_WOKE, 0);
     regions_after_fork();
     tests_after_fork();
     markers_after_fork();
+    errands_after_fork();
+    programs_after_fork();
     EACH_THREAD (thread)
         if (thread->id != forker)
-            end_thread(thread->id);
+            forget_thread(thread->id, false);
 }
 
 static bool is_exec(UInt number)
@@ -133,26 +167,25 @@ static bool is_exec(UInt number)
     return number == __NR_execve || number == __NR_execveat;
 }
 
-/* valgrind would look for a 32-bit profgrind, and fail as if the program had. */
-static void refuse_32_bit_program(Addr name)
-{
-    static const char magic[] = "\177ELF\1";
-    char path[VKI_PATH_MAX], start[sizeof magic] = "";
-    read_program_text(name, path, sizeof path);
-    Int fd = VG_(should_we_trace_this_child)(path, NULL) ? VG_(fd_open)(path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0) : -1;
-    if (fd < 0)
-        return;
-    VG_(pread)(fd, start, sizeof magic - 1, 0);
-    VG_(close)(fd);
-    if (VG_STREQ(start, magic))
-        give_up("%s is a 32-bit program; set `engine: callgrind`, or name it in `children: {skip: ...}`", path);
-}
-
 static Long microseconds(void)
 {
     struct vki_timespec now;
     VG_(clock_gettime)(&now, VKI_CLOCK_MONOTONIC);
     return now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+/* Or libc's buffers and caches would count as unfreed. That flushes the streams, so it is only for an exit that has
+ * done so. A thread that is ended in the middle of libc's work may hold a lock that it needs. */
+static void have_libc_free_its_blocks(void)
+{
+    EACH_THREAD (thread)
+        if (thread != self && wait_of(thread)->kind < WAITS_ON_FUTEX &&
+            function_is(frame_function(thread->cursor.top), MAPS_FOR_ITSELF))
+            return;
+    if (!frames_have_trait(EXITS_IN_ORDER, MAX_FRAMES))
+        return;
+    regions_start(false);
+    VG_(client_freeres_wrapper) = tidying_entry;
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the type is valgrind's */
@@ -164,30 +197,49 @@ static void before_system_call(ThreadId thread, UInt number, UWord *arguments, U
         dispatch_count_deferred();
     if (plan.settings.counts_system_calls)
         self->system_call_began = microseconds();
+    errands_before_call(number, arguments);
+    turns_expect_release();
+    if (number == __NR_exit_group || is_exec(number))
+        turns_open_all();
+    if (number == __NR_exit_group && plan.settings.counts_heap)
+        have_libc_free_its_blocks();
     if (!is_exec(number))
         return;
-    refuse_32_bit_program(arguments[number == __NR_execveat]);
     regions_report_all();
-    regions_notice_counting(NOTICE_STARTS_PROGRAM);
     counts_add(ENTRY_EXECS, 0);
     counts_send();
+}
+
+static void charge_system_call(void)
+{
+    Function *function = top_node()->key.function;
+    Cost cost = {{[COST_SYSTEM_CALLS] = 1, [COST_SYSTEM_TIME] = microseconds() - self->system_call_began}};
+    frames_charge(&code_site(function, VG_(get_IP)(self->id) - SYSTEM_CALL_LENGTH, 0, false)->place, cost);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the type is valgrind's */
 static void after_system_call(ThreadId thread, UInt number, UWord *arguments, UInt count, SysRes result)
 {
-    (void)arguments, (void)count, (void)result;
+    (void)count;
     if (is_exec(number)) {
         counts_add(ENTRY_EXEC_FAILED, 0);
         counts_send();
     }
-    if (!plan.settings.counts_system_calls || number == __NR_rt_sigreturn || !threads[thread] || !threads[thread]->run)
+    if (!threads[thread])
         return;
     frames_choose_thread(thread);
+    errands_after_call(result);
+    turns_expect_release();
+    if (number == __NR_rt_sigreturn || !self->run)
+        return;
     regions_refresh();
-    Function *function = top_node()->key.function;
-    Cost cost = {{[COST_SYSTEM_CALLS] = 1, [COST_SYSTEM_TIME] = microseconds() - self->system_call_began}};
-    frames_charge(&code_site(function, VG_(get_IP)(thread) - SYSTEM_CALL_LENGTH, 0, false)->place, cost);
+    if (plan.settings.counts_system_calls)
+        charge_system_call();
+    if (sr_isError(result))
+        return;
+    programs_check_call(number, arguments, sr_Res(result));
+    if (plan.settings.counts_heap)
+        allocators_check_call(number, arguments);
 }
 
 static void on_unmapping(Addr start, SizeT length)
@@ -206,6 +258,8 @@ static void on_mapping(Addr start, SizeT length, Bool is_readable, Bool is_writa
 static void dump(const char *label)
 {
     regions_report();
+    has_labelled_dump |= label != NULL;
+    zero_heap(!plan.settings.keeps_threads_apart || thread_count == 1);
     ULong *entry = counts_add(label ? ENTRY_LABEL : ENTRY_ZERO, sizeof *entry + (label ? VG_(strlen)(label) + 1 : 0));
     *entry = plan.settings.keeps_threads_apart ? self->id : 0;
     if (label)
@@ -245,7 +299,7 @@ static Bool on_request(ThreadId thread, UWord *arguments, UWord *result)
         *result = 1;
         return True;
     }
-    if (arguments[0] < VG_USERREQ__DUMP_STATS || arguments[0] > VG_USERREQ__STOP_INSTRUMENTATION)
+    if (arguments[0] < VG_USERREQ__DUMP_STATS || arguments[0] > VG_USERREQ__STOP_INSTRUMENTATION || plan.is_guest)
         return False;
     frames_choose_thread(thread);
     *result = 0;
@@ -264,17 +318,20 @@ static Bool on_request(ThreadId thread, UWord *arguments, UWord *result)
 
 static void begin_thread(ThreadId parent, ThreadId child)
 {
-    static Bool has_told;
-    (void)child;
-    if (parent == VG_INVALID_THREADID || has_told)
+    if (parent == VG_INVALID_THREADID)
         return;
-    has_told = True;
-    counts_notice(NOTICE_THREAD, 0);
+    rest_on_thread();
+    frames_choose_thread(child);
+    frames_choose_thread(parent);
+    errands_begin_thread(threads[child]);
+    turns_begin_thread(threads[child]);
 }
 
 void process_watch(void)
 {
     VG_(needs_client_requests)(on_request);
+    VG_(needs_libc_freeres)();
+    VG_(needs_cxx_freeres)();
     VG_(needs_syscall_wrapper)(before_system_call, after_system_call);
     VG_(track_start_client_code)(before_code);
     VG_(track_stop_client_code)(after_code);

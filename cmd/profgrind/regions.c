@@ -3,6 +3,9 @@
 #include <stdatomic.h>
 
 #include "profgrind/counts.h"
+#include "profgrind/errands.h"
+#include "profgrind/heap.h"
+#include "profgrind/ties.h"
 
 typedef struct {
     enum { KEEPS_ALL, NUMBERS_CALLS, KEEPS_NO_MORE } phase;
@@ -27,7 +30,8 @@ struct Call {
 static Region *regions;
 static UInt finished_regions;
 static Call open_calls = {.older = &open_calls, .newer = &open_calls}, *process_calls;
-static const AccountList *whole_program;
+static const AccountList *always_open; /* the whole program's, and those that it has inherited */
+static Account *inherited;
 static Account *of_spawned_threads;
 static ULong ambient_version = 1;
 static bool is_started, was_ever_started;
@@ -62,9 +66,14 @@ void regions_init(void)
         regions[i] =
             (Region){.phase = planned->skip || planned->count || planned->keeps_calls_apart ? NUMBERS_CALLS : KEEPS_ALL,
                      .void_account = {.region = i, .is_void = true}};
-        if (planned->kind == KIND_PROGRAM)
-            whole_program = account_list(lasting_account(i), whole_program);
+        if (planned->kind == KIND_PROGRAM && !plan.is_guest)
+            always_open = account_list(lasting_account(i), always_open);
         updated_region(i);
+    }
+    inherited = allocate(plan.inherited.count * sizeof *inherited);
+    for (UInt i = 0; i < plan.inherited.count; i++) {
+        inherited[i] = (Account){.region = plan.inherited.items[i], .is_timed = true, .is_inherited = true};
+        always_open = account_list(&inherited[i], always_open);
     }
 }
 
@@ -116,37 +125,75 @@ static void give_numbers(Call *call)
         counts_notice(NOTICE_JOINED, call->region);
 }
 
+static bool is_kept(const Call *call)
+{
+    return is_wanted(&plan.regions[call->region],
+                     call->number ? call->number : plan.board->numbered_calls[call->region]);
+}
+
+static bool is_apart(const Call *call)
+{
+    return plan.regions[call->region].keeps_calls_apart && call->number && !call->is_inherited;
+}
+
+#define EACH_OPEN_CALL(call) \
+    for (Call *call = open_calls.newer; (call) != &open_calls; (call) = (call)->newer) /* NOLINT */
+
+/* Calls are skipped before any is kept, so all blocks so far can go, unless calls overlap. */
+static void drop_blocks(const Call *call)
+{
+    if (!plan.settings.counts_heap || !account_totals(&call->own).of[COST_BLOCKS])
+        return;
+    bool is_sure = call->number <= plan.regions[call->region].skip;
+    EACH_OPEN_CALL (other)
+        is_sure &= other == call || other->region != call->region || other->account != &other->own;
+    if (is_sure)
+        heap_forget(call->region);
+    else
+        counts_notice(NOTICE_UNSURE_PEAK, call->region);
+}
+
+static void drop(Call *call)
+{
+    drop_blocks(call);
+    account_clear(&call->own);
+}
+
 /* Its account must be drained. Returns whether it went to profrun as a call by itself. With no number, it is the rest
  * of a call that was open when counting started, and goes with the last call that has ended. */
 static bool hand_in(Call *call)
 {
-    const PlanRegion *planned = &plan.regions[call->region];
     give_numbers(call);
-    bool is_kept = is_wanted(planned, call->number ? call->number : plan.board->numbered_calls[call->region]);
-    bool is_apart = is_kept && planned->keeps_calls_apart && call->number && !call->is_inherited;
-    if (is_apart)
-        account_write(&call->own, call->number);
-    else if (is_kept)
-        account_move(lasting_account(call->region), &call->own);
+    if (!is_kept(call))
+        drop(call);
+    else if (is_apart(call))
+        account_write(&call->own, (AccountEntry){.call = call->number});
     else
-        account_clear(&call->own);
-    return is_apart;
+        account_move(lasting_account(call->region), &call->own);
+    return is_kept(call) && is_apart(call);
 }
 
-static void drain(const Call *call)
+static void drain(Call *call)
 {
     if (call->own.is_timed)
         frames_settle_all();
+    heap_drain();
     account_drain(&call->own);
+    ties_judge(&call->own);
 }
 
 static void end_call(Call *call)
 {
+    give_numbers(call);
+    /* A fiber's call may end on another thread than it began on. */
+    if (call->account && call->thread)
+        errands_end(call->account, call->own.is_timed ? call->thread : NULL,
+                    call->account != &call->own || is_kept(call));
     if (call->account == &call->own) {
         drain(call);
         if (hand_in(call)) {
             *(AccountEntry *)counts_add(ENTRY_CALL_ENDED, sizeof(AccountEntry)) =
-                (AccountEntry){call->region, call->number};
+                (AccountEntry){call->region, .call = call->number};
             counts_send();
         }
         updated_region(call->region);
@@ -197,8 +244,9 @@ void regions_close_timed(Call *call)
 void regions_cancel_timed(Call *call)
 {
     unlist(call);
+    errands_end(call->account, call->thread, false);
     drain(call);
-    account_clear(&call->own);
+    drop(call);
     free_call(call);
 }
 
@@ -325,7 +373,8 @@ void regions_refresh(void)
 {
     enum { MAIN_THREAD = 1 };
     if (self->ambient_version != ambient_version) {
-        const AccountList *open = with_accounts(self->calls, with_accounts(process_calls, whole_program));
+        const AccountList *open =
+            with_accounts(self->calls, with_accounts(process_calls, errands_with_loans(always_open)));
         if (of_spawned_threads && self->id != MAIN_THREAD && !self->has_begun_test)
             open = account_list(of_spawned_threads, open);
         self->ambient = ambient_of((Ambient){.open = open,
@@ -338,7 +387,7 @@ void regions_refresh(void)
 
 bool regions_are_finished(void)
 {
-    return finished_regions == plan.settings.region_count && open_calls.newer == &open_calls;
+    return finished_regions == plan.settings.region_count && open_calls.newer == &open_calls && !plan.inherited.count;
 }
 
 void regions_notice_counting(NoticeKind kind)
@@ -348,26 +397,51 @@ void regions_notice_counting(NoticeKind kind)
         counts_notice(kind, scope->accounts[i]->region);
 }
 
-#define EACH_OPEN_CALL(call) \
-    for (Call *call = open_calls.newer; (call) != &open_calls; (call) = (call)->newer) /* NOLINT */
+static const Call *call_with(const Account *account)
+{
+    EACH_OPEN_CALL (call)
+        if (account == &call->own)
+            return call;
+    return NULL;
+}
+
+bool regions_will_keep(const Account *account)
+{
+    return !call_with(account) || is_kept(call_with(account));
+}
+
+ULong regions_number_apart(const Account *account)
+{
+    const Call *call = call_with(account);
+    return call && is_apart(call) ? call->number : 0;
+}
+
+static void drain_all(bool is_final)
+{
+    errands_book_all();
+    frames_settle_all();
+    heap_drain();
+    accounts_drain_all();
+    ties_judge_all(is_final);
+}
 
 static void write_lasting_accounts(void)
 {
     for (UInt i = 0; i < plan.settings.region_count; i++)
-        account_write(lasting_account(i), 0);
+        account_write(lasting_account(i), (AccountEntry){0});
+    for (UInt i = 0; i < plan.inherited.count; i++)
+        account_write(&inherited[i], (AccountEntry){0});
 }
 
 void regions_report(void)
 {
-    frames_settle_all();
-    accounts_drain_all();
+    drain_all(false);
     write_lasting_accounts();
 }
 
 void regions_report_all(void)
 {
-    frames_settle_all();
-    accounts_drain_all();
+    drain_all(true);
     EACH_OPEN_CALL (call) {
         if (call->account == &call->own)
             hand_in(call);
@@ -375,6 +449,8 @@ void regions_report_all(void)
             counts_notice(NOTICE_LEFT_OPEN, call->region);
     }
     write_lasting_accounts();
+    for (UInt i = 0; i < plan.settings.region_count; i++)
+        heap_report(i);
 }
 
 void regions_before_fork(void)
@@ -386,11 +462,14 @@ void regions_before_fork(void)
 
 void regions_after_fork(void)
 {
-    frames_settle_all();
-    accounts_drain_all();
+    drain_all(true);
     accounts_begin_anew();
-    for (UInt i = 0; i < plan.settings.region_count; i++)
+    for (UInt i = 0; i < plan.settings.region_count; i++) {
         account_clear(lasting_account(i));
+        heap_forget(i);
+    }
+    for (UInt i = 0; i < plan.inherited.count; i++)
+        account_clear(&inherited[i]);
     EACH_OPEN_CALL (call) {
         account_clear(&call->own);
         call->unnumbered = 0;

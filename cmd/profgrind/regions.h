@@ -41,6 +41,10 @@ bool regions_are_finished(void);
 /* Gives a notice for each region that counts the top frame. */
 void regions_notice_counting(NoticeKind kind);
 
+/* Of an account that is open, whose call has its number if it needs one. The second is 0 unless it gets a file. */
+bool regions_will_keep(const Account *account);
+ULong regions_number_apart(const Account *account);
+
 /* Writes all that has been kept so far. */
 void regions_report(void);
 /* The same, with the open calls, as if the process ended here. It may go on, though, as after an exec that fails. */

@@ -10,12 +10,17 @@ enum { PRICE_OF_DISCARDING = 2000000, PRICE_OF_TRANSLATION = 30000 };
 enum { MAX_PATIENCE = 1 << 20 };
 
 static enum { AWAKE, RESTING, RESTING_FOR_GOOD } state;
-static bool has_left_own_stack;
+static bool has_left_own_stack, may_have_helpers;
 static ULong now, idle_since, rest_began, translations, price, patience = 1;
+
+static bool is_finished(void)
+{
+    return plan.board->is_over || (regions_are_finished() && !plan.settings.counts_heap);
+}
 
 void rest_init(void)
 {
-    state = regions_are_finished() ? RESTING_FOR_GOOD : plan.settings.may_rest ? RESTING : AWAKE;
+    state = is_finished() ? RESTING_FOR_GOOD : plan.settings.may_rest ? RESTING : AWAKE;
     if (state == AWAKE)
         counts_notice(NOTICE_WOKE, 0);
 }
@@ -72,6 +77,13 @@ void rest_on_signal(void)
         wake_and_discard();
 }
 
+void rest_on_thread(void)
+{
+    may_have_helpers = plan.settings.has_helpers;
+    if (state == RESTING && may_have_helpers)
+        wake_and_discard();
+}
+
 static bool is_idle(void)
 {
     EACH_THREAD (thread)
@@ -97,14 +109,14 @@ void rest_on_scheduler(ULong blocks_run)
         wake_and_discard();
     if (state != AWAKE)
         return;
-    if (regions_are_finished()) {
+    if (is_finished()) {
         state = RESTING_FOR_GOOD;
         begin_rest();
         regions_report();
         counts_notice(NOTICE_FINISHED, 0);
         return;
     }
-    if (!plan.settings.may_rest || has_fibers)
+    if (!plan.settings.may_rest || has_fibers || may_have_helpers)
         return;
     if (top_node()->key.scope->key.standing != first_standing)
         idle_since = now;

@@ -88,6 +88,11 @@ bool standing_counts(const Standing *standing, UInt region)
     return membership_regions(standing->words[region / 64]) >> region % 64 & 1;
 }
 
+bool standing_is_inside(const Standing *standing, UInt region)
+{
+    return standing->words[region / 64].inside >> region % 64 & 1;
+}
+
 bool standing_opens(const Standing *caller, const Standing *callee, UInt region)
 {
     return membership_opened(caller->words[region / 64], callee->words[region / 64]) >> region % 64 & 1;
@@ -127,8 +132,9 @@ static void list_accounts(Scope *scope)
         word.inside |= open[i];
         for (ULong bits = membership_regions(word); bits; bits &= bits - 1) {
             UInt region = 64 * i + __builtin_ctzll(bits);
-            Account *account = lasting[region].is_timed ? account_in(ambient->open, region, NULL)
-                                                        : account_in(standing->calls, region, &lasting[region]);
+            Account *account = lasting[region].is_timed || !standing_is_inside(standing, region)
+                                   ? account_in(ambient->open, region, NULL)
+                                   : account_in(standing->calls, region, &lasting[region]);
             if (account && !account->is_void)
                 found[scope->held++] = account;
         }
@@ -156,15 +162,15 @@ Scope *scope_in_part(Scope *scope, const RoleSet *part)
     return part ? scope_of(standing_enter(scope->key.standing, part, false), scope->key.ambient) : scope;
 }
 
-bool scope_holds(const Scope *scope, const Account *account)
+Account *scope_account(const Scope *scope, UInt region)
 {
     UInt low = 0, high = scope->held;
     while (low < high) {
         UInt middle = (low + high) / 2;
-        if (scope->accounts[middle]->region < account->region)
+        if (scope->accounts[middle]->region < region)
             low = middle + 1;
         else
             high = middle;
     }
-    return low < scope->held && scope->accounts[low] == account;
+    return low < scope->held && scope->accounts[low]->region == region ? scope->accounts[low] : NULL;
 }

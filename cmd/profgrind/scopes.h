@@ -1,8 +1,9 @@
 /* To which accounts an instruction is charged.
  *
  * Two things decide that. The standing is what the stack says: which regions' calls are open on it, and which are
- * excluded. The ambient is what the moment says: which windows, markers and tests are open for the thread, and whether
- * counting is switched on. A scope is the two together. All three are interned, so they compare as pointers. */
+ * excluded. The ambient is what the moment says: which windows, markers and tests are open for the thread, which calls
+ * it helps, and whether counting is switched on. A scope is the two together. All three are interned, so they compare
+ * as pointers. */
 #pragma once
 
 #include "profgrind/plan.h"
@@ -10,9 +11,13 @@
 /* Where a region's costs are kept: all of them, or those of one call whose fate is not yet known. */
 typedef struct Account {
     UInt region;
-    bool is_timed;       /* it is opened by the ambient */
-    bool is_void;        /* it takes nothing */
-    struct Row *touched; /* the rows that have had a cost since it was last emptied */
+    bool is_timed;             /* it is opened by the ambient */
+    bool is_void;              /* it takes nothing */
+    bool is_inherited;         /* see AccountEntry */
+    bool is_tentative;         /* it is a helper's, whose work may turn out not to be the region's */
+    struct Account *owner;     /* if it is a helper's, the caller's; or NULL */
+    Long on_threads, doubtful; /* see AccountEntry */
+    struct Row *touched;       /* the rows that have had a cost since it was last emptied */
     LIST(struct Scope *) scopes;
 } Account;
 
@@ -58,6 +63,8 @@ const Standing *standing_enter(const Standing *standing, const RoleSet *roles, b
 /* The region's call is charged to that account. */
 const Standing *standing_bind(const Standing *standing, Account *account);
 bool standing_counts(const Standing *standing, UInt region);
+/* The same, or it would but for `exclude`. */
+bool standing_is_inside(const Standing *standing, UInt region);
 bool standing_opens(const Standing *caller, const Standing *callee, UInt region);
 bool standing_opens_any(const Standing *caller, const Standing *callee);
 
@@ -65,7 +72,13 @@ const Ambient *ambient_of(Ambient ambient);
 Scope *scope_of(const Standing *standing, const Ambient *ambient);
 /* For the code of a part, which may be NULL. */
 Scope *scope_in_part(Scope *scope, const RoleSet *part);
-bool scope_holds(const Scope *scope, const Account *account);
+/* NULL if it has none of that region. */
+Account *scope_account(const Scope *scope, UInt region);
+
+static inline bool scope_holds(const Scope *scope, const Account *account)
+{
+    return scope_account(scope, account->region) == account;
+}
 
 static inline bool scope_counts(const Scope *scope, const Account *account)
 {

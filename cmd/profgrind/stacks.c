@@ -41,7 +41,7 @@ bool is_on_own_stack(ThreadId thread, Addr sp)
 /* Whether the transfer goes on in one of the run's frames, which end at `last`. */
 static bool lands_in(const Run *run, const Frame *frames, const Frame *last, const Transfer *transfer)
 {
-    Addr sp = transfer->sp;
+    Addr sp = transfer->sp + (is_jump_within(transfer) ? UNPUSHED : 0);
     if (sp + SLACK < run->low || (run->kind != RUN_OF_THREAD && sp > run->high + RETURN_ADDRESS_SIZE))
         return false;
     const Frame *owner = last, *first = frames + run->first;
@@ -168,7 +168,8 @@ static bool stays_on_own_stack(const Transfer *transfer, Addr from)
     for (; own->below; own = own->below)
         last = self->frames + own->first - 1;
     const Frame *first = self->frames + own->first;
-    if (transfer->target == transfer->function->entry || (last > first && transfer->sp <= first[1].sp))
+    if (transfer->target == transfer->function->entry ||
+        (last > first && transfer->sp + (is_jump_within(transfer) ? UNPUSHED : 0) <= first[1].sp))
         return false;
     return_to(own);
     return true;
@@ -182,7 +183,8 @@ static void follow_in_place(Transfer transfer)
         transfers_follow((Transfer){.site = &no_site,
                                     .function = caller,
                                     .target = transfer.site->key.back,
-                                    .sp = transfer.sp + RETURN_ADDRESS_SIZE});
+                                    .sp = transfer.sp + RETURN_ADDRESS_SIZE - UNPUSHED,
+                                    .has_moved = true});
     transfers_follow(transfer);
 }
 
@@ -190,6 +192,7 @@ void stacks_follow_move(Transfer transfer)
 {
     Addr from = self->run->low = self->cursor.moved_from;
     self->cursor.moved_from = 0;
+    transfer.has_moved = true;
     self->run->left_at = transfer.site;
     ULong maker = is_call(&transfer) ? 0 : transfers_maker_of_stack(transfer.sp);
     Run *run = maker ? NULL : landing_run(self->run, self->frames, self->cursor.top, &transfer);

@@ -1,7 +1,9 @@
 #include "profgrind/tests.h"
 
 #include "profgrind/counts.h"
+#include "profgrind/heap.h"
 #include "profgrind/regions.h"
+#include "profgrind/turns.h"
 
 enum { TESTS_REGION = 0 };
 
@@ -12,6 +14,7 @@ typedef struct TestVisit {
 } TestVisit;
 
 static TestVisit of_process;
+static UInt running; /* on so many threads */
 
 static bool spans_threads(void)
 {
@@ -41,6 +44,10 @@ static void pause(TestVisit *visit, void (*close)(Call *call))
 static void begin(TestVisit *visit, const Function *function)
 {
     regions_report();
+    if (running++ == 0) {
+        heap_report(TESTS_REGION);
+        heap_forget(TESTS_REGION);
+    }
     counts_add_number(ENTRY_TEST_BEGAN, function->entry - function->bias);
     counts_send();
     self->has_begun_test = true;
@@ -48,11 +55,13 @@ static void begin(TestVisit *visit, const Function *function)
     if (plan.settings.tests_threads == TESTS_OF_SPAWNED_THREADS)
         regions_take_spawned_threads(TESTS_REGION);
     resume(visit);
+    turns_on_opening(TESTS_REGION);
 }
 
 static void end(TestVisit *visit)
 {
     pause(visit, regions_close_timed);
+    running--;
     if (!visit->is_inherited) {
         counts_add(ENTRY_TEST_ENDED, 0);
         counts_send();

@@ -56,9 +56,9 @@ static void do_duties(const RoleSet *roles, const Function *function)
         counts_notice(NOTICE_STARTED, roles->number);
     }
     if (duties & MAKES_CONTEXT)
-        note_made_stack(first_argument(self->id));
+        note_made_stack(register_of(self->id, argument_register(1)));
     if (duties & (BEGINS_MARKER | ENDS_MARKER))
-        markers_on_entry(roles, first_argument(self->id));
+        markers_on_entry(roles, register_of(self->id, argument_register(1)));
     if (roles->plan.at_entry)
         tests_step(roles->plan.at_entry, function);
     regions_follow_windows(roles);
@@ -107,7 +107,7 @@ static Edge *enter(Transfer transfer, bool is_binding)
     const RoleSet *roles = is_entry ? function->entry_roles : function->roles;
     Addr sp = is_call(&transfer) || is_entry ? transfer.sp : caller->sp;
     bool has_own_return = !is_call(&transfer) && sp != caller->sp;
-    Addr back = is_call(&transfer) ? site->key.back : has_own_return ? return_address(sp) : caller->back;
+    Addr back = is_call(&transfer) ? site->key.back : has_own_return ? return_address(self->id, sp) : caller->back;
     bool is_event = roles && roles->is_event;
     /* An edge's stub is drained with the callee's accounts, so those must be all of the site's. */
     bool is_routine = !is_event && !is_binding && !has_own_return &&
@@ -175,6 +175,28 @@ static void check_return(const Transfer *transfer)
         regions_notice_counting(NOTICE_LOST_TRACK);
 }
 
+/* Where calls push nothing, the stack pointer alone cannot say whether a function that has not moved it has been left.
+ */
+static void leave_frames_below(const Transfer *transfer)
+{
+    for (const Frame *top; (top = self->cursor.top)->sp < transfer->sp;) {
+        bool is_last = UNPUSHED && transfer->is_return && !(top->edge->key.kind & EDGE_IS_TAIL) &&
+                       top->back == transfer->target && top->sp + UNPUSHED == transfer->sp;
+        transfers_leave();
+        if (is_last)
+            return;
+    }
+    if (!UNPUSHED || !is_jump_within(transfer))
+        return;
+    const Frame *caller = self->cursor.top;
+    while (caller->sp == transfer->sp)
+        caller--;
+    bool goes_to_caller = caller->sp == UNKNOWN_SP ? transfer->has_moved && !tail_caller_in(transfer->function)
+                                                   : frame_function(caller) == transfer->function;
+    while (goes_to_caller && self->cursor.top > caller)
+        transfers_leave();
+}
+
 static Edge *jump(Transfer transfer)
 {
     const Frame *before = self->cursor.top;
@@ -184,8 +206,7 @@ static Edge *jump(Transfer transfer)
         transfers_charge_stub(transfer.site, transfer.stub);
         transfer.stub = 0;
     }
-    while (self->cursor.top->sp < transfer.sp)
-        transfers_leave();
+    leave_frames_below(&transfer);
     bool is_entry = transfer.target == transfer.function->entry;
     const Frame *frame = is_entry && !transfer.is_return ? NULL : tail_caller_in(transfer.function);
     if (frame || (!is_entry && self->cursor.top->sp == UNKNOWN_SP)) {
@@ -210,7 +231,9 @@ static Edge *jump(Transfer transfer)
 static bool leads_to_loader(const Transfer *transfer)
 {
     Addr caller_sp = self->cursor.top->sp;
-    return transfer->stub && (is_call(transfer) ? return_address(transfer->sp) != transfer->site->key.back
+    if (UNPUSHED)
+        return transfer->has_pushed;
+    return transfer->stub && (is_call(transfer) ? return_address(self->id, transfer->sp) != transfer->site->key.back
                                                 : transfer->sp < caller_sp && caller_sp != UNKNOWN_SP);
 }
 
@@ -259,7 +282,7 @@ void transfers_begin_run(Run *run, Transfer transfer)
 {
     self->cursor.pending = &no_site;
     bool enters = is_call(&transfer) || transfer.target == transfer.function->entry;
-    Addr back = enters ? return_address(transfer.sp) : 0;
+    Addr back = enters ? return_address(self->id, transfer.sp) : 0;
     Function *first = bottom_function(run, &transfer, back);
     const Standing *standing =
         enters && run->kind == RUN_OF_THREAD ? first_standing : first_standing_of(run, transfer.site, first);

@@ -10,14 +10,21 @@
 typedef struct {
     Site *site;
     Function *function; /* of the target */
-    Addr target, sp;    /* `sp` is as the target finds it */
+    Addr target, sp;    /* `sp` is as a frame of the target would have it, but for a return into a function */
     UInt stub;          /* the instructions of a stub that it has just passed through */
     bool is_return;
+    bool has_pushed; /* that stub has, where calls push nothing */
+    bool has_moved;  /* the stack pointer was set to some other value on the way */
 } Transfer;
 
 static inline bool is_call(const Transfer *transfer)
 {
     return transfer->site->key.back != 0;
+}
+
+static inline bool is_jump_within(const Transfer *transfer)
+{
+    return !is_call(transfer) && !transfer->is_return && transfer->target != transfer->function->entry;
 }
 
 /* Returns the edge that it took, if the same transfer may take that again without asking; or NULL. */

@@ -19,7 +19,7 @@ static const struct {
     [NOTE_MISSING] = {"missing", NULL},
     [NOTE_FILE] = {"file", NULL},
     [NOTE_OTHER] = {"other", NULL},
-    [LOST_THREADS] = {"lost-threads", "lacks the work of threads that it started"},
+    [LOST_THREADS] = {"lost-threads", "may lack work that other threads did for it"},
     [LOST_PROGRAM] = {"lost-program", "lacks the work of another program that ran"},
     [LOST_PROCESS] = {"lost-process", "lacks the counts of a process that could not write them"},
     [LOST_STRETCH] = {"lost-stretch", "lacks what ran while the program had counting off, or what it zeroed"},

@@ -21,7 +21,7 @@ typedef enum {
     LOST_PROCESS,
     LOST_STRETCH,
     LOST_CALLS,
-    LOST_ALLOCATIONS,
+    LOST_ALLOCATIONS, /* only the heap's events lack it */
     CAVEAT_KINDS,
 } CaveatKind;
 

@@ -123,6 +123,34 @@ void costs_join_functions(Costs *costs, const uint32_t *heirs)
     costs_release(&from);
 }
 
+static const Count *chosen(const Count *counts, const int *columns, size_t count, Count *into)
+{
+    for (size_t i = 0; i < count; i++)
+        into[i] = counts[columns[i]];
+    return into;
+}
+
+void costs_choose_events(Costs *costs, const Events *events)
+{
+    if (costs->events.count == 0 || events_equal(&costs->events, events))
+        return;
+    int columns[MAX_EVENTS];
+    Count counts[MAX_EVENTS];
+    for (size_t i = 0; i < events->count; i++)
+        columns[i] = events_find(&costs->events, events->names[i]);
+    Costs from = *costs;
+    costs->arena = (Arena){0};
+    costs_init(costs, events);
+    memset(costs->totals, 0, sizeof costs->totals);
+    EACH_ROW (const Function, function, from.functions)
+        costs_add_function(costs, &function->key);
+    EACH_ROW (const Line, line, from.lines)
+        costs_add_self(costs, &line->site, chosen(line->self, columns, events->count, counts));
+    EACH_ROW (const Call, call, from.calls)
+        costs_add_call(costs, &call->key, call->count, chosen(call->inclusive, columns, events->count, counts));
+    costs_release(&from);
+}
+
 bool costs_merge(Costs *into, const Costs *from, Error *error)
 {
     SCRATCH(arena);

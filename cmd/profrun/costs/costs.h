@@ -89,6 +89,8 @@ void costs_drop_idle_callers(Costs *costs, bool keeps_counted_calls);
 /* Raises the costs of calls that are below zero to zero. */
 void costs_clamp_calls(Costs *costs);
 void costs_zero_event(Costs *costs, size_t event);
+/* Leaves only these of its events, in this order. It must have its lines, and no jumps. */
+void costs_choose_events(Costs *costs, const Events *events);
 /* Moves all that each function has to the one whose number `heirs` gives for it. */
 void costs_join_functions(Costs *costs, const uint32_t *heirs);
 /* Adds `from` to `into`, which may be zeroed. The events must be the same. */

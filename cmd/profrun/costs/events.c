@@ -58,7 +58,7 @@ EventTraits event_traits(const char *name)
         {"bytes", {"all that was allocated", .unit = UNIT_BYTES, .is_sparse = true, .companion = "blocks"}},
         {"blocks", {"allocations, realloc among them", .unit = UNIT_NONE, .is_sparse = true}},
         {"peak",
-         {"what was held at the program's peak", .unit = UNIT_BYTES, .is_sparse = true, .is_peak = true,
+         {"the most that was held at once", .unit = UNIT_BYTES, .is_sparse = true, .is_peak = true,
           .companion = "blocks"}},
         {"unfreed",
          {"what was still held at the program's end", .unit = UNIT_BYTES, .is_sparse = true, .companion = "blocks"}},

@@ -12,6 +12,8 @@ typedef int64_t Count;
 enum { UNKNOWN_CALLS = -1 };
 enum { MAX_EVENTS = 32 };
 
+#define HEAP_EVENTS "bytes blocks peak unfreed"
+
 typedef struct {
     Name names[MAX_EVENTS];
     size_t count;

@@ -3,17 +3,24 @@
 
 #include "costs/costs.h"
 
+/* Instructions that ran away from the thread that made a call. */
+typedef struct {
+    Count on_threads, in_programs; /* these are in the totals */
+    Count doubtful;                /* other threads may have run these for it; they are not */
+} Elsewhere;
+
 /* Of one dump, or summed over many. A zeroed Tally is empty. */
 typedef struct {
     Costs costs;
     Count calls;                 /* or UNKNOWN_CALLS */
     Count recursive_calls;       /* those of them that were made while the same function ran further up */
     Count in_copies[MAX_EVENTS]; /* what inlined copies add to the cost of those calls */
-    Count estimated;             /* of the first event, shared out by proportion */
-    bool is_upper_bound;         /* a chain was too short to tell whether a call was an outermost one */
-    bool ran_uncalled;           /* a member ran with no call to it: as a signal handler, or since before the start */
-    bool was_entered_midway;     /* calls of one member arrived at different lines */
-    bool starts_program;         /* a child reached exec inside it */
+    Elsewhere elsewhere;
+    Count estimated;         /* of the first event, shared out by proportion */
+    bool is_upper_bound;     /* a chain was too short to tell whether a call was an outermost one */
+    bool ran_uncalled;       /* a member ran with no call to it: as a signal handler, or since before the start */
+    bool was_entered_midway; /* calls of one member arrived at different lines */
+    bool starts_program;     /* a child reached exec inside it */
 } Tally;
 
 /* Adds `from` to `into`. tally_move also empties `from`. */

@@ -10,6 +10,10 @@ static const double NOTABLY_UNNAMED = 0.2;
 /* Less would show as 0.00%. The total is exact in any case, and the summary still says that some was shared out. */
 static const double NOTABLY_ESTIMATED = 0.00005;
 
+/* Less would move no limit of 1%. Nor is it work if a thread only wakes and sleeps again. */
+static const double NOTABLE_DOUBT = 0.01;
+enum { MIN_NOTABLE_DOUBT = 2000 };
+
 static bool are_whole(const Job *job)
 {
     bool is_whole = !markers_are_regions(job);
@@ -26,10 +30,10 @@ static const char *stack_switch_advice(const Job *job)
                                  : "measure the whole program, or a function that runs between two switches");
 }
 
-void advise_before(const Job *job, bool sees_fibers, Caveats *caveats)
+void advise_before(const Job *job, const Engine *engine, Caveats *caveats)
 {
     Arena *arena = job->arena;
-    StackSwitching switching = find_stack_switching(job->program, sees_fibers);
+    StackSwitching switching = find_stack_switching(job->program, engine->sees_fibers);
     if (switching.object)
         WARN(arena, *caveats, NOTE_ENGINE, "%s uses %s; %s", path_base(switching.object->path), switching.means,
              stack_switch_advice(job));
@@ -91,6 +95,8 @@ const char *why_never_called(Arena *arena, const Target *target)
                       target->within.count ? " under its `within` function" : "");
     Strings names = {0};
     Entries entries = target->kind == REGION_WINDOW ? target->from : target->functions;
+    if (entries.count == 0)
+        return target->region->lines.count ? "those lines never ran" : "no program that ran called its function";
     EACH (entry, entries)
         if (names.count < 100)
             strings_add_once(arena, &names, format(arena, "'%s' in %s", entry->name, path_base(entry->object->path)));
@@ -119,51 +125,64 @@ static void advise_on_unnamed(Arena *arena, const Result *region, Caveats *cavea
                           100 * (double)unnamed->cost / (double)costs->totals[0], unnamed->object);
 }
 
-static bool hands_work_to_threads(const Job *job, const Measurement *measurement, const Costs *costs)
+static bool hands_work_to_threads(const Job *job, const Costs *costs)
 {
     bool has_team = !equal_or_null(environment_get(job->program->environment, "OMP_NUM_THREADS"), "1");
-    has_team |= measurement->had_threads == YES;
+
     EACH_ROW (const Function, function, costs->functions) {
         const char *name = function->key.name;
         if (equal(name, "pthread_create") ||
             (has_team && (starts_with(name, "GOMP_parallel") || equal(name, "__kmpc_fork_call"))))
-            return measurement->had_threads != NO;
+            return true;
     }
     return false;
 }
 
-bool counts_all_threads(const Job *job, const char *region)
+Threads threads_of_region(const Job *job, const char *region)
 {
     if (job->tests)
-        return job->tests->threads != TEST_THREADS_OWN;
+        return job->tests->threads == TEST_THREADS_OWN ? THREADS_AUTO : THREADS_ALL;
     if (job->targets->implicit)
-        return !program_has_markers(job->program);
+        return program_has_markers(job->program) || !equal(region, job->profile->name) ? THREADS_AUTO : THREADS_ALL;
     const Target *target = targets_find(job->targets, region);
-    return target && (target->kind == REGION_PROGRAM || target_spans_threads(target));
+    return target->kind == REGION_PROGRAM || target_spans_threads(target) ? THREADS_ALL : target->region->threads;
 }
 
-static const char *threads_remedy(const Job *job, const Result *region, bool is_marker)
+static const char *threads_remedy(const Job *job, const Result *region)
 {
     if (job->tests)
-        return "they count only in a test that has a process to itself, and that the suite begins on one thread";
+        return "all threads count in a test that has a process to itself, and that the suite begins on one thread";
+    const Target *target = job->targets->implicit ? NULL : targets_find(job->targets, region->name);
+    bool can_take_all =
+        target && target->kind != REGION_MARKER && !target->region->within.count && !target->region->lines.count;
     return format(job->arena, "%s, or say `threads: own` to leave it out",
-                  region->tally.costs.is_sparse ? "add the function that they run to its `functions`"
-                  : is_marker                   ? "use a function region with `threads: all`"
-                                                : "add `threads: all` to count it");
+                  events_find(&region->events, "Ir") < 0 && region->tally.costs.is_sparse
+                      ? "add the function that they run to its `functions`"
+                  : can_take_all ? "add `threads: all` to count it"
+                                 : "use a plain function region with `threads: all`");
 }
 
-static void advise_on_threads(const Job *job, const Result *region, Measurement *measurement)
+static void advise_on_threads(const Job *job, const Result *region, Caveats *caveats)
 {
-    const Target *target = job->targets->implicit || job->tests ? NULL : targets_find(job->targets, region->name);
-    if (counts_all_threads(job, region->name) || (target && target->region->all_threads == NO) ||
-        !hands_work_to_threads(job, measurement, &region->tally.costs))
+    if (!hands_work_to_threads(job, &region->tally.costs))
         return;
     /* What is shared out by proportion may have run outside the region. */
     bool is_certain = !region->tally.estimated;
-    WARN_OF_REGION(job->arena, measurement->caveats, is_certain ? LOST_THREADS : NOTE_INEXACT, region->name,
+    WARN_OF_REGION(job->arena, *caveats, is_certain ? LOST_THREADS : NOTE_INEXACT, region->name,
                    " %s an OpenMP parallel section, and their work is missing; %s",
-                   is_certain ? "starts threads or enters" : "may start threads or enter",
-                   threads_remedy(job, region, !target || target->kind == REGION_MARKER));
+                   is_certain ? "starts threads or enters" : "may start threads or enter", threads_remedy(job, region));
+}
+
+static void advise_on_doubt(const Job *job, const Result *region, Caveats *caveats)
+{
+    Arena *arena = job->arena;
+    Count total = region->totals[events_find(&region->events, "Ir")], doubtful = region->tally.elsewhere.doubtful;
+    if (doubtful > MIN_NOTABLE_DOUBT && (double)doubtful > NOTABLE_DOUBT * (double)total)
+        WARN_OF_CAUSE(arena, *caveats, LOST_THREADS, region->name, "doubt",
+                      " has %s Ir, or %s with work that other threads did meanwhile; profrun cannot tell whether that "
+                      "was for it; %s",
+                      with_commas(arena, total), with_commas(arena, count_sum(total, doubtful)),
+                      threads_remedy(job, region));
 }
 
 /* Where the program is known to switch stacks, that has been said already. The total of a whole program holds anyway.
@@ -228,7 +247,7 @@ static bool has_parts_of_functions(const Job *job, const Result *region)
     return target && (target->member_spans.hosts.count || target->excluded_spans.hosts.count);
 }
 
-void advise_after(const Job *job, bool sees_fibers, Measurement *measurement)
+void advise_after(const Job *job, const Engine *engine, Measurement *measurement)
 {
     Arena *arena = job->arena;
     EACH (region, measurement->regions) {
@@ -236,8 +255,9 @@ void advise_after(const Job *job, bool sees_fibers, Measurement *measurement)
             region->why_empty = "any counts that it had were lost to SIGKILL";
         const Tally *tally = &region->tally;
         advise_on_unnamed(arena, region, &measurement->caveats);
-        advise_on_threads(job, region, measurement);
-        advise_on_stacks(job, sees_fibers, region, &measurement->caveats);
+        if (threads_of_region(job, region->name) == THREADS_AUTO)
+            (engine->follows_work ? advise_on_doubt : advise_on_threads)(job, region, &measurement->caveats);
+        advise_on_stacks(job, engine->sees_fibers, region, &measurement->caveats);
         advise_on_ambiguity(job, region, &measurement->caveats);
         bool has_parts = has_parts_of_functions(job, region);
         if (tally->is_upper_bound && has_parts)

@@ -17,8 +17,10 @@ void books_release(Books *books)
 {
     EACH (thread, books->threads)
         release_thread(books, thread);
-    EACH (region, books->regions)
+    EACH (region, books->regions) {
         release_accounts(&region->ended);
+        tally_release(&region->held);
+    }
     arena_release(&books->arena);
 }
 
@@ -33,11 +35,14 @@ Tally *books_pending(Books *books, size_t region, pid_t pid, int64_t thread)
     return &added.accounts[region].pending;
 }
 
-static void trim(const Books *books, const RegionBook *region, Tally *tally)
+/* The stacks of a helper are like those of a window. */
+static void trim(const Books *books, const RegionBook *region, const Events *events, Tally *tally)
 {
-    if (region->is_timed)
+    if (region->is_timed || tally->elsewhere.on_threads)
         costs_drop_idle_callers(&tally->costs, books->has_exact_calls);
     books->tidy(&tally->costs);
+    if (events->count)
+        costs_choose_events(&tally->costs, events);
 }
 
 static bool store_part(const Books *books, const RegionBook *region, RegionPart part, Tally *tally, Strings *files,
@@ -45,7 +50,7 @@ static bool store_part(const Books *books, const RegionBook *region, RegionPart 
 {
     if (!tally_has_cost(tally) || !region->name)
         return true;
-    trim(books, region, tally);
+    trim(books, region, &books->events_of_parts, tally);
     part.region = region->name;
     part.costs = &tally->costs;
     part.calls = tally->calls > 0 ? tally->calls : UNKNOWN_CALLS;
@@ -60,7 +65,8 @@ bool books_store_call(Books *books, size_t region, Count number, Tally *call, Er
 {
     SCRATCH(arena);
     RegionBook *book = AT(books->regions, region);
-    PUSH(&books->arena, book->call_costs, (CallCost){number, call->costs.totals[0]});
+    int leading = books->events.count ? MAX(events_find(&call->costs.events, books->events.names[0]), 0) : 0;
+    PUSH(&books->arena, book->call_costs, (CallCost){number, call->costs.totals[leading]});
     return store_part(books, book, (RegionPart){.label = format(&arena, "call-%lld", (long long)number)}, call, NULL,
                       error);
 }
@@ -172,9 +178,10 @@ bool books_close_region(Books *books, size_t region, Result *measured, Error *er
     EACH (thread, books->threads)
         if (!join_accounts(&book->ended, &thread->accounts[region], error))
             return false;
-    if (!tally_move(&book->ended.kept, &book->ended.pending, error))
+    if (!tally_move(&book->ended.kept, &book->ended.pending, error) ||
+        !tally_move(&book->ended.kept, &book->held, error))
         return false;
-    trim(books, book, &book->ended.kept);
+    trim(books, book, &books->events, &book->ended.kept);
     measured->tally = book->ended.kept;
     measured->per_call = spread_of(book);
     book->ended.kept = (Tally){0};

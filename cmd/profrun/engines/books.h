@@ -28,6 +28,7 @@ typedef struct {
      * ran. */
     bool is_timed;
     Accounts ended; /* from processes that have ended */
+    Tally held;     /* the heap's peak and what is unfreed, which no part has */
     VECTOR(CallCost) call_costs;
 } RegionBook;
 
@@ -42,8 +43,9 @@ typedef struct {
 typedef struct {
     const Execution *execution;
     const Measurement *measurement;
-    void (*tidy)(Costs *costs); /* the engine's last touch before costs are written */
-    bool has_exact_calls;       /* every call that is counted led into its region, or was made there */
+    void (*tidy)(Costs *costs);     /* the engine's last touch before costs are written */
+    bool has_exact_calls;           /* every call that is counted led into its region, or was made there */
+    Events events, events_of_parts; /* those that are written, in their order; none if that is all, as they come */
     Arena arena;
     VECTOR(RegionBook) regions;
     VECTOR(ThreadBook) threads;
@@ -63,5 +65,5 @@ bool books_close_region(Books *books, size_t region, Result *measured, Error *er
 
 static inline bool tally_has_cost(const Tally *tally)
 {
-    return tally->costs.functions.count > 0 && tally->costs.totals[0] > 0;
+    return tally->costs.functions.count > 0 && counts_any(tally->costs.totals, tally->costs.events.count);
 }

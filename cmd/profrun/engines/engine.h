@@ -31,6 +31,10 @@ typedef struct {
     bool sees_addresses; /* so it can measure a part of a function: an inlined copy, or some lines */
     bool sees_tests;     /* it can follow a suite's hooks */
     bool sees_fibers;
+    bool follows_work;   /* to the threads that a region hands it to, and into the programs that it starts */
+    bool knows_own_peak; /* of each region, and not only the program's */
+    /* For one that times every call unless `inner` is no: whether it can honour that. Otherwise NULL. */
+    bool (*can_leave_out_inner)(const Program *program);
     bool mixes_markers;    /* with other kinds of region */
     const char *counts_as; /* another engine, whose figures are the same; or NULL */
     /* For --dry-run, where the engine cannot run without profrun: a command that can. May be NULL. */

@@ -6,7 +6,7 @@ bool refuse_keys_of_callgrind(const Profile *profile, const char *engine, bool f
         bool is_set;
         const char *key;
     } keys[] = {
-        {profile->events, "events"},
+        {profile->events & ~(unsigned)EVENT_HEAP, "events"},
         {profile->detail, "detail"},
         {profile->separate, "separate"},
         {profile->children == YES && !follows_exec, "children"},
@@ -18,6 +18,15 @@ bool refuse_keys_of_callgrind(const Profile *profile, const char *engine, bool f
             return FAIL(error, "the %s engine cannot honour '%s'; only profgrind and callgrind can", engine,
                         keys[i].key);
     return true;
+}
+
+bool refuse_heap(const Profile *profile, const char *engine, Error *error)
+{
+    return !profile_counts_heap(profile) ||
+           FAIL(error,
+                "the %s engine cannot count the heap; only profgrind and dhat can, and neither with the events "
+                "cache, branches or bus",
+                engine);
 }
 
 bool refuse_inner(const Profile *profile, const char *engine, Error *error)

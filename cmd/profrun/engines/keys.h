@@ -5,4 +5,5 @@
 #include "profile/profile.h"
 
 bool refuse_keys_of_callgrind(const Profile *profile, const char *engine, bool follows_exec, Error *error);
+bool refuse_heap(const Profile *profile, const char *engine, Error *error);
 bool refuse_inner(const Profile *profile, const char *engine, Error *error);

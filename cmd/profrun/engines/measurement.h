@@ -19,9 +19,9 @@ typedef struct {
     const char *stopped;                  /* why profrun ended the program; or NULL */
     bool lost_counts;                     /* SIGKILL ended a process that held some */
     bool is_switched_off;                 /* by `ctl stop`, for all processes */
-    Choice had_threads;                   /* UNSET if the engine cannot tell */
-    const char *caches;                   /* the geometry of those that were simulated; or NULL */
-    Strings engine_files;                 /* the engine's log and raw output, in the workspace */
+
+    const char *caches;   /* the geometry of those that were simulated; or NULL */
+    Strings engine_files; /* the engine's log and raw output, in the workspace */
 } Measurement;
 
 /* Only the first beginning is kept. */

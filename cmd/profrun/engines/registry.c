@@ -43,15 +43,17 @@ const Engine *engine_choose(Arena *arena, const Profile *profile, const Program 
     *note = NULL;
     if (strcasecmp(profile->engine.text, AUTOMATIC_ENGINE) != 0)
         return find_engine(arena, profile->engine, error);
+    const Engine *stand_in =
+        profile_counts_heap(profile) && !(profile->events & ~(unsigned)EVENT_HEAP) ? &dhat_engine : &callgrind_engine;
     Valgrind valgrind;
     Error ignored;
     if (profgrind_lack(arena, profile, program))
-        return &callgrind_engine;
+        return stand_in;
     /* Without a valgrind, planning says so. */
-    if (!valgrind_find(arena, profile, &valgrind, &ignored) || profgrind_file(arena, &valgrind))
+    if (!valgrind_find(arena, profile, &valgrind, &ignored) || profgrind_file(arena, &valgrind, program))
         return &profgrind_engine;
-    *note = format(arena, "callgrind counts, which is slower, since %s", profgrind_absence(arena, &valgrind));
-    return &callgrind_engine;
+    *note = format(arena, "%s counts, which is slower, since %s", stand_in->name, profgrind_absence(arena, &valgrind));
+    return stand_in;
 }
 
 static bool check_kinds(const Engine *engine, const Targets *targets, Error *error)
@@ -70,7 +72,7 @@ bool engine_plan(const Engine *engine, const Job *job, Plan *plan, Error *error)
     *plan = (Plan){0};
     if (!(engine->mixes_markers || check_kinds(engine, job->targets, error)) || !engine->plan(job, plan, error))
         return false;
-    advise_before(job, engine->sees_fibers, &plan->caveats);
+    advise_before(job, engine, &plan->caveats);
     return true;
 }
 
@@ -93,6 +95,6 @@ bool engine_run(const Engine *engine, Execution *execution, const Plan *plan, Me
             costs_init(&region->tally.costs, &plan->events);
         result_total_up(region);
     }
-    advise_after(job, engine->sees_fibers, measurement);
+    advise_after(job, engine, measurement);
     return true;
 }

@@ -225,6 +225,13 @@ static void diff_functions(const Differ *differ, OutlineFunctions old, OutlineFu
 
 static void add_notes(Arena *arena, const Result *old, const Result *new, RegionChange *change)
 {
+    if (result_is_traced(old) || result_is_traced(new))
+        PUSH(arena, change->notes,
+             format(arena, "%s %s",
+                    result_is_traced(old) == result_is_traced(new) ? "each side has"
+                    : result_is_traced(old)                        ? "the old side has"
+                                                                   : "the new side has",
+                    TRACED_TIME));
     if (old->tally.calls != UNKNOWN_CALLS && new->tally.calls != UNKNOWN_CALLS && old->tally.calls != new->tally.calls)
         PUSH(arena, change->notes,
              format(arena, "calls differ: %s before, %s now; %s/call compares the cost of one",

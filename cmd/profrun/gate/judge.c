@@ -102,16 +102,24 @@ static void remark_on_new_region(Judge *judge, const Result *new, bool matters)
                   old->path, whose));
 }
 
-/* Returns whether there were any. Without limits, they are only the run's warnings. */
-static bool remark_on_losses(Judge *judge, const Result *new, bool has_limits)
+/* A loss that bars no limit is only one of the run's warnings. */
+static void remark_on_losses(Judge *judge, const Result *new, Limits limits)
 {
-    bool has_loss = false;
     EACH (caveat, new->caveats) {
-        Caveats *list = has_limits && caveat_is_loss(caveat) ? &judge->gaps : &judge->comparison->untold;
+        bool matters = false;
+        EACH (limit, limits)
+            matters |= limit_is_barred_by(limit, caveat);
+        Caveats *list = matters ? &judge->gaps : &judge->comparison->untold;
         PUSH(judge->arena, *list, result_caveat(judge->arena, new, caveat));
-        has_loss |= caveat_is_loss(caveat);
     }
-    return has_loss;
+}
+
+static bool lacks_work_for(const Judge *judge, const Limit *limit, const Result *new)
+{
+    bool lacks_work = result_failed(new) || judge->is_partial;
+    EACH (caveat, new->caveats)
+        lacks_work |= limit_is_barred_by(limit, caveat);
+    return lacks_work;
 }
 
 /* `may_hold` is false where the figure may be too low. */
@@ -141,21 +149,20 @@ static bool judge_region(Judge *judge, RegionPair pair, Error *error)
     const Result *old = pair.old, *new = pair.new;
     const StoredRun *old_side = judge->comparison->old;
     Limits limits = limits_of(arena, judge->options.profile, new);
-    bool lacks_work = remark_on_losses(judge, new, limits.count > 0) || result_failed(new) || judge->is_partial,
-         needs_baseline = false;
-    EACH (limit, limits)
-        needs_baseline |= limit->relative != 0;
-    Obstacle obstacle =
-        old && needs_baseline && !lacks_work ? obstacle_between(arena, old, new, old_side) : (Obstacle){0};
+    bool needs_baseline = false;
+    remark_on_losses(judge, new, limits);
     EACH (limit, limits) {
-        bool is_hindered = limit->relative && obstacle.cause;
-        if ((limit->relative && old_side && !old) || (is_hindered && !obstacle.may_only_hide))
+        bool lacks_work = lacks_work_for(judge, limit, new);
+        Obstacle obstacle =
+            old && limit->relative && !lacks_work ? obstacle_between(arena, limit, old, new, old_side) : (Obstacle){0};
+        needs_baseline |= limit->relative != 0;
+        if (obstacle.cause)
+            remark_on_obstacle(judge, new, obstacle);
+        if ((limit->relative && old_side && !old) || (obstacle.cause && !obstacle.may_only_hide))
             continue;
-        if (!check_limit(judge, limit, pair, !lacks_work && !is_hindered, error))
+        if (!check_limit(judge, limit, pair, !lacks_work && !obstacle.cause, error))
             return false;
     }
-    if (obstacle.cause)
-        remark_on_obstacle(judge, new, obstacle);
     if (result_failed(new) && limits.count)
         remark(judge, true, new->name, "empty", format(arena, "region '%s' measured nothing", new->name));
     else if (old && new->why_empty && !old->why_empty)

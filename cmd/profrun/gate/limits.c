@@ -1,6 +1,7 @@
 #include "gate/limits.h"
 
 #include <math.h>
+#include <strings.h>
 
 #include "symbols/pattern.h"
 
@@ -19,12 +20,46 @@ static bool check_unit(const Limit *limit, Unit unit, Error *error)
                    kinds[unit], limit->bound, kinds[limit->unit]);
 }
 
-bool limit_fits(Arena *arena, const Limit *limit, const Events *events, Error *error)
+bool limit_is_on(const Limit *limit, const char *event)
+{
+    return is_on_event(limit) && strcasecmp(limit->name, event) == 0;
+}
+
+bool limit_is_on_heap(const Limit *limit)
+{
+    Events heap = events_from(HEAP_EVENTS);
+    return is_on_event(limit) && events_find(&heap, limit->name) >= 0;
+}
+
+bool limit_is_barred_by(const Limit *limit, const Caveat *caveat)
+{
+    return caveat_is_loss(caveat) && (caveat->kind != LOST_ALLOCATIONS || limit_is_on_heap(limit));
+}
+
+static bool check_method(const Limit *limit, const Method *method, Error *error)
+{
+    if (limit_is_on(limit, "peak") && limit->kind == LIMIT_PER_CALL)
+        return FAIL_AT(error, limit->subject.place, "a peak is no sum over calls, so there is no '%s'; limit 'peak'",
+                       limit->subject.text);
+    if (limit_is_on(limit, "peak") && method_is(method, METHOD_PEAK, PROGRAMS_PEAK))
+        return FAIL_AT(
+            error, limit->subject.place,
+            "DHAT knows only what a region held at the whole program's peak, which may be nothing, so 'peak' "
+            "cannot be limited\n  measure with profgrind, by `events: [heap]`");
+    return !limit_is_on(limit, "ns") || !method_is(method, METHOD_INNER, COUNTED) ||
+           FAIL_AT(error, limit->subject.place,
+                   "'%s' is a traced time, which has the engine's work at each inner call, so it cannot be limited\n  "
+                   "set `inner: no`, and keep `stacks` and limits on inner calls for another run",
+                   limit->subject.text);
+}
+
+bool limit_fits(Arena *arena, const Limit *limit, const Events *events, const Method *method, Error *error)
 {
     if (limit->kind != LIMIT_TOTAL && leading_traits(events).is_sparse)
         return FAIL_AT(error, limit->subject.place,
-                       "a heap profile counts no calls, so it has no '%s'; limit one of: %s", limit->subject.text,
-                       events_text(arena, events));
+                       "a heap profile counts no calls, so it has no '%s'; limit one of: %s\n  or use `events: [heap]` "
+                       "in the place of that profile",
+                       limit->subject.text, events_text(arena, events));
     if (!is_on_event(limit))
         return check_unit(limit, UNIT_NONE, error);
     const Metric *metric = metric_find(arena, metrics_for(arena, events), limit->name, error);
@@ -33,7 +68,7 @@ bool limit_fits(Arena *arena, const Limit *limit, const Events *events, Error *e
                        error->message);
     if (metric->is_rate)
         return FAIL_AT(error, limit->subject.place, "'%s' is a rate; limit the misses that it counts", metric->name);
-    return check_unit(limit, metric->unit, error);
+    return check_unit(limit, metric->unit, error) && check_method(limit, method, error);
 }
 
 static Count calls_of(Arena *arena, const Result *side, const char *name, Strings aliases)
@@ -197,7 +232,7 @@ static const char *describe_figures(Arena *arena, const Limit *limit, Figure bef
 bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Result *old, const Result *new,
                  LimitResult *result, Error *error)
 {
-    if (!limit_fits(arena, limit, &new->events, error))
+    if (!limit_fits(arena, limit, &new->events, &new->method, error))
         return false;
     const char *why = why_unchecked(arena, limit, aliases, old, new);
     *result = (LimitResult){new->name, limit, RESULT_UNCHECKED, why, .cause = why};

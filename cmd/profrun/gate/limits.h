@@ -16,8 +16,12 @@ typedef struct {
     Strings culprits;     /* the functions that grew, with their lines */
 } LimitResult;
 
-/* Checks that a limit's event is one of these. */
-bool limit_fits(Arena *arena, const Limit *limit, const Events *events, Error *error);
+/* Checks that a limit's event is one of these, and means what a limit takes it to, if measured by that method. */
+bool limit_fits(Arena *arena, const Limit *limit, const Events *events, const Method *method, Error *error);
+bool limit_is_on(const Limit *limit, const char *event);
+bool limit_is_on_heap(const Limit *limit);
+/* Whether a result with that caveat may be under the limit only for what it lacks. */
+bool limit_is_barred_by(const Limit *limit, const Caveat *caveat);
 /* `aliases` are the other names of a function whose calls it limits. `old` is NULL without a baseline. */
 bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Result *old, const Result *new,
                  LimitResult *result, Error *error);

@@ -44,11 +44,24 @@ static bool pins_moved(const Result *old, const Result *new)
     return !leading_traits(&new->events).is_noisy && cost_of_others(old, &own) != cost_of_others(new, &own);
 }
 
-/* Where only its functions are followed into other programs, what they add shows in the calls. */
+static bool is_either(const Result *old, const Result *new, Aspect aspect, const char *value)
+{
+    return method_is(&old->method, aspect, value) || method_is(&new->method, aspect, value);
+}
+
+static bool threads_moved(const Result *old, const Result *new)
+{
+    return old->tally.elsewhere.on_threads || new->tally.elsewhere.on_threads ||
+           is_either(old, new, METHOD_THREADS, "all");
+}
+
+/* Where its functions are followed into other programs, what they add shows in the calls. */
 static bool children_moved(const Result *old, const Result *new)
 {
-    return old->tally.calls != new->tally.calls || new->tally.calls == UNKNOWN_CALLS ||
-           method_is(&old->method, METHOD_CHILDREN, COUNTED) || method_is(&new->method, METHOD_CHILDREN, COUNTED);
+    bool calls_moved = old->tally.calls != new->tally.calls || new->tally.calls == UNKNOWN_CALLS;
+    return old->tally.elsewhere.in_programs || new->tally.elsewhere.in_programs ||
+           is_either(old, new, METHOD_CHILDREN, COUNTED) ||
+           (calls_moved && is_either(old, new, METHOD_CHILDREN, FOLLOWED));
 }
 
 static bool peak_moved(const Result *old, const Result *new)
@@ -64,19 +77,32 @@ static const struct {
 } aspects[METHOD_ASPECTS] = {
     [METHOD_COPIES] = {"its inlined copies", copies_moved},
     [METHOD_PINS] = {"what `reproducible` pins", pins_moved},
-    [METHOD_THREADS] = {"its threads", NULL},
+    [METHOD_THREADS] = {"its threads", threads_moved},
     [METHOD_CHILDREN] = {"the programs that it starts", children_moved},
     [METHOD_WARM_UP] = {"its iterations of warm-up", NULL},
     [METHOD_PEAK] = {"whose peak counts", peak_moved},
     [METHOD_INNER] = {"its inner calls", NULL},
 };
 
-static Obstacle other_method(Arena *arena, const Result *old, const Result *new, const char *old_title)
+/* The releases that did not record these two had no way to count what a call hands over. */
+static const char *aspect_before(const Result *old, const Result *new, Aspect aspect)
+{
+    bool has_handed_over = aspect == METHOD_THREADS ? new->tally.elsewhere.on_threads
+                                                    : aspect == METHOD_CHILDREN &&new->tally.elsewhere.in_programs;
+    if (old->method.aspects[aspect] || !old->method.aspects[METHOD_PINS] || !has_handed_over)
+        return old->method.aspects[aspect];
+    return aspect == METHOD_THREADS ? "own" : LEFT_OUT;
+}
+
+static Obstacle other_method(Arena *arena, const Limit *limit, const Result *old, const Result *new,
+                             const char *old_title)
 {
     if (have_same_totals(old, new))
         return (Obstacle){0};
     for (size_t i = 0; i < METHOD_ASPECTS; i++) {
-        const char *before = old->method.aspects[i], *now = new->method.aspects[i];
+        const char *before = aspect_before(old, new, i), *now = new->method.aspects[i];
+        if (i == METHOD_PEAK && !limit_is_on(limit, "peak"))
+            continue;
         if (before && now && !equal(before, now) && (!aspects[i].moved || aspects[i].moved(old, new)))
             return (Obstacle){aspects[i].subject,
                               format(arena,
@@ -88,10 +114,10 @@ static Obstacle other_method(Arena *arena, const Result *old, const Result *new,
     return (Obstacle){0};
 }
 
-static Obstacle earlier_loss(Arena *arena, const Result *old, const char *old_title)
+static Obstacle earlier_loss(Arena *arena, const Limit *limit, const Result *old, const char *old_title)
 {
     EACH (caveat, old->caveats)
-        if (caveat_is_loss(caveat))
+        if (limit_is_barred_by(limit, caveat))
             return (Obstacle){
                 caveat_kind_name(caveat->kind),
                 format(arena, "in %s, %s", old_title, caveat_of_kind(arena, caveat->kind, old->name).text), false};
@@ -154,11 +180,12 @@ static Obstacle hidden_calls(Arena *arena, const Result *old, const Result *new)
                       true};
 }
 
-Obstacle obstacle_between(Arena *arena, const Result *old, const Result *new, const StoredRun *old_side)
+Obstacle obstacle_between(Arena *arena, const Limit *limit, const Result *old, const Result *new,
+                          const StoredRun *old_side)
 {
     const char *old_title = stored_run_title(arena, old_side);
-    Obstacle obstacle = other_method(arena, old, new, old_title);
-    obstacle = obstacle.cause ? obstacle : earlier_loss(arena, old, old_title);
+    Obstacle obstacle = other_method(arena, limit, old, new, old_title);
+    obstacle = obstacle.cause ? obstacle : earlier_loss(arena, limit, old, old_title);
     /* A base has run the very same command. */
     if (!obstacle.cause && !old_side->record.base_commit)
         obstacle = other_test(arena, old, new, old_title);

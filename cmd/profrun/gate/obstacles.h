@@ -4,6 +4,7 @@
  * that calls no library is the same under any pins. */
 #pragma once
 
+#include "gate/limits.h"
 #include "store/stored_run.h"
 
 typedef struct {
@@ -14,4 +15,5 @@ typedef struct {
 } Obstacle;
 
 /* `old` is of `old_side`. Both results need their outlines. */
-Obstacle obstacle_between(Arena *arena, const Result *old, const Result *new, const StoredRun *old_side);
+Obstacle obstacle_between(Arena *arena, const Limit *limit, const Result *old, const Result *new,
+                          const StoredRun *old_side);

@@ -92,7 +92,7 @@ Strings environment_for(Arena *arena, const Profile *profile, const Case *chosen
         environment_apply(arena, &environment, format(arena, "PWD=%s", cwd));
     /* A thread that spins while it waits would be counted. */
     EACH (region, profile->regions)
-        if (region->all_threads == YES || region->from.count)
+        if ((region->threads == THREADS_ALL || region->from.count) && !environment_get(environment, "OMP_WAIT_POLICY"))
             environment_apply(arena, &environment, "OMP_WAIT_POLICY=passive");
     EACH (setting, profile->env)
         environment_apply(arena, &environment, *setting);

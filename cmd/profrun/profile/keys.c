@@ -127,7 +127,14 @@ static bool read_either(KeyReader *reader, const Node *node, const char *no, con
 
 static bool read_threads(KeyReader *reader, const Node *node, void *field)
 {
-    return read_either(reader, node, "own", "all", field);
+    int index = read_one_of(reader, node, (const char *const[]){"auto", "own", "all", NULL});
+    *(Threads *)field = (Threads)MAX(index, 0);
+    return index >= 0;
+}
+
+static bool read_lead(KeyReader *reader, const Node *node, void *field)
+{
+    return read_either(reader, node, "instructions", "heap", field);
 }
 
 static bool read_random(KeyReader *reader, const Node *node, void *field)
@@ -144,16 +151,16 @@ static const char *region_conflict(const Region *region)
         return "needs both 'from' and 'to'";
     if (region->lines.count && (kind != REGION_FUNCTIONS || region->functions.count))
         return "has 'lines', so it cannot have 'functions', 'marker' or 'from'";
-    if (region->lines.count && (region->skip || region->count || region->all_threads == YES))
+    if (region->lines.count && (region->skip || region->count || region->threads == THREADS_ALL))
         return "has 'lines', which nothing calls, so it cannot have 'skip', 'count' or 'threads: all'; use markers";
     if (kind == REGION_MARKER && (region->functions.count || region->from.count || region->object.text))
         return "is a marker, so it cannot have 'functions', 'object' or 'from'";
     if (kind == REGION_WINDOW && region->functions.count)
         return "cannot have both 'functions' and 'from'";
-    if (region->within.count && (kind != REGION_FUNCTIONS || region->all_threads == YES))
+    if (region->within.count && (kind != REGION_FUNCTIONS || region->threads == THREADS_ALL))
         return "has 'within', which needs 'functions' or 'object', and cannot be exact with 'threads: all'";
-    if (kind == REGION_MARKER && region->all_threads == YES)
-        return "is a marker, which measures its own thread, so it cannot have 'threads: all'";
+    if (kind == REGION_MARKER && region->threads == THREADS_ALL)
+        return "is a marker, which each thread opens for itself, so it cannot have 'threads: all'";
     if (kind == REGION_PROGRAM && (region->skip || region->count))
         return "is the whole program, so it has no calls to skip or count";
     return NULL;
@@ -265,7 +272,7 @@ static bool read_children(KeyReader *reader, const Node *node, void *field)
 
 static bool read_events(KeyReader *reader, const Node *node, void *field)
 {
-    return read_flags(reader, node, (const char *const[]){"cache", "branches", "syscalls", "bus", NULL}, field);
+    return read_flags(reader, node, (const char *const[]){"cache", "branches", "syscalls", "bus", "heap", NULL}, field);
 }
 
 static bool read_detail(KeyReader *reader, const Node *node, void *field)
@@ -329,7 +336,7 @@ static const Key region_keys[] = {
     KEY("from", read_functions, Region, from),
     KEY("to", read_functions, Region, to),
     KEY("marker", read_string, Region, marker),
-    KEY("threads", read_threads, Region, all_threads),
+    KEY("threads", read_threads, Region, threads),
     NUMBER("skip", Region, skip, 0, MAX_CALLS),
     NUMBER("count", Region, count, 1, MAX_CALLS),
     KEY("optional", read_choice, Region, optional),
@@ -366,6 +373,7 @@ static const Key profile_keys[] = {
     WHOLE("instr-atstart", read_start),
     KEY("collect-atstart", read_choice, Profile, collect_atstart),
     KEY("events", read_events, Profile, events),
+    KEY("lead", read_lead, Profile, leads_with_heap),
     KEY("detail", read_detail, Profile, detail),
     NUMBER("stacks", Profile, stacks, 0, MAX_STACKS),
     NUMBER("entry-depth", Profile, entry_depth, 1, MAX_STACKS),

@@ -38,6 +38,8 @@ typedef VECTOR(LineRange) LineRanges;
  * a suite runs. */
 typedef enum { REGION_PROGRAM, REGION_FUNCTIONS, REGION_WINDOW, REGION_MARKER, REGION_TESTS } RegionKind;
 
+typedef enum { THREADS_AUTO, THREADS_OWN, THREADS_ALL } Threads;
+
 typedef struct Hook Hook; /* see symbols/hooks.h */
 
 typedef struct {
@@ -45,7 +47,8 @@ typedef struct {
     LocatedTexts functions, each, within, exclude, from, to;
     LocatedText object, marker;
     LineRanges lines;
-    Choice optional, all_threads, inlined;
+    Choice optional, inlined;
+    Threads threads;
     int64_t skip, count; /* a count of 0 keeps every call */
     Limits limits;
     /* No key sets these. */
@@ -61,7 +64,7 @@ typedef struct {
     LocatedText input;
 } Case;
 
-enum { EVENT_CACHE = 1, EVENT_BRANCHES = 2, EVENT_SYSCALLS = 4, EVENT_BUS = 8 };
+enum { EVENT_CACHE = 1, EVENT_BRANCHES = 2, EVENT_SYSCALLS = 4, EVENT_BUS = 8, EVENT_HEAP = 16 };
 enum { DETAIL_INSTRUCTIONS = 1, DETAIL_JUMPS = 2 };
 enum { SEPARATE_THREADS = 1, SEPARATE_PROCESSES = 2, SEPARATE_CALLS = 4 };
 
@@ -82,7 +85,7 @@ typedef struct {
     LocatedTexts toggle_collect;
     StartMode start;
     LocatedTexts start_functions;
-    Choice collect_atstart, children, reproducible, fixed_random, inner;
+    Choice collect_atstart, children, reproducible, fixed_random, inner, leads_with_heap;
     LocatedTexts skipped_children, passed_env, own_code;
     unsigned events, detail, separate;
     bool keeps_arenas; /* no key sets it: `reproducible` is to leave malloc its arenas */
@@ -103,6 +106,11 @@ typedef struct {
 /* The profile of a run without -p. */
 Profile profile_default(void);
 bool profile_has_limits(const Profile *profile);
+
+static inline bool profile_counts_heap(const Profile *profile)
+{
+    return (profile->events & EVENT_HEAP) || profile->leads_with_heap == YES;
+}
 
 RegionKind region_kind(const Region *region);
 /* Replaces the region of the same name, if there is one. */

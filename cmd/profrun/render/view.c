@@ -92,6 +92,7 @@ bool *summary_matches(Arena *arena, const Summary *summary, const Pattern *patte
 
 const char *with_calls(Arena *arena, const Result *region, const char *totals)
 {
+    totals = result_is_traced(region) ? format(arena, "%s traced", totals) : totals;
     return region->tally.calls == UNKNOWN_CALLS || result_has_only_copies(region) ||
                    leading_traits(&region->events).is_sparse
                ? totals
@@ -123,6 +124,20 @@ const char *describe_copies(Arena *arena, const Result *region)
                   counted(arena, region->tally.calls, "real call"));
 }
 
+const char *describe_elsewhere(Arena *arena, const Result *region)
+{
+    const Count shares[] = {region->tally.elsewhere.on_threads, region->tally.elsewhere.in_programs};
+    static const char *const places[] = {"on other threads", "in programs that it started"};
+    int event = events_find(&region->events, "Ir");
+    Strings parts = {0};
+    for (size_t i = 0; event >= 0 && i < COUNT_OF(shares); i++)
+        if (shares[i])
+            PUSH(arena, parts,
+                 format(arena, "%s Ir (%.1f%%) ran %s", with_commas(arena, shares[i]),
+                        percent_of((double)shares[i], (double)region->totals[event]), places[i]));
+    return parts.count ? join(arena, parts, ", and ") : NULL;
+}
+
 const char *describe_interval(Arena *arena, const Result *region)
 {
     Interval time = region->repeat.interval;
@@ -141,6 +156,8 @@ Strings region_caveats(Arena *arena, const Result *region)
         PUSH(arena, caveats, format(arena, "measured nothing: %s", region->why_empty));
     if (region->accuracy)
         PUSH(arena, caveats, region->accuracy);
+    if (result_is_traced(region))
+        PUSH(arena, caveats, "this is " TRACED_TIME);
     if (describe_interval(arena, region))
         PUSH(arena, caveats, describe_interval(arena, region));
     if (region->tally.is_upper_bound)

@@ -50,6 +50,8 @@ const char *with_calls(Arena *arena, const Result *region, const char *totals);
 const char *view_title(Arena *arena, const View *view);
 /* How much of the region is inlined; NULL if none is. */
 const char *describe_copies(Arena *arena, const Result *region);
+/* How much ran on other threads and in other programs; NULL if nothing did. */
+const char *describe_elsewhere(Arena *arena, const Result *region);
 /* What a reader must know about these figures: that they are sampled, bounds, and so on. */
 Strings region_caveats(Arena *arena, const Result *region);
 

@@ -2,10 +2,8 @@
 
 #include <sys/wait.h>
 
-#include "engines/advice.h"
-#include "engines/valgrind/tool.h"
-#include "launch/environment.h"
 #include "run/fingerprints.h"
+#include "run/methods.h"
 #include "symbols/demangle.h"
 #include "symbols/other_names.h"
 
@@ -30,28 +28,13 @@ Ending ending_of(const Measurement *measurement)
                     .lost_counts = measurement->lost_counts};
 }
 
-/* `target` is NULL for a test, or a marker that the profile does not list. */
-static Method method_of(const Job *job, const Target *target, const Result *result)
+static void describe_result(const Setup *setup, const CompilerCheck *check, Result *result)
 {
-    const char *pins = environment_pins(job->profile), *inner = job->profile->inner == NO ? LEFT_OUT : COUNTED;
-    const char *children = target && target->kind == REGION_PROGRAM ? COUNTED : "followed";
-    return (Method){{
-        [METHOD_COPIES] = target && target->counts_copies ? COUNTED : LEFT_OUT,
-        [METHOD_PINS] = pins ? pins : "none",
-        [METHOD_THREADS] = counts_all_threads(job, result->name) ? "all" : "own",
-        [METHOD_CHILDREN] = tool_follows_exec(job) ? children : LEFT_OUT,
-        [METHOD_WARM_UP] = "0",
-        [METHOD_PEAK] = events_find(&result->events, "peak") >= 0 ? "program" : NULL,
-        [METHOD_INNER] = leading_traits(&result->events).is_noisy ? inner : NULL,
-    }};
-}
-
-static void describe_result(const Job *job, const CompilerCheck *check, Result *result)
-{
+    const Job *job = &setup->job;
     const Target *target = job->tests ? NULL : targets_find(job->targets, result->name);
     result->program = program_identity(job->program->path);
     result->harness = job->tests ? intern(job->targets->regions.items[0].region->name.text) : NULL;
-    result->method = method_of(job, target, result);
+    result->method = method_of(job, setup->engine, &result->events, result->name);
     if (!target)
         return;
     result->group = target->region->group ? intern(target->region->group) : NULL;
@@ -146,7 +129,7 @@ Record record_of_measurement(const Setup *setup, const RunOptions *options, cons
     record.aliases = aliases_of(job, record.regions);
     fingerprints_take(setup, measurement);
     EACH (result, record.regions)
-        describe_result(job, check, result);
+        describe_result(setup, check, result);
     hand_out(job->arena, measurement->caveats, &record);
     hand_out(job->arena, check->caveats, &record);
     return record;

@@ -8,6 +8,7 @@
 #include "engines/registry.h"
 #include "gate/limits.h"
 #include "launch/environment.h"
+#include "run/methods.h"
 #include "symbols/compiler_check.h"
 #include "symbols/each.h"
 
@@ -77,6 +78,8 @@ static bool choose_engine(Arena *arena, const RunOptions *options, Setup *setup,
     if (note && !has_said)
         options->say(format(arena, "note: %s", note));
     has_said |= note != NULL;
+    if (setup->engine)
+        choose_inner(setup->engine, &setup->program, &setup->profile);
     return setup->engine != NULL;
 }
 
@@ -105,12 +108,13 @@ bool setup_find_targets(Setup *setup, Error *error)
     Arena *arena = setup->job.arena;
     Profile *profile = &setup->profile;
     bool had_regions = profile->regions.count > 0;
+    Abilities abilities = {setup->engine->sees_addresses, setup->engine->follows_work};
     if (!each_expand(arena, &setup->program, profile, error) ||
         !profile_select_regions(arena, profile, profile->chosen, error))
         return false;
     /* No regions at all would mean the whole program. */
     return (had_regions && profile->regions.count == 0) ||
-           targets_resolve(arena, profile, &setup->program, setup->engine->sees_addresses, &setup->targets, error);
+           targets_resolve(arena, profile, &setup->program, abilities, &setup->targets, error);
 }
 
 bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *options, Setup *setup,
@@ -122,15 +126,17 @@ bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, con
 /* Nothing pins a time. The environment moves the heap only a little, which matters only against a baseline. */
 static bool needs_pins(const Limit *limit, const Events *events)
 {
-    return !leading_traits(events).is_noisy && (limit->relative || !leading_traits(events).is_sparse);
+    return !leading_traits(events).is_noisy && (limit->relative || !limit_is_on_heap(limit));
 }
 
-static bool check_limits(Setup *setup, Limits limits, Error *error)
+static bool check_limits(Setup *setup, const Target *target, Limits limits, Error *error)
 {
     Arena *arena = setup->job.arena;
+    Method method = limits.count ? method_of(&setup->job, setup->engine, &setup->plan.events, target->region->name.text)
+                                 : (Method){0};
     bool is_unpinned = setup->job.profile->reproducible == UNSET && !setup->is_compared_here;
     EACH (limit, limits) {
-        if (!limit_fits(arena, limit, &setup->plan.events, error))
+        if (!limit_fits(arena, limit, &setup->plan.events, &method, error))
             return false;
         if (is_unpinned && needs_pins(limit, &setup->plan.events))
             WARN(arena, setup->plan.caveats, NOTE_SETTING,
@@ -151,14 +157,15 @@ bool setup_plan(Setup *setup, Error *error)
         return true;
     if ((profile->regions.count > 1 || setup->job.tests) && !strstr(profile->output_name.text, "{region}"))
         return FAIL_AT(error, profile->output_name.place, "'name' needs {region}, since there are several regions");
-    if (!engine_plan(setup->engine, &setup->job, &setup->plan, error) || !check_limits(setup, profile->limits, error))
+    if (!engine_plan(setup->engine, &setup->job, &setup->plan, error))
         return false;
     if (profile->empty_file)
         WARN(setup->job.arena, setup->plan.caveats, NOTE_SETTING,
              "the profile %s is empty, so it gives no regions and no limits; if that is meant, write {} in it",
              profile->empty_file);
-    EACH (region, profile->regions)
-        if (!check_limits(setup, region->limits, error))
+    EACH (target, setup->targets.regions)
+        if (!check_limits(setup, target, profile->limits, error) ||
+            !check_limits(setup, target, target->region->limits, error))
             return false;
     return true;
 }
@@ -168,6 +175,10 @@ Strings setup_warnings(const Setup *setup)
     Arena *arena = setup->job.arena;
     Caveats caveats = {0};
     caveats_join(arena, &caveats, setup->plan.caveats);
+    EACH (unfound, setup->targets.unfound)
+        WARN_OF_REGION(arena, caveats, NOTE_NAME, unfound->region->name.text,
+                       ": '%s' matches nothing so far, and will be looked for in every program that runs",
+                       unfound->name->text);
     CompilerCheck check;
     compiler_check_start(&check, &setup->program, &setup->targets);
     compiler_check_wait(&check);

@@ -9,16 +9,20 @@
 typedef enum {
     METHOD_COPIES,   /* of inlined functions: COUNTED or LEFT_OUT */
     METHOD_PINS,     /* what `reproducible` pins, or "none" */
-    METHOD_THREADS,  /* "own" or "all" */
-    METHOD_CHILDREN, /* programs that it starts: COUNTED, LEFT_OUT, or "followed" for the region's functions in them */
+    METHOD_THREADS,  /* "auto", "own" or "all" */
+    METHOD_CHILDREN, /* other programs: COUNTED, LEFT_OUT, AWAITED, or FOLLOWED */
     METHOD_WARM_UP,  /* how many iterations of a benchmark come before the measured one */
-    METHOD_PEAK,     /* "program", for what the region held at the program's peak */
-    METHOD_INNER,    /* calls inside a timed region: COUNTED or LEFT_OUT */
+    METHOD_PEAK,     /* OWN_PEAK, or PROGRAMS_PEAK for what the region held at that moment */
+    METHOD_INNER,    /* calls inside a timed region: COUNTED, which makes it a traced time, or LEFT_OUT */
     METHOD_ASPECTS,
 } Aspect;
 
 #define COUNTED "counted"
 #define LEFT_OUT "left out"
+#define AWAITED "awaited"   /* those that the region starts and waits for count */
+#define FOLLOWED "followed" /* the region's functions count in all of them too */
+#define OWN_PEAK "own"
+#define PROGRAMS_PEAK "program"
 
 /* An aspect that is not known, or does not apply, is NULL, and differs from nothing. */
 typedef struct {

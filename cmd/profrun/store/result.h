@@ -101,6 +101,14 @@ static inline bool result_counts_copies(const Result *result)
     return method_is(&result->method, METHOD_COPIES, COUNTED);
 }
 
+#define TRACED_TIME "a traced time, which includes the engine's work at each inner call"
+
+/* Whether its time includes the engine's work at each inner call. */
+static inline bool result_is_traced(const Result *result)
+{
+    return method_is(&result->method, METHOD_INNER, COUNTED);
+}
+
 static inline bool result_has_only_copies(const Result *result)
 {
     return result->tally.calls == 0 && result->tally.in_copies[0] > 0;

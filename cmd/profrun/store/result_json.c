@@ -35,6 +35,21 @@ static RankSpread ranks_from_json(Fields *fields, const json_t *object)
                         field_real(fields, object, "mean", 0)};
 }
 
+static json_t *elsewhere_to_json(const Elsewhere *elsewhere, Form form)
+{
+    Count doubtful = form == FORM_WHOLE ? elsewhere->doubtful : 0;
+    if (!elsewhere->on_threads && !elsewhere->in_programs && !doubtful)
+        return NULL;
+    return json_pack("{s:I, s:I, s:o*}", "threads", (json_int_t)elsewhere->on_threads, "programs",
+                     (json_int_t)elsewhere->in_programs, "doubtful", doubtful ? json_integer(doubtful) : NULL);
+}
+
+static Elsewhere elsewhere_from_json(Fields *fields, const json_t *object)
+{
+    return (Elsewhere){field_count(fields, object, "threads", 0), field_count(fields, object, "programs", 0),
+                       field_count(fields, object, "doubtful", 0)};
+}
+
 static json_t *interval_to_json(Interval interval)
 {
     if (!interval.runs)
@@ -146,6 +161,8 @@ json_t *result_to_json(const Result *result, Form form)
     json_put(object, "inlining", result->is_inlining_unknown ? json_string("unknown") : NULL);
     json_put(object, "inlined_cost",
              result_counts_copies(result) ? counts_json(&result->events, tally->in_copies) : NULL);
+    json_put(object, "elsewhere", elsewhere_to_json(&tally->elsewhere, form));
+    json_put(object, "traced", json_true_if(result_is_traced(result)));
     json_put(object, "method", method_to_json(&result->method));
     json_put(object, "fingerprint", fingerprint_to_json(&result->fingerprint));
     if (form == FORM_WHOLE) {
@@ -177,6 +194,7 @@ static void figures_from_json(Fields *fields, const json_t *object, Result *resu
     if (!json_object_get(object, "calls") || tally->calls < UNKNOWN_CALLS)
         fields_reject(fields, "calls");
     tally->estimated = field_count(fields, object, "estimated", 0);
+    tally->elsewhere = elsewhere_from_json(fields, field_object(fields, object, "elsewhere"));
     tally->is_upper_bound = field_flag(fields, object, "upper_bound");
     result->per_call = per_call_from_json(fields, field_object(fields, object, "per_call"));
     result->ranks = ranks_from_json(fields, field_object(fields, object, "ranks"));

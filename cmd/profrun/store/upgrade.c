@@ -55,8 +55,9 @@ static json_t *method_of(const json_t *region, const json_t *fingerprint)
         [METHOD_COPIES] = json_object_get(region, "inlined_cost") ? COUNTED : LEFT_OUT,
         [METHOD_PINS] = *pins ? pins : "none",
         [METHOD_WARM_UP] = "0",
-        [METHOD_PEAK] = json_object_get(totals, "peak") ? "program" : NULL,
-        [METHOD_INNER] = json_object_get(totals, "ns") ? inner : NULL,
+        [METHOD_PEAK] = json_object_get(totals, "peak") ? PROGRAMS_PEAK : NULL,
+        [METHOD_INNER] =
+            json_object_get(totals, "ns") && !starts_with(text_of(fingerprint, "engine"), "gprof") ? inner : NULL,
     }});
 }
 

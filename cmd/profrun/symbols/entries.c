@@ -184,6 +184,8 @@ static bool resolve_pattern(Builder *builder, const Program *program, NameLookup
     Match best = lookup->best = find_in_all(arena, searched, &pattern, &finds);
     if (best < lookup->of_copies)
         return true;
+    if (best == MATCH_NONE && lookup->needs_no_reason)
+        return FAIL(error, "no function named '%s'", name.text);
     if (best == MATCH_NONE)
         return fail_on_unmatched(arena, program, searched, &pattern, name.place, lookup->needs_calls, error);
     EACH (found, finds) {

@@ -31,6 +31,7 @@ typedef struct {
     const Object *only;      /* NULL for all of the program's files */
     Match of_copies;         /* how well inlined copies match it, if they count. Weaker symbols are then left out. */
     const char *needs_calls; /* what keeps copies from counting, for a message */
+    bool needs_no_reason;    /* for a failure; that is slow to find */
     Match best;              /* the result: how well the entries match */
 } NameLookup;
 

@@ -82,6 +82,7 @@ Object *object_open(Arena *arena, const char *path, Error *error)
     };
     read_segments(arena, object);
     read_dynamic_section(object);
+    object->is_loader = object->soname && starts_with(object->soname, "ld-linux");
     read_symbols(arena, object, elf, ".dynsym");
     if (!read_symbols(arena, object, elf, ".symtab")) {
         const char *symbol_file = find_symbol_file(arena, real);

@@ -33,6 +33,16 @@ static const char *loader_for(Arena *arena, const Object *object)
     return self->interpreter;
 }
 
+/* Any other runs only under a valgrind that is emulated, and its loader cannot be asked. */
+static bool is_for_this_processor(const Object *object)
+{
+#ifdef __aarch64__
+    return object->machine != EM_X86_64;
+#else
+    return object->machine != EM_AARCH64;
+#endif
+}
+
 static const char *const processor_folders[] = {"glibc-hwcaps", "x86-64-v2", "x86-64-v3", "x86-64-v4", "tls",
                                                 "haswell",      "xeon_phi",  "avx512_1",  "x86_64"};
 
@@ -61,7 +71,7 @@ static void add_copies(Arena *arena, Program *program, const char *folder, const
 static const char *add_libraries(Arena *arena, Program *program, const Object *object)
 {
     const char *loader = loader_for(arena, object), *output;
-    if (!loader)
+    if (!loader || !is_for_this_processor(object))
         return NULL;
     const char *argv[] = {loader, "--list", object->path, NULL};
     if (!process_output(arena, argv, program->environment, program->cwd, &output))

@@ -16,6 +16,8 @@ typedef struct {
     CopyFinder *finder;
     Doubts *doubts;
     Error *error;
+    Targets *searching; /* gets the names that match nothing; NULL if that is an error */
+    bool is_late;       /* the program is one file that has turned up */
 } Resolver;
 
 /* The names of one key, and where their results go. */
@@ -34,7 +36,7 @@ static bool resolve_name(const Resolver *resolver, const KeyNames *key, LocatedT
     Arena *arena = resolver->arena;
     InlinedFunctions found = copies_find(resolver->finder, key->only, name.text);
     NameLookup lookup = {name, key->only, key->needs_calls ? MATCH_NONE : copies_best_match(found), key->needs_calls,
-                         MATCH_NONE};
+                         .needs_no_reason = resolver->searching && !key->only};
     Entries own = {0};
     if (!entries_resolve(arena, resolver->program, &lookup, &own, resolver->error))
         return false;
@@ -122,15 +124,32 @@ static bool check_supplements(const Resolver *resolver, const char *subject, con
     return true;
 }
 
+static bool may_be_missing(const Resolver *resolver, const Object *only, const Target *target, const LocatedText *name)
+{
+    if (!resolver->searching || only || !target)
+        return resolver->profile->is_lenient || resolver->is_late;
+    const Region *region = target->region;
+    const LocatedTexts keys[] = {region->functions, region->from, region->to, region->within};
+    bool is_essential = region->lines.count == 1 && name == &region->lines.items[0].written;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        is_essential |= keys[i].count == 1 && name == keys[i].items;
+    PUSH(resolver->arena, resolver->searching->unfound, (Unfound){name, region, is_essential});
+    return true;
+}
+
 static bool resolve_all(const Resolver *resolver, KeyNames key)
 {
     Arena *arena = resolver->arena;
+    if (resolver->is_late && key.only)
+        return true;
     if (key.names.count && !key.needs_calls &&
         !check_supplements(resolver, key.use.subject, key.only, key.names.items[0].place))
         return false;
     InlinedFunctions *inlined = NEW(arena, InlinedFunctions, key.names.count);
     for (size_t i = 0; i < key.names.count; i++)
-        if (!resolve_name(resolver, &key, key.names.items[i], &inlined[i]) && !resolver->profile->is_lenient)
+        if (((resolver->is_late && starts_with(key.names.items[i].text, "0x")) ||
+             !resolve_name(resolver, &key, key.names.items[i], &inlined[i])) &&
+            !may_be_missing(resolver, key.only, key.target, &key.names.items[i]))
             return false;
     Objects searched = key.only ? (Objects){(Object **)&key.only, 1, 0} : resolver->program->objects;
     for (size_t i = 0; i < key.names.count; i++) {
@@ -164,7 +183,7 @@ static const char *obstacle_to_member_copies(const Resolver *resolver, const Reg
     const char *obstacle = obstacle_to_copies(resolver, region);
     if (obstacle || region->skip || region->count)
         return obstacle ? obstacle : region->skip ? "`skip`" : "`count`";
-    return region->all_threads == YES ? "`threads: all`" : NULL;
+    return region->threads == THREADS_ALL ? "`threads: all`" : NULL;
 }
 
 static bool resolve_lines(const Resolver *resolver, const char *subject, Target *target)
@@ -179,7 +198,7 @@ static bool resolve_lines(const Resolver *resolver, const char *subject, Target 
             return false;
         if (!line_spans_resolve(resolver->arena, resolver->program, target->object, lines, &target->member_spans,
                                 resolver->error) &&
-            !resolver->profile->is_lenient)
+            !may_be_missing(resolver, target->object, target, &lines->written))
             return false;
     }
     return true;
@@ -189,15 +208,16 @@ static bool resolve_target(const Resolver *resolver, Target *target)
 {
     Arena *arena = resolver->arena;
     const Region *region = target->region;
-    if (region->hooks)
+    if (region->hooks && !resolver->is_late)
         target->hooks = hooks_resolve(arena, resolver->program, region->hooks, &resolver->doubts->caveats);
-    target->whole_object = target->kind == REGION_FUNCTIONS && !region->functions.count && !region->lines.count;
+    target->whole_object =
+        !resolver->is_late && target->kind == REGION_FUNCTIONS && !region->functions.count && !region->lines.count;
     if (target->whole_object)
         entries_of_object(arena, target->object, &target->functions);
     if (target->whole_object && !target->object->is_executable)
         target->run_by_loader = entries_run_by_loader(arena, target->object);
     NameUse other = {.subject = format(arena, "region '%s'", region->name.text), .region = region->name.text},
-            member = {.subject = other.subject, .region = other.region, .opens_region = region->all_threads != YES};
+            member = {.subject = other.subject, .region = other.region, .opens_region = region->threads != THREADS_ALL};
     const KeyNames keys[] = {
         {member, target->object, region->functions, obstacle_to_member_copies(resolver, region), &target->functions,
          target, &target->member_spans},
@@ -212,7 +232,7 @@ static bool resolve_target(const Resolver *resolver, Target *target)
         if (!resolve_all(resolver, keys[i]))
             return false;
     SORT(target->inlined, compare_strings);
-    return resolve_lines(resolver, other.subject, target);
+    return (resolver->is_late && target->object) || resolve_lines(resolver, other.subject, target);
 }
 
 static Strings aliases_of(Arena *arena, const char *name, Entries entries)
@@ -299,7 +319,7 @@ static bool has_what_it_needs(const Target *target)
     return target->kind != REGION_FUNCTIONS || (has_members && (target->within.count || !target->region->within.count));
 }
 
-bool targets_resolve(Arena *arena, const Profile *profile, Program *program, bool sees_addresses, Targets *targets,
+bool targets_resolve(Arena *arena, const Profile *profile, Program *program, Abilities abilities, Targets *targets,
                      Error *error)
 {
     *targets = (Targets){.implicit = profile->regions.count == 0, .names = TABLE(Name, Name)};
@@ -316,11 +336,14 @@ bool targets_resolve(Arena *arena, const Profile *profile, Program *program, boo
             return FAIL_AT(error, region->object.place, "%s", error->message);
     }
     CopyFinder finder = {arena, program, .names = names_in_profile(arena, profile)};
-    Resolver resolver = {arena, profile, program, sees_addresses, &finder, &targets->doubts, error};
+    targets->searches_on = abilities.searches_programs && !targets->implicit &&
+                           (profile->children == YES || (profile->children == UNSET && !program->executable));
+    Resolver resolver = {arena,   profile,          program, abilities.sees_addresses,
+                         &finder, &targets->doubts, error,   .searching = targets->searches_on ? targets : NULL};
     EACH (target, targets->regions)
         if (!resolve_target(&resolver, target) || !resolve_limits(&resolver, profile, target->region->limits, targets))
             return false;
-    KEEP_THOSE(targets->regions, target, has_what_it_needs(target));
+    KEEP_THOSE(targets->regions, target, (targets->searches_on && !target->object) || has_what_it_needs(target));
     EACH (target, targets->regions)
         table_add(arena, &targets->names, &(Name){intern(target->region->name.text)});
     KeyNames start = {
@@ -331,6 +354,34 @@ bool targets_resolve(Arena *arena, const Profile *profile, Program *program, boo
     return true;
 }
 
+bool targets_resolve_in(Arena *arena, const Profile *profile, const Targets *known, const Object *object,
+                        Targets *found, Error *error)
+{
+    Object **file = NEW(arena, Object *, 1);
+    *file = (Object *)object;
+    Program program = {object->path, object->path, .executable = object->is_executable ? *file : NULL,
+                       .objects = {file, 1, 0}, .linked_count = 1};
+    CopyFinder finder = {arena, &program, .names = names_in_profile(arena, profile)};
+    Resolver resolver = {arena, profile, &program, true, &finder, &found->doubts, error, found, .is_late = true};
+    *found = (Targets){0};
+    EACH (target, known->regions) {
+        Target same = {target->region, target->kind, .object = target->object};
+        if (!resolve_target(&resolver, &same))
+            return false;
+        PUSH(arena, found->regions, same);
+    }
+    note_unreadable(arena, &finder, found);
+    return true;
+}
+
+bool targets_lack(const Targets *targets, const LocatedText *name)
+{
+    EACH (unfound, targets->unfound)
+        if (unfound->name == name)
+            return true;
+    return false;
+}
+
 const Target *targets_find(const Targets *targets, const char *name)
 {
     uint32_t row = table_find(&targets->names, &(Name){intern(name)});
@@ -339,7 +390,8 @@ const Target *targets_find(const Targets *targets, const char *name)
 
 bool target_counts_calls(const Target *target, const Profile *profile)
 {
-    bool has_calls = target->kind != REGION_FUNCTIONS || target->functions.count || target->whole_object;
+    bool has_calls = target->kind != REGION_FUNCTIONS || target->functions.count || target->whole_object ||
+                     (target->region->functions.count && !target->member_spans.hosts.count);
     return target->kind != REGION_PROGRAM && has_calls &&
            (target->region->skip || target->region->count || (profile->separate & SEPARATE_CALLS));
 }

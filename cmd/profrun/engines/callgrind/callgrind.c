@@ -174,6 +174,7 @@ static bool run(Execution *execution, const Plan *common, Measurement *measureme
     const Job *job = execution->job;
     CallgrindPlan plan = *(const CallgrindPlan *)common->detail;
     bool never_attached = false;
+    counting_set_variables(execution, NULL);
     if (run_once(*execution, &plan, measurement, &never_attached, error))
         return true;
     if (!never_attached)

@@ -8,6 +8,20 @@
 #include "engines/valgrind/repetition.h"
 #include "engines/valgrind/tool.h"
 
+static void warn_of_child(const Job *job, const Counting *counting, const char *region, bool is_whole,
+                          Measurement *measurement)
+{
+    if (job->profile->children == NO || (is_whole && counting->follows_exec))
+        return;
+    WARN_OF_REGION(job->arena, measurement->caveats, LOST_PROGRAM, region,
+                   " starts another program, whose work is not in it; %s",
+                   is_whole     ? "set `children: yes` to count that, or `children: no` to leave it out"
+                   : job->tests ? "set `children: no` if that is meant"
+                   : counting->follows_exec
+                       ? "measure that in a region of its own"
+                       : "measure that in a region of its own, with `object`, or set `children: no` to leave it out");
+}
+
 enum { MANY_CONTEXTS = 10000 };
 
 static void warn_of_lost_counts(Session *session)
@@ -46,7 +60,7 @@ static void warn_of_started_programs(const Session *session, const Result *regio
     bool is_whole = !plan->counting.uses_markers && (targets->implicit ? !session->collector.markers_appeared
                                                                        : target && target->kind == REGION_PROGRAM);
     if (region->tally.starts_program)
-        counting_warn_of_child(session->job, &plan->counting, region->name, is_whole, session->measurement);
+        warn_of_child(session->job, &plan->counting, region->name, is_whole, session->measurement);
 }
 
 static void warn_of_settings(const Session *session)

@@ -50,7 +50,7 @@ static RegionPlan plan_region(const Job *job, CallgrindPlan *plan, const Target 
 {
     Arena *arena = job->arena;
     RegionPlan region_plan = {.target = target, .counts_calls = target_counts_calls(target, job->profile)};
-    bool all_threads = target->kind == REGION_FUNCTIONS && target->region->all_threads == YES;
+    bool all_threads = target->kind == REGION_FUNCTIONS && target->region->threads == THREADS_ALL;
     region_plan.spans_threads = target_spans_threads(target) || (job->tests && job->tests->threads == TEST_THREADS_ALL);
     region_plan.dumps_before =
         all_threads || (region_plan.counts_calls && (target->functions.count > 1 || target->within.count));
@@ -362,8 +362,8 @@ bool callgrind_plan(const Job *job, Plan *common, Error *error)
     Arena *arena = job->arena;
     CallgrindPlan *plan = common->detail = NEW(arena, CallgrindPlan, 1);
     *plan = (CallgrindPlan){.splitter = splitter_empty(), .counting = counting_for(job)};
-    if (!refuse_inner(job->profile, "callgrind", error) || !markers_check(job, error) ||
-        !tool_plan(job, &plan->valgrind, common, error))
+    if (!refuse_heap(job->profile, "callgrind", error) || !refuse_inner(job->profile, "callgrind", error) ||
+        !markers_check(job, error) || !tool_plan(job, &plan->valgrind, common, error))
         return false;
     plan_regions(job, plan);
     EACH (region_plan, plan->regions)

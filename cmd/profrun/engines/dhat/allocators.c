@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "engines/measurement.h"
+#include "symbols/allocators.h"
 #include "symbols/demangle.h"
-#include "symbols/inlines.h"
 
 bool is_replaced_allocator(const char *symbol)
 {
@@ -14,49 +14,12 @@ bool is_replaced_allocator(const char *symbol)
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (symbol_is(symbol, names[i]))
             return true;
-    /* operator new and new[], plain, aligned or nothrow; one with other arguments is the user's own. */
-    const char *arguments = after(symbol, starts_with(symbol, "_Znwm") ? "_Znwm" : "_Znam");
-    return arguments && (!*arguments || *arguments == '@' || starts_with(arguments, "St11align_val_t") ||
-                         starts_with(arguments, "RKSt9nothrow_t"));
-}
-
-/* Its scope differs from one compiler to the next. */
-static bool is_rust_allocator(const char *name)
-{
-    return ends_with(name, "__rust_alloc") || ends_with(name, "__rust_alloc_zeroed") || ends_with(name, "__rdl_alloc");
+    return is_operator_new(symbol);
 }
 
 bool is_in_rust_allocator(const CodePlace *place)
 {
-    bool is_found = is_rust_allocator(place->key.name);
-    for (const SourceFrame *frame = place->site.frame; frame && !is_found; frame = frame->caller)
-        is_found = is_rust_allocator(frame->name);
-    return is_found;
-}
-
-static const Symbol *symbol_ending_in(const Object *object, const char *ending)
-{
-    EACH (symbol, object->functions)
-        if (ends_with(symbol->name, ending))
-            return symbol;
-    return NULL;
-}
-
-/* Every allocation goes to __rust_alloc, and without a #[global_allocator], from there to __rdl_alloc. LTO inlines
- * both. */
-static bool has_own_rust_allocator(const Object *object)
-{
-    SCRATCH(arena);
-    const Symbol *entry = symbol_ending_in(object, "__rust_alloc");
-    if (entry)
-        return symbol_ending_in(object, "__rg_alloc") ||
-               (!symbol_ending_in(object, "__rdl_alloc") &&
-                !code_calls_import(object, entry->address, entry->size, "malloc"));
-    InlineQuery queries[] = {{.pattern = pattern_compile(&arena, "__rust_alloc")},
-                             {.pattern = pattern_compile(&arena, "__rdl_alloc")}};
-    if (symbol_ending_in(object, "rust_eh_personality"))
-        find_inlined(&arena, object, queries, COUNT_OF(queries));
-    return queries[0].found.count && !queries[1].found.count;
+    return is_rust_allocator(place->key.name) || is_in_rust_allocator_frame(place->site.frame);
 }
 
 /* A library that has a malloc is replaced, and maps memory only to get ready for calls that never come. */

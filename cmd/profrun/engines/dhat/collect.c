@@ -86,6 +86,8 @@ static void add_region(const Job *job, const Probes *probes, size_t index, HeapR
     else if (measurement->lost_counts && region.tally.costs.functions.count == 0)
         region.why_empty = "its counts were lost";
     region.tally.calls = region.why_empty ? 0 : UNKNOWN_CALLS;
+    if (!target_is_whole(target))
+        region.accuracy = "its peak is only what it held at the program's peak";
     if (sighting == SEEN_SOMEWHERE)
         WARN_OF_REGION(arena, measurement->caveats, NOTE_ENGINE, region.name,
                        " allocated nothing. Its code ran, but perhaps never under its `within` function, which is "

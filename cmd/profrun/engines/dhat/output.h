@@ -4,8 +4,7 @@
 #include "base/error.h"
 #include "costs/events.h"
 
-/* The events that DHAT counts, in this order. */
-#define HEAP_EVENTS "bytes blocks peak unfreed"
+/* As in HEAP_EVENTS. */
 enum { HEAP_BYTES, HEAP_BLOCKS, HEAP_PEAK, HEAP_UNFREED, HEAP_EVENT_COUNT };
 
 /* The most frames that valgrind records. */

@@ -26,7 +26,7 @@ static const char *refused_key(const Region *region)
         return region->skip ? "skip" : "count";
     if (region->from.count)
         return "from";
-    return region->all_threads == YES && region_kind(region) != REGION_PROGRAM ? "threads: all" : NULL;
+    return region->threads == THREADS_ALL && region_kind(region) != REGION_PROGRAM ? "threads: all" : NULL;
 }
 
 static bool check_allocators(const Target *target, Error *error)

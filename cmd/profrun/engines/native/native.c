@@ -13,7 +13,7 @@ static const char *region_key_of_callgrind(const Region *region)
         return "from";
     if (region->marker.text && region->exclude.count)
         return "exclude, on a marker";
-    return region->all_threads == YES && region_kind(region) != REGION_PROGRAM ? "threads" : NULL;
+    return region->threads == THREADS_ALL && region_kind(region) != REGION_PROGRAM ? "threads" : NULL;
 }
 
 static bool check_without_inner(const Job *job, Error *error)
@@ -34,7 +34,7 @@ static bool check_without_inner(const Job *job, Error *error)
 bool native_plan(const Job *job, const char *engine, const char *needs, Plan *plan, Error *error)
 {
     const char *key;
-    if (!refuse_keys_of_callgrind(job->profile, engine, false, error))
+    if (!refuse_keys_of_callgrind(job->profile, engine, false, error) || !refuse_heap(job->profile, engine, error))
         return false;
     EACH (region, job->profile->regions)
         if ((key = region_key_of_callgrind(region)))

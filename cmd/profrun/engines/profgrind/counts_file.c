@@ -45,6 +45,7 @@ static bool read_record(CountsFile *file)
 static bool is_well_formed(const CountsEntry *entry)
 {
     static const size_t sizes[ENTRY_ENDED + 1] = {
+        [ENTRY_BEGAN] = sizeof(uint64_t),          [ENTRY_AWAITED] = sizeof(AwaitedEntry),
         [ENTRY_PLACE] = sizeof(PlaceEntry),        [ENTRY_CONTEXT] = sizeof(ContextEntry),
         [ENTRY_ACCOUNT] = sizeof(AccountEntry),    [ENTRY_ROW] = sizeof(RowEntry),
         [ENTRY_CALL_ENDED] = sizeof(AccountEntry), [ENTRY_LABEL] = sizeof(uint64_t),

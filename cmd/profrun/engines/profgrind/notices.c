@@ -1,5 +1,8 @@
 #include "engines/profgrind/notices.h"
 
+#include "base/files.h"
+#include "symbols/demangle.h"
+
 bool markers_have_appeared(const CountsReader *reader)
 {
     return reader->plan->counting.may_meet_markers && markers_count(reader->markers) > 0;
@@ -51,7 +54,19 @@ static void note_start(CountsReader *reader, CountedProcess *process, uint32_t r
                                    : "it asked");
 }
 
-static void warn_of_region(CountsReader *reader, const CountedProcess *process, NoticeEntry notice)
+static void warn_of_mapping(CountsReader *reader, const char *region, NoticeEntry notice)
+{
+    Arena *arena = reader->job->arena;
+    Name function = rows_function_name(&reader->naming, (uint32_t)notice.object, notice.address);
+    const DescribedObject *object =
+        notice.object ? table_row(&reader->plan_file->objects, (uint32_t)notice.object - 1) : NULL;
+    WARN_OF_REGION(arena, reader->measurement->caveats, LOST_ALLOCATIONS, region,
+                   ": '%s' in %s took memory straight from the system, and profrun does not see what is allocated from "
+                   "that; make the program use malloc for this run, or `exclude` that function",
+                   brief_name(arena, function), object ? path_base(object->path) : "no file");
+}
+
+static void warn_of_region(CountsReader *reader, NoticeEntry notice)
 {
     const Job *job = reader->job;
     Measurement *measurement = reader->measurement;
@@ -68,8 +83,17 @@ static void warn_of_region(CountsReader *reader, const CountedProcess *process, 
         counting_warn_of_overlap(job, name, notice.kind == NOTICE_JOINED, measurement);
     else if (notice.kind == NOTICE_LEFT_OPEN)
         counting_warn_of_open_window(job, region->target->region, measurement);
-    else if (notice.kind == NOTICE_STARTS_PROGRAM && process->pid != measurement->outcome.pid)
-        counting_warn_of_child(job, &reader->plan->counting, name, region->planned.kind == KIND_PROGRAM, measurement);
+    else if (notice.kind == NOTICE_RUNS_NATIVELY)
+        WARN_OF_REGION(
+            job->arena, measurement->caveats, LOST_PROGRAM, name,
+            " starts a program that valgrind cannot run, as it cannot one that is setuid, 32-bit or built "
+            "with a sanitizer, so that work is not in it; if that is meant, name it in `children: {skip: NAME}`");
+    else if (notice.kind == NOTICE_MAPS_MEMORY)
+        warn_of_mapping(reader, name, notice);
+    else if (notice.kind == NOTICE_UNSURE_PEAK)
+        WARN_OF_REGION(job->arena, measurement->caveats, LOST_ALLOCATIONS, name,
+                       ": calls or threads that count allocated at the same time as some that do not, so its peak and "
+                       "unfreed may have blocks of both; do without `skip` and `count`, or choose its `threads`");
     else if (notice.kind == NOTICE_LOST_TRACK &&
              (region->planned.kind != KIND_PROGRAM || target_excludes(region->target)))
         WARN_OF_REGION(
@@ -82,7 +106,7 @@ bool notices_take(CountsReader *reader, CountedProcess *process, NoticeEntry not
 {
     size_t subjects =
         notice.kind >= NOTICE_ALREADY_OPEN ? reader->plan->regions.count : reader->plan_file->role_names.count + 1;
-    if (notice.kind >= NOTICE_KINDS || notice.subject >= subjects)
+    if (notice.kind >= NOTICE_KINDS || notice.subject >= subjects || notice.object > reader->plan_file->objects.count)
         return false;
     if (notice.kind == NOTICE_WOKE) {
         note_waking(reader, process, notice.subject);
@@ -95,12 +119,11 @@ bool notices_take(CountsReader *reader, CountedProcess *process, NoticeEntry not
     } else if (notice.kind == NOTICE_STOPPED) {
         process->is_started = false;
         counting_warn_of_stop(reader->job, &reader->plan->counting, reader->measurement);
-    } else if (notice.kind == NOTICE_THREAD) {
-        reader->measurement->had_threads = YES;
+
     } else if (notice.kind >= NOTICE_LEFT_OPEN) {
         PUSH(&process->definitions.arena, process->at_end, notice);
     } else {
-        warn_of_region(reader, process, notice);
+        warn_of_region(reader, notice);
     }
     return true;
 }
@@ -108,6 +131,6 @@ bool notices_take(CountsReader *reader, CountedProcess *process, NoticeEntry not
 void notices_take_last(CountsReader *reader, CountedProcess *process)
 {
     EACH (notice, process->at_end)
-        warn_of_region(reader, process, *notice);
+        warn_of_region(reader, *notice);
     process->at_end.count = 0;
 }

@@ -21,7 +21,7 @@ void orders_follow(const Orders *orders)
 static bool is_meant(const CountedProcess *process, pid_t pid)
 {
     SCRATCH(arena);
-    return process->is_running && !process->is_at_exec && (!pid || process->pid == pid) &&
+    return process->is_running && !process->is_at_exec && !process->is_guest && (!pid || process->pid == pid) &&
            procfs_read(&arena, (pid_t)process->pid, "cmdline").length > 0;
 }
 
@@ -132,9 +132,11 @@ static bool carry_out(const Orders *orders, const ControlRequest *request, Error
         return request->pid
                    ? FAIL(answer, "process %d is not one of this run's; `profrun ctl status` lists them", request->pid)
                    : FAIL(answer, "no process is running under valgrind");
-    if (!(switches
-              ? switch_counting(reader, request->pid, request->action == CONTROL_START, answer)
-              : order_and_wait(orders, (PlanOrder){ORDER_REPORT, (uint32_t)request->pid}, request->deadline, answer)))
+    if (!(switches ? switch_counting(reader, request->pid, request->action == CONTROL_START, answer)
+                   : order_and_wait(orders,
+                                    (PlanOrder){request->action == CONTROL_ZERO ? ORDER_ZERO : ORDER_REPORT,
+                                                (uint32_t)request->pid},
+                                    request->deadline, answer)))
         return false;
     if (!switches)
         markers_settle_calls(reader->markers, request->action == CONTROL_DUMP);

@@ -6,6 +6,8 @@
 #include "base/files.h"
 #include "engines/profgrind/ranges.h"
 #include "engines/profgrind/roles.h"
+#include "engines/profgrind/tool_file.h"
+#include "launch/script.h"
 
 typedef struct {
     Name items; /* spelled out */
@@ -68,6 +70,8 @@ bool plan_file_open(PlanFile *file, Error *error)
     const char *workspace = file->execution->workspace;
     file->objects = TABLE(Name, DescribedObject);
     file->part_roles = TABLE(Name, PartRoles);
+    EACH (unfound, file->execution->job->targets->unfound)
+        PUSH(&file->arena, file->unfound, *unfound);
     file->board =
         execution_share(file->execution, path_join(&file->arena, workspace, BOARD_FILE), sizeof(Board), error);
     if (!file->board)
@@ -90,7 +94,8 @@ void plan_file_close(PlanFile *file)
 static uint32_t append_roles(PlanFile *file, RoleSet roles)
 {
     SCRATCH(arena);
-    if (!roles.items.count && !roles.plan.duties && !roles.plan.at_entry && !roles.plan.at_exit)
+    if (!roles.items.count && !roles.plan.duties && !roles.plan.at_entry && !roles.plan.at_exit && !roles.plan.traits &&
+        !roles.plan.allocator.kind)
         return 0;
     roles.plan.count = (uint32_t)roles.items.count;
     Text content = text_of(&arena, &roles.plan, sizeof roles.plan);
@@ -111,18 +116,62 @@ static uint64_t number_of_part(PlanFile *file, RoleSet roles)
     return known->number ? known->number : (known->number = append_roles(file, roles));
 }
 
-static Text describe_code(Arena *arena, PlanFile *file, const Object *object)
+const Object *plan_file_runner_of(const PlanFile *file, const char *path)
 {
-    ObjectRoles roles = roles_in(arena, file->execution->job, file->plan, object);
+    SCRATCH(arena);
+    const Program *program = file->execution->job->program;
+    Strings command = with_interpreter(&arena, (Strings){&path, 1, 0}, program->environment, NULL);
+    const char *real = path_real(&arena, command.items[0]);
+    return real ? loaded_object(file->loaded, real) : NULL;
+}
+
+/* All that the tool must know before it follows an exec of the file. */
+static PlanCode describe_program(const PlanFile *file, const char *path, const Object *object)
+{
+    SCRATCH(arena);
+    const Job *job = file->execution->job;
+    const Object *runner = object ? object : plan_file_runner_of(file, path);
+    if (!runner || !runner->is_executable)
+        return (PlanCode){0};
+    PlanCode code = {.runs_natively = !profgrind_can_run(runner, job->program)};
+    Strings variables = counting_variables(&arena, job, runner);
+    char *next = code.variables;
+    EACH (variable, variables)
+        next = stpcpy(next, *variable) + 1;
+    return code;
+}
+
+/* Where every program is searched, those that were not known before the run are as they turn up. */
+static bool search(Arena *arena, PlanFile *file, const Object *object, Targets *targets, Error *error)
+{
+    const Job *job = file->execution->job;
+    bool is_new = job->targets->searches_on && !is_preloaded_by_tools(object->path);
+    EACH (known, job->program->objects)
+        is_new &= *known != object;
+    *targets = *job->targets;
+    if (!is_new)
+        return true;
+    if (!targets_resolve_in(arena, job->profile, job->targets, object, targets, error))
+        return false;
+    KEEP_THOSE(file->unfound, unfound, targets_lack(targets, unfound->name));
+    caveats_join(&file->arena, &file->caveats, targets->doubts.caveats);
+    return true;
+}
+
+static Text describe_code(Arena *arena, PlanFile *file, const Targets *targets, const Object *object, PlanCode code)
+{
+    ObjectRoles roles = roles_in(arena, file->execution->job, file->plan, targets, object);
     CodeAddresses entries = {0};
     EACH (entry, roles.entries)
         PUSH(arena, entries, entry->address);
     PlanSegments segments = segments_of(arena, object);
     PlanRanges ranges = ranges_of(arena, object, entries);
-    PlanCode code = {.segment_count = (uint32_t)segments.count,
-                     .range_count = (uint32_t)ranges.count,
-                     .part_count = (uint32_t)roles.parts.count,
-                     .roles = append_roles(file, roles.of_all_code)};
+    const Symbol *tidying = is_preloaded_by_tools(object->path) ? object_function(object, "_vgnU_freeres") : NULL;
+    code.segment_count = (uint32_t)segments.count;
+    code.range_count = (uint32_t)ranges.count;
+    code.part_count = (uint32_t)roles.parts.count;
+    code.roles = append_roles(file, roles.of_all_code);
+    code.tidying = tidying ? tidying->address : 0;
     EACH (range, ranges)
         range->roles = code.roles;
     EACH (entry, roles.entries)
@@ -156,9 +205,14 @@ DescribedObject *plan_file_describe(PlanFile *file, const char *path, Error *err
     if (described)
         return described;
     const Object *object = loaded_object(file->loaded, path);
+    Targets targets;
+    if (object && !search(&arena, file, object, &targets, error))
+        return NULL;
     described = table_put(&file->arena, &file->objects, &name);
     described->object = object;
-    Text code = object ? describe_code(&arena, file, object) : text_of(&arena, &(PlanCode){0}, sizeof(PlanCode));
+    PlanCode program = describe_program(file, path, object);
+    Text code =
+        object ? describe_code(&arena, file, &targets, object, program) : text_of(&arena, &program, sizeof program);
     if (object)
         wake_stripped_library(file, object);
     append_bytes(file, PLAN_OBJECT, path, strlen(path) + 1);

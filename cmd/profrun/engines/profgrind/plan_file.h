@@ -25,10 +25,14 @@ typedef struct {
     Table part_roles;   /* so that parts with the same roles share a number */
     Strings role_names; /* item N is of the roles N + 1 */
     uint64_t orders;
+    VECTOR(Unfound) unfound; /* the names that no object has had so far */
+    Caveats caveats;         /* from looking for names in objects */
 } PlanFile;
 
 bool plan_file_open(PlanFile *file, Error *error);
 void plan_file_close(PlanFile *file);
+/* The ELF file that runs when that one is executed: itself, or a script's interpreter. NULL if there is none. */
+const Object *plan_file_runner_of(const PlanFile *file, const char *path);
 /* Adds an object, unless it is there. NULL if that fails. */
 DescribedObject *plan_file_describe(PlanFile *file, const char *path, Error *error);
 /* Its number is then `orders`. */

@@ -1,5 +1,6 @@
 #include "engines/profgrind/planner.h"
 
+#include "engines/advice.h"
 #include "engines/keys.h"
 #include "engines/markers.h"
 #include "engines/profgrind/tool_file.h"
@@ -22,12 +23,17 @@ static PlanRegionKind kind_of(const Target *target)
 
 static void add_region(const Job *job, ProfgrindPlan *plan, const Target *target)
 {
-    bool counts_calls = target_counts_calls(target, job->profile), has_copies = target->member_spans.spans.count > 0;
-    bool has_both = has_copies && target->functions.count;
+    const Region *region = target->region;
+    bool counts_calls = target_counts_calls(target, job->profile),
+         searches_on = job->targets->searches_on && !target->object;
+    bool has_copies =
+        target->member_spans.spans.count || (searches_on && (target->counts_copies || region->lines.count));
+    bool has_both = has_copies && (searches_on ? region->functions.count : target->functions.count);
+    bool has_within = target->within.count || (job->targets->searches_on && region->within.count);
     PlanRegion whole = {.kind = kind_of(target),
-                        .has_within = target->within.count > 0,
-                        .bars_reentry =
-                            target->kind == REGION_FUNCTIONS && !target->within.count && !target->whole_object};
+                        .has_within = has_within,
+                        .takes_helpers = threads_of_region(job, region->name.text) == THREADS_AUTO,
+                        .bars_reentry = target->kind == REGION_FUNCTIONS && !has_within && !target->whole_object};
     PlanRegion calls = whole;
     calls.skip = counts_calls ? (uint64_t)target->region->skip : 0;
     calls.count = counts_calls ? (uint64_t)target->region->count : 0;
@@ -51,6 +57,7 @@ static void add_regions(const Job *job, ProfgrindPlan *plan)
          i++) {
         PlanRegion marker = {.kind = KIND_MARKER,
                              .marker = (uint8_t)i,
+                             .takes_helpers = true,
                              .keeps_calls_apart = (job->profile->separate & SEPARATE_CALLS) != 0};
         PUSH(job->arena, plan->regions,
              (ToolRegion){AT(job->targets->regions, 0), marker, .real_calls = plan->regions.count});
@@ -63,7 +70,8 @@ static bool may_rest(const Job *job, const ProfgrindPlan *plan)
     EACH (region, plan->regions)
         if (region->planned.kind != KIND_CALLS)
             return false;
-    return job->profile->start != START_YES && !find_stack_switching(job->program, false).object;
+    return job->profile->start != START_YES && !profile_counts_heap(job->profile) &&
+           !find_stack_switching(job->program, false).object;
 }
 
 static PlanSettings settings_for(const Job *job, const ProfgrindPlan *plan)
@@ -73,6 +81,11 @@ static PlanSettings settings_for(const Job *job, const ProfgrindPlan *plan)
                                                  [TEST_THREADS_SPAWNED] = TESTS_OF_SPAWNED_THREADS};
     const Profile *profile = job->profile;
     const Counting *counting = &plan->counting;
+    bool has_helpers = false, are_whole = !counting->uses_markers;
+    EACH (region, plan->regions)
+        has_helpers |= region->planned.takes_helpers;
+    EACH (target, job->targets->regions)
+        are_whole &= target->kind == REGION_PROGRAM;
     return (PlanSettings){
         .region_count = plan->regions.count,
         .stack_depth = (uint64_t)MAX(profile->stacks, 0),
@@ -83,8 +96,21 @@ static PlanSettings settings_for(const Job *job, const ProfgrindPlan *plan)
         .keeps_threads_apart =
             (profile->separate & SEPARATE_THREADS) || counting->uses_markers || counting->may_meet_markers,
         .counts_system_calls = (profile->events & EVENT_SYSCALLS) != 0,
+        .counts_heap = profile_counts_heap(profile),
+        .has_helpers = has_helpers,
+        .following = counting->follows_exec    ? FOLLOWS_ALL
+                     : profile->children == NO ? FOLLOWS_NONE
+                                               : FOLLOWS_THOSE_OF_REGIONS,
+        .follows_own_exec = are_whole,
         .tests_threads = job->tests ? tests_threads[job->tests->threads] : 0,
     };
+}
+
+static Events events_for(const Job *job)
+{
+    if (job->profile->leads_with_heap != YES)
+        return counting_events(job);
+    return events_from(job->profile->events & EVENT_SYSCALLS ? HEAP_EVENTS " Ir sysCount sysTime" : HEAP_EVENTS " Ir");
 }
 
 static const char *describe(const Job *job, const ProfgrindPlan *plan)
@@ -107,14 +133,14 @@ bool profgrind_plan(const Job *job, Plan *common, Error *error)
     if (!refuse_inner(job->profile, "profgrind", error) || !markers_check(job, error) ||
         !tool_plan(job, &plan->valgrind, common, error))
         return false;
-    if (!(plan->tool = profgrind_file(arena, &plan->valgrind)))
+    if (!(plan->tool = profgrind_file(arena, &plan->valgrind, job->program)))
         return FAIL(error, "%s", profgrind_absence(arena, &plan->valgrind));
     plan->counting = counting_for(job);
     add_regions(job, plan);
     plan->settings = settings_for(job, plan);
     counting_warn_of_macros(job, &plan->counting, &common->caveats);
     common->version = plan->valgrind.version;
-    common->events = counting_events(job);
+    common->events = plan->events = events_for(job);
     common->description = describe(job, plan);
     return true;
 }
@@ -125,10 +151,11 @@ Strings profgrind_command(const Job *job, const ProfgrindPlan *plan, const char 
     Strings command = command_begin(arena, &plan->valgrind, plan->tool);
     PUSH(arena, command, format(arena, "--log-fd=%d", log_descriptor()));
     PUSH(arena, command, format(arena, "--profgrind-out-file=%s/" COUNTS_FILE, replaced(arena, workspace, "%", "%%")));
-    command_add_vgdb(arena, &command, &plan->valgrind, plan->counting.follows_exec, workspace);
-    if (plan->counting.follows_exec)
-        command_add_children(job, &command);
-    command_add_if(arena, &command, plan->counting.schedules_fairly, "--fair-sched=yes");
+    command_add_vgdb(arena, &command, &plan->valgrind, true, workspace);
+    command_add_children(job, &command);
+    command_add_if(arena, &command, plan->counting.schedules_fairly || plan->settings.has_helpers, "--fair-sched=yes");
+    /* Or what the tool adds between a load and its conditional store could make that fail, for ever or by chance. */
+    command_add_if(arena, &command, profgrind_is_for_aarch64(job->program), "--sim-hints=fallback-llsc");
     command_end(job, &command);
     return command;
 }

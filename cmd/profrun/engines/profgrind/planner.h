@@ -23,6 +23,7 @@ typedef struct {
     const char *tool;
     Counting counting;
     PlanSettings settings;
+    Events events; /* as they are written */
     VECTOR(ToolRegion) regions;
 } ProfgrindPlan;
 

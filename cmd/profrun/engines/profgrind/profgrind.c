@@ -1,11 +1,15 @@
 #include "engines/profgrind/profgrind.h"
 
+#include <poll.h>
+#include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "engines/advice.h"
 #include "engines/callgrind/planner.h"
 #include "engines/profgrind/orders.h"
+#include "engines/profgrind/unseen_heap.h"
 #include "engines/valgrind/repetition.h"
 #include "engines/valgrind/tool.h"
 #include "launch/control.h"
@@ -54,12 +58,14 @@ static void save_before_kill(void *self)
 static void hand_over_log(void *self)
 {
     const Session *session = self;
-    log_hand_over(&session->log, session->plan->counting.follows_exec);
+    log_hand_over(&session->log, false);
 }
 
 static ProcessRole role_of(void *self, pid_t pid)
 {
-    return tool_role_of(&((Session *)self)->supervisor, pid);
+    Session *session = self;
+    const CountedProcess *process = table_get(&session->reader.processes, &(int64_t){pid});
+    return process && process->is_guest ? PROCESS_OTHER : tool_role_of(&session->supervisor, pid);
 }
 
 /* The tool watches the marker library, which then only has to pass dumps on. The rest is for one that it cannot watch.
@@ -117,7 +123,7 @@ static bool check_endings(const Session *session, Error *error)
         bool is_main = process->pid == measurement->outcome.pid;
         if (process->is_at_exec && is_main)
             tool_warn_of_exec(job, measurement);
-        if (!process->is_running || process->is_at_exec)
+        if (!process->is_running || process->is_at_exec || (process->is_guest && !process->was_awaited))
             continue;
         if (is_main && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL))
             return FAIL(error, "profgrind's counts are cut short: the program ended, and they did not");
@@ -144,11 +150,31 @@ static void check_loaded_objects(const Session *session)
             advise_on_other_copy(job, &job->targets->regions.items[i], described->object, paths, session->measurement);
 }
 
+static bool is_guest_starting(Session *session)
+{
+    EACH_ROW (const CountedProcess, process, session->reader.processes)
+        if (process->is_guest && process->is_at_exec && kill((pid_t)process->pid, 0) == 0 &&
+            tool_role_of(&session->supervisor, (pid_t)process->pid) == PROCESS_MEASURED)
+            return true;
+    return false;
+}
+
+/* A program that nobody waited for goes on unmeasured. One that is just starting still needs the workspace. */
+static void dismiss_guests(Session *session)
+{
+    enum { PATIENCE_SECONDS = 5, TICK_MILLISECONDS = 10 };
+    double deadline = clock_now() + PATIENCE_SECONDS;
+    session->plan_file.board->is_over = true;
+    for (orders_follow(&session->orders); is_guest_starting(session) && clock_now() < deadline;
+         orders_follow(&session->orders))
+        poll(NULL, 0, TICK_MILLISECONDS);
+}
+
 static bool conclude(Session *session, Error *error)
 {
     const Job *job = session->execution->job;
     Measurement *measurement = session->measurement;
-    orders_follow(&session->orders);
+    dismiss_guests(session);
     if (session->log.complaints.failure)
         return FAIL(error, "%s", session->log.complaints.failure);
     if (session->reader.has_failed)
@@ -156,11 +182,14 @@ static bool conclude(Session *session, Error *error)
     if (!tool_check_start(job, &measurement->outcome, session->reader.processes.count > 0, true, error))
         return false;
     caveats_join(job->arena, &measurement->caveats, session->log.complaints.caveats);
+    caveats_join(job->arena, &measurement->caveats, session->plan_file.caveats);
     check_loaded_objects(session);
     if (!check_endings(session, error) || !counts_reader_finish(&session->reader, error))
         return false;
-    EACH (region, measurement->regions)
+    EACH (region, measurement->regions) {
         warn_of_repetition(job->arena, &session->loaded, region, &measurement->caveats);
+        warn_of_inlined_allocator(job->arena, &session->loaded, region, &measurement->caveats);
+    }
     measurement_note_beginning(measurement, "never", "nothing that starts it was reached");
     return true;
 }
@@ -168,9 +197,12 @@ static bool conclude(Session *session, Error *error)
 static bool run(Execution *execution, const Plan *plan, Measurement *measurement, Error *error)
 {
     Session session = {.execution = execution, .plan = plan->detail, .measurement = measurement, .listener = -1};
-    measurement->had_threads = NO;
+
     bool ok = open_session(&session, error);
     if (ok) {
+        const Program *program = execution->job->program;
+        counting_set_variables(execution,
+                               program->executable ? NULL : plan_file_runner_of(&session.plan_file, program->path));
         measurement->command = profgrind_command(execution->job, session.plan, execution->workspace);
         Watcher watcher = {.self = &session,
                            .fd = session.supervisor.events,
@@ -199,6 +231,8 @@ const Engine profgrind_engine = {.name = "profgrind",
                                  .sees_addresses = true,
                                  .sees_tests = true,
                                  .sees_fibers = true,
+                                 .follows_work = true,
+                                 .knows_own_peak = true,
                                  .mixes_markers = true,
                                  .counts_as = "callgrind",
                                  .plain_command = plain_command};

@@ -1,8 +1,18 @@
 #include "engines/profgrind/reader.h"
 
 #include "base/files.h"
+#include "engines/profgrind/deferred.h"
 #include "engines/profgrind/notices.h"
 #include "symbols/line_table.h"
+
+static Events those_that_add_up(const Events *events)
+{
+    Events kept = {0};
+    for (size_t i = 0; i < events->count; i++)
+        if (!equal(events->names[i], "peak") && !equal(events->names[i], "unfreed"))
+            kept.names[kept.count++] = events->names[i];
+    return kept;
+}
 
 bool counts_reader_open(CountsReader *reader, PlanFile *plan_file, Measurement *measurement, Error *error)
 {
@@ -14,7 +24,8 @@ bool counts_reader_open(CountsReader *reader, PlanFile *plan_file, Measurement *
                              .markers = plan_file->markers,
                              .measurement = measurement,
                              .naming.plan_file = plan_file,
-                             .books = {execution, measurement, .tidy = rows_tidy, .has_exact_calls = true},
+                             .books = {execution, measurement, .tidy = rows_tidy, .has_exact_calls = true,
+                                       .events = plan->events, .events_of_parts = those_that_add_up(&plan->events)},
                              .tests = {&reader->books, .measurement = measurement},
                              .processes = TABLE(int64_t, CountedProcess),
                              .begins_started = plan->settings.begins_started,
@@ -31,13 +42,15 @@ static void forget_program(CountedProcess *process)
     EACH (call, process->calls)
         tally_release(&call->tally);
     arena_release(&process->definitions.arena);
-    *process = (CountedProcess){.pid = process->pid};
+    *process = (CountedProcess){process->pid, process->deferred, .was_awaited = process->was_awaited};
 }
 
 void counts_reader_close(CountsReader *reader)
 {
-    EACH_ROW (CountedProcess, process, reader->processes)
+    EACH_ROW (CountedProcess, process, reader->processes) {
+        deferred_release(process);
         forget_program(process);
+    }
     counts_file_close(&reader->file);
     arena_release(&reader->naming.arena);
     books_release(&reader->books);
@@ -96,8 +109,9 @@ static bool end_program(CountsReader *reader, CountedProcess *process, Error *er
         if (!end_call(reader, process, process->calls.items, error))
             return false;
     notices_take_last(reader, process);
+    bool ok = deferred_settle_heap(reader, process, true, error);
     forget_program(process);
-    return true;
+    return ok;
 }
 
 static bool end_process(CountsReader *reader, CountedProcess *process, Error *error)
@@ -121,12 +135,13 @@ static bool prepare_objects(CountsReader *reader, Error *error)
     return true;
 }
 
-static bool begin_program(CountsReader *reader, CountedProcess *process, Error *error)
+static bool begin_program(CountsReader *reader, CountedProcess *process, bool is_guest, Error *error)
 {
     reader->measurement->lost_counts |= process->is_running && process->may_hold_counts && !process->is_at_exec;
     if (!end_program(reader, process, error))
         return false;
     process->is_running = true;
+    process->is_guest = is_guest;
     process->is_started = reader->begins_started;
     return reader->processes.count > 1 || prepare_objects(reader, error);
 }
@@ -139,16 +154,51 @@ static bool take_object(CountsReader *reader, const char *path, Error *error)
     return described != NULL;
 }
 
+static Tally *tally_for(CountsReader *reader, CountedProcess *process, AccountEntry account, uint32_t thread)
+{
+    if (account.is_inherited || account.is_held) {
+        Deferred *deferred = deferred_of(reader, process, account.region, account.is_inherited);
+        return account.is_held ? &deferred->held_now : &deferred->costs;
+    }
+    if (!account.call)
+        return books_pending(&reader->books, account.region, (pid_t)process->pid, thread);
+    OpenCall *call = open_call(process, account);
+    call->thread = thread;
+    return &call->tally;
+}
+
+static void take_account(CountsReader *reader, CountedProcess *process, AccountEntry account)
+{
+    process->account = account;
+    if (!account.on_threads && !account.doubtful)
+        return;
+    Elsewhere *elsewhere = &tally_for(reader, process, account, reader->plan->settings.keeps_threads_apart)->elsewhere;
+    elsewhere->on_threads += account.on_threads;
+    elsewhere->doubtful += account.doubtful;
+}
+
+static bool take_awaited(CountsReader *reader, CountedProcess *process, const AwaitedEntry *awaited, Error *error)
+{
+    CountedProcess *child = table_get(&reader->processes, &(int64_t){awaited->pid});
+    if (awaited->account.region >= reader->plan->regions.count)
+        return fail_on_damage(error);
+    return !child || child == process ||
+           deferred_take_child(reader, child, process, awaited->account,
+                               tally_for(reader, process, awaited->account, awaited->thread), error);
+}
+
+static bool take_notice(CountsReader *reader, CountedProcess *process, NoticeEntry notice)
+{
+    if (notice.kind != NOTICE_INHERITED || notice.subject >= reader->plan->regions.count)
+        return notices_take(reader, process, notice);
+    return deferred_of(reader, process, notice.subject, true) != NULL;
+}
+
 static bool take_row(CountsReader *reader, CountedProcess *process, const RowEntry *row, Error *error)
 {
     if (!rows_are_defined(&process->definitions, row))
         return fail_on_damage(error);
-    uint32_t thread = rows_thread(&process->definitions, row);
-    OpenCall *call = process->account.call ? open_call(process, process->account) : NULL;
-    if (call)
-        call->thread = thread;
-    Tally *tally =
-        call ? &call->tally : books_pending(&reader->books, process->account.region, (pid_t)process->pid, thread);
+    Tally *tally = tally_for(reader, process, process->account, rows_thread(&process->definitions, row));
     rows_add(reader->job, &process->definitions, row, tally);
     return !tally->costs.overflowed || FAIL(error, "a count overflows 64 bits");
 }
@@ -177,7 +227,7 @@ static bool take_entry(CountsReader *reader, const CountsEntry *entry, Error *er
         return fail_on_damage(error);
     switch (entry->kind) {
     case ENTRY_BEGAN:
-        return begin_program(reader, process, error);
+        return begin_program(reader, process, *number && process->pid != reader->measurement->outcome.pid, error);
     case ENTRY_WANTS_OBJECT:
         return take_object(reader, entry->content, error);
     case ENTRY_PLACE:
@@ -188,8 +238,10 @@ static bool take_entry(CountsReader *reader, const CountsEntry *entry, Error *er
     case ENTRY_CALL_ENDED:
         if (account->region >= reader->plan->regions.count)
             return fail_on_damage(error);
-        process->account = *account;
+        take_account(reader, process, *account);
         return entry->kind == ENTRY_ACCOUNT || end_call(reader, process, open_call(process, *account), error);
+    case ENTRY_AWAITED:
+        return take_awaited(reader, process, entry->content, error);
     case ENTRY_ROW:
         return take_row(reader, process, entry->content, error);
     case ENTRY_LABEL:
@@ -200,9 +252,11 @@ static bool take_entry(CountsReader *reader, const CountsEntry *entry, Error *er
         process->obeyed = *number;
         return true;
     case ENTRY_NOTICE:
-        return notices_take(reader, process, *(const NoticeEntry *)entry->content) || fail_on_damage(error);
+        return take_notice(reader, process, *(const NoticeEntry *)entry->content) || fail_on_damage(error);
     case ENTRY_TEST_BEGAN:
-        return reader->job->tests ? test_order_begin(&reader->tests, *number, error) : fail_on_damage(error);
+        if (!reader->job->tests)
+            return fail_on_damage(error);
+        return deferred_settle_heap(reader, process, true, error) && test_order_begin(&reader->tests, *number, error);
     case ENTRY_TEST_ENDED:
         reader->tests.running--;
         return true;
@@ -210,7 +264,7 @@ static bool take_entry(CountsReader *reader, const CountsEntry *entry, Error *er
     case ENTRY_EXEC_FAILED:
         process->is_at_exec = entry->kind == ENTRY_EXECS;
         process->at_end.count = process->is_at_exec ? process->at_end.count : 0;
-        return true;
+        return process->is_at_exec || deferred_settle_heap(reader, process, false, error);
     case ENTRY_ENDED:
         return end_process(reader, process, error);
     }
@@ -239,6 +293,16 @@ static bool take_real_calls(CountsReader *reader, const ToolRegion *region, Tall
     return true;
 }
 
+static void note_unfound(CountsReader *reader, const Unfound *unfound, Result *measured)
+{
+    Arena *arena = reader->job->arena;
+    const char *text = format(arena, "'%s' matches nothing in any program that ran", unfound->name->text);
+    if (tally_has_cost(&measured->tally))
+        WARN_OF_REGION(arena, reader->measurement->caveats, LOST_CALLS, measured->name, ": %s", text);
+    else
+        measured->why_empty = text;
+}
+
 static bool add_region(CountsReader *reader, size_t index, Result measured, Error *error)
 {
     const ToolRegion *region = AT(reader->plan->regions, index);
@@ -250,6 +314,9 @@ static bool add_region(CountsReader *reader, size_t index, Result measured, Erro
         measured.tally.calls = tally_has_cost(&measured.tally);
     else if (planned->kind == KIND_MARKER && !planned->skip && !planned->count)
         measured.tally.calls = begun;
+    EACH (unfound, reader->plan_file->unfound)
+        if (unfound->region == region->target->region && !reader->job->profile->is_lenient)
+            note_unfound(reader, unfound, &measured);
     if (!tally_has_cost(&measured.tally) && !measured.why_empty &&
         (planned->kind != KIND_MARKER || !measured.tally.calls))
         measured.why_empty =
@@ -257,6 +324,15 @@ static bool add_region(CountsReader *reader, size_t index, Result measured, Erro
                                (Count)reader->plan_file->board->numbered_calls[index], reader->has_started);
     PUSH(reader->job->arena, reader->measurement->regions, measured);
     return ok;
+}
+
+/* The base of --against may lack a region. */
+static bool is_left_out(const CountsReader *reader, const Target *target)
+{
+    EACH (unfound, reader->plan_file->unfound)
+        if (reader->job->profile->is_lenient && unfound->region == target->region && unfound->is_essential)
+            return true;
+    return false;
 }
 
 static bool add_regions(CountsReader *reader, Error *error)
@@ -271,21 +347,38 @@ static bool add_regions(CountsReader *reader, Error *error)
         const char *name = shown_name(reader, i);
         if (region->planned.kind == KIND_MARKER && next_marker < markers.count)
             ok = add_region(reader, i, markers.items[next_marker++].region, error);
-        else if (region->planned.kind != KIND_MARKER && name)
+        else if (region->planned.kind != KIND_MARKER && name && !is_left_out(reader, region->target))
             ok = add_region(reader, i, (Result){.name = name, .optional = region->target->region->optional == YES},
                             error);
     }
     return ok;
 }
 
+/* profrun itself has waited for the first process, whatever that became. */
+static bool finish_process(CountsReader *reader, CountedProcess *process, Error *error)
+{
+    if (process->is_running && !end_process(reader, process, error))
+        return false;
+    pid_t first = reader->measurement->outcome.pid;
+    for (size_t i = 0; process->pid == first && process->deferred.count && i < reader->plan->regions.count; i++)
+        if (!deferred_take_child(reader, process, NULL, (AccountEntry){.region = i},
+                                 books_pending(&reader->books, i, first, 0), error))
+            return false;
+    deferred_warn_of_rest(reader, process);
+    return true;
+}
+
 bool counts_reader_finish(CountsReader *reader, Error *error)
 {
     if (reader->has_failed)
         return FAIL(error, "%s", reader->failure.message);
-    if (!counts_file_is_whole(&reader->file))
+    bool has_writers = false;
+    EACH_ROW (const CountedProcess, process, reader->processes)
+        has_writers |= process->is_running && process->is_guest && !process->was_awaited;
+    if (!has_writers && !counts_file_is_whole(&reader->file))
         return fail_on_damage(error);
     EACH_ROW (CountedProcess, process, reader->processes)
-        if (process->is_running && !end_process(reader, process, error))
+        if (!finish_process(reader, process, error))
             return false;
     return reader->job->tests ? test_order_finish(&reader->tests, error) : add_regions(reader, error);
 }

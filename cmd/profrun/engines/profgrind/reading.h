@@ -12,14 +12,26 @@ typedef struct {
     Tally tally;
 } OpenCall;
 
+/* Costs of one region that cannot go into the books yet. */
+typedef struct {
+    size_t region;
+    bool is_inherited; /* they count once the process has been waited for */
+    Tally costs;       /* only if inherited */
+    Tally held_now;    /* the heap's peak and what is unfreed, if the program ends here */
+    Tally held;        /* the same of programs that have ended; only if inherited */
+} Deferred;
+
 typedef struct {
     int64_t pid;
+    VECTOR(Deferred) deferred; /* they outlast its programs */
+    bool was_awaited;
     Definitions definitions; /* its arena holds the rest too */
     AccountEntry account;    /* of the rows that come next */
     VECTOR(OpenCall) calls;
     VECTOR(NoticeEntry) at_end; /* what holds if the program ends here */
     uint64_t obeyed;            /* the last order */
     bool is_running;            /* under the tool */
+    bool is_guest; /* it is a child that is followed only for the regions that started it, and may outlive the run */
     bool is_at_exec, is_started;
     bool may_hold_counts, has_finished; /* the second once every region has its count */
 } CountedProcess;

@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 #include "engines/markers.h"
+#include "engines/profgrind/traits.h"
+#include "symbols/allocators.h"
 
 typedef struct {
     Arena *arena;
@@ -85,9 +87,22 @@ static void add_target(Casting *casting, const Target *target, size_t region)
     add_hooks(casting, &target->hooks);
 }
 
+static void add_known_functions(Casting *casting, const PlanSettings *settings)
+{
+    EACH (symbol, casting->object->functions) {
+        unsigned traits = traits_of_symbol(settings, symbol->name);
+        if (traits && !strchr(symbol->name, '@') && !strstr(symbol->name, ".cold"))
+            roles_at(casting, symbol->address, NULL)->plan.traits |= traits;
+    }
+    Allocators allocators = settings->counts_heap ? allocators_of(casting->arena, casting->object) : (Allocators){0};
+    EACH (allocator, allocators)
+        roles_at(casting, allocator->address, NULL)->plan.allocator = allocator->shape;
+}
+
 static RoleSet joined(Arena *arena, RoleSet set, const RoleSet *other)
 {
     RoleSet sum = {.plan = set.plan, .name = set.name};
+    sum.plan.traits |= other->plan.traits;
     for (size_t i = 0, k = 0; i < set.items.count || k < other->items.count;) {
         bool is_first = k == other->items.count ||
                         (i < set.items.count && set.items.items[i].region <= other->items.items[k].region);
@@ -135,16 +150,18 @@ static PlacedRolesList cut_into_parts(Arena *arena, Borders borders)
     return parts;
 }
 
-ObjectRoles roles_in(Arena *arena, const Job *job, const ProfgrindPlan *plan, const Object *object)
+ObjectRoles roles_in(Arena *arena, const Job *job, const ProfgrindPlan *plan, const Targets *targets,
+                     const Object *object)
 {
     Casting casting = {arena, object, TABLE(uint64_t, PlacedRoles)};
-    ObjectRoles roles = {.of_all_code.name = path_base(object->path)};
+    ObjectRoles roles = {.of_all_code = {.plan.traits = (uint16_t)traits_of_all_code(&plan->settings, object),
+                                         .name = path_base(object->path)}};
     Borders borders = {0};
     bool has_markers = plan->counting.uses_markers || plan->counting.may_meet_markers;
     CodeAddresses library = has_markers ? watch_marker_library(&casting) : (CodeAddresses){0};
     for (size_t i = 0; i < plan->regions.count; i++) {
         const ToolRegion *region = &plan->regions.items[i];
-        const Target *target = region->target;
+        const Target *target = AT(targets->regions, (size_t)(region->target - job->targets->regions.items));
         add_target(&casting, target, i);
         if (region->planned.kind == KIND_MARKER)
             exclude_marker_library(&casting, i, library);
@@ -158,6 +175,7 @@ ObjectRoles roles_in(Arena *arena, const Job *job, const ProfgrindPlan *plan, co
         if (entry->object == object)
             roles_at(&casting, entry->address, entry->name)->plan.duties |= STARTS_COUNTING;
     add_duty(&casting, "makecontext", MAKES_CONTEXT);
+    add_known_functions(&casting, &plan->settings);
     EACH_ROW (const PlacedRoles, entry, casting.entries)
         PUSH(arena, roles.entries, (PlacedRoles){entry->address, joined(arena, entry->roles, &roles.of_all_code)});
     roles.parts = cut_into_parts(arena, borders);

@@ -21,4 +21,6 @@ typedef struct {
     PlacedRolesList parts;   /* sorted; each lasts until the next, and the first is at 0 */
 } ObjectRoles;
 
-ObjectRoles roles_in(Arena *arena, const Job *job, const ProfgrindPlan *plan, const Object *object);
+/* `targets` are the job's, or what was found for them in this object. */
+ObjectRoles roles_in(Arena *arena, const Job *job, const ProfgrindPlan *plan, const Targets *targets,
+                     const Object *object);

@@ -65,7 +65,7 @@ static const char *symbol_at(Naming *naming, uint32_t number, uint64_t address)
     return named ? named->name : NULL;
 }
 
-static Name function_name(Naming *naming, uint32_t object, uint64_t address)
+Name rows_function_name(Naming *naming, uint32_t object, uint64_t address)
 {
     SCRATCH(arena);
     if (!object)
@@ -126,7 +126,7 @@ bool rows_define_context(Naming *naming, Definitions *definitions, const Context
         return false;
     const DescribedObject *object = described(naming, entry->object);
     SourcePosition position = position_at(object, entry->address);
-    FunctionKey key = {.name = function_name(naming, entry->object, entry->address),
+    FunctionKey key = {.name = rows_function_name(naming, entry->object, entry->address),
                        .file = position.file,
                        .object = object ? object->path : intern("???"),
                        .recursion = entry->is_recursive != 0};
@@ -166,8 +166,10 @@ void rows_add(const Job *job, const Definitions *definitions, const RowEntry *ro
     Costs *costs = &tally->costs;
     if (costs->events.count == 0)
         begin_costs(job, costs);
-    Count cost[COST_KINDS];
-    memcpy(cost, row->cost, sizeof cost);
+    Count cost[COST_KINDS] = {0};
+    size_t heap = job->profile->events & EVENT_SYSCALLS ? COST_BYTES : COST_SYSTEM_CALLS;
+    memcpy(cost, row->cost, heap * sizeof *cost);
+    memcpy(cost + heap, row->cost + COST_BYTES, (COST_KINDS - COST_BYTES) * sizeof *cost);
     if (!row->place)
         tally->calls = count_sum(tally->calls, row->count);
     if (!row->place && !counts_any(cost, COST_KINDS))
@@ -190,7 +192,7 @@ void rows_add(const Job *job, const Definitions *definitions, const RowEntry *ro
         }
         costs->overflowed |= __builtin_mul_overflow(row->count, placed->instructions, &cost[COST_INSTRUCTIONS]);
         costs_add_self(costs, &key.site, cost);
-        cost[COST_SYSTEM_CALLS] = cost[COST_SYSTEM_TIME] = 0;
+        memset(cost, 0, sizeof cost);
     }
 }
 

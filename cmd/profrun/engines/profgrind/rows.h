@@ -23,6 +23,9 @@ bool rows_define_place(Naming *naming, Definitions *definitions, const PlaceEntr
 bool rows_define_context(Naming *naming, Definitions *definitions, const ContextEntry *entry);
 bool rows_are_defined(const Definitions *definitions, const RowEntry *row);
 
+/* Of the function that begins there. */
+Name rows_function_name(Naming *naming, uint32_t object, uint64_t address);
+
 uint32_t rows_thread(const Definitions *definitions, const RowEntry *row);
 void rows_add(const Job *job, const Definitions *definitions, const RowEntry *row, Tally *tally);
 /* A region's callers are in its costs, with none of their own. They bear a mark, so that they stay apart from the same

@@ -3,6 +3,7 @@
 #include "engines/advice.h"
 #include "engines/markers.h"
 #include "engines/valgrind/tool.h"
+#include "launch/environment.h"
 
 Counting counting_for(const Job *job)
 {
@@ -26,10 +27,58 @@ Counting counting_for(const Job *job)
 Events counting_events(const Job *job)
 {
     unsigned chosen = job->profile->events;
-    return events_from(format(job->arena, "Ir%s%s%s%s",
-                              chosen & EVENT_CACHE ? " Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw" : "",
-                              chosen & EVENT_BRANCHES ? " Bc Bcm Bi Bim" : "", chosen & EVENT_BUS ? " Ge" : "",
-                              chosen & EVENT_SYSCALLS ? " sysCount sysTime" : ""));
+    return events_from(format(
+        job->arena, "Ir%s%s%s%s%s", chosen & EVENT_CACHE ? " Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw" : "",
+        chosen & EVENT_BRANCHES ? " Bc Bcm Bi Bim" : "", chosen & EVENT_BUS ? " Ge" : "",
+        chosen & EVENT_SYSCALLS ? " sysCount sysTime" : "", profile_counts_heap(job->profile) ? " " HEAP_EVENTS : ""));
+}
+
+static bool mentions_any(Arena *arena, const Object *object, const char *spaced_names)
+{
+    Strings names = split(arena, spaced_names, ' ');
+    EACH (name, names)
+        if (object_mentions(object, *name))
+            return true;
+    return false;
+}
+
+bool is_python(const Object *object)
+{
+    SCRATCH(arena);
+    return mentions_any(&arena, object, "Py_BytesMain Py_Main Py_Initialize Py_InitializeEx Py_InitializeFromConfig");
+}
+
+/* They are set only where they matter, since the size of the environment moves counts. */
+Strings counting_variables(Arena *arena, const Job *job, const Object *object)
+{
+    Strings variables = {0};
+    bool counts_others = false;
+    EACH (target, job->targets->regions)
+        counts_others |= target->region->threads != THREADS_OWN;
+    /* A thread that spins while it waits would be counted. */
+    if (counts_others && !strings_contain(job->profile->env, "OMP_WAIT_POLICY") &&
+        mentions_any(arena, object, "GOMP_parallel __kmpc_fork_call"))
+        PUSH(arena, variables, "OMP_WAIT_POLICY=passive");
+    if (profile_counts_heap(job->profile) && !strings_contain(job->profile->env, "PYTHONMALLOC") && is_python(object))
+        PUSH(arena, variables, "PYTHONMALLOC=malloc");
+    return variables;
+}
+
+static void set_variables_of(Execution *execution, const Object *object)
+{
+    Arena *arena = execution->job->arena;
+    Strings variables = counting_variables(arena, execution->job, object);
+    EACH (variable, variables)
+        if (!environment_get(execution->launch.environment, copy_bytes(arena, *variable, strcspn(*variable, "="))))
+            execution_set_variable(execution, *variable);
+}
+
+void counting_set_variables(Execution *execution, const Object *interpreter)
+{
+    EACH (object, execution->job->program->objects)
+        set_variables_of(execution, *object);
+    if (interpreter)
+        set_variables_of(execution, interpreter);
 }
 
 void counting_warn_of_macros(const Job *job, const Counting *counting, Caveats *caveats)
@@ -95,20 +144,6 @@ void counting_warn_of_open_window(const Job *job, const Region *region, Measurem
             job->arena, measurement->caveats, NOTE_INEXACT, region->name.text,
             ": the window was still open when the program ended, since '%s' was not reached; the end closed it",
             region->to.items[0].text);
-}
-
-void counting_warn_of_child(const Job *job, const Counting *counting, const char *region, bool is_whole,
-                            Measurement *measurement)
-{
-    if (job->profile->children == NO || (is_whole && counting->follows_exec))
-        return;
-    WARN_OF_REGION(job->arena, measurement->caveats, LOST_PROGRAM, region,
-                   " starts another program, whose work is not in it; %s",
-                   is_whole     ? "set `children: yes` to count that, or `children: no` to leave it out"
-                   : job->tests ? "set `children: no` if that is meant"
-                   : counting->follows_exec
-                       ? "measure that in a region of its own"
-                       : "measure that in a region of its own, with `object`, or set `children: no` to leave it out");
 }
 
 const char *counting_why_empty(const Job *job, const Counting *counting, const Target *target, Count calls_seen,

@@ -13,7 +13,13 @@ typedef struct {
 } Counting;
 
 Counting counting_for(const Job *job);
+/* As the tool counts them, with Ir first. */
 Events counting_events(const Job *job);
+/* NAME=VALUE for each variable that a program with that file in it needs, unless the user has chosen otherwise. */
+Strings counting_variables(Arena *arena, const Job *job, const Object *object);
+/* Sets those of the files that are known, and of `interpreter`, which may be NULL. */
+void counting_set_variables(Execution *execution, const Object *interpreter);
+bool is_python(const Object *object);
 /* Of macros that the profile does not expect. */
 void counting_warn_of_macros(const Job *job, const Counting *counting, Caveats *caveats);
 
@@ -24,9 +30,6 @@ void counting_warn_of_interleaving(const Job *job, const char *region, Measureme
 /* `are_joined` says that they should have gone different ways. */
 void counting_warn_of_overlap(const Job *job, const char *region, bool are_joined, Measurement *measurement);
 void counting_warn_of_open_window(const Job *job, const Region *region, Measurement *measurement);
-/* `is_whole` says that the region is the whole program. */
-void counting_warn_of_child(const Job *job, const Counting *counting, const char *region, bool is_whole,
-                            Measurement *measurement);
 
 /* `calls_seen` counts the skipped ones too. `has_started` says that counting was on at some time. */
 const char *counting_why_empty(const Job *job, const Counting *counting, const Target *target, Count calls_seen,

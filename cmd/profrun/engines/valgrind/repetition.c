@@ -40,6 +40,8 @@ void warn_of_repetition(Arena *arena, LoadedObjects *loaded, const Result *regio
 {
     SCRATCH(scratch);
     const Costs *costs = &region->tally.costs;
+    if (costs->is_sparse)
+        return;
     Table lines = TABLE(SourceLine, LineCost);
     EACH_ROW (const Line, line, costs->lines) {
         const FunctionKey *function = &costs_function(costs, line->site.function)->key;

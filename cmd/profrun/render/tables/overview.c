@@ -36,6 +36,10 @@ static Strings details_of(Arena *arena, const Result *region, const char *event)
                     with_commas(arena, repeat->runs), amount_text(arena, repeat->min, unit),
                     amount_text(arena, repeat->max, unit), repeat->percent,
                     repeat->varying.count ? "; these vary: " : "", join_some(arena, repeat->varying, 5)));
+    if (describe_elsewhere(arena, region))
+        PUSH(arena, details, describe_elsewhere(arena, region));
+    if (result_is_traced(region))
+        PUSH(arena, details, "this is " TRACED_TIME);
     if (describe_copies(arena, region))
         PUSH(arena, details, describe_copies(arena, region));
     if (region->tally.estimated && !region->tally.is_upper_bound)

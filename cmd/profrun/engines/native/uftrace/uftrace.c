@@ -78,16 +78,21 @@ static bool is_seen(const Object *library)
     return hook_of(library) != NULL;
 }
 
-static bool throws_in_d(const Job *job)
+static bool throws_in_d(const Program *program)
 {
-    return program_user_of(job->program, "_d_throw") || program_user_of(job->program, "_d_throw_exception");
+    return program_user_of(program, "_d_throw") || program_user_of(program, "_d_throw_exception");
 }
 
 /* Where uftrace rewrites return addresses, D's exceptions cannot unwind. */
-static bool estimates_returns(const Job *job)
+static bool estimates_returns(const Program *program)
 {
-    const char *hook = hook_of(job->program->executable);
-    return (!hook || !starts_with(hook, "__cyg")) && throws_in_d(job);
+    const char *hook = hook_of(program->executable);
+    return (!hook || !starts_with(hook, "__cyg")) && throws_in_d(program);
+}
+
+static bool can_leave_out_inner(const Program *program)
+{
+    return program->executable && !estimates_returns(program);
 }
 
 /* From 0.14 on, --disable prints a notice into the program's output. */
@@ -148,7 +153,7 @@ static Strings command_for(const Job *job, const char *version, const char *data
     /* uftrace follows longjmp only if it sees library calls. */
     if (!program_user_of(job->program, "_setjmp") && !program_user_of(job->program, "__sigsetjmp"))
         PUSH(arena, command, "--no-libcall");
-    if (estimates_returns(job))
+    if (estimates_returns(job->program))
         PUSH(arena, command, "--estimate-return");
     if (markers_are_regions(job)) {
         PUSH(arena, command, option_to_begin_off(version));
@@ -166,7 +171,7 @@ static void warn_of_hooks(const Job *job, Plan *plan)
 {
     Arena *arena = job->arena;
     bool patches = !hook_of(job->program->executable), has_inner = job->profile->inner != NO;
-    if (throws_in_d(job) && !estimates_returns(job))
+    if (throws_in_d(job->program) && !estimates_returns(job->program))
         WARN(arena, plan->caveats, NOTE_ENGINE,
              "the hooks do not see a D exception leave a function, so such a call runs on until its caller returns, "
              "and takes in what that calls; xray has no such fault");
@@ -188,7 +193,7 @@ static bool plan(const Job *job, Plan *plan, Error *error)
     if (!native_plan(job, "uftrace", needs(arena, job->program), plan, error) ||
         !native_check_entries(job, check_entry, error))
         return false;
-    if (job->profile->inner == NO && estimates_returns(job))
+    if (job->profile->inner == NO && estimates_returns(job->program))
         return FAIL(
             error,
             "uftrace cannot honour 'inner: no' in a D program with exceptions, where it must estimate each return "
@@ -238,10 +243,12 @@ static bool run(Execution *execution, const Plan *plan, Measurement *measurement
         ok = uftrace_read_records(&tracing, data, measurement, error);
     }
     EACH (region, measurement->regions)
-        region->accuracy =
-            estimates_returns(job) ? "the time of each return is estimated, so that D's exceptions work" : NULL;
+        region->accuracy = estimates_returns(job->program)
+                               ? "the time of each return is estimated, so that D's exceptions work"
+                               : NULL;
     markers_close(&tracing.markers);
     return ok;
 }
 
-const Engine uftrace_engine = {"uftrace", needs, plan, run, .sweep = remove_trace_buffers};
+const Engine uftrace_engine = {
+    "uftrace", needs, plan, run, .sweep = remove_trace_buffers, .can_leave_out_inner = can_leave_out_inner};

@@ -133,4 +133,9 @@ static bool run(Execution *execution, const Plan *plan, Measurement *measurement
     return ok;
 }
 
-const Engine xray_engine = {"xray", needs, plan, run, .sees_addresses = false};
+static bool can_leave_out_inner(const Program *program)
+{
+    return program->executable != NULL;
+}
+
+const Engine xray_engine = {"xray", needs, plan, run, .can_leave_out_inner = can_leave_out_inner};

@@ -1,0 +1,19 @@
+/* Tells a thread that spins, until another changes some memory, from one that computes.
+ *
+ * No system call shows the difference, so this is an experiment. While the thread has the processor to itself, it is
+ * seen which blocks run in its innermost frame that stays open. The other threads then have a turn. If the thread
+ * leaves those blocks the moment that it runs again, it was waiting for them. */
+#pragma once
+
+#include "profgrind/frames.h"
+
+void spins_init(void);
+/* These are the steps of one experiment, in their order. Any may be the last. */
+void spins_begin(void);
+void spins_choose_frame(void);
+void spins_note_blocks(void);
+/* `others` is how many instructions other threads have run meanwhile. Returns whether the outcome is now awaited; the
+ * thread must then run only a few blocks. */
+bool spins_resume(Long others);
+/* How many instructions others ran while the thread spun; 0 if it did not, or no outcome is awaited. */
+Long spins_outcome(const Thread *thread);

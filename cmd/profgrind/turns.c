@@ -1,0 +1,299 @@
+#include "profgrind/turns.h"
+
+#include <stdatomic.h>
+
+#include "pub_tool_threadstate.h"
+#include "pub_tool_vkiscnums.h"
+
+#include "profgrind/errands.h"
+#include "profgrind/spins.h"
+#include "profgrind/ties.h"
+#include "profgrind/waits.h"
+
+enum {
+    SLICES_PER_TURN = 16, /* of a call, before the others have one each */
+    PROBING_BLOCKS = 100, /* enough to leave a loop that waits */
+    FIRST_ENTRIES = 8,    /* of a region, which are steered before it is known to have helpers */
+    SETTLING_TURNS = 400, /* for each thread; a pool's idle worker yields fewer times before it sleeps */
+    MAX_PATIENCE = 1 << 16,
+    STALL_SECONDS = 1, /* a thread that was to run and does not is given up after this */
+};
+
+/* Why a thread stands back. */
+typedef enum { FOR_NOTHING, FOR_SETTLING, FOR_CALLER, FOR_OTHERS } Reason;
+
+typedef struct {
+    _Atomic UInt reason; /* it sleeps on this word */
+    ULong since;         /* the turn at which it began to */
+    enum { SETTLES_NOT, SETTLES_BEFORE_CALL, SETTLES_IN_CALL } settling;
+    ULong entered_at; /* its clock at the last entry that was steered */
+    UInt slices;      /* that it has run in a row */
+    Long clock;       /* that of all threads, when its turn ended */
+} Turn;
+
+UWord turns_watch_entries;
+static Turn *turns;
+static UInt *entries_seen;
+static Thread *releaser;
+static _Atomic Int keeper; /* the kernel's number for the thread that has only seemed to release the lock; or 0 */
+static _Atomic ULong turns_taken;
+static UInt standing_back;
+/* After the others have failed to settle, so many chances are passed over. */
+static UInt patience, chances_to_pass;
+
+void turns_init(void)
+{
+    turns = allocate(VG_N_THREADS * sizeof *turns);
+    entries_seen = allocate(plan.settings.region_count * sizeof *entries_seen);
+}
+
+static Turn *turn_of(const Thread *thread)
+{
+    return &turns[thread->id];
+}
+
+static void shorten_slice(UInt blocks)
+{
+    UInt left;
+    VG_(get_shadow_regs_area)(self->id, (UChar *)&left, 0, SLICE_COUNTER, sizeof left);
+    if ((Int)left > (Int)blocks)
+        VG_(set_shadow_regs_area)(self->id, 0, SLICE_COUNTER, sizeof blocks, (const UChar *)&blocks);
+}
+
+static bool may_run(const Thread *thread)
+{
+    return !is_blocked(thread) && !turn_of(thread)->reason;
+}
+
+static bool are_others_awake(const Thread *own, bool counts_busy)
+{
+    EACH_THREAD (thread)
+        if (thread != own && may_run(thread) && (counts_busy || !is_busy(thread)))
+            return true;
+    return false;
+}
+
+static bool takes_chance(void)
+{
+    if (chances_to_pass == 0)
+        return true;
+    chances_to_pass--;
+    return false;
+}
+
+static bool is_steered(UInt region)
+{
+    return plan.regions[region].takes_helpers && (entries_seen[region] < FIRST_ENTRIES || ties_have_helped(region));
+}
+
+static void update_watching(void)
+{
+    turns_watch_entries = false;
+    for (UInt i = 0; !turns_watch_entries && thread_count > 1 && i < plan.settings.region_count; i++)
+        turns_watch_entries = plan.regions[i].kind == KIND_CALLS && is_steered(i);
+}
+
+/* A helper that still stands back for the last call is awake too. */
+void turns_on_opening(UInt region)
+{
+    if (thread_count == 1 || !is_steered(region))
+        return;
+    if (entries_seen[region] < FIRST_ENTRIES && ++entries_seen[region] == FIRST_ENTRIES)
+        update_watching();
+    Turn *turn = turn_of(self);
+    if (turn->settling || !(standing_back || are_others_awake(self, false)) || !takes_chance())
+        return;
+    turn->settling = SETTLES_BEFORE_CALL;
+    shorten_slice(0);
+}
+
+void turns_on_entry(Registers *registers, const RoleSet *roles)
+{
+    const Cursor *cursor = (const Cursor *)(registers + 1);
+    const Frame *top = cursor->top;
+    if (top->began != cursor->clock || turn_of(self)->entered_at == cursor->clock)
+        return;
+    turn_of(self)->entered_at = cursor->clock;
+    for (const PlanRole *item = roles->items; item < roles->items + roles->plan.count; item++)
+        if (standing_opens(top->edge->from, frame_node(top)->key.scope->key.standing, item->region))
+            turns_on_opening(item->region);
+}
+
+void turns_begin_thread(const Thread *started)
+{
+    *turn_of(started) = (Turn){0};
+    update_watching();
+    if (has_errands(self) && takes_chance())
+        turn_of(self)->settling = SETTLES_IN_CALL;
+}
+
+static bool has_failed_to_settle(const Turn *turn)
+{
+    return turns_taken - turn->since > (ULong)SETTLING_TURNS * thread_count;
+}
+
+static bool must_stand_back(const Thread *thread, Reason reason)
+{
+    const Turn *turn = turn_of(thread);
+    if (reason == FOR_CALLER)
+        return is_caller_due(thread);
+    if (reason == FOR_OTHERS)
+        return turns_taken == turn->since && are_others_awake(thread, true);
+    return !has_failed_to_settle(turn) && are_others_awake(thread, false);
+}
+
+static void let_in(Turn *turn)
+{
+    if (turn->reason == FOR_SETTLING)
+        chances_to_pass = patience = has_failed_to_settle(turn) ? VG_MIN(2 * patience + 1, MAX_PATIENCE) : 0;
+    turn->reason = FOR_NOTHING;
+    standing_back--;
+    call_system(__NR_futex, (UWord)&turn->reason, VKI_FUTEX_WAKE | VKI_FUTEX_PRIVATE_FLAG, 1, 0, 0);
+}
+
+/* Those that wait for the rest to settle come last, since any other that is let in is awake again. */
+static void let_others_in(void)
+{
+    for (int pass = 0; standing_back && pass < 2; pass++)
+        EACH_THREAD (thread) {
+            Reason reason = turn_of(thread)->reason;
+            if (reason && (reason == FOR_SETTLING) == pass && !must_stand_back(thread, reason))
+                let_in(turn_of(thread));
+        }
+}
+
+void turns_open_all(void)
+{
+    EACH_THREAD (thread)
+        if (turn_of(thread)->reason)
+            let_in(turn_of(thread));
+}
+
+/* The thread that was to run has not come, so it was never woken. */
+static void give_up_waiting(Turn *turn)
+{
+    let_in(turn);
+    EACH_THREAD (thread)
+        wait_of(thread)->waker = 0;
+}
+
+void turns_before_code(void)
+{
+    Turn *turn = turn_of(self);
+    releaser = NULL;
+    waits_end();
+    if (turn->reason)
+        give_up_waiting(turn);
+    if (turn->settling || is_caller_due(self))
+        shorten_slice(0);
+    else if (turn->slices == 0 && spins_resume(errands_clock() - turn->clock))
+        shorten_slice(PROBING_BLOCKS);
+}
+
+void turns_expect_release(void)
+{
+    releaser = plan.settings.has_helpers && thread_count > 1 ? self : NULL;
+}
+
+void turns_end_thread(void)
+{
+    releaser = NULL;
+    turns_taken++;
+    if (turn_of(self)->reason)
+        let_in(turn_of(self));
+}
+
+static bool keeps_turn(Turn *turn)
+{
+    if (!has_errands(self) || turn->settling || wait_of(self)->kind != WAITS_NOT)
+        return false;
+    if (++turn->slices == 1)
+        spins_begin();
+    else if (turn->slices == SLICES_PER_TURN / 2)
+        spins_choose_frame();
+    else if (turn->slices == SLICES_PER_TURN)
+        spins_note_blocks();
+    return turn->slices < SLICES_PER_TURN;
+}
+
+static Reason reason_to_stand_back(const Turn *turn)
+{
+    if (wait_of(self)->kind > POLLS)
+        return FOR_NOTHING;
+    return turn->settling ? FOR_SETTLING : has_errands(self) ? FOR_OTHERS : FOR_CALLER;
+}
+
+/* Returns whether the running thread keeps the lock. */
+static bool keeps_lock(void)
+{
+    Turn *turn = turn_of(self);
+    Wait *wait = wait_of(self);
+    if (wait->kind == WAKES)
+        return true;
+
+    if (wait->kind == WAITS_NOT && self->cursor.has_paused)
+        wait->kind = POLLS;
+    self->cursor.has_paused = false;
+    errands_update(turn->settling != SETTLES_BEFORE_CALL);
+    turns_watch_entries |= any_region_is_helped;
+    return keeps_turn(turn);
+}
+
+static Turn *end_turn(void)
+{
+    Turn *turn = turn_of(self);
+    Reason reason = reason_to_stand_back(turn);
+    turn->since = ++turns_taken;
+    turn->slices = 0;
+    turn->settling = SETTLES_NOT;
+    turn->clock = errands_clock();
+    if (reason == FOR_NOTHING)
+        return NULL;
+    let_others_in();
+    if (!must_stand_back(self, reason))
+        return NULL;
+    turn->reason = reason;
+    standing_back++;
+    return turn;
+}
+
+static void stand_back(Turn *turn)
+{
+    struct vki_timespec stall = {.tv_sec = STALL_SECONDS};
+    for (UInt reason; (reason = turn->reason);) {
+        ULong before = turns_taken;
+        SysRes result = call_system(__NR_futex, (UWord)&turn->reason, VKI_FUTEX_WAIT | VKI_FUTEX_PRIVATE_FLAG, reason,
+                                    (UWord)&stall, 0);
+        if (sr_isError(result) && sr_Err(result) == TIMED_OUT && turns_taken == before)
+            return;
+    }
+}
+
+/* The linker puts these two in the place of valgrind's own. */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+void __real_vgModuleLocal_acquire_sched_lock(void *lock), __wrap_vgModuleLocal_acquire_sched_lock(void *lock);
+void __real_vgModuleLocal_release_sched_lock(void *lock), __wrap_vgModuleLocal_release_sched_lock(void *lock);
+
+void __wrap_vgModuleLocal_acquire_sched_lock(void *lock)
+{
+    if (keeper && keeper == VG_(gettid)())
+        keeper = 0;
+    else
+        __real_vgModuleLocal_acquire_sched_lock(lock);
+}
+
+void __wrap_vgModuleLocal_release_sched_lock(void *lock)
+{
+    bool is_expected = releaser && releaser == self;
+    releaser = NULL;
+    if (is_expected && keeps_lock()) {
+        keeper = VG_(gettid)();
+        return;
+    }
+    Turn *turn = is_expected ? end_turn() : NULL;
+    let_others_in();
+    __real_vgModuleLocal_release_sched_lock(lock);
+    if (turn)
+        stand_back(turn);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */

@@ -1,0 +1,63 @@
+#include "run/methods.h"
+
+#include <strings.h>
+
+#include "engines/advice.h"
+#include "engines/valgrind/tool.h"
+#include "launch/environment.h"
+
+typedef struct {
+    bool on_time, on_inner_calls;
+} LimitedThings;
+
+static void note_limits(Limits limits, LimitedThings *limited)
+{
+    EACH (limit, limits) {
+        limited->on_inner_calls |= limit->kind == LIMIT_FUNCTION_CALLS;
+        limited->on_time |=
+            (limit->kind == LIMIT_TOTAL || limit->kind == LIMIT_PER_CALL) && strcasecmp(limit->name, "ns") == 0;
+    }
+}
+
+/* Whoever measures a whole program wants to see where its time goes, unless that time has a limit. */
+void choose_inner(const Engine *engine, const Program *program, Profile *profile)
+{
+    if (profile->inner != UNSET || !engine->can_leave_out_inner || !engine->can_leave_out_inner(program))
+        return;
+    LimitedThings limited = {0};
+    bool has_whole_program = profile->regions.count == 0 && !program_has_markers(program), has_whole_object = false;
+    note_limits(profile->limits, &limited);
+    EACH (region, profile->regions) {
+        note_limits(region->limits, &limited);
+        has_whole_program |= region_kind(region) == REGION_PROGRAM;
+        has_whole_object |= region->object.text && !region->functions.count && !region->each.count;
+    }
+    if (!limited.on_inner_calls && !has_whole_object && profile->stacks <= 0 && (limited.on_time || !has_whole_program))
+        profile->inner = NO;
+}
+
+static const char *children_of(const Job *job, const Engine *engine, const Target *target)
+{
+    if (tool_follows_exec(job))
+        return target && target->kind == REGION_PROGRAM ? COUNTED : FOLLOWED;
+    return engine->follows_work && job->profile->children == UNSET ? AWAITED : LEFT_OUT;
+}
+
+Method method_of(const Job *job, const Engine *engine, const Events *events, const char *region)
+{
+    const Target *target = job->tests ? NULL : targets_find(job->targets, region);
+    const char *pins = environment_pins(job->profile), *inner = job->profile->inner == NO ? LEFT_OUT : COUNTED;
+    const char *peak = engine->knows_own_peak || (target && target_is_whole(target)) ? OWN_PEAK : PROGRAMS_PEAK;
+    Threads threads = threads_of_region(job, region);
+    return (Method){{
+        [METHOD_COPIES] = target && target->counts_copies ? COUNTED : LEFT_OUT,
+        [METHOD_PINS] = pins ? pins : "none",
+        [METHOD_THREADS] = threads == THREADS_ALL                            ? "all"
+                           : threads == THREADS_AUTO && engine->follows_work ? "auto"
+                                                                             : "own",
+        [METHOD_CHILDREN] = children_of(job, engine, target),
+        [METHOD_WARM_UP] = "0",
+        [METHOD_PEAK] = events_find(events, "peak") >= 0 ? peak : NULL,
+        [METHOD_INNER] = engine->can_leave_out_inner ? inner : NULL,
+    }};
+}

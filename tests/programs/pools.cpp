@@ -1,0 +1,240 @@
+// pools WAY WARM_UPS NEIGHBOUR [ROUNDS]: hand_over() has four jobs done in that way, beside an unrelated thread.
+#include <atomic>
+#include <condition_variable>
+#include <cstdlib>
+#include <deque>
+#include <functional>
+#include <future>
+#include <mutex>
+#include <pthread.h>
+#include <sched.h>
+#include <string>
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+#include <thread>
+#include <unistd.h>
+#include <vector>
+
+#include "spin.h"
+
+namespace {
+
+constexpr int JOBS = 4;
+unsigned rounds = 400000;
+void *volatile kept;
+
+KEEP void job()
+{
+    free(kept = malloc(1000));
+    spin(rounds);
+}
+
+class Pool {
+  public:
+    explicit Pool(int workers)
+    {
+        for (int i = 0; i < workers; i++)
+            std::thread([this] { work(); }).detach();
+    }
+
+    void run(int jobs)
+    {
+        int left = jobs;
+        std::unique_lock<std::mutex> lock(mutex);
+        queue.insert(queue.end(), jobs, &left);
+        has_work.notify_all();
+        is_done.wait(lock, [&] { return left == 0; });
+    }
+
+  private:
+    void work()
+    {
+        for (std::unique_lock<std::mutex> lock(mutex);;) {
+            has_work.wait(lock, [&] { return !queue.empty(); });
+            int *left = queue.front();
+            queue.pop_front();
+            lock.unlock();
+            job();
+            lock.lock();
+            if (--*left == 0)
+                is_done.notify_all();
+        }
+    }
+
+    std::mutex mutex;
+    std::condition_variable has_work, is_done;
+    std::deque<int *> queue;
+};
+
+Pool &pool()
+{
+    static Pool *pool = new Pool(3);
+    return *pool;
+}
+
+struct Logger {
+    std::mutex mutex;
+    std::condition_variable has_lines;
+    int lines = 0;
+} *logger;
+
+void keep_log()
+{
+    for (std::unique_lock<std::mutex> lock(logger->mutex);; logger->lines--) {
+        logger->has_lines.wait(lock, [] { return logger->lines > 0; });
+        lock.unlock();
+        spin(200000);
+        lock.lock();
+    }
+}
+
+void log_line()
+{
+    std::lock_guard<std::mutex> lock(logger->mutex);
+    logger->lines++;
+    logger->has_lines.notify_one();
+}
+
+void all_jobs()
+{
+    for (int i = 0; i < JOBS; i++)
+        job();
+}
+
+std::atomic<bool> is_asked;
+int requests[2], answers[2];
+
+void poll_for_work()
+{
+    for (;;)
+        if (is_asked) {
+            all_jobs();
+            is_asked = false;
+        }
+}
+
+void read_work()
+{
+    for (char byte; read(requests[0], &byte, 1) == 1;) {
+        all_jobs();
+        if (write(answers[1], &byte, 1) != 1)
+            abort();
+    }
+}
+
+void in_openmp()
+{
+#pragma omp parallel for num_threads(JOBS)
+    for (int i = 0; i < JOBS; i++)
+        job();
+}
+
+void in_futures()
+{
+    std::vector<std::future<void>> futures(JOBS);
+    for (auto &future : futures)
+        future = std::async(std::launch::async, job);
+}
+
+void in_tbb()
+{
+    static tbb::global_control most(tbb::global_control::max_allowed_parallelism, JOBS);
+    static tbb::task_arena arena(JOBS);
+    arena.execute([] { tbb::parallel_for(0, JOBS, [](int) { job(); }); });
+}
+
+void by_flag(void (*idle)())
+{
+    for (is_asked = true; is_asked;)
+        idle();
+}
+
+void by_pipe()
+{
+    char byte = 0;
+    if (write(requests[1], &byte, 1) != 1 || read(answers[0], &byte, 1) != 1)
+        abort();
+}
+
+void by_own_flag()
+{
+    is_asked = true;
+    std::thread helper([] {
+        all_jobs();
+        is_asked = false;
+    });
+    for (unsigned spins = 0; is_asked; spins++)
+        sink = spins;
+    helper.join();
+}
+
+const struct {
+    const char *name;
+    void (*hand_over)(), (*helper)();
+} ways[] = {
+    {"alone", all_jobs, nullptr},
+    {"pool", [] { pool().run(JOBS); }, nullptr},
+    {"openmp", in_openmp, nullptr},
+    {"async", in_futures, nullptr},
+    {"tbb", in_tbb, nullptr},
+    {"spinning", [] { by_flag([] {}); }, poll_for_work},
+    {"yielding", [] { by_flag([] { sched_yield(); }); }, poll_for_work},
+    {"sleeping", [] { by_flag([] { usleep(1000); }); }, poll_for_work},
+    {"pipe", by_pipe, read_work},
+    {"own-flag", by_own_flag, nullptr},
+    {"detached", [] { std::thread(all_jobs).detach(); }, nullptr},
+};
+
+void start_neighbour(const std::string &kind)
+{
+    if (kind == "busy")
+        std::thread([] {
+            for (;;)
+                spin(1000);
+        }).detach();
+    if (kind == "ticker")
+        std::thread([] {
+            for (;; usleep(500))
+                spin(50000);
+        }).detach();
+    if (kind == "sharer")
+        std::thread([] {
+            for (;;)
+                pool().run(JOBS);
+        }).detach();
+    if (kind == "logger") {
+        logger = new Logger;
+        std::thread(keep_log).detach();
+    }
+}
+
+} // namespace
+
+extern "C" KEEP void hand_over(void (*way)())
+{
+    if (logger)
+        log_line();
+    way();
+    sink++;
+}
+
+int main(int count, char **words)
+{
+    rounds = count > 4 ? std::stoul(words[4]) : rounds;
+    if (pipe(requests) != 0 || pipe(answers) != 0)
+        return 1;
+    start_neighbour(words[3]);
+    for (const auto &way : ways) {
+        if (words[1] != std::string(way.name))
+            continue;
+        if (way.helper)
+            std::thread(way.helper).detach();
+        for (int i = std::stoi(words[2]); i > 0; i--)
+            way.hand_over();
+        hand_over(way.hand_over);
+        usleep(way.name == std::string("detached") ? 200000 : 0);
+        _exit(0);
+    }
+    return 1;
+}
