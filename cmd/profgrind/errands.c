@@ -187,11 +187,22 @@ static bool is_in_own_call(const Scope *scope, const Account *owner)
     return account && !account->owner;
 }
 
+static bool has_helper_at_work(const Errand *errand)
+{
+    EACH_THREAD (thread) {
+        const Loan *loan = loan_to(thread, errand->owner);
+        if (loan && loan->errand == errand && loan->kind >= WOKEN && !is_blocked(thread))
+            return true;
+    }
+    return false;
+}
+
 /* Whether the caller waits in a way that will not show who has ended the wait. */
 static bool waits_blindly(const Errand *errand)
 {
     WaitKind kind = wait_of(errand->caller)->kind;
-    return kind == POLLS || kind == SLEEPS || (kind == WAITS_ON_FILE && errand->has_written) ||
+    return (kind == POLLS && !has_helper_at_work(errand)) || kind == SLEEPS ||
+           (kind == WAITS_ON_FILE && errand->has_written) ||
            ((kind == WAITS_ON_FILE || kind == WAITS_ON_FUTEX) && errand->has_timed_out);
 }
 
@@ -200,7 +211,8 @@ static bool may_poll(void)
 {
     enum { MAIN_THREAD = 1 };
     const Wait *wait = wait_of(self);
-    return self->id != MAIN_THREAD && (!wait->has_waited || wait->has_timed_out || is_busy(self));
+    return self->id != MAIN_THREAD && (!wait->has_waited || wait->has_timed_out ||
+                                       (Long)(self->cursor.clock - wait->ended_at) > BUSY_INSTRUCTIONS);
 }
 
 static void book_for(const Errand *errand, ULong stretch, Long instructions)

@@ -29,6 +29,8 @@ typedef struct {
     ULong entered_at; /* its clock at the last entry that was steered */
     UInt slices;      /* that it has run in a row */
     Long clock;       /* that of all threads, when its turn ended */
+    ULong own_clock;
+    Long unsettled; /* how much it has run since it last waited, while another thread let it settle */
 } Turn;
 
 UWord turns_watch_entries;
@@ -37,7 +39,7 @@ static UInt *entries_seen;
 static Thread *releaser;
 static _Atomic Int keeper; /* the kernel's number for the thread that has only seemed to release the lock; or 0 */
 static _Atomic ULong turns_taken;
-static UInt standing_back;
+static UInt standing_back, settlers;
 /* After the others have failed to settle, so many chances are passed over. */
 static UInt patience, chances_to_pass;
 
@@ -68,7 +70,7 @@ static bool may_run(const Thread *thread)
 static bool are_others_awake(const Thread *own, bool counts_busy)
 {
     EACH_THREAD (thread)
-        if (thread != own && may_run(thread) && (counts_busy || !is_busy(thread)))
+        if (thread != own && may_run(thread) && (counts_busy || turn_of(thread)->unsettled <= BUSY_INSTRUCTIONS))
             return true;
     return false;
 }
@@ -129,7 +131,8 @@ void turns_begin_thread(const Thread *started)
 
 static bool has_failed_to_settle(const Turn *turn)
 {
-    return turns_taken - turn->since > (ULong)SETTLING_TURNS * thread_count;
+    return turns_taken - turn->since > (ULong)SETTLING_TURNS * thread_count ||
+           errands_clock() - turn->clock > 2L * BUSY_INSTRUCTIONS * thread_count;
 }
 
 static bool must_stand_back(const Thread *thread, Reason reason)
@@ -144,8 +147,10 @@ static bool must_stand_back(const Thread *thread, Reason reason)
 
 static void let_in(Turn *turn)
 {
-    if (turn->reason == FOR_SETTLING)
+    if (turn->reason == FOR_SETTLING) {
         chances_to_pass = patience = has_failed_to_settle(turn) ? VG_MIN(2 * patience + 1, MAX_PATIENCE) : 0;
+        settlers--;
+    }
     turn->reason = FOR_NOTHING;
     standing_back--;
     call_system(__NR_futex, (UWord)&turn->reason, VKI_FUTEX_WAKE | VKI_FUTEX_PRIVATE_FLAG, 1, 0, 0);
@@ -231,7 +236,7 @@ static bool keeps_lock(void)
     if (wait->kind == WAKES)
         return true;
 
-    if (wait->kind == WAITS_NOT && self->cursor.has_paused)
+    if (wait->kind == WAITS_NOT && self->cursor.has_paused && !turn->settling)
         wait->kind = POLLS;
     self->cursor.has_paused = false;
     errands_update(turn->settling != SETTLES_BEFORE_CALL);
@@ -247,6 +252,10 @@ static Turn *end_turn(void)
     turn->slices = 0;
     turn->settling = SETTLES_NOT;
     turn->clock = errands_clock();
+    turn->unsettled += settlers ? (Long)(self->cursor.clock - turn->own_clock) : 0;
+    turn->own_clock = self->cursor.clock;
+    if (wait_of(self)->kind >= WAITS_ON_FUTEX && wait_of(self)->kind <= SLEEPS)
+        turn->unsettled = 0;
     if (reason == FOR_NOTHING)
         return NULL;
     let_others_in();
@@ -254,6 +263,7 @@ static Turn *end_turn(void)
         return NULL;
     turn->reason = reason;
     standing_back++;
+    settlers += reason == FOR_SETTLING;
     return turn;
 }
 

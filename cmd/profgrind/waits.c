@@ -88,6 +88,7 @@ static WaitKind follow_futex(const UWord *arguments, WakeHandler *on_wake)
 
 static WaitKind kind_of_call(UInt number)
 {
+    wait_of(self)->can_time_out = false;
     switch (number) {
 #ifdef __NR_poll
     case __NR_poll:
@@ -98,6 +99,8 @@ static WaitKind kind_of_call(UInt number)
     case __NR_pselect6:
     case __NR_epoll_pwait:
     case NR_EPOLL_PWAIT2:
+        wait_of(self)->can_time_out = true;
+        return WAITS_ON_FILE;
     case __NR_read:
     case __NR_readv:
     case __NR_recvfrom:
@@ -138,9 +141,9 @@ void waits_after_call(SysRes result)
     if (is_on_futex(wait) && !wait->waker && !sr_isError(result))
         take_over_wake(wait);
     if (wait->kind == WAITS_ON_FUTEX || wait->kind == WAITS_ON_FILE || wait->kind == SLEEPS) {
-        wait->has_timed_out =
-            wait->kind == SLEEPS ||
-            (sr_isError(result) ? sr_Err(result) == TIMED_OUT : wait->kind == WAITS_ON_FILE && !sr_Res(result));
+        wait->has_timed_out = wait->kind == SLEEPS || (sr_isError(result) ? sr_Err(result) == TIMED_OUT
+                                                                          : wait->kind == WAITS_ON_FILE &&
+                                                                                wait->can_time_out && !sr_Res(result));
         wait->has_waited |= wait->kind != SLEEPS;
         wait->ended_at = self->cursor.clock;
     }

@@ -18,9 +18,10 @@ typedef struct {
     WaitKind kind;
     Addr address; /* this and the next are of the futex */
     UInt value;
-    ULong number;   /* waits are numbered as they begin */
-    ThreadId waker; /* has woken it, so it is about to run; or 0 */
-    /* Of its last wait for anything but a lock: */
+    ULong number;       /* waits are numbered as they begin */
+    ThreadId waker;     /* has woken it, so it is about to run; or 0 */
+    bool can_time_out;  /* it is in a call that returns 0 if it does */
+                        /* Of its last wait for anything but a lock: */
     bool has_waited;    /* there was one, and it was no sleep */
     bool has_timed_out; /* nothing but time ended it */
     ULong ended_at;     /* by its clock */
@@ -48,9 +49,5 @@ static inline bool is_blocked(const Thread *thread)
     return wait_of(thread)->kind >= WAITS_ON_LOCK && !wait_of(thread)->waker;
 }
 
-/* It has run so long since it last waited that it is not just looking for work. */
-static inline bool is_busy(const Thread *thread)
-{
-    enum { BUSY_INSTRUCTIONS = 4000000 };
-    return (Long)(thread->cursor.clock - wait_of(thread)->ended_at) > BUSY_INSTRUCTIONS;
-}
+/* A thread that runs more than this without a wait is not just on its way to the next. */
+enum { BUSY_INSTRUCTIONS = 4000000 };
