@@ -26,6 +26,7 @@ extern SysRes VG_(am_mmap_anon_float_client)(SizeT length, Int protection);
 
 extern Addr VG_(client_freeres_wrapper);
 extern Int VG_(safe_fd)(Int fd);
+extern void *VG_(get_ThreadState)(ThreadId thread);
 extern SysRes VG_(pread)(Int fd, void *buffer, Int count, OffT offset);
 extern SysRes VG_(am_shared_mmap_file_float_valgrind)(SizeT length, UInt protection, Int fd, Off64T offset);
 

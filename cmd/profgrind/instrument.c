@@ -29,6 +29,24 @@ void instrument_init(void)
     VG_(clo_vex_control).iropt_register_updates_default = VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
 }
 
+/* On AArch64, valgrind cannot hand its pointer to the registers to every helper, so the tool keeps its own. */
+static char *running_registers;
+
+/* The layout of a thread's state is private, so the registers are found by a mark in their second shadow. */
+void instrument_before_code(ThreadId thread)
+{
+    static const UWord mark = 0x70726f666772696e;
+    static SizeT offset;
+    if (!UNPUSHED)
+        return;
+    char *state = VG_(get_ThreadState)(thread);
+    if (!offset)
+        VG_(set_shadow_regs_area)(thread, 2, 0, sizeof mark, (const UChar *)&mark);
+    for (SizeT tried = 0; !offset; tried += sizeof mark)
+        offset = *(UWord *)(state + tried + 2 * sizeof(Registers)) == mark ? tried : 0;
+    running_registers = state + offset;
+}
+
 static IRExpr *word(UWord value)
 {
     return mkIRExpr_HWord(value);
@@ -49,6 +67,11 @@ static IRExpr *value(IRSB *out, IRExpr *expression)
 static IRExpr *get(IRSB *out, Int offset)
 {
     return value(out, IRExpr_Get(offset, Ity_I64));
+}
+
+static IRExpr *registers(IRSB *out)
+{
+    return UNPUSHED ? value(out, IRExpr_Load(Iend_LE, Ity_I64, word((UWord)&running_registers))) : IRExpr_GSPTR();
 }
 
 static IRExpr *plus(IRSB *out, IRExpr *base, UWord amount)
@@ -76,7 +99,7 @@ static void call_with_registers(IRSB *out, const char *name, void *function, IRE
     addStmtToIRSB(out, IRStmt_Dirty(call));
 }
 #define CALL_WITH_TARGET(out, function, argument, target, guard) \
-    call_with_registers(out, #function, function, mkIRExprVec_3(IRExpr_GSPTR(), word((UWord)(argument)), target), guard)
+    call_with_registers(out, #function, function, mkIRExprVec_3(registers(out), word((UWord)(argument)), target), guard)
 
 static bool writes_stack_pointer(const IRStmt *statement)
 {
@@ -143,7 +166,7 @@ static void count_instructions(Translation *translation, bool defers)
     for (const Place *place = block->places; place < block->places + block->place_count; place++)
         if (place_excludes(place))
             call_with_registers(out, "dispatch_excluded", dispatch_excluded,
-                                mkIRExprVec_2(IRExpr_GSPTR(), word((UWord)place)), NULL);
+                                mkIRExprVec_2(registers(out), word((UWord)place)), NULL);
 }
 
 static Site *site_here(const Translation *translation, Addr back, bool keeps_edge)
@@ -205,7 +228,7 @@ static void end_block(Translation *translation)
     if (out->jumpkind == Ijk_Yield)
         addStmtToIRSB(out, IRStmt_Put(CURSOR_OFFSET(has_paused), word(true)));
     /* A call of the next instruction only fetches its address. */
-    bool calls = out->jumpkind == Ijk_Call && target != translation->next;
+    bool calls = out->jumpkind == Ijk_Call && target != translation->next && is_real_call(translation->address);
     if (target && (out->jumpkind == Ijk_Boring || out->jumpkind == Ijk_Call))
         go_directly(translation, target, calls ? translation->next : 0, NULL);
     else if (calls)
@@ -222,7 +245,7 @@ static void watch_entry(IRSB *out, const Function *function)
     const RoleSet *roles = function->entry_roles;
     if (roles && roles->opens_with_helpers) {
         IRExpr *watches = value(out, IRExpr_Load(Iend_LE, Ity_I64, word((UWord)&turns_watch_entries)));
-        call_with_registers(out, "turns_on_entry", turns_on_entry, mkIRExprVec_2(IRExpr_GSPTR(), word((UWord)roles)),
+        call_with_registers(out, "turns_on_entry", turns_on_entry, mkIRExprVec_2(registers(out), word((UWord)roles)),
                             typed_value(out, Ity_I1, IRExpr_Binop(Iop_CmpNE64, watches, word(0))));
         IRExpr *left = typed_value(out, Ity_I32, IRExpr_Get(SLICE_COUNTER, Ity_I32));
         IRExpr *is_over = typed_value(out, Ity_I1, IRExpr_Binop(Iop_CmpEQ32, left, IRExpr_Const(IRConst_U32(0))));
@@ -230,7 +253,7 @@ static void watch_entry(IRSB *out, const Function *function)
     }
     if (roles && roles->plan.allocator.kind)
         call_with_registers(out, "allocators_on_entry", allocators_on_entry,
-                            mkIRExprVec_2(IRExpr_GSPTR(), word((UWord)&roles->plan.allocator)), NULL);
+                            mkIRExprVec_2(registers(out), word((UWord)&roles->plan.allocator)), NULL);
 }
 
 static void begin_instruction(Translation *translation, const IRStmt *mark, bool may_fall)
@@ -334,7 +357,7 @@ static IRSB *instrument_at_rest(IRSB *original, Addr address)
     IRSB *out = deepCopyIRSBExceptStmts(original);
     for (Int i = 0; i < original->stmts_used; i++) {
         if (original->stmts[i] == move)
-            call_with_registers(out, "rest_on_move", rest_on_move, mkIRExprVec_2(IRExpr_GSPTR(), move->Ist.Put.data),
+            call_with_registers(out, "rest_on_move", rest_on_move, mkIRExprVec_2(registers(out), move->Ist.Put.data),
                                 NULL);
         addStmtToIRSB(out, original->stmts[i]);
     }

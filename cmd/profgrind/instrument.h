@@ -15,5 +15,7 @@
 
 /* Before valgrind reads its options. */
 void instrument_init(void);
+/* Before each stretch of translated code. */
+void instrument_before_code(ThreadId thread);
 IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayout *layout,
                  const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word, IRType host_word);

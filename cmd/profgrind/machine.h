@@ -66,3 +66,12 @@ static inline Addr return_address(ThreadId thread, Addr sp)
         read_program(sp, &back, sizeof back);
     return back;
 }
+
+/* Of an instruction that valgrind takes for a call. On AArch64 it may take a plain branch for one. */
+static inline bool is_real_call(Addr address)
+{
+    enum { OPCODE_SHIFT = 26, PLAIN_BRANCH = 5 };
+    UInt instruction = 0;
+    return !UNPUSHED || !read_program(address, &instruction, sizeof instruction) ||
+           instruction >> OPCODE_SHIFT != PLAIN_BRANCH;
+}

@@ -13,6 +13,7 @@
 #include "profgrind/allocators.h"
 #include "profgrind/errands.h"
 #include "profgrind/heap.h"
+#include "profgrind/instrument.h"
 #include "profgrind/programs.h"
 #include "profgrind/turns.h"
 #include "profgrind/waits.h"
@@ -87,6 +88,7 @@ static void before_code(ThreadId thread, ULong blocks_run)
         programs_begin(thread);
     has_begun = true;
     look_for_orders();
+    instrument_before_code(thread);
     catch_up(thread);
     turns_before_code();
     if (!is_resting())

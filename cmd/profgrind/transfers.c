@@ -175,8 +175,18 @@ static void check_return(const Transfer *transfer)
         regions_notice_counting(NOTICE_LOST_TRACK);
 }
 
-/* Where calls push nothing, the stack pointer alone cannot say whether a function that has not moved it has been left.
- */
+/* Where calls push nothing, a jump may land in any frame that has not moved the stack pointer, or in the caller of all
+ * those. NULL if it is in none of them. */
+static const Frame *frame_of_jump(const Transfer *transfer)
+{
+    const Frame *caller = self->cursor.top, *match = NULL;
+    for (; caller->sp == transfer->sp; caller--)
+        match = !match && frame_function(caller) == transfer->function ? caller : match;
+    bool may_be_caller = caller->sp == UNKNOWN_SP && transfer->has_moved && !match;
+    return may_be_caller || frame_function(caller) == transfer->function ? caller : match;
+}
+
+/* For the same reason, a return leaves only its own call. */
 static void leave_frames_below(const Transfer *transfer)
 {
     for (const Frame *top; (top = self->cursor.top)->sp < transfer->sp;) {
@@ -186,14 +196,8 @@ static void leave_frames_below(const Transfer *transfer)
         if (is_last)
             return;
     }
-    if (!UNPUSHED || !is_jump_within(transfer))
-        return;
-    const Frame *caller = self->cursor.top;
-    while (caller->sp == transfer->sp)
-        caller--;
-    bool goes_to_caller = caller->sp == UNKNOWN_SP ? transfer->has_moved && !tail_caller_in(transfer->function)
-                                                   : frame_function(caller) == transfer->function;
-    while (goes_to_caller && self->cursor.top > caller)
+    const Frame *landing = UNPUSHED && is_jump_within(transfer) ? frame_of_jump(transfer) : NULL;
+    while (landing && self->cursor.top > landing)
         transfers_leave();
 }
 

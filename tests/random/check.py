@@ -23,9 +23,9 @@ from random import Random
 from judge import Judgement
 from model import model_of, names_in, read_logs
 from profiles import make_profile
-from programs import HERE, Program
+from programs import CC, HERE, IS_AARCH64, Program
 
-BUILD = Path(shutil.which("profrun")).parent
+ARCH = "arm64" if IS_AARCH64 else "amd64"
 VALGRIND = Path(shutil.which("valgrind"))
 if VALGRIND.with_suffix(".bin").exists():  # behind Debian's script
     VALGRIND = VALGRIND.with_suffix(".bin")
@@ -39,25 +39,29 @@ BEYOND_CALLGRIND = {"an end recursed", "recursed under within", "already open",
 def build_tools(folder):
     """The oracle, among valgrind's own tools; and the programs' runtime."""
     prefix = VALGRIND.resolve().parent.parent
-    core = "valgrind/libcoregrind-amd64-linux.a"
+    core = f"valgrind/libcoregrind-{ARCH}-linux.a"
     libraries = next(path.parent for place in ("lib", "lib/*")
                      for path in prefix.glob(f"{place}/{core}"))
     for tool in (prefix / "libexec/valgrind").iterdir():
         (folder / tool.name).symlink_to(tool)
     subprocess.run(
-        ["gcc", "-O2", "-fno-stack-protector", "-fno-builtin", "-fno-pie",
-         "-DVGA_amd64", "-DVGO_linux", "-DVGP_amd64_linux",
+        [CC, "-O2", "-fno-stack-protector", "-fno-builtin", "-fno-pie",
+         f"-DVGA_{ARCH}", "-DVGO_linux", f"-DVGP_{ARCH}_linux",
          f"-I{prefix}/include/valgrind", HERE / "oracle.c", "-static",
          "-no-pie", "-nostdlib", "-u", "_start", "-Wl,--build-id=none",
          "-Wl,-Ttext-segment=0x58000000", f"-L{libraries}",
-         "-lcoregrind-amd64-linux", "-lvex-amd64-linux", "-lgcc",
-         "-lgcc-sup-amd64-linux", "-o", folder / "oracle-amd64-linux"],
+         f"-lcoregrind-{ARCH}-linux", f"-lvex-{ARCH}-linux", "-lgcc",
+         f"-lgcc-sup-{ARCH}-linux", "-o", folder / f"oracle-{ARCH}-linux"],
         check=True)
     for name, source, *flags in [("runtime.o", "runtime.c"),
                                  ("fibers.o", "fibers.c"),
                                  ("by-hand.o", "fibers.c", "-DBY_HAND")]:
-        subprocess.run(["gcc", "-O2", "-D_GNU_SOURCE", *flags, "-c",
+        subprocess.run([CC, "-O2", "-D_GNU_SOURCE", *flags, "-c",
                         HERE / source, "-o", folder / name], check=True)
+    share = HERE / "../../share"
+    subprocess.run([CC, "-O2", "-D_GNU_SOURCE", "-fPIC", "-r", f"-I{share}",
+                    "-idirafter", prefix / "include", *share.glob("markers/*.c"),
+                    "-o", folder / "markers.o"], check=True)
 
 
 def run(command, folder, **variables):
@@ -82,9 +86,10 @@ def try_seed(engine, seed, tools, folder):
     """Returns the faults, and what was tried."""
     random = Random(seed)
     program = Program(random, engine)
-    program.build(folder, tools, BUILD)
+    program.build(folder, tools)
     oracle = run([VALGRIND, "-q", "--tool=oracle", "--log-file=oracle.%p",
-                  "--read-inline-info=yes", "./program"],
+                  "--read-inline-info=yes",
+                  *["--sim-hints=fallback-llsc"] * IS_AARCH64, "./program"],
                  folder, VALGRIND_LIB=str(tools))
     oracle.check_returncode()
     events = read_logs(folder)

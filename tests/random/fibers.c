@@ -11,6 +11,24 @@
 typedef void *Context;
 
 void switch_stacks(Context *left, Context *next);
+#ifdef __aarch64__
+#define PAIRS(verb) \
+    verb " x19, x20, [sp, 16];" verb " x21, x22, [sp, 32];" verb " x23, x24, [sp, 48];" verb \
+         " x25, x26, [sp, 64];" verb " x27, x28, [sp, 80];"
+__asm__(".text; .balign 4; .type switch_stacks, @function; switch_stacks:"
+        "stp x29, x30, [sp, -96]!;" PAIRS("stp") "mov x2, sp; str x2, [x0];"
+                                                 "ldr x2, [x1]; mov sp, x2;" PAIRS(
+                                                     "ldp") "ldp x29, x30, [sp], 96; ret;"
+                                                            ".size switch_stacks, . - switch_stacks");
+
+static void prepare(Context *context, char *stack, void (*function)(void))
+{
+    enum { SAVED_REGISTERS = 12 };
+    void (**saved)(void) = (void (**)(void))(stack + FIBER_STACK_SIZE) - 2 - SAVED_REGISTERS;
+    saved[1] = function;
+    *context = saved;
+}
+#else
 __asm__(".text; .type switch_stacks, @function; switch_stacks:"
         "push %rbx; push %rbp; push %r12; push %r13; push %r14; push %r15; mov %rsp, (%rdi);"
         "mov (%rsi), %rsp; pop %r15; pop %r14; pop %r13; pop %r12; pop %rbp; pop %rbx; ret;"
@@ -23,6 +41,7 @@ static void prepare(Context *context, char *stack, void (*function)(void))
     *entry = function;
     *context = entry - SAVED_REGISTERS;
 }
+#endif
 #else
 typedef ucontext_t Context;
 #define switch_stacks swapcontext

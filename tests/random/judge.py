@@ -7,6 +7,7 @@ import re
 
 from model import LOADER_ALLOWANCE
 from profiles import spans_threads
+from programs import IS_EMULATED
 
 # Words of a warning, and the fact that makes it true.
 REGION_WARNINGS = [
@@ -45,6 +46,8 @@ class Judgement:
             # These are about its functions, and promise an exact total.
             if "shared out among" in warning or "without names" in warning:
                 return True
+        if "without names" in warning:
+            return IS_EMULATED  # its libc has no debug symbols
         if "may start threads" in warning:
             return self.program.has("threads")
         return any(words in warning and fact in self.models[name].facts

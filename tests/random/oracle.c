@@ -17,10 +17,17 @@
 #include "pub_tool_options.h"
 #include "pub_tool_threadstate.h"
 #include "pub_tool_tooliface.h"
+#include "pub_tool_vki.h"
 
 #include "fibers.h"
 
-enum { MAX_THREADS = 64, DEEPEST_STACK = 4096, FIRST_ARGUMENT_OFFSET = 72 /* of rdi, in the guest's state */ };
+/* The first argument is at an offset in the guest's state. */
+#ifdef VGA_arm64
+enum { FIRST_ARGUMENT_OFFSET = 16 };
+#else
+enum { FIRST_ARGUMENT_OFFSET = 72 };
+#endif
+enum { MAX_THREADS = 64, DEEPEST_STACK = 4096 };
 
 typedef struct {
     Addr entry_sp; /* it has been left once the stack pointer is above this */
@@ -46,8 +53,10 @@ typedef struct Instruction {
     const HChar *function; /* NULL unless this is the entry of one that is followed */
     const HChar *part;
     ULong file; /* its inode */
-    Bool is_generated, has_name, is_return;
-    Bool loops; /* it is a direct jump of a generated function to its own entry */
+    Bool is_generated, has_name;
+    Bool is_return;    /* on AArch64, any jump to a register */
+    Bool follows_call; /* only on AArch64 */
+    Bool loops;        /* it is a direct jump of a generated function to its own entry */
 } Instruction;
 
 static Thread threads[MAX_THREADS];
@@ -117,7 +126,7 @@ static void announce_birth(void)
 /* A fiber takes over when the code that has switched stacks returns. Returns whether `sp` is on the thread's stack. */
 static Bool follow_fibers(Thread *thread, Addr sp)
 {
-    UWord number = (sp - FIBER_STACKS) / FIBER_STACK_SIZE;
+    UWord number = (sp - 1 - FIBER_STACKS) / FIBER_STACK_SIZE;
     Stack *stack = number < MAX_FIBERS ? &fibers[number] : &thread->own;
     const Frame *top = top_of(thread->stack);
     if (stack != thread->stack && thread->last->is_return && !(top && top->is_handler)) {
@@ -129,6 +138,13 @@ static Bool follow_fibers(Thread *thread, Addr sp)
     return stack == thread->stack;
 }
 
+/* On AArch64 a call does not move the stack pointer. So a function has also been left once that is as at its entry, and
+ * a jump through a register has led to just after a call. */
+static Bool has_left(const Frame *frame, Addr sp, Bool is_after_call)
+{
+    return frame && (frame->entry_sp < sp || (frame->entry_sp == sp && is_after_call));
+}
+
 /* Runs before every instruction. */
 static void step(const Instruction *instruction, Addr sp, const HChar *argument)
 {
@@ -136,8 +152,10 @@ static void step(const Instruction *instruction, Addr sp, const HChar *argument)
         announce_birth();
     Thread *thread = switch_to(VG_(get_running_tid)());
     const Instruction *last = thread->last ? thread->last : (thread->last = instruction);
-    if ((instruction->address != last->address + last->length || instruction->function) && follow_fibers(thread, sp))
-        while (top_of(thread->stack) && top_of(thread->stack)->entry_sp < sp)
+    if ((instruction->address != last->address + last->length || instruction->function || last->is_return) &&
+        follow_fibers(thread, sp))
+        while (
+            has_left(top_of(thread->stack), sp, last->is_return && instruction->follows_call && !instruction->function))
             pop(thread->stack);
     thread->last = instruction;
     if (instruction->function && last->loops)
@@ -231,21 +249,48 @@ static const HChar *part_at(Addr address)
     return VG_(strdup)("oracle", chain);
 }
 
-static Bool jumps_to_own_entry(Addr address, UWord length)
+/* NOLINTBEGIN(performance-no-int-to-ptr) */
+#ifdef VGA_arm64
+/* 0 unless it is a direct jump. */
+static Addr jump_target(Addr address, UWord length)
+{
+    UInt code = *(const UInt *)address;
+    return code >> 26 == 5 ? address + length * ((Int)(code << 6) >> 6) : 0;
+}
+
+static void describe_branch(Instruction *instruction)
+{
+    const UInt *code = (const UInt *)instruction->address;
+    instruction->is_return = (code[0] & 0xffbffc1f) == 0xd61f0000;
+    instruction->follows_call = VG_(am_is_valid_for_client)(instruction->address - 4, 4, VKI_PROT_READ) &&
+                                (code[-1] >> 26 == 0x25 || (code[-1] & 0xfffffc1f) == 0xd63f0000);
+}
+#else
+static Addr jump_target(Addr address, UWord length)
 {
     enum { SHORT_JUMP = 0xeb, NEAR_JUMP = 0xe9 };
-    const UChar *code = (const UChar *)address; /* NOLINT(performance-no-int-to-ptr) */
-    const HChar *name;
+    const UChar *code = (const UChar *)address;
     if (*code != SHORT_JUMP && *code != NEAR_JUMP)
-        return False;
-    const HChar *target =
-        followed_function(address + length + (*code == NEAR_JUMP ? *(const Int *)(code + 1) : (Char)code[1]));
+        return 0;
+    return address + length + (*code == NEAR_JUMP ? *(const Int *)(code + 1) : (Char)code[1]);
+}
+
+static void describe_branch(Instruction *instruction)
+{
+    enum { RETURN_OPCODE = 0xc3 };
+    instruction->is_return = *(const UChar *)instruction->address == RETURN_OPCODE;
+}
+#endif
+/* NOLINTEND(performance-no-int-to-ptr) */
+
+static Bool jumps_to_own_entry(Addr address, UWord length)
+{
+    const HChar *name, *target = jump_target(address, length) ? followed_function(jump_target(address, length)) : NULL;
     return target && VG_(get_fnname)(VG_(current_DiEpoch)(), address, &name) && VG_(strcmp)(name, target) == 0;
 }
 
 static const Instruction *describe(Addr address, UWord length)
 {
-    enum { RETURN_OPCODE = 0xc3 };
     const HChar *name;
     DiEpoch epoch = VG_(current_DiEpoch)();
     Instruction *instruction = VG_(calloc)("oracle", 1, sizeof *instruction);
@@ -253,7 +298,7 @@ static const Instruction *describe(Addr address, UWord length)
     instruction->length = length;
     instruction->has_name = VG_(get_fnname)(epoch, address, &name);
     instruction->is_generated = instruction->has_name && VG_(strncmp)(name, "zf", 2) == 0;
-    instruction->is_return = *(const UChar *)address == RETURN_OPCODE; /* NOLINT(performance-no-int-to-ptr) */
+    describe_branch(instruction);
     instruction->function = followed_function(address);
     instruction->loops = instruction->is_generated && jumps_to_own_entry(address, length);
     instruction->part = part_at(address);

@@ -1,6 +1,6 @@
 """Makes a random profile for a random program."""
 
-from programs import INLINABLE, MARKERS
+from programs import INLINABLE, IS_EMULATED, MARKERS
 
 
 def make_profile(random, program, ran, engine):
@@ -11,6 +11,9 @@ def make_profile(random, program, ran, engine):
         regions = [maker.marker(name) for name in maker.markers[:count]]
     else:
         regions = [maker.region() for _ in range(count)]
+    for region in regions:
+        if program.has("threads") and region and not spans_threads(region):
+            region["threads"] = "own"
     profile = {"regions": {f"r{i}": {**region, "optional": True}
                            for i, region in enumerate(regions)}}
     separable = ["processes", "calls"]
@@ -42,6 +45,11 @@ def make_profile(random, program, ran, engine):
     for chance, key, values in keys:
         if random.random() < chance:
             profile[key] = random.choice(values)
+    # profrun cannot ask an emulated loader for the libraries beforehand.
+    if IS_EMULATED and program.has("library"):
+        profile["children"] = True
+        if isinstance(profile.get("instr-atstart"), dict):
+            del profile["instr-atstart"]
     return profile
 
 

@@ -1,9 +1,14 @@
 """Makes a random C program from a seed."""
 
+import os
 import subprocess
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+CC = os.environ.get("TARGET_CC", "gcc")
+MACHINE = subprocess.check_output([CC, "-dumpmachine"], text=True)
+IS_AARCH64 = MACHINE.startswith("aarch64")
+IS_EMULATED = not MACHINE.startswith(os.uname().machine)
 MARKERS = ("alpha", "beta")
 INLINABLE = ("zfi0", "zfi1", "zfi2")
 # How often a program has each feature.
@@ -38,7 +43,8 @@ class Program:
         self.inlinable = []  # those that are written so far
         self.sources = {file: self.write_file(file) for file in self.files}
         # With these, callgrind takes each stub for a function of its own.
-        self.stubs = ["-Wl,-z,ibtplt"] if random.random() < 0.25 else []
+        stubs = "-Wl,-z,force-bti" if IS_AARCH64 else "-Wl,-z,ibtplt"
+        self.stubs = [stubs] if random.random() < 0.25 else []
 
     @staticmethod
     def name_functions(first, count):
@@ -186,11 +192,11 @@ class Program:
             parts += [self.write_main()]
         return "\n".join(parts)
 
-    def build(self, folder, tools, build):
+    def build(self, folder, tools):
         """Leaves ./program in the folder."""
         for file, source in self.sources.items():
             (folder / f"{file}.c").write_text(source)
-        compiler = ["gcc", self.optimisation, "-w", f"-I{HERE}",
+        compiler = [CC, self.optimisation, "-w", f"-I{HERE}",
                     f"-I{HERE}/../../share/markers", "-Wl,-z,now",
                     *self.stubs]
         # With no start files, a library holds only generated functions.
@@ -202,7 +208,7 @@ class Program:
         if self.has("library"):
             linking += ["-Wl,--no-as-needed", folder / "library.so"]
         if self.has("markers"):
-            linking += [build / "libprofrun.a"]
+            linking += [tools / "markers.o"]
         if self.has("fibers"):
             linking += [tools / self.fibers]
         commands += [["main.c", *debugging, tools / "runtime.o", *linking,

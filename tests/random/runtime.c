@@ -36,9 +36,17 @@ static Function *const *plugin_functions;
 /* libc's wrappers run more or fewer instructions as threads come and go. */
 static inline long system_call(long number, long a, long b, long c)
 {
+
+#ifdef __aarch64__
+    register long x0 __asm__("x0") = a, x1 __asm__("x1") = b, x2 __asm__("x2") = c, x3 __asm__("x3") = 0;
+    register long x8 __asm__("x8") = number;
+    __asm__ volatile("svc 0" : "+r"(x0) : "r"(x1), "r"(x2), "r"(x3), "r"(x8) : "memory");
+    return x0;
+#else
     register long d __asm__("r10") = 0;
     __asm__ volatile("syscall" : "+a"(number) : "D"(a), "S"(b), "d"(c), "r"(d) : "rcx", "r11", "memory");
     return number;
+#endif
 }
 
 static void print(unsigned sum)

@@ -16,7 +16,11 @@ typedef struct {
 #define SPIN(rounds) for (volatile unsigned round_ = 0; round_ < (rounds); round_++)
 
 /* valgrind ends a thread's time slice 300 blocks after this, and looks for signals. That may be in a replay. */
+#ifdef __aarch64__
+#define END_TIME_SLICE_SOON() __asm__ volatile("yield")
+#else
 #define END_TIME_SLICE_SOON() __builtin_ia32_pause()
+#endif
 
 /* Runs a statement, which throw_to_catcher may leave. */
 #define CATCH(statement) \
