@@ -28,7 +28,7 @@ teardown() {
     [ -z "${PUBLIC:-}" ] || rm -rf "$PUBLIC"
 }
 
-# tests/run-bats sets ENGINE for the tests that are tagged "callgrind" or "both". Otherwise the default engine runs.
+# tests/run-bats sets ENGINE by a test's tags. Otherwise the default engine runs.
 [ -z "${ENGINE:-}" ] || profrun() {
     case ${1:-} in
     check | list | init | report | annotate | export | diff | accept | merge | ctl | --complete) command profrun "$@" ;;

@@ -30,12 +30,6 @@ bool programs_take_option(const char *option)
     return value_of(option, PASSED_OPTION) != NULL;
 }
 
-static void tell_of_inheritance(void)
-{
-    EACH (region, plan.inherited)
-        counts_notice(NOTICE_INHERITED, *region);
-}
-
 /* valgrind gives a program its path as argv[0], and some choose by that name what to do. */
 static void restore_name(ThreadId thread)
 {
@@ -56,13 +50,13 @@ void programs_begin(ThreadId thread)
 {
     if (own_name)
         restore_name(thread);
-    tell_of_inheritance();
 }
 
 void programs_after_fork(void)
 {
     is_forked = true;
-    tell_of_inheritance();
+    EACH (region, plan.inherited)
+        counts_notice(NOTICE_INHERITED, *region);
 }
 
 static Account *owner_of(Account *account)
@@ -96,10 +90,13 @@ static void pass_options(const Scope *scope, const char *name)
     if (is_forked && plan.settings.following != FOLLOWS_ALL)
         add_option("--vgdb=no", "");
     for (UInt i = 0; i < scope->counting; i++) {
+        if (!passes_on(scope->accounts[i]))
+            continue;
         char number[16];
         VG_(sprintf)(number, "%u", scope->accounts[i]->region);
-        if (passes_on(scope->accounts[i]))
-            add_option(REGION_OPTION, number);
+        add_option(REGION_OPTION, number);
+        /* profrun may not wait for the next program, so it is this one that tells. */
+        counts_notice(NOTICE_INHERITED, scope->accounts[i]->region);
     }
     if (name)
         add_option(NAME_OPTION, name);

@@ -12,6 +12,8 @@
 
 enum {
     SLICES_PER_TURN = 16, /* of a call, before the others have one each */
+    /* Of its last slice. A loop that counts to a round number must not end just as the others have had their turn. */
+    LAST_BLOCKS = 61803,
     PROBING_BLOCKS = 100, /* enough to leave a loop that waits */
     FIRST_ENTRIES = 8,    /* of a region, which are steered before it is known to have helpers */
     SETTLING_TURNS = 400, /* for each thread; a pool's idle worker yields fewer times before it sleeps */
@@ -193,6 +195,8 @@ void turns_before_code(void)
         shorten_slice(0);
     else if (turn->slices == 0 && spins_resume(errands_clock() - turn->clock))
         shorten_slice(PROBING_BLOCKS);
+    else if (turn->slices == SLICES_PER_TURN - 1)
+        shorten_slice(LAST_BLOCKS);
 }
 
 void turns_expect_release(void)

@@ -32,12 +32,13 @@ function weighed(weights, counts) {
 
 // An event, or a figure derived from events. A rate has no cost of its own, so it stands for the misses that it counts.
 class Metric {
-  constructor({ name, description, measuredIn, hasCalls, weights, divisors }, index, all) {
+  constructor({ name, description, measuredIn, hasCalls, isSparse, weights, divisors }, index, all) {
     Object.assign(this, {
       name,
       description,
       measuredIn,
       hasCalls,
+      isSparse,
       weights,
       divisors,
       index,

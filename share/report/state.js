@@ -28,6 +28,7 @@ function rowsOf(table, metric) {
       isCompared: Boolean(changes),
     };
     if (changes) knownRows.rows = changes.rows;
+    else if (metric.isSparse) knownRows.rows = table.rows.filter((row) => metric.cost(row.inclusive ?? row.self));
     const weight = (row) => (changes ? [Math.abs(row.now - row.old), row.now] : [metric.cost(row.self), 0]);
     const weighed = knownRows.rows.map((row) => [...weight(row), row]);
     knownRows.rows = weighed.sort((a, b) => b[0] - a[0] || b[1] - a[1]).map((entry) => entry[2]);

@@ -130,12 +130,14 @@ END
     gcc -O2 -g app.c -o app
 }
 
+# bats test_tags=callgrind
 @test "a region that starts another program is warned of, but not one that only forks" {
     starter
     profrun -q -f by_execl -f by_execve -f by_system -f only_forks -o out ./app
     assert_equal "$(record '.regions | to_entries[] | select(.value.caveats[]?.kind == "lost-program") | .key' | xargs)" "by_execl by_execve by_system"
 }
 
+# bats test_tags=callgrind
 @test "the whole program is warned of the programs that it starts, until children says what is wanted" {
     starter
     run profrun -q -o out ./app

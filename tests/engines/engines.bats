@@ -12,6 +12,9 @@ setup_file() {
     build uftrace marked.c -finstrument-functions "${MARKERS[@]}"
 }
 
+# traced ENGINE ARG...: a run that counts the calls inside a region, into the folder "out".
+traced() { profrun --engine "$1" --inner yes -o out "${@:2}"; }
+
 # The region's calls, and then those of each function that is named.
 counts() {
     local region=$1 result
@@ -23,7 +26,7 @@ counts() {
 @test "a marker region has the same call counts on all four, and nothing from outside" {
     profile "regions: {r: {marker: a}}"
     for program in callgrind gprof gprof-shared xray uftrace; do
-        measure --engine "${program%-*}" "$BIN/$program" plain 3 fail
+        run traced "${program%-*}" -p p.yaml "$BIN/$program" plain 3 fail
         assert_failure 3
         assert_equal "$program $(counts r tail work leaf outside)" "$program 3 3 3 30 0"
         for format in html svg folded; do profrun export --format $format out >/dev/null; done
@@ -34,14 +37,14 @@ counts() {
 @test "a function region has the same call counts on the three that have them" {
     profile "regions: {r: tail, quiet: {functions: work, exclude: leaf}, under: {functions: work, within: marked}}"
     for pair in callgrind:callgrind xray:xray uftrace:uftrace uftrace:gprof; do
-        measure --engine "${pair%:*}" "$BIN/${pair#*:}" plain 3
+        run traced "${pair%:*}" -p p.yaml "$BIN/${pair#*:}" plain 3
         assert_success
         assert_equal "$pair $(counts r work leaf outside), $(counts quiet leaf), $(counts under leaf)" "$pair 3 3 30 0, 5 0, 3 30"
     done
 }
 
 @test "uftrace patches a program that has no hooks" {
-    run profrun --engine uftrace -f work -o out "$BIN/callgrind" plain 3
+    run traced uftrace -f work "$BIN/callgrind" plain 3
     assert_equal "$(counts work leaf)" "5 50"
 }
 
@@ -51,9 +54,9 @@ counts() {
     d xray "${XRAY[@]}"
     d uftrace -finstrument-functions
     for engine in callgrind xray uftrace; do
-        profrun -q --engine $engine -o out ./$engine
+        traced $engine -q ./$engine
         assert_equal "$engine $(counts frame 'app.leaf(uint)')" "$engine 3 12"
-        run profrun --engine $engine -o out -f work -f app.fails ./$engine
+        run traced $engine -f work -f app.fails ./$engine
         assert_equal "$engine $(counts work 'app.leaf(uint)') $(calls app.fails)" "$engine 3 12 1"
         mv out $engine.out
     done
@@ -64,21 +67,21 @@ counts() {
 @test "XRay and uftrace count markers on many threads" {
     for engine in xray uftrace; do
         # Many rounds, so that one thread's end meets another's beginning.
-        profrun -q --engine $engine -o out "$BIN/$engine" threads 100
+        traced $engine -q "$BIN/$engine" threads 100
         assert_equal "$engine $(counts a leaf outside) $(counts b leaf outside)" "$engine 5000 50000 0 15000 150000 0"
     done
 }
 
 @test "XRay and uftrace count a forked child's calls" {
     for engine in xray uftrace; do
-        profrun -q --engine $engine -o out -f tail "$BIN/$engine" fork
+        traced $engine -q -f tail "$BIN/$engine" fork
         assert_equal "$engine $(counts tail leaf)" "$engine 3 30"
     done
 }
 
 @test "XRay and uftrace keep the calls before a crash, and say what is lost" {
     for engine in xray uftrace; do
-        run profrun --engine $engine -o out "$BIN/$engine" crash 2
+        run traced $engine "$BIN/$engine" crash 2
         assert_failure 134
         assert_says "lost"
         assert_equal "$engine $(counts a leaf)" "$engine 2 20"
@@ -180,8 +183,9 @@ deep_source() {
 @test "XRay drops no call at any depth, and its output does not grow with calls" {
     deep_source
     clang -O1 "${XRAY[@]}" deep.c -o deep
-    profrun -q --engine xray -f a -o few ./deep
-    profrun -q --engine xray -f a -o out ./deep many
+    traced xray -q -f a ./deep
+    mv out few
+    traced xray -q -f a ./deep many
     assert_equal "$(counts a a b)" "200 1000000 1000000"
     assert_equal "$(cat out/xray.data/* | wc -c)" "$(cat few/xray.data/* | wc -c)"
     assert_equal "$(of_function a a inclusive.ns)" "$(record .regions.a.totals.ns)"
@@ -190,7 +194,7 @@ deep_source() {
 @test "uftrace drops no call at any depth" {
     deep_source
     gcc -O1 -finstrument-functions deep.c -o hooked
-    profrun -q --engine uftrace -f a -o out ./hooked
+    traced uftrace -q -f a ./hooked
     assert_equal "$(counts a a b)" "1 5000 5000"
 }
 

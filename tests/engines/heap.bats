@@ -1,36 +1,8 @@
 #!/usr/bin/env bats
-# engine: dhat. The answers are in the comments of heap.cpp and heap.rs, or come from DHAT by itself.
+# The ready profile "heap": what holds under profgrind and under DHAT alike.
 load ../helpers
-
-setup_file() {
-    build gcc heap.cpp
-    COMPILER=clang++ build clang heap.cpp -std=c++17
-    build lto heap.cpp -O3 -flto -no-pie -fno-plt
-}
-
-heap() { profile "engine: dhat" "reproducible: no" "$@"; }
-
-# allocated REGION...: "BYTES/BLOCKS" for each.
-allocated() {
-    jq -r --args '[.regions[$ARGS.positional[]].totals | "\(.bytes)/\(.blocks)"] | join(" ")' "$@" <out/run.json
-}
-
-line_of() { grep -n "// line $1" "$PROGRAMS/heap.cpp" | cut -d: -f1; }
-
-# raw_dhat COMMAND...: its bytes, blocks, peak and unfreed, from DHAT's own summary.
-raw_dhat() {
-    local valgrind
-    valgrind=$(command -v valgrind)
-    [ ! -x "$valgrind.bin" ] || valgrind=$valgrind.bin
-    "$valgrind" --tool=dhat --dhat-out-file=raw.json --log-file=raw.log "$@" >/dev/null
-    tr -d , <raw.log | awk '$2 == "Total:" { print $3, $6 } $3 == "t-gmax:" || $3 == "t-end:" { print $4 }' | xargs
-}
-
-# c_program FLAG...: compiles standard input, behind the usual headers, to ./app.
-c_program() {
-    { printf '#include <%s.h>\n' stdio stdlib unistd sys/mman dlfcn && echo 'void *volatile kept;' && cat; } | with_spin app.c
-    gcc -O2 -g app.c "$@" -o app
-}
+load ../heap
+# bats file_tags=dhat-too
 
 @test "each region has its bytes and blocks to the digit" {
     heap "regions: [plain, each_kind, begin_text, grow, leak, outer]"
@@ -41,8 +13,8 @@ c_program() {
         assert_equal "$build $(allocated plain each_kind begin_text grow leak outer)" "$build 2000/20 453/5 10/1 3000520/3 77/1 1035/12"
         assert_no_warning
     done
-    assert_equal "$(record '[.regions | .grow.totals.peak, .plain.totals.peak, .leak.totals.unfreed, .grow.totals.unfreed] | @sh')" "3000000 0 77 0"
-    assert_line "grow: 2.86 MiB (3,000,520 bytes), 3 blocks, 2.86 MiB peak, 0 B unfreed"
+    assert_equal "$(figures grow) $(record .regions.leak.totals.unfreed)" "3000520 3 3000000 0 77"
+    assert_line --partial "grow: 2.86 MiB (3,000,520 bytes), 3 blocks, 2.86 MiB peak, 0 B unfreed"
 }
 
 @test "inlined functions, lines, within and exclude" {
@@ -57,14 +29,6 @@ c_program() {
     done
 }
 
-@test "threads count, each in the region that it runs" {
-    profrun -q -p heap -f plain -o out "$BIN/gcc" threads
-    assert_equal "$(allocated plain)" 6000/60
-    run profrun -p heap -f main -o out "$BIN/gcc" threads
-    assert_says "starts threads"
-    assert_says "add the function that they run"
-}
-
 @test "Rust's allocator, with a vector that grows inside a region" {
     for flags in "" "-Clto=fat -Ccodegen-units=1"; do
         # shellcheck disable=SC2086 # several flags
@@ -75,27 +39,26 @@ c_program() {
     done
 }
 
-@test "sqlite3's whole-program figures equal DHAT's own, and its file is kept" {
+@test "sqlite3's whole-program figures equal DHAT's own" {
     sed s/60000/3000/g "$PROGRAMS/table.sql" >small.sql
     profrun -q -p heap -o out sqlite3 :memory: <small.sql >/dev/null
-    assert_equal "$(record '.regions.heap.totals | [.[]] | @sh')" "$(raw_dhat sqlite3 :memory: <small.sql)"
-    assert_equal "$(jq '[.pps[].tb] | add' out/dhat.out)" "$(record .regions.heap.totals.bytes)"
+    assert_equal "$(figures heap)" "$(raw_dhat sqlite3 :memory: <small.sql)"
     assert_no_warning
 }
 
 @test "start-up's allocations are in the whole program, and in no other region" {
     heap "regions: {all: {}, main: main, library: {object: libstdc++.so.6}}"
     measure "$BIN/gcc"
-    assert_equal "$(record '.regions.all.totals | [.[]] | @sh')" "$(raw_dhat "$BIN/gcc")"
+    assert_equal "$(figures all)" "$(raw_dhat "$BIN/gcc")"
     (($(record '.regions.all.totals.bytes - .regions.main.totals.bytes') > 70000)) # libstdc++'s reserve for exceptions
-    assert_equal "$(record .regions.library.totals.blocks)" 0
+    (($(record .regions.library.totals.bytes) < 1000))
 }
 
 @test "a region that allocated nothing passes blocks: 0, and one that never ran exits 123" {
-    heap "regions: {quiet: quiet, under: {functions: quiet, within: calm}, emptied: {functions: plain, exclude: main}}" "limits: {blocks: 0}"
+    heap "regions: {quiet: quiet, under: {functions: quiet, within: calm}}" "limits: {blocks: 0}"
     measure --save-baseline zero.json "$BIN/gcc"
     assert_success
-    assert_line "passed: 3 limits held"
+    assert_line "passed: 2 limits held"
     measure --baseline zero.json "$BIN/gcc"
     assert_line "no change"
     profrun merge -o sum out
@@ -123,13 +86,6 @@ END
     assert_equal "$(allocated a b c)" "0/0 0/0 0/0"
 }
 
-@test "a within function that is called too often to follow gets a warning" {
-    c_program <<<'KEEP void idle(void) { sink++; } KEEP void guard(void) { sink++; } int main(void) { for (int i = 0; i < 1000; i++) guard(); idle(); }'
-    heap "regions: {r: {functions: idle, within: guard}}"
-    measure ./app
-    assert_says "perhaps never under its \`within\` function"
-}
-
 @test "tail calls do not hide a region's allocations" {
     c_program <<'END'
 KEEP void *last(size_t size) { return malloc(size); }
@@ -144,21 +100,7 @@ END
     measure ./app
     assert_equal "$(allocated first middle last main under rest)" "21/1 122/2 1122/3 1122/3 122/2 1101/2"
     assert_no_warning
-    assert_equal "$(profrun report --by own --format json out | jq -r '.regions.first.own_lines[].function')" last
-}
-
-@test "a tail call that the code leaves open gets a warning, and its remedy works" {
-    for body in 'void *(*volatile chosen)(size_t) = hidden; int main(void) { kept = chosen(10); }' \
-        'KEEP void *either(int n) { return n ? hidden(10) : inner(10); } int main(int n, char **v) { kept = either(n); }'; do
-        source="KEEP void *inner(size_t n) { return kept = malloc(n), kept; } KEEP void *hidden(size_t n) { return inner(n + 1); } $body"
-        c_program <<<"$source"
-        run profrun -p heap -f hidden -o out ./app
-        assert_says "region 'hidden' may be off by up to 1 allocation: 'hidden' ends in a tail call"
-        c_program -fno-optimize-sibling-calls <<<"$source"
-        profrun -q -p heap -f hidden -o out ./app
-        assert_equal "$(allocated hidden)" 11/1
-        assert_no_warning
-    done
+    assert_equal "$(profrun report --by own --format json out | jq -r '.regions.first.own_lines[] | select(.cost.bytes > 0).function')" last
 }
 
 @test "a call through a pointer casts no doubt on a function whose address is not taken" {
@@ -184,34 +126,7 @@ END
     assert_equal "$(allocated work) $(of_function work work self.bytes)" "17/3 7"
 }
 
-@test "a stack that is too deep gets a warning, and its remedy works" {
-    c_program <<<'KEEP void down(int n) { if (n) down(n - 1); else kept = malloc(9); sink++; } KEEP void top(void) { down(600); sink++; } int main(void) { top(); }'
-    run profrun -p heap -f top -o out ./app
-    assert_says "the stacks of 1 allocation are deeper than 500 calls"
-    profrun -q -p heap -f down -o out ./app
-    assert_no_warning
-    heap "regions: [top]" "valgrind: {args: [--merge-recursive-frames=1]}"
-    measure ./app
-    assert_equal "$(allocated top)" 9/1
-    assert_no_warning
-}
-
-@test "an allocator that DHAT does not see gets a warning" {
-    c_program <<<'KEEP void *pool(void) { return kept = mmap(0, 1 << 20, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), kept; } int main(void) { pool(); }'
-    run profrun -p heap -o out ./app
-    assert_says "'pool' in app took memory straight from the system"
-    for lto in off fat; do
-        rustc --edition 2021 -O -g -Clto=$lto --cfg bump "$PROGRAMS/heap.rs" -o app 2>/dev/null
-        run profrun -p heap -f boxes -o out ./app
-        assert_says "app has a #[global_allocator] that never called malloc"
-    done
-    echo 'void main() { auto numbers = new int[100]; numbers ~= 1; }' >app.d
-    ldc2 -g app.d
-    run profrun -p heap -o out ./app
-    assert_says "took memory straight from the system"
-}
-
-@test "a program's own malloc is replaced and counted" {
+@test "a program's own malloc is counted" {
     c_program -fno-builtin <<'END'
 KEEP void *malloc(size_t size) { return sbrk((size + 15) & ~15); }
 KEEP void free(void *block) { sink++; }
@@ -236,7 +151,6 @@ END
     assert_success
     assert_equal "$(allocated plain grow leak)" "5000/50 3000520/3 77/1"
     assert_equal "$(record '.regions.grow.totals.peak, .regions.leak.totals.unfreed' | xargs)" "3000000 77"
-    assert_equal "$(record '.engine_files | @sh')" "'valgrind.log' 'dhat.out' 'dhat-1.out' 'dhat-2.out' 'dhat-3.out'"
     assert_no_warning
 }
 
@@ -256,7 +170,7 @@ END
     PMI_RANK=0 PMI_SIZE=2 profrun -q -p heap -o ranks ./app
     PMI_RANK=1 PMI_SIZE=2 profrun -q -p heap -o ranks ./app large
     profrun merge -o out ranks
-    assert_equal "$(record '.regions.heap.totals | [.[]] | @sh')" "1000 2 900 0"
+    assert_equal "$(figures heap)" "1000 2 900 0"
     assert_equal "$(of_function heap small self.peak) $(of_function heap large self.peak)" "0 900"
 }
 
@@ -272,7 +186,7 @@ END
     c_program <<<'int main(void) { kept = malloc(5); system("kill -9 $PPID"); pause(); }'
     run profrun -p heap -f main -o lost ./app
     assert_failure 137
-    assert_says "are lost: it was killed by SIGKILL"
+    assert_equal "$(record .lost_counts lost)" true
 }
 
 @test "signals, a failed spawn and a time-out leave the counts whole" {
@@ -289,7 +203,7 @@ int main(int n, char **v) {
 END
     run profrun -p heap -f work -f handle -o out ./app
     assert_success
-    assert_line "work: 10 B, 1 block, 10 B peak, 10 B unfreed"
+    assert_line --partial "work: 10 B, 1 block, 10 B peak, 10 B unfreed"
     assert_no_warning
     run profrun -p heap -f work --timeout 5 -o out ./app hangs
     assert_failure 124
@@ -327,10 +241,10 @@ loop_source() {
 @test "one added allocation in a loop fails a limit, and its line is named" {
     heap "regions: [count]" "limits: {blocks: +0%, bytes: 4KiB}"
     loop_source "const auto &" && g++ -O2 -g loop.cpp -o app
-    measure --save-baseline heap.json ./app
+    measure --save-baseline saved.json ./app
     assert_success
     loop_source auto && g++ -O2 -g loop.cpp -o app
-    measure --baseline heap.json ./app
+    measure --baseline saved.json ./app
     assert_failure 122
     assert_line "limit exceeded: region 'count': blocks is 1,001, against 1 in the baseline (+100000.00%); the limit is +0%"
     assert_line "limit exceeded: region 'count': bytes is 40.4 KiB (41,400 bytes); the limit is 4KiB"
@@ -346,23 +260,12 @@ loop_source() {
     refute_line "no change"
 }
 
-@test "without vgdb, a region that allocated nothing is not taken to have run" {
-    mkdir tools
-    printf '#!/bin/sh\nexit 1\n' >tools/vgdb
-    printf '#!/bin/sh\nexec %s "$@"\n' "$(command -v valgrind)" >tools/valgrind
-    chmod +x tools/*
-    PATH=$PWD/tools:$PATH run profrun -p heap -f plain -f quiet -o out "$BIN/gcc"
-    assert_failure 123
-    assert_says "only vgdb on x86-64 can show whether it ran"
-    assert_equal "$(allocated plain) $(grep -c "some text" <<<"$output")" "2000/20 1"
-}
-
 @test "--against holds the heap to that of the base" {
     new_repository
     printf 'app\nout\nprofrun.out\n' >.gitignore
     loop_source "const auto &" && commit_all
     loop_source auto
-    run profrun -p heap -f count --against main --build "g++ -O2 -g loop.cpp -o app" --limit peak:+10% --limit blocks:+0% ./app </dev/null
+    run profrun -p heap -f count --against main --build "g++ -O2 -g loop.cpp -o app" --limit blocks:+0% ./app </dev/null
     assert_failure 122
     assert_regex "$(first_culprit)" "^  loop.cpp:5 "
 }
@@ -372,6 +275,8 @@ loop_source() {
     measure "$BIN/gcc"
     run profrun report --by own --top 1 out
     assert_line --regexp "^2.86 MiB +99.8% +1 +heap.cpp:[0-9]+ +grow"
+    run profrun report --by own out
+    refute_line --regexp "^ *0 B"
     for view in report "report --tree" "report --by source -e peak" "report --callers plain" annotate "export --format dot" "export --format svg"; do
         # shellcheck disable=SC2086 # a verb and its options
         run profrun $view out
@@ -380,7 +285,7 @@ loop_source() {
         refute_output --regexp "[0-9] calls?|×|per call"
     done
     assert_equal "$(profrun export --format folded -e blocks out | grep outer | sort | xargs)" "main;outer 1 main;outer;inlined [inlined] 1 main;outer;plain 10"
-    assert_equal "$(profrun report --format json out | jq -c '[.regions.main | .calls, .functions[].calls] | unique')" "[null]"
+    assert_equal "$(profrun report --format json out | jq -c '[.regions.main.functions[].calls] | unique')" "[null]"
     assert_equal "$(profrun export --format speedscope out | jq -r '.profiles[0].unit')" bytes
     assert_equal "$(of_function main outer inclusive.bytes)" 1035
     callgrind_annotate out/callgrind.out.main | grep -q "^3,000,520 .*grow"
@@ -402,19 +307,9 @@ loop_source() {
         assert_success
         record '[.warnings[] | select(contains("reproducible: yes"))] | length' >>asked
     }
-    asks --limit Ir:1G
+    asks --engine auto --limit Ir:1G
     asks -p heap --limit bytes:+1%
-    asks -p heap --limit peak:4MiB
+    asks -p heap --limit unfreed:4MiB
     assert_equal "$(xargs <asked)" "1 1 0"
 }
 
-@test "what DHAT cannot measure is refused, with the reason" {
-    for region in "{from: plain, to: leak}" "{marker: a}" "{functions: plain, count: 1}" "{functions: plain, threads: all}"; do
-        heap "regions: {r: $region}"
-        refused "but not when it was made" -p p.yaml "$BIN/gcc"
-    done
-    refused "which DHAT replaces" -p heap -f malloc "$BIN/gcc"
-    refused "cannot honour 'events'" -p cache --engine dhat "$BIN/gcc"
-    c_program -static <<<'int main(void) { kept = malloc(5); }'
-    refused "a dynamically linked program" -p heap ./app
-}

@@ -50,7 +50,7 @@ same_as_yes() {
 
 @test "when the first entry is on another thread" {
     profile "regions: [region]"
-    same_as_yes region "$BIN/scenes" threads
+    same_as_yes "region|.*a thread" "$BIN/scenes" threads
     assert_equal "$(calls region)" 8
 }
 
@@ -116,7 +116,7 @@ same_as_yes() {
 @test "with skip and count, on one thread and on many" {
     profile "regions: {r: {functions: region, skip: 2, count: 3}}"
     same_as_yes region "$BIN/scenes" loop 100000
-    same_as_yes region "$BIN/scenes" threads
+    same_as_yes "region|.*a thread" "$BIN/scenes" threads
     assert_region r 3 "$(raw_total region "$BIN/scenes" loop 3)"
 }
 

@@ -41,18 +41,6 @@ END
     refused "cannot honour the event 'cache'" -p p.yaml "$BIN/nested"
 }
 
-@test "a 32-bit child is refused with the remedy, unless it is not followed" {
-    printf '.globl _start; _start: mov $1, %%eax; xor %%ebx, %%ebx; int $0x80\n' | as --32 -o child.o
-    ld -m elf_i386 child.o -o child
-    ./child || skip "this kernel runs no 32-bit program"
-    profile "children: yes"
-    refused "child is a 32-bit program; set \`engine: callgrind\`" -p p.yaml sh -c './child; true'
-    profile "children: {skip: child}"
-    measure sh -c './child && echo ran'
-    assert_success
-    assert_line ran
-}
-
 @test "a valgrind that was upgraded since gets callgrind, and one note with the remedy" {
     mkdir tools
     ln -s "$(command -v vgdb)" tools

@@ -11,8 +11,10 @@ load ../helpers
 }
 
 @test "random programs allocate what their model does" {
-    run python3 -B "$ROOT/tests/random/heap.py" 99 $((${SEEDS:-36} / 2)) "$PROFRUN_BUILD/failed-seeds"
-    assert_success
-    assert_output --regexp " [1-9][0-9]+ regions exact"
-    echo "# $output" >&3
+    for engine in profgrind dhat; do
+        run python3 -B "$ROOT/tests/random/heap.py" $engine 99 $((${SEEDS:-36} / 2)) "$PROFRUN_BUILD/failed-seeds"
+        assert_success
+        assert_output --regexp " [1-9][0-9]+ regions exact"
+        echo "# $output" >&3
+    done
 }

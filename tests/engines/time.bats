@@ -79,12 +79,44 @@ functions_of() { profrun report --format json out | jq -r --arg r "$1" '[.region
 
 @test "the engine's own work is named when it is much of the time, and only then" {
     for pair in xray:xray uftrace:hooked; do
-        run profrun --engine "${pair%:*}" -f work -f rest -o out "$BIN/${pair#*:}" 100 both
+        run profrun --engine "${pair%:*}" --inner yes -f work -f rest -o out "$BIN/${pair#*:}" 100 both
         assert_says "region 'work': over a tenth of its time is likely the engine's own work, in timing 200,002 calls; set \`inner: no\`"
         refute_output --partial "region 'rest': over"
     done
     run profrun --engine xray --inner no -f tiny -o out "$BIN/xray"
     assert_says "its calls are too short for that"
+}
+
+@test "inner calls are timed only where the profile needs them" {
+    COMPILER=clang build marked-xray marked.c "${XRAY[@]}" "${MARKERS[@]}"
+    method() {
+        profrun -q -o out "$@" >/dev/null 2>&1
+        record '"\(.method.inner) \(.regions[].traced // false)"' | sort -u
+    }
+    profile "stacks: 8"
+    for engine in xray uftrace; do
+        assert_equal "$(method --engine $engine -f work "$BIN/$engine" 100) $(functions_of work)" "left out false work"
+        assert_equal "$(method --engine $engine -f work -p p.yaml "$BIN/$engine" 100)" "counted true"
+        assert_equal "$(method --engine $engine "$BIN/$engine" 100)" "counted true"
+        assert_equal "$(method --engine $engine --limit ns:1000s "$BIN/$engine" 100)" "left out false"
+    done
+    assert_equal "$(method --engine xray -f work --limit "calls(tiny):1G" "$BIN/xray" 100) $(of_function work tiny calls)" "counted true 100000"
+    assert_equal "$(method --engine xray "$BIN/marked-xray" plain 3)" "left out false"
+}
+
+@test "a traced time says so in every view, and takes no limit" {
+    run profrun --engine xray --inner yes -f work -o out --save-baseline traced.json "$BIN/xray" 100
+    assert_line --regexp "^work: 1 call, .*s traced$"
+    for view in "report out" "report --format markdown out" "annotate out" "diff traced.json out" "export --format html out" \
+        "export --format svg out" "export --format dot out" "export --format speedscope out"; do
+        # shellcheck disable=SC2086 # a verb and its options
+        profrun $view | grep -Eq "traced time|s traced" || fail "$view does not say it"
+    done
+    refused "is a traced time" --engine xray --inner yes -f work --limit ns:1000s "$BIN/xray" 100
+    refused "is a traced time" --engine xray -f work --limit ns/call:1000s --limit "calls(tiny):1G" "$BIN/xray" 100
+    refused "is a traced time" diff --limit ns:+900% traced.json out
+    run -122 profrun --engine xray -f work --baseline traced.json --limit ns:+900% "$BIN/xray" 100
+    assert_says "profrun accept"
 }
 
 @test "inner: no is refused where it cannot hold" {

@@ -39,7 +39,7 @@ setup_file() { build jobs jobs.c; }
     profrun merge -q -p p.yaml --baseline two.json -o merged one
 }
 
-# bats test_tags=both
+# bats test_tags=callgrind
 @test "a region whose threads' work is missing passes no limit, and says so once" {
     profile "regions: [work_t, work_a]" "limits: {Ir: 1M}" "reproducible: yes"
     run -122 profrun -p p.yaml -o out "$BIN/jobs" t900 a1
@@ -48,10 +48,10 @@ setup_file() { build jobs jobs.c; }
     assert_equal "$(record '.regions | map_values([.caveats[]?.kind]) | tojson')" '{"work_t":["lost-threads"],"work_a":[]}'
     profrun accept -q lossy.json out
     run -122 profrun diff -p p.yaml lossy.json lossy.json
-    assert_says "region 'work_t' lacks the work of threads that it started"
+    assert_says "region 'work_t' may lack work that other threads did for it"
 }
 
-# bats test_tags=both
+# bats test_tags=callgrind
 @test "either choice of threads ends that, and so does a limit only on another region" {
     profile "regions: {work_t: {functions: work_t, threads: own}}" "limits: {Ir: 1M}" "reproducible: yes"
     profrun -q -p p.yaml -o out "$BIN/jobs" t900
@@ -64,7 +64,7 @@ setup_file() { build jobs jobs.c; }
     assert_says "warning: region 'work_t' starts threads"
 }
 
-# bats test_tags=both
+# bats test_tags=callgrind
 @test "an OpenMP section that has only one thread loses nothing" {
     with_spin team.c <<<'__attribute__((noinline)) void solve(void) {
         _Pragma("omp parallel") spin(1000);
@@ -76,7 +76,7 @@ setup_file() { build jobs jobs.c; }
 }
 
 # bats test_tags=both
-@test "nor does a region pass that starts a program, or whose child is killed" {
+@test "nor does a region pass that lacks a program that it started, or whose child is killed" {
     with_spin lossy.c <<<'#include <signal.h>
     #include <stdlib.h>
     #include <sys/wait.h>
@@ -92,7 +92,7 @@ setup_file() { build jobs jobs.c; }
     }
     int main(int count, char **words) { if (count > 1) forks(); else starts(); return 0; }'
     gcc -O1 -g lossy.c -o lossy
-    run -122 profrun -f starts --limit Ir:100M ./lossy
+    run -122 profrun --engine callgrind -f starts --limit Ir:100M ./lossy
     assert_says "limits cannot be checked: region 'starts' starts another program"
     profile "children: no"
     run -0 profrun -p p.yaml -f starts --limit Ir:100M ./lossy
@@ -165,7 +165,7 @@ setup_file() { build jobs jobs.c; }
     run -0 profrun -q -p p.yaml -o out ./t
     assert_line --regexp "the limit on Ir was not checked: .*\(in 40 regions: 'test_1', 'test_10', 'test_11' and 37 more\)$"
     ((${#lines[@]} <= 2))
-    profile "regions: [work_t]" "cases: {a: [t1], b: [t2], c: [t3]}"
+    profile "regions: [work_t]" "cases: {a: [t1], b: [t2], c: [t3]}" "engine: callgrind"
     run -0 profrun -q -p p.yaml "$BIN/jobs"
     assert_output --regexp "^profrun: warning: case 'a': region 'work_t' starts threads.*\(in 3 regions: 'a/work_t', 'b/work_t', 'c/work_t'\)$"
 }

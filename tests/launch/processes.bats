@@ -11,6 +11,7 @@ setup_file() {
 
 one_call() { raw_total region "$BIN/scenes" loop 1; }
 
+# bats test_tags=callgrind
 @test "a region that starts threads is warned of" {
     run profrun -f solve "$BIN/workers"
     assert_says "their work is missing; add \`threads: all\`"
@@ -36,7 +37,7 @@ one_call() { raw_total region "$BIN/scenes" loop 1; }
 
 @test "an OpenMP loop repeats to within 0.01%" {
     build openmp openmp.c -fopenmp
-    run profrun -f solve "$BIN/openmp"
+    run profrun --engine callgrind -f solve "$BIN/openmp"
     assert_says "threads: all"
     profile "regions: {solve: {functions: solve, threads: all}}"
     measure --repeat 4 "$BIN/openmp"
@@ -86,6 +87,7 @@ wrapper_script() {
     chmod +x wrapper
 }
 
+# bats test_tags=callgrind
 @test "a function behind a script asks for its object" {
     wrapper_script
     refused "object: PATH" -f region ./wrapper

@@ -21,7 +21,7 @@
 namespace {
 
 constexpr int JOBS = 4;
-unsigned rounds = 400000;
+unsigned rounds = 500000;
 void *volatile kept;
 
 KEEP void job()
@@ -137,10 +137,11 @@ void in_futures()
         future = std::async(std::launch::async, job);
 }
 
+const tbb::global_control most(tbb::global_control::max_allowed_parallelism, JOBS);
+tbb::task_arena arena(JOBS);
+
 void in_tbb()
 {
-    static tbb::global_control most(tbb::global_control::max_allowed_parallelism, JOBS);
-    static tbb::task_arena arena(JOBS);
     arena.execute([] { tbb::parallel_for(0, JOBS, [](int) { job(); }); });
 }
 
@@ -224,6 +225,8 @@ int main(int count, char **words)
     rounds = count > 4 ? std::stoul(words[4]) : rounds;
     if (pipe(requests) != 0 || pipe(answers) != 0)
         return 1;
+    // TBB's own start-up is half a million instructions on its first caller, and starts no thread.
+    arena.initialize();
     start_neighbour(words[3]);
     for (const auto &way : ways) {
         if (words[1] != std::string(way.name))

@@ -22,7 +22,7 @@ from random import Random
 
 from judge import Judgement
 from model import model_of, names_in, read_logs
-from profiles import make_profile
+from profiles import make_profile, spans_threads
 from programs import CC, HERE, IS_AARCH64, Program
 
 ARCH = "arm64" if IS_AARCH64 else "amd64"
@@ -82,6 +82,16 @@ def models_for(profile, program, events, engine):
         del profile["regions"][beyond[0]]
 
 
+def keep_to_own_threads(profile, program, models):
+    """The model gives each thread its own work. `threads: auto` must agree,
+    unless a region starts threads, or they pass a turn to one another."""
+    takes_turns = program.has("threads") and not program.has("free threads")
+    for name, region in profile["regions"].items():
+        if (region.keys() != {"optional"} and not spans_threads(region) and (
+                takes_turns or "starts threads" in models[name].facts)):
+            region["threads"] = "own"
+
+
 def try_seed(engine, seed, tools, folder):
     """Returns the faults, and what was tried."""
     random = Random(seed)
@@ -97,6 +107,8 @@ def try_seed(engine, seed, tools, folder):
     models = models_for(profile, program, events, engine)
     if not models:
         return [], Counter()
+    if engine == "profgrind":
+        keep_to_own_threads(profile, program, models)
     (folder / "profile.json").write_text(json.dumps(profile, indent=2))
     command = ["profrun", "-q", "--engine", engine, "-p", "profile.json",
                "-o", "out", "./program"]

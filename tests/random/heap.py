@@ -1,9 +1,9 @@
-"""heap.py FIRST COUNT FOLDER: tries engine: dhat on that many random programs.
+"""heap.py ENGINE FIRST COUNT FOLDER: counts the heap of random programs.
 
 A program is a list of functions, each of which may call only later ones. The
-answer comes from running that list in Python, so it shares nothing with DHAT
-or the compiler. A region must be exact, or within what its warning allows. A
-seed that fails is kept in FOLDER.
+answer comes from running that list in Python, so it shares nothing with the
+engine or the compiler. A region must be exact; under DHAT, it may be within
+what its warning allows. A seed that fails is kept in FOLDER.
 """
 
 import json
@@ -29,6 +29,7 @@ BUILDS = [
     f"{GCC} -Os -no-pie -fno-pic",
     f"{GCC} -O2 -fno-plt -fcf-protection",
     f"{GCC} -O0",
+    f"{GCC} -O2 -static",
     f"{CLANG} -O2",
     f"{CLANG} -Os -fno-plt",
 ]
@@ -54,7 +55,8 @@ def make_program(rng):
     def action(index):
         later = range(index + 1, FUNCTIONS)
         if not later or rng.random() < 0.3:
-            return (rng.choice(["malloc", "calloc", "realloc"]), next(sizes))
+            kind = rng.choice(["malloc", "calloc", "realloc", "replace"])
+            return (kind, next(sizes))
         callee = rng.choice(later)
         return (
             "pointer"
@@ -85,6 +87,7 @@ def expression(action):
         "malloc": f"malloc({number})",
         "calloc": f"calloc({number}, 1)",
         "realloc": f"realloc(kept, {number})",
+        "replace": f"(free(kept), malloc({number}))",
         "call": f"f{number}()",
         "pointer": f"to_f{number}()",
     }[kind]
@@ -121,12 +124,12 @@ def source_of(program):
 
 
 def run_model(program):
-    """Each stack that runs, with the size that it allocates, or with None."""
+    """Each stack that runs, with the action that allocates, or with None."""
 
     def perform(action, stack):
         kind, number = action
         if kind not in ("call", "pointer"):
-            yield stack, number
+            yield stack, action
             return
         stack += (number,)
         yield stack, None
@@ -163,8 +166,8 @@ def make_regions(rng, program, events):
     return regions
 
 
-def answer(region, events):
-    """Whether it ran, its bytes and its blocks."""
+def answer(engine, region, events):
+    """Whether it ran, its bytes, blocks, peak and what is unfreed."""
 
     def enters(stack):
         member, within = region["functions"], region.get("within")
@@ -172,30 +175,39 @@ def answer(region, events):
             within is None or within in stack[: stack.index(member)]
         )
 
-    sizes = [
-        size
-        for stack, size in events
-        if size and enters(stack) and region.get("exclude") not in stack
-    ]
-    return any(enters(stack) for stack, _ in events), sum(sizes), len(sizes)
+    def is_inside(stack):
+        return enters(stack) and region.get("exclude") not in stack
+
+    sizes, held, peak, last = [], 0, 0, 0
+    for stack, action in events:
+        if not action:
+            continue
+        # Each block goes to `kept`, where the next action may free it.
+        kind, size = action
+        held -= last if kind in ("realloc", "replace") else 0
+        last = size if is_inside(stack) else 0
+        sizes += [size] * is_inside(stack)
+        held += last
+        peak = max(peak, held)
+    counts = enters if engine == "dhat" else is_inside
+    has_run = any(counts(stack) for stack, _ in events)
+    return has_run, sum(sizes), len(sizes), peak, held
 
 
-def judge(name, expected, record):
+def judge(engine, name, expected, record):
     """Returns "exact", "warned", or what is wrong."""
     region = record["regions"][name]
-    found = (
-        "empty" not in region,
-        region["totals"]["bytes"],
-        region["totals"]["blocks"],
-    )
-    if found == expected:
+    events = ["bytes", "blocks"] + ["peak", "unfreed"] * (engine != "dhat")
+    found = ("empty" not in region, *map(region["totals"].get, events))
+    if found == expected[: len(found)]:
         return "exact"
     doubt = re.search(
-        f"region '{name}' may be off by up to ([0-9,]+) ",
-        "\n".join(record["warnings"]),
+        "may be off by up to ([0-9,]+) ",
+        " ".join(caveat["text"] for caveat in region.get("caveats", [])),
     )
     if (
         doubt
+        and engine == "dhat"
         and found[0] == expected[0]
         and abs(found[2] - expected[2]) <= int(doubt[1].replace(",", ""))
     ):
@@ -203,7 +215,7 @@ def judge(name, expected, record):
     return f"{name}: {found}, and not {expected}"
 
 
-def check(seed, folder):
+def check(engine, seed, folder):
     rng = random.Random(seed)
     program = make_program(rng)
     events = run_model(program)
@@ -218,10 +230,11 @@ def check(seed, folder):
         for name, region in regions.items()
     }
     (folder / "p.yaml").write_text(
-        json.dumps({"engine": "dhat", "regions": written})
+        json.dumps({"engine": engine, "events": "heap", "regions": written})
     )
+    builds = [b for b in BUILDS if engine != "dhat" or "-static" not in b]
     subprocess.run(
-        BUILDS[seed % len(BUILDS)].split() + ["-w", "app.c", "-o", "app"],
+        builds[seed % len(builds)].split() + ["-w", "app.c", "-o", "app"],
         cwd=folder,
         check=True,
     )
@@ -235,7 +248,7 @@ def check(seed, folder):
         return [run.stderr]
     record = json.loads((folder / "out/run.json").read_text())
     verdicts = [
-        judge(name, answer(region, events), record)
+        judge(engine, name, answer(engine, region, events), record)
         for name, region in regions.items()
     ]
     if set(verdicts) <= {"exact", "warned"}:
@@ -244,15 +257,12 @@ def check(seed, folder):
 
 
 def main():
-    first, count, folder = (
-        int(sys.argv[1]),
-        int(sys.argv[2]),
-        Path(sys.argv[3]),
-    )
+    engine, folder = sys.argv[1], Path(sys.argv[4])
+    first, count = int(sys.argv[2]), int(sys.argv[3])
     seeds = range(first, first + count)
     with ThreadPoolExecutor(2) as pool:
         results = list(
-            pool.map(lambda seed: check(seed, folder / f"heap-{seed}"), seeds)
+            pool.map(lambda n: check(engine, n, folder / f"heap-{n}"), seeds)
         )
     faults = [
         f"seed {seed}: {verdict}"
@@ -263,7 +273,7 @@ def main():
     everything = [verdict for verdicts in results for verdict in verdicts]
     print(
         *faults,
-        f"{count} seeds: {everything.count('exact')} regions exact, "
+        f"{engine}: {count} seeds, {everything.count('exact')} regions exact, "
         f"{everything.count('warned')} rightly warned of, {len(faults)} wrong",
         sep="\n",
     )

@@ -48,6 +48,9 @@ class Judgement:
                 return True
         if "without names" in warning:
             return IS_EMULATED  # its libc has no debug symbols
+        # A call that yields may be waiting for whichever thread then runs.
+        if "cannot tell whether that was for it" in warning:
+            return self.program.has("free threads")
         if "may start threads" in warning:
             return self.program.has("threads")
         return any(words in warning and fact in self.models[name].facts

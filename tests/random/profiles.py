@@ -11,9 +11,6 @@ def make_profile(random, program, ran, engine):
         regions = [maker.marker(name) for name in maker.markers[:count]]
     else:
         regions = [maker.region() for _ in range(count)]
-    for region in regions:
-        if program.has("threads") and region and not spans_threads(region):
-            region["threads"] = "own"
     profile = {"regions": {f"r{i}": {**region, "optional": True}
                            for i, region in enumerate(regions)}}
     separable = ["processes", "calls"]

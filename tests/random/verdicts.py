@@ -101,6 +101,8 @@ class Trial:
             regions = {"group": {"each": names, "limits": own}}
         profile = {"regions": regions, "limits": limits(self.shared)}
         profile.update(reproducible=True, command=[self.program])
+        # That engine loses the work of work_t's thread.
+        profile["engine"] = "callgrind" if "t" in self.functions else "auto"
         if self.cases == [None]:
             profile["command"] += words(None)
         else:

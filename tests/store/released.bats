@@ -15,11 +15,12 @@ for_each_release() {
     done
 }
 
-# Prints what the released JSON has that the new one lacks or has changed. Objects may gain members, and messages may be reworded.
+# Prints what the released JSON has that the new one lacks or has changed. Objects may gain members, notes may be added, and
+# messages may be reworded.
 CHANGED='def changed($old; $new; $at):
     if ($old | type) != ($new | type) then $at
     elif ($old | type) == "object" then $old | keys[] as $key | if $new | has($key) then changed($old[$key]; $new[$key]; "\($at).\($key)") else "\($at).\($key)" end
-    elif ($old | type) == "array" then if ($old | length) == ($new | length) then $old | keys[] as $i | changed($old[$i]; $new[$i]; "\($at)[\($i)]") else $at end
+    elif ($old | type) == "array" then if ($old | length) == ($new | length) or ($at | endswith(".notes")) and ($old | length) < ($new | length) then $old | keys[] as $i | changed($old[$i]; $new[$i]; "\($at)[\($i)]") else $at end
     elif $old == $new or ($at | test("\\.(detail|notes|gaps|exporter)\\b")) then empty
     else "\($at): \($old) before, \($new) now" end;'
 

@@ -86,13 +86,15 @@ void advise_on_other_copy(const Job *job, const Target *target, const Object *ob
 
 const char *why_never_called(Arena *arena, const Target *target)
 {
+    const char *where = format(arena, "%s%s", target->within.count ? " under its `within` function" : "",
+                               target->region->exclude.count ? ", unless inside what it excludes" : "");
     if (target->whole_object)
         return format(arena, "nothing in %s was called", target->object->path);
     if (target->member_spans.hosts.count)
         return format(arena, "%s%s",
                       target->region->lines.count ? "those lines never ran"
                                                   : "its function was never called, and none of its inlined copies ran",
-                      target->within.count ? " under its `within` function" : "");
+                      where);
     Strings names = {0};
     Entries entries = target->kind == REGION_WINDOW ? target->from : target->functions;
     if (entries.count == 0)
@@ -100,8 +102,7 @@ const char *why_never_called(Arena *arena, const Target *target)
     EACH (entry, entries)
         if (names.count < 100)
             strings_add_once(arena, &names, format(arena, "'%s' in %s", entry->name, path_base(entry->object->path)));
-    return format(arena, "%s %s never called%s", join_some(arena, names, 3), names.count == 1 ? "was" : "were",
-                  target->within.count ? " under its `within` function" : "");
+    return format(arena, "%s %s never called%s", join_some(arena, names, 3), names.count == 1 ? "was" : "were", where);
 }
 
 static void advise_on_unnamed(Arena *arena, const Result *region, Caveats *caveats)

@@ -34,7 +34,7 @@ static void note_waking(CountsReader *reader, CountedProcess *process, uint32_t 
     if (!settings->begins_started)
         return;
     if (settings->may_rest)
-        measurement_note_beginning(reader->measurement, name_of_roles(reader, roles, "a signal or a fiber"),
+        measurement_note_beginning(reader->measurement, name_of_roles(reader, roles, "a signal, a fiber or a thread"),
                                    "nothing before that is in a region");
     else
         measurement_note_beginning(reader->measurement, "the start",

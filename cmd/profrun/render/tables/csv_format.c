@@ -56,8 +56,7 @@ static void add_own_lines(Report *report, const View *view)
 {
     SCRATCH(scratch);
     Grid *grid = &report->rows;
-    size_t left_out;
-    OwnRanking ranking = report_own_ranking(&scratch, report, view, &left_out);
+    OwnRanking ranking = report_own_ranking(&scratch, report, view, NULL);
     if (grid->columns.count == 0) {
         grid_columns(grid, "region,file,line,function", COLUMN_TEXT);
         EACH (metric, view->metrics) {
@@ -78,8 +77,7 @@ static void add_own_lines(Report *report, const View *view)
 static void add_items(Report *report, const View *view)
 {
     SCRATCH(scratch);
-    size_t left_out;
-    Ranking ranking = report_ranking(&scratch, report, view, report_rows(report, view), &left_out);
+    Ranking ranking = report_ranking(&scratch, report, view, report_rows(report, view), NULL);
     if (report->rows.columns.count == 0)
         add_item_columns(report, view);
     EACH (item, ranking)

@@ -62,8 +62,7 @@ static json_t *item_json(const View *view, const Item *item)
 static json_t *items_json(const Report *report, const View *view, const Summary *summary)
 {
     SCRATCH(arena);
-    size_t left_out;
-    Ranking ranking = report_ranking(&arena, report, view, summary, &left_out);
+    Ranking ranking = report_ranking(&arena, report, view, summary, NULL);
     json_t *items = json_array();
     EACH (item, ranking)
         json_array_append_new(items, item_json(view, *item));
@@ -73,8 +72,7 @@ static json_t *items_json(const Report *report, const View *view, const Summary 
 static json_t *own_lines_json(const Report *report, const View *view)
 {
     SCRATCH(arena);
-    size_t left_out;
-    OwnRanking ranking = report_own_ranking(&arena, report, view, &left_out);
+    OwnRanking ranking = report_own_ranking(&arena, report, view, NULL);
     json_t *lines = json_array();
     EACH (item, ranking) {
         const OwnLine *line = *item;

@@ -36,8 +36,14 @@ static double sort_value(const Report *report, const View *view, const Item *ite
     return report->sort == SORT_NAME ? 0 : value;
 }
 
+static bool is_without_sparse_event(const View *view, const Count *inclusive)
+{
+    return view_count(view, inclusive) == 0 && event_traits(view->metric->name).is_sparse;
+}
+
 Ranking report_ranking(Arena *arena, const Report *report, const View *view, const Summary *summary, size_t *left_out)
 {
+    size_t passed_over = 0;
     double *values = NEW(arena, double, summary->items.count);
     for (size_t i = 0; i < summary->items.count; i++)
         values[i] = sort_value(report, view, &summary->items.items[i]);
@@ -46,10 +52,15 @@ Ranking report_ranking(Arena *arena, const Report *report, const View *view, con
     size_t kept = 0;
     EACH (item, ranking) {
         Count cost = view_count(view, report->sort == SORT_SELF ? (*item)->self : (*item)->inclusive);
+        if (left_out && is_without_sparse_event(view, (*item)->inclusive))
+            continue;
         if (fabs(percent_of((double)cost, total)) >= report->threshold && (!report->top || (int64_t)kept < report->top))
             ranking.items[kept++] = *item;
+        else
+            passed_over++;
     }
-    *left_out = ranking.count - kept;
+    if (left_out)
+        *left_out = passed_over;
     ranking.count = kept;
     return ranking;
 }
@@ -81,14 +92,20 @@ OwnRanking report_own_ranking(Arena *arena, const Report *report, const View *vi
 {
     OwnRanking ranking = {0};
     double total = (double)view_count(view, view->costs.totals);
-    EACH (line, view->own.lines)
+    size_t candidates = 0;
+    EACH (line, view->own.lines) {
+        if (left_out && is_without_sparse_event(view, line->cost))
+            continue;
+        candidates++;
         if (fabs(percent_of((double)view_count(view, line->cost), total)) >= report->threshold)
             PUSH(arena, ranking, line);
+    }
     if (ranking.count)
         qsort_r(ranking.items, ranking.count, sizeof *ranking.items, compare_own_lines,
                 &(OwnOrder){report, view->costs.events.count});
     ranking.count = report->top ? MIN(ranking.count, (size_t)report->top) : ranking.count;
-    *left_out = view->own.lines.count - ranking.count;
+    if (left_out)
+        *left_out = candidates - ranking.count;
     return ranking;
 }
 

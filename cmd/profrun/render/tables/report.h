@@ -25,7 +25,8 @@ typedef struct {
 bool report_is_flat(const Report *report);
 /* Whether the region has the function that the report asks about, if it asks about one. */
 bool report_applies(const Report *report, const View *view);
-/* `left_out` gets the number of items that the threshold and `top` have dropped. */
+/* `left_out` gets the number of items that the threshold and `top` have dropped. It is NULL for a format that has all
+ * events. The others show one, and list no function that led to none of a sparse event. */
 Ranking report_ranking(Arena *arena, const Report *report, const View *view, const Summary *summary, size_t *left_out);
 /* The summary whose items are its rows. */
 const Summary *report_rows(const Report *report, const View *view);
