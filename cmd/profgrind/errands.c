@@ -12,6 +12,7 @@ typedef struct Errand {
     UInt depth;         /* of the frame in which the region began; 0 if the ambient has opened it */
     bool has_written;   /* it has sent a message that another thread may read */
     bool has_timed_out; /* in a wait, so it may be polling */
+    Long unanswered;    /* what others have done since that message, before it looks for an answer */
     struct Errand *older, *newer;
 } Errand;
 
@@ -215,7 +216,7 @@ static bool may_poll(void)
                                        (Long)(self->cursor.clock - wait->ended_at) > BUSY_INSTRUCTIONS);
 }
 
-static void book_for(const Errand *errand, ULong stretch, Long instructions)
+static void book_for(Errand *errand, ULong stretch, Long instructions)
 {
     const Loan *loan = loan_to(self, errand->owner);
     if (loan && loan->kind == LEFT_RUNNING)
@@ -228,6 +229,8 @@ static void book_for(const Errand *errand, ULong stretch, Long instructions)
         tie_await(tie);
     if (is_woken || (waits_blindly(errand) && (loan || may_poll())))
         tally_add(&tie->suspect, stretch, instructions);
+    else if (errand->has_written && !tie->makes_calls && !tie->is_awaited && (loan || may_poll()))
+        errand->unanswered += instructions;
 }
 
 static void book(void)
@@ -350,6 +353,11 @@ void errands_before_call(UInt number, const UWord *arguments)
     if (plan.settings.has_helpers && current_scope()->counting && waits_is_message(number, arguments))
         on_message();
     waits_before_call(number, arguments, on_wake);
+    EACH (errand, worker_of(self)->errands)
+        if (wait_of(self)->kind == WAITS_ON_FILE) {
+            (*errand)->owner->doubtful += (*errand)->unanswered;
+            (*errand)->unanswered = 0;
+        }
 }
 
 void errands_after_call(SysRes result)

@@ -253,9 +253,9 @@ bench_engines() {
     compile with-hooks ../bench/calls.c -finstrument-functions
     seconds 5 ./native "profrun --engine callgrind -f work -o out ./native" "$VALGRIND --toggle-collect=work ./native" \
         "profrun --engine gprof -o out ./with-pg" ./with-pg \
-        "profrun --engine xray -f work -o out ./with-xray" \
+        "profrun --engine xray --inner yes -f work -o out ./with-xray" \
         "XRAY_OPTIONS='patch_premain=true xray_mode=xray-basic' XRAY_BASIC_OPTIONS=func_duration_threshold_us=0 ./with-xray; rm xray-log.*" \
-        "profrun --engine uftrace -f work -o out ./with-hooks" "uftrace record --no-libcall --no-event -F work ./with-hooks" \
+        "profrun --engine uftrace --inner yes -f work -o out ./with-hooks" "uftrace record --no-libcall --no-event -F work ./with-hooks" \
         "profrun -f work -o out ./native"
     verdict "profgrind under profrun, against the plain program" "${TIMES[9]}" "${TIMES[0]}" s
     local i=1
@@ -269,19 +269,27 @@ bench_engines() {
     compare "a gprof run under profrun, against one without" "<=" 1.1 25 "profrun --engine gprof -o out ./with-pg long" "./with-pg long"
 }
 
+bench_threads() {
+    compile server server.c -pthread
+    echo "regions: {handle: {functions: handle, threads: own}}" >own.yaml
+    compare "a server's 100,000 short calls, against threads: own" "<=" 1.3 11 \
+        "profrun -f handle -o out ./server 100000" "profrun -p own.yaml -o out ./server 100000"
+}
+
 bench_heap() {
-    local dhat="${VALGRIND%% *} -q --tool=dhat --num-callers=500 --dhat-out-file=raw.json" input="<$PROGRAMS/table.sql"
-    seconds 5 "$dhat sqlite3 :memory: $input" "profrun -p heap -o out sqlite3 :memory: $input" \
-        "profrun -p heap -f sqlite3_step -f sqlite3_prepare_v2 -o out sqlite3 :memory: $input"
-    verdict "the heap of sqlite3, against raw DHAT" "${TIMES[1]}" "${TIMES[0]}" s "<=" 1.1
-    verdict "that of two of its functions" "${TIMES[2]}" "${TIMES[0]}" s "<=" 1.1
+    local dhat="${VALGRIND%% *} -q --tool=dhat --dhat-out-file=raw.json"
+    echo "events: [heap]" >events.yaml
     g++ -O2 -g "$PROGRAMS/orders.cpp" -o orders
-    compare "a function of nlohmann-json, against raw DHAT" "<=" 1.1 5 \
-        "profrun -p heap -f nlohmann::basic_json::parse -o out ./orders 20000" "$dhat ./orders 20000"
-    echo '#include <stdlib.h>
-int main(void) { for (int i = 0; i < 20000; i++) { char *volatile p = 0; for (int n = 16; n < 9000; n *= 2) p = realloc(p, n); free(p); } }' >grow.c
-    gcc -O2 -g grow.c -o grow
-    compare "a program that only calls realloc, against raw DHAT" "" "" 5 "profrun -p heap -o out ./grow" "$dhat ./grow"
+    # with_heap WHAT COMMAND
+    with_heap() {
+        seconds 7 "profrun -p events.yaml -o out $2" "profrun -o out $2" "$dhat $2"
+        verdict "$1 with events: [heap], against the same without" "${TIMES[0]}" "${TIMES[1]}" s "<=" 1.25
+        verdict "the same, against plain DHAT" "${TIMES[0]}" "${TIMES[2]}" s "<=" 0.5
+    }
+    with_heap sqlite3 "sqlite3 :memory: <$PROGRAMS/table.sql"
+    with_heap nlohmann-json "./orders 20000"
+    compare "sqlite3 with engine: dhat, against plain DHAT" "<=" 1.1 5 \
+        "profrun --engine dhat -o out sqlite3 :memory: <$PROGRAMS/table.sql" "$dhat --num-callers=500 sqlite3 :memory: <$PROGRAMS/table.sql"
 }
 
 bench_inner() {
@@ -293,7 +301,7 @@ bench_inner() {
         thousands=$((50000000 * 10000 / $(./$engine 10000)))
         for _ in $(seq 15); do
             ./$engine $thousands >>"$engine.plain"
-            profrun -q --engine $engine --inner no -f work -o out ./$engine $thousands >>"$engine.own"
+            profrun -q --engine $engine -f work -o out ./$engine $thousands >>"$engine.own"
             jq .regions.work.totals.ns out/run.json >>"$engine.shown"
         done
     done
@@ -301,6 +309,6 @@ bench_inner() {
         verdict "$1" "$(median "$2")" "$(median "$3")" ns "<=" 1.1
         verdict "the same, from below" "$(median "$2")" "$(median "$3")" ns ">=" 0.9
     }
-    within_a_tenth "inner: no under uftrace, against the program's own timer" uftrace.shown uftrace.own
-    within_a_tenth "inner: no under XRay, against the unpatched program's" xray.shown xray.plain
+    within_a_tenth "the default under uftrace, against the program's own timer" uftrace.shown uftrace.own
+    within_a_tenth "the default under XRay, against the unpatched program's" xray.shown xray.plain
 }

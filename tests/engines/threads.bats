@@ -38,15 +38,14 @@ hand_over() {
 }
 
 is_close() {
-    local known
-    known=$(<"$BIN/$1.alone")
+    local known=${KNOWN:-$(<"$BIN/$1.alone")}
     ((known > 5000000 && $2 * 100 >= known * 98 && $2 * 100 <= known * 102))
 }
 
-# counts_all PROGRAM WAY: warm and cold, within 2% of the answer; and ten runs within 0.5% of one another.
+# counts_all PROGRAM WAY [ROUNDS]: warm and cold, within 2% of the answer; and ten runs within 0.5% of one another.
 counts_all() {
     for warm_ups in 0 2; do
-        for _ in $(seq 10); do hand_over "$1" "$2" $warm_ups none; done | sort -n >runs
+        for _ in $(seq 10); do hand_over "$1" "$2" $warm_ups none "${@:3}"; done | sort -n >runs
         while read -r total verdict; do
             is_close "$1" "$total" && [ "$verdict" = sure ] || fail "$2 after $warm_ups warm-ups: $total, $verdict"
         done <runs
@@ -61,8 +60,10 @@ counts_all() {
 @test "rayon" { counts_all rust rayon; }
 # bats test_tags=long
 @test "tokio" { counts_all rust tokio; }
+
+# TBB's own work, to start its threads and look for tasks, is 200,000 instructions.
 # bats test_tags=long
-@test "TBB" { counts_all cxx tbb; }
+@test "TBB" { KNOWN=$(raw_total hand_over "$BIN/cxx" alone 0 none 2000000) counts_all cxx tbb 2000000; }
 
 @test "beside an unrelated thread, each run is that close or reports its doubt" {
     for scene in cxx:{pool,openmp,async,tbb}:{busy,ticker,logger} cxx:pool:sharer rust:{channel,rayon,tokio}:busy; do
@@ -88,6 +89,10 @@ counts_all() {
         read -r total verdict < <(hand_over cxx $way 0 none)
         [ "$verdict" = doubted ] || is_close cxx "$total" || fail "$way: $total, and no doubt"
     done
+}
+
+@test "an answer that comes before the call looks for it is in doubt too" {
+    assert_regex "$(hand_over cxx pipe-later 1 none 15000)" doubted
 }
 
 @test "a doubt shows both figures, and no limit passes until threads is chosen" {

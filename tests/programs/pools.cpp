@@ -151,10 +151,13 @@ void by_flag(void (*idle)())
         idle();
 }
 
-void by_pipe()
+void by_pipe(unsigned own_rounds)
 {
     char byte = 0;
-    if (write(requests[1], &byte, 1) != 1 || read(answers[0], &byte, 1) != 1)
+    if (write(requests[1], &byte, 1) != 1)
+        abort();
+    spin(own_rounds);
+    if (read(answers[0], &byte, 1) != 1)
         abort();
 }
 
@@ -182,7 +185,8 @@ const struct {
     {"spinning", [] { by_flag([] {}); }, poll_for_work},
     {"yielding", [] { by_flag([] { sched_yield(); }); }, poll_for_work},
     {"sleeping", [] { by_flag([] { usleep(1000); }); }, poll_for_work},
-    {"pipe", by_pipe, read_work},
+    {"pipe", [] { by_pipe(0); }, read_work},
+    {"pipe-later", [] { by_pipe(2000000); }, read_work},
     {"own-flag", by_own_flag, nullptr},
     {"detached", [] { std::thread(all_jobs).detach(); }, nullptr},
 };
