@@ -45,7 +45,7 @@ typedef struct Origin {
 /* The first two are those of a VgHashNode. */
 struct HeapBlock {
     HeapBlock *next;
-    Addr address;
+    UWord key;
     Origin *origin;
     ULong size, number;
 };
@@ -115,9 +115,16 @@ static void change(Holding *holding, Long bytes)
     }
 }
 
+/* Most blocks are aligned to 16 bytes. With those bits rotated away, neighbours in the heap are neighbours in the table.
+ */
+static UWord key_of(Addr address)
+{
+    return address >> 4 | address << 60;
+}
+
 HeapBlock *heap_take(Addr address)
 {
-    return VG_(HT_remove)(blocks, address);
+    return VG_(HT_remove)(blocks, key_of(address));
 }
 
 void heap_free(HeapBlock *block)
@@ -151,7 +158,7 @@ void heap_add(const Frame *frame, Addr address, ULong size)
     for (Holding *holding = origin->holdings; holding < origin->end; holding++)
         change(holding, (Long)size);
     HeapBlock *block = VG_(allocEltPA)(spare_blocks);
-    *block = (HeapBlock){NULL, address, origin, size, blocks_made++};
+    *block = (HeapBlock){NULL, key_of(address), origin, size, blocks_made++};
     heap_put_back(block);
 }
 

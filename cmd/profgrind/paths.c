@@ -19,7 +19,11 @@ void paths_init(void)
 
 static Path *step(Path *parent, const Edge *edge)
 {
+    if (parent && parent->last_child && parent->last_child->key.edge == edge)
+        return parent->last_child->shortest;
     Path *path = table_put(&paths, &(struct PathKey){parent, edge}, NULL);
+    if (parent)
+        parent->last_child = path;
     if (path->shortest)
         return path->shortest;
     path->shortest = path;

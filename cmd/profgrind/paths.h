@@ -13,6 +13,7 @@ typedef struct Path {
         const Edge *edge;
     } key;
     struct Path *shortest; /* itself, or the ancestor that it comes back to */
+    struct Path *last_child; /* the one that was last looked for */
     void *last_use;        /* for its user to remember something */
 } Path;
 
