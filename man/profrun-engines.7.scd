@@ -14,15 +14,15 @@ run folder, and keep their own output beside the regions. *profrun check* says w
 :[ *Regions*
 :< *Build with*
 |  profgrind
-:  exact counts of instructions, which repeat; CI
+:  exact counts of instructions and of the heap, which repeat; CI
 :  all kinds
 :  nothing special
 |  callgrind
-:  the same with simulated caches and branches, more slowly
+:  instructions, with simulated caches and branches; it is slower
 :  all kinds
 :  nothing special
 |  dhat
-:  exact counts of allocations
+:  the heap without profgrind, and how long blocks live
 :  whole program, function, lines
 :  nothing special
 |  xray
@@ -39,32 +39,59 @@ run folder, and keep their own output beside the regions. *profrun check* says w
 :  -pg
 
 Only the first three see inlined copies, and have *lines* and *children*. Only the first two have *from*, *skip*, *count*,
-*threads*, *events*, *detail*, *separate* and *harness*. An engine refuses a key that it cannot honour.
+*threads*, *detail*, *separate* and *harness*. An engine refuses a key that it cannot honour.
 
 # PROFGRIND
 
 profgrind is profrun's own valgrind tool. It knows the regions, and charges each instruction to them as the program runs. It
 writes callgrind's format and gives callgrind's totals, so a baseline of either engine compares with a run of the other.
 
-The default, *engine: auto*, is profgrind. It is callgrind in these cases:
+The default, *engine: auto*, is profgrind. It is callgrind in these cases, or DHAT if the profile counts the heap:
 
 - The profile has the event *cache*, *branches* or *bus*, the detail *jumps*, or one of callgrind's options in
   *valgrind.args*.
-- The program is not for x86-64. A 32-bit child under *children* cannot be foreseen, and ends the run with status 125;
-  set *engine: callgrind* for that.
+- The program is not for x86-64 or AArch64.
 - profgrind was not built for this version of valgrind. A note says so. Build profrun again, with
   *make VALGRIND=*_PATH_ if that valgrind is not the first on *PATH*.
 
 To count, a valgrind tool adds code to the program, which is called instrumentation. If all regions are functions, lines or
-objects on their own threads, profgrind drops it during long stretches in which none is open. That changes no count.
-*instr-atstart: yes* keeps it on.
+objects, profgrind drops it during long stretches in which none is open. That changes no count.
+It stays on with *instr-atstart: yes*, with the heap, and under *threads: auto* once the program has a second thread.
 
 The tool's executable is linked with valgrind's core, and comes under valgrind's GPL.
+
+## Whose work is it
+
+Under *threads: auto*, a thread that a call starts works for that call until the call ends. For a thread that runs already,
+profgrind needs two signs: the call, or one of its helpers, has woken it through a futex; and it, or another thread that runs the
+same function, has ended a wait of the call's. Releasing a lock is neither. Work with only one sign is in doubt.
+
+valgrind runs one thread at a time. So that those signs do not depend on chance, profgrind chooses which:
+
+- Before a call, the other threads run until they wait, or prove to be busy.
+- A call runs until it waits, but the others get a turn about every 1.6 million blocks of code.
+- A helper that wakes its caller lets that run first.
+
+Each of these orders is one that valgrind could have chosen, and each rule has a bound. So no program hangs by them, or computes
+what it could not otherwise.
+
+## AArch64
+
+profgrind is built and counts there as on x86-64. But profrun cannot read that processor's machine code. So it refuses the name of an
+IFUNC, does not know before the run of a program's CALLGRIND\_ macros, and *reproducible* does not pin which routines glibc picks.
 
 # CALLGRIND
 
 callgrind does not know what a region is. profrun steers it from outside, through *vgdb*(1), and sorts its counts afterwards.
 That is slower than profgrind, and has the limits below.
+
+## Threads and programs
+
+*threads: auto* is *own*. A region that starts threads, or enters an OpenMP section, passes no limit until *threads* is chosen.
+Work that it hands to a running pool is not noticed.
+
+A program that a region starts is not part of it, unless it is the whole program and *children* is *yes*. Such a region passes no
+limit, unless *children* is *no*. A function in another program needs its *object*.
 
 ## Late start
 
@@ -132,75 +159,43 @@ Each of these gets a warning. Where the run shows that a region lost calls or co
 - *More than 200 switches* of instrumentation by the program's own macros, which are slow.
 - *AArch64*, where callgrind is reported to miss some returns.
 
-# THE HEAP
+# DHAT
 
-*engine: dhat* runs the unmodified program under valgrind's DHAT. The ready profile *heap* has just that:
+*engine: dhat* counts the heap with valgrind's DHAT, and no instructions. Its own file is _dhat.out_ in the run folder, and a
+forked child's is _dhat-N.out_. Load one into _dh_view.html_, which comes with valgrind, to see how long blocks live and how much
+they are used.
 
-```
-profrun -p heap -f parse ./app
-profrun report --by own
-profrun -p heap -f parse --limit blocks:0 --limit peak:4MiB ./app
-```
+The events are those of *THE HEAP* in *profrun-profile*(5), with these differences:
 
-|[ *bytes*
-:< all that the region allocated
-|  *blocks*
-:  how many allocations it made
-|  *peak*
-:  what its allocations held when the whole program's heap was at its largest
-|  *unfreed*
-:  what they still held at the program's end
-
-An allocation belongs to a region if the region is on the stack when it is made. So what the loader and the libraries allocate
-at start-up counts only in the whole program, and another thread's work counts only if that thread runs one of the region's
-functions. A region may have *within* and *exclude*. DHAT does not know when an allocation was made, so markers, *from*,
-*skip*, *count* and *threads: all* are refused. It counts no calls, so limits on those are refused too.
-
-A region that ran and allocated nothing has zeros, and passes *blocks: 0*. One that never ran exits 123. profrun tells the
-two apart with a breakpoint, through *vgdb*(1).
-
-Reports, the page, *diff*, baselines and *--against* work as for instructions; *-e* chooses the event. DHAT's own file is
-_dhat.out_ in the run folder. Load it into _dh_view.html_, which comes with valgrind, to see how long blocks live and how
-much they are used.
-
-## What counts
-
-*malloc*(3) and its relatives count, and so do *new* and Rust's default allocator. A size of 0 counts as 1. *realloc*(3)
-counts as a new block of the new size, made by the code that calls it. DHAT by itself gives the same totals, but charges
-them to the code that first allocated the block. So under profrun, realloc always moves a block.
-
-Forked children are added, without what they inherited. Their files are _dhat-N.out_. The *peak* is that of the one process,
-or with *merge* the one rank, where the region's is highest. It is never a sum. After *\_exit*(2) or a signal, libc's own
-buffers count as *unfreed*.
-
-A function that ends in a tail call is no longer on the stack while its callee runs. profrun reads the machine code, and puts
-it back. Where a compiler has merged two calls into one, all goes to the line that it names.
-
-Each of these gets a warning. After the last two, the regions that may lack allocations pass no limit.
-
-- *A tail call that the code leaves open*, such as one behind a function pointer. The warning says how many allocations are in
-  doubt. Build with *-fno-optimize-sibling-calls*, or measure the caller.
-- *An allocator that DHAT does not see*: code that takes memory with *mmap*(2) or *sbrk*(2), as a garbage collector does, and
-  Rust's #[global_allocator]. One that is named malloc, such as jemalloc's, is replaced and counted. A pool counts once, when
-  it is allocated. One in a static array does not count, and gets no warning.
-- *A stack of more than 500 calls*, or one that cannot be followed to its start.
-
-A static program is refused, since DHAT cannot replace its malloc.
+- *peak* is what the region's blocks held when the whole program's heap was at its largest, which may be nothing. So a limit on it
+  is refused, unless the region is the whole program.
+- An allocation belongs to a region if the region is on the stack when it is made. So other threads' work counts only if they run
+  one of the region's functions, and markers, *from*, *skip*, *count* and *threads: all* are refused.
+- There are no calls to limit. profrun sees whether a region ran by a breakpoint, through *vgdb*(1).
+- DHAT replaces the allocator. So a static program is refused, *realloc*(3) always moves a block, and *pvalloc*(3) or a *new* that
+  throws ends the program. Rust's #[global_allocator] is seen only if it calls malloc.
+- A stack of more than 500 calls is cut. The regions that may lack its allocations pass no limit.
+- A function that ends in a tail call has left the stack. profrun reads the machine code, and puts it back. Where the code leaves
+  that open, as behind a function pointer, a warning says how many allocations are in doubt. Build with
+  *-fno-optimize-sibling-calls*, or measure the caller.
 
 # REAL TIME
 
-XRay, uftrace and gprof have the event *ns*. XRay and uftrace time every call in a region. That shows where the time goes,
-but their own work at each call can be most of it. A warning says when it is likely over a tenth. To ask whether a change is
-really faster, time only the region's entry and exit, several times:
+XRay, uftrace and gprof have the event *ns*. To ask whether a change is really faster, time a region several times:
 
 ```
-profrun --engine uftrace --inner no -f parse --repeat 9 -o before ./app
-profrun --engine uftrace --inner no -f parse --repeat 9 -o after ./app
+profrun --engine uftrace -f parse --repeat 9 -o before ./app
+profrun --engine uftrace -f parse --repeat 9 -o after ./app
 profrun diff before after
 ```
 
-With *inner: no*, only the functions that the regions name are instrumented, and all below them runs at full speed. For the
-whole program, that is *main*. There are then no inner calls to report or to limit.
+Only the functions that the regions name are instrumented, and all below them runs at full speed. That is *inner: no*.
+
+With *inner: yes*, XRay and uftrace time every call in a region. That shows where the time goes, but their own work at each call
+can be most of it. Such a time is labelled *traced* wherever it stands, and a limit on it is refused.
+
+*yes* is the default only where inner calls are needed: with *stacks*, a limit on a function's calls, or a whole *object*; and for
+the whole program, unless its time has a limit. Under *no*, the whole program is *main*.
 
 ## Noise
 
@@ -227,7 +222,8 @@ In a program with no hooks from the compiler, uftrace patches the functions as i
 short, or that has a jump in or to its first bytes. *check* and a run ask uftrace about each function that a region names,
 and run none of the program for that. *-fpatchable-function-entry=5* makes room in every function.
 
-For *inner: no*, build without *-pg* and *-finstrument-functions*: those hooks take time even where nothing is recorded.
+For a time at full speed, build without *-pg* and *-finstrument-functions*. Those hooks take time even where nothing is recorded,
+so with them *inner* is *yes* by default.
 
 uftrace takes signals in the program's place, and passes on SIGINT and SIGTERM.
 

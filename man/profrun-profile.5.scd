@@ -62,9 +62,12 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 *collect-atstart*: yes or no
 	*no* is for programs with their own CALLGRIND_TOGGLE_COLLECT.
 
-*events*: cache, branches, syscalls, bus
-	What to count besides instructions (*Ir*). System calls add *sysCount*, and *sysTime* in microseconds. The
-	others take callgrind.
+*events*: heap, syscalls, cache, branches, bus
+	What to count besides instructions (*Ir*). *heap* adds *bytes*, *blocks*, *peak* and *unfreed*; see *THE HEAP*. System
+	calls add *sysCount*, and *sysTime* in microseconds. The last three take callgrind, which cannot count the heap.
+
+*lead*: instructions or heap
+	What reports show first. *heap* adds that event, and shows no calls.
 
 *detail*: instructions, jumps
 	What to keep besides lines. *jumps* takes callgrind.
@@ -77,9 +80,9 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	Under callgrind, how many callers to look through for an enclosing call of the same region. The default is 500.
 
 *children*: yes, no, or a mapping
-	Follow exec. It is on by itself when the program is a script, or does not link a region's *object*. Forked children are
-	always measured. A program that a region starts is not part of that region, unless that is the whole program and this is
-	on. That region then passes no limit, unless this is *no*.
+	Which other programs to follow. By default, those that a region starts; see *OTHER PROGRAMS*. *yes* follows all, and so
+	does a run of a script, or of a program that does not link a region's *object*. *no* follows none. Forked children are
+	always measured.
 
 *children.skip*: patterns
 	Programs to keep out of valgrind, with all that they start. A pattern without a slash matches the file's name.
@@ -167,11 +170,12 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	Remove all but this many of the profile's finished runs. By default all stay.
 
 *engine*: auto, profgrind, callgrind, dhat, gprof, xray or uftrace
-	What measures: instructions, the heap, or real time; see *profrun-engines*(7). *auto*, the default, is profgrind, unless
-	the profile needs callgrind.
+	What measures: instructions, the heap, or real time; see *profrun-engines*(7). *auto*, the default, is profgrind
+	wherever that can do the job.
 
 *inner*: yes or no
-	With *no*, XRay and uftrace time only a region's own entry and exit, so all below it runs at full speed.
+	Whether XRay and uftrace time the calls inside a region too. That shows where the time goes, but adds to it. By default
+	they do so only where the profile needs those calls; see *profrun-engines*(7).
 
 *valgrind*: a path, or a mapping
 	Which valgrind to run, and how.
@@ -223,10 +227,9 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	What lies between *profrun_begin* and *profrun_end*; see *profrun*(3). Only under profgrind can markers share a run with
 	other kinds of region.
 
-*threads*: own or all
-	*all* counts every thread's work while the region is open, as a pool or an OpenMP loop needs. Calls that overlap make
-	one window, with a warning. With this or *from*, OpenMP threads wait passively. A region that starts threads, or
-	enters an OpenMP section, passes no limit until you choose one of the two.
+*threads*: auto, own or all
+	*auto*, the default, includes the work that a call hands to other threads; see *OTHER THREADS*. *own* is only the calling
+	thread's. *all* is every thread's while the region is open; calls that overlap then make one window, with a warning.
 
 *skip*: a number
 	Leave out the first so many calls, in the order in which they end. A call that forks is numbered then, and the child's
@@ -307,6 +310,75 @@ all of them count, with a warning. So do all copies of one plain name, after *-g
 
 Debug information that *dwz*(1) has moved to a supplementary file is followed. If that file is missing, the region is refused.
 
+# OTHER THREADS
+
+A region includes the threads that a call starts, its OpenMP sections, and a pool that it wakes and waits for. It leaves out an
+unrelated thread, and another thread's own call of the region. The summary says how much ran elsewhere:
+
+```
+hand_over: 1 call, 10,005,113 Ir
+  10,003,402 Ir (100.0%) ran on other threads
+```
+
+Sometimes profrun cannot tell for whom another thread worked:
+
+- The call woke it, and did not wait for it, as with a logger; or started it, and left it running.
+- The pool also serves other threads meanwhile.
+- The call or its helper waits by spinning, yielding or sleeping, as OpenBLAS does, or they speak through a pipe.
+
+If that work is over 1% of the region and over 2,000 instructions, the summary shows the figure with it and without, and the
+region passes no limit. Then say which you mean, with *threads: own* or *threads: all*.
+
+Unless all regions have *threads: own*, an OpenMP program gets OMP_WAIT_POLICY=passive, since a thread that spins would be
+counted. A value of your own is kept.
+
+# OTHER PROGRAMS
+
+A program that a region starts and waits for is part of the region, with its start-up. That holds for *system*(3),
+*popen*(3), *posix_spawn*(3), and a fork with an exec. The summary says how much ran there.
+
+In two cases the program's work is missing, and the region passes no limit. *children: no* or *children.skip* says that this is meant.
+
+- The region does not wait for it. profrun does not either, and it goes on under valgrind.
+- valgrind cannot run it, since it is setuid, 32-bit, or built with a sanitizer. It runs natively.
+
+Where all programs are followed, a name is looked for in each of them. So a name that matches nothing shows only after the run,
+as a region that measured nothing.
+
+# THE HEAP
+
+*events: [heap]* adds four figures to any kind of region. The ready profile *heap* has that, and leads with bytes:
+
+```
+profrun -p heap -f parse ./app
+profrun report --by own
+profrun -p heap -f parse --limit blocks:0 --limit peak:4MiB ./app
+```
+
+|[ *bytes*
+:< all that the region allocated
+|  *blocks*
+:  how many allocations it made
+|  *peak*
+:  the most that those held at once
+|  *unfreed*
+:  what they still held at the program's end
+
+A block is the region's if it is allocated in the region, wherever it is freed. A size of 0 counts as 1, and *realloc*(3) as a
+new block of the new size. A pool counts once, when it is allocated, and one in a static array not at all.
+
+The program's own allocator runs, and is only watched, so *Ir* is the same as without the heap. profrun knows *malloc*(3) and
+its relatives, *new*, the functions of jemalloc and mimalloc, and Rust's global allocator, linked statically or not. Python gets
+PYTHONMALLOC=malloc, so that its objects show; that does move its *Ir*.
+
+The *peak* is that of the one process, or with *merge* the one rank, where it is highest. It is never a sum, and the files of
+calls, threads and dumps have neither it nor *unfreed*. After *\_exit*(2) or a signal, libc's own buffers count as *unfreed*.
+
+A region passes no limit on the heap if it allocates unseen:
+
+- It takes memory with *mmap*(2) or *sbrk*(2) by itself, as a garbage collector does.
+- It has a Rust #[global_allocator] that is inlined, and calls none of the allocators above. Mark its methods #[inline(never)].
+
 # LIMITS
 
 The key is an event (*Ir*), an event per call (*Ir/call*), *calls*, or the calls of a function inside the region
@@ -327,9 +399,9 @@ program failed or was stopped, in any case or rank; if the run was interrupted; 
 is compared with a whole job. It holds for one region if:
 
 - it measured nothing, and is not *optional*;
-- it started threads or another program whose work is not in it, and *threads* or *children* does not say that this is meant;
+- it may lack the work of other threads or programs, and *threads* or *children* does not say that this is meant;
 - a process lost its counts, or the program switched counting off or zeroed it unasked;
-- the engine could not follow its calls or see its allocations; see *profrun-engines*(7).
+- the engine could not follow its calls; or, for a limit on the heap, see its allocations.
 
 The message gives the cause and the remedy. What is only possible, as with missing debug information, is a warning, and limits
 hold. Each cause is printed once, with the number of its regions.
@@ -345,12 +417,12 @@ relative limit passes. The message says what differs, and *profrun accept* makes
 :  copies ran on one side, and may have on the other
 |  what *reproducible* pins
 :  the cost of library code changed
-|  *children*
-:  the total changed; for functions, their calls too
-|  *threads*, *inner*, iterations of warm-up
+|  *threads*, *children*
+:  a total changed, and other threads or programs may be in it
+|  *inner*, iterations of warm-up
 :  a total changed
 |  the meaning of *peak*
-:  the peak changed
+:  the peak changed; this bars only a limit on it
 
 Nor does one pass against a baseline that lost work. Another compiler, libc or valgrind is only a note, since it changes what the
 program really costs.

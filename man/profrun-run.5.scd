@@ -105,7 +105,7 @@ A newer *format* is refused, and that of every release opens. Later formats may 
 ## A region
 
 It has *totals*, *events* and *calls*. The last is null if it is not known, as after merging files from another tool, for
-*lines*, and in a heap profile, where a function's is null too. It has these too, where they apply:
+*lines*, and under DHAT. A function's is null wherever the heap leads. It has these too, where they apply:
 
 |[ *files*
 :< its own file first
@@ -119,6 +119,10 @@ It has *totals*, *events* and *calls*. The last is null if it is not known, as a
 :  why it measured nothing
 |  *optional*
 :  the profile allows that
+|  *elsewhere*
+:  how much of its *Ir* ran on other *threads*, and in other *programs*; and as *doubtful*, how much more may be its own
+|  *traced*
+:  its time includes the engine's work at each inner call
 |  *estimated*
 :  under callgrind, how much of the first event was shared out among its functions by proportion
 |  *upper_bound*

@@ -52,7 +52,7 @@ By default each test has a process to itself, so its count does not depend on it
 that it starts counts. *timeout* holds for each process.
 
 *--one-process* runs all in one, which is much faster for a large suite. A test then finds the heap as the last one left it,
-so its count can move when another changes. One that starts threads passes no limit, since their work is missing.
+so its count can move when another changes. It has the work that it hands to other threads, as under *threads: auto*.
 
 # FAILING TESTS
 

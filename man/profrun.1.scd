@@ -270,14 +270,14 @@ from a plain run:
 - valgrind does not stop for Ctrl-Z, so at a terminal the program starts with SIGTSTP ignored, and profrun stops it.
 - A time-out sends SIGTERM. Two seconds later profrun saves the counts, and sends SIGKILL. Three Ctrl-Cs within three seconds
   do the same.
-- profrun waits for background processes that run under valgrind, until Ctrl-C or the time-out. Once all have ended,
+- profrun waits for background processes that are measured, until Ctrl-C or the time-out. Once all have ended,
   SIGINT and SIGTERM end profrun itself, and a run that is not stored by then is lost.
 - The main thread's stack is that of *ulimit -s* when profrun starts, up to 32 GiB, or 64 MiB for a 32-bit program.
   *--main-stacksize* in *valgrind.args* overrides that.
 - A script is started through the interpreter on its first line. Under valgrind 3.19, the interpreter of a script that a
   child starts may not find libraries by *$ORIGIN*.
-- valgrind keeps the 12 highest descriptors for itself. With *children*, the hard limit on descriptors is lowered to the soft
-  one plus those.
+- valgrind keeps the 12 highest descriptors for itself. In another program that is followed, the hard limit on descriptors
+  is lowered to the soft one plus those.
 - After two seconds, a terminal's last line shows the elapsed time, unless *-q* is given.
 
 The engine's raw output and vgdb's FIFOs live in a private folder under *TMPDIR*. A program that changes its user cannot

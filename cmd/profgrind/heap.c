@@ -115,7 +115,8 @@ static void change(Holding *holding, Long bytes)
     }
 }
 
-/* Most blocks are aligned to 16 bytes. With those bits rotated away, neighbours in the heap are neighbours in the table.
+/* Most blocks are aligned to 16 bytes. With those bits rotated away, neighbours in the heap are neighbours in the
+ * table.
  */
 static UWord key_of(Addr address)
 {

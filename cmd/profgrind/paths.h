@@ -12,9 +12,9 @@ typedef struct Path {
         struct Path *parent; /* NULL at the bottom of a thread's stack, or of a signal handler's */
         const Edge *edge;
     } key;
-    struct Path *shortest; /* itself, or the ancestor that it comes back to */
+    struct Path *shortest;   /* itself, or the ancestor that it comes back to */
     struct Path *last_child; /* the one that was last looked for */
-    void *last_use;        /* for its user to remember something */
+    void *last_use;          /* for its user to remember something */
 } Path;
 
 void paths_init(void);

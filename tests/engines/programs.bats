@@ -128,6 +128,8 @@ crunched() { of_function "$1" crunch inclusive.Ir; }
 @test "a name that no program has is an error, after the run" {
     printf '#!/bin/sh\n"%s"\n' "$BIN/child" >script
     chmod +x script
+    run profrun check -f crunsh ./script
+    assert_line --partial "callgrind: not ready; only profgrind looks for 'crunsh'"
     run profrun -f crunsh --limit Ir:1G ./script
     assert_failure
     assert_says "crunsh"

@@ -104,6 +104,11 @@ functions_of() { profrun report --format json out | jq -r --arg r "$1" '[.region
     assert_equal "$(method --engine xray "$BIN/marked-xray" plain 3)" "left out false"
 }
 
+@test "that default keeps no other engine from being ready" {
+    run profrun check --engine xray -f work "$BIN/xray"
+    assert_line "profgrind: ready"
+}
+
 @test "a traced time says so in every view, and takes no limit" {
     run profrun --engine xray --inner yes -f work -o out --save-baseline traced.json "$BIN/xray" 100
     assert_line --regexp "^work: 1 call, .*s traced$"

@@ -18,7 +18,8 @@
 
 #include "spin.h"
 
-namespace {
+namespace
+{
 
 constexpr int JOBS = 4;
 unsigned rounds = 500000;
@@ -30,7 +31,8 @@ KEEP void job()
     spin(rounds);
 }
 
-class Pool {
+class Pool
+{
   public:
     explicit Pool(int workers)
     {
@@ -77,7 +79,7 @@ struct Logger {
     std::mutex mutex;
     std::condition_variable has_lines;
     int lines = 0;
-} *logger;
+} * logger;
 
 void keep_log()
 {

@@ -15,10 +15,12 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from programs import CC, IS_AARCH64
+
 FUNCTIONS = 9
 # A call that the compiler has merged with another belongs to only one of
 # their inlined functions, so that is off.
-GCC = "gcc -g -fno-crossjumping -fno-tree-tail-merge"
+GCC = f"{CC} -g -fno-crossjumping -fno-tree-tail-merge"
 CLANG = (
     "clang -gdwarf-4 -mllvm -enable-tail-merge=false "
     "-mllvm -simplifycfg-sink-common=false"
@@ -27,12 +29,15 @@ BUILDS = [
     f"{GCC} -O2",
     f"{GCC} -O3 -flto",
     f"{GCC} -Os -no-pie -fno-pic",
-    f"{GCC} -O2 -fno-plt -fcf-protection",
     f"{GCC} -O0",
     f"{GCC} -O2 -static",
-    f"{CLANG} -O2",
-    f"{CLANG} -Os -fno-plt",
 ]
+if not IS_AARCH64:
+    BUILDS += [
+        f"{GCC} -O2 -fno-plt -fcf-protection",
+        f"{CLANG} -O2",
+        f"{CLANG} -Os -fno-plt",
+    ]
 HEADER = """#include <stdlib.h>
 void *volatile kept;
 volatile int yes = 1, no, ticks;

@@ -11,7 +11,7 @@ const Option options[OPTION_COUNT] = {
     [OPTION_INSTR_ATSTART] = {0, "instr-atstart", "WHEN", "auto, yes, no, or function:NAME", "auto yes no"},
     [OPTION_ENGINE] = {0, "engine", "NAME", "auto, profgrind, callgrind, dhat, gprof, xray or uftrace",
                        "auto profgrind callgrind dhat gprof xray uftrace"},
-    [OPTION_INNER] = {0, "inner", "CHOICE", "with no, xray and uftrace time only a region's entry and exit", "yes no"},
+    [OPTION_INNER] = {0, "inner", "CHOICE", "whether xray and uftrace time the calls inside a region too", "yes no"},
     [OPTION_HARNESS] = {0, "harness", "NAME", "a region for each test or benchmark of this suite; auto recognises it",
                         "auto google-benchmark googletest doctest catch2 libtest criterion"},
     [OPTION_ONE_PROCESS] = {0, "one-process", NULL, "run all of a suite's tests in one process, for a quick look",

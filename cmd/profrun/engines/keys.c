@@ -31,6 +31,6 @@ bool refuse_heap(const Profile *profile, const char *engine, Error *error)
 
 bool refuse_inner(const Profile *profile, const char *engine, Error *error)
 {
-    return profile->inner != NO ||
+    return profile->inner != NO || profile->is_inner_implied ||
            FAIL(error, "the %s engine cannot honour 'inner: no'; only xray and uftrace can", engine);
 }

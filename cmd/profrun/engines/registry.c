@@ -70,6 +70,9 @@ static bool check_kinds(const Engine *engine, const Targets *targets, Error *err
 bool engine_plan(const Engine *engine, const Job *job, Plan *plan, Error *error)
 {
     *plan = (Plan){0};
+    if (job->targets->unfound.count && !engine->follows_work)
+        return FAIL(error, "only profgrind looks for '%s' in the programs that are started; name its file in `object`",
+                    job->targets->unfound.items[0].name->text);
     if (!(engine->mixes_markers || check_kinds(engine, job->targets, error)) || !engine->plan(job, plan, error))
         return false;
     advise_before(job, engine, &plan->caveats);

@@ -87,8 +87,9 @@ static const struct {
 /* The releases that did not record these two had no way to count what a call hands over. */
 static const char *aspect_before(const Result *old, const Result *new, Aspect aspect)
 {
-    bool has_handed_over = aspect == METHOD_THREADS ? new->tally.elsewhere.on_threads
-                                                    : aspect == METHOD_CHILDREN &&new->tally.elsewhere.in_programs;
+    const Elsewhere *work = &new->tally.elsewhere;
+    bool has_handed_over =
+        (aspect == METHOD_THREADS && work->on_threads > 0) || (aspect == METHOD_CHILDREN && work->in_programs > 0);
     if (old->method.aspects[aspect] || !old->method.aspects[METHOD_PINS] || !has_handed_over)
         return old->method.aspects[aspect];
     return aspect == METHOD_THREADS ? "own" : LEFT_OUT;

@@ -86,6 +86,7 @@ typedef struct {
     StartMode start;
     LocatedTexts start_functions;
     Choice collect_atstart, children, reproducible, fixed_random, inner, leads_with_heap;
+    bool is_inner_implied; /* by the engine that was chosen, and not written */
     LocatedTexts skipped_children, passed_env, own_code;
     unsigned events, detail, separate;
     bool keeps_arenas; /* no key sets it: `reproducible` is to leave malloc its arenas */

@@ -32,8 +32,11 @@ void choose_inner(const Engine *engine, const Program *program, Profile *profile
         has_whole_program |= region_kind(region) == REGION_PROGRAM;
         has_whole_object |= region->object.text && !region->functions.count && !region->each.count;
     }
-    if (!limited.on_inner_calls && !has_whole_object && profile->stacks <= 0 && (limited.on_time || !has_whole_program))
+    if (!limited.on_inner_calls && !has_whole_object && profile->stacks <= 0 &&
+        (limited.on_time || !has_whole_program)) {
         profile->inner = NO;
+        profile->is_inner_implied = true;
+    }
 }
 
 static const char *children_of(const Job *job, const Engine *engine, const Target *target)

@@ -151,8 +151,9 @@ CodeAddresses code_run_by_loader(Arena *arena, const Object *object)
     static const char *const lists[] = {".init_array", ".fini_array"}, *const functions[] = {".init", ".fini"};
     SCRATCH(scratch);
     CodeAddresses found = {0};
-    Relocations relocations = object->processor ? read_relocations(&scratch, object) : (Relocations){0};
-    for (size_t i = 0; object->processor && i < COUNT_OF(lists); i++) {
+    bool has_64_bits = gelf_getclass(object->elf) == ELFCLASS64;
+    Relocations relocations = read_relocations(&scratch, object);
+    for (size_t i = 0; has_64_bits && i < COUNT_OF(lists); i++) {
         uint64_t start, address;
         const Elf_Data *list = object_section(object, lists[i], &start);
         /* A linker puts each address in the list, in its relocation, or in both. */

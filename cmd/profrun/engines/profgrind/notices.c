@@ -86,7 +86,7 @@ static void warn_of_region(CountsReader *reader, NoticeEntry notice)
     else if (notice.kind == NOTICE_RUNS_NATIVELY)
         WARN_OF_REGION(
             job->arena, measurement->caveats, LOST_PROGRAM, name,
-            " starts a program that valgrind cannot run, as it cannot one that is setuid, 32-bit or built "
+            " starts a program that valgrind cannot run, such as one that is setuid, 32-bit or built "
             "with a sanitizer, so that work is not in it; if that is meant, name it in `children: {skip: NAME}`");
     else if (notice.kind == NOTICE_MAPS_MEMORY)
         warn_of_mapping(reader, name, notice);

@@ -25,9 +25,9 @@ static json_t *profile_of(Arena *arena, const View *view, Table *names)
             json_array_append_new(samples, sample_of(arena, &stacks, index, names));
             json_array_append_new(weights, json_integer(stacks.frames.items[index].self));
         }
-    const char *name = format(arena, "%s (%s%s%s)", view->region->name, view->metric->name,
-                              result_is_traced(view->region) ? " traced" : "",
-                              stacks.is_inferred ? ", inferred stacks" : "");
+    const char *name =
+        format(arena, "%s (%s%s%s)", view->region->name, view->metric->name,
+               result_is_traced(view->region) ? " traced" : "", stacks.is_inferred ? ", inferred stacks" : "");
     return json_pack("{s:s, s:o, s:s, s:i, s:I, s:o, s:o}", "type", "sampled", "name", json_text(name), "unit",
                      units[view->metric->unit], "startValue", 0, "endValue", (json_int_t)stacks.frames.items[0].total,
                      "samples", samples, "weights", weights);

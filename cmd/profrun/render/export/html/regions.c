@@ -20,9 +20,9 @@ static json_t *metrics_of(const Events *events, bool has_calls)
     json_t *list = json_array();
     EACH (metric, metrics)
         json_array_append_new(list, json_pack("{s:o, s:s, s:b, s:b, s:s, s:o, s:o*}", "name", json_text(metric->name),
-                                              "measuredIn", unit_name(metric->unit), "hasCalls", has_calls, "isSparse", event_traits(metric->name).is_sparse,
-                                              "description", metric->description, "weights",
-                                              page_counts(metric->weights, events->count), "divisors",
+                                              "measuredIn", unit_name(metric->unit), "hasCalls", has_calls, "isSparse",
+                                              event_traits(metric->name).is_sparse, "description", metric->description,
+                                              "weights", page_counts(metric->weights, events->count), "divisors",
                                               metric->is_rate ? page_counts(metric->divisors, events->count) : NULL));
     return list;
 }
