@@ -223,7 +223,7 @@ short, or that has a jump in or to its first bytes. *check* and a run ask uftrac
 and run none of the program for that. *-fpatchable-function-entry=5* makes room in every function.
 
 For a time at full speed, build without *-pg* and *-finstrument-functions*. Those hooks take time even where nothing is recorded,
-so with them *inner* is *yes* by default.
+so with them every time is *traced*.
 
 uftrace takes signals in the program's place, and passes on SIGINT and SIGTERM.
 

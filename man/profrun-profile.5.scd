@@ -316,8 +316,8 @@ A region includes the threads that a call starts, its OpenMP sections, and a poo
 unrelated thread, and another thread's own call of the region. The summary says how much ran elsewhere:
 
 ```
-hand_over: 1 call, 10,005,113 Ir
-  10,003,402 Ir (100.0%) ran on other threads
+hand_over: 1 call, 10,002,896 Ir
+  10,001,974 Ir (100.0%) ran on other threads
 ```
 
 Sometimes profrun cannot tell for whom another thread worked:

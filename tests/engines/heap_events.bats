@@ -20,7 +20,7 @@ END
 }
 
 @test "every kind of region has it, and keeps its instructions and calls" {
-    local regions="regions: {all: {}, f: outer, copy: inlined, lines: {lines: heap.cpp:$(line_of 2)}, library: {object: libstdc++.so.6},
+    regions="regions: {all: {}, f: outer, copy: inlined, lines: {lines: heap.cpp:$(line_of 2)}, library: {object: libstdc++.so.6},
         window: {from: each_kind, to: grow}, second: {functions: plain, skip: 1, count: 1}, every: {functions: leak, threads: all}}"
     profile "$regions"
     run profrun -p p.yaml -o plain "$BIN/gcc"

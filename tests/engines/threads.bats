@@ -42,12 +42,14 @@ is_close() {
     ((known > 5000000 && $2 * 100 >= known * 98 && $2 * 100 <= known * 102))
 }
 
+is_surely_close() { is_close "$1" "$2" && [ "$3" = sure ]; }
+
 # counts_all PROGRAM WAY [ROUNDS]: warm and cold, within 2% of the answer; and ten runs within 0.5% of one another.
 counts_all() {
     for warm_ups in 0 2; do
         for _ in $(seq 10); do hand_over "$1" "$2" $warm_ups none "${@:3}"; done | sort -n >runs
         while read -r total verdict; do
-            is_close "$1" "$total" && [ "$verdict" = sure ] || fail "$2 after $warm_ups warm-ups: $total, $verdict"
+            is_surely_close "$1" "$total" "$verdict" || fail "$2 after $warm_ups warm-ups: $total, $verdict"
         done <runs
         awk 'NR == 1 { least = $1 } END { exit !(NR >= 10 && $1 <= least * 1.005) }' runs || fail "$(<runs)"
     done
@@ -76,7 +78,7 @@ counts_all() {
 @test "a busy thread casts no doubt on a pool's work, nor on a call that hands nothing over" {
     for way in pool alone; do
         read -r total verdict < <(hand_over cxx $way 1 busy)
-        is_close cxx "$total" && [ "$verdict" = sure ] || fail "$way: $total, $verdict"
+        is_surely_close cxx "$total" "$verdict" || fail "$way: $total, $verdict"
     done
     # These end just as one of valgrind's time slices does.
     for rounds in 400000 800000 2000000; do

@@ -57,6 +57,8 @@ functions_of() { profrun report --format json out | jq -r --arg r "$1" '[.region
     run profrun --engine uftrace --inner no -f work -o out "$BIN/hooked"
     assert_equal "$(functions_of work)" work
     assert_says "cannot give it its full speed"
+    assert_line --regexp "^work: 1 call, .*s traced$"
+    refused "build the program without -pg" --engine uftrace -f work --limit ns:1000s "$BIN/hooked"
 }
 
 @test "XRay says when a region ends where it cannot see" {

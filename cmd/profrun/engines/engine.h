@@ -35,6 +35,8 @@ typedef struct {
     bool knows_own_peak; /* of each region, and not only the program's */
     /* For one that times every call unless `inner` is no: whether it can honour that. Otherwise NULL. */
     bool (*can_leave_out_inner)(const Program *program);
+    /* Whether inner calls run the engine's code even so. It may be NULL. */
+    bool (*has_inner_hooks)(const Program *program);
     bool mixes_markers;    /* with other kinds of region */
     const char *counts_as; /* another engine, whose figures are the same; or NULL */
     /* For --dry-run, where the engine cannot run without profrun: a command that can. May be NULL. */

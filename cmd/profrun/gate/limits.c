@@ -46,11 +46,14 @@ static bool check_method(const Limit *limit, const Method *method, Error *error)
             error, limit->subject.place,
             "DHAT knows only what a region held at the whole program's peak, which may be nothing, so 'peak' "
             "cannot be limited\n  measure with profgrind, by `events: [heap]`");
-    return !limit_is_on(limit, "ns") || !method_is(method, METHOD_INNER, COUNTED) ||
-           FAIL_AT(error, limit->subject.place,
-                   "'%s' is a traced time, which has the engine's work at each inner call, so it cannot be limited\n  "
-                   "set `inner: no`, and keep `stacks` and limits on inner calls for another run",
-                   limit->subject.text);
+    bool is_hooked = method_is(method, METHOD_INNER, HOOKED);
+    return !limit_is_on(limit, "ns") || !(is_hooked || method_is(method, METHOD_INNER, COUNTED)) ||
+           FAIL_AT(
+               error, limit->subject.place,
+               "'%s' is a traced time, which has the engine's work at each inner call, so it cannot be limited\n  %s",
+               limit->subject.text,
+               is_hooked ? "build the program without -pg and -finstrument-functions"
+                         : "set `inner: no`, and keep `stacks` and limits on inner calls for another run");
 }
 
 bool limit_fits(Arena *arena, const Limit *limit, const Events *events, const Method *method, Error *error)
@@ -181,7 +184,7 @@ static const char *why_calls_are_unknown(const Result *side)
 {
     if (side->inner_calls_are_bounds)
         return "the call counts inside this region are only upper bounds";
-    if (method_is(&side->method, METHOD_INNER, LEFT_OUT))
+    if (method_is(&side->method, METHOD_INNER, LEFT_OUT) || method_is(&side->method, METHOD_INNER, HOOKED))
         return "with `inner: no`, those calls were not counted";
     return side->inner_calls_are_unknown ? "its file records no calls" : NULL;
 }

@@ -46,10 +46,17 @@ static const char *children_of(const Job *job, const Engine *engine, const Targe
     return engine->follows_work && job->profile->children == UNSET ? AWAITED : LEFT_OUT;
 }
 
+static const char *inner_of(const Job *job, const Engine *engine)
+{
+    if (job->profile->inner != NO)
+        return COUNTED;
+    return engine->has_inner_hooks && engine->has_inner_hooks(job->program) ? HOOKED : LEFT_OUT;
+}
+
 Method method_of(const Job *job, const Engine *engine, const Events *events, const char *region)
 {
     const Target *target = job->tests ? NULL : targets_find(job->targets, region);
-    const char *pins = environment_pins(job->profile), *inner = job->profile->inner == NO ? LEFT_OUT : COUNTED;
+    const char *pins = environment_pins(job->profile);
     const char *peak = engine->knows_own_peak || (target && target_is_whole(target)) ? OWN_PEAK : PROGRAMS_PEAK;
     Threads threads = threads_of_region(job, region);
     return (Method){{
@@ -61,6 +68,6 @@ Method method_of(const Job *job, const Engine *engine, const Events *events, con
         [METHOD_CHILDREN] = children_of(job, engine, target),
         [METHOD_WARM_UP] = "0",
         [METHOD_PEAK] = events_find(events, "peak") >= 0 ? peak : NULL,
-        [METHOD_INNER] = engine->can_leave_out_inner ? inner : NULL,
+        [METHOD_INNER] = engine->can_leave_out_inner ? inner_of(job, engine) : NULL,
     }};
 }

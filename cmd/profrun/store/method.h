@@ -13,12 +13,13 @@ typedef enum {
     METHOD_CHILDREN, /* other programs: COUNTED, LEFT_OUT, AWAITED, or FOLLOWED */
     METHOD_WARM_UP,  /* how many iterations of a benchmark come before the measured one */
     METHOD_PEAK,     /* OWN_PEAK, or PROGRAMS_PEAK for what the region held at that moment */
-    METHOD_INNER,    /* calls inside a timed region: COUNTED, which makes it a traced time, or LEFT_OUT */
+    METHOD_INNER,    /* calls inside a timed region: COUNTED, HOOKED or LEFT_OUT */
     METHOD_ASPECTS,
 } Aspect;
 
 #define COUNTED "counted"
 #define LEFT_OUT "left out"
+#define HOOKED "hooked"     /* they are not counted, but each runs the compiler's hook */
 #define AWAITED "awaited"   /* those that the region starts and waits for count */
 #define FOLLOWED "followed" /* the region's functions count in all of them too */
 #define OWN_PEAK "own"

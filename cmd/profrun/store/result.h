@@ -106,7 +106,7 @@ static inline bool result_counts_copies(const Result *result)
 /* Whether its time includes the engine's work at each inner call. */
 static inline bool result_is_traced(const Result *result)
 {
-    return method_is(&result->method, METHOD_INNER, COUNTED);
+    return method_is(&result->method, METHOD_INNER, COUNTED) || method_is(&result->method, METHOD_INNER, HOOKED);
 }
 
 static inline bool result_has_only_copies(const Result *result)

@@ -95,6 +95,11 @@ static bool can_leave_out_inner(const Program *program)
     return program->executable && !estimates_returns(program);
 }
 
+static bool has_inner_hooks(const Program *program)
+{
+    return program->executable && hook_of(program->executable);
+}
+
 /* From 0.14 on, --disable prints a notice into the program's output. */
 static const char *option_to_begin_off(const char *version)
 {
@@ -250,5 +255,10 @@ static bool run(Execution *execution, const Plan *plan, Measurement *measurement
     return ok;
 }
 
-const Engine uftrace_engine = {
-    "uftrace", needs, plan, run, .sweep = remove_trace_buffers, .can_leave_out_inner = can_leave_out_inner};
+const Engine uftrace_engine = {"uftrace",
+                               needs,
+                               plan,
+                               run,
+                               .sweep = remove_trace_buffers,
+                               .can_leave_out_inner = can_leave_out_inner,
+                               .has_inner_hooks = has_inner_hooks};
