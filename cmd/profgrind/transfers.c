@@ -189,7 +189,7 @@ static const Frame *frame_of_jump(const Transfer *transfer)
 /* For the same reason, a return leaves only its own call. */
 static void leave_frames_below(const Transfer *transfer)
 {
-    for (const Frame *top; (top = self->cursor.top)->sp < transfer->sp;) {
+    for (const Frame *top = self->cursor.top; top->sp < transfer->sp; top = self->cursor.top) {
         bool is_last = UNPUSHED && transfer->is_return && !(top->edge->key.kind & EDGE_IS_TAIL) &&
                        top->back == transfer->target && top->sp + UNPUSHED == transfer->sp;
         transfers_leave();

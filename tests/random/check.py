@@ -60,8 +60,9 @@ def build_tools(folder):
                         HERE / source, "-o", folder / name], check=True)
     share = HERE / "../../share"
     subprocess.run([CC, "-O2", "-D_GNU_SOURCE", "-fPIC", "-r", f"-I{share}",
-                    "-idirafter", prefix / "include", *share.glob("markers/*.c"),
-                    "-o", folder / "markers.o"], check=True)
+                    "-idirafter", prefix / "include",
+                    *share.glob("markers/*.c"), "-o", folder / "markers.o"],
+                   check=True)
 
 
 def run(command, folder, **variables):
