@@ -327,7 +327,7 @@ Sometimes profrun cannot tell for whom another thread worked:
 - The call or its helper waits by spinning, yielding or sleeping, as OpenBLAS does, or they speak through a pipe.
 
 If that work is over 1% of the region and over 2,000 instructions, the summary shows the figure with it and without, and the
-region passes no limit. Then say which you mean, with *threads: own* or *threads: all*.
+region passes no limit. Nor does one pass that spends over 1% spinning. Then say which you mean, with *threads: own* or *threads: all*.
 
 Unless all regions have *threads: own*, an OpenMP program gets OMP_WAIT_POLICY=passive, since a thread that spins would be
 counted. A value of your own is kept.

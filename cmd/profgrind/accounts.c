@@ -200,7 +200,7 @@ void account_clear(Account *account)
 {
     for (Row row; take_row(account, &row);)
         continue;
-    account->on_threads = account->doubtful = 0;
+    account->on_threads = account->doubtful = account->spun = 0;
 }
 
 void account_move(Account *into, Account *from)
@@ -211,6 +211,7 @@ void account_move(Account *into, Account *from)
     }
     into->on_threads += from->on_threads;
     into->doubtful += from->doubtful;
+    into->spun += from->spun;
     account_clear(from);
 }
 
@@ -249,7 +250,8 @@ void account_write(Account *account, AccountEntry heading)
     heading.is_inherited = account->is_inherited;
     heading.on_threads = account->on_threads;
     heading.doubtful = account->doubtful;
-    account->on_threads = account->doubtful = 0;
+    heading.spun = account->spun;
+    account->on_threads = account->doubtful = account->spun = 0;
     if (account->touched || heading.doubtful)
         *(AccountEntry *)counts_add(ENTRY_ACCOUNT, sizeof heading) = heading;
     for (Row row; take_row(account, &row);) {

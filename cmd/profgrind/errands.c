@@ -259,9 +259,11 @@ static void book(void)
 /* How long it has spun depends on the turns that it got, so its count is in doubt, whoever it waited for. */
 static void doubt_spinning(const Thread *thread)
 {
-    Long others = spins_outcome(thread);
-    EACH (errand, worker_of(thread)->errands)
-        (*errand)->owner->doubtful += others;
+    Spin spin = spins_outcome(thread);
+    EACH (errand, worker_of(thread)->errands) {
+        (*errand)->owner->doubtful += spin.others;
+        (*errand)->owner->spun += spin.own;
+    }
 }
 
 void errands_update(bool opens)

@@ -217,6 +217,7 @@ typedef struct {
     uint32_t is_held;      /* its rows are the heap's peak and what is unfreed, which hold if the program ends here */
     int64_t on_threads;    /* how many of its rows' instructions helpers ran */
     int64_t doubtful;      /* how many more other threads may have run for it */
+    int64_t spun;          /* at most so many of its own only waited for another thread */
 } AccountEntry;
 
 /* A child has ended, and the process has learnt so inside a region. */

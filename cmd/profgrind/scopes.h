@@ -11,13 +11,13 @@
 /* Where a region's costs are kept: all of them, or those of one call whose fate is not yet known. */
 typedef struct Account {
     UInt region;
-    bool is_timed;             /* it is opened by the ambient */
-    bool is_void;              /* it takes nothing */
-    bool is_inherited;         /* see AccountEntry */
-    bool is_tentative;         /* it is a helper's, whose work may turn out not to be the region's */
-    struct Account *owner;     /* if it is a helper's, the caller's; or NULL */
-    Long on_threads, doubtful; /* see AccountEntry */
-    struct Row *touched;       /* the rows that have had a cost since it was last emptied */
+    bool is_timed;                   /* it is opened by the ambient */
+    bool is_void;                    /* it takes nothing */
+    bool is_inherited;               /* see AccountEntry */
+    bool is_tentative;               /* it is a helper's, whose work may turn out not to be the region's */
+    struct Account *owner;           /* if it is a helper's, the caller's; or NULL */
+    Long on_threads, doubtful, spun; /* see AccountEntry */
+    struct Row *touched;             /* the rows that have had a cost since it was last emptied */
     LIST(struct Scope *) scopes;
 } Account;
 

@@ -15,7 +15,7 @@ typedef struct {
     const Node *node;
     LIST(Watched) slots;
     UWord signature; /* of the loop's blocks */
-    Long others;     /* have run this much since the loop began */
+    Spin spin;
 } Experiment;
 
 static Experiment *experiments;
@@ -75,7 +75,8 @@ void spins_note_blocks(void)
     for (UInt i = 0; goes_on && i < experiment->slots.count; i++)
         if ((experiment->slots.items[i].is_in_loop = has_run(experiment, i)))
             signature = signature * 31 + i;
-    experiment->others = goes_on && signature == experiment->signature ? experiment->others : 0;
+    experiment->spin = goes_on && signature == experiment->signature ? experiment->spin : (Spin){0};
+    experiment->spin.own += (Long)(self->cursor.clock - experiment->began);
     experiment->signature = signature;
     experiment->step = goes_on ? HAS_BLOCKS : IDLE;
 }
@@ -85,20 +86,20 @@ bool spins_resume(Long others)
     Experiment *experiment = &experiments[self->id];
     if (experiment->step != HAS_BLOCKS)
         return false;
-    experiment->others += others;
+    experiment->spin.others += others;
     experiment->step = others > 0 && is_open(self, experiment) ? AWAITS_OUTCOME : IDLE;
     look(experiment);
     return experiment->step == AWAITS_OUTCOME;
 }
 
-Long spins_outcome(const Thread *thread)
+Spin spins_outcome(const Thread *thread)
 {
     Experiment *experiment = &experiments[thread->id];
     if (experiment->step != AWAITS_OUTCOME)
-        return 0;
+        return (Spin){0};
     experiment->step = IDLE;
     bool has_left = !is_open(thread, experiment);
     for (UInt i = 0; !has_left && i < experiment->node->key.function->slots.count; i++)
         has_left = has_run(experiment, i) && !(i < experiment->slots.count && experiment->slots.items[i].is_in_loop);
-    return has_left ? experiment->others : 0;
+    return has_left ? experiment->spin : (Spin){0};
 }

@@ -15,5 +15,11 @@ void spins_note_blocks(void);
 /* `others` is how many instructions other threads have run meanwhile. Returns whether the outcome is now awaited; the
  * thread must then run only a few blocks. */
 bool spins_resume(Long others);
-/* How many instructions others ran while the thread spun; 0 if it did not, or no outcome is awaited. */
-Long spins_outcome(const Thread *thread);
+
+/* Instructions since the turn in which a loop began. */
+typedef struct {
+    Long own, others;
+} Spin;
+
+/* All 0 if the thread did not spin, or no outcome is awaited. */
+Spin spins_outcome(const Thread *thread);

@@ -39,7 +39,7 @@ hand_over() {
 
 is_close() {
     local known=${KNOWN:-$(<"$BIN/$1.alone")}
-    ((known > 5000000 && $2 * 100 >= known * 98 && $2 * 100 <= known * 102))
+    ((known > 4000000 && $2 * 100 >= known * 98 && $2 * 100 <= known * 102))
 }
 
 is_surely_close() { is_close "$1" "$2" && [ "$3" = sure ]; }
@@ -90,6 +90,14 @@ counts_all() {
     for way in spinning yielding sleeping pipe own-flag detached; do
         read -r total verdict < <(hand_over cxx $way 0 none)
         [ "$verdict" = doubted ] || is_close cxx "$total" || fail "$way: $total, and no doubt"
+    done
+}
+
+@test "spinning is in doubt, however little the helper had left to do" {
+    for rounds in 225100 226000 250100; do
+        KNOWN=$(raw_total hand_over "$BIN/cxx" alone 0 none $rounds)
+        read -r total verdict < <(hand_over cxx own-flag 0 none $rounds)
+        [ "$verdict" = doubted ] || is_close cxx "$total" || fail "$rounds: $total, and no doubt"
     done
 }
 

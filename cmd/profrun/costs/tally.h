@@ -7,6 +7,7 @@
 typedef struct {
     Count on_threads, in_programs; /* these are in the totals */
     Count doubtful;                /* other threads may have run these for it; they are not */
+    Count spun;                    /* at most so many of its own only waited for them; this is not stored */
 } Elsewhere;
 
 /* Of one dump, or summed over many. A zeroed Tally is empty. */

@@ -184,6 +184,11 @@ static void advise_on_doubt(const Job *job, const Result *region, Caveats *cavea
                       "was for it; %s",
                       with_commas(arena, total), with_commas(arena, count_sum(total, doubtful)),
                       threads_remedy(job, region));
+    else if ((double)region->tally.elsewhere.spun > NOTABLE_DOUBT * (double)total)
+        WARN_OF_CAUSE(arena, *caveats, LOST_THREADS, region->name, "spinning",
+                      " spins until another thread is done, so up to %s of its %s Ir depend on how threads take "
+                      "turns; make it block, or choose its `threads`",
+                      with_commas(arena, MIN(region->tally.elsewhere.spun, total)), with_commas(arena, total));
 }
 
 /* Where the program is known to switch stacks, that has been said already. The total of a whole program holds anyway.

@@ -47,7 +47,7 @@ static json_t *elsewhere_to_json(const Elsewhere *elsewhere, Form form)
 static Elsewhere elsewhere_from_json(Fields *fields, const json_t *object)
 {
     return (Elsewhere){field_count(fields, object, "threads", 0), field_count(fields, object, "programs", 0),
-                       field_count(fields, object, "doubtful", 0)};
+                       .doubtful = field_count(fields, object, "doubtful", 0)};
 }
 
 static json_t *interval_to_json(Interval interval)

@@ -175,6 +175,7 @@ static void take_account(CountsReader *reader, CountedProcess *process, AccountE
     Elsewhere *elsewhere = &tally_for(reader, process, account, reader->plan->settings.keeps_threads_apart)->elsewhere;
     elsewhere->on_threads += account.on_threads;
     elsewhere->doubtful += account.doubtful;
+    elsewhere->spun += account.spun;
 }
 
 static bool take_awaited(CountsReader *reader, CountedProcess *process, const AwaitedEntry *awaited, Error *error)
