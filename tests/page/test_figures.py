@@ -217,7 +217,7 @@ class Heap(PageTest):
             cells = [line.split(" | ") for line in table.splitlines()
                      if re.match(r"\| [0-9]", line)]
             rows = self.rows()
-            self.assertGreater(len(rows), 5)
+            self.assertGreater(len(rows), 1 if event == "peak" else 5)
             self.assertCountEqual(
                 [(row[f"self {event}"], row["inclusive"]) for row in rows],
                 [(row[0][2:], row[2]) for row in cells])

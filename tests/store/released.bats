@@ -30,6 +30,11 @@ same_answers() {
         read -ra arguments <<<"$(jq -r .arguments <<<"$answer")"
         status=0
         profrun "${arguments[@]}" >output 2>errors </dev/null || status=$?
+        # The changelog has the upgrade step for this one.
+        if [[ ${arguments[*]} == *"--limit peak:"* ]]; then
+            assert_regex "$status $(<errors)" "^125 .*'peak' cannot be limited"
+            continue
+        fi
         assert_equal "${arguments[*]}: $status" "${arguments[*]}: $(jq .status <<<"$answer")"
         assert_equal "${arguments[*]}: $(jq -rRs --argjson answer "$answer" "$CHANGED"' . as $text | changed($answer.output; try fromjson catch $text; "")' output)" "${arguments[*]}: "
     done <answers
