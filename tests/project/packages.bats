@@ -17,11 +17,13 @@ works_from() {
     # shellcheck disable=SC2046 # one word for each flag
     clang -O2 -fxray-instrument -fxray-instruction-threshold=1 "$PROGRAMS/marked.c" $(pkg-config --cflags --libs profrun) -o marked
     for engine in profgrind callgrind xray; do
-        as_user "$1/bin/profrun" -q --engine $engine -o out ./marked plain 3
+        as_user "$1/bin/profrun" -q --engine $engine --inner yes -o out ./marked plain 3
         assert_equal "$(calls a) $(of_function a leaf calls)" "3 30"
     done
-    as_user "$1/bin/profrun" -q -p heap -f outer -o out ./nested
-    assert_equal "$(record .regions.outer.totals.blocks)" 0
+    for engine in profgrind dhat; do
+        as_user "$1/bin/profrun" -q -p heap --engine $engine -f outer -o out ./nested
+        assert_equal "$(record .regions.outer.totals.blocks)" 0
+    done
     for file in share/man/man5/profrun-profile.5 share/profrun/{profile.schema.json,bindings/rust/src/lib.rs} include/profrun.hpp; do ls "$1/$file"*; done
 }
 

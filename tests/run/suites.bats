@@ -87,7 +87,11 @@ cases_count() {
     RUST_BACKTRACE=0 odd_run libtest
     assert_equal "$(names | xargs)" "fails grows nested::grows_not panics threaded"
     assert_near "$(total panics)" 2030000 30000
-    assert_near "$(total threaded)" 2020000 20000
+    if [ "$ENGINE" = callgrind ]; then
+        assert_says "region 'threaded' starts threads"
+    else
+        assert_near "$(total threaded)" 2020000 20000
+    fi
     profrun -q --harness auto -o out -r threaded ./suite
     assert_near "$(total threaded)" 2020000 20000
 }
