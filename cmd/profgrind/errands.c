@@ -348,6 +348,15 @@ static void on_message(void)
             lend_to_all(thread, MAY_BE_WOKEN);
 }
 
+/* The thread looks for an answer, so what others have done since its message may have been for it. */
+static void doubt_unanswered(void)
+{
+    EACH (errand, worker_of(self)->errands) {
+        (*errand)->owner->doubtful += (*errand)->unanswered;
+        (*errand)->unanswered = 0;
+    }
+}
+
 void errands_before_call(UInt number, const UWord *arguments)
 {
     if (thread_count == 1)
@@ -355,11 +364,8 @@ void errands_before_call(UInt number, const UWord *arguments)
     if (plan.settings.has_helpers && current_scope()->counting && waits_is_message(number, arguments))
         on_message();
     waits_before_call(number, arguments, on_wake);
-    EACH (errand, worker_of(self)->errands)
-        if (wait_of(self)->kind == WAITS_ON_FILE) {
-            (*errand)->owner->doubtful += (*errand)->unanswered;
-            (*errand)->unanswered = 0;
-        }
+    if (wait_of(self)->kind == WAITS_ON_FILE)
+        doubt_unanswered();
 }
 
 void errands_after_call(SysRes result)

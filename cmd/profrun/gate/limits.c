@@ -46,14 +46,14 @@ static bool check_method(const Limit *limit, const Method *method, Error *error)
             error, limit->subject.place,
             "DHAT knows only what a region held at the whole program's peak, which may be nothing, so 'peak' "
             "cannot be limited\n  measure with profgrind, by `events: [heap]`");
-    bool is_hooked = method_is(method, METHOD_INNER, HOOKED);
-    return !limit_is_on(limit, "ns") || !(is_hooked || method_is(method, METHOD_INNER, COUNTED)) ||
+    return !limit_is_on(limit, "ns") || !method_is_traced(method) ||
            FAIL_AT(
                error, limit->subject.place,
                "'%s' is a traced time, which has the engine's work at each inner call, so it cannot be limited\n  %s",
                limit->subject.text,
-               is_hooked ? "build the program without -pg and -finstrument-functions"
-                         : "set `inner: no`, and keep `stacks` and limits on inner calls for another run");
+               method_is(method, METHOD_INNER, HOOKED)
+                   ? "build the program without -pg and -finstrument-functions"
+                   : "set `inner: no`, and keep `stacks` and limits on inner calls for another run");
 }
 
 bool limit_fits(Arena *arena, const Limit *limit, const Events *events, const Method *method, Error *error)

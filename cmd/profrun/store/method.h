@@ -35,6 +35,12 @@ static inline bool method_is(const Method *method, Aspect aspect, const char *va
     return equal_or_null(method->aspects[aspect], value);
 }
 
+/* Whether a time includes the engine's work at each inner call. */
+static inline bool method_is_traced(const Method *method)
+{
+    return method_is(method, METHOD_INNER, COUNTED) || method_is(method, METHOD_INNER, HOOKED);
+}
+
 /* NULL if it is not known. */
 json_t *method_to_json(const Method *method);
 Method method_from_json(Fields *fields, const json_t *object);

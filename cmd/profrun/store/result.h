@@ -103,10 +103,9 @@ static inline bool result_counts_copies(const Result *result)
 
 #define TRACED_TIME "a traced time, which includes the engine's work at each inner call"
 
-/* Whether its time includes the engine's work at each inner call. */
 static inline bool result_is_traced(const Result *result)
 {
-    return method_is(&result->method, METHOD_INNER, COUNTED) || method_is(&result->method, METHOD_INNER, HOOKED);
+    return method_is_traced(&result->method);
 }
 
 static inline bool result_has_only_copies(const Result *result)
