@@ -267,6 +267,7 @@ END
     assert_no_warning
 }
 
+# bats test_tags=callgrind
 @test "a program for AArch64 is warned of" {
     clang --target=aarch64-linux-gnu -nostdlib -static -fuse-ld=lld -x c - -o app <<<'void work(void) {} void _start(void) { work(); }'
     run profrun -n -f work ./app
