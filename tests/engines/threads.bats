@@ -44,10 +44,10 @@ is_close() {
 
 is_surely_close() { is_close "$1" "$2" && [ "$3" = sure ]; }
 
-# counts_all PROGRAM WAY [ROUNDS]: warm and cold, within 2% of the answer; and ten runs within 0.5% of one another.
+# counts_all PROGRAM WAY: warm and cold, within 2% of the answer; and ten runs within 0.5% of one another.
 counts_all() {
     for warm_ups in 0 2; do
-        for _ in $(seq 10); do hand_over "$1" "$2" $warm_ups none "${@:3}"; done | sort -n >runs
+        for _ in $(seq 10); do hand_over "$1" "$2" $warm_ups none; done | sort -n >runs
         while read -r total verdict; do
             is_surely_close "$1" "$total" "$verdict" || fail "$2 after $warm_ups warm-ups: $total, $verdict"
         done <runs
@@ -63,9 +63,22 @@ counts_all() {
 # bats test_tags=long
 @test "tokio" { counts_all rust tokio; }
 
-# TBB's own work, to start its threads and look for tasks, is 200,000 instructions.
+cost_of_jobs() { of_function hand_over "(anonymous namespace)::job()" self.Ir; }
+
+# TBB's idle threads look for tasks until some time has passed, which takes from 100,000 to 400,000 instructions in all.
+# So only the jobs themselves are the same in each run.
 # bats test_tags=long
-@test "TBB" { KNOWN=$(raw_total hand_over "$BIN/cxx" alone 0 none 2000000) counts_all cxx tbb 2000000; }
+@test "TBB" {
+    known=$(raw_total hand_over "$BIN/cxx" alone 0 none 4000000)
+    hand_over cxx alone 0 none 4000000
+    jobs=$(cost_of_jobs)
+    assert_near "$jobs" "$known" 20000
+    for warm_ups in 0 0 0 0 0 2 2 2 2 2; do
+        read -r total verdict < <(hand_over cxx tbb $warm_ups none 4000000)
+        KNOWN=$known is_surely_close cxx "$total" "$verdict" || fail "after $warm_ups warm-ups: $total, $verdict"
+        assert_near "$(cost_of_jobs)" "$jobs" 16 # The first call of malloc and of free may bind them.
+    done
+}
 
 @test "beside an unrelated thread, each run is that close or reports its doubt" {
     for scene in cxx:{pool,openmp,async,tbb}:{busy,ticker,logger} cxx:pool:sharer rust:{channel,rayon,tokio}:busy; do
