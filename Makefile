@@ -11,7 +11,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
 SOURCE_FROM_BUILD := $(shell realpath -m --relative-to='$(BUILD)' .)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Icmd/profrun -iquote cmd -iquote share -DSOURCE_FROM_BUILD='"$(SOURCE_FROM_BUILD)"'
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
-LIBRARIES := -lyaml -ldw -lelf -liberty -ljansson -lutf8proc -lZydis -lz -lm -pthread
+LIBRARIES := -lyaml -ldw -lelf -liberty -ljansson -lutf8proc -lZydis -lz -llzma -lresolv -lm -pthread
 # What goes into users' programs is built apart from their flags: no profiling hooks and no sanitizers.
 GUEST_FLAGS := $(LANGUAGE) $(WARNINGS) -O2 -g -fPIC -fvisibility=hidden -fno-stack-protector -fno-builtin \
 	-ffile-prefix-map='$(CURDIR)'=.

@@ -104,7 +104,7 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	Run all of a suite's tests in one process. By default each has its own.
 
 *build*: a list
-	The command that builds each side of *--against*, in the folder where profrun is started. No shell reads it; for several
+	The command that builds each side of *--against* from nothing, in its copy of the current folder. No shell reads it; for several
 	steps, write [sh, -c, "cmake -B out && make -C out"].
 
 *cases*: a mapping
@@ -137,7 +137,9 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	PYTHONHASHSEED=0, OMP_WAIT_POLICY=passive, GLIBC_TUNABLES for glibc's baseline routines, LD_BIND_NOW=1 and
 	MALLOC_ARENA_MAX=1. The simulated caches are 32 KiB, 32 KiB and 8 MiB, and threads are scheduled fairly. The command line
 	and the kind of each stream still count. Under libtest, MALLOC_ARENA_MAX is left out, so that a test does not share its
-	heap with the suite's main thread.
+	heap with the suite's main thread. An active Python virtual environment stays first on PATH.
+
+	Under profgrind, the stack begins at a fixed address, and the program sees four processors and no control group.
 
 	LD_BIND_NOW keeps the cost of finding a library's function out of whichever region calls it first. If a plug-in has
 	undefined symbols that it never uses, remove it with *env*.
@@ -146,8 +148,9 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 	Variables that *reproducible* lets through. Those of MPI and Slurm always pass.
 
 *random*: system or fixed
-	*fixed* makes *getrandom*(2) give the same bytes in every run, which pins Rust's hash maps. *It makes cryptography
-	predictable.* It does not reach a static program.
+	By default, profgrind pins the keys of Rust's hash maps, and touches no other randomness. *system* leaves those keys random
+	too. *fixed* makes *getrandom*(2) give the same bytes in every run, under any engine. *It makes cryptography predictable.* It
+	does not reach a static program.
 
 *own-code*: paths
 	The folders and files that hold your own sources, such as [src/, include/]. Library code is charged to their lines; see
@@ -156,6 +159,10 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 
 *limits*: a mapping
 	For every region. See *LIMITS*.
+
+*ignore-below*: a number
+	A smaller rise exceeds no relative limit. With *ignore-below: 500*, a test of 200 instructions may grow by 499. It holds for
+	every event, and for calls.
 
 *output*: a folder, or a mapping
 	Where runs go.
@@ -391,6 +398,23 @@ A function's name must match, as a region's must; where the program may load mor
 aliases count too, and so do an IFUNC's implementations, which *memcpy* shares with *memmove*.
 
 A run, *diff* and *merge* give the same verdict on the same figures, whether those are in a run folder or a baseline.
+
+## Noise that is set aside
+
+The same call of *strcmp* can cost a quarter more when an unused string has moved its data, and *malloc* costs what the heap's
+past makes it. So for libc's string, memory and allocator routines, profgrind also counts their work: the calls, and the bytes
+that each had to examine or write, up to the terminator, the match or the first difference. For the allocator, those are the
+sizes that were asked for.
+
+A relative limit on *Ir* judges a routine's cost only as far as its calls or its bytes moved. The rest of its change is set
+aside, up or down, and so is the loader's lazy binding. *Ir* stays the true count, and the verdict says what was set aside.
+Twice the calls, twice the bytes, or a *memchr* whose match comes later still fail.
+
+All else is judged whole: other functions of libc, a routine that the region names, and an allocator that is not libc's. So is
+everything, if a side was measured by callgrind or by an earlier release.
+
+Two causes of noise are named, but still fail: a function that reads the clock, and a rise that is all in Python's garbage
+collector.
 
 ## Lost work
 

@@ -16,7 +16,7 @@ reproducible: yes
 limits: {Ir: +1%}
 ```
 
-Then hold a branch to its merge base with main. This stores nothing in the repository:
+Then hold a branch to its merge base with main. Both are built in private trees, and nothing is stored in the repository:
 
 ```
 profrun -p ci --against main
@@ -72,7 +72,14 @@ jobs:
           verdict=$RUNNER_TEMP/verdict.md
           [ -s "$verdict" ] || echo "### profrun did not finish" > "$verdict"
           cat "$verdict" >> "$GITHUB_STEP_SUMMARY"
-          gh pr comment "$PULL" --body-file "$verdict" --edit-last --create-if-none ||
+          # Other workflows comment under the same name, so this one marks its own.
+          mark="<!-- profrun: $GITHUB_WORKFLOW, $GITHUB_JOB -->"
+          { echo; echo "$mark"; } >> "$verdict"
+          issues=repos/$GITHUB_REPOSITORY/issues
+          id=$(gh api --paginate "$issues/$PULL/comments" |
+            jq -rs --arg mark "$mark" 'first(.[][] | select(.user.type == "Bot" and (.body | contains($mark))).id)')
+          if [ -n "$id" ]; then target=(-X PATCH "$issues/comments/$id"); else target=("$issues/$PULL/comments"); fi
+          gh api --silent "${target[@]}" -F "body=@$verdict" ||
             echo "A pull request from a fork gets no comment."
       - name: Make the page
         if: always()
@@ -116,12 +123,11 @@ runner = ["profrun", "-p", "cargo"]
 debug = true
 ```
 
-And this as _profiles/cargo.yaml_. Without *random: fixed*, every HashMap has other counts in each run.
+And this as _profiles/cargo.yaml_:
 
 ```
 harness: auto
 reproducible: yes
-random: fixed
 pass-env: [CARGO_MANIFEST_DIR, LD_LIBRARY_PATH]
 ```
 

@@ -48,7 +48,7 @@ absolute paths of the program, its libraries and its sources, and all that a sui
 it as you would a build log. Reports in text, JSON and CSV have its paths too.
 
 The page, Markdown, baselines and the exports for trackers are made to be shared. They hold no argument of the program, and
-have "~" for your home folder. The page does hold the source lines that it shows.
+have "~" for your home folder. The page and Markdown do hold the source lines that they show; a baseline has only their hashes.
 
 # RUN.JSON
 
@@ -97,6 +97,14 @@ A newer *format* is refused, and that of every release opens. Later formats may 
 :  present if only some regions, cases or tests were asked for
 |  *base_commit*
 :  present in the base of *--against*
+|  *inputs*, *conditions*
+:  in such a base: the files outside its tree that it read, and a digest of all else that it is kept for
+|  *changed*, *unmeasured*
+:  in the other side: the *names* of each changed function; and in both, sentences on what a verdict does not cover
+|  *objects*
+:  the program, and its libraries that are not the system's
+|  *sources*
+:  for each of your files that ran: the *build* ID of its object, and *marks*, a hash of four letters for each line
 |  *rank*, *shard*
 :  *index* and *size*
 |  *merged*, *missing*
@@ -121,6 +129,10 @@ It has *totals*, *events* and *calls*. The last is null if it is not known, as a
 :  the profile allows that
 |  *elsewhere*
 :  how much of its *Ir* ran on other *threads*, and in other *programs*; and as *doubtful*, how much more may be its own
+|  *routines*
+:  under profgrind: the calls, bytes and instructions of each of libc's routines, of lazy binding, and of Python's collector
+|  *reads_clock*
+:  a function that does
 |  *traced*
 :  its time includes the engine's work at each inner call
 |  *estimated*
@@ -186,9 +198,10 @@ shape, and *--by own* adds *own_lines*. There, library code with no line of your
 call that was inlined have *inlined*. Derived events stand under *derived*.
 
 *profrun diff --format json* prints *regions*, each with a *status* (same, changed, new or vanished), *total*, *calls*,
-*notes*, *own_lines*, and *functions*, which have *lines*; *--by* names that list as for *report*. Each figure has *old*,
+*set_aside*, *notes*, *own_lines*, and *functions*, which have *lines*; *--by* names that list as for *report*. Each figure has *old*,
 *new* and *delta*; calls that are not known are null. A region is *empty* if it measured nothing on either side. Beside
-the regions stand *passed*, *limits*, *notes* and *gaps*. A region, or a limit that holds only for that reason, may be
+the regions stand *passed*, *limits*, *notes*, *gaps* and *unmeasured*. *set_aside* is the number of instructions of the change
+that no limit judges. An exceeded limit has its *culprits*, and may have an *explanation*; a line may be *edited*. A region, or a limit that holds only for that reason, may be
 *within_noise*. A region or a function that was renamed has *renamed_from*.
 
 # BASELINES
@@ -211,6 +224,13 @@ Each of a region's *functions* has *name*, *file*, *calls* and *self*. If it has
 With debug information, a region has *own_functions*, whose *self* and *lines* include the library code under them, and which
 say what each line *led_to*. If any function is inlined, it has your *source_functions* too. The libraries' stand once for all
 regions, in *library_source_functions*: by name, file and region, the calls and then the self cost of each event.
+
+An own line that calls your other code has its *inclusive* cost too. *texts* has the *marks* of each file, by its name; a
+function has *texts* of its own only to name another.
+
+With more than 5,000 functions and own lines in all, these and *routines* are *packed*: compressed as xz, in base64. The regions'
+lines stay as they are, so the command above still works, and *diff* reads the rest. Of lines, a pack keeps only your own.
+After a conflict in a merge, take either version and save it anew.
 
 ## Saving
 

@@ -121,11 +121,14 @@ $ sed -i 's/d . d <= n/d < n/' primes.c
 $ gcc -O2 -g primes.c -o primes
 $ profrun -q -p hot.yaml --baseline perf.json ./primes; echo "status $?"
    old Ir         new       change          %  calls  region
-1,162,649  51,964,383  +50,801,734  +4369.48%      1  count
 1,132,396  52,012,919  +50,880,523  +4493.17%         test
+1,162,649  51,964,383  +50,801,734  +4369.48%      1  count
+limit exceeded: region 'test': Ir is 52,012,919, against 1,132,396 in the baseline (+4493.17%); the limit is +2%
+  primes.c:5  +22,542,681  (in is_prime)
+    edited: for (int d = 2; d < n; d++)
+  primes.c:6  +28,337,842  (in is_prime)
+  the same cause exceeds 1 more limit, in 'count':
 limit exceeded: region 'count': Ir is 51,964,383, against 1,162,649 in the baseline (+4369.48%); the limit is +2%
-  primes.c:6  +28,288,477  (in is_prime)
-  primes.c:5  +22,513,258  (in is_prime)
 failed: 2 limits exceeded, in 'test', 'count'
 status 122
 ```

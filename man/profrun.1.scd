@@ -57,7 +57,7 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	*svg* for a differential flame graph. With *-p*, it applies that profile's limits. Functions are matched despite other
 	paths, addresses, clone suffixes and Rust hashes. Functions without symbols count as one for each object. One that
 	vanished and one that is new are shown as renamed if they have the same file and calls, and either the same name but for
-	its parameters, or mostly the same costs on their lines. _OLD_ may be *base*, for that of the last *--against*.
+	its parameters, or mostly the same lines with the same costs. _OLD_ may be *base*, for that of the last *--against*.
 
 *accept* _BASELINE_ [_RUN_]
 	Makes a finished run the baseline, whatever its limits said. _RUN_ defaults to the latest of the baseline's own profile. A run
@@ -157,7 +157,7 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	For *ctl*: steer only this process.
 
 *-q*, *--quiet*, *-v*, *--verbose*, *--color*[=*auto*|*always*|*never*], *-h*, *--help*, *--version*
-	*-q* drops the summary, but not warnings. *NO_COLOR* is honoured.
+	*-q* drops the summary, but not warnings. *-v* gives a gate's summary and all its details. *NO_COLOR* is honoured.
 
 # FILES THAT ARE WRITTEN
 
@@ -167,43 +167,89 @@ baseline, and a run only a run that is not its *--baseline*.
 
 # THE VERDICT
 
-A comparison in text ends with the limits that were exceeded, each with the lines that grew, and then one line that says
-"passed" or "failed". In Markdown that line comes first. One table follows, with a mark for each region that moved, and the
-details are folded. Regions that did not move share a line. It is cut to fit a comment on GitHub, unless *diff* has
-*--top 0*.
+A run with limits or a baseline is a gate. It prints the regions that moved most, what failed and why, and one line that says
+"passed" or "failed". That fits a screen, however many regions there are; *-v* and *diff* have the rest.
+
+```
+limit exceeded: region 'parse': Ir is 700,805, against 673,272 in the baseline (+4.09%); the limit is +1%
+  p.c:9  +26,698  memchr 0 → 1,000 calls  (in parse)
+    edited: if (memchr(s, 1, n))
+  the same cause exceeds 17 more limits, in 'load', 'check', 'merge' and 14 more
+```
+
+The edited lines that grew come first, each with all that it calls. Neighbouring edited lines count as one edit, less what
+they replaced. If no edit explains the rise, as when a macro has changed, the other lines that grew follow.
+
+Lines are paired by their text, of which a run and a baseline keep a short hash; spaces do not count. In a library, and in two
+runs of one build, line N is line N. A source that is missing, or newer than the program, has no known text. Its lines are then
+paired only if the function ran the same ones, all moved by one distance, and are otherwise shown as the function's.
+
+The verdict also tells what it does not cover:
+
+- changed functions that no region ran;
+- a path for AVX-512 in your own code, since valgrind runs another;
+- regions without debug information, in which only real calls were counted.
+
+*profrun-profile*(5) says what a limit sets aside as noise.
+
+In Markdown the verdict comes first. One table follows, with a mark for each region that moved, and the details are folded.
+Regions that did not move share a line. It is cut to fit a comment on GitHub, unless *diff* has *--top 0*.
 
 # AGAINST THE BASE
 
-*--against* _REF_ runs the profile's *build* in your work tree, and measures that, with what is not committed. Then it does
-the same for the merge base of HEAD and _REF_, with the same profile and command, and applies the limits.
+```
+profrun -f parse --against main --build make --limit Ir:+1% ./app input.txt
+```
 
-The base is built in a private clone, with your submodules at its commits. Your index and branches are never written, and the
-clone is removed even if profrun is killed. Its path is as long as your tree's, since counts depend on that. It is under
-*TMPDIR* or _/tmp_, or beside your tree if those are too long. Paths into your tree are turned into the clone's: in the
-command, the profile and the environment, but for *PATH*, *TMPDIR* and names that end in HOME. The numbers of *lines* follow
-the diff.
-
-The program runs on both sides, and so prints twice. Standard input is rewound if it is a file, and is otherwise empty; a pipe
-with data in it is refused. A file
-that the command names and the base lacks is copied there, unless it is a program or a library.
+This builds and measures your work tree, with what is not committed, and the merge base of HEAD and main. It then applies the
+limits. The program runs on both sides, and so prints twice.
 
 A region that the base lacks is reported as new, and passes relative limits. So does a test or a case that fails only there.
 One that is gone is reported too. A new and a vanished region with the same figures are shown as renamed.
 
-These are never a pass:
+## Each side has its own code
 
-- A shallow clone that cannot show the merge base, a missing *build*, and a base that does not build or lacks the program
-  exit 125.
-- So does a base that runs your tree's copy of a file that it has itself, and a program that lies outside the tree and is
-  not the system's.
-- A base whose program fails everywhere exits 122, if there are limits.
+Each side is built from nothing, in a private tree, so no cache or object of an earlier build is on either. *build* must
+therefore do all that a fresh clone needs. Your side gets the tracked files as they are now, and untracked ones that are neither
+ignored nor left by a build. The base is checked out with your repository's settings, filters and submodules.
 
-Code that both sides run from your tree, such as a library that *build* does not make, gets a note: no change to it can show.
+The trees are under *TMPDIR* or _/tmp_, and their paths have the same length, since counts depend on that. Paths into your tree
+are turned into each side's own: in the command, the profile and the environment, but for *HOME*, *TMPDIR* and the homes of
+tools. The numbers of *lines* follow the diff. The run's files name your own sources.
 
-The base's result is kept in _profrun.out/PROFILE/bases_. It is used again for the same commit, profile, command, inputs,
-fingerprint, shared libraries and program environment, and the usual variables of a build, such as CC and CFLAGS. In CI that
-takes *reproducible*, since the environment differs in each job. After another change to the machine, such as a new static
-library, remove the folder. A time is never used again.
+Your index and branches are never written, no hook runs, and the trees are removed even if profrun is killed. What the program
+writes in its tree goes with that, but for files that the command names. The base is built first, so a build that writes outside
+its tree leaves your code there.
+
+## Both have the same data
+
+After its build, each side gets a copy of your untracked and ignored files, other than programs and libraries. A file or folder of
+more than 64 MiB or 2,000 files is only linked. Standard input is rewound if it is a file, and is otherwise empty; a pipe with data in it is refused.
+
+If you have changed a tracked file of data that the program reads, the base gets your version too, and a note says so. Sources
+and scripts are each side's own.
+
+## What is never a pass
+
+These exit 125:
+
+- A shallow clone that cannot show the merge base, a missing *build*, and a side that does not build or lacks the program.
+- A program that lies outside the tree, and is not the system's.
+- A base that takes a source, a script or an object from your tree; and sides that share what they build.
+- An input outside the tree that changed between the two runs.
+
+A base whose program fails everywhere exits 122, if there are limits. A library that both sides run from your tree, and that has
+no source there, gets a note: no change to it can show.
+
+## The base is kept
+
+Its result is in _profrun.out/PROFILE/bases_, and two gates that want the same one take turns. It is used again for the same
+commit, profile, command, fingerprint and program environment, and the usual variables of a build, such as CC and CFLAGS, while
+every file that it read is unchanged. In CI that takes *reproducible*, since the environment differs in each job. After a change
+to the machine that only the build sees, such as a new static library, remove the folder.
+
+Only profgrind sees which files a program opens. Under another engine, the inputs are those that the command names, and the base
+is measured each time.
 
 # READING OPTIMISED CODE
 
@@ -223,10 +269,10 @@ w.cc:4  +1,975,270  malloc 0 → 10,000 calls, free 0 → 10,000 calls  (in work
 
 The rows add up to the region's total. A callback, such as qsort's comparison, stays on its own lines; where several lines
 call library code that calls back, they share that code by proportion. An instruction with no line is put on its function's
-first. The calls that a line led to are given only where no other line could have made them, or where the function between
-passes on each call.
+first. A line has led to the library functions that it calls, such as *strtod*, and not to their insides. Only the language's own
+library is looked through, as from a std::string to *malloc*, and only where the count is certain.
 
-A baseline holds both views, and of a function's lines those in your own files. *--hide*, *--sort inclusive*, and *--by file* or *object* need two run folders.
+A baseline holds both views. *--hide*, *--sort inclusive*, and *--by file* or *object* need two run folders.
 
 # THE PAGE
 

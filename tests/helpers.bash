@@ -90,6 +90,9 @@ assert_near() { (($1 >= $2 - $3 && $1 <= $2 + $3)) || fail "$1 is not within $3 
 
 assert_says() { assert_output --partial "$1"; }
 
+# region_change REGION FIELD OLD NEW
+region_change() { profrun diff --format json "${@:3}" | jq -c --arg r "$1" ".regions[\$r].$2"; }
+
 # What the last `run` blamed first for an exceeded limit.
 first_culprit() { grep -A1 -m1 "^limit exceeded" <<<"$output" | tail -1; }
 

@@ -18,8 +18,9 @@ typedef struct Row {
         Account *account;
         Context *context, *callee;
         Place *place;
+        UWord routine;
     } key;
-    Long count;
+    Long count, examined;
     Cost cost;
     struct Row *next_touched; /* NULL unless it is in its account's list; the last points at itself */
 } Row;
@@ -54,7 +55,7 @@ static Context *context_in(const Account *account, const Node *node)
                                           .is_recursive = node->key.outer && is_inside(account, node->key.outer)});
 }
 
-static void add(struct RowKey key, Long count, const Cost *cost)
+static Row *add(struct RowKey key, Long count, const Cost *cost)
 {
     Row *row = table_put(&rows, &key, NULL);
     row->count += count;
@@ -64,6 +65,7 @@ static void add(struct RowKey key, Long count, const Cost *cost)
         row->next_touched = key.account->touched ? key.account->touched : row;
         key.account->touched = row;
     }
+    return row;
 }
 
 static void add_to_totals(Account *account, UWord thread, Long calls, const Cost *cost)
@@ -87,7 +89,7 @@ static void charge_place(Account *account, const Node *node, Context **context, 
         return;
     }
     *context = *context ? *context : context_in(account, node);
-    add((struct RowKey){account, *context, NULL, place}, count, &cost);
+    add((struct RowKey){account, *context, .place = place}, count, &cost);
 }
 
 void accounts_charge_place(const Node *node, Place *place, Long count, Cost cost)
@@ -102,7 +104,14 @@ void account_charge_place(Account *account, const Node *node, Place *place, Cost
     charge_place(account, node, &(Context *){NULL}, place, 0, cost);
 }
 
-void account_charge_edge(Account *account, const Edge *edge, Long count, Cost cost)
+static bool is_member(const Function *function, UInt region)
+{
+    const RoleSet *roles = function->entry_roles;
+    return roles && (roles->words[region / 64].member >> region % 64 & 1);
+}
+
+/* A routine that the region names is no routine to it, so that all of its cost is judged. */
+static void charge_edge(Account *account, const Edge *edge, Long count, Cost cost, Long examined)
 {
     UWord thread = edge->key.callee->key.scope->key.ambient->thread;
     if (edge->key.kind & EDGE_BORROWS)
@@ -115,7 +124,14 @@ void account_charge_edge(Account *account, const Edge *edge, Long count, Cost co
         return;
     Context *caller = opens ? context_of((struct ContextKey){place->function, .thread = thread, .is_outside = true})
                             : context_in(account, edge->key.caller);
-    add((struct RowKey){account, caller, context_in(account, edge->key.callee), place}, count, &cost);
+    UInt routine = opens || is_member(edge->key.callee->key.function, account->region) ? NO_ROUTINE : edge->routine;
+    add((struct RowKey){account, caller, context_in(account, edge->key.callee), place, routine}, count, &cost)
+        ->examined += examined;
+}
+
+void account_charge_edge(Account *account, const Edge *edge, Long count, Cost cost)
+{
+    charge_edge(account, edge, count, cost, 0);
 }
 
 static void drain_node(Node *node)
@@ -144,11 +160,11 @@ static void drain_edge(Edge *edge)
 {
     const Scope *scope = edge->key.callee->key.scope;
     for (UInt i = 0; i < scope->counting; i++)
-        account_charge_edge(scope->accounts[i], edge, (Long)edge->count, (Cost){{(Long)edge->inclusive}});
+        charge_edge(scope->accounts[i], edge, (Long)edge->count, (Cost){{(Long)edge->inclusive}}, (Long)edge->examined);
     if (edge->key.stub && edge->count)
         accounts_charge_place(edge->key.caller, &edge->key.site->place, (Long)(edge->count * edge->key.stub),
                               (Cost){0});
-    edge->count = edge->inclusive = 0;
+    edge->count = edge->inclusive = edge->examined = 0;
 }
 
 static void drain_scope(const Scope *scope)
@@ -207,7 +223,7 @@ void account_move(Account *into, Account *from)
 {
     for (Row row; take_row(from, &row);) {
         row.key.account = into;
-        add(row.key, row.count, &row.cost);
+        add(row.key, row.count, &row.cost)->examined += row.examined;
     }
     into->on_threads += from->on_threads;
     into->doubtful += from->doubtful;
@@ -255,7 +271,7 @@ void account_write(Account *account, AccountEntry heading)
     if (account->touched || heading.doubtful)
         *(AccountEntry *)counts_add(ENTRY_ACCOUNT, sizeof heading) = heading;
     for (Row row; take_row(account, &row);) {
-        RowEntry entry = {.count = row.count};
+        RowEntry entry = {.routine = row.key.routine, .count = row.count, .examined = row.examined};
         Long any = row.count;
         for (UInt i = 0; i < COST_KINDS; i++)
             any |= entry.cost[i] = row.cost.of[i];

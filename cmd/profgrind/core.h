@@ -25,6 +25,7 @@ extern Int VG_(check_executable)(Bool *is_setuid, const HChar *path, Bool allows
 extern SysRes VG_(am_mmap_anon_float_client)(SizeT length, Int protection);
 
 extern Addr VG_(client_freeres_wrapper);
+extern Bool VG_(extend_stack)(ThreadId thread, Addr address);
 extern Int VG_(safe_fd)(Int fd);
 extern void *VG_(get_ThreadState)(ThreadId thread);
 extern SysRes VG_(pread)(Int fd, void *buffer, Int count, OffT offset);

@@ -96,6 +96,7 @@ static Edge *follow(Transfer transfer)
         if (transfer.stub)
             transfers_charge_stub(transfer.site, transfer.stub);
         self->cursor.pending = transfer.site;
+        self->last_stub = transfer.stub;
         return NULL;
     }
     if (!self->cursor.moved_from)

@@ -12,6 +12,7 @@
 #include <stdint.h>
 
 #include "membership/steps.h"
+#include "profgrind/routine_kinds.h"
 
 #define PLAN_FILE "plan"
 #define COUNTS_FILE "counts"
@@ -86,7 +87,10 @@ typedef struct {
     uint8_t has_helpers; /* some region takes helpers */
     uint8_t following;
     uint8_t follows_own_exec; /* the whole program goes on in what its first process becomes */
-    uint8_t unused[5];
+    uint8_t pins_machine;     /* where the stack begins, and the number of processors */
+    uint8_t pins_hash_keys;   /* Rust's */
+    uint8_t tells_inputs;
+    uint8_t unused[2];
 } PlanSettings;
 
 typedef enum { KIND_CALLS, KIND_PROGRAM, KIND_WINDOW, KIND_ALL_THREADS, KIND_MARKER, KIND_TESTS } PlanRegionKind;
@@ -136,12 +140,14 @@ typedef struct {
     uint16_t duties, traits;
     uint8_t at_entry, at_exit; /* each a Step */
     PlanAllocator allocator;
+    uint32_t routine; /* see routine_kinds.h */
 } PlanRoles;
 
 typedef struct {
     uint32_t segment_count, range_count, part_count;
     uint32_t roles;   /* of all its code */
     uint64_t tidying; /* the function through which valgrind has libc free its own blocks at the end; or 0 */
+    uint64_t is_rust;
     /* Of a program or a script: */
     uint64_t runs_natively; /* valgrind cannot run it */
     char variables[56];     /* NAME=VALUE to set if the name is not, each with its end, and then an empty one */
@@ -184,6 +190,7 @@ typedef enum {
     ENTRY_ZERO,         /* a thread's number or 0 */
     ENTRY_OBEYED,       /* an order's number */
     ENTRY_NOTICE,       /* NoticeEntry */
+    ENTRY_INPUT,        /* InputEntry, and the path of a file that it opens to read */
     ENTRY_TEST_BEGAN,   /* the address of the function */
     ENTRY_TEST_ENDED,
     ENTRY_EXECS, /* all has been reported */
@@ -229,9 +236,16 @@ typedef struct {
 /* With a callee: calls from the place, and their inclusive cost. With only a place: how often it ran, and what else it
  * cost. With neither: calls of the region, and its cost if it keeps only totals. */
 typedef struct {
-    uint32_t context, place, callee, unused;
+    uint32_t context, place, callee;
+    uint32_t routine; /* that the callee is; or NO_ROUTINE */
     int64_t count, cost[COST_KINDS];
+    int64_t examined; /* the routine's bytes; for lazy binding, the instructions that it took in the PLT */
 } RowEntry;
+
+/* Both are 0 if there is no such file. */
+typedef struct {
+    int64_t size, modified; /* the second in nanoseconds */
+} InputEntry;
 
 typedef enum {
     NOTICE_WOKE,     /* at the entry of a function with these roles, or with none at something else */

@@ -71,6 +71,8 @@ typedef struct Thread {
     struct ThreadMarkers *markers;
     struct TestVisit *test;
     Long system_call_began;
+    UInt routine_depths[2]; /* of the last routine that no other had called: one of libc's, and Python's collector */
+    UInt last_stub;         /* the instructions of the last block of the PLT that led to another */
 } Thread;
 
 /* The one whose frames the functions' `latest` are of. All that follows acts on it. */

@@ -58,6 +58,9 @@ typedef struct Edge {
     const Standing **caller_latest, *from;
     Addr exit_mask; /* all ones if a return may leave it without asking; or 0 */
     ULong count, inclusive;
+    ULong examined; /* this and the next two are for routines.h */
+    UChar routine;
+    bool has_unmeasured_call;
     bool may_fold;  /* a tail call within a recursion, whose frame the next such call may take over */
     Place *outside; /* the caller that a region's file shows; or NULL */
     struct Edge *next_in_scope;

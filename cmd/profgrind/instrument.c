@@ -5,6 +5,7 @@
 #include "profgrind/allocators.h"
 #include "profgrind/dispatch.h"
 #include "profgrind/rest.h"
+#include "profgrind/routines.h"
 #include "profgrind/turns.h"
 
 /* valgrind allows no more in a block. */
@@ -251,6 +252,9 @@ static void watch_entry(IRSB *out, const Function *function)
         IRExpr *is_over = typed_value(out, Ity_I1, IRExpr_Binop(Iop_CmpEQ32, left, IRExpr_Const(IRConst_U32(0))));
         addStmtToIRSB(out, IRStmt_Exit(is_over, Ijk_Yield, IRConst_U64(function->entry), out->offsIP));
     }
+    if (roles && roles->plan.routine)
+        call_with_registers(out, "routines_on_entry", routines_on_entry,
+                            mkIRExprVec_2(registers(out), word(roles->plan.routine)), NULL);
     if (roles && roles->plan.allocator.kind)
         call_with_registers(out, "allocators_on_entry", allocators_on_entry,
                             mkIRExprVec_2(registers(out), word((UWord)&roles->plan.allocator)), NULL);

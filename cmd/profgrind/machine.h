@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 #include "profgrind/core.h"
+#include "pub_tool_vkiscnums.h"
 
 enum { RETURN_ADDRESS_SIZE = 8 };
 /* Where a ucontext_t has the start and the size of its stack. */
@@ -74,4 +75,26 @@ static inline bool is_real_call(Addr address)
     UInt instruction = 0;
     return !UNPUSHED || !read_program(address, &instruction, sizeof instruction) ||
            instruction >> OPCODE_SHIFT != PLAIN_BRANCH;
+}
+
+typedef struct {
+    Int folder;
+    Addr path;
+    UWord flags;
+} OpenArguments;
+
+/* AArch64 has only the newer of the two system calls. */
+static inline bool is_open_call(UInt number)
+{
+#ifdef VGA_amd64
+    if (number == __NR_open)
+        return true;
+#endif
+    return number == __NR_openat;
+}
+
+static inline OpenArguments open_arguments(UInt number, const UWord *arguments)
+{
+    return number == __NR_openat ? (OpenArguments){(Int)arguments[0], arguments[1], arguments[2]}
+                                 : (OpenArguments){VKI_AT_FDCWD, arguments[0], arguments[1]};
 }

@@ -176,6 +176,7 @@ const Object *plan_object(const char *path)
     }
     if (!object->code) {
         object->code = read_content(object->code_offset);
+        plan.has_rust |= object->code->is_rust;
         object->segments = (const PlanSegment *)(object->code + 1);
         object->ranges = (const PlanRange *)(object->segments + object->code->segment_count);
         object->parts = (const PlanPart *)(object->ranges + object->code->range_count);

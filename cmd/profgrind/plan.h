@@ -33,6 +33,7 @@ typedef struct {
     Board *board;
     const char *markers_path; /* or NULL */
     LIST(PlanOrder) orders;
+    bool has_rust; /* among the objects that it has asked for */
     /* These two are set before the plan is opened. */
     LIST(UInt) inherited; /* the regions in which the program was started */
     bool is_guest;        /* it is followed only for those, so it opens none itself */

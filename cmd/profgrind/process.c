@@ -12,8 +12,11 @@
 #include "markers/table.h"
 #include "profgrind/allocators.h"
 #include "profgrind/errands.h"
+#include "profgrind/examined.h"
 #include "profgrind/heap.h"
+#include "profgrind/inputs.h"
 #include "profgrind/instrument.h"
+#include "profgrind/pins.h"
 #include "profgrind/programs.h"
 #include "profgrind/turns.h"
 #include "profgrind/waits.h"
@@ -84,8 +87,10 @@ static void before_code(ThreadId thread, ULong blocks_run)
 {
     static bool has_begun;
     (void)blocks_run;
-    if (!has_begun)
+    if (!has_begun) {
         programs_begin(thread);
+        pins_begin(thread);
+    }
     has_begun = true;
     look_for_orders();
     instrument_before_code(thread);
@@ -199,6 +204,8 @@ static void before_system_call(ThreadId thread, UInt number, UWord *arguments, U
         dispatch_count_deferred();
     if (plan.settings.counts_system_calls)
         self->system_call_began = microseconds();
+    if (plan.settings.tells_inputs)
+        inputs_before_call(number, arguments);
     errands_before_call(number, arguments);
     turns_expect_release();
     if (number == __NR_exit_group || is_exec(number))
@@ -230,6 +237,9 @@ static void after_system_call(ThreadId thread, UInt number, UWord *arguments, UI
     if (!threads[thread])
         return;
     frames_choose_thread(thread);
+    pins_after_call(thread, number, arguments, result);
+    if (number == __NR_mprotect || number == __NR_ftruncate)
+        examined_forget_pages();
     errands_after_call(result);
     turns_expect_release();
     if (number == __NR_rt_sigreturn || !self->run)
@@ -246,6 +256,7 @@ static void after_system_call(ThreadId thread, UInt number, UWord *arguments, UI
 
 static void on_unmapping(Addr start, SizeT length)
 {
+    examined_forget_pages();
     if (code_forget(start, length))
         graph_forget_targets();
 }

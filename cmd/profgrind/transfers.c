@@ -6,6 +6,7 @@
 #include "profgrind/machine.h"
 #include "profgrind/markers.h"
 #include "profgrind/regions.h"
+#include "profgrind/routines.h"
 #include "profgrind/tests.h"
 
 typedef struct {
@@ -110,9 +111,9 @@ static Edge *enter(Transfer transfer, bool is_binding)
     Addr back = is_call(&transfer) ? site->key.back : has_own_return ? return_address(self->id, sp) : caller->back;
     bool is_event = roles && roles->is_event;
     /* An edge's stub is drained with the callee's accounts, so those must be all of the site's. */
-    bool is_routine = !is_event && !is_binding && !has_own_return &&
-                      !(transfer.stub && (excludes(roles) || excludes(site->place.part)));
-    if (!is_routine && transfer.stub)
+    bool is_plain = !is_event && !is_binding && !has_own_return &&
+                    !(transfer.stub && (excludes(roles) || excludes(site->place.part)));
+    if (!is_plain && transfer.stub)
         transfers_charge_stub(site, transfer.stub);
     if (is_event)
         do_duties(roles, function);
@@ -120,11 +121,11 @@ static Edge *enter(Transfer transfer, bool is_binding)
     Call *calls = NULL;
     const Standing *from = standing_at(site), *standing = callee_standing(from, function, roles);
     standing = standing == from ? from : regions_open(roles, from, standing, &calls);
-    if (is_routine && calls && transfer.stub)
+    if (is_plain && calls && transfer.stub)
         transfers_charge_stub(site, transfer.stub);
     regions_refresh();
     struct EdgeKey key = {
-        .site = site, .back = back, .stub = is_routine && !calls ? transfer.stub : 0, .kind = kind_of(&transfer)};
+        .site = site, .back = back, .stub = is_plain && !calls ? transfer.stub : 0, .kind = kind_of(&transfer)};
     Edge *edge = frames_edge_to(key, function, standing);
     Frame *frame = frames_push(edge, sp, back);
     edge->count++;
@@ -132,11 +133,14 @@ static Edge *enter(Transfer transfer, bool is_binding)
         frame->exit = 0;
     if (calls)
         frame_extras(frame)->calls = calls;
-    if (is_binding)
+    if (is_binding) {
         frame_extras(frame)->binding = site;
+        /* On AArch64, a stub that is bound runs the same block as one that is not. */
+        routines_on_binding(edge, transfer.stub + (UNPUSHED ? 0 : self->last_stub));
+    }
     if (is_event && roles->plan.at_exit)
         frame_extras(frame)->at_exit = roles->plan.at_exit;
-    return is_routine && !calls ? edge : NULL;
+    return is_plain && !calls ? edge : NULL;
 }
 
 void transfers_leave(void)

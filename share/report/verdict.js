@@ -25,11 +25,9 @@ function faultItem({ text, region, culprits = [] }) {
       byId("region").scrollIntoView();
     });
   }
-  const lines = culprits
-    .slice(0, ITEMS_IN_SIGHT)
-    .map((culprit) =>
-      element("code", "", culprit.length > CULPRIT_WIDTH ? `${culprit.slice(0, CULPRIT_WIDTH)}…` : culprit)
-    );
+  const lines = culprits.map((culprit) =>
+    element("code", "", culprit.length > CULPRIT_WIDTH ? `${culprit.slice(0, CULPRIT_WIDTH)}…` : culprit)
+  );
   return element("li", "", words, ...lines);
 }
 

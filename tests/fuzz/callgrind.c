@@ -19,7 +19,7 @@ static void check_round_trip(const Costs *costs)
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    costs_write(costs, &(Heading){"fuzz", "all", UNKNOWN_CALLS}, out);
+    costs_write(costs, &(Heading){"fuzz", "all", .calls = UNKNOWN_CALLS}, out);
     fclose(out);
     Costs again = {0};
     Error error;

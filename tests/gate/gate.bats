@@ -26,7 +26,7 @@ setup_file() {
     assert_near "$(total job)" $((before + before / 100)) $((before / 500))
     line=$(grep -n '/\* grows' "$PROGRAMS/gate.c" | cut -d: -f1)
     [[ $(first_culprit) =~ ^\ \ gate.c:($line|$((line - 1)))\ .*in\ second ]]
-    assert_line --regexp "^  second:.*at gate.c:($line|$((line - 1)))"
+    assert_line "    line: $(sed -n "${BASH_REMATCH[1]}s/^ *//p" "$PROGRAMS/gate.c")"
 }
 
 @test "a run that exceeds a limit leaves the baseline as it was" {

@@ -81,7 +81,7 @@ wanted_for() {
 @test "setup installs only what the goals beside it need" {
     run wanted_for demo
     assert_line valgrind
-    ((${#lines[@]} <= 11))
+    ((${#lines[@]} <= 12))
     run wanted_for test
     assert_line postgresql
     refute_line clang-tidy

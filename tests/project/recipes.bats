@@ -44,15 +44,30 @@ step() { bash -ec "$(recipe "GITHUB ACTIONS" | script "s['run'] for s in y['jobs
     profrun -p ci --baseline perf.json
 }
 
-@test "the GitHub workflow posts a pass, then the failed limit, and never an earlier verdict" {
+# shellcheck disable=SC2016 # jq expands it
+@test "the GitHub workflow posts a pass, then the failed limit, in a comment of its own" {
     project
     commit_all
     git update-ref refs/remotes/origin/main main
     export RUNNER_TEMP=$BATS_TEST_TMPDIR GITHUB_BASE_REF=main GITHUB_STEP_SUMMARY=$BATS_TEST_TMPDIR/summary.md PULL=1
+    export GITHUB_REPOSITORY=o/r GITHUB_WORKFLOW=profile GITHUB_JOB=profile COMMENTS=$BATS_TEST_TMPDIR/comments.json
+    echo '[{"id": 1, "user": {"type": "Bot"}, "body": "Coverage rose."}]' >"$COMMENTS"
     # shellcheck disable=SC2317 # the step calls it
-    gh() { cp "$5" comment.md; }
+    gh() {
+        local change file=${*: -1}
+        case $* in
+        "api --paginate repos/o/r/issues/1/comments") cat "$COMMENTS" && return ;;
+        "api --silent repos/o/r/issues/1/comments -F body=@"*) change='. + [{id: (length + 1), user: {type: "Bot"}, body: $body}]' ;;
+        "api --silent -X PATCH repos/o/r/issues/comments/"*) change="(.[] | select(.id == ${5##*/})).body = \$body" ;;
+        *) return 1 ;;
+        esac
+        change=$(jq --rawfile body "${file#body=@}" "$change" "$COMMENTS") && echo "$change" >"$COMMENTS"
+    }
     export -f gh
-    posted() { rm -f "$GITHUB_STEP_SUMMARY" && step "Post the verdict" && cmp comment.md "$GITHUB_STEP_SUMMARY" && cat comment.md; }
+    posted() {
+        rm -f "$GITHUB_STEP_SUMMARY" && step "Post the verdict"
+        jq -er --rawfile summary "$GITHUB_STEP_SUMMARY" '.[1].body | select(startswith($summary))' "$COMMENTS"
+    }
     step "Compare with the base"
     assert_regex "$(posted)" "^### ✅ Passed: 1 limit held"
     grow
@@ -63,6 +78,8 @@ step() { bash -ec "$(recipe "GITHUB ACTIONS" | script "s['run'] for s in y['jobs
     echo "#error" >>app.c
     run -125 step "Compare with the base"
     assert_regex "$(posted)" "^### ❌ Failed: profrun could not do its job"
+    GITHUB_WORKFLOW=another step "Post the verdict"
+    assert_equal "$(jq -c '[length, .[0].body]' "$COMMENTS")" '[3,"Coverage rose."]'
 }
 
 @test "the GitHub workflow installs profrun from a clone" {

@@ -83,7 +83,7 @@ state() { git status --porcelain && git for-each-ref && git worktree list && fin
     CFLAGS=-O1 measure --against main ./app
     echo "events: branches" >>p.yaml
     measure --against main ./app
-    assert_equal "$(builds)" 6
+    assert_equal "$(builds)" 9
 }
 
 @test "a region whose function the base lacks is new, and passes only relative limits" {
@@ -197,6 +197,8 @@ state() { git status --porcelain && git for-each-ref && git worktree list && fin
     printf '#!/bin/sh\nexec %s/app\n' "$PWD" >start && chmod +x start && commit_all
     profile "build: make" "limits: {Ir: +1%}"
     refused "from your work tree and not from its own" -p p.yaml --against HEAD ./start
+    refused "it has the code of $PWD/app.c, from your work tree" -p p.yaml --against HEAD --build true ./start
+    strip -g app
     measure --against HEAD --build true ./start
     assert_says "both sides run $PWD/app, so no change to that can show"
 }

@@ -7,7 +7,7 @@ load ../suites
 gate_holds() {
     new_repository
     suite_project "$1"
-    profile "harness: auto" "build: make" "command: ./suite" "limits: {Ir: +1%}" "random: fixed"
+    profile "harness: auto" "build: make" "command: ./suite" "limits: {Ir: +1%}"
     commit_all
     chosen=(-r "$2" -r "$3")
 
@@ -21,6 +21,7 @@ gate_holds() {
     (($(total "$2") >= 20000 && $(total "$2") < 31000 && $(total "$3") >= 20000))
     [ "$1" = libtest ] || (($(total "$3") < 31000))
 
+    make -s
     measure -r "$2" --repeat 10
     assert_equal "$(record '.regions[].repeat | "\(.runs) \(.min) \(.max)"')" "10 $before $before"
 
@@ -37,6 +38,7 @@ gate_holds() {
     assert_near "$(total "$2")" "$before" $((before / 1000))
 
     # One process finds the same tests, and gives them the same counts.
+    make -s
     measure --one-process
     assert_success
     assert_equal "$(names | sort)" "$(profrun check -p p.yaml --format json 2>/dev/null | jq -r '.[].region' | sort)"

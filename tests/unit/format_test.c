@@ -78,7 +78,7 @@ TEST(a_model_reads_back_as_it_was_written)
         Error error;
         fill(&written, &seed);
         FILE *file = fopen("model.out", "w");
-        costs_write(&written, &(Heading){"a\nb", "r", 1}, file);
+        costs_write(&written, &(Heading){"a\nb", "r", .calls = 1}, file);
         fclose(file);
         if (!costs_load("model.out", KEEP_LINES | KEEP_STACKS, &read, &error))
             fail_msg("%s", error.message);
@@ -121,8 +121,8 @@ TEST(source_functions_own_lines_and_inlined_stacks_add_up_to_the_total)
         fill(&costs, &seed);
         costs_by_source(&costs, &source);
         assert_memory_equal(source.totals, costs.totals, sizeof costs.totals);
-        OwnLines own =
-            own_lines_of(&arena, &costs, (OwnOptions){&(OwnCode){.paths.count = 0}, {is_short, NULL}, COUNTS_ALL});
+        OwnLines own = own_lines_of(
+            &arena, &costs, (OwnOptions){&(OwnCode){.paths.count = 0}, {is_short, NULL}, .trusted = COUNTS_ALL});
         Count sums[MAX_EVENTS] = {0};
         EACH (line, own.lines)
             counts_add(sums, line->cost, costs.events.count);

@@ -89,7 +89,7 @@ TEST(totals_and_calls_are_exact_at_every_depth)
         Selector selector = choose_region(&play);
         call(&play, 0, !play.roles[3], false, false);
         FILE *file = fopen("contexts.out", "w");
-        costs_write(&play.costs, &(Heading){"", "", UNKNOWN_CALLS}, file);
+        costs_write(&play.costs, &(Heading){"", "", .calls = UNKNOWN_CALLS}, file);
         fclose(file);
 
         SplitRequest request = {.selector = &selector};

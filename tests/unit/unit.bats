@@ -12,6 +12,8 @@ load ../helpers
 
 @test "numbers, names, packets and machine code" { "$PROFRUN_BUILD/unit/parsing_test"; }
 
+@test "lines are paired by their text, after random edits" { "$PROFRUN_BUILD/unit/lines_test"; }
+
 @test "sizes, times, and the interval of a median" { "$PROFRUN_BUILD/unit/amounts_test"; }
 
 @test "the cursor walks every kind of DWARF as libdw does" {

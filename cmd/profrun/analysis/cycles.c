@@ -67,3 +67,29 @@ uint32_t *find_cycles(Arena *arena, CallGraph graph)
             walk_from(&walk, node);
     return walk.cycle_of;
 }
+
+typedef VECTOR(uint32_t) Callees;
+
+static uint32_t nth_callee(const void *self, uint32_t node, uint32_t nth)
+{
+    const Callees *callees = (const Callees *)self + node;
+    return nth < callees->count ? callees->items[nth] : NO_ROW;
+}
+
+uint32_t *cycles_of_costs(Arena *arena, const Costs *costs)
+{
+    SCRATCH(scratch);
+    Table nodes = TABLE(FunctionKey, FunctionKey);
+    uint32_t *numbers = NEW(arena, uint32_t, costs->functions.count);
+    for (uint32_t i = 0; i < costs->functions.count; i++) {
+        const FunctionKey *key = &costs_function(costs, i)->key;
+        numbers[i] = table_add(&scratch, &nodes, &(FunctionKey){key->name, key->file, .object = key->object});
+    }
+    Callees *callees = NEW(&scratch, Callees, nodes.count);
+    EACH_ROW (const Call, call, costs->calls)
+        PUSH(&scratch, callees[numbers[call->key.site.function]], numbers[call->key.callee]);
+    const uint32_t *cycles = find_cycles(&scratch, (CallGraph){callees, nodes.count, nth_callee});
+    for (uint32_t i = 0; i < costs->functions.count; i++)
+        numbers[i] = cycles[numbers[i]];
+    return numbers;
+}

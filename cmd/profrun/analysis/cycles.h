@@ -2,7 +2,7 @@
  * calls can be very long. */
 #pragma once
 
-#include "base/arena.h"
+#include "costs/costs.h"
 
 typedef struct {
     const void *self;
@@ -13,3 +13,5 @@ typedef struct {
 
 /* For each node, the number of its cycle; one that is in none has a number to itself. */
 uint32_t *find_cycles(Arena *arena, CallGraph graph);
+/* The same for each function of the costs, where all contexts of a function are one node. */
+uint32_t *cycles_of_costs(Arena *arena, const Costs *costs);

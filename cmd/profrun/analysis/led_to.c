@@ -1,6 +1,8 @@
 #include "analysis/led_to.h"
 
 #include "symbols/demangle.h"
+#include "symbols/foreign.h"
+#include "symbols/pattern.h"
 
 enum { MAX_LED_TO = 6 };
 
@@ -14,6 +16,8 @@ typedef VECTOR(Link) Links;
 typedef struct {
     Name name;
     Count self, calls;
+    Count inclusive; /* of its calls, if they are not followed */
+    bool is_followed;
     Links links; /* its calls from library code */
     /* For the line in hand: */
     size_t line_number;
@@ -47,7 +51,13 @@ static Callee *reach(Graph *graph, uint32_t row, size_t line_number)
 {
     Callee *callee = callee_at(graph, row);
     if (callee->line_number != line_number) {
-        *callee = (Callee){callee->name, callee->self, callee->calls, callee->links, .line_number = line_number};
+        *callee = (Callee){callee->name,
+                           callee->self,
+                           callee->calls,
+                           callee->inclusive,
+                           callee->is_followed,
+                           callee->links,
+                           .line_number = line_number};
         PUSH(&graph->arena, graph->reached, row);
     }
     return callee;
@@ -85,13 +95,17 @@ static bool is_private(const Callee *callee)
     return *callee->name == '_' || is_unnamed(callee->name) || strstr(callee->name, "::_");
 }
 
+static double cost_for_line(const Callee *callee)
+{
+    return (double)MAX(callee->self, callee->inclusive) * (double)callee->line_calls / (double)callee->calls;
+}
+
 static int compare_callees(const void *a_pointer, const void *b_pointer)
 {
     const Callee *a = *(const Callee *const *)a_pointer, *b = *(const Callee *const *)b_pointer;
     if (is_private(a) != is_private(b))
         return ORDER(is_private(a), is_private(b));
-    int order = ORDER((double)b->self * (double)b->line_calls / (double)b->calls,
-                      (double)a->self * (double)a->line_calls / (double)a->calls);
+    int order = ORDER(cost_for_line(b), cost_for_line(a));
     return order ? order : strcmp(a->name, b->name);
 }
 
@@ -114,25 +128,47 @@ static LedTo choose(Arena *arena, const Graph *graph)
     return led_to;
 }
 
+static bool is_of_language(Arena *arena, const char *name)
+{
+    return starts_with(name, "operator new") || starts_with(name, "operator delete") || strstr(name, "__rust_") ||
+           strstr(name, "__rdl_") || (strpbrk(name, ":.") && is_in_standard_namespace(arena, brief_name(arena, name)));
+}
+
+/* glibc has a routine for each kind of processor, such as __strlen_avx2. */
+static Name name_as_called(Arena *arena, const FunctionKey *function)
+{
+    static const char *const variants[] = {"_sse", "_ssse3",   "_avx",   "_evex", "_erms",
+                                           "_fma", "_generic", "_asimd", "_sve"};
+    const char *name = stable_name(arena, function->name), *end = NULL;
+    for (size_t i = 0; !end && starts_with(name, "__") && is_libc(function->object) && i < COUNT_OF(variants); i++)
+        end = strstr(name + 2, variants[i]);
+    return end ? intern_bytes(name + 2, (size_t)(end - name - 2)) : intern(name);
+}
+
 LedTo *find_led_to(Arena *arena, const Costs *costs, const uint32_t *line_of_call, const Count *library_self,
                    TrustedCounts trusted, size_t line_count)
 {
     Graph graph = {.callees = TABLE(Name, Callee)};
     uint32_t *row_of = NEW(&graph.arena, uint32_t, costs->functions.count);
     for (uint32_t i = 0; i < costs->functions.count; i++) {
-        Name name = intern(stable_name(&graph.arena, costs_function(costs, i)->key.name));
+        Name name = name_as_called(&graph.arena, &costs_function(costs, i)->key);
         row_of[i] = table_add(&graph.arena, &graph.callees, &name);
+        callee_at(&graph, row_of[i])->is_followed = is_of_language(&graph.arena, name);
         callee_at(&graph, row_of[i])->self = count_sum(callee_at(&graph, row_of[i])->self, library_self[i]);
     }
     Links *direct = NEW(&graph.arena, Links, line_count);
     for (uint32_t i = 0; i < costs->calls.count; i++) {
         const Call *call = table_row(&costs->calls, i);
         uint32_t caller = row_of[call->key.site.function], callee = row_of[call->key.callee];
-        if (caller == callee)
+        Callee *called = callee_at(&graph, callee);
+        if (caller == callee || starts_with(called->name, "_dl_runtime_resolve"))
             continue;
-        callee_at(&graph, callee)->calls = count_sum(callee_at(&graph, callee)->calls, call->count);
-        add_link(&graph.arena, line_of_call[i] == NO_ROW ? &callee_at(&graph, caller)->links : &direct[line_of_call[i]],
-                 callee, call->count);
+        called->calls = count_sum(called->calls, call->count);
+        called->inclusive = called->is_followed ? 0 : count_sum(called->inclusive, call->inclusive[0]);
+        if (line_of_call[i] != NO_ROW)
+            add_link(&graph.arena, &direct[line_of_call[i]], callee, call->count);
+        else if (callee_at(&graph, caller)->is_followed)
+            add_link(&graph.arena, &callee_at(&graph, caller)->links, callee, call->count);
     }
     LedTo *led_to = NEW(arena, LedTo, line_count);
     for (size_t i = 0; i < line_count; i++) {

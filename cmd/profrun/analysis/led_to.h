@@ -1,6 +1,7 @@
 /* Counts the calls of library functions that each own line led to. No count is guessed. A line's direct calls are
- * measured. Below those, a count is known where the line made all of the caller's calls, or where the caller passes
- * each of its calls on, as operator new does to malloc. */
+ * measured. Only the language's own library is followed further, since that stands between a line and the malloc that
+ * it means. There a count is known where the line made all of the caller's calls, or where the caller passes each of
+ * its calls on, as operator new does. */
 #pragma once
 
 #include "costs/costs.h"

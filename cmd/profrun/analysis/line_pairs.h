@@ -1,20 +1,28 @@
-/* Tells which of a function's old lines became which new one, from their costs alone.
+/* Tells which of a function's old lines is which new one. No pair is guessed.
  *
- * An edit moves the lines below it, so the lines are gone through in order, with the distance that the last ones
- * moved. A line whose old place had the same cost has not changed. For any other, each old line of the same cost
- * suggests another distance, and one is adopted only if it explains more of the next few lines than the present one
- * does. Lines that are left over have changed their cost, and are paired by number. */
+ * Where both sides keep a file's text, that decides. Line N is line N in a library, and in one build. Where nothing is
+ * known of a file, its lines are paired only if the function ran the same ones, all moved by one distance. */
 #pragma once
 
-#include "costs/events.h"
+#include "analysis/outline.h"
 
-typedef struct CostedLine {
-    Name file;
-    int64_t number;
-    Count cost;
-    struct CostedLine *partner; /* NULL for one that is new, or gone */
-} CostedLine;
-typedef VECTOR(CostedLine) CostedLines;
+typedef struct {
+    const OutlineLine *old, *new; /* one may be NULL */
+    uint32_t edit;                /* see text_change.h; it counts within the file */
+} LinePair;
 
-/* Both are sorted by file and number. */
-void pair_lines(CostedLines old, CostedLines new);
+typedef struct {
+    VECTOR(LinePair) pairs;
+    bool is_partial; /* the lines of some file cannot be paired, and are left out */
+} LinePairs;
+
+typedef struct {
+    const Table *files;     /* only their lines are known on both sides; or NULL */
+    const Table *old_texts; /* all of the old side's; or NULL */
+    bool has_other_libraries;
+} Pairing;
+
+/* Either function may be NULL. */
+LinePairs pair_lines(Arena *arena, const Pairing *pairing, const OutlineFunction *old, const OutlineFunction *new);
+/* The text of the same file among those of another run; NULL unless just one fits best. */
+const SourceText *find_counterpart(const Table *texts, const SourceText *text);

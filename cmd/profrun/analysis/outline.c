@@ -46,6 +46,8 @@ typedef struct {
     OutlineFunctions functions;
     Table index, lines;
     Name path, file; /* the last that was shortened */
+    Name object;     /* with that, the last that was asked about */
+    bool is_of_library;
 } Collection;
 
 typedef struct {
@@ -69,8 +71,13 @@ static uint32_t add_function(Collection *collection, Key key, const Count *cost)
     return row;
 }
 
-static OutlineLine *add_line(Collection *collection, uint32_t row, Name path, uint32_t number, const Count *cost)
+/* `object` is NULL for an own line. */
+static OutlineLine *add_line(Collection *collection, uint32_t row, Name path, Name object, uint32_t number,
+                             const Count *cost)
 {
+    if (path != collection->path || object != collection->object)
+        collection->is_of_library = object && is_of_library(path, object);
+    collection->object = object;
     collection->file = path == collection->path ? collection->file : outline_file(path);
     collection->path = path;
     OutlineFunction *function = AT(collection->functions, row);
@@ -78,10 +85,12 @@ static OutlineLine *add_line(Collection *collection, uint32_t row, Name path, ui
         table_put(&collection->scratch, &collection->lines, &(Site){collection->file, 0, row, number, NULL});
     if (!known->number) {
         PUSH(collection->arena, function->lines,
-             (OutlineLine){collection->file, number, .self = NEW(collection->arena, Count, collection->events)});
+             (OutlineLine){collection->file, number, .self = NEW(collection->arena, Count, collection->events),
+                           .path = collection->is_of_library ? NULL : path});
         known->number = function->lines.count;
     }
     OutlineLine *line = AT(function->lines, known->number - 1);
+    line->path = line->path && line->path != path ? intern("???") : line->path;
     counts_add(line->self, cost, collection->events);
     return line;
 }
@@ -89,7 +98,9 @@ static OutlineLine *add_line(Collection *collection, uint32_t row, Name path, ui
 static OutlineFunctions finish(Collection *collection)
 {
     OutlineFunctions functions = collection->functions;
-    KEEP_THOSE(functions, function, function->calls || counts_any(function->self, collection->events));
+    KEEP_THOSE(functions, function,
+               function->calls || counts_any(function->self, collection->events) ||
+                   (function->lines.count && function->lines.items[0].inclusive));
     outline_sort(functions);
     arena_release(&collection->scratch);
     return functions;
@@ -130,7 +141,8 @@ OutlineFunctions outline_functions(Arena *arena, const Costs *costs, Grouping gr
             add_function(&collection, key_of(&costs_function(costs, i)->key, grouping), costs_function(costs, i)->self);
     EACH_ROW (const Line, line, costs->lines)
         if (line->site.line && !is_inclusive && grouping != BY_OBJECT)
-            add_line(&collection, rows[line->site.function], line->site.file, line->site.line, line->self);
+            add_line(&collection, rows[line->site.function], line->site.file,
+                     costs_function(costs, line->site.function)->key.object, line->site.line, line->self);
     /* A jump from f to f.part.0 is no new call of f. */
     EACH_ROW (const Call, call, costs->calls) {
         uint32_t caller = call->key.site.function, callee = call->key.callee;
@@ -147,12 +159,15 @@ OutlineFunctions outline_functions(Arena *arena, const Costs *costs, Grouping gr
 OutlineFunctions outline_own_functions(Arena *arena, const Costs *costs, OwnOptions options)
 {
     Collection collection = collection_for(arena, costs);
+    options.wants_inclusive = true;
     OwnLines own = own_lines_of(arena, costs, options);
     EACH (line, own.lines) {
         Key key = {own_outline_name(line), outline_file(line->function_file)};
         uint32_t row = add_function(&collection, key, line->cost);
         size_t known = AT(collection.functions, row)->lines.count;
-        OutlineLine *sum = add_line(&collection, row, line->file, (uint32_t)line->line, line->cost);
+        OutlineLine *sum = add_line(&collection, row, line->file, NULL, (uint32_t)line->line, line->cost);
+        sum->inclusive = sum->inclusive ? sum->inclusive : NEW(arena, Count, costs->events.count);
+        counts_add(sum->inclusive, line->inclusive, costs->events.count);
         sum->led_to = AT(collection.functions, row)->lines.count > known ? line->led_to : (LedTo){.is_partial = true};
     }
     OutlineFunctions functions = finish(&collection);
@@ -164,6 +179,28 @@ void outline_own_files(Arena *arena, const Outline *outline, Table *files)
     EACH (function, outline->own_functions)
         EACH (line, function->lines)
             table_add(arena, files, &line->file);
+}
+
+void outline_find_texts(OutlineFunctions functions, const Table *texts)
+{
+    SCRATCH(arena);
+    const OutlineLine *last = NULL;
+    EACH (function, functions)
+        EACH (line, function->lines) {
+            line->text = last && last->path == line->path ? last->text
+                         : line->path ? table_get(texts, &(Name){intern(as_utf8(&arena, line->path))})
+                                      : &library_text;
+            last = line;
+        }
+}
+
+const SourceText *outline_text(const OutlineLine *lines, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (lines[i].text != lines->text &&
+            !(lines[i].text && lines->text && lines->text->marks && lines[i].text->marks == lines->text->marks))
+            return NULL;
+    return lines->text;
 }
 
 static int compare_functions(const void *a_pointer, const void *b_pointer)

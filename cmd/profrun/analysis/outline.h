@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/own_lines.h"
+#include "analysis/source_text.h"
 #include "analysis/summary.h"
 #include "costs/metric.h"
 
@@ -10,7 +11,10 @@ typedef struct {
     Name file; /* its last part only */
     int64_t line;
     Count *self;
-    LedTo led_to; /* of an own line */
+    Count *inclusive;       /* of an own line, with all that it calls; or NULL */
+    LedTo led_to;           /* of an own line */
+    Name path;              /* only until it has its text; NULL in a library */
+    const SourceText *text; /* of its file; NULL if nothing is known of that */
 } OutlineLine;
 
 typedef struct {
@@ -28,6 +32,7 @@ typedef struct {
     /* These two are empty unless it has source frames, and the first also if nothing is inlined. An own function's
      * `self`, and that of its lines, includes the library code under it. */
     OutlineFunctions source_functions, own_functions;
+    const Table *texts;           /* of all the files of its run or baseline; or NULL */
     const OutlineFunctions *rows; /* what a diff lists instead of `functions`; or NULL */
 } Outline;
 
@@ -42,4 +47,8 @@ OutlineFunctions outline_functions(Arena *arena, const Costs *costs, Grouping gr
 OutlineFunctions outline_own_functions(Arena *arena, const Costs *costs, OwnOptions options);
 /* Adds the files of its own lines to a table of Names. */
 void outline_own_files(Arena *arena, const Outline *outline, Table *files);
+/* Gives the lines their texts, from a run's. */
+void outline_find_texts(OutlineFunctions functions, const Table *texts);
+/* That of some lines of one name. Two files may have that, and it is then NULL. */
+const SourceText *outline_text(const OutlineLine *lines, size_t count);
 void outline_sort(OutlineFunctions functions);

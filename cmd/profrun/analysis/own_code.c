@@ -43,13 +43,19 @@ static bool is_named(Arena *arena, const OwnCode *own, const char *named, const 
     return !is_built_here && !is_library && strstr(format(arena, "%s/", file), format(arena, "/%s/", named));
 }
 
+bool is_of_library(const char *file, const char *object)
+{
+    SCRATCH(arena);
+    return is_system_path(object) || is_library_source(path_normal(&arena, file));
+}
+
 bool is_own_code(const OwnCode *own, const char *file, const char *object)
 {
     SCRATCH(arena);
     if (equal(file, "???") || is_preloaded_by_tools(object))
         return false;
     file = path_normal(&arena, file);
-    bool is_library = is_system_path(object) || is_library_source(file);
+    bool is_library = is_of_library(file, object);
     EACH (named, own->paths)
         if (is_named(&arena, own, *named, file, is_library))
             return true;

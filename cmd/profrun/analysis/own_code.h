@@ -12,5 +12,7 @@ typedef struct {
 } OwnCode;
 
 OwnCode own_code_of(Arena *arena, const Profile *profile);
+/* Whether it is the system's, a toolchain's, or in a package cache, whatever `own-code` says. */
+bool is_of_library(const char *file, const char *object);
 /* `file` is as debug information has it, and `object` holds its code. */
 bool is_own_code(const OwnCode *own, const char *file, const char *object);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/cycles.h"
 #include "base/files.h"
 
 enum { MAX_SWEEPS = 200 };
@@ -217,6 +218,57 @@ static void charge_library_code(Charger *charger, size_t event)
     }
 }
 
+/* A call on a cycle may run its own line again, and count that twice. So there are two sums, and each is a lower bound.
+ */
+typedef struct {
+    Count *outermost; /* of functions that are not also further up the stack */
+    Count *acyclic;   /* without the calls on a cycle */
+    const Site *last; /* that was added */
+} Sums;
+typedef VECTOR(Sums) SumsOfLines;
+
+/* To every own line among the site's frames. */
+static void add_inclusive(Charger *charger, SumsOfLines *sums, const Site *row, const Count *cost, bool is_on_cycle)
+{
+    const FunctionKey *real = &costs_function(charger->costs, row->function)->key;
+    size_t events = charger->costs->events.count;
+    for (Site site = *row;;
+         site = (Site){site.frame->call_file, 0, site.function, site.frame->call_line, site.frame->caller}) {
+        uint32_t line = own_line_of(charger, site);
+        if (line == NO_ROW)
+            return;
+        while (sums->count <= line)
+            PUSH(&charger->scratch, *sums,
+                 (Sums){NEW(&charger->scratch, Count, events), NEW(&charger->scratch, Count, events), NULL});
+        Sums *sum = AT(*sums, line);
+        counts_add(sum->outermost, cost, sum->last != row && !real->recursion ? events : 0);
+        counts_add(sum->acyclic, cost, sum->last != row && !is_on_cycle ? events : 0);
+        sum->last = row;
+        if (!site.frame || !site.frame->caller || !site.frame->call_file)
+            return;
+    }
+}
+
+static void find_inclusive(Charger *charger)
+{
+    const Costs *costs = charger->costs;
+    const uint32_t *cycles = cycles_of_costs(&charger->scratch, costs);
+    SumsOfLines sums = {0};
+    EACH_ROW (const Line, line, costs->lines)
+        add_inclusive(charger, &sums, &line->site, line->self, false);
+    EACH_ROW (const Call, call, costs->calls)
+        add_inclusive(charger, &sums, &call->key.site, call->inclusive,
+                      cycles[call->key.site.function] == cycles[call->key.callee]);
+    for (size_t i = 0; i < charger->own.lines.count; i++) {
+        OwnLine *line = &charger->own.lines.items[i];
+        line->inclusive = NEW(charger->arena, Count, costs->events.count);
+        for (size_t event = 0; event < costs->events.count; event++) {
+            Count whole = i < sums.count ? MAX(sums.items[i].outermost[event], sums.items[i].acyclic[event]) : 0;
+            line->inclusive[event] = MAX(line->cost[event], MIN(whole, costs->totals[event]));
+        }
+    }
+}
+
 OwnLines own_lines_of(Arena *arena, const Costs *costs, OwnOptions options)
 {
     Charger charger = {arena, .costs = costs, .options = options, .index = TABLE(LineKey, LineKey),
@@ -224,11 +276,14 @@ OwnLines own_lines_of(Arena *arena, const Costs *costs, OwnOptions options)
     place_sites(&charger);
     for (size_t event = 0; event < costs->events.count; event++)
         charge_library_code(&charger, event);
+    if (options.wants_inclusive)
+        find_inclusive(&charger);
     const LedTo *led_to =
         find_led_to(arena, costs, charger.line_of_call, charger.library_self, options.trusted, charger.own.lines.count);
     EACH (line, charger.own.lines)
         line->led_to = led_to[line - charger.own.lines.items];
-    KEEP_THOSE(charger.own.lines, line, counts_any(line->cost, costs->events.count));
+    KEEP_THOSE(charger.own.lines, line,
+               counts_any(line->inclusive ? line->inclusive : line->cost, costs->events.count));
     arena_release(&charger.scratch);
     return charger.own;
 }

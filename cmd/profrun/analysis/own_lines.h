@@ -16,6 +16,7 @@ typedef struct {
     Name file, function, function_file;
     uint64_t line;
     Count *cost;
+    Count *inclusive; /* with all that it calls, if that was asked for; or NULL */
     LedTo led_to;
 } OwnLine;
 
@@ -30,6 +31,7 @@ typedef struct {
     const OwnCode *own;
     NameFilter hidden;     /* these are taken for a library's */
     TrustedCounts trusted; /* which counts of calls are exact */
+    bool wants_inclusive;  /* a line that costs only by what it calls is then listed too */
 } OwnOptions;
 
 /* `costs` must have its lines. */

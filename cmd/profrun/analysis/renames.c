@@ -1,33 +1,23 @@
 #include "analysis/renames.h"
 
-#include "analysis/line_pairs.h"
-
 /* Beyond that many pairs, the builds have too little in common for a rename to matter. */
 enum { MAX_PAIRS = 250000, ENOUGH_LINES = 3 };
 
-static CostedLines costed_lines(Arena *arena, const OutlineFunction *function, const Table *files)
-{
-    CostedLines lines = {0};
-    EACH (line, function->lines)
-        if (!files || table_get(files, &line->file))
-            PUSH(arena, lines, (CostedLine){line->file, line->line, line->self[0], NULL});
-    return lines;
-}
-
-static bool has_like_lines(const OutlineFunction *old, const OutlineFunction *new, const Table *files)
+static bool has_like_lines(const OutlineFunction *old, const OutlineFunction *new, const Pairing *pairing)
 {
     SCRATCH(arena);
-    CostedLines before = costed_lines(&arena, old, files), now = costed_lines(&arena, new, files);
     bool has_same_cost = old->self[0] == new->self[0];
-    if (!before.count || !now.count)
+    if (!old->lines.count || !new->lines.count)
         return has_same_cost;
-    size_t most = MAX(before.count, now.count), same = 0;
-    if (3 * MIN(before.count, now.count) < 2 * most)
-        return false;
-    pair_lines(before, now);
-    EACH (line, now)
-        same += line->partner && line->partner->cost == line->cost;
-    return has_same_cost ? same == most : same >= ENOUGH_LINES && 3 * same >= 2 * most;
+    LinePairs lines = pair_lines(&arena, pairing, old, new);
+    size_t before = 0, now = 0, same = 0;
+    EACH (pair, lines.pairs) {
+        before += pair->old != NULL;
+        now += pair->new != NULL;
+        same += pair->old && pair->new && pair->old->self[0] == pair->new->self[0];
+    }
+    size_t most = MAX(before, now);
+    return !lines.is_partial && (has_same_cost ? same == most : same >= ENOUGH_LINES && 3 * same >= 2 * most);
 }
 
 static bool differs_only_in_parameters(const char *old, const char *new)
@@ -37,19 +27,19 @@ static bool differs_only_in_parameters(const char *old, const char *new)
     return length && strncmp(old, new, length) == 0 && !strchr(new + length, '(');
 }
 
-static bool fits(const OutlineFunction *old, const OutlineFunction *new, const Table *files)
+static bool fits(const OutlineFunction *old, const OutlineFunction *new, const Pairing *pairing)
 {
     return old->file == new->file && old->calls == new->calls &&
-           (differs_only_in_parameters(old->name, new->name) || has_like_lines(old, new, files));
+           (differs_only_in_parameters(old->name, new->name) || has_like_lines(old, new, pairing));
 }
 
-void find_renames(UnpairedFunctions vanished, UnpairedFunctions appeared, const Table *files)
+void find_renames(UnpairedFunctions vanished, UnpairedFunctions appeared, const Pairing *pairing)
 {
     if (vanished.count * appeared.count > MAX_PAIRS)
         return;
     EACH (old, vanished)
         EACH (new, appeared)
-            if (fits(old->function, new->function, files)) {
+            if (fits(old->function, new->function, pairing)) {
                 old->partner = new;
                 new->partner = old;
                 old->fits++;

@@ -3,7 +3,7 @@
  * neither is taken. */
 #pragma once
 
-#include "analysis/outline.h"
+#include "analysis/line_pairs.h"
 
 typedef struct Unpaired {
     const OutlineFunction *function;
@@ -12,5 +12,5 @@ typedef struct Unpaired {
 } Unpaired;
 typedef VECTOR(Unpaired) UnpairedFunctions;
 
-/* The first event of both sides must be the same. Only lines in `files` count, unless that is NULL. */
-void find_renames(UnpairedFunctions vanished, UnpairedFunctions appeared, const Table *files);
+/* The first event of both sides must be the same. */
+void find_renames(UnpairedFunctions vanished, UnpairedFunctions appeared, const Pairing *pairing);

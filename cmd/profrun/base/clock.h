@@ -1,6 +1,7 @@
-/* Time for deadlines and pauses. All of it is on the monotonic clock. */
+/* Time for deadlines and pauses, on the monotonic clock; and the time of day. */
 #pragma once
 
+#include <stdint.h>
 #include <time.h>
 
 /* Seconds on a clock that never steps. */
@@ -9,6 +10,14 @@ static inline double clock_now(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* In nanoseconds, as the times of files are. */
+static inline int64_t clock_since_1970(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
 /* For poll: how long until `deadline`, rounded up, and never negative. */

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_SAFE_NAME_LENGTH = 100, COPY_BUFFER = 64 * 1024, MAX_LINKS = 40 };
+enum { OPEN_FOLDERS = 8, MAX_SAFE_NAME_LENGTH = 100, COPY_BUFFER = 64 * 1024, MAX_LINKS = 40 };
 
 const char *path_join(Arena *arena, const char *folder, const char *path)
 {
@@ -94,6 +94,18 @@ bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+int64_t time_modified(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec : 0;
+}
+
+const char *path_in_original(Arena *arena, TreeCopy copied, const char *path)
+{
+    const char *rest = copied.path ? path_below(path, copied.path) : NULL;
+    return !rest ? path : *rest ? path_join(arena, copied.original, rest) : copied.original;
+}
+
 bool is_same_file(const char *a, const char *b)
 {
     struct stat first, second;
@@ -135,6 +147,15 @@ Strings list_folder(Arena *arena, const char *path)
     return names;
 }
 
+static int open_up(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)walk;
+    if ((kind == FTW_D || kind == FTW_DNR) && (status->st_mode & S_IRWXU) != S_IRWXU && chmod(path, S_IRWXU) == 0 &&
+        kind == FTW_DNR)
+        nftw(path, open_up, OPEN_FOLDERS, FTW_PHYS | FTW_MOUNT);
+    return 0;
+}
+
 static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *walk)
 {
     (void)status, (void)kind, (void)walk;
@@ -144,7 +165,11 @@ static int remove_one(const char *path, const struct stat *status, int kind, str
 
 void remove_tree(const char *path)
 {
-    nftw(path, remove_one, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    for (int tries = 0; tries < 2 && path_taken(path); tries++) {
+        if (tries)
+            nftw(path, open_up, OPEN_FOLDERS, FTW_PHYS | FTW_MOUNT);
+        nftw(path, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    }
 }
 
 bool read_file(Arena *arena, const char *path, size_t limit, Text *content, Error *error)
@@ -174,6 +199,16 @@ static bool pour(FILE *source, FILE *into)
     bool whole = !ferror(source);
     fclose(source);
     return whole;
+}
+
+const char *file_beginning(Arena *arena, const char *path)
+{
+    char block[64] = "";
+    FILE *file = is_file(path) ? fopen(path, "re") : NULL;
+    size_t length = file ? fread(block, 1, sizeof block, file) : 0;
+    if (file)
+        fclose(file);
+    return copy_bytes(arena, block, length);
 }
 
 bool append_file(const char *from, const char *to, Error *error)

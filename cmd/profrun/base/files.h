@@ -23,8 +23,17 @@ const char *path_below(const char *path, const char *folder);
 /* Whether a path stays below the folder that it is relative to. */
 bool path_stays_inside(const char *path);
 
+/* A folder that stands in for another. A zeroed one stands for none. */
+typedef struct {
+    const char *path, *original;
+} TreeCopy;
+/* A path in the copy as the original has it; any other as it is. */
+const char *path_in_original(Arena *arena, TreeCopy copied, const char *path);
+
 bool is_file(const char *path);
 bool is_folder(const char *path);
+/* In nanoseconds since 1970; 0 if there is no such file. */
+int64_t time_modified(const char *path);
 /* By whatever links. False if either does not exist. */
 bool is_same_file(const char *a, const char *b);
 /* Whether anything has this name, be it a dangling link. */
@@ -32,10 +41,12 @@ bool path_taken(const char *path);
 bool make_folders(const char *path, Error *error);
 /* Sorted names, without `.` and `..`; none if it cannot be read. */
 Strings list_folder(Arena *arena, const char *path);
-/* Follows no link. */
+/* Follows no link. A folder that is read-only goes too. */
 void remove_tree(const char *path);
 /* Refuses a file of more than `limit` bytes. */
 bool read_file(Arena *arena, const char *path, size_t limit, Text *content, Error *error);
+/* Its first few bytes; none if it is no regular file. */
+const char *file_beginning(Arena *arena, const char *path);
 /* Adds one file to the end of another, which need not exist. */
 bool append_file(const char *from, const char *to, Error *error);
 bool copy_file(const char *from, const char *to, Error *error);

@@ -12,7 +12,7 @@
 #include "render/tables/review.h"
 #include "store/baseline_writer.h"
 
-enum { FUNCTIONS_SHOWN = 5 };
+enum { FUNCTIONS_SHOWN = 5, FEW_REGIONS = 2, BRIEF_WARNINGS = 3 };
 
 /* It is written in place, since a CI system may have the file open. */
 static bool summary_open(const char *path, Page *page, Error *error)
@@ -51,6 +51,7 @@ bool conclusion_open(Arena *arena, const Arguments *arguments, FILE *out, Profil
     Error of_profile;
     bool has_profile = read_profile(arena, arguments, profile, &of_profile);
     *conclusion = (Conclusion){.is_quiet = option_given(arguments, OPTION_QUIET),
+                               .is_verbose = option_given(arguments, OPTION_VERBOSE),
                                .private_words = program_arguments(arena, arguments, profile)};
     if (!output_check(arguments, OPTION_SUMMARY, command_files(arena, arguments, profile), error))
         return false;
@@ -113,9 +114,13 @@ static void print_empty_regions(Arena *arena, const Record *record, bool is_quie
         say(*text);
 }
 
-static void print_troubles(Arena *arena, const Record *record, Strings warnings, bool is_quiet)
+static void print_troubles(Arena *arena, const Record *record, Strings warnings, bool is_quiet, bool is_brief)
 {
+    size_t left_out = is_brief && warnings.count > BRIEF_WARNINGS + 1 ? warnings.count - BRIEF_WARNINGS : 0;
+    warnings.count -= left_out;
     warn_of_each(warnings);
+    if (left_out)
+        say(format(arena, "and %zu more warnings; -v shows all", left_out));
     print_empty_regions(arena, record, is_quiet);
     EACH (listed, record->cases)
         if (listed->status)
@@ -159,7 +164,7 @@ static bool save_baseline(Arena *arena, const Gate *gate, const Judgement *judge
 static bool has_anything(const Comparison *comparison)
 {
     return comparison->regions.count || comparison->results.count || comparison->notes.count ||
-           comparison->gaps.count || comparison->advice;
+           comparison->gaps.count || comparison->unmeasured.count || comparison->advice;
 }
 
 static bool write_summary(const char *path, const StoredRun *run, Comparison comparison, Strings warnings, Error *error)
@@ -173,6 +178,16 @@ static bool write_summary(const char *path, const StoredRun *run, Comparison com
     return summary_close(path, &page, error) && ok;
 }
 
+/* A gate's verdict takes its place, unless the run was made to show a spread. */
+static bool needs_overview(const Conclusion *conclusion, const Gate *gate, const Record *record)
+{
+    bool has_spread = false;
+    EACH (region, record->regions)
+        has_spread |= region->repeat.runs || region->ranks.count;
+    return conclusion->is_verbose || has_spread || !conclusion->page.format->is_for_people ||
+           (!gate->baseline && (!profile_has_limits(gate->profile) || record->regions.count <= FEW_REGIONS));
+}
+
 int conclude(Arena *arena, const Conclusion *conclusion, const Gate *gate, StoredRun *run, int status)
 {
     Error error;
@@ -182,13 +197,16 @@ int conclude(Arena *arena, const Conclusion *conclusion, const Gate *gate, Store
     /* The terminal may have changed its size during the run. */
     Page page = page_for(conclusion->page.out, conclusion->page.format);
     bool leads = page.format->leads_with_verdict;
-    if (!is_quiet && !leads && !page.format->overview(&page, run, &error))
+    bool is_brief = page.format->is_monospaced && !conclusion->is_verbose;
+    if (!is_quiet && !leads && needs_overview(conclusion, gate, &run->record) &&
+        !page.format->overview(&page, run, &error))
         return conclude_with_error(conclusion, &error);
 
     bool is_judged = gate_judge(arena, gate, run, status, &judgement, &error);
     Strings warnings = caveats_told(arena, comparison->untold);
     print_troubles(arena, &run->record,
-                   is_judged && page.format->has_notes ? warnings : record_warnings(arena, &run->record), is_quiet);
+                   is_judged && page.format->has_notes ? warnings : record_warnings(arena, &run->record), is_quiet,
+                   is_brief && comparison->results.count);
     if (!is_judged)
         return conclude_with_error(conclusion, &error);
     judgement.status = mind_earlier_run(arena, conclusion->folder, run, judgement.status);
@@ -198,7 +216,7 @@ int conclude(Arena *arena, const Conclusion *conclusion, const Gate *gate, Store
     if (is_quiet)
         keep_what_needs_attention(comparison);
     if (has_anything(comparison))
-        page.format->comparison(&page, comparison, FUNCTIONS_SHOWN);
+        page.format->comparison(&page, comparison, is_brief ? BRIEFLY : FUNCTIONS_SHOWN);
     if (!is_stored || (!is_quiet && leads && !comparison->regions.count && !page.format->overview(&page, run, &error)))
         return conclude_with_error(conclusion, &error);
     return judgement.status;

@@ -11,7 +11,7 @@ typedef struct {
     const char *summary;   /* the file of --summary; or NULL */
     Strings private_words; /* the program's arguments, which that must not show */
     const char *folder;    /* where the run was asked to go; or NULL */
-    bool is_quiet;
+    bool is_quiet, is_verbose;
 } Conclusion;
 
 typedef bool ProfileReader(Arena *arena, const Arguments *arguments, Profile *profile, Error *error);

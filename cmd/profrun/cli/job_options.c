@@ -39,6 +39,8 @@ bool run_options_from(Arena *arena, const Arguments *arguments, const Profile *p
                         .is_verbose = option_given(arguments, OPTION_VERBOSE),
                         .say = say,
                         .complain = complain};
+    run->is_brief = !run->is_verbose && (profile_has_limits(profile) || option_given(arguments, OPTION_BASELINE) ||
+                                         option_given(arguments, OPTION_AGAINST));
     return read_shard(option_text(arguments, OPTION_SHARD), &run->shard, error) &&
            option_number(arguments, OPTION_REPEAT, 1, &run->repeat, error) &&
            ((profile->cases.count == 0 && !profile->harness.text) ||

@@ -51,16 +51,6 @@ Strings command_files(Arena *arena, const Arguments *arguments, const Profile *p
     return files;
 }
 
-const char *file_beginning(Arena *arena, const char *path)
-{
-    char block[64] = "";
-    FILE *file = is_file(path) ? fopen(path, "re") : NULL;
-    size_t length = file ? fread(block, 1, sizeof block, file) : 0;
-    if (file)
-        fclose(file);
-    return copy_bytes(arena, block, length);
-}
-
 /* Some file systems give every file every permission. */
 static bool is_program(const char *path, const char *beginning)
 {

@@ -13,6 +13,3 @@
 Strings command_files(Arena *arena, const Arguments *arguments, const Profile *profile);
 /* Does nothing if the option is absent. */
 bool output_check(const Arguments *arguments, OptionId option, Strings inputs, Error *error);
-
-/* Its first few bytes; "" unless it is a regular file that can be read. */
-const char *file_beginning(Arena *arena, const char *path);

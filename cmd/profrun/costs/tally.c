@@ -10,6 +10,8 @@ static void add_figures(Tally *into, const Tally *from)
     into->elsewhere.in_programs = count_sum(into->elsewhere.in_programs, from->elsewhere.in_programs);
     into->elsewhere.doubtful = count_sum(into->elsewhere.doubtful, from->elsewhere.doubtful);
     into->elsewhere.spun = count_sum(into->elsewhere.spun, from->elsewhere.spun);
+    routines_add(&into->routines, &from->routines);
+    into->clock_reader = into->clock_reader ? into->clock_reader : from->clock_reader;
     counts_add(into->in_copies, from->in_copies, MAX_EVENTS);
     into->is_upper_bound |= from->is_upper_bound;
     into->starts_program |= from->starts_program;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "costs/costs.h"
+#include "costs/routines.h"
 
 /* Instructions that ran away from the thread that made a call. */
 typedef struct {
@@ -17,6 +18,8 @@ typedef struct {
     Count recursive_calls;       /* those of them that were made while the same function ran further up */
     Count in_copies[MAX_EVENTS]; /* what inlined copies add to the cost of those calls */
     Elsewhere elsewhere;
+    Routines routines;
+    Name clock_reader;       /* a function that read the clock; or NULL */
     Count estimated;         /* of the first event, shared out by proportion */
     bool is_upper_bound;     /* a chain was too short to tell whether a call was an outermost one */
     bool ran_uncalled;       /* a member ran with no call to it: as a signal handler, or since before the start */

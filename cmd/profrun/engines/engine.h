@@ -32,6 +32,7 @@ typedef struct {
     bool sees_tests;     /* it can follow a suite's hooks */
     bool sees_fibers;
     bool follows_work;   /* to the threads that a region hands it to, and into the programs that it starts */
+    bool pins_machine;   /* under `reproducible`: the stack, and the number of processors */
     bool knows_own_peak; /* of each region, and not only the program's */
     /* For one that times every call unless `inner` is no: whether it can honour that. Otherwise NULL. */
     bool (*can_leave_out_inner)(const Program *program);

@@ -5,7 +5,7 @@
 
 #include "launch/launch.h"
 #include "profile/profile.h"
-#include "store/result.h"
+#include "store/record.h"
 
 typedef struct {
     Outcome outcome;
@@ -21,6 +21,7 @@ typedef struct {
     bool is_switched_off;                 /* by `ctl stop`, for all processes */
 
     const char *caches;   /* the geometry of those that were simulated; or NULL */
+    Table inputs;         /* if the profile keeps them, and the engine sees them */
     Strings engine_files; /* the engine's log and raw output, in the workspace */
 } Measurement;
 

@@ -13,7 +13,9 @@ static uint32_t text_number(FrameWriter *writer, Name text)
     SCRATCH(arena);
     uint32_t known = writer->texts.count, number = text ? 1 + table_add(writer->arena, &writer->texts, &text) : 0;
     if (number > known)
-        fprintf(writer->out, "#frame-text=%s\n", replaced(&arena, replaced(&arena, text, "\n", "\\n"), "\r", "\\r"));
+        fprintf(
+            writer->out, "#frame-text=%s\n",
+            replaced(&arena, replaced(&arena, path_in_original(&arena, writer->copy, text), "\n", "\\n"), "\r", "\\r"));
     return number;
 }
 

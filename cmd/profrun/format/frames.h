@@ -8,14 +8,16 @@
 
 #include <stdio.h>
 
+#include "base/files.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "symbols/source_frame.h"
 
-/* Set `arena` and `out`, and zero the rest. */
+/* Set the first three, and zero the rest. */
 typedef struct {
     Arena *arena;
     FILE *out;
+    TreeCopy copy; /* as in a Heading */
     Table texts, frames;
     const SourceFrame *present;
 } FrameWriter;

@@ -46,6 +46,8 @@ static void write_path(Writer *writer, const char *key, Table *table, Name path)
 {
     uint32_t known = table->count, id = table_add(&writer->arena, table, &path);
     fprintf(writer->out, "%s=(%" PRIu32 ")", key, id + 1);
+    if (id == known && table == &writer->files)
+        path = path_in_original(&writer->arena, writer->frames.copy, path);
     write_field(writer->out, id == known ? " " : "", id == known ? path : "");
 }
 
@@ -173,7 +175,7 @@ static void write_heading(Writer *writer, const Heading *heading)
 void costs_write(const Costs *costs, const Heading *heading, FILE *out)
 {
     Writer writer = {.costs = costs, .out = out, .files = TABLE(Name, Name), .objects = TABLE(Name, Name)};
-    writer.frames = (FrameWriter){.arena = &writer.arena, .out = out};
+    writer.frames = (FrameWriter){.arena = &writer.arena, .out = out, .copy = heading->copy};
     writer.named = NEW(&writer.arena, bool, costs->functions.count);
     VECTOR(Row) rows = {0};
     EACH_ROW (const Line, line, costs->lines)

@@ -4,11 +4,13 @@
 
 #include <stdio.h>
 
+#include "base/files.h"
 #include "costs/costs.h"
 
 typedef struct {
     const char *command, *region;
-    Count calls; /* or UNKNOWN_CALLS */
+    Count calls;   /* or UNKNOWN_CALLS */
+    TreeCopy copy; /* sources in it are written as the original's */
 } Heading;
 
 void costs_write(const Costs *costs, const Heading *heading, FILE *out);

@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-#include "analysis/line_pairs.h"
+#include "analysis/edits.h"
 #include "analysis/renames.h"
+#include "gate/noise.h"
 #include "symbols/pattern.h"
 
 const char *const change_status_names[] = {"same", "changed", "new", "vanished"};
@@ -18,7 +19,7 @@ typedef struct {
     Side old, new;
     RegionChange *change;
     bool is_of_own_lines; /* then a function matters only for its lines */
-    const Table *files;   /* only their lines are known on both sides; or NULL */
+    Pairing pairing;
     bool finds_renames;
 } Differ;
 
@@ -83,40 +84,23 @@ void diff_arrange(RegionChange *change, DiffOrder order, double threshold)
                 &order);
 }
 
-static const LedTo *led_to_of(const OutlineFunction *function, CostedLines lines, const CostedLine *line)
+static Change change_of(const Differ *differ, LinePair pair)
 {
-    return function && line ? &function->lines.items[line - lines.items].led_to : NULL;
+    return (Change){pair.old ? count_on(differ->old, pair.old->self) : 0,
+                    pair.new ? count_on(differ->new, pair.new->self) : 0};
 }
 
-/* Either function may be NULL. */
 static void diff_lines(const Differ *differ, const OutlineFunction *old, const OutlineFunction *new,
                        FunctionChange *change)
 {
     SCRATCH(scratch);
-    const OutlineFunction *functions[] = {old, new};
-    const Side sides[] = {differ->old, differ->new};
-    CostedLines lines[2] = {{0}, {0}};
-    for (size_t i = 0; i < COUNT_OF(lines); i++)
-        for (size_t j = 0; functions[i] && j < functions[i]->lines.count; j++) {
-            const OutlineLine *line = &functions[i]->lines.items[j];
-            if (!differ->files || table_get(differ->files, &line->file))
-                PUSH(&scratch, lines[i], (CostedLine){line->file, line->line, count_on(sides[i], line->self), NULL});
-        }
-    pair_lines(lines[0], lines[1]);
-    EACH (line, lines[1]) {
-        Change self = {line->partner ? line->partner->cost : 0, line->cost};
-        if (self.old != self.new)
-            PUSH(differ->arena, change->lines,
-                 (LineChange){line->file,
-                              line->number,
-                              self,
-                              {led_to_of(old, lines[0], line->partner), led_to_of(new, lines[1], line)},
-                              false});
+    LinePairs lines = pair_lines(&scratch, &differ->pairing, old, new);
+    EACH (pair, lines.pairs) {
+        const OutlineLine *line = pair->new ? pair->new : pair->old;
+        Change self = change_of(differ, *pair);
+        if (self.old != self.new && !lines.is_partial)
+            PUSH(differ->arena, change->lines, (LineChange){line->file, line->line, self, !pair->new});
     }
-    EACH (line, lines[0])
-        if (!line->partner && line->cost)
-            PUSH(differ->arena, change->lines,
-                 (LineChange){line->file, line->number, {line->cost, 0}, {led_to_of(old, lines[0], line), NULL}, true});
     SORT(change->lines, compare_line_changes);
 }
 
@@ -154,18 +138,55 @@ const char *own_line_calls(Arena *arena, const OwnLineChange *line)
     return describe_led_to(arena, NULL, line->leads_to, false);
 }
 
+static OwnLineChange own_change(const Differ *differ, const OutlineFunction *function, LinePair pair, Change cost)
+{
+    const OutlineLine *line = pair.new ? pair.new : pair.old;
+    const LedTo *before = pair.old ? &pair.old->led_to : NULL, *now = pair.new ? &pair.new->led_to : NULL;
+    return (OwnLineChange){.file = line->file,
+                           .function = function->name,
+                           .line = line->line,
+                           .cost = cost,
+                           .led_to = describe_led_to(differ->arena, before, now, true),
+                           .leads_to = now,
+                           .text = pair.new ? line->text : NULL,
+                           .is_gone = !pair.new,
+                           .only_calls = !function->self[0],
+                           .is_edited = pair.new &&pair.edit};
+}
+
+static Count inclusive_on(const void *side, const OutlineLine *line)
+{
+    return count_on(*(const Side *)side, line->inclusive ? line->inclusive : line->self);
+}
+
+static void diff_edits(const Differ *differ, const OutlineFunction *function, LinePairs lines)
+{
+    SCRATCH(scratch);
+    Edits edits = edits_that_grew(&scratch, lines, inclusive_on, &differ->old, &differ->new);
+    EACH (edit, edits) {
+        OwnLineChange change = own_change(differ, function, *edit->named, (Change){edit->old_cost, edit->new_cost});
+        change.led_to = describe_led_to(differ->arena, &edit->old_led_to, &edit->new_led_to, true);
+        PUSH(differ->arena, differ->change->edits, change);
+    }
+}
+
 static void diff_own_function(const Differ *differ, const OutlineFunction *old, const OutlineFunction *new)
 {
-    /* Lines that only swap their costs cannot be told from lines that have moved. */
-    if (old && new &&count_on(differ->old, old->self) == count_on(differ->new, new->self))
-        return;
-    FunctionChange change = {.name = (new ? new : old)->name};
-    diff_lines(differ, old, new, &change);
-    EACH (line, change.lines)
+    SCRATCH(scratch);
+    const OutlineFunction *either = new ? new : old;
+    LinePairs lines = pair_lines(&scratch, &differ->pairing, old, new);
+    Change rest = {old ? count_on(differ->old, old->self) : 0, new ? count_on(differ->new, new->self) : 0};
+    EACH (pair, lines.pairs) {
+        Change cost = change_of(differ, *pair);
+        rest = (Change){rest.old - cost.old, rest.new - cost.new};
+        if (cost.old != cost.new)
+            PUSH(differ->arena, differ->change->own_lines, own_change(differ, either, *pair, cost));
+    }
+    if (lines.is_partial && rest.old != rest.new)
         PUSH(differ->arena, differ->change->own_lines,
-             (OwnLineChange){line->file, change.name, line->line, line->self,
-                             describe_led_to(differ->arena, line->led_to[0], line->led_to[1], true), line->led_to[1],
-                             line->is_gone});
+             (OwnLineChange){either->file, either->name, .cost = rest, .led_to = ""});
+    differ->change->has_unpaired_lines |= lines.is_partial && rest.old != rest.new;
+    diff_edits(differ, either, lines);
 }
 
 static void diff_function(const Differ *differ, const OutlineFunction *old, const OutlineFunction *new)
@@ -215,7 +236,7 @@ static void diff_functions(const Differ *differ, OutlineFunctions old, OutlineFu
         j += order >= 0;
     }
     if (differ->finds_renames)
-        find_renames(vanished, appeared, differ->files);
+        find_renames(vanished, appeared, &differ->pairing);
     EACH (gone, vanished)
         if (!gone->partner)
             diff_function(differ, gone->function, NULL);
@@ -299,6 +320,12 @@ static bool know_own_lines(const Result *old, const Result *new)
     return old->outline.own_functions.count && costs_nothing(new) && !new->why_empty;
 }
 
+static bool is_other(const Result *old, const Result *new, size_t part)
+{
+    Name before = old->fingerprint.parts[part], now = new->fingerprint.parts[part];
+    return before && now && before != now;
+}
+
 static bool choose_side(Arena *arena, const Result *result, const char *event, Side *side, Error *error)
 {
     *side = (Side){metric_find(arena, metrics_for(arena, &result->events), event, error), result->events.count};
@@ -333,8 +360,12 @@ bool diff_region(Arena *arena, const Result *old, const Result *new, const char 
     if (old->outline.has_few_lines || new->outline.has_few_lines) {
         outline_own_files(&scratch, &old->outline, &files);
         outline_own_files(&scratch, &new->outline, &files);
-        differ.files = &files;
+        differ.pairing.files = &files;
     }
+    differ.pairing.old_texts = old->outline.texts;
+    differ.pairing.has_other_libraries =
+        is_other(old, new, FINGERPRINT_LIBC) || is_other(old, new, FINGERPRINT_COMPILER);
+    change->set_aside = noise_in(old, new, change->event);
     differ.finds_renames = equal(old->events.names[0], new->events.names[0]);
     change->is_empty = old->why_empty && new->why_empty;
     diff_functions(&differ, old->outline.rows ? *old->outline.rows : old->outline.functions,

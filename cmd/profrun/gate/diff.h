@@ -1,5 +1,5 @@
 /* What changed between two results of a region, which must have their outlines. Functions are matched by their stable
- * names, or else as renames.h says, and lines by their cost before their number, so that moved code shows no change. */
+ * names, or else as renames.h says, and lines as line_pairs.h says, so that moved code shows no change. */
 #pragma once
 
 #include "store/result.h"
@@ -15,7 +15,6 @@ typedef struct {
     Name file;
     int64_t line; /* in the new source, unless it is gone */
     Change self;
-    const LedTo *led_to[2]; /* old and new; NULL for a line that is new, or gone */
     bool is_gone;
 } LineChange;
 
@@ -27,14 +26,17 @@ typedef struct {
     VECTOR(LineChange) lines; /* the largest change first */
 } FunctionChange;
 
-/* A line of the user's own, with the library code under it. */
+/* A line of the user's own, with the library code under it. Line 0 also stands for those of a function that cannot be
+ * paired. */
 typedef struct {
     Name file, function;
     int64_t line;
     Change cost;
-    const char *led_to;    /* "malloc 0 → 10,000 calls", or "" */
-    const LedTo *leads_to; /* in the new source; NULL if it is gone */
-    bool is_gone;
+    const char *led_to;     /* "malloc 0 → 10,000 calls", or "" */
+    const LedTo *leads_to;  /* in the new source; NULL if it is gone */
+    const SourceText *text; /* of its file in the new source; or NULL */
+    bool is_gone, is_edited;
+    bool only_calls; /* its function has no cost of its own here, as where it calls the region */
 } OwnLineChange;
 
 typedef struct {
@@ -46,13 +48,16 @@ typedef struct {
     bool fails;
     ChangeStatus status;
     Change total;
+    Count set_aside;                  /* of that change; see noise.h */
     Change calls;                     /* either may be UNKNOWN_CALLS */
     bool is_empty;                    /* on both sides, so that nothing was compared */
     bool is_within_noise;             /* its times differ, but their intervals overlap */
     bool compares_calls;              /* of functions: not where they are unknown, or only upper bounds */
     VECTOR(FunctionChange) functions; /* those that changed, the largest change first */
-    bool compares_own_lines;
+    bool compares_own_lines, has_unpaired_lines;
     VECTOR(OwnLineChange) own_lines; /* those that changed, the largest change first */
+    /* One line for each edit of a function. Its cost is that of all the edit's lines, with all that they call. */
+    VECTOR(OwnLineChange) edits;
     Strings notes;
 } RegionChange;
 
@@ -63,6 +68,11 @@ bool diff_region(Arena *arena, const Result *old, const Result *new, const char 
 static inline Count change_delta(Change change)
 {
     return count_sum(change.new, change.old == INT64_MIN ? INT64_MAX : -change.old);
+}
+
+static inline Count judged_change(const RegionChange *region)
+{
+    return count_sum(change_delta(region->total), -region->set_aside);
 }
 
 /* Its `led_to` with nothing to compare: "malloc 10,000 calls". */

@@ -1,5 +1,6 @@
 #include "gate/gate.h"
 
+#include "gate/coverage.h"
 #include "gate/verdict.h"
 #include "store/baseline.h"
 #include "store/baseline_writer.h"
@@ -34,7 +35,7 @@ void advise_accepting(Arena *arena, Comparison *comparison)
     const RegionChange *best = NULL;
     double largest = LARGE_GAIN;
     EACH (region, comparison->regions) {
-        double gain = -percent_of((double)change_delta(region->total), (double)region->total.old);
+        double gain = -percent_of((double)judged_change(region), (double)region->total.old);
         if (region->status == CHANGE_CHANGED && region->total.new > 0 && gain >= largest) {
             best = region;
             largest = gain;
@@ -53,8 +54,12 @@ bool gate_judge(Arena *arena, const Gate *gate, StoredRun *run, int status, Judg
     *judgement = (Judgement){{.untold = record_caveats(arena, &run->record)}, status, false};
     if (!gate->baseline && !gate->save_path && !profile_has_limits(gate->profile))
         return true;
-    if (!outlines_load(run, NULL, error) ||
-        !compare(arena, gate->baseline, run, (ComparisonOptions){gate->profile, NULL, gate->allows_new}, comparison,
+    if (!outlines_load(run, NULL, error))
+        return false;
+    /* --against has done so, while its trees were there. */
+    if (gate->baseline ? !gate->baseline->record.base_commit : profile_has_limits(gate->profile))
+        coverage_survey_against(arena, run, gate->baseline);
+    if (!compare(arena, gate->baseline, run, (ComparisonOptions){gate->profile, NULL, gate->allows_new}, comparison,
                  error))
         return false;
     if (gate->save_path && !gate->baseline)

@@ -3,8 +3,10 @@
 #include <strings.h>
 
 #include "base/privacy.h"
+#include "gate/coverage.h"
 #include "gate/matching.h"
 #include "gate/obstacles.h"
+#include "gate/remarks.h"
 #include "gate/verdict.h"
 #include "symbols/pattern.h"
 
@@ -130,9 +132,12 @@ static bool check_limit(Judge *judge, const Limit *limit, RegionPair pair, bool 
     LimitResult result;
     Strings aliases =
         limit->kind == LIMIT_FUNCTION_CALLS ? aliases_of_function(arena, judge->aliases, limit->name) : (Strings){0};
-    if (!limit_check(arena, limit, aliases, old, new, &result, error))
+    if (!limit_check(arena, limit, (LimitSetting){aliases, judge->options.profile->ignored_rise}, old, new, &result,
+                     error))
         return false;
     result.region = pair.label;
+    if (result.kind == RESULT_EXCEEDED)
+        explain_excess(arena, old, new, &result);
     /* Otherwise a change that gets its function inlined would end the limit for good. */
     bool has_lost_calls =
         limit->kind == LIMIT_PER_CALL && limit->relative && old && old->tally.calls > 0 && result_has_only_copies(new);
@@ -163,6 +168,8 @@ static bool judge_region(Judge *judge, RegionPair pair, Error *error)
         if (!check_limit(judge, limit, pair, !lacks_work && !obstacle.cause, error))
             return false;
     }
+    if (new->is_inlining_unknown && (limits.count || old))
+        remark(judge, false, new->name, ONLY_REAL_CALLS, format(arena, "region '%s': " ONLY_REAL_CALLS, new->name));
     if (result_failed(new) && limits.count)
         remark(judge, true, new->name, "empty", format(arena, "region '%s' measured nothing", new->name));
     else if (old && new->why_empty && !old->why_empty)
@@ -298,6 +305,12 @@ static bool judge_pair(Judge *judge, RegionPair pair, Error *error)
         return false;
     if (pair.old && !pair.new)
         remark_on_vanished(judge, pair.old);
+    if (change.has_unpaired_lines)
+        remark(judge, false, pair.label, "unpaired",
+               format(judge->arena,
+                      "region '%s': some lines are shown only by their function, since a side has not kept "
+                      "their text: its source was missing or newer than the program, or it is from an earlier release",
+                      pair.label));
     change.name = pair.label;
     change.old_name = pair.old && pair.is_renamed ? pair.old->name : NULL;
     change.fails = judge->gaps.count > gaps || has_excess(comparison, results) ||
@@ -320,6 +333,7 @@ bool compare(Arena *arena, const StoredRun *old, const StoredRun *new, Compariso
     aliases_join(arena, &judge.aliases, new->record.aliases);
     aliases_join(arena, &judge.aliases, old ? old->record.aliases : (Aliases){0});
     caveats_join(arena, &comparison->untold, new->record.caveats);
+    comparison->unmeasured = coverage_remarks(arena, old, new);
     bool is_selection = record_is_selection(&new->record);
     RegionPairs pairs = match_regions(arena, old, new, options.allows_new && !is_selection);
     remark_on_fingerprints(&judge, pairs);
@@ -327,6 +341,7 @@ bool compare(Arena *arena, const StoredRun *old, const StoredRun *new, Compariso
     EACH (pair, pairs)
         if ((pair->new || !is_selection) && !judge_pair(&judge, *pair, error))
             return false;
+    comparison->set_aside = describe_set_aside(arena, comparison->regions.items, comparison->regions.count);
     comparison->notes = caveats_told(arena, judge.notes);
     comparison->gaps = caveats_told(arena, judge.gaps);
     return true;

@@ -12,8 +12,10 @@ typedef struct {
     VECTOR(RegionChange) regions;
     VECTOR(LimitResult) results;
     Strings notes;
-    Strings gaps;   /* why some limits cannot hold; each cause once */
-    Caveats untold; /* those of the new side that no gap tells of */
+    Strings unmeasured;    /* sentences on what the verdict does not cover */
+    const char *set_aside; /* what was, and why; or NULL */
+    Strings gaps;          /* why some limits cannot hold; each cause once */
+    Caveats untold;        /* those of the new side that no gap tells of */
     /* `compare` leaves the rest zero. */
     const char *failure; /* of a run that has just ended, which then fails whatever its limits say; or NULL */
     const char *advice;  /* or NULL */

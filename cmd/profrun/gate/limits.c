@@ -3,9 +3,8 @@
 #include <math.h>
 #include <strings.h>
 
+#include "gate/noise.h"
 #include "symbols/pattern.h"
-
-enum { MAX_CULPRITS = 5, MAX_CULPRIT_LINES = 3 };
 
 static bool is_on_event(const Limit *limit)
 {
@@ -124,62 +123,6 @@ static const char *figure_text(Arena *arena, Figure figure)
     return (figure.unit == UNIT_BYTES ? exact_amount_text : amount_text)(arena, llroundl(figure.value), figure.unit);
 }
 
-static const char *describe_growth(Arena *arena, const FunctionChange *function, Unit unit)
-{
-    Text text = {.arena = arena};
-    text_add(&text, function->name);
-    if (function->old_name)
-        text_printf(&text, " (renamed from %s)", function->old_name);
-    text_printf(&text, ": +%s (%s)", amount_text(arena, change_delta(function->self), unit),
-                change_percent(arena, function->self));
-    size_t shown = 0;
-    EACH (line, function->lines)
-        if (change_delta(line->self) > 0 && shown++ < MAX_CULPRIT_LINES)
-            text_printf(&text, "%s %s:%lld +%s", shown == 1 ? ", at" : ",", line->file, (long long)line->line,
-                        amount_text(arena, change_delta(line->self), unit));
-    return text_string(&text);
-}
-
-static void name_own_lines(Arena *arena, const RegionChange *change, bool has_baseline, Strings *culprits)
-{
-    Count largest = 0;
-    EACH (line, change->own_lines) {
-        Count growth = change_delta(line->cost);
-        largest = MAX(largest, growth);
-        if (growth <= 0 || growth < largest / 100 || culprits->count >= MAX_CULPRITS)
-            continue;
-        const char *led_to = has_baseline ? line->led_to : own_line_calls(arena, line);
-        PUSH(arena, *culprits,
-             format(arena, "%s  %s%s  %s%s(in %s)", own_place(arena, line->file, line->line), has_baseline ? "+" : "",
-                    amount_text(arena, growth, change->unit), led_to, *led_to ? "  " : "",
-                    brief_name(arena, line->function)));
-    }
-}
-
-/* With no baseline, every function has grown from nothing, so the most expensive are named. */
-static void name_culprits(Arena *arena, const Result *old, const Result *new, LimitResult *result)
-{
-    Result nothing = {.name = new->name, .events = new->events, .tally.calls = UNKNOWN_CALLS};
-    Result sides[] = {old ? *old : nothing, *new};
-    /* Where both sides know what is inlined, that is blamed, and not its host. */
-    bool knows_source = new->outline.own_functions.count && (!old || old->outline.own_functions.count);
-    for (size_t i = 0; i < COUNT_OF(sides); i++)
-        sides[i].outline.rows =
-            knows_source && sides[i].outline.source_functions.count ? &sides[i].outline.source_functions : NULL;
-    RegionChange change;
-    Error ignored;
-    if (!is_on_event(result->limit) ||
-        !diff_region(arena, &sides[0], &sides[1], result->limit->name, &change, &ignored))
-        return;
-    name_own_lines(arena, &change, old != NULL, &result->culprits);
-    size_t limit = result->culprits.count + MAX_CULPRITS;
-    EACH (function, change.functions)
-        if (change_delta(function->self) > 0 && result->culprits.count < limit)
-            PUSH(arena, result->culprits,
-                 old ? describe_growth(arena, function, change.unit)
-                     : format(arena, "%s: %s", function->name, amount_text(arena, function->self.new, change.unit)));
-}
-
 static const char *why_calls_are_unknown(const Result *side)
 {
     if (side->inner_calls_are_bounds)
@@ -220,7 +163,7 @@ static bool may_be_noise(const Limit *limit, Figure before, Figure now)
     return now.lowest <= (limit->relative ? before.highest * (1 + MIN(limit->amount, 0) / 100) : limit->amount);
 }
 
-static const char *describe_figures(Arena *arena, const Limit *limit, Figure before, Figure now)
+static const char *describe_figures(Arena *arena, const Limit *limit, Figure before, Figure now, long double noise)
 {
     Text text = {.arena = arena};
     text_printf(&text, "%s is %s", limit->subject.text, figure_text(arena, now));
@@ -228,13 +171,27 @@ static const char *describe_figures(Arena *arena, const Limit *limit, Figure bef
         text_printf(&text, ", against %s in the baseline", figure_text(arena, before));
     if (before.value > 0)
         text_printf(&text, " (%+.2Lf%%)", 100 * (now.value - before.value) / before.value);
+    if (before.value > 0 && noise != 0)
+        text_printf(&text, ", or %+.2Lf%% without what is set aside",
+                    100 * (now.value - noise - before.value) / before.value);
     text_printf(&text, "; the limit is %s", limit->bound);
     return text_string(&text);
 }
 
-bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Result *old, const Result *new,
+/* Some of a region's noise may be in inlined copies, which a limit per call leaves out. */
+static long double noise_for(const Limit *limit, const Result *old, const Result *new, long double rise)
+{
+    long double noise = limit->relative && is_on_event(limit) ? noise_in(old, new, limit->name) : 0;
+    if (limit->kind != LIMIT_PER_CALL)
+        return noise;
+    noise /= MAX(new->tally.calls, 1);
+    return new->tally.in_copies[0] > 0 ? fminl(fmaxl(noise, fminl(rise, 0)), fmaxl(rise, 0)) : noise;
+}
+
+bool limit_check(Arena *arena, const Limit *limit, LimitSetting setting, const Result *old, const Result *new,
                  LimitResult *result, Error *error)
 {
+    Strings aliases = setting.aliases;
     if (!limit_fits(arena, limit, &new->events, &new->method, error))
         return false;
     const char *why = why_unchecked(arena, limit, aliases, old, new);
@@ -245,13 +202,15 @@ bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Result
     if (!measure(arena, limit, aliases, new, &now, error) ||
         (limit->relative && !measure(arena, limit, aliases, old, &before, error)))
         return false;
-    bool is_over = limit->relative ? (now.value - before.value) * 100 > before.value * limit->amount * (1 + 1e-15L)
+    long double noise = noise_for(limit, old, new, now.value - before.value), rise = now.value - noise - before.value;
+    bool is_slight = rise > 0 && rise < setting.ignored_rise && limit->amount >= 0;
+    bool is_over = limit->relative ? rise * 100 > before.value * limit->amount * (1 + 1e-15L) && !is_slight
                                    : now.value > limit->amount;
     result->is_within_noise = is_over && now.unit == UNIT_NANOSECONDS && may_be_noise(limit, before, now);
     bool exceeded = is_over && !result->is_within_noise;
-    result->ratio = (double)(now.value / MAX(limit->relative ? before.value : limit->amount, 1));
+    result->ratio = (double)((now.value - noise) / MAX(limit->relative ? before.value : limit->amount, 1));
     result->kind = exceeded ? RESULT_EXCEEDED : RESULT_HELD;
-    result->text = describe_figures(arena, limit, before, now);
+    result->text = describe_figures(arena, limit, before, now, noise);
     if (result->is_within_noise)
         result->text = format(arena, "%s, and the excess is within noise", result->text);
     if (!exceeded && limit->kind == LIMIT_CALLS && new->tally.in_copies[0] > 0)
@@ -263,7 +222,7 @@ bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Result
         !leading_traits(&new->events).is_sparse && !(limit->relative && result_counts_copies(old)))
         result->text = format(arena, "%s; %s %s of it is in inlined copies", result->text,
                               with_commas(arena, new->tally.in_copies[0]), new->events.names[0]);
-    if (exceeded)
-        name_culprits(arena, old, new, result);
+    if (exceeded && is_on_event(limit))
+        result->culprits = blame(arena, old, new, limit->name);
     return true;
 }

@@ -2,7 +2,7 @@
  * the reason. */
 #pragma once
 
-#include "gate/diff.h"
+#include "gate/blame.h"
 #include "profile/profile.h"
 
 typedef struct {
@@ -13,7 +13,8 @@ typedef struct {
     const char *cause;    /* if it is unchecked: the same for all that are so for one reason */
     bool is_within_noise; /* it holds only because the excess may be noise */
     double ratio;         /* of the figure to the baseline's, or to an absolute limit */
-    Strings culprits;     /* the functions that grew, with their lines */
+    Culprits culprits;
+    const char *explanation; /* for the judge to set: see remarks.h; or NULL */
 } LimitResult;
 
 /* Checks that a limit's event is one of these, and means what a limit takes it to, if measured by that method. */
@@ -22,6 +23,12 @@ bool limit_is_on(const Limit *limit, const char *event);
 bool limit_is_on_heap(const Limit *limit);
 /* Whether a result with that caveat may be under the limit only for what it lacks. */
 bool limit_is_barred_by(const Limit *limit, const Caveat *caveat);
-/* `aliases` are the other names of a function whose calls it limits. `old` is NULL without a baseline. */
-bool limit_check(Arena *arena, const Limit *limit, Strings aliases, const Result *old, const Result *new,
+
+typedef struct {
+    Strings aliases;    /* the other names of a function whose calls it limits */
+    Count ignored_rise; /* `ignore-below` */
+} LimitSetting;
+
+/* `old` is NULL without a baseline. */
+bool limit_check(Arena *arena, const Limit *limit, LimitSetting setting, const Result *old, const Result *new,
                  LimitResult *result, Error *error);

@@ -51,10 +51,21 @@ static bool passes(Arena *arena, const Profile *profile, const char *variable)
     return false;
 }
 
+/* Python finds its virtual environment by where it lies on PATH. */
+static const char *fixed_path(Arena *arena)
+{
+    Text path = {.arena = arena};
+    Strings folders = split(arena, getenv("PATH") ? getenv("PATH") : "", ':');
+    EACH (folder, folders)
+        if (**folder == '/' && is_file(path_join(arena, *folder, "../pyvenv.cfg")))
+            text_printf(&path, "%s:", *folder);
+    return format(arena, "PATH=%s/usr/local/bin:/usr/bin:/bin", text_string(&path));
+}
+
 static Strings fixed_environment(Arena *arena, const Profile *profile)
 {
-    Strings environment =
-        split(arena, "PATH=/usr/local/bin:/usr/bin:/bin LC_ALL=C TZ=UTC OMP_WAIT_POLICY=passive PYTHONHASHSEED=0", ' ');
+    Strings environment = split(arena, "LC_ALL=C TZ=UTC OMP_WAIT_POLICY=passive PYTHONHASHSEED=0", ' ');
+    PUSH(arena, environment, fixed_path(arena));
     Error ignored;
     Object *self = object_open(arena, "/proc/self/exe", &ignored);
     if (self && self->processor)

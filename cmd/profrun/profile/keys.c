@@ -379,6 +379,7 @@ static const Key profile_keys[] = {
     NUMBER("entry-depth", Profile, entry_depth, 1, MAX_STACKS),
     WHOLE("children", read_children),
     KEY("separate", read_separate, Profile, separate),
+    NUMBER("ignore-below", Profile, ignored_rise, 0, MAX_CALLS),
     NUMBER("max-dumps", Profile, max_dumps, 1, MAX_CALLS),
     KEY("command", read_arguments, Profile, command),
     KEY("build", read_arguments, Profile, build),

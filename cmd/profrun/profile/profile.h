@@ -1,7 +1,7 @@
 /* A checked profile. Whatever the user wrote remembers its place, for later errors. */
 #pragma once
 
-#include "base/error.h"
+#include "base/files.h"
 #include "base/units.h"
 
 enum { PROFILE_FORMAT = 1, MAX_REGIONS = 1000 };
@@ -78,6 +78,9 @@ typedef struct {
     Regions regions;
     Strings chosen;  /* the names of -r, where only the program can tell what they mean */
     bool is_lenient; /* for the base of --against: a region whose names it lacks is left out */
+    /* These two are for the sides of --against. The first asks the engine which files the program reads. */
+    bool keeps_inputs;
+    TreeCopy copy;
     LocatedText harness;
     bool has_harness_aside; /* for -f, so the run is meant to lack the tests */
     Choice one_process;
@@ -98,6 +101,7 @@ typedef struct {
     LocatedText input, cwd;
     double timeout; /* seconds; 0 for none */
     Limits limits;
+    int64_t ignored_rise; /* a smaller one exceeds no relative limit */
     LocatedText output_dir, output_name;
     int64_t keep; /* 0 keeps every run */
     LocatedText engine, valgrind_path;

@@ -90,6 +90,7 @@ void fingerprints_take(const Setup *setup, Measurement *measurement)
     } Build;
     SCRATCH(arena);
     const Engine *engine = setup->engine;
+    const char *pins = environment_pins(&setup->profile);
     Table builds = TABLE(const Object *, Build);
     const Fingerprint shared = {{
         [FINGERPRINT_ENGINE] =
@@ -97,7 +98,7 @@ void fingerprints_take(const Setup *setup, Measurement *measurement)
         [FINGERPRINT_LIBC] = part(libc_of(&arena, &setup->program)),
         [FINGERPRINT_PROCESSOR] = part(processor_features(&arena)),
         [FINGERPRINT_SETTINGS] = part(settings_of(&arena, &setup->profile, &setup->plan)),
-        [FINGERPRINT_PINS] = part(environment_pins(&setup->profile)),
+        [FINGERPRINT_PINS] = part(pins && engine->pins_machine ? format(&arena, "%s stack processors", pins) : pins),
         [FINGERPRINT_CACHES] = part(measurement->caches),
     }};
     EACH (result, measurement->regions) {

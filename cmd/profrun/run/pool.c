@@ -11,12 +11,15 @@
 #include "launch/signals.h"
 #include "launch/status_line.h"
 
+enum { BRIEF_PAUSE_SECONDS = 60 };
+
 typedef struct {
     Tasks tasks;
     Work work;
     const RunOptions *options;
     size_t started, running, done;
     int interruption;
+    double last_told;
     StatusLine status_line;
 } Pool;
 
@@ -42,9 +45,20 @@ static void start_next(Pool *pool)
         pool->options->say(format(&arena, "cannot start %s '%s': %s", pool->work.noun, task->name, strerror(errno)));
 }
 
-static void reap(Pool *pool)
+static void tell_of_end(Pool *pool, const Task *task)
 {
     SCRATCH(arena);
+    const RunOptions *options = pool->options;
+    if (pool->status_line.rows || options->is_quiet || pool->tasks.count == 1 ||
+        (options->is_brief && clock_now() < pool->last_told + BRIEF_PAUSE_SECONDS))
+        return;
+    pool->last_told = clock_now();
+    options->say(format(&arena, "[%zu/%zu] %s '%s' %s", pool->done, pool->tasks.count, pool->work.noun, task->name,
+                        task->status ? "failed" : "is done"));
+}
+
+static void reap(Pool *pool)
+{
     int status;
     for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;)
         EACH (task, pool->tasks)
@@ -53,9 +67,7 @@ static void reap(Pool *pool)
                 task->pid = 0;
                 pool->running--;
                 pool->done++;
-                if (!pool->status_line.rows && !pool->options->is_quiet && pool->tasks.count > 1)
-                    pool->options->say(format(&arena, "[%zu/%zu] %s '%s' %s", pool->done, pool->tasks.count,
-                                              pool->work.noun, task->name, task->status ? "failed" : "is done"));
+                tell_of_end(pool, task);
             }
 }
 
@@ -91,7 +103,7 @@ static bool has_more_to_start(const Pool *pool)
 
 int pool_run(Tasks tasks, Work work, const RunOptions *options)
 {
-    Pool pool = {.tasks = tasks, .work = work, .options = options};
+    Pool pool = {.tasks = tasks, .work = work, .options = options, .last_told = clock_now()};
     int signals = signals_open();
     double began = clock_now();
     while (pool.running > 0 || has_more_to_start(&pool)) {

@@ -2,8 +2,10 @@
 
 #include <sys/wait.h>
 
+#include "analysis/clock_reader.h"
 #include "run/fingerprints.h"
 #include "run/methods.h"
+#include "run/sources.h"
 #include "symbols/demangle.h"
 #include "symbols/other_names.h"
 
@@ -35,6 +37,7 @@ static void describe_result(const Setup *setup, const CompilerCheck *check, Resu
     result->program = program_identity(job->program->path);
     result->harness = job->tests ? intern(job->targets->regions.items[0].region->name.text) : NULL;
     result->method = method_of(job, setup->engine, &result->events, result->name);
+    result->tally.clock_reader = leading_traits(&result->events).is_noisy ? NULL : find_clock_reader(&result->tally);
     if (!target)
         return;
     result->group = target->region->group ? intern(target->region->group) : NULL;
@@ -127,6 +130,12 @@ Record record_of_measurement(const Setup *setup, const RunOptions *options, cons
     record.own_code = own_code_of(job->arena, job->profile);
     record.regions = measurement->regions;
     record.aliases = aliases_of(job, record.regions);
+    record.inputs = measurement->inputs;
+    sources_take(setup, &record);
+    EACH (folder, record.own_code.folders)
+        *folder = path_in_original(job->arena, job->profile->copy, *folder);
+    EACH (path, record.own_code.paths)
+        *path = path_in_original(job->arena, job->profile->copy, *path);
     fingerprints_take(setup, measurement);
     EACH (result, record.regions)
         describe_result(setup, check, result);

@@ -13,6 +13,7 @@ typedef struct {
     int64_t jobs, repeat; /* 0 means 1 */
     bool is_selection;    /* only some of the profile's regions or cases are asked for */
     bool is_quiet, is_verbose;
+    bool is_brief;         /* a gate, which tells of its progress only now and then */
     bool shares_terminal;  /* with other runs, so it shows no clock */
     int output, errors;    /* where the program's streams go, as in a Spawn */
     bool is_compared_here; /* with a run in the same environment, which then need not be pinned */

@@ -21,6 +21,16 @@ static void print_key(FILE *out, const char *before, const char *key)
     json_decref(text);
 }
 
+/* An item on each line. */
+static void print_list(FILE *out, const json_t *list, const char *indent)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        fprintf(out, "%c\n%s  ", i ? ',' : '[', indent);
+        json_dumpf(json_array_get(list, i), out, JSON_ENCODE_ANY | JSON_COMPACT);
+    }
+    fprintf(out, "\n%s]", indent);
+}
+
 /* Its figures stand on the line with its name, and each item of its lists on one below. */
 static void print_region(FILE *out, json_t *region)
 {
@@ -29,15 +39,10 @@ static void print_region(FILE *out, json_t *region)
     json_object_foreach (region, key, value) {
         print_key(out, before, key);
         before = ", ";
-        if (!json_array_size(value)) {
+        if (json_array_size(value))
+            print_list(out, value, "    ");
+        else
             json_dumpf(value, out, JSON_ENCODE_ANY);
-            continue;
-        }
-        for (size_t i = 0; i < json_array_size(value); i++) {
-            fputs(i ? ",\n      " : "[\n      ", out);
-            json_dumpf(json_array_get(value, i), out, JSON_ENCODE_ANY | JSON_COMPACT);
-        }
-        fputs("\n    ]", out);
     }
     fputc('}', out);
 }
@@ -74,6 +79,8 @@ static void print_baseline(FILE *out, json_t *stored)
         before = ",\n  ";
         if (json_is_object(value))
             print_members(out, value, equal(key, "regions") ? print_region : print_compact);
+        else if (json_array_size(value))
+            print_list(out, value, "  ");
         else
             print_compact(out, value);
     }
@@ -84,8 +91,6 @@ static bool write_baseline(const char *path, const Record *record, Error *error)
 {
     SCRATCH(arena);
     NewFile file;
-    if (!new_file_open(&arena, &file, path, error))
-        return false;
     bool has_cases = false;
     EACH (result, record->regions)
         has_cases |= result->case_name != NULL;
@@ -94,11 +99,14 @@ static bool write_baseline(const char *path, const Record *record, Error *error)
                   json_text_if_any(record->profile), "cases", json_true_if(has_cases), "selection",
                   json_true_if(record->is_selection), "aliases", aliases_to_json(record->aliases));
     results_to_json(record->regions, FORM_PORTABLE, stored);
-    outlines_to_json(record->regions, stored);
+    bool ok =
+        (outlines_to_json(record->regions, stored) || FAIL(error, "there is too little memory to write %s", path)) &&
+        new_file_open(&arena, &file, path, error);
     json_remove_home(stored);
-    print_baseline(file.stream, stored);
+    if (ok)
+        print_baseline(file.stream, stored);
     json_decref(stored);
-    return new_file_commit(&file, error);
+    return ok && new_file_commit(&file, error);
 }
 
 /* A file that is missing or empty is a baseline with no regions. */

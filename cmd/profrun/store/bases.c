@@ -1,5 +1,6 @@
 #include "store/bases.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -39,12 +40,29 @@ static bool hide_from_git(Arena *arena, const char *folder, Error *error)
     return new_file_commit(&file, error);
 }
 
-const char *bases_folder(Arena *arena, const Profile *profile, const char *commit, uint64_t key, Error *error)
+/* Each base has one byte of one file for its lock. Some network file systems have no locks, and a run must still work
+ * there. */
+static void wait_for_turn(const char *path, const char *folder, void (*say)(const char *message))
 {
-    const char *root = path_absolute(arena, root_of(arena, profile));
-    return make_folders(root, error) && hide_from_git(arena, root, error)
-               ? format(arena, "%s/%s-%016" PRIx64, root, commit, key)
-               : NULL;
+    int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    struct flock lock = {.l_type = F_WRLCK, .l_start = (off_t)(hash_bytes(folder, strlen(folder)) >> 33), .l_len = 1};
+    if (fcntl(fd, F_OFD_SETLK, &lock) == 0 || (errno != EAGAIN && errno != EACCES))
+        return;
+    if (say)
+        say("waiting for another run that uses the same base");
+    while (fcntl(fd, F_OFD_SETLKW, &lock) != 0 && errno == EINTR)
+        continue;
+}
+
+const char *bases_take(Arena *arena, const Profile *profile, const char *commit, uint64_t key,
+                       void (*say)(const char *message), Error *error)
+{
+    const char *root = path_absolute(arena, root_of(arena, profile)),
+               *name = format(arena, "%s-%016" PRIx64, commit, key);
+    if (!make_folders(root, error) || !hide_from_git(arena, root, error))
+        return NULL;
+    wait_for_turn(path_join(arena, root, ".locks"), name, say);
+    return path_join(arena, root, name);
 }
 
 typedef struct {

@@ -6,8 +6,10 @@
 
 /* Clears `latest`, so that it never stands for an earlier run's base. */
 void bases_begin(const Profile *profile);
-/* Absolute. The folder need not exist. */
-const char *bases_folder(Arena *arena, const Profile *profile, const char *commit, uint64_t key, Error *error);
+/* The absolute path of a folder, which need not exist. It waits for any other run that has taken the same, and says so
+ * unless `say` is NULL. This one has it until the process ends. */
+const char *bases_take(Arena *arena, const Profile *profile, const char *commit, uint64_t key,
+                       void (*say)(const char *message), Error *error);
 /* Makes it the latest, and removes the oldest. */
 void bases_use(const char *folder);
 const char *bases_latest(Arena *arena, const Profile *profile);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -179,7 +180,7 @@ const char *run_folder_add_costs(RunFolder *folder, const char *region, const ch
     NewFile file;
     if (!new_file_open(&arena, &file, path_join(&arena, folder->stage, name), error))
         return NULL;
-    costs_write(costs, &(Heading){folder->command, region, calls}, file.stream);
+    costs_write(costs, &(Heading){folder->command, region, calls, folder->profile->copy}, file.stream);
     if (!new_file_commit(&file, error) || (at_once && !publish(folder, name, error)))
         return NULL;
     return path_join(folder->arena, folder->path, name);
@@ -300,7 +301,8 @@ void run_folder_close(RunFolder *folder)
     }
     if (folder->is_new && folder->path)
         rmdir(folder->path);
-    if (folder->lock >= 0)
+    /* One of a series stays locked while this process judges it, or another run could remove it as surplus. */
+    if (folder->lock >= 0 && (!folder->series || flock(folder->lock, LOCK_SH) != 0))
         close(folder->lock);
     folder->lock = -1;
     folder->stage = NULL;

@@ -47,6 +47,12 @@ void gathering_add_heading(Gathering *gathering, const Record *member)
     if (record->regions.count && member->regions.count)
         note_differences(gathering, record->regions.items, member->regions.items);
     aliases_join(arena, &record->aliases, member->aliases);
+    join_names(arena, &record->objects, member->objects);
+    join_names(arena, &record->unmeasured, member->unmeasured);
+    EACH_ROW (const SourceText, source, member->sources)
+        record_add_source(arena, record, *source);
+    EACH_ROW (const Input, input, member->inputs)
+        inputs_add(arena, &record->inputs, *input);
     ending_add(&record->ending, member->ending);
     record->harness = member->harness ? intern(member->harness) : record->harness;
     record->is_selection |= member->is_selection;

@@ -1,12 +1,16 @@
 #include "store/outline_json.h"
 
+#include "store/packed_outlines.h"
 #include "store/result_json.h"
+#include "store/text_names.h"
 
 /* {NAME: {FILE: {REGION: [calls, self cost of each event]}}} */
 #define LIBRARY_SOURCE_FUNCTIONS "library_source_functions"
 
 /* A function keeps its lines if it has this much of its region's cost. That keeps the file small. */
 static const double LINES_FROM = 0.002;
+/* With more functions and own lines than this, nobody would read the file, and it is packed. */
+enum { MAX_PLAIN_ROWS = 5000 };
 
 static json_t *unless_empty(json_t *collection)
 {
@@ -40,9 +44,17 @@ static bool is_in(const Table *own_files, Name file)
     return !own_files->count || table_get(own_files, &file);
 }
 
+/* A line's text has the name of its file, unless its function says otherwise. */
+static void add_text(json_t *object, TextNames *texts, const OutlineLine *line)
+{
+    Name name = name_of_text(texts, line);
+    if (name != line->file)
+        json_put(json_child(object, "texts"), line->file, name ? json_text(name) : json_null());
+}
+
 /* A library's lines are left out: own lines say where that code ran, and hold all of its cost. */
 static json_t *function_json(const Result *result, const OutlineFunction *function, const Table *own_files,
-                             double lines_from)
+                             TextNames *texts, double lines_from)
 {
     SCRATCH(arena);
     json_t *object =
@@ -56,6 +68,10 @@ static json_t *function_json(const Result *result, const OutlineFunction *functi
         const char *place = line->file == function->file ? format(&arena, "%lld", (long long)line->line)
                                                          : format(&arena, "%s:%lld", line->file, (long long)line->line);
         json_object_set_new(json_child(object, "lines"), place, nonzero_counts(&result->events, line->self));
+        add_text(object, texts, line);
+        if (line->inclusive && memcmp(line->inclusive, line->self, result->events.count * sizeof(Count)) != 0)
+            json_object_set_new(json_child(object, "inclusive"), place,
+                                nonzero_counts(&result->events, line->inclusive));
         if (line->led_to.functions.count || line->led_to.is_partial)
             json_object_set_new(json_child(object, "led_to"), place, led_to_json(&line->led_to));
     }
@@ -79,7 +95,7 @@ static void share_function(json_t *shared, const Result *result, const char *key
     json_put(json_child(json_child(shared, function->name), function->file), key, figures);
 }
 
-static void add_outline(json_t *object, const char *key, const Result *result, json_t *shared)
+static void add_outline(json_t *object, const char *key, const Result *result, json_t *shared, TextNames *texts)
 {
     SCRATCH(arena);
     const Outline *outline = &result->outline;
@@ -88,12 +104,12 @@ static void add_outline(json_t *object, const char *key, const Result *result, j
     outline_own_files(&arena, outline, &own_files);
     /* Any own line may be the one to blame next time. */
     EACH (function, outline->own_functions)
-        json_array_append_new(own, function_json(result, function, &own_files, 0));
+        json_array_append_new(own, function_json(result, function, &own_files, texts, 0));
     EACH (function, outline->functions)
-        json_array_append_new(real, function_json(result, function, &own_files, LINES_FROM));
+        json_array_append_new(real, function_json(result, function, &own_files, texts, LINES_FROM));
     EACH (function, outline->source_functions)
         if (is_own(function, &own_files))
-            json_array_append_new(source, function_json(result, function, &own_files, LINES_FROM));
+            json_array_append_new(source, function_json(result, function, &own_files, texts, LINES_FROM));
         else
             share_function(shared, result, key, function);
     json_put(object, "own_functions", unless_empty(own));
@@ -101,16 +117,33 @@ static void add_outline(json_t *object, const char *key, const Result *result, j
     json_put(object, "source_functions", unless_empty(source));
 }
 
-void outlines_to_json(Results results, json_t *stored)
+static size_t count_rows(Results results)
 {
+    size_t rows = 0;
+    EACH (result, results) {
+        rows += result->outline.functions.count;
+        EACH (function, result->outline.own_functions)
+            rows += function->lines.count;
+    }
+    return rows;
+}
+
+bool outlines_to_json(Results results, json_t *stored)
+{
+    if (count_rows(results) > MAX_PLAIN_ROWS)
+        return pack_outlines(results, stored);
+    SCRATCH(arena);
+    TextNames texts = {&arena, .stored = json_object()};
     size_t index = 0;
     const char *key;
     json_t *shared = json_object(), *region;
     json_object_foreach (json_object_get(stored, "regions"), key, region) {
-        add_outline(region, key, AT(results, index), shared);
+        add_outline(region, key, AT(results, index), shared, &texts);
         index++;
     }
     json_put(stored, LIBRARY_SOURCE_FUNCTIONS, unless_empty(shared));
+    json_put(stored, "texts", unless_empty(texts.stored));
+    return true;
 }
 
 /* A missing event is 0. */
@@ -138,8 +171,9 @@ static LedTo read_led_to(Fields *fields, const json_t *stored)
     return led_to;
 }
 
-static OutlineFunction read_function(Fields *fields, const Events *events, const json_t *stored)
+static OutlineFunction read_function(Fields *fields, const Result *result, const json_t *stored)
 {
+    const Events *events = &result->events;
     const char *name = field_text(fields, stored, "name"), *file = field_text(fields, stored, "file"), *place;
     OutlineFunction function = {intern(name ? name : ""), intern(file ? file : "???"),
                                 field_count(fields, stored, "calls", UNKNOWN_CALLS),
@@ -153,19 +187,24 @@ static OutlineFunction read_function(Fields *fields, const Events *events, const
             colon ? intern_bytes(place, (size_t)(colon - place)) : function.file,
             .self = read_counts(fields, events, lines, place),
             .led_to = read_led_to(fields, field_object(fields, field_object(fields, stored, "led_to"), place))};
-        if (!parse_integer(colon ? colon + 1 : place, &line.line) || line.line > UINT32_MAX)
+        const json_t *inclusive = field_object(fields, stored, "inclusive"),
+                     *texts = field_object(fields, stored, "texts");
+        Name text = json_object_get(texts, line.file) ? field_name(fields, texts, line.file) : line.file;
+        line.inclusive = json_object_get(inclusive, place) ? read_counts(fields, events, inclusive, place) : NULL;
+        line.text = table_get(result->outline.texts, &text);
+        if (!parse_integer(colon ? colon + 1 : place, &line.line) || line.line < 0 || line.line > UINT32_MAX)
             fields_reject(fields, "lines");
         PUSH(fields->arena, function.lines, line);
     }
     return function;
 }
 
-static OutlineFunctions read_functions(Fields *fields, const Events *events, const json_t *stored, const char *key)
+static OutlineFunctions read_functions(Fields *fields, const Result *result, const json_t *stored, const char *key)
 {
     OutlineFunctions functions = {0};
     const json_t *array = field_array(fields, stored, key);
     for (size_t i = 0; i < json_array_size(array); i++)
-        PUSH(fields->arena, functions, read_function(fields, events, json_array_get(array, i)));
+        PUSH(fields->arena, functions, read_function(fields, result, json_array_get(array, i)));
     outline_sort(functions);
     return functions;
 }
@@ -200,8 +239,11 @@ static void read_shared_functions(Fields *fields, const json_t *stored, const Ta
 
 bool outlines_from_json(Arena *arena, const json_t *stored, const char *path, Results results, Error *error)
 {
+    if (json_object_get(stored, PACKED_OUTLINES))
+        return unpack_outlines(arena, stored, path, results, error);
     SCRATCH(scratch);
     Fields fields = {.arena = arena};
+    const Table *texts = texts_from_json(&fields, field_object(&fields, stored, "texts"));
     Table keys = TABLE(Name, Name);
     const char *key;
     json_t *region;
@@ -209,9 +251,10 @@ bool outlines_from_json(Arena *arena, const json_t *stored, const char *path, Re
         uint32_t row = table_add(&scratch, &keys, &(Name){intern(key)});
         Result *result = AT(results, row);
         Outline *outline = &result->outline;
-        outline->functions = read_functions(&fields, &result->events, region, "functions");
-        outline->source_functions = read_functions(&fields, &result->events, region, "source_functions");
-        outline->own_functions = read_functions(&fields, &result->events, region, "own_functions");
+        outline->texts = texts;
+        outline->functions = read_functions(&fields, result, region, "functions");
+        outline->source_functions = read_functions(&fields, result, region, "source_functions");
+        outline->own_functions = read_functions(&fields, result, region, "own_functions");
         outline->has_few_lines = outline->own_functions.count > 0;
         if (fields.wrong_key)
             return fail_on_damaged_region(&fields, path, key, error);

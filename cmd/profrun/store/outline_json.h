@@ -4,5 +4,6 @@
 
 #include "store/result.h"
 
-void outlines_to_json(Results results, json_t *stored);
+/* False if there is too little memory. */
+bool outlines_to_json(Results results, json_t *stored);
 bool outlines_from_json(Arena *arena, const json_t *stored, const char *path, Results results, Error *error);

@@ -32,6 +32,11 @@ static bool outline_region(const StoredRun *run, Result *region, const RowOption
             outline->source_functions = outline_functions(arena, &source, BY_FUNCTION, false);
         }
         outline->rows = rows ? rows_of(arena, &costs, &source, rows, hidden) : NULL;
+        outline->texts = &run->record.sources;
+        const OutlineFunctions *lists[] = {&outline->functions, &outline->own_functions, &outline->source_functions,
+                                           outline->rows};
+        for (size_t i = 0; i < COUNT_OF(lists) && lists[i]; i++)
+            outline_find_texts(*lists[i], outline->texts);
     }
     costs_release(&costs);
     costs_release(&source);

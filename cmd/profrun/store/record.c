@@ -75,3 +75,24 @@ const char *base_title(Arena *arena, const char *commit)
 {
     return format(arena, "the base %.7s", commit);
 }
+
+void record_add_source(Arena *arena, Record *record, SourceText source)
+{
+    record->sources = record->sources.key_size ? record->sources : SOURCE_TEXTS;
+    SourceText *known = table_get(&record->sources, &source.path);
+    if (!known) {
+        *(SourceText *)table_put(arena, &record->sources, &source.path) = source;
+        return;
+    }
+    known->marks = known->marks == source.marks ? known->marks : NULL;
+    known->build = known->build == source.build ? known->build : NULL;
+}
+
+void inputs_add(Arena *arena, Table *inputs, Input input)
+{
+    *inputs = inputs->key_size ? *inputs : INPUTS;
+    uint32_t count = inputs->count;
+    Input *known = table_put(arena, inputs, &input.path);
+    if (inputs->count > count || input.modified < known->modified)
+        *known = input;
+}

@@ -7,6 +7,7 @@
 
 #include "store/aliases.h"
 #include "store/result.h"
+#include "symbols/changed_functions.h"
 
 /* How the program ended. A zeroed one is a success. */
 typedef struct {
@@ -41,6 +42,15 @@ typedef struct {
 
 typedef VECTOR(int64_t) Indexes;
 
+/* A file that the program opened to read, as it first found it. The figures are 0 if there was none. */
+typedef struct {
+    Name path;
+    int64_t size, modified; /* the second in nanoseconds since 1970 */
+    Name digest;            /* of its content, if a kept base depends on that; or NULL */
+} Input;
+
+#define INPUTS TABLE(Name, Input)
+
 typedef struct {
     const char *profrun_version, *profile, *finished; /* NULL for a bare callgrind file */
     Strings command;
@@ -52,6 +62,11 @@ typedef struct {
     Instrumentation instrumentation;
     Aliases aliases;
     OwnCode own_code;
+    Table sources;            /* SourceText, of the files that ran in its regions and are no library's */
+    Strings objects;          /* its program, and the libraries that are not the system's */
+    Table inputs;             /* only on the sides of --against, and where the engine sees them */
+    ChangedFunctions changed; /* since what it was compared with */
+    Strings unmeasured;       /* sentences on what its regions do not cover */
     Ordinal rank, shard;
     Indexes missing; /* the ranks or shards that `merge` did not find */
     bool has_cases;  /* a shard may have been given none */
@@ -61,12 +76,17 @@ typedef struct {
     bool is_selection; /* it was asked for only some regions, cases or tests */
     bool is_merged;
     const char *base_commit; /* if it is the base of --against; or NULL */
+    const char *conditions;  /* of a base that may be used again: see run/against/conditions.h; or NULL */
     Results regions;
     Caveats caveats; /* of the whole run. A loss is not among them, but with each region that it affects. */
 } Record;
 
 /* One with no regions yet, stamped with this version and the time. */
 Record record_new(Arena *arena, const char *profile);
+/* If two objects have a file in different states, neither is known. */
+void record_add_source(Arena *arena, Record *record, SourceText source);
+/* The earliest state of a file stays. */
+void inputs_add(Arena *arena, Table *inputs, Input input);
 /* Its own caveats and its regions', each under the region's name in this record. */
 Caveats record_caveats(Arena *arena, const Record *record);
 /* The same, told. */

@@ -64,6 +64,64 @@ static OwnCode own_code_from_json(Fields *fields, const json_t *object)
     return (OwnCode){field_texts(fields, object, "paths"), field_texts(fields, object, "from")};
 }
 
+static json_t *sources_to_json(const Table *sources)
+{
+    json_t *object = sources->count ? json_object() : NULL;
+    EACH_ROW (const SourceText, source, *sources)
+        json_put(object, source->path, json_pack("{s:s*, s:s*}", "build", source->build, "marks", source->marks));
+    return object;
+}
+
+static void sources_from_json(Fields *fields, json_t *sources, Record *record)
+{
+    const char *path;
+    json_t *source;
+    json_object_foreach (sources, path, source)
+        record_add_source(
+            fields->arena, record,
+            (SourceText){intern(path), field_name(fields, source, "marks"), field_name(fields, source, "build")});
+}
+
+/* A time in nanoseconds has too many digits for other readers of JSON, so it is a text. */
+static json_t *inputs_to_json(const Table *inputs)
+{
+    SCRATCH(arena);
+    json_t *object = inputs->count ? json_object() : NULL;
+    EACH_ROW (const Input, input, *inputs)
+        json_put(object, input->path,
+                 json_pack("{s:I, s:s, s:s*}", "size", (json_int_t)input->size, "modified",
+                           format(&arena, "%lld", (long long)input->modified), "digest", input->digest));
+    return object;
+}
+
+static void inputs_from_json(Fields *fields, json_t *inputs, Record *record)
+{
+    const char *path;
+    json_t *input;
+    json_object_foreach (inputs, path, input) {
+        Name modified = field_name(fields, input, "modified");
+        inputs_add(fields->arena, &record->inputs,
+                   (Input){intern(path), field_count(fields, input, "size", 0),
+                           modified ? strtoll(modified, NULL, 10) : 0, field_name(fields, input, "digest")});
+    }
+}
+
+static json_t *changed_to_json(ChangedFunctions changed)
+{
+    json_t *array = changed.count ? json_array() : NULL;
+    EACH (names, changed)
+        json_array_append_new(array, json_pack("{s:o}", "names", json_texts(*names)));
+    return array;
+}
+
+static ChangedFunctions changed_from_json(Fields *fields, const json_t *array)
+{
+    ChangedFunctions changed = {0};
+    for (size_t i = 0; i < json_array_size(array); i++)
+        PUSH(fields->arena, changed, field_texts(fields, json_array_get(array, i), "names"));
+    return changed;
+}
+
 static json_t *cases_to_json(const Record *record)
 {
     json_t *cases = record->has_cases ? json_object() : NULL;
@@ -144,6 +202,12 @@ json_t *record_to_json(const Record *record)
     json_put(object, "rank", ordinal_to_json(record->rank));
     json_put(object, "shard", ordinal_to_json(record->shard));
     json_put(object, "missing", missing_to_json(record->missing));
+    json_put(object, "changed", changed_to_json(record->changed));
+    json_put(object, "unmeasured", json_texts_if_any(record->unmeasured));
+    json_put(object, "conditions", json_text_if_any(record->conditions));
+    json_put(object, "objects", json_texts_if_any(record->objects));
+    json_put(object, "inputs", inputs_to_json(&record->inputs));
+    json_put(object, "sources", sources_to_json(&record->sources));
     return object;
 }
 
@@ -178,7 +242,13 @@ static Record heading_from_json(Fields *fields, const json_t *stored)
         .missing = missing_from_json(fields, field_array(fields, stored, "missing")),
         .is_merged = field_flag(fields, stored, "merged"),
         .caveats = caveats_from_json(fields, stored, NULL),
+        .changed = changed_from_json(fields, field_array(fields, stored, "changed")),
+        .unmeasured = field_texts(fields, stored, "unmeasured"),
+        .conditions = field_text(fields, stored, "conditions"),
+        .objects = field_texts(fields, stored, "objects"),
     };
+    sources_from_json(fields, field_object(fields, stored, "sources"), &record);
+    inputs_from_json(fields, field_object(fields, stored, "inputs"), &record);
     cases_from_json(fields, field_object(fields, stored, "cases"), &record);
     return record;
 }

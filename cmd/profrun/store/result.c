@@ -62,7 +62,7 @@ OwnOptions result_own_options(const Result *result, const OwnCode *own, NameFilt
     TrustedCounts trusted = !result_counts_inner_calls(result) ? COUNTS_NONE
                             : result->tally.estimated          ? COUNTS_DIRECT
                                                                : COUNTS_ALL;
-    return (OwnOptions){own, hidden, trusted};
+    return (OwnOptions){own, hidden, .trusted = trusted};
 }
 
 bool result_is_chosen(Arena *arena, const Result *result, Strings names, Strings *matched)

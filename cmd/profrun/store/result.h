@@ -101,6 +101,7 @@ static inline bool result_counts_copies(const Result *result)
     return method_is(&result->method, METHOD_COPIES, COUNTED);
 }
 
+#define ONLY_REAL_CALLS "without debug information, only real calls were counted, and no inlined copy"
 #define TRACED_TIME "a traced time, which includes the engine's work at each inner call"
 
 static inline bool result_is_traced(const Result *result)

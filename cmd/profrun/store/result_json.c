@@ -50,6 +50,39 @@ static Elsewhere elsewhere_from_json(Fields *fields, const json_t *object)
                        .doubtful = field_count(fields, object, "doubtful", 0)};
 }
 
+json_t *routines_to_json(const Routines *routines)
+{
+    json_t *object = routines->are_known ? json_object() : NULL;
+    for (size_t i = 0; object && i < ROUTINE_KINDS; i++) {
+        RoutineWork work = routines->of[i];
+        if (work.calls || work.instructions)
+            json_put(
+                object, routine_kinds[i].name,
+                json_pack("[I, I, I]", (json_int_t)work.calls, (json_int_t)work.bytes, (json_int_t)work.instructions));
+    }
+    return object;
+}
+
+static Count figure_at(Fields *fields, const json_t *figures, size_t index)
+{
+    Count figure = 0;
+    if (!json_to_count(json_array_get(figures, index), &figure))
+        fields_reject(fields, "routines");
+    return MAX(figure, 0);
+}
+
+Routines routines_from_json(Fields *fields, const json_t *object)
+{
+    Routines routines = {.are_known = json_is_object(object)};
+    for (size_t i = ROUTINE_BINDING; routines.are_known && i < ROUTINE_KINDS; i++) {
+        const json_t *work = json_object_get(object, routine_kinds[i].name);
+        if (work)
+            routines.of[i] =
+                (RoutineWork){figure_at(fields, work, 0), figure_at(fields, work, 1), figure_at(fields, work, 2)};
+    }
+    return routines;
+}
+
 static json_t *interval_to_json(Interval interval)
 {
     if (!interval.runs)
@@ -162,6 +195,8 @@ json_t *result_to_json(const Result *result, Form form)
     json_put(object, "inlined_cost",
              result_counts_copies(result) ? counts_json(&result->events, tally->in_copies) : NULL);
     json_put(object, "elsewhere", elsewhere_to_json(&tally->elsewhere, form));
+    json_put(object, "routines", routines_to_json(&tally->routines));
+    json_put(object, "reads_clock", json_text_if_any(tally->clock_reader));
     json_put(object, "traced", json_true_if(result_is_traced(result)));
     json_put(object, "method", method_to_json(&result->method));
     json_put(object, "fingerprint", fingerprint_to_json(&result->fingerprint));
@@ -195,6 +230,8 @@ static void figures_from_json(Fields *fields, const json_t *object, Result *resu
         fields_reject(fields, "calls");
     tally->estimated = field_count(fields, object, "estimated", 0);
     tally->elsewhere = elsewhere_from_json(fields, field_object(fields, object, "elsewhere"));
+    tally->routines = routines_from_json(fields, field_object(fields, object, "routines"));
+    tally->clock_reader = field_name(fields, object, "reads_clock");
     tally->is_upper_bound = field_flag(fields, object, "upper_bound");
     result->per_call = per_call_from_json(fields, field_object(fields, object, "per_call"));
     result->ranks = ranks_from_json(fields, field_object(fields, object, "ranks"));

@@ -25,6 +25,10 @@ bool results_from_json(Arena *arena, const json_t *stored, const char *path, Res
 /* One that shares no memory with the original, and has neither costs nor an outline. */
 Result result_copy(Arena *arena, const Result *result);
 
+/* NULL if they are not known. */
+json_t *routines_to_json(const Routines *routines);
+Routines routines_from_json(Fields *fields, const json_t *object);
+
 /* NULL if there are none. */
 json_t *caveats_to_json(Caveats caveats, Form form);
 /* `region` may be NULL. */

@@ -197,3 +197,10 @@ bool object_is_system(const Object *object)
 {
     return is_system_path(object->path);
 }
+
+bool is_libc(const char *path)
+{
+    const char *name = path_base(path);
+    return starts_with(name, "libc.so") || starts_with(name, "libm.so") || starts_with(name, "ld-linux") ||
+           starts_with(name, "ld-musl");
+}

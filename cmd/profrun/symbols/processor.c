@@ -17,6 +17,8 @@ static InstructionKind x86_kind(const ZydisDecodedInstruction *decoded)
         return decoded->mnemonic == ZYDIS_MNEMONIC_CALL ? INSTRUCTION_CALL : INSTRUCTION_JUMP;
     if (decoded->attributes & (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE))
         return INSTRUCTION_REPEATS;
+    if (decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX)
+        return INSTRUCTION_OF_AVX_512;
     if (decoded->mnemonic == ZYDIS_MNEMONIC_ENDBR64)
         return INSTRUCTION_LANDING_PAD;
     if (decoded->raw.imm[0].size >= 32 && !decoded->raw.imm[0].is_relative)
@@ -63,6 +65,12 @@ static size_t x86_call_length(const unsigned char *bytes)
     return 0;
 }
 
+/* rdtsc and rdtscp. This is asked of every instruction that runs, so it decodes nothing. */
+static bool x86_reads_clock(const unsigned char *bytes, size_t length)
+{
+    return (length == 2 && memcmp(bytes, "\x0f\x31", 2) == 0) || (length == 3 && memcmp(bytes, "\x0f\x01\xf9", 3) == 0);
+}
+
 static size_t x86_write_and_exit(unsigned char code[MAX_STUB_LENGTH], uint64_t address, uint64_t memory,
                                  uint32_t length)
 {
@@ -99,6 +107,7 @@ static const Processor processors[] = {{
     .function_return = CODE("\xc3"),
     .decode = x86_decode,
     .call_length = x86_call_length,
+    .reads_clock = x86_reads_clock,
     .write_and_exit = x86_write_and_exit,
     /* Without the last comma, glibc 2.36 parses on past the list's end, into bytes that are random. */
     .baseline_tunables = "glibc.cpu.x86_data_cache_size=32768:glibc.cpu.x86_shared_cache_size=8388608:"

@@ -15,6 +15,7 @@ typedef enum {
     INSTRUCTION_LOADS_POINTER,
     INSTRUCTION_HAS_CONSTANT, /* one that is wide enough for an address */
     INSTRUCTION_REPEATS,      /* it runs once for each byte or word, as `rep movsb` does */
+    INSTRUCTION_OF_AVX_512,   /* valgrind cannot run it */
     INSTRUCTION_LANDING_PAD,  /* it only marks where an indirect branch may go, as `endbr64` does */
 } InstructionKind;
 
@@ -46,6 +47,8 @@ typedef struct {
     /* The length of a call instruction that ends where these MAX_CALL_LENGTH bytes end, or 0. Code cannot be decoded
      * backwards, so this is a guess, for where the function's start is not known. */
     size_t (*call_length)(const unsigned char *bytes);
+    /* Whether these bytes are an instruction that reads the clock. */
+    bool (*reads_clock)(const unsigned char *bytes, size_t length);
     /* Writes code for `address` that copies some memory to standard output and exits. Returns its length. */
     size_t (*write_and_exit)(unsigned char code[MAX_STUB_LENGTH], uint64_t address, uint64_t memory, uint32_t length);
     /* Makes glibc choose the routines that every processor of this kind can run. */

@@ -94,6 +94,7 @@ static void warn_of_notes(const Comparison *comparison)
 {
     SCRATCH(arena);
     warn_of_each(comparison->notes);
+    warn_of_each(comparison->unmeasured);
     warn_of_each(comparison->gaps);
     warn_of_each(changes_unchecked(&arena, comparison));
     EACH (result, comparison->results)

@@ -95,7 +95,7 @@ static uint32_t append_roles(PlanFile *file, RoleSet roles)
 {
     SCRATCH(arena);
     if (!roles.items.count && !roles.plan.duties && !roles.plan.at_entry && !roles.plan.at_exit && !roles.plan.traits &&
-        !roles.plan.allocator.kind)
+        !roles.plan.allocator.kind && !roles.plan.routine)
         return 0;
     roles.plan.count = (uint32_t)roles.items.count;
     Text content = text_of(&arena, &roles.plan, sizeof roles.plan);
@@ -158,6 +158,17 @@ static bool search(Arena *arena, PlanFile *file, const Object *object, Targets *
     return true;
 }
 
+/* A stripped file still names its compilers, or else the sources of Rust's library in its messages. */
+static bool has_rust(const Object *object)
+{
+    const Elf_Data *compilers = object_section(object, ".comment", NULL),
+                   *texts = object_section(object, ".rodata", NULL);
+    if (compilers && compilers->d_buf && memmem(compilers->d_buf, compilers->d_size, "rustc", strlen("rustc")))
+        return true;
+    return object_mentions(object, "_Unwind_Resume") && texts && texts->d_buf &&
+           memmem(texts->d_buf, texts->d_size, "library/std/src/", strlen("library/std/src/"));
+}
+
 static Text describe_code(Arena *arena, PlanFile *file, const Targets *targets, const Object *object, PlanCode code)
 {
     ObjectRoles roles = roles_in(arena, file->execution->job, file->plan, targets, object);
@@ -171,6 +182,7 @@ static Text describe_code(Arena *arena, PlanFile *file, const Targets *targets, 
     code.range_count = (uint32_t)ranges.count;
     code.part_count = (uint32_t)roles.parts.count;
     code.roles = append_roles(file, roles.of_all_code);
+    code.is_rust = has_rust(object);
     code.tidying = tidying ? tidying->address : 0;
     EACH (range, ranges)
         range->roles = code.roles;

@@ -102,6 +102,9 @@ static PlanSettings settings_for(const Job *job, const ProfgrindPlan *plan)
                      : profile->children == NO ? FOLLOWS_NONE
                                                : FOLLOWS_THOSE_OF_REGIONS,
         .follows_own_exec = are_whole,
+        .pins_machine = profile->reproducible == YES,
+        .pins_hash_keys = profile->fixed_random != NO,
+        .tells_inputs = profile->keeps_inputs,
         .tests_threads = job->tests ? tests_threads[job->tests->threads] : 0,
     };
 }

@@ -219,6 +219,17 @@ static bool take_dump(CountsReader *reader, pid_t pid, uint64_t number, const ch
     return reader->measurement->stopped || books_label(&reader->books, pid, thread, label, NULL, error);
 }
 
+/* What the kernel and the tools make up for a process is no input. */
+static bool take_input(CountsReader *reader, const InputEntry *entry)
+{
+    const char *path = (const char *)(entry + 1);
+    if (!path_below(path, "/proc") && !path_below(path, "/sys") && !path_below(path, "/dev") &&
+        !path_below(path, reader->plan_file->execution->workspace))
+        inputs_add(reader->job->arena, &reader->measurement->inputs,
+                   (Input){intern(path), entry->size, entry->modified, NULL});
+    return true;
+}
+
 static bool take_entry(CountsReader *reader, const CountsEntry *entry, Error *error)
 {
     CountedProcess *process = table_put(&reader->naming.arena, &reader->processes, &(int64_t){entry->pid});
@@ -254,6 +265,8 @@ static bool take_entry(CountsReader *reader, const CountsEntry *entry, Error *er
         return true;
     case ENTRY_NOTICE:
         return take_notice(reader, process, *(const NoticeEntry *)entry->content) || fail_on_damage(error);
+    case ENTRY_INPUT:
+        return take_input(reader, entry->content);
     case ENTRY_TEST_BEGAN:
         if (!reader->job->tests)
             return fail_on_damage(error);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "engines/markers.h"
+#include "engines/profgrind/known_routines.h"
 #include "engines/profgrind/traits.h"
 #include "symbols/allocators.h"
 
@@ -97,6 +98,11 @@ static void add_known_functions(Casting *casting, const PlanSettings *settings)
     Allocators allocators = settings->counts_heap ? allocators_of(casting->arena, casting->object) : (Allocators){0};
     EACH (allocator, allocators)
         roles_at(casting, allocator->address, NULL)->plan.allocator = allocator->shape;
+    KnownRoutines routines = known_routines_of(casting->arena, casting->object);
+    EACH (known, routines) {
+        PlanRoles *plan = &roles_at(casting, known->address, NULL)->plan;
+        plan->routine = plan->routine ? plan->routine : known->routine;
+    }
 }
 
 static RoleSet joined(Arena *arena, RoleSet set, const RoleSet *other)

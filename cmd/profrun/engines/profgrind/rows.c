@@ -10,6 +10,7 @@
 typedef struct PlacedSite {
     Site site;
     Count instructions;
+    bool reads_clock;
 } PlacedSite;
 
 typedef struct Place {
@@ -101,7 +102,12 @@ bool rows_define_place(Naming *naming, Definitions *definitions, const PlaceEntr
     FrameIndex *frames = object ? loaded_frames(naming->plan_file->loaded, object->path) : NULL;
     const uint8_t *lengths = (const uint8_t *)(entry + 1);
     DefinedPlace place = {.first = definitions->sites.count};
-    uint64_t address = entry->address;
+    uint64_t address = entry->address, size = 0;
+    for (uint32_t i = 0; i < entry->count; i++)
+        size += lengths[i];
+    /* The loader reads it only to time itself. */
+    const Processor *processor = object && !object->object->is_loader ? object->object->processor : NULL;
+    const unsigned char *code = processor ? object_code(object->object, address, size) : NULL;
     for (uint32_t i = 0; i < entry->count; address += lengths[i++]) {
         SourcePosition position = position_at(object, address);
         Site site = {.file = position.file,
@@ -113,7 +119,9 @@ bool rows_define_place(Naming *naming, Definitions *definitions, const PlaceEntr
             PUSH(&definitions->arena, definitions->sites, (PlacedSite){.site = site});
             place.count++;
         }
-        AT(definitions->sites, place.first + place.count - 1)->instructions++;
+        PlacedSite *placed = AT(definitions->sites, place.first + place.count - 1);
+        placed->instructions++;
+        placed->reads_clock |= code && processor->reads_clock(code + (address - entry->address), lengths[i]);
     }
     PUSH(&definitions->arena, definitions->places, place);
     return true;
@@ -144,7 +152,7 @@ bool rows_define_context(Naming *naming, Definitions *definitions, const Context
 bool rows_are_defined(const Definitions *definitions, const RowEntry *row)
 {
     return row->context && row->context <= definitions->contexts.count && row->callee <= definitions->contexts.count &&
-           row->place <= definitions->places.count && (row->place || !row->callee);
+           row->place <= definitions->places.count && (row->place || !row->callee) && row->routine < ROUTINE_KINDS;
 }
 
 uint32_t rows_thread(const Definitions *definitions, const RowEntry *row)
@@ -161,11 +169,24 @@ static void begin_costs(const Job *job, Costs *costs)
     costs->stack_depth = MAX(job->profile->stacks, 0);
 }
 
+static void add_routine(const RowEntry *row, Routines *routines)
+{
+    RoutineWork *work = &routines->of[row->routine];
+    Count *examined = row->routine == ROUTINE_BINDING ? &work->instructions : &work->bytes;
+    routines->are_known = true;
+    if (row->routine == NO_ROUTINE)
+        return;
+    work->calls = count_sum(work->calls, row->count);
+    work->instructions = count_sum(work->instructions, row->cost[COST_INSTRUCTIONS]);
+    *examined = count_sum(*examined, row->examined);
+}
+
 void rows_add(const Job *job, const Definitions *definitions, const RowEntry *row, Tally *tally)
 {
     Costs *costs = &tally->costs;
     if (costs->events.count == 0)
         begin_costs(job, costs);
+    add_routine(row, &tally->routines);
     Count cost[COST_KINDS] = {0};
     size_t heap = job->profile->events & EVENT_SYSCALLS ? COST_BYTES : COST_SYSTEM_CALLS;
     memcpy(cost, row->cost, heap * sizeof *cost);
@@ -190,6 +211,8 @@ void rows_add(const Job *job, const Definitions *definitions, const RowEntry *ro
             costs_add_call(costs, &key, row->count, cost);
             return;
         }
+        if (placed->reads_clock && !tally->clock_reader)
+            tally->clock_reader = costs_function(costs, function)->key.name;
         costs->overflowed |= __builtin_mul_overflow(row->count, placed->instructions, &cost[COST_INSTRUCTIONS]);
         costs_add_self(costs, &key.site, cost);
         memset(cost, 0, sizeof cost);

@@ -1,8 +1,9 @@
 #include "render/tables/changes.h"
 
-#include "render/tables/headline.h"
+#include "render/tables/failures.h"
 
 enum { LINES_SHOWN = 3, UNMOVED_LISTED = 5, REGIONS_DETAILED = 20 };
+enum { BRIEF_ROWS = 4, BRIEF_FAILURES = 2, BRIEF_CULPRITS = 2, BRIEF_LIMITS = 3, BRIEF_NOTES = 3 };
 
 void changes_add_columns(Grid *grid, const char *event)
 {
@@ -44,9 +45,13 @@ void changes_add_total(Grid *grid, const RegionChange *region)
 {
     const char *percent = percent_text(grid->arena, region->total, region->status);
     add_amounts(grid, region->total, region->unit);
-    if (region->is_within_noise)
+    bool is_set_aside = region->set_aside && !judged_change(region);
+    if (region->is_within_noise || is_set_aside)
         AT(grid->cells, grid->cells.count - 1)->color = NULL;
-    grid_text(grid, region->is_within_noise ? format(grid->arena, "%s, within noise", percent) : percent);
+    grid_text(grid, format(grid->arena, "%s%s", percent,
+                           region->is_within_noise ? ", within noise"
+                           : is_set_aside          ? ", set aside"
+                                                   : ""));
     grid_text(grid, calls_text(grid->arena, region->calls));
 }
 
@@ -140,11 +145,6 @@ void changes_print_details(const Page *page, const Comparison *comparison, const
         print_functions(&arena, region, comparison->rows, page, top);
 }
 
-const char *changes_excess(Arena *arena, const LimitResult *result)
-{
-    return format(arena, "limit exceeded: region '%s': %s", result->region, result->text);
-}
-
 Strings changes_unchecked(Arena *arena, const Comparison *comparison)
 {
     Caveats unchecked = {0};
@@ -176,7 +176,41 @@ static void print_table(Arena *arena, const Comparison *comparison, const Page *
         page_note(page, format(arena, "%s did not move", counted(arena, (int64_t)unmoved, "region")));
 }
 
-static void print_regions(Arena *arena, const Comparison *comparison, const Page *page, size_t top)
+static void print_some(const Page *page, void (*print)(const Page *page, const char *text), const char *label,
+                       Strings texts, size_t most)
+{
+    SCRATCH(arena);
+    size_t shown = texts.count - 1 == most ? texts.count : MIN(texts.count, most);
+    for (size_t i = 0; i < shown; i++)
+        print(page, format(&arena, "%s: %s", label, texts.items[i]));
+    if (shown < texts.count)
+        page_note(page, format(&arena, "and %zu more; -v shows all", texts.count - shown));
+}
+
+static void print_brief_table(Arena *arena, const Comparison *comparison, const Page *page)
+{
+    RankedRegions ranked = rank_regions(arena, comparison);
+    bool has_few = ranked.count <= BRIEF_ROWS;
+    Grid grid = table_for(arena, comparison->regions.items[0].event, "region");
+    Strings notes = {0};
+    size_t shown = 0;
+    EACH (region, ranked)
+        if (shown < BRIEF_ROWS && (has_few || standing_of(*region) < STANDING_EMPTY)) {
+            changes_add_total(&grid, *region);
+            grid_text(&grid, changes_name(arena, (*region)->name, (*region)->old_name));
+            shown++;
+            EACH (note, (*region)->notes)
+                if (has_few)
+                    PUSH(arena, notes, format(arena, "region '%s': %s", (*region)->name, *note));
+        }
+    if (shown)
+        page_grid(page, &grid);
+    print_some(page, page_note, "note", notes, BRIEF_NOTES);
+    if (!has_few)
+        page_note(page, format(arena, "%s; -v shows all", headline_of(arena, comparison).movements));
+}
+
+static void print_in_full(Arena *arena, const Comparison *comparison, const Page *page, size_t top)
 {
     print_table(arena, comparison, page, top == SIZE_MAX);
     RankedRegions ranked = rank_regions(arena, comparison);
@@ -189,6 +223,16 @@ static void print_regions(Arena *arena, const Comparison *comparison, const Page
     if (detailed > limit)
         page_note(page, format(arena, "%s changed too; `profrun diff --top 0` shows them all",
                                counted(arena, (int64_t)(detailed - limit), "more region")));
+}
+
+static void print_regions(Arena *arena, const Comparison *comparison, const Page *page, size_t top)
+{
+    if (top == BRIEFLY)
+        print_brief_table(arena, comparison, page);
+    else
+        print_in_full(arena, comparison, page, top);
+    if (comparison->set_aside)
+        page_note(page, comparison->set_aside);
     bool any_changed = false, any_compared = false, any_noisy = false;
     Caveats empty = {0};
     EACH (region, comparison->regions) {
@@ -207,32 +251,38 @@ static void print_regions(Arena *arena, const Comparison *comparison, const Page
         page_note(page, any_noisy ? "no change beyond noise" : "no change");
 }
 
-static void print_results(Arena *arena, const Comparison *comparison, const Page *page)
+static void print_failures(Arena *arena, const Comparison *comparison, const Page *page, bool is_brief)
 {
-    Strings unchecked = changes_unchecked(arena, comparison);
-    EACH (text, unchecked)
-        page_note(page, format(arena, "warning: %s", *text));
-    EACH (result, comparison->results) {
-        if (result->kind != RESULT_EXCEEDED)
-            continue;
-        page_heading(page, changes_excess(arena, result));
-        EACH (culprit, result->culprits)
-            page_note(page, format(arena, "  %s", *culprit));
+    size_t most = is_brief ? BRIEF_FAILURES : SIZE_MAX;
+    Failures failures = group_failures(arena, comparison, most, is_brief ? BRIEF_CULPRITS : SIZE_MAX);
+    bool lists_all = !is_brief || rank_excesses(arena, comparison).count <= BRIEF_LIMITS;
+    for (size_t i = 0; i < MIN(failures.count, most); i++) {
+        const Failure *failure = &failures.items[i];
+        page_heading(page, excess_text(arena, *AT(failure->excesses, 0)));
+        EACH (detail, failure->details)
+            page_note(page, format(arena, "  %s", *detail));
+        if (failure_others(arena, failure))
+            page_note(page, format(arena, "  %s%s", failure_others(arena, failure), lists_all ? ":" : ""));
+        for (size_t k = 1; lists_all && k < failure->excesses.count; k++)
+            page_note(page, excess_text(arena, failure->excesses.items[k]));
     }
-    EACH (gap, comparison->gaps)
-        page_heading(page, format(arena, "limits cannot be checked: %s", *gap));
+    if (failures.count > most)
+        page_note(page, format(arena, "%s; -v shows all", failures_left_out(arena, failures, most)));
 }
 
 void changes_print(const Page *page, const Comparison *comparison, size_t top)
 {
     SCRATCH(arena);
-    EACH (note, comparison->notes)
-        page_note(page, format(&arena, "note: %s", *note));
+    size_t most = top == BRIEFLY ? BRIEF_NOTES : SIZE_MAX - 1;
+    print_some(page, page_note, "note", comparison->notes, most);
     if (comparison->regions.count)
         print_regions(&arena, comparison, page, top);
+    print_some(page, page_note, "note", comparison->unmeasured, SIZE_MAX - 1);
     if (comparison->advice)
         page_note(page, comparison->advice);
-    print_results(&arena, comparison, page);
+    print_some(page, page_note, "warning", changes_unchecked(&arena, comparison), most);
+    print_failures(&arena, comparison, page, top == BRIEFLY);
+    print_some(page, page_heading, "limits cannot be checked", comparison->gaps, most);
     Headline headline = headline_of(&arena, comparison);
     bool is_against_base = comparison->regions.count && comparison->old->record.base_commit;
     if (headline.kind != HEADLINE_UNJUDGED || is_against_base)

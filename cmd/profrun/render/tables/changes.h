@@ -3,6 +3,7 @@
 
 #include "render/tables/page.h"
 
+/* With a `top` of BRIEFLY, it fits a screen. */
 void changes_print(const Page *page, const Comparison *comparison, size_t top);
 
 /* The parts that review.h lays out in another order. */
@@ -12,7 +13,5 @@ void changes_add_total(Grid *grid, const RegionChange *region);
 const char *changes_name(Arena *arena, const char *name, const char *old_name);
 bool changes_has_details(const RegionChange *region);
 void changes_print_details(const Page *page, const Comparison *comparison, const RegionChange *region, size_t top);
-/* For a limit that is exceeded. */
-const char *changes_excess(Arena *arena, const LimitResult *result);
 /* A sentence for each reason that limits were not checked. */
 Strings changes_unchecked(Arena *arena, const Comparison *comparison);

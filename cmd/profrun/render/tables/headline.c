@@ -8,16 +8,16 @@ Standing standing_of(const RegionChange *region)
         return STANDING_FAILS;
     if (region->status == CHANGE_NEW || region->status == CHANGE_VANISHED)
         return region->status == CHANGE_NEW ? STANDING_NEW : STANDING_GONE;
-    if (region->is_within_noise)
+    if (region->is_within_noise || (region->set_aside && !judged_change(region)))
         return STANDING_NOISE;
-    if (region->total.old != region->total.new)
-        return region->total.new > region->total.old ? STANDING_ROSE : STANDING_FELL;
+    if (judged_change(region))
+        return judged_change(region) > 0 ? STANDING_ROSE : STANDING_FELL;
     return region->old_name ? STANDING_RENAMED : region->is_empty ? STANDING_EMPTY : STANDING_UNMOVED;
 }
 
 static double distance_of(const RegionChange *region)
 {
-    return fabs(percent_of((double)change_delta(region->total), (double)region->total.old));
+    return fabs(percent_of((double)judged_change(region), (double)region->total.old));
 }
 
 static int compare_regions(const void *a_pointer, const void *b_pointer)
@@ -53,6 +53,16 @@ Excesses rank_excesses(Arena *arena, const Comparison *comparison)
     return excesses;
 }
 
+Strings regions_of(Arena *arena, Excesses excesses)
+{
+    Strings regions = {0};
+    Table named = TABLE(Name, Name);
+    EACH (result, excesses)
+        if (table_add(arena, &named, &(Name){intern((*result)->region)}) == regions.count)
+            PUSH(arena, regions, (*result)->region);
+    return regions;
+}
+
 static const char *movements_of(Arena *arena, const Comparison *comparison)
 {
     /* Of one, and of several. */
@@ -84,14 +94,9 @@ static const char *movements_of(Arena *arena, const Comparison *comparison)
 Headline headline_of(Arena *arena, const Comparison *comparison)
 {
     int64_t counts[RESULT_UNCHECKED + 1] = {0};
-    Strings regions = {0}, faults = {0};
-    Excesses excesses = rank_excesses(arena, comparison);
-    Table named = TABLE(Name, Name);
+    Strings regions = regions_of(arena, rank_excesses(arena, comparison)), faults = {0};
     EACH (result, comparison->results)
         counts[result->kind]++;
-    EACH (result, excesses)
-        if (table_add(arena, &named, &(Name){intern((*result)->region)}) == regions.count)
-            PUSH(arena, regions, (*result)->region);
     if (comparison->failure)
         PUSH(arena, faults, comparison->failure);
     if (regions.count)

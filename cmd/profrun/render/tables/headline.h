@@ -25,6 +25,8 @@ RankedRegions rank_regions(Arena *arena, const Comparison *comparison);
 typedef VECTOR(const LimitResult *) Excesses;
 /* The limits that were exceeded, the worst first. */
 Excesses rank_excesses(Arena *arena, const Comparison *comparison);
+/* Each once. */
+Strings regions_of(Arena *arena, Excesses excesses);
 
 typedef struct {
     enum { HEADLINE_FAILED, HEADLINE_PASSED, HEADLINE_UNJUDGED /* no limit was checked */ } kind;

@@ -179,11 +179,23 @@ static json_t *own_changes_json(const RegionChange *region, size_t top)
     json_t *lines = region->compares_own_lines ? json_array() : NULL;
     for (size_t i = 0; i < MIN(region->own_lines.count, top); i++) {
         const OwnLineChange *line = &region->own_lines.items[i];
-        json_array_append_new(lines, json_pack("{s:o, s:I, s:o, s:o, s:o}", "file", json_text(line->file), "line",
+        json_array_append_new(lines, json_pack("{s:o, s:I, s:o, s:o, s:o, s:o*}", "file", json_text(line->file), "line",
                                                (json_int_t)line->line, "function", json_text(line->function), "cost",
-                                               change_json(line->cost), "led_to", json_text(line->led_to)));
+                                               change_json(line->cost), "led_to", json_text(line->led_to), "edited",
+                                               json_true_if(line->is_edited)));
     }
     return lines;
+}
+
+static json_t *culprits_json(Culprits culprits)
+{
+    json_t *list = culprits.count ? json_array() : NULL;
+    EACH (culprit, culprits)
+        json_array_append_new(list, json_pack("{s:o, s:o*, s:o*, s:o*}", "function", json_text(culprit->function),
+                                              "file", json_text_if_any(culprit->file), "line",
+                                              culprit->file ? json_integer(culprit->line) : NULL, "edited",
+                                              json_true_if(culprit->is_edited)));
+    return list;
 }
 
 static void print_comparison(const Page *page, const Comparison *comparison, size_t top)
@@ -195,24 +207,27 @@ static void print_comparison(const Page *page, const Comparison *comparison, siz
         for (size_t i = 0; i < MIN(region->functions.count, top); i++)
             json_array_append_new(functions, function_json(region, &region->functions.items[i],
                                                            comparison->rows.is_inclusive ? "inclusive" : "self"));
-        json_object_update_new(
-            json_child(regions, region->name),
-            json_pack("{s:o*, s:o*, s:o*, s:s, s:o, s:o, s:o, s:o, s:o, s:o*}", "within_noise",
-                      json_true_if(region->is_within_noise), "renamed_from", json_text_if_any(region->old_name),
-                      "empty", json_true_if(region->is_empty), "status", change_status_names[region->status], "event",
-                      json_text(region->event), "total", change_json(region->total), "calls",
-                      calls_change_json(region->calls), "notes", json_texts(region->notes),
-                      item_keys[comparison->rows.grouping], functions, "own_lines", own_changes_json(region, top)));
+        json_object_update_new(json_child(regions, region->name),
+                               json_pack("{s:o*, s:o*, s:o*, s:s, s:o, s:o, s:I, s:o, s:o, s:o, s:o*}", "within_noise",
+                                         json_true_if(region->is_within_noise), "renamed_from",
+                                         json_text_if_any(region->old_name), "empty", json_true_if(region->is_empty),
+                                         "status", change_status_names[region->status], "event",
+                                         json_text(region->event), "total", change_json(region->total), "set_aside",
+                                         (json_int_t)region->set_aside, "calls", calls_change_json(region->calls),
+                                         "notes", json_texts(region->notes), item_keys[comparison->rows.grouping],
+                                         functions, "own_lines", own_changes_json(region, top)));
     }
     EACH (result, comparison->results)
-        json_array_append_new(limits, json_pack("{s:o, s:o, s:o, s:s, s:o, s:o*}", "region", json_text(result->region),
-                                                "limit", json_text(result->limit->subject.text), "bound",
-                                                json_text(result->limit->bound), "result", result_names[result->kind],
-                                                "detail", json_text(result->text), "within_noise",
-                                                json_true_if(result->is_within_noise)));
-    json_print(json_pack("{s:i, s:b, s:o, s:o, s:o, s:o}", "format", DIFF_FORMAT, "passed",
+        json_array_append_new(
+            limits, json_pack("{s:o, s:o, s:o, s:s, s:o, s:o*, s:o*, s:o*}", "region", json_text(result->region),
+                              "limit", json_text(result->limit->subject.text), "bound", json_text(result->limit->bound),
+                              "result", result_names[result->kind], "detail", json_text(result->text), "within_noise",
+                              json_true_if(result->is_within_noise), "culprits", culprits_json(result->culprits),
+                              "explanation", json_text_if_any(result->explanation)));
+    json_print(json_pack("{s:i, s:b, s:o, s:o, s:o, s:o, s:o}", "format", DIFF_FORMAT, "passed",
                          !comparison_fails(comparison) && !comparison->failure, "regions", regions, "limits", limits,
-                         "notes", json_texts(comparison->notes), "gaps", json_texts(comparison->gaps)),
+                         "notes", json_texts(comparison->notes), "gaps", json_texts(comparison->gaps), "unmeasured",
+                         json_texts(comparison->unmeasured)),
                page->out);
 }
 

@@ -36,6 +36,11 @@ static Strings details_of(Arena *arena, const Result *region, const char *event)
                     with_commas(arena, repeat->runs), amount_text(arena, repeat->min, unit),
                     amount_text(arena, repeat->max, unit), repeat->percent,
                     repeat->varying.count ? "; these vary: " : "", join_some(arena, repeat->varying, 5)));
+    if (repeat->runs && repeat->min != repeat->max && region->tally.clock_reader)
+        PUSH(arena, details,
+             format(arena, "%s reads the clock, which can make counts vary", region->tally.clock_reader));
+    if (region->is_inlining_unknown)
+        PUSH(arena, details, ONLY_REAL_CALLS);
     if (describe_elsewhere(arena, region))
         PUSH(arena, details, describe_elsewhere(arena, region));
     if (result_is_traced(region))
@@ -141,11 +146,17 @@ static void print_list(const Page *page, const StoredRun *run)
         grid_text(&grid, region->name);
     }
     page_grid(page, &grid);
+    Caveats details = {0};
     EACH (region, record->regions) {
-        Strings details = details_of(&arena, region, event);
-        EACH (detail, details)
-            page_note(page, format(&arena, "%s: %s", region->name, *detail));
+        Strings own = details_of(&arena, region, event);
+        EACH (detail, own)
+            PUSH(&arena, details,
+                 (Caveat){NOTE_OTHER, hash_bytes(*detail, strlen(*detail)), region->name,
+                          format(&arena, "%s: %s", region->name, *detail)});
     }
+    Strings told = caveats_told(&arena, details);
+    EACH (text, told)
+        page_note(page, *text);
     fprintf(page->out, "%s\n", styled(&arena, page, DIM, run->path));
 }
 

@@ -10,6 +10,9 @@
 
 typedef struct TableFormat TableFormat;
 
+/* As the `top` of a comparison in text: only the verdict, and what led to it. */
+enum { BRIEFLY = 0 };
+
 typedef struct {
     FILE *out;
     const TableFormat *format;

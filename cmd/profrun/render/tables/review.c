@@ -3,7 +3,7 @@
 #include "render/escape.h"
 #include "render/shorten.h"
 #include "render/tables/changes.h"
-#include "render/tables/headline.h"
+#include "render/tables/failures.h"
 
 enum { MAX_SIZE = 60000, MAX_ROWS = 40, MAX_FAILURES = 5, CULPRITS_SHOWN = 3, MAX_ITEMS = 20, NAME_WIDTH = 120 };
 
@@ -55,7 +55,12 @@ static void print_items(const Review *review, Strings items, size_t limit)
 /* The line, or else the function, that moved most in the region's own direction. */
 static const char *most_at(Arena *arena, const RegionChange *region)
 {
-    int direction = ORDER(region->total.new, region->total.old);
+    int direction = ORDER(judged_change(region), 0);
+    const OwnLineChange *edit = NULL;
+    EACH (line, region->edits)
+        edit = edit && change_delta(edit->cost) >= change_delta(line->cost) ? edit : line;
+    if (edit && direction > 0)
+        return own_place(arena, edit->file, edit->line);
     EACH (line, region->own_lines)
         if (direction && ORDER(line->cost.new, line->cost.old) == direction)
             return own_place(arena, line->file, line->line);
@@ -100,16 +105,19 @@ static void print_failures(const Review *review)
 {
     Arena *arena = review->arena;
     const Comparison *comparison = review->comparison;
-    Excesses excesses = rank_excesses(arena, comparison);
-    size_t shown = at_most(review, excesses.count, MAX_FAILURES);
+    size_t most = at_most(review, SIZE_MAX, MAX_FAILURES);
+    Failures failures = group_failures(arena, comparison, most, CULPRITS_SHOWN);
+    size_t shown = MIN(failures.count, most);
     for (size_t i = 0; i < shown; i++) {
-        const LimitResult *result = excesses.items[i];
-        print_item(review, "", changes_excess(arena, result));
-        for (size_t j = 0; j < MIN(result->culprits.count, CULPRITS_SHOWN); j++)
-            print_item(review, "  ", result->culprits.items[j]);
+        const Failure *failure = &failures.items[i];
+        print_item(review, "", excess_text(arena, *AT(failure->excesses, 0)));
+        EACH (detail, failure->details)
+            print_item(review, **detail == ' ' ? "    " : "  ", trimmed(arena, *detail));
+        if (failure_others(arena, failure))
+            print_item(review, "  ", failure_others(arena, failure));
     }
-    if (shown < excesses.count)
-        print_item(review, "", format(arena, "and %zu more", excesses.count - shown));
+    if (shown < failures.count)
+        print_item(review, "", failures_left_out(arena, failures, shown));
     if (shown)
         fputc('\n', review->page.out);
     Strings others = changes_unchecked(arena, comparison);
@@ -183,6 +191,10 @@ static void print_review(const Review *review)
         print_table(review);
     }
     print_failures(review);
+    if (comparison->set_aside)
+        page_note(&review->page, format(arena, "%s.", capitalised(arena, comparison->set_aside)));
+    EACH (text, comparison->unmeasured)
+        page_note(&review->page, format(arena, "%s.", capitalised(arena, *text)));
     if (comparison->advice)
         page_note(&review->page, comparison->advice);
     fold_items(review, "warning", comparison->warnings);

@@ -4,19 +4,28 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/files.h"
+#include "base/clock.h"
 #include "gate/verdict.h"
-#include "run/against/base_run.h"
-#include "run/against/build.h"
 #include "run/against/conditions.h"
+#include "run/against/inputs.h"
+#include "run/against/isolation.h"
+#include "run/against/survey.h"
 #include "store/bases.h"
-#include "store/stored_run.h"
+#include "store/ownership.h"
+#include "store/record_json.h"
 
 typedef struct {
     Repository repository;
-    Profile profile;
+    Profile profile; /* these two are the work tree's, and later the base's */
     RunOptions options;
-    Conditions conditions;
+    Side head, base;
+    int64_t began;      /* in nanoseconds since 1970 */
+    const char *folder; /* of the base's run */
+    const char *kept;   /* the conditions of a result that is there, and whose inputs are unchanged; or NULL */
+    bool has_built_base;
+    Error of_base;      /* if that has failed; it matters only once the work tree's run has gone well */
+    Strings named;      /* the files outside the tree that the command names */
+    Strings digests;    /* of those, before the first run */
     off_t input_offset; /* of standard input, if both sides read that; or -1 */
     bool leaves_input;  /* it cannot be read twice, so neither side does */
 } Sides;
@@ -41,13 +50,6 @@ static bool check_input(const Sides *sides, Error *error)
                        "or if the program reads none, add </dev/null");
 }
 
-static bool is_kept(Arena *arena, const char *folder)
-{
-    StoredRun run;
-    Error ignored;
-    return stored_run_open(arena, folder, &run, &ignored) && !verdict_of(&run.record).is_partial;
-}
-
 /* Which tests a pattern or a shard takes depends on which there are, so the base is given their names. */
 static void choose_same_tests(Arena *arena, const Record *head, Sides *sides)
 {
@@ -59,33 +61,165 @@ static void choose_same_tests(Arena *arena, const Record *head, Sides *sides)
         PUSH(arena, sides->profile.chosen, region->name);
 }
 
-static const char *find_or_make_base(Arena *arena, const Record *head, Sides *sides, Error *error)
+static bool find_kept(Arena *arena, Sides *sides, Error *error)
 {
-    const char *commit = sides->repository.base;
-    choose_same_tests(arena, head, sides);
-    uint64_t key = conditions_key(&sides->conditions, head, sides->profile.chosen);
-    const char *folder = sides->options.folder = bases_folder(arena, &sides->profile, commit, key, error);
-    if (!folder)
-        return NULL;
-    /* A time holds only for the machine as it is now, and needs its interval on both sides. */
-    bool is_timed = head->regions.count && leading_traits(&head->regions.items[0].events).is_noisy;
+    const Repository *repository = &sides->repository;
+    StoredRun run;
+    Error ignored;
+    sides->folder = bases_take(arena, &sides->profile, repository->base,
+                               conditions_key(repository, &sides->profile, &sides->options),
+                               sides->options.is_quiet ? NULL : sides->options.say, error);
+    if (sides->folder && stored_run_open(arena, sides->folder, &run, &ignored) &&
+        are_inputs_unchanged(&run.record.inputs))
+        sides->kept = run.record.conditions;
+    return sides->folder != NULL;
+}
+
+static bool rewrite_record(const Side *side, Error *error)
+{
+    return record_write(&side->run.record, path_join(side->repository->arena, side->run.path, RUN_RECORD), error);
+}
+
+static bool check_side(const Sides *sides, Side *side, Error *error)
+{
+    return check_isolation(&side->tree, &side->run.record, sides->began, error) && check_relative_inputs(side, error);
+}
+
+static void note_named_files(Arena *arena, Sides *sides)
+{
+    sides->named = named_paths(arena, &sides->profile, &sides->options);
+    KEEP_THOSE(sides->named, path, is_file(*path) && !path_below(*path, sides->repository.top));
+    EACH (path, sides->named)
+        PUSH(arena, sides->digests, digest_of(*path));
+}
+
+/* For an engine that does not see what the program reads. */
+static bool check_named_files(const Sides *sides, Error *error)
+{
+    for (size_t i = 0; !sides->head.run.record.inputs.count && i < sides->named.count; i++)
+        if (digest_of(sides->named.items[i]) != *AT(sides->digests, i))
+            return FAIL(error,
+                        "the work tree's run has changed %s, so the base could have another input\n  keep it in "
+                        "the tree: each side then gets a copy",
+                        sides->named.items[i]);
+    return true;
+}
+
+/* A build may write outside its tree, and the user's next build may find that. So the work tree's always comes last. */
+static bool build_base_late(Sides *sides, Error *error)
+{
+    Side again = {&sides->repository, &sides->profile, &sides->options, .is_base = false};
+    bool ok = side_build(&sides->base, error);
+    Error ignored;
+    side_build(&again, &ignored);
+    side_remove(&again);
+    return ok;
+}
+
+/* A run that was cut short leaves an earlier one in its folder, which must not be taken for it. */
+static bool check_ending(const Sides *sides, Error *error)
+{
+    const Side *base = &sides->base;
+    Ending ending = base->run.record.ending;
+    int signal = base->finished.interruption ? base->finished.interruption : ending.signal;
+    if (base->finished.interruption || ending.interrupted)
+        return FAIL_WITH(error, signal ? -signal : STATUS_FAILED, "its run was interrupted");
+    return is_same_file(base->finished.folder, sides->folder) || FAIL(error, "its run was cut short");
+}
+
+/* A time holds only for the machine as it is now. Nor is a result kept whose inputs are not all known. */
+static bool store_base(Sides *sides, const char *conditions, Strings replaced, bool is_timed, Error *error)
+{
+    Arena *arena = sides->repository.arena;
+    Record *record = &sides->base.run.record;
+    bool knows_inputs = record->inputs.count > 0;
+    Table of_head = outer_inputs(&sides->head);
+    record->inputs = outer_inputs(&sides->base);
+    if (!check_same_inputs(&of_head, &record->inputs, error))
+        return false;
+    if (replaced.count)
+        PUSH(arena, record->unmeasured,
+             format(arena, "both sides had the work tree's %s, so what the change to that costs cannot show",
+                    join_some(arena, replaced, 5)));
+    if (knows_inputs && !is_timed && !verdict_of(record).is_partial && seal_inputs(&record->inputs))
+        record->conditions = conditions;
+    return rewrite_record(&sides->base, error);
+}
+
+static bool measure_base(Sides *sides, OwnData data, const char *conditions, Error *error)
+{
+    bool is_timed = leading_traits(&AT(sides->head.run.record.regions, 0)->events).is_noisy;
+    Strings replaced;
+    if (sides->kept)
+        sides->has_built_base = build_base_late(sides, &sides->of_base);
+    if (!sides->has_built_base) {
+        *error = sides->of_base;
+        return false;
+    }
+    if (!check_named_files(sides, error) || !share_data(&sides->base, data, &replaced, error))
+        return false;
+    sides->options.folder = sides->folder;
     sides->options.repeat = is_timed ? sides->options.repeat : 0;
     if (sides->input_offset >= 0)
         lseek(STDIN_FILENO, sides->input_offset, SEEK_SET);
-    bool was_kept = !is_timed && is_kept(arena, folder);
-    if (!was_kept && !base_run(&sides->repository, &sides->profile, &sides->options, sides->conditions.inputs, error))
-        return NULL;
-    if (was_kept && !sides->options.is_quiet)
-        sides->options.say(format(arena, "the result of %s is kept from an earlier run", base_title(arena, commit)));
-    bases_use(folder);
-    return folder;
+    if (side_measure(&sides->base, error) && (sides->base.finished.folder || FAIL(error, "it has nothing to run")) &&
+        check_ending(sides, error) && check_side(sides, &sides->base, error) &&
+        store_base(sides, conditions, replaced, is_timed, error))
+        return true;
+    run_folder_remove(sides->folder);
+    return FAIL_WITH(error, error->status < 0 ? error->status : STATUS_FAILED, "%s cannot be measured: %s",
+                     side_title(&sides->base), error->message);
+}
+
+static bool find_or_make_base(Arena *arena, Sides *sides, Error *error)
+{
+    const Record *head = &sides->head.run.record;
+    OwnData data;
+    choose_same_tests(arena, head, sides);
+    if (!find_own_data(&sides->head, &data, error))
+        return false;
+    const char *conditions = conditions_of_run(&sides->repository, head, data, sides->profile.chosen);
+    if (!equal_or_null(sides->kept, conditions))
+        return measure_base(sides, data, conditions, error);
+    if (!sides->options.is_quiet)
+        sides->options.say(format(arena, "the result of %s is kept from an earlier run", side_title(&sides->base)));
+    return true;
+}
+
+/* The list of inputs has served its purpose by then, and only has paths that are gone. */
+static bool finish_head(Side *head, Error *error)
+{
+    head->run.record.inputs = INPUTS;
+    return return_outputs(head, error) && rewrite_record(head, error);
+}
+
+static bool measure_sides(Arena *arena, Sides *sides, const char **base, Error *error)
+{
+    Side *head = &sides->head;
+    sides->has_built_base = !sides->kept && side_build(&sides->base, &sides->of_base);
+    if (!side_build(head, error) || !check_input(sides, error))
+        return false;
+    note_named_files(arena, sides);
+    if (!side_measure(head, error) || !check_input(sides, error))
+        return false;
+    if (!head->finished.folder)
+        return true;
+    if (!check_side(sides, head, error))
+        return FAIL(error, "the work tree cannot be measured: %s", error->message);
+    if (head->finished.interruption || verdict_of(&head->run.record).is_partial || !head->run.record.regions.count)
+        return finish_head(head, error);
+    if (!survey_changes(head, error) || !find_or_make_base(arena, sides, error))
+        return false;
+    bases_use(*base = sides->folder);
+    return finish_head(head, error);
 }
 
 bool against_run(Arena *arena, const char *ref, const Profile *profile, const RunOptions *options,
                  FinishedRun *finished, const char **base, Error *error)
 {
-    Sides sides = {.profile = *profile, .options = *options};
-    sides.options.is_compared_here = true;
+    Sides sides = {.profile = *profile, .options = *options, .began = clock_since_1970()};
+    sides.head = sides.base = (Side){&sides.repository, &sides.profile, .options = &sides.options};
+    sides.base.is_base = true;
     *base = NULL;
     bases_begin(profile);
     if (!repository_open(arena, ref, &sides.repository, error))
@@ -93,25 +227,12 @@ bool against_run(Arena *arena, const char *ref, const Profile *profile, const Ru
     if (!profile->build.count)
         return FAIL(error, "--against must build both sides, and there is no `build`\n  add one to the profile, such "
                            "as `build: [make, -j2]`, or give --build 'make -j2'");
-    if (sides.repository.is_head && !options->is_quiet)
+    if (equal(sides.repository.base, sides.repository.head) && !options->is_quiet)
         options->say("the merge base is HEAD itself, so only what is not committed can differ");
-    /* The shell's spelling may lead through a link, which the base's tree does not have. */
-    const char *here = path_real(arena, ".");
-    if (here && getenv("PWD"))
-        setenv("PWD", here, 1);
     choose_input(&sides);
-
-    StoredRun head;
-    if (!build_side(profile, "the work tree", NULL, options, error) || !check_input(&sides, error) ||
-        !conditions_open(&sides.repository, &sides.profile, &sides.options, &sides.conditions, error) ||
-        !pipeline_run(arena, &sides.profile, &sides.options, finished, error) || !check_input(&sides, error))
-        return false;
-    if (!finished->folder || finished->interruption)
-        return true;
-    if (!stored_run_open(arena, finished->folder, &head, error))
-        return false;
-    if (verdict_of(&head.record).is_partial || !head.record.regions.count)
-        return true;
-    *base = find_or_make_base(arena, &head.record, &sides, error);
-    return *base != NULL;
+    bool ok = find_kept(arena, &sides, error) && measure_sides(arena, &sides, base, error);
+    *finished = sides.head.finished;
+    side_remove(&sides.head);
+    side_remove(&sides.base);
+    return ok;
 }

@@ -5,18 +5,16 @@
 #include "base/process.h"
 #include "launch/signals.h"
 
-bool build_side(const Profile *profile, const char *side, const char *workspace, const RunOptions *options,
-                Error *error)
+bool build_side(const Profile *profile, const char *side, const char *mark, const RunOptions *options, Error *error)
 {
     SCRATCH(arena);
     Strings command = {0};
     EACH (word, profile->build)
         PUSH(&arena, command, word->text);
     Spawn spawn = {.argv = as_argv(&arena, command), .before_exec = signals_restore};
-    for (char **variable = environ; workspace && *variable; variable++)
+    for (char **variable = environ; *variable; variable++)
         PUSH(&arena, spawn.environment, *variable);
-    if (workspace)
-        PUSH(&arena, spawn.environment, format(&arena, "PROFRUN_BASE=%s/", workspace));
+    PUSH(&arena, spawn.environment, mark);
     const char *shown = shell_words(&arena, command);
     if (!options->is_quiet)
         options->say(format(&arena, "building %s: %s", side, shown));

@@ -3,6 +3,5 @@
 
 #include "run/run_options.h"
 
-/* `side` is for messages. The build's processes end with `workspace`, which may be NULL. */
-bool build_side(const Profile *profile, const char *side, const char *workspace, const RunOptions *options,
-                Error *error);
+/* `side` is for messages. `mark` is a variable that names a workspace, with which the build's processes then end. */
+bool build_side(const Profile *profile, const char *side, const char *mark, const RunOptions *options, Error *error);

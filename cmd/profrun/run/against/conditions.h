@@ -1,17 +1,15 @@
-/* All that the base's counts depend on, besides its commit. A kept result is used again only under the same key. */
+/* All that the base's counts depend on, besides its commit. A kept result is used again only while all of it holds:
+ *
+ *   - What is known before anything is built, such as the profile and the command, names its folder.
+ *   - The files outside the tree that it read are in its record, each with a digest.
+ *   - What only the work tree's run shows, such as the compiler and the data in the tree, is its `conditions`. */
 #pragma once
 
-#include "run/against/git.h"
-#include "run/run_options.h"
+#include "run/against/inputs.h"
 
-typedef struct {
-    Strings inputs; /* the files in the user's tree that the command names, by their absolute paths */
-    Text described;
-} Conditions;
-
-/* Call it after the work tree's build, and before its run, which may write files that the command names. Fails if the
- * base could not have a program of its own. */
-bool conditions_open(const Repository *repository, const Profile *profile, const RunOptions *options,
-                     Conditions *conditions, Error *error);
+uint64_t conditions_key(const Repository *repository, const Profile *profile, const RunOptions *options);
+/* Gives each a digest. False if one is no longer as the base found it. */
+bool seal_inputs(Table *inputs);
+bool are_inputs_unchanged(const Table *inputs);
 /* `chosen` are the regions that the base is to measure. */
-uint64_t conditions_key(Conditions *conditions, const Record *head, Strings chosen);
+const char *conditions_of_run(const Repository *repository, const Record *head, OwnData data, Strings chosen);

@@ -22,16 +22,30 @@ Strings environment_without_git(Arena *arena)
     return environment;
 }
 
-/* With no folder, it runs here and in the user's own environment. */
-static bool run_git(Arena *arena, const char *folder, const char *const *words, Captured *captured, Error *error)
+/* With no `git_dir`, git looks for the repository from here, and checks who owns it. `index` may be NULL. */
+static bool run_git(const Repository *repository, const char *index, const char *const *words, Captured *captured,
+                    Error *error)
 {
-    Strings command = split(arena, "git --no-optional-locks -c core.hooksPath=/dev/null -c core.fsmonitor=false", ' ');
+    Arena *arena = repository->arena;
+    Strings command =
+        split(arena,
+              "git --no-optional-locks -c core.hooksPath=/dev/null -c core.fsmonitor=false -c "
+              "core.splitIndex=false -c index.sparse=false -c submodule.recurse=false -c init.defaultRefFormat=files",
+              ' ');
+    if (repository->git_dir) {
+        PUSH(arena, command, format(arena, "--git-dir=%s", repository->git_dir));
+        PUSH(arena, command, format(arena, "--work-tree=%s", repository->top));
+    }
     for (const char *const *word = words; *word; word++)
         PUSH(arena, command, *word);
+    /* A hook gets GIT_DIR alone, with which git would take any folder for the top. */
+    bool is_placed_by_user = !repository->git_dir && getenv("GIT_WORK_TREE");
     Spawn spawn = {.argv = as_argv(arena, command),
-                   .environment = folder ? environment_without_git(arena) : (Strings){0},
-                   .cwd = folder,
+                   .environment = is_placed_by_user ? (Strings){0} : environment_without_git(arena),
+                   .cwd = repository->top,
                    .before_exec = signals_restore};
+    if (index)
+        PUSH(arena, spawn.environment, format(arena, "GIT_INDEX_FILE=%s", index));
     if (!process_capture(arena, spawn, false, captured, error))
         return FAIL(error, "--against needs git: %s", error->message);
     return captured->status == 0 ||
@@ -39,128 +53,186 @@ static bool run_git(Arena *arena, const char *folder, const char *const *words, 
 }
 
 /* Its output without the last line's end; or NULL. */
-static const char *ask_git(Arena *arena, const char *folder, const char *const *words, Error *error)
+static const char *ask_git(const Repository *repository, const char *const *words, Error *error)
 {
     Captured captured;
-    if (!run_git(arena, folder, words, &captured, error))
+    if (!run_git(repository, NULL, words, &captured, error))
         return NULL;
-    return copy_bytes(arena, captured.output, captured.output_length - ends_with(captured.output, "\n"));
+    return copy_bytes(repository->arena, captured.output, captured.output_length - ends_with(captured.output, "\n"));
 }
 
-static Strings entries_of(Arena *arena, const Captured *listing)
+static bool ask_for_entries(const Repository *repository, const char *const *words, Strings *entries, Error *error)
 {
-    Strings entries = {0};
-    for (const char *entry = listing->output; entry < listing->output + listing->output_length;
-         entry += strlen(entry) + 1)
-        PUSH(arena, entries, entry);
-    return entries;
+    Captured listing;
+    *entries = (Strings){0};
+    if (!run_git(repository, NULL, words, &listing, error))
+        return false;
+    for (const char *entry = listing.output; entry < listing.output + listing.output_length; entry += strlen(entry) + 1)
+        PUSH(repository->arena, *entries, entry);
+    return true;
 }
 
-static const char *commit_of(Arena *arena, const char *folder, const char *ref)
+static const char *commit_of(const Repository *repository, const char *ref)
 {
     Error ignored;
-    return ask_git(arena, folder,
-                   WORDS("rev-parse", "--verify", "--quiet", "--end-of-options", format(arena, "%s^{commit}", ref)),
-                   &ignored);
+    return ask_git(
+        repository,
+        WORDS("rev-parse", "--verify", "--quiet", "--end-of-options", format(repository->arena, "%s^{commit}", ref)),
+        &ignored);
 }
 
-static bool fail_on_ref(Arena *arena, const char *ref, bool is_shallow, Error *error)
+static bool fail_on_ref(const Repository *repository, const char *ref, bool is_shallow, Error *error)
 {
-    const char *remote = format(arena, "origin/%s", ref);
+    const char *remote = format(repository->arena, "origin/%s", ref);
     if (is_shallow)
         return FAIL(error, "this is a shallow clone, and it has no commit named '%s'\n  " FETCH_HISTORY, ref);
     return FAIL(error, "--against: there is no branch or commit named '%s'%s", ref,
-                commit_of(arena, NULL, remote) ? format(arena, "; did you mean %s?", remote) : "");
+                commit_of(repository, remote) ? format(repository->arena, "; did you mean %s?", remote) : "");
+}
+
+static bool find_base(Repository *repository, const char *ref, Error *error)
+{
+    Error ignored;
+    const char *shallow = ask_git(repository, WORDS("rev-parse", "--is-shallow-repository"), &ignored);
+    bool is_shallow = shallow && equal(shallow, "true");
+    const char *head = repository->head = commit_of(repository, "HEAD"), *other = commit_of(repository, ref);
+    if (!head)
+        return FAIL(error, "--against needs a commit to compare with, and this branch has none yet");
+    if (!other)
+        return fail_on_ref(repository, ref, is_shallow, error);
+    const char *base = repository->base = ask_git(repository, WORDS("merge-base", head, other), &ignored);
+    /* Where history is cut off above the common commit, a later one may lie behind the cut. */
+    const char *cuts =
+        base && is_shallow
+            ? ask_git(repository, WORDS("rev-list", "--max-parents=0", head, other, "--not", base), &ignored)
+            : "";
+    if (is_shallow && (!base || !cuts || *cuts))
+        return FAIL(error, "this is a shallow clone, so the merge base with '%s' is not known\n  " FETCH_HISTORY, ref);
+    return base || FAIL(error, "HEAD and '%s' have no commit in common", ref);
+}
+
+/* Unlike a list of names, the numbers of lines leave out a file that only has a new time. */
+static bool find_changed(Repository *repository, Error *error)
+{
+    if (!ask_for_entries(
+            repository, WORDS("diff-index", "--numstat", "-z", "--no-renames", "--ignore-submodules", repository->base),
+            &repository->changed, error))
+        return false;
+    EACH (entry, repository->changed)
+        for (int i = 0; i < 2 && strchr(*entry, '\t'); i++)
+            *entry = strchr(*entry, '\t') + 1;
+    SORT(repository->changed, compare_strings);
+    return true;
 }
 
 bool repository_open(Arena *arena, const char *ref, Repository *repository, Error *error)
 {
-    Error ignored;
-    const char *top = ask_git(arena, NULL, WORDS("rev-parse", "--show-toplevel"), error);
-    *repository = (Repository){arena, .top = top ? path_real(arena, top) : NULL};
+    Repository here = {.arena = arena};
+    const char *top = ask_git(&here, WORDS("rev-parse", "--show-toplevel"), error),
+               *git_dir = top ? ask_git(&here, WORDS("rev-parse", "--absolute-git-dir"), error) : NULL;
+    *repository = (Repository){arena, git_dir ? path_real(arena, top) : NULL, .git_dir = git_dir};
     if (!repository->top)
-        return FAIL(error, "--against needs a git work tree: %s", top ? top : error->message);
-    const char *shallow = ask_git(arena, NULL, WORDS("rev-parse", "--is-shallow-repository"), &ignored);
-    bool is_shallow = shallow && equal(shallow, "true");
-    const char *head = commit_of(arena, NULL, "HEAD"), *other = commit_of(arena, NULL, ref);
-    if (!head)
-        return FAIL(error, "--against needs a commit to compare with, and this branch has none yet");
-    if (!other)
-        return fail_on_ref(arena, ref, is_shallow, error);
-    const char *base = ask_git(arena, NULL, WORDS("merge-base", head, other), &ignored);
-    /* Where history is cut off above the common commit, a later one may lie behind the cut. */
-    const char *cuts =
-        base && is_shallow
-            ? ask_git(arena, NULL, WORDS("rev-list", "--max-parents=0", head, other, "--not", base), &ignored)
-            : "";
-    if (is_shallow && (!base || !cuts || *cuts))
-        return FAIL(error, "this is a shallow clone, so the merge base with '%s' is not known\n  " FETCH_HISTORY, ref);
-    repository->base = base;
-    repository->is_head = base && equal(base, head);
-    return base || FAIL(error, "HEAD and '%s' have no commit in common", ref);
+        return FAIL(error, "--against needs a git work tree: %s", git_dir ? top : error->message);
+    return find_base(repository, ref, error) && find_changed(repository, error);
 }
 
-/* A clone of a shallow repository borrows nothing, and has only what its branches reach. */
-static bool lend_objects(Arena *arena, const char *source, const char *folder, Error *error)
+bool repository_inside(const Repository *repository, const char *folder, Repository *inner)
 {
-    const char *objects = ask_git(arena, source, WORDS("rev-parse", "--git-path", "objects"), error);
-    NewFile alternates;
-    if (!objects || !new_file_open(arena, &alternates, path_join(arena, folder, ".git/objects/info/alternates"), error))
-        return false;
-    fprintf(alternates.stream, "%s\n", path_join(arena, source, objects));
-    return new_file_commit(&alternates, error);
+    Arena *arena = repository->arena;
+    const char *top = path_normal(arena, path_join(arena, repository->top, folder));
+    *inner = (Repository){arena, top, .git_dir = path_join(arena, top, ".git")};
+    return path_taken(inner->git_dir);
 }
 
-static bool check_out(Arena *arena, const char *source, const char *commit, const char *folder, Error *error)
+static bool write_text(Arena *arena, const char *path, const char *text, Error *error)
+{
+    NewFile file;
+    if (!new_file_open(arena, &file, path, error))
+        return false;
+    fprintf(file.stream, "%s\n", text);
+    return new_file_commit(&file, error);
+}
+
+/* NULL if git fails. */
+static const char *path_in_git_dir(const Repository *repository, const char *name, Error *error)
+{
+    const char *path = ask_git(repository, WORDS("rev-parse", "--git-path", name), error);
+    return path ? path_join(repository->arena, repository->top, path) : NULL;
+}
+
+/* It borrows the user's objects, and has the same tags and the same cuts in its history. */
+static bool make_repository(const Repository *repository, const char *commit, const char *folder, Error *error)
+{
+    Arena *arena = repository->arena;
+    Repository made = {arena, folder, .git_dir = path_join(arena, folder, ".git")};
+    const char *hashes = ask_git(repository, WORDS("rev-parse", "--show-object-format"), error),
+               *objects = hashes ? path_in_git_dir(repository, "objects", error) : NULL,
+               *cuts = objects ? path_in_git_dir(repository, "shallow", error) : NULL,
+               *tags = cuts ? ask_git(repository,
+                                      WORDS("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"), error)
+                            : NULL;
+    return tags && make_folders(folder, error) &&
+           ask_git(&made, WORDS("init", "--quiet", "--template=", format(arena, "--object-format=%s", hashes)),
+                   error) &&
+           ask_git(&made, WORDS("config", "remote.origin.url", repository->top), error) &&
+           write_text(arena, path_join(arena, made.git_dir, "objects/info/alternates"), objects, error) &&
+           write_text(arena, path_join(arena, made.git_dir, "HEAD"), commit, error) &&
+           (!*tags || write_text(arena, path_join(arena, made.git_dir, "packed-refs"), tags, error)) &&
+           (!is_file(cuts) || copy_file(cuts, path_join(arena, made.git_dir, "shallow"), error));
+}
+
+static bool read_tree(const Repository *repository, const char *commit, const char *folder, bool writes_files,
+                      Error *error)
 {
     Captured captured;
-    if (!commit_of(arena, source, commit))
+    Repository elsewhere = {repository->arena, folder, .git_dir = repository->git_dir};
+    return make_repository(repository, commit, folder, error) &&
+           run_git(&elsewhere, path_join(repository->arena, folder, ".git/index"),
+                   WORDS("read-tree", "--reset", writes_files ? "-u" : "-i", commit), &captured, error);
+}
+
+bool repository_stand_in(const Repository *repository, const char *commit, const char *folder, Error *error)
+{
+    commit = commit_of(repository, commit);
+    return !commit || read_tree(repository, commit, folder, false, error);
+}
+
+bool repository_check_out(const Repository *repository, const char *commit, const char *folder, Error *error)
+{
+    Arena *arena = repository->arena;
+    Strings entries;
+    if (!commit_of(repository, commit))
         return FAIL(error,
                     "the submodule %s lacks the commit %.7s; run `git fetch` there, with --unshallow if it is shallow",
-                    source, commit);
-    if (!run_git(arena, folder, WORDS("clone", "--quiet", "--shared", "--no-checkout", source, "."), &captured,
-                 error) ||
-        !lend_objects(arena, source, folder, error) ||
-        !run_git(arena, folder, WORDS("checkout", "--quiet", "--force", "--detach", commit), &captured, error) ||
-        !run_git(arena, folder, WORDS("ls-tree", "-r", "-z", commit), &captured, error))
+                    repository->top, commit);
+    if (!read_tree(repository, commit, folder, true, error) ||
+        !ask_for_entries(repository, WORDS("ls-tree", "-r", "-z", commit), &entries, error))
         return false;
-    Strings entries = entries_of(arena, &captured);
     EACH (entry, entries) {
+        Repository submodule;
         const char *linked = after(*entry, "160000 commit "), *tab = linked ? strchr(linked, '\t') : NULL;
-        const char *submodule = tab ? path_join(arena, source, tab + 1) : NULL;
-        if (submodule && path_taken(path_join(arena, submodule, ".git")) &&
-            !check_out(arena, submodule, copy_bytes(arena, linked, (size_t)(tab - linked)),
-                       path_join(arena, folder, tab + 1), error))
+        if (tab && repository_inside(repository, tab + 1, &submodule) &&
+            !repository_check_out(&submodule, copy_bytes(arena, linked, (size_t)(tab - linked)),
+                                  path_join(arena, folder, tab + 1), error))
             return false;
     }
     return true;
 }
 
-bool repository_check_out(const Repository *repository, const char *folder, Error *error)
+bool repository_list(const Repository *repository, FileKind kind, Strings *files, Error *error)
 {
-    SCRATCH(arena);
-    return check_out(&arena, repository->top, repository->base, folder, error);
-}
-
-Strings repository_files(const Repository *repository, const char *tail)
-{
-    Arena *arena = repository->arena;
-    Captured captured;
-    Error ignored;
-    if (!run_git(arena, repository->top, WORDS("ls-files", "-z"), &captured, &ignored))
-        return (Strings){0};
-    Strings files = entries_of(arena, &captured);
-    const char *ending = *tail == '/' ? tail : format(arena, "/%s", tail);
-    KEEP_THOSE(files, file, ends_with(path_join(arena, repository->top, *file), ending));
-    return files;
+    const char *const *const commands[] = {
+        [FILES_TRACKED] = WORDS("ls-files", "-z"),
+        [FILES_UNTRACKED] = WORDS("ls-files", "-z", "--others", "--exclude-standard"),
+        [FILES_IGNORED] = WORDS("ls-files", "-z", "--others", "--exclude-standard", "--ignored", "--directory")};
+    return ask_for_entries(repository, commands[kind], files, error);
 }
 
 bool repository_diff(const Repository *repository, const char *file, const char **patch, Error *error)
 {
-    Arena *arena = repository->arena;
-    *patch = ask_git(
-        arena, repository->top,
-        WORDS("diff-index", "--unified=0", "--text", repository->base, "--", format(arena, ":(literal)%s", file)),
-        error);
+    *patch = ask_git(repository,
+                     WORDS("diff-index", "--unified=0", "--text", repository->base, "--",
+                           format(repository->arena, ":(literal)%s", file)),
+                     error);
     return *patch != NULL;
 }

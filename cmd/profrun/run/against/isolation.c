@@ -1,61 +1,155 @@
 #include "run/against/isolation.h"
 
-#include "base/files.h"
-#include "store/ownership.h"
-#include "store/record_json.h"
-#include "store/stored_run.h"
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include "base/process.h"
+#include "run/against/file_kinds.h"
 #include "symbols/object.h"
 
-static bool find_borrowed(Arena *arena, const char *top, const StoredRun *run, Table *objects, Error *error)
+enum { MAX_WATCHED = 1000 };
+
+typedef struct Watched {
+    const char *path;
+    int watches[2]; /* of the user's file, and of the private one */
+    bool was_opened[2];
+} Watched;
+
+SourceWatch source_watch_begin(const PrivateTree *tree)
 {
-    bool ok = true;
-    EACH (region, run->record.regions) {
-        Costs costs = {0};
-        ok = ok && stored_run_load(run, region, 0, &costs, error);
-        for (uint32_t i = 0; ok && i < costs.functions.count; i++) {
-            Name object = costs_function(&costs, i)->key.object;
-            if (path_below(object, top) && !is_preloaded_by_tools(object))
-                table_add(arena, objects, &object);
-        }
-        costs_release(&costs);
+    Arena *arena = tree->repository->arena;
+    SourceWatch watch = {tree, .fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
+    EACH (file, tree->repository->changed) {
+        const char *paths[] = {path_join(arena, tree->repository->top, *file), path_join(arena, tree->top, *file)};
+        if (watch.fd < 0 || watch.files.count == MAX_WATCHED || !is_file(paths[0]) || !is_code(paths[0]))
+            continue;
+        Watched watched = {.path = paths[0]};
+        for (size_t i = 0; i < COUNT_OF(paths); i++)
+            watched.watches[i] = inotify_add_watch(watch.fd, paths[i], IN_OPEN | IN_ONESHOT);
+        if (watched.watches[1] >= 0)
+            PUSH(arena, watch.files, watched);
     }
-    return ok;
+    return watch;
 }
 
-static bool check_run(const BaseTree *tree, const char *folder, Error *error)
+const char *source_watch_end(SourceWatch *watch)
+{
+    /* An event of a file has no name after it. */
+    for (struct inotify_event event; watch->fd >= 0 && read(watch->fd, &event, sizeof event) == sizeof event;)
+        EACH (file, watch->files)
+            for (size_t i = 0; i < COUNT_OF(file->watches); i++)
+                file->was_opened[i] |= event.wd == file->watches[i] && (event.mask & IN_OPEN);
+    if (watch->fd >= 0)
+        close(watch->fd);
+    EACH (file, watch->files)
+        if (file->was_opened[0] && !file->was_opened[1])
+            return file->path;
+    return NULL;
+}
+
+static bool check_program(const PrivateTree *tree, const char *name, const char *cwd, const char *hint, Error *error)
 {
     SCRATCH(arena);
-    StoredRun run;
-    Table borrowed = TABLE(Name, Name);
-    const char *top = tree->repository->top;
-    if (!stored_run_open(&arena, folder, &run, error) || !find_borrowed(&arena, top, &run, &borrowed, error))
-        return false;
-    Strings shared = {0};
-    EACH_ROW (const Name, object, borrowed) {
-        if (path_taken(base_tree_map(tree, *object)))
-            return FAIL(error,
-                        "it runs %s, from your work tree and not from its own\n  build, link and start it with paths "
-                        "that are relative to the tree",
-                        *object);
-        PUSH(&arena, shared, *object);
-    }
-    if (shared.count)
-        WARN(&arena, run.record.caveats, NOTE_SETTING,
-             "both sides run %s, so no change to that can show; if it is your own code, let `build` make it",
-             join_some(&arena, shared, 5));
-    if (!tree->has_same_length)
-        WARN(&arena, run.record.caveats, NOTE_SETTING,
-             "no private folder could have a path as short as %s, so counts may differ a little for that alone; check "
-             "out in a folder with a longer path",
-             top);
-    return (!shared.count && tree->has_same_length) ||
-           record_write(&run.record, path_join(&arena, folder, RUN_RECORD), error);
+    Error ignored;
+    const char *found = find_command(&arena, name, getenv("PATH"), NULL, &ignored), *top = tree->repository->top;
+    found = found || !cwd ? found : find_command(&arena, name, getenv("PATH"), cwd, &ignored);
+    if (!found && strchr(name, '/') && ignored.status == STATUS_NOT_FOUND)
+        return FAIL(error, "%s: no such file%s", name, hint);
+    const char *path = found ? path_real(&arena, found) : NULL;
+    if (!path || path_below(path, tree->top) || starts_with(path, "/usr/bin/") || starts_with(path, "/usr/sbin/") ||
+        is_system_path(path) || is_file(path_join(&arena, path_folder(&arena, found), "../pyvenv.cfg")))
+        return true;
+    if (path_below(path, top))
+        return FAIL(error,
+                    "%s is left from an earlier build, so both sides would run the same program\n  `build` must make "
+                    "the program",
+                    path);
+    return FAIL(error,
+                "%s is outside the work tree %s, so both sides would run the same program\n  build it in "
+                "the tree; or if it only runs the tree's code, start it from a script there",
+                path, top);
 }
 
-bool check_isolation(const BaseTree *tree, const char *folder, Error *error)
+bool check_programs(const PrivateTree *tree, const Profile *profile, const RunOptions *options, Error *error)
 {
-    bool ok = check_run(tree, folder, error);
-    if (!ok)
-        run_folder_remove(folder);
-    return ok;
+    if (options->command.count || profile->command.count)
+        return check_program(tree, options->command.count ? options->command.items[0] : profile->command.items[0].text,
+                             profile->cwd.text, options->not_found_hint, error);
+    EACH (listed, profile->cases)
+        if (listed->args.count &&
+            !check_program(tree, listed->args.items[0].text, profile->cwd.text, options->not_found_hint, error))
+            return false;
+    return true;
+}
+
+/* Whether the tree has a file of its own in that place, and not a link to the user's. */
+static bool has_own(const PrivateTree *tree, const char *file)
+{
+    SCRATCH(arena);
+    const char *own = file ? path_real(&arena, path_join(&arena, tree->top, file)) : NULL;
+    return own && is_file(own) && path_below(own, tree->top);
+}
+
+/* Its path relative to the user's top, if it is in that tree; or NULL. */
+static const char *in_work_tree(Arena *arena, const PrivateTree *tree, const char *path)
+{
+    const char *real = path_real(arena, path);
+    return real ? path_below(real, tree->repository->top) : NULL;
+}
+
+/* The path of every private tree has the same length. */
+static bool is_of_other_side(const PrivateTree *tree, const char *path)
+{
+    size_t length = strlen(tree->top), root = (size_t)(path_base(tree->workspace.path) - tree->workspace.path);
+    return strlen(path) > length && path[length] == '/' && strncmp(path, tree->top, root) == 0 &&
+           !path_below(path, tree->top) && !path_below(path, tree->repository->top) && has_own(tree, path + length + 1);
+}
+
+static bool fail_on_sharing(const char *what, const char *path, Error *error)
+{
+    return FAIL(error,
+                "%s %s, so the two sides share what they build\n  let `build` keep all that it makes inside the tree",
+                what, path);
+}
+
+static bool check_objects(const PrivateTree *tree, Record *record, int64_t since, Error *error)
+{
+    Arena *arena = tree->repository->arena;
+    Strings shared = {0};
+    EACH (object, record->objects) {
+        const char *borrowed = in_work_tree(arena, tree, *object);
+        if (has_own(tree, borrowed))
+            return FAIL(error, "it runs %s, " NOT_ITS_OWN, *object);
+        if (!path_below(*object, tree->top) && time_modified(*object) >= since)
+            return fail_on_sharing("a build has just written", *object, error);
+        if (borrowed)
+            PUSH(arena, shared, *object);
+    }
+    if (shared.count && record->base_commit)
+        PUSH(arena, record->unmeasured,
+             format(arena,
+                    "both sides run %s, so no change to that can show; if it is your own code, let `build` make it",
+                    join_some(arena, shared, 5)));
+    return true;
+}
+
+/* The work tree's side has the user's paths for its own sources, and may well read those. */
+bool check_isolation(const PrivateTree *tree, Record *record, int64_t since, Error *error)
+{
+    SCRATCH(arena);
+    if (!check_objects(tree, record, since, error))
+        return false;
+    EACH_ROW (const SourceText, source, record->sources) {
+        const char *path = path_normal(&arena, source->path);
+        if (is_of_other_side(tree, path))
+            return fail_on_sharing("it has code from another side's", path_base(path), error);
+        if (record->base_commit && *path == '/' && has_own(tree, in_work_tree(&arena, tree, path)))
+            return FAIL(error, "it has the code of %s, " NOT_ITS_OWN, path);
+    }
+    EACH_ROW (const Input, input, record->inputs) {
+        const char *borrowed = record->base_commit ? in_work_tree(&arena, tree, input->path) : NULL;
+        if (has_own(tree, borrowed) && is_code(input->path))
+            return FAIL(error, "it reads %s, " NOT_ITS_OWN, input->path);
+    }
+    return true;
 }

@@ -2,22 +2,17 @@
 
 #include "base/files.h"
 
-/* The lines from `first` up to, but without, `end`. */
 typedef struct {
-    int64_t first, end;
-} Stretch;
-
-typedef struct {
-    Stretch old, new;
+    LineStretch old, new;
 } Hunk;
 typedef VECTOR(Hunk) Hunks;
 
 /* "12,3", or "12" for one line. An empty one names the line before it. */
-static Stretch read_stretch(const char *text, char **rest)
+static LineStretch read_stretch(const char *text, char **rest)
 {
     int64_t first = strtoll(text, rest, 10), count = **rest == ',' ? strtoll(*rest + 1, rest, 10) : 1;
     first += count == 0;
-    return (Stretch){first, first + count};
+    return (LineStretch){first, first + count};
 }
 
 static Hunks read_hunks(Arena *arena, const char *patch)
@@ -28,7 +23,7 @@ static Hunks read_hunks(Arena *arena, const char *patch)
         char *rest = NULL;
         if (!starts_with(*line, "@@ -"))
             continue;
-        Stretch old = read_stretch(after(*line, "@@ -"), &rest);
+        LineStretch old = read_stretch(after(*line, "@@ -"), &rest);
         if (starts_with(rest, " +"))
             PUSH(arena, hunks, (Hunk){old, read_stretch(rest + 2, &rest)});
     }
@@ -36,7 +31,7 @@ static Hunks read_hunks(Arena *arena, const char *patch)
 }
 
 /* What a line replaced. Where a hunk kept its length, each line replaced the one in its place. */
-static Stretch origin_of(Hunks hunks, int64_t line)
+static LineStretch origin_of(Hunks hunks, int64_t line)
 {
     int64_t shift = 0;
     EACH (hunk, hunks) {
@@ -46,13 +41,17 @@ static Stretch origin_of(Hunks hunks, int64_t line)
             return hunk->old;
         shift = hunk->old.end - hunk->new.end;
     }
-    return (Stretch){line + shift, line + shift + 1};
+    return (LineStretch){line + shift, line + shift + 1};
 }
 
 bool find_lines_in_base(const Repository *repository, LineRange *lines, Error *error)
 {
     Arena *arena = repository->arena;
-    Strings files = repository_files(repository, path_normal(arena, lines->file));
+    const char *tail = path_normal(arena, lines->file), *ending = *tail == '/' ? tail : format(arena, "/%s", tail);
+    Strings files;
+    if (!repository_list(repository, FILES_TRACKED, &files, error))
+        return false;
+    KEEP_THOSE(files, file, ends_with(path_join(arena, repository->top, *file), ending));
     EACH (file, files) {
         const char *patch;
         if (!repository_diff(repository, *file, &patch, error))
@@ -66,4 +65,16 @@ bool find_lines_in_base(const Repository *repository, LineRange *lines, Error *e
         lines->last = origin_of(hunks, lines->last).end - 1;
     }
     return true;
+}
+
+LineStretches changed_lines_of(const Repository *repository, const char *file)
+{
+    LineStretches changed = {0};
+    Error ignored;
+    const char *patch;
+    Hunks hunks =
+        repository_diff(repository, file, &patch, &ignored) ? read_hunks(repository->arena, patch) : (Hunks){0};
+    EACH (hunk, hunks)
+        PUSH(repository->arena, changed, hunk->new);
+    return changed;
 }

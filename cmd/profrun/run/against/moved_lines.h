@@ -1,9 +1,12 @@
-/* A profile's `lines` are numbers in the work tree. This finds the same code in the base, where edits above it have
- * not moved it yet. */
+/* How the lines of the work tree stand to those of the base, by git's diff. */
 #pragma once
 
 #include "profile/profile.h"
 #include "run/against/git.h"
+#include "symbols/changed_functions.h"
 
-/* A range whose lines are all new gets a `first` above its `last`, and so matches nothing. */
+/* A profile's `lines` are numbers in the work tree. This finds the same code in the base. A range whose lines are all
+ * new gets a `first` above its `last`, and so matches nothing. */
 bool find_lines_in_base(const Repository *repository, LineRange *lines, Error *error);
+/* Those of a file of the work tree, which is relative to the top. */
+LineStretches changed_lines_of(const Repository *repository, const char *file);

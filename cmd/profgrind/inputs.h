@@ -1,0 +1,6 @@
+/* Tells profrun which files the program opens to read, and how it first found each. */
+#pragma once
+
+#include "profgrind/core.h"
+
+void inputs_before_call(UInt number, const UWord *arguments);

@@ -1,0 +1,46 @@
+#include "gate/noise.h"
+
+#include <math.h>
+#include <strings.h>
+
+/* What a block costs to free depends on its size too, so `free` has the sizes that were asked for. */
+static RoutineWork work_of(const Routines *routines, size_t kind)
+{
+    RoutineWork work = routines->of[kind];
+    for (size_t i = 0; kind == ROUTINE_FREE && i < ROUTINE_KINDS; i++)
+        work.bytes = count_sum(work.bytes, routine_kinds[i].is_allocator ? routines->of[i].bytes : 0);
+    return work;
+}
+
+/* The change of a cost that follows a measure from `old` to `new`. */
+static long double in_step(Count cost, Count old, Count new)
+{
+    return old == new ? 0 : old == 0 ? INFINITY : (long double)cost *(long double)(new - old) / (long double)old;
+}
+
+static Count noise_of(RoutineWork old, RoutineWork new)
+{
+    Count change = new.instructions - old.instructions;
+    long double by_calls = in_step(old.instructions, old.calls, new.calls),
+                by_bytes = in_step(old.instructions, old.bytes, new.bytes);
+    long double least = fminl(0, fminl(by_calls, by_bytes)), most = fmaxl(0, fmaxl(by_calls, by_bytes));
+    return llroundl((long double)change - fminl(fmaxl((long double)change, least), most));
+}
+
+Noise noise_between(const Result *old, const Result *new)
+{
+    const Routines *before = &old->tally.routines, *now = &new->tally.routines;
+    Noise noise = {0};
+    for (size_t i = ROUTINE_BINDING; before->are_known && now->are_known && i < ROUTINE_KINDS; i++) {
+        noise.of[i] = i == ROUTINE_BINDING     ? now->of[i].instructions - before->of[i].instructions
+                      : i == ROUTINE_COLLECTOR ? 0
+                                               : noise_of(work_of(before, i), work_of(now, i));
+        noise.total = count_sum(noise.total, noise.of[i]);
+    }
+    return noise;
+}
+
+Count noise_in(const Result *old, const Result *new, const char *event)
+{
+    return strcasecmp(event, "Ir") == 0 ? noise_between(old, new).total : 0;
+}

@@ -1,0 +1,27 @@
+/* One side of --against, in its own tree. While it is built or measured, this process has that tree's folder and
+ * environment. */
+#pragma once
+
+#include "run/against/tree.h"
+#include "run/pipeline.h"
+#include "store/stored_run.h"
+
+/* Set the first four, and zero the rest. Remove it even after a failure. */
+typedef struct {
+    const Repository *repository;
+    const Profile *profile; /* these two are the user's, with the user's paths */
+    const RunOptions *options;
+    bool is_base;
+    PrivateTree tree;
+    int64_t began; /* its run, in nanoseconds since 1970 */
+    FinishedRun finished;
+    StoredRun run; /* if that has a folder */
+} Side;
+
+/* In a new tree. */
+bool side_build(Side *side, Error *error);
+/* True if the run is stored, however the program ended. */
+bool side_measure(Side *side, Error *error);
+void side_remove(Side *side);
+/* "the work tree", or "the base 1a2b3c4" */
+const char *side_title(const Side *side);
