@@ -31,8 +31,11 @@ class Project:
 
 PROJECTS = [
     Project(
-        "pugixml", 25, "src/pugixml.cpp",
-        f"make -s config=release CXXFLAGS='-O3 -g -DNDEBUG' {PUGIXML_SUITE}",
+        "pugixml", 20, "src/pugixml.cpp",
+        # The tests of its headers would compile all of it twice more.
+        f"make -s config=release CXXFLAGS='-O3 -g -DNDEBUG' {PUGIXML_SUITE} "
+        'SOURCES="$(ls src/*.cpp tests/*.cpp | grep -Ev "fuzz|_header" '
+        '| xargs)"',
         f"command: [{PUGIXML_SUITE}]\n"
         "regions: {tests: {each: 'test_runner_helper_*::run', "
         "optional: yes}}\n",
@@ -42,7 +45,7 @@ PROJECTS = [
           "{ void *volatile p = malloc(SIZE * i); "
           "if (i % 2) free(p); } }\n")]),
     Project(
-        "yaml-cpp", 25, "src/*.cpp",
+        "yaml-cpp", 20, "src/*.cpp",
         "cmake -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo "
         "-DYAML_CPP_BUILD_TOOLS=OFF && make -s -C build",
         "harness: auto\n"
@@ -52,7 +55,7 @@ PROJECTS = [
         [(r"TEST\(", "TEST(RegExTest, Added) "
           "{ EXPECT_EQ(std::string(SIZE, 'a').size(), SIZEu); }\nTEST(")]),
     Project(
-        "cjson", 50, "cJSON.c", "make -s -f suite.mk",
+        "cjson", 60, "cJSON.c", "make -s -f suite.mk",
         "build: [make, -s, -f, suite.mk]\ncwd: tests\n"
         "regions: {tests: {each: '*_should_*', optional: yes}}\n"
         "cases: {" + ", ".join(f"{name}: [../{name}]" for name in CJSON_TESTS)

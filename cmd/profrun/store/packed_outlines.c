@@ -200,7 +200,7 @@ static OutlineFunction *function_in(Unpacker *unpacker, const Result *result, Ou
     if (!last || last->name != names[NAME] || last->file != names[FILE_NAME])
         PUSH(arena, *functions,
              (OutlineFunction){names[NAME], names[FILE_NAME], .self = NEW(arena, Count, result->events.count)});
-    return &functions->items[functions->count - 1];
+    return AT(*functions, functions->count - 1);
 }
 
 static void take_own_line(Unpacker *unpacker, Result *result, const Count *figures)

@@ -8,4 +8,4 @@ typedef bool OwnTest(const void *self, const char *file, const char *object);
 
 /* A function of the user's that has such instructions, or was made for them; or NULL. Without debug information, any
  * whose name is not reserved is the user's. */
-Name find_avx_512_function(const char *object, OwnTest *is_own, const void *self);
+Name find_avx_512_function(const char *path, OwnTest *is_own, const void *self);
