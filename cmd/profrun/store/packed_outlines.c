@@ -196,7 +196,7 @@ static OutlineFunction *function_in(Unpacker *unpacker, const Result *result, Ou
 {
     Arena *arena = unpacker->fields->arena;
     const Name *names = unpacker->key.names;
-    const OutlineFunction *last = functions->count ? &functions->items[functions->count - 1] : NULL;
+    const OutlineFunction *last = functions->count ? AT(*functions, functions->count - 1) : NULL;
     if (!last || last->name != names[NAME] || last->file != names[FILE_NAME])
         PUSH(arena, *functions,
              (OutlineFunction){names[NAME], names[FILE_NAME], .self = NEW(arena, Count, result->events.count)});
