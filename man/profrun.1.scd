@@ -245,8 +245,10 @@ no source there, gets a note: no change to it can show.
 
 Its result is in _profrun.out/PROFILE/bases_, and two gates that want the same one take turns. It is used again for the same
 commit, profile, command, fingerprint and program environment, and the usual variables of a build, such as CC and CFLAGS, while
-every file that it read is unchanged. In CI that takes *reproducible*, since the environment differs in each job. After a change
-to the machine that only the build sees, such as a new static library, remove the folder.
+every file that it read is unchanged. In CI that takes *reproducible*, since the environment differs in each job.
+
+What the build takes from outside the tree must be unchanged too: the headers that the debug information names, and the code of
+static libraries. Without *-g*, all code counts as that. A header that has only macros is named only under *-g3*.
 
 Only profgrind sees which files a program opens. Under another engine, the inputs are those that the command names, and the base
 is measured each time.

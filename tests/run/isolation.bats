@@ -166,6 +166,29 @@ sees_growth() {
     refute_output --partial "is kept"
 }
 
+@test "a kept base ends when a header or a static library outside the tree changes, and not at any edit" {
+    outside=$PWD/outside && mkdir outside
+    # shellcheck disable=SC2016 # make expands it
+    project 'app: app.c\n\tgcc -g -O1 -I$(O) -include inline.h app.c $(O)/libouter.a -o app\n'
+    sed -i 's/{ do for/{ inner(); outer(); do for/' app.c && commit_all
+    loop='{ for (volatile int i = 0; i < COUNT; i++) {} }'
+    header() { echo "void outer(void); static inline void inner(void) ${loop/COUNT/$1}" >"$outside/inline.h"; }
+    library() {
+        echo "void outer(void) ${loop/COUNT/$1}" | gcc -O1 -c -x c - -o "$outside/outer.o"
+        ar rcs "$outside/libouter.a" "$outside/outer.o"
+    }
+    is_unchanged() {
+        O=$outside REF=HEAD gate --limit Ir:+0% ./app
+        assert_success
+        assert_line --regexp "^ *([0-9,]+) +\\1 +0 +0% .*work$"
+    }
+    header 2000 && library 2000 && is_unchanged
+    sed -i 's/^int main/long unused(void) { return sink * sink; }\n&/' app.c && is_unchanged
+    assert_says "is kept from an earlier run"
+    library 1000 && is_unchanged
+    header 3000 && is_unchanged
+}
+
 @test "a relative path that leaves the tree is followed in the command, and refused in the program" {
     project && grow
     rows 100 ../input

@@ -178,7 +178,7 @@ static bool find_or_make_base(Arena *arena, Sides *sides, Error *error)
     choose_same_tests(arena, head, sides);
     if (!find_own_data(&sides->head, &data, error))
         return false;
-    const char *conditions = conditions_of_run(&sides->repository, head, data, sides->profile.chosen);
+    const char *conditions = conditions_of_run(&sides->head, data, sides->profile.chosen);
     if (!equal_or_null(sides->kept, conditions))
         return measure_base(sides, data, conditions, error);
     if (!sides->options.is_quiet)

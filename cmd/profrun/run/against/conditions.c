@@ -8,6 +8,7 @@
 #include "base/version.h"
 #include "launch/environment.h"
 #include "launch/workspace.h"
+#include "symbols/outside_code.h"
 
 static void describe(Text *described, const char *text)
 {
@@ -101,16 +102,31 @@ bool are_inputs_unchanged(const Table *inputs)
     return true;
 }
 
-const char *conditions_of_run(const Repository *repository, const Record *head, OwnData data, Strings chosen)
+/* The work tree's side is built each time, so it shows what a build of the base would find on the machine today. */
+static void describe_outside_code(const Side *head, Text *described)
 {
+    Arena *arena = head->repository->arena;
+    Strings trees = {0};
+    PUSH(arena, trees, head->tree.workspace.path);
+    PUSH(arena, trees, head->repository->top);
+    OutsideCode outside = find_outside_code(arena, head->run.record.objects, trees);
+    EACH (source, outside.sources)
+        describe(described, digest_of(*source));
+    text_printf(described, "%" PRIx64 "\n", outside.digest);
+}
+
+const char *conditions_of_run(const Side *head, OwnData data, Strings chosen)
+{
+    const Repository *repository = head->repository;
     Arena *arena = repository->arena;
     Text described = {.arena = arena};
+    describe_outside_code(head, &described);
     describe_all(&described, chosen);
     EACH (datum, data) {
         describe(&described, datum->place);
         describe(&described, digest_of(path_join(arena, repository->top, datum->file)));
     }
     for (size_t i = 0; i < FINGERPRINT_PARTS; i++)
-        describe(&described, AT(head->regions, 0)->fingerprint.parts[i]);
+        describe(&described, AT(head->run.record.regions, 0)->fingerprint.parts[i]);
     return format(arena, "%016" PRIx64, hash_bytes(described.data, described.length));
 }

@@ -2,7 +2,8 @@
  *
  *   - What is known before anything is built, such as the profile and the command, names its folder.
  *   - The files outside the tree that it read are in its record, each with a digest.
- *   - What only the work tree's run shows, such as the compiler and the data in the tree, is its `conditions`. */
+ *   - What only the work tree's run shows, such as the compiler, the code from outside and the data in the tree, is
+ *     its `conditions`. */
 #pragma once
 
 #include "run/against/inputs.h"
@@ -12,4 +13,4 @@ uint64_t conditions_key(const Repository *repository, const Profile *profile, co
 bool seal_inputs(Table *inputs);
 bool are_inputs_unchanged(const Table *inputs);
 /* `chosen` are the regions that the base is to measure. */
-const char *conditions_of_run(const Repository *repository, const Record *head, OwnData data, Strings chosen);
+const char *conditions_of_run(const Side *head, OwnData data, Strings chosen);
