@@ -71,7 +71,8 @@ END
     for pair in profgrind:callgrind callgrind:profgrind; do
         run profrun -q -p p.yaml --engine "${pair%:*}" --baseline "${pair#*:}.json" -o out ./orders 200
         assert_success
-        refute_output --partial "note:"
+        # Only profgrind pins the stack and the processors.
+        assert_regex "$(grep "note:" <<<"$output")" $'^note: what .reproducible. pins differs[^\n]*$'
     done
     # Under callgrind, a function that is also called from outside may have more calls.
     run profrun diff --format json -r settle callgrind profgrind

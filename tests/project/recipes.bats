@@ -134,7 +134,7 @@ cargo_test_with() {
     assert_success
     assert_equal "$(grep -cx "no change" <<<"$output")" 2
     # In one arena, the test's count would depend on how far the main thread had come.
-    assert_equal "$(jq -r .fingerprint.pins perf.json)" "environment binding"
+    assert_equal "$(jq -r .fingerprint.pins perf.json)" "environment binding stack processors"
     assert_equal "$(jq -r '[.regions[].own_functions[].lines | keys[]] + [.regions[].own_functions[].file] | .[]' perf.json | grep -c random.c)" 0
 }
 
