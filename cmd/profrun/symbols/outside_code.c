@@ -45,8 +45,10 @@ static uint64_t digest_of_function(const Object *object, const Symbol *function)
         return digest + (code ? hash_bytes(code, function->size) : 0);
     for (CodeCursor cursor = code_cursor_at(object, function->address, function->size); code_cursor_next(&cursor);) {
         Instruction step = cursor.instruction;
-        digest = digest * 31 + hash_bytes(code + (step.address - function->address), step.operand ? 1 : step.length) +
-                 (step.kind == INSTRUCTION_HAS_CONSTANT ? step.operand : 0);
+        bool has_constant = step.kind == INSTRUCTION_HAS_CONSTANT;
+        size_t steady_bytes = has_constant || step.operand ? 1 : step.length;
+        digest = digest * 31 + hash_bytes(code + (step.address - function->address), steady_bytes) +
+                 (has_constant ? step.operand : 0);
     }
     return digest;
 }
