@@ -5,6 +5,11 @@ Of EDITS harmless edits, 100 by default, none may fail a limit of +1%. Of as
 many planted rises, all must, and 95% must name the edited line first. A rise
 counts if it has truly raised some region's total by 3%. An edit that does not
 compile, or raises none so far, is drawn again.
+
+An unused function can use up the compiler's budget for inlining, and then the
+program really does more. If the gate fails such an edit, and nm shows other
+sizes for the functions that were there, it is counted apart as "recompiled",
+and one more is made.
 """
 
 import json
@@ -21,6 +26,7 @@ import edits
 from projects import PROJECTS, download, must, prepare, shell
 
 GATE = "profrun -p gate.yaml -o ../{package}.out "
+RECOMPILED = "recompiled"
 
 
 def totals_of(run):
@@ -55,11 +61,16 @@ class Trial:
         must(f"{self.gate} --save-baseline {baseline}", self.tree)
         self.gate += ("--against main" if project.is_against
                       else f"--baseline {baseline} --allow-new")
-        self.totals = totals_of(self.run)
+        self.totals, self.sizes = totals_of(self.run), self.function_sizes()
         self.lines = lines_that_ran(project, self.tree, self.run)
         print(f"{project.package}: {len(self.totals)} regions, and a baseline "
               f"of {baseline.stat().st_size:,} bytes", flush=True)
         assert baseline.stat().st_size < 1_000_000
+
+    def function_sizes(self):
+        must(self.project.build, self.tree)
+        listed = shell(f"nm -S {self.project.programs}", self.tree).stdout
+        return Counter(re.findall(r"(?m)^\w+ (\w+) [tTW] ", listed))
 
     def judge(self):
         """None if the edit does not compile."""
@@ -88,6 +99,10 @@ class Trial:
             return None
         result = (self.judge_elsewhere(random) if edit is edits.another_place
                   else self.judge())
+        if (result and result.returncode == 122
+                and edit is edits.unused_function
+                and self.sizes - self.function_sizes()):
+            return RECOMPILED, result, True, True
         return result and (edit.__name__, result, result.returncode == 0, True)
 
     def planted(self, random, number):
@@ -103,23 +118,31 @@ class Trial:
                 bool(first) and first[1] == f"{line.path.name}:{edited}")
 
 
+def try_edit(trial, step, number):
+    name = f"{trial.project.package}, {step.__name__} edit {number}"
+    random = Random(name)
+    for _ in range(50):
+        must("git checkout -q .", trial.tree)
+        if outcome := step(random, number):
+            break
+    assert outcome, f"{name}: no edit could be made"
+    kind, result, is_right, names_line = outcome
+    if not is_right or not names_line:
+        print(f"{name} ({kind}), status {result.returncode}:",
+              shell("git diff -U1", trial.tree).stdout[:1500],
+              result.stdout[-3000:], sep="\n", flush=True)
+    return {RECOMPILED if kind == RECOMPILED else step.__name__: 1,
+            f"wrong {step.__name__}": not is_right,
+            "other line": not names_line}
+
+
 def try_project(project, folder, count):
     trial, counts = Trial(project, folder), Counter()
-    for number in range(-(-count * project.share // 100)):
-        for step in trial.harmless, trial.planted:
-            name = f"{project.package}, {step.__name__} edit {number}"
-            random, outcome = Random(name), None
-            for _ in range(50):
-                must("git checkout -q .", trial.tree)
-                if outcome := step(random, number):
-                    break
-            kind, result, is_right, names_line = outcome
-            counts.update({step.__name__: 1, f"wrong {step.__name__}":
-                           not is_right, "other line": not names_line})
-            if not is_right or not names_line:
-                print(f"{name} ({kind}), status {result.returncode}:",
-                      shell("git diff -U1", trial.tree).stdout[:1500],
-                      result.stdout[-3000:], sep="\n", flush=True)
+    for step in trial.harmless, trial.planted:
+        number = 0
+        while 100 * counts[step.__name__] < count * project.share:
+            counts.update(try_edit(trial, step, number))
+            number += 1
     print(f"{project.package}: {dict(counts)}", flush=True)
     return counts
 
@@ -137,7 +160,8 @@ def main():
     planted = counts["planted"]
     named = planted - counts["other line"]
     print(f"{counts['wrong harmless']} of {counts['harmless']} harmless edits "
-          f"failed; {planted - counts['wrong planted']} of {planted} rises "
+          f"failed, and {counts[RECOMPILED]} more were recompiled; "
+          f"{planted - counts['wrong planted']} of {planted} rises "
           f"failed, and {named} named the edited line first")
     return (counts["wrong harmless"] or counts["wrong planted"]
             or named < 0.95 * planted)

@@ -22,6 +22,7 @@ class Project:
     share: int  # of a hundred edits
     sources: str  # those that are edited
     build: str
+    programs: str
     profile: str
     test_file: str
     test_edits: list  # each a pattern, and what replaces its first match
@@ -35,7 +36,7 @@ PROJECTS = [
         # The tests of its headers would compile all of it twice more.
         f"make -s config=release CXXFLAGS='-O3 -g -DNDEBUG' {PUGIXML_SUITE} "
         'SOURCES="$(ls src/*.cpp tests/*.cpp | grep -Ev "fuzz|_header" '
-        '| xargs)"',
+        '| xargs)"', PUGIXML_SUITE,
         f"command: [{PUGIXML_SUITE}]\n"
         "regions: {tests: {each: 'test_runner_helper_*::run', "
         "optional: yes}}\n",
@@ -48,6 +49,7 @@ PROJECTS = [
         "yaml-cpp", 20, "src/*.cpp",
         "cmake -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo "
         "-DYAML_CPP_BUILD_TOOLS=OFF && make -s -C build",
+        "build/test/yaml-cpp-tests",
         "harness: auto\n"
         "command: [build/test/yaml-cpp-tests, "
         f"'--gtest_filter={YAML_FILTER}']\n",
@@ -55,7 +57,7 @@ PROJECTS = [
         [(r"TEST\(", "TEST(RegExTest, Added) "
           "{ EXPECT_EQ(std::string(SIZE, 'a').size(), SIZEu); }\nTEST(")]),
     Project(
-        "cjson", 60, "cJSON.c", "make -s -f suite.mk",
+        "cjson", 60, "cJSON.c", "make -s -f suite.mk", " ".join(CJSON_TESTS),
         "build: [make, -s, -f, suite.mk]\ncwd: tests\n"
         "regions: {tests: {each: '*_should_*', optional: yes}}\n"
         "cases: {" + ", ".join(f"{name}: [../{name}]" for name in CJSON_TESTS)
