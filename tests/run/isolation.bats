@@ -25,7 +25,7 @@ END
 
 grow() { sed -i 's/i < 100; i++) sink/i < 150; i++) sink/' app.c; }
 rows() { yes row | head -"$1" >"$2"; }
-gate() { run profrun -f work --against "${REF:-main}" --build "${BUILD:-make}" --limit Ir:+1% "$@"; }
+gate() { run profrun -f work --against "${REF:-main}" --build "${BUILD_WITH:-make}" --limit Ir:+1% "$@"; }
 
 # The loop is nearly all of the cost, and has grown by half.
 sees_growth() {
@@ -39,7 +39,7 @@ sees_growth() {
     grow
     APP_HOME=$PWD gate ./app && sees_growth
     ln -s project ../link && cd ../link
-    BUILD="gcc -g -O1 $PWD/app.c -o app" gate ./app && sees_growth
+    BUILD_WITH="gcc -g -O1 $PWD/app.c -o app" gate ./app && sees_growth
     APP_HOME=$PWD PATH=$PWD:$PATH gate app && sees_growth
     git stash -q && ln -s "$PWD" sources && commit_all && git stash pop -q
     REF=HEAD APP_HOME=sources gate ./app && sees_growth
@@ -63,7 +63,7 @@ sees_growth() {
     echo profrun.out >.gitignore
     commit_all && grow
     cmake -B build -DCMAKE_BUILD_TYPE=Release >/dev/null
-    REF=HEAD BUILD="sh build.sh" gate build/app && sees_growth
+    REF=HEAD BUILD_WITH="sh build.sh" gate build/app && sees_growth
     git stash -q && make -s && git stash pop -q && touch app
     REF=HEAD gate ./app && sees_growth
 }
