@@ -22,7 +22,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 MODULES := $(filter-out $(BUILD)/cmd/profrun/cli/%,$(OBJECTS))
 MARKER_SOURCES := $(wildcard share/markers/*.c)
 MARKER_HEADERS := $(wildcard share/markers/*.h)
-PRELOADS := $(BUILD)/libprofrun-dhat.so $(BUILD)/libprofrun-xray.so $(BUILD)/libprofrun-random.so
+PRELOADS := $(BUILD)/libprofrun-dhat.so $(BUILD)/libprofrun-xray.so $(BUILD)/libprofrun-random.so $(BUILD)/libprofrun-pytest.so
 PAGES := $(patsubst man/%.scd,$(BUILD)/man/%,$(wildcard man/*.scd))
 
 .PHONY: all help setup demo man install uninstall clean
@@ -54,6 +54,7 @@ $(BUILD)/libprofrun.so: $(MARKER_SOURCES) $(MARKER_HEADERS)
 	ln -sf libprofrun.so.0 $@
 
 $(BUILD)/libprofrun-xray.so: cmd/profrun/engines/native/calltree.c cmd/profrun/engines/native/calltree.h cmd/membership/membership.h cmd/profrun/engines/native/xray/handler_setup.h
+$(BUILD)/libprofrun-pytest.so: cmd/profgrind/exchange.h
 $(BUILD)/libprofrun-dhat.so: cmd/profrun/engines/valgrind/notes.h
 $(PRELOADS): $(BUILD)/libprofrun-%.so: cmd/preload/%.c
 	@mkdir -p $(@D)

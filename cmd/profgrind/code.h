@@ -54,6 +54,7 @@ struct Function {
     Addr bias, entry;
     const RoleSet *entry_roles, *roles; /* for a call to its entry; and for any other way in */
     bool is_stub;                       /* of the PLT. Its code has no slots, and counts for the site that led to it. */
+    bool may_have_laps;                 /* so its blocks are watched; see laps.h */
     LIST(const Block *) slots;          /* NULL for one that is a site's */
     struct Node *nodes;
 };

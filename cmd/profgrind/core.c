@@ -55,6 +55,14 @@ bool read_program(Addr address, void *into, SizeT size)
     return true;
 }
 
+bool write_program(Addr address, UWord word)
+{
+    if (!VG_(am_is_valid_for_client)(address, sizeof word, VKI_PROT_WRITE))
+        return false;
+    *(UWord *)address = word; /* NOLINT(performance-no-int-to-ptr) */
+    return true;
+}
+
 void read_program_text(Addr address, char *into, SizeT size)
 {
     const char *text = (const char *)address; /* NOLINT(performance-no-int-to-ptr) */

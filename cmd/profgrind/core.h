@@ -24,7 +24,11 @@ extern SysRes VG_(do_syscall)(UWord number, UWord, UWord, UWord, UWord, UWord, U
 extern Int VG_(check_executable)(Bool *is_setuid, const HChar *path, Bool allows_setuid);
 extern SysRes VG_(am_mmap_anon_float_client)(SizeT length, Int protection);
 
+extern void VG_(do_atfork_pre)(ThreadId thread), VG_(do_atfork_parent)(ThreadId thread),
+    VG_(do_atfork_child)(ThreadId thread);
+
 extern Addr VG_(client_freeres_wrapper);
+extern Int VG_(fd_hard_limit);
 extern Bool VG_(extend_stack)(ThreadId thread, Addr address);
 extern Int VG_(safe_fd)(Int fd);
 extern void *VG_(get_ThreadState)(ThreadId thread);
@@ -61,6 +65,8 @@ static inline SysRes call_system(UWord number, UWord a, UWord b, UWord c, UWord 
 
 /* Copies from the program's memory, if all of that can be read. */
 bool read_program(Addr address, void *into, SizeT size);
+/* Stores a word there, if that can be written. */
+bool write_program(Addr address, UWord word);
 /* A string of the program's, cut to fit. One that cannot be read ends where that begins. */
 void read_program_text(Addr address, char *into, SizeT size);
 

@@ -3,6 +3,7 @@
 #include "profgrind/allocators.h"
 #include "profgrind/regions.h"
 #include "profgrind/stacks.h"
+#include "profgrind/tests.h"
 
 enum { RECENT_EDGE_BITS = 15 };
 
@@ -227,6 +228,18 @@ void dispatch_excluded(Registers *registers, const Place *place)
 {
     self->cursor.top = cursor_in(registers)->top;
     frames_exclude(place, place->count);
+}
+
+void dispatch_benchmark(Registers *registers, LapBlock *block)
+{
+    self->cursor = *cursor_in(registers);
+    if (block)
+        tests_on_block(block);
+    else
+        tests_on_clock();
+    regions_refresh();
+    self->cursor.slots = top_node()->slots;
+    *cursor_in(registers) = self->cursor;
 }
 
 void dispatch_count_deferred(void)

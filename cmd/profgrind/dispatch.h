@@ -2,7 +2,7 @@
  * before, and those few lines are where a run spends its time. All else goes to transfers.h and stacks.h. */
 #pragma once
 
-#include "profgrind/frames.h"
+#include "profgrind/laps.h"
 #include "profgrind/machine.h"
 
 /* Where translated code finds a field of the cursor. */
@@ -25,6 +25,9 @@ void dispatch_stub(Registers *registers, UWord instructions, Addr target);
 void dispatch_binding(Registers *registers, UWord instructions, Addr target);
 /* A place has run whose part excludes regions. */
 void dispatch_excluded(Registers *registers, const Place *place);
+
+/* A block of a function that may hold a benchmark's loop is about to run; or with NULL, a reading of the clock. */
+void dispatch_benchmark(Registers *registers, LapBlock *block);
 
 /* callgrind charges a block when the next one begins. So that both give one figure, a block that ends in a client
  * request is counted after that, and one that ends its thread never is. */

@@ -21,9 +21,13 @@
 #define PROFGRIND_GIVES_UP "profgrind cannot go on: "
 /* A monitor command. It makes a process look for orders, even one that is blocked. */
 #define PROFGRIND_WAKE_COMMAND "orders"
+/* In the last argument of a suite that is to ask for its filter. */
+#define ANY_TEST "no_test_has_this_name"
+/* Client requests, for a program that forks for its tests by itself; see forks.h. */
+enum { PROFGRIND_NOTE_STREAMS = 'P' << 24 | 'G' << 16, PROFGRIND_MAY_FORK };
 
 /* A profile's region may take two of the tool's, and each marker takes one. */
-enum { MAX_PLANNED_REGIONS = 2112, MAX_COUNTS_RECORD = 1 << 20 };
+enum { MAX_PLANNED_REGIONS = 2112, MAX_COUNTS_RECORD = 1 << 20, MAX_FILTER_SIZE = 1 << 17 };
 enum {
     COST_INSTRUCTIONS,
     COST_SYSTEM_CALLS,
@@ -70,6 +74,7 @@ typedef enum {
     PLAN_OBJECT,       /* a file's path. Objects are numbered from 1, and 0 is for code that is in none. */
     PLAN_CODE,         /* of that object: PlanCode, with its segments, functions and parts */
     PLAN_ORDER,        /* PlanOrder. They are numbered from 1. */
+    PLAN_FILTER,       /* PlanFilter, and its text: the answer to the last ENTRY_WANTS_TEST */
 } PlanKind;
 
 typedef enum { TESTS_OF_ALL_THREADS, TESTS_OF_OWN_THREADS, TESTS_OF_SPAWNED_THREADS } TestsThreads;
@@ -79,18 +84,19 @@ typedef enum { FOLLOWS_NONE, FOLLOWS_THOSE_OF_REGIONS, FOLLOWS_ALL } Following;
 
 typedef struct {
     uint64_t region_count, stack_depth;
+    uint64_t warm_up; /* iterations of a benchmark's loop; see laps.h */
     uint8_t begins_started, begins_collecting;
     uint8_t starts_at_marker;
     uint8_t may_rest; /* instrumentation may be off while no region is open */
     uint8_t keeps_threads_apart, counts_system_calls, counts_heap;
-    uint8_t tests_threads;
+    uint8_t tests_threads, timing;
     uint8_t has_helpers; /* some region takes helpers */
     uint8_t following;
     uint8_t follows_own_exec; /* the whole program goes on in what its first process becomes */
     uint8_t pins_machine;     /* where the stack begins, and the number of processors */
     uint8_t pins_hash_keys;   /* Rust's */
     uint8_t tells_inputs;
-    uint8_t unused[2];
+    uint8_t unused;
 } PlanSettings;
 
 typedef enum { KIND_CALLS, KIND_PROGRAM, KIND_WINDOW, KIND_ALL_THREADS, KIND_MARKER, KIND_TESTS } PlanRegionKind;
@@ -140,8 +146,15 @@ typedef struct {
     uint16_t duties, traits;
     uint8_t at_entry, at_exit; /* each a Step */
     PlanAllocator allocator;
+    Enrolment enrolment;
+    uint32_t habits;  /* of a suite's function */
     uint32_t routine; /* see routine_kinds.h */
 } PlanRoles;
+
+static inline int is_of_suite(const PlanRoles *roles)
+{
+    return roles->at_entry || roles->at_exit || roles->habits || roles->enrolment.name || roles->enrolment.rows;
+}
 
 typedef struct {
     uint32_t segment_count, range_count, part_count;
@@ -175,6 +188,12 @@ typedef struct {
     uint32_t kind, pid; /* 0 for every process */
 } PlanOrder;
 
+typedef enum { FILTER_NONE, FILTER_HERE, FILTER_IN_CHILD } FilterAction;
+
+typedef struct {
+    uint64_t action;
+} PlanFilter;
+
 /* ---- The counts. Each record holds entries, and each entry is an EntryHeader and its content. ---- */
 
 typedef enum {
@@ -191,9 +210,10 @@ typedef enum {
     ENTRY_OBEYED,       /* an order's number */
     ENTRY_NOTICE,       /* NoticeEntry */
     ENTRY_INPUT,        /* InputEntry, and the path of a file that it opens to read */
-    ENTRY_TEST_BEGAN,   /* the address of the function */
-    ENTRY_TEST_ENDED,
-    ENTRY_EXECS, /* all has been reported */
+    ENTRY_WANTS_TEST,   /* WantedTest */
+    ENTRY_TEST_BEGAN,   /* TestEntry, and then the name and the group under which it is enrolled, each with its end */
+    ENTRY_TEST_ENDED,   /* what it reports; see steps.h */
+    ENTRY_EXECS,        /* all has been reported */
     ENTRY_EXEC_FAILED,
     ENTRY_ENDED,
 } EntryKind;
@@ -241,6 +261,15 @@ typedef struct {
     int64_t count, cost[COST_KINDS];
     int64_t examined; /* the routine's bytes; for lazy binding, the instructions that it took in the PLT */
 } RowEntry;
+
+typedef struct {
+    uint32_t may_fork, has_last_passed;
+} WantedTest;
+
+/* The function that begins a test. */
+typedef struct {
+    uint64_t object, address;
+} TestEntry;
 
 /* Both are 0 if there is no such file. */
 typedef struct {

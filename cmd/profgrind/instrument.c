@@ -260,6 +260,28 @@ static void watch_entry(IRSB *out, const Function *function)
                             mkIRExprVec_2(registers(out), word((UWord)&roles->plan.allocator)), NULL);
 }
 
+static void watch_laps(IRSB *out, Function *function, Addr start, SizeT length)
+{
+    LapBlock *block = allocate(sizeof *block);
+    *block = (LapBlock){function, start, start + length, .rank = 0};
+    IRExpr *rank = value(out, IRExpr_Load(Iend_LE, Ity_I64, word((UWord)&block->rank))),
+           *watched = value(out, IRExpr_Load(Iend_LE, Ity_I64, word((UWord)&laps_watched_ranks)));
+    call_with_registers(out, "dispatch_benchmark", dispatch_benchmark,
+                        mkIRExprVec_2(registers(out), word((UWord)block)),
+                        typed_value(out, Ity_I1, IRExpr_Binop(Iop_CmpLT64U, rank, watched)));
+}
+
+/* valgrind has a helper for the instruction that reads the processor's clock. */
+static void watch_clock(Translation *translation, const IRStmt *statement)
+{
+    const char *helper = statement->tag == Ist_Dirty ? statement->Ist.Dirty.details->cee->name : "";
+    if (!VG_(strstr)(helper, "RDTSC") && !VG_(strstr)(helper, "CNTVCT"))
+        return;
+    count_instructions(translation, false);
+    call_with_registers(translation->out, "dispatch_benchmark", dispatch_benchmark,
+                        mkIRExprVec_2(registers(translation->out), word(0)), NULL);
+}
+
 static void begin_instruction(Translation *translation, const IRStmt *mark, bool may_fall)
 {
     Addr address = mark->Ist.IMark.addr;
@@ -293,6 +315,8 @@ static IRSB *instrument_function(const IRSB *original, const VgCallbackClosure *
             count_instructions(translation, false);
             go_directly(translation, statement->Ist.Exit.dst->Ico.U64, 0, statement->Ist.Exit.guard);
         }
+        if (plan.settings.timing != TIMED_WHOLE)
+            watch_clock(translation, statement);
         if (statement == move)
             note_stack_move(translation);
         addStmtToIRSB(translation->out, statement);
@@ -371,13 +395,15 @@ static IRSB *instrument_at_rest(IRSB *original, Addr address)
 IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayout *layout,
                  const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word, IRType host_word)
 {
-    (void)layout, (void)extents, (void)host, (void)guest_word, (void)host_word;
+    (void)layout, (void)host, (void)guest_word, (void)host_word;
     rest_note_translation();
     if (is_resting())
         return rests_for_good() ? original : instrument_at_rest(original, closure->nraddr);
     Whereabouts here = code_locate(closure->nraddr);
     if (here.function->is_stub)
         return instrument_stub(original);
-    return instrument_function(original, closure,
-                               &(Translation){.out = deepCopyIRSBExceptStmts(original), .here = here});
+    Translation translation = {.out = deepCopyIRSBExceptStmts(original), .here = here};
+    if (here.function->may_have_laps)
+        watch_laps(translation.out, here.function, closure->nraddr, extents->len[0]);
+    return instrument_function(original, closure, &translation);
 }

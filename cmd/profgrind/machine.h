@@ -54,6 +54,11 @@ static inline UWord register_of(ThreadId thread, UInt offset)
     return value;
 }
 
+static inline void set_register(ThreadId thread, UInt offset, UWord value)
+{
+    VG_(set_shadow_regs_area)(thread, 0, offset, sizeof value, (const UChar *)&value);
+}
+
 static inline Addr stack_pointer(const Registers *registers)
 {
     return register_in(registers, STACK_POINTER);

@@ -21,7 +21,7 @@ static void pin_stack(ThreadId thread)
     if (!VG_(extend_stack)(thread, pinned - VKI_PAGE_SIZE))
         return;
     VG_(memmove)((void *)pinned, first, (Addr)end - old); /* NOLINT(performance-no-int-to-ptr) */
-    VG_(set_shadow_regs_area)(thread, 0, STACK_POINTER, sizeof pinned, (const UChar *)&pinned);
+    set_register(thread, STACK_POINTER, pinned);
 }
 
 void pins_begin(ThreadId thread)
@@ -33,11 +33,6 @@ void pins_begin(ThreadId thread)
 static void *memory_at(Addr address)
 {
     return (void *)address; /* NOLINT(performance-no-int-to-ptr) */
-}
-
-static void set_result(ThreadId thread, UWord result)
-{
-    VG_(set_shadow_regs_area)(thread, 0, RESULT_REGISTER, sizeof result, (const UChar *)&result);
 }
 
 /* Rust asks once on each thread for the keys of its hash maps, with a flag that marks them as unfit for cryptography.
@@ -78,12 +73,12 @@ static void pin_processors(ThreadId thread, UInt number, const UWord *arguments,
 {
     enum { FIRST_FOUR = 0xf };
     if (number == __NR_sched_setaffinity && sr_isError(result) && sr_Err(result) == VKI_EINVAL)
-        set_result(thread, 0);
+        set_register(thread, RESULT_REGISTER, 0);
     if (sr_isError(result))
         return;
     if (number == __NR_sched_getaffinity) {
         *(UChar *)VG_(memset)(memory_at(arguments[2]), 0, sr_Res(result)) = FIRST_FOUR;
-        set_result(thread, sizeof(UWord));
+        set_register(thread, RESULT_REGISTER, sizeof(UWord));
     } else if (number == __NR_getcpu && arguments[0]) {
         *(UInt *)memory_at(arguments[0]) = 0;
     } else if (is_open_call(number)) {

@@ -58,6 +58,8 @@ static void leave_out_regions(PlanRoles *planned)
         items[i].roles &= IS_EXCLUDED;
     planned->duties &= MAKES_CONTEXT;
     planned->at_entry = planned->at_exit = STEP_NONE;
+    planned->habits = 0;
+    planned->enrolment = (Enrolment){0};
 }
 
 static void take_roles(PlanRoles *planned)
@@ -69,7 +71,7 @@ static void take_roles(PlanRoles *planned)
                      .plan = *planned,
                      .items = (const PlanRole *)(planned + 1),
                      .words = allocate(plan.words * sizeof(Roles)),
-                     .is_event = planned->duties || planned->at_entry || planned->at_exit};
+                     .is_event = planned->duties || is_of_suite(planned)};
     for (const PlanRole *item = set->items; item < set->items + planned->count; item++) {
         Roles *word = &set->words[item->region / 64];
         ULong bit = 1ULL << item->region % 64;
@@ -109,6 +111,8 @@ void plan_read_on(void)
             take_object(content, length_read);
         else if (header.kind == PLAN_ORDER)
             APPEND(plan.orders, *(const PlanOrder *)content);
+        else if (header.kind == PLAN_FILTER)
+            APPEND(plan.filters, content);
     }
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     bool opens_with_helpers; /* it is a member of a region that takes helpers */
     bool is_event;           /* its entry does something each time, besides changing the membership */
     bool is_trigger;         /* it matters even where no region is open */
+    bool is_enrolled;        /* its steps are not the plan's; see enrolment.h */
 } RoleSet;
 
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
     Board *board;
     const char *markers_path; /* or NULL */
     LIST(PlanOrder) orders;
+    LIST(const PlanFilter *) filters;
     bool has_rust; /* among the objects that it has asked for */
     /* These two are set before the plan is opened. */
     LIST(UInt) inherited; /* the regions in which the program was started */

@@ -13,6 +13,7 @@
 #include "profgrind/allocators.h"
 #include "profgrind/errands.h"
 #include "profgrind/examined.h"
+#include "profgrind/forks.h"
 #include "profgrind/heap.h"
 #include "profgrind/inputs.h"
 #include "profgrind/instrument.h"
@@ -91,6 +92,8 @@ static void before_code(ThreadId thread, ULong blocks_run)
         programs_begin(thread);
         pins_begin(thread);
     }
+    if (!has_begun && plan.regions[0].kind == KIND_TESTS)
+        forks_note_streams();
     has_begun = true;
     look_for_orders();
     instrument_before_code(thread);
@@ -250,6 +253,7 @@ static void after_system_call(ThreadId thread, UInt number, UWord *arguments, UI
     if (sr_isError(result))
         return;
     programs_check_call(number, arguments, sr_Res(result));
+    forks_check_call(number, arguments);
     if (plan.settings.counts_heap)
         allocators_check_call(number, arguments);
 }
@@ -310,6 +314,12 @@ static Bool on_request(ThreadId thread, UWord *arguments, UWord *result)
     if (arguments[0] == VG_USERREQ__GDB_MONITOR_COMMAND && VG_STREQ(command, PROFGRIND_WAKE_COMMAND)) {
         look_for_orders();
         *result = 1;
+        return True;
+    }
+    if (arguments[0] == PROFGRIND_NOTE_STREAMS)
+        forks_note_streams();
+    if (arguments[0] == PROFGRIND_NOTE_STREAMS || arguments[0] == PROFGRIND_MAY_FORK) {
+        *result = forks_are_safe();
         return True;
     }
     if (arguments[0] < VG_USERREQ__DUMP_STATS || arguments[0] > VG_USERREQ__STOP_INSTRUMENTATION || plan.is_guest)

@@ -1,10 +1,16 @@
-/* Follows the steps of a suite's tests, which are its only region. Before a test begins, all that the last one kept is
- * written. profrun tells from the order of the beginnings which test that was. */
+/* Follows the steps of a suite's tests, which are the first region. Before a test begins, all that the last one kept is
+ * written. Any other regions are functions, and are written at each test's end too. */
 #pragma once
 
-#include "profgrind/frames.h"
+#include "profgrind/laps.h"
 
-void tests_step(Step step, const Function *function);
+/* For a function with a step at its entry, a habit or an enrolment. Its frame is not yet pushed. */
+void tests_on_entry(const RoleSet *roles, Function *function);
+/* Any step but a beginning. For an exit, the frame is gone. */
+void tests_step(Step step);
+/* The top frame runs a block, or reads the processor's own clock. */
+void tests_on_block(LapBlock *block);
+void tests_on_clock(void);
 /* In the child. The end of a test that was open is its parent's to report. */
 void tests_after_fork(void);
 void tests_end_thread(void);

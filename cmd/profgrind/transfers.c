@@ -49,7 +49,7 @@ ULong transfers_maker_of_stack(Addr sp)
     return maker;
 }
 
-static void do_duties(const RoleSet *roles, const Function *function)
+static void do_duties(const RoleSet *roles, Function *function)
 {
     UInt duties = roles->plan.duties;
     if ((duties & STARTS_COUNTING) && !regions_are_started()) {
@@ -60,8 +60,8 @@ static void do_duties(const RoleSet *roles, const Function *function)
         note_made_stack(register_of(self->id, argument_register(1)));
     if (duties & (BEGINS_MARKER | ENDS_MARKER))
         markers_on_entry(roles, register_of(self->id, argument_register(1)));
-    if (roles->plan.at_entry)
-        tests_step(roles->plan.at_entry, function);
+    if (is_of_suite(&roles->plan))
+        tests_on_entry(roles, function);
     regions_follow_windows(roles);
 }
 
@@ -145,11 +145,10 @@ static Edge *enter(Transfer transfer, bool is_binding)
 
 void transfers_leave(void)
 {
-    const Function *function = top_node()->key.function;
     Extras extras = frames_pop();
     regions_end_calls(extras.calls);
     if (extras.at_exit)
-        tests_step(extras.at_exit, function);
+        tests_step(extras.at_exit);
     if (extras.run && extras.run->kind == RUN_OF_HANDLER) {
         self->cursor.pending = extras.run->pending_below;
         self->is_collecting = extras.run->was_collecting;

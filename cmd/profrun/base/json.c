@@ -100,3 +100,12 @@ void json_print(json_t *value, FILE *out)
     fputc('\n', out);
     json_decref(value);
 }
+
+Strings json_strings(Arena *arena, const json_t *array)
+{
+    Strings strings = {0};
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            PUSH(arena, strings, copy(arena, json_string_value(json_array_get(array, i))));
+    return strings;
+}

@@ -10,6 +10,8 @@
 /* A JSON string from any bytes. */
 json_t *json_text(const char *string);
 json_t *json_texts(Strings strings);
+/* Copies of the strings in an array; none for anything else. */
+Strings json_strings(Arena *arena, const json_t *array);
 /* A whole number, also when a tool has rewritten it as 12.0 or 1.2e3. */
 bool json_to_count(const json_t *value, int64_t *count);
 /* Sets a member, whose key may be any bytes, and takes the value over. Does nothing if that is NULL. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <zlib.h>
 
+#include "base/files.h"
 #include "base/unicode.h"
 
 bool read_text(Arena *arena, const char *path, size_t limit, Text *content, Error *error)
@@ -54,4 +55,16 @@ bool fail_on_encoding(const char *path, const Text *content, long first_line, Er
     }
     return FAIL(error, "%s:%ld:%ld: the byte 0x%02x is not UTF-8 text; save the file as UTF-8, unless it is damaged",
                 path, line, column, (unsigned char)content->data[valid]);
+}
+
+const char *read_output(Arena *arena, const char *path)
+{
+    enum { MAX_OUTPUT_SIZE = 256 << 20 };
+    Text output = {0};
+    Error ignored;
+    if (!read_file(arena, path, MAX_OUTPUT_SIZE, &output, &ignored))
+        return "";
+    for (size_t i = 0; i < output.length; i++)
+        output.data[i] = (char)(output.data[i] ? output.data[i] : ' ');
+    return output.length ? output.data : "";
 }

@@ -9,6 +9,8 @@
 /* The file's bytes, which may be gzip-compressed, without a UTF-8 byte-order mark. Refuses more than `limit` of them.
  */
 bool read_text(Arena *arena, const char *path, size_t limit, Text *content, Error *error);
+/* What another program has written, with each zero byte made a space. "" if that cannot be read, or is huge. */
+const char *read_output(Arena *arena, const char *path);
 /* Whether it is valid UTF-8 with no zero byte. */
 bool is_utf8_text(const Text *content);
 /* Splits at LF, CRLF and CR. */

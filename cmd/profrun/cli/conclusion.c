@@ -39,9 +39,11 @@ static Strings program_arguments(Arena *arena, const Arguments *arguments, const
         PUSH(arena, words, arguments->operands.items[i]);
     for (size_t i = 1; i < profile->command.count; i++)
         PUSH(arena, words, profile->command.items[i].text);
-    EACH (listed, profile->cases)
-        EACH (word, listed->args)
-            PUSH(arena, words, word->text);
+    EACH (listed, profile->cases) {
+        LocatedTexts own = words_of_case(arena, listed);
+        for (size_t i = listed->command.count ? 1 : 0; i < own.count; i++)
+            PUSH(arena, words, own.items[i].text);
+    }
     return words;
 }
 

@@ -18,6 +18,7 @@
 #include "cli/verbs/report.h"
 #include "cli/verbs/run.h"
 #include "launch/signals.h"
+#include "run/runners/stand_in.h"
 
 /* The first is the default. */
 static const Verb *const verbs[] = {&run_verb,    &check_verb, &list_verb,   &init_verb,  &report_verb, &annotate_verb,
@@ -27,6 +28,8 @@ static int dispatch(Arena *arena, Strings words)
 {
     if (words.count && equal(words.items[0], "--complete"))
         return complete(arena, verbs, (Strings){words.items + 1, words.count - 1, 0});
+    if (words.count > 1 && equal(words.items[0], STAND_IN_OPTION))
+        return stand_in_for_test(arena, (Strings){words.items + 1, words.count - 1, 0});
     Arguments arguments;
     Error error;
     bool is_parsed = arguments_parse(arena, verbs, words, &arguments, &error);

@@ -29,8 +29,9 @@ static void add_files_of_profile(Arena *arena, const Profile *profile, Strings *
     if (profile->input.text)
         PUSH(arena, *files, profile->input.text);
     EACH (listed, profile->cases) {
-        EACH (word, listed->args)
-            add_word(arena, profile->cwd.text, word->text, files);
+        LocatedTexts own = words_of_case(arena, listed);
+        EACH (word, own)
+            add_word(arena, folder_of_case(profile, listed).text, word->text, files);
         if (listed->input.text)
             PUSH(arena, *files, listed->input.text);
     }

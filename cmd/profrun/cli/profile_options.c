@@ -5,7 +5,7 @@
 #include "profile/limit_keys.h"
 #include "profile/profile_file.h"
 #include "profile/values.h"
-#include "run/harness/suites.h"
+#include "run/runners/runners.h"
 
 bool profile_from_option(Arena *arena, const Arguments *arguments, Profile *profile, Error *error)
 {
@@ -52,18 +52,20 @@ static void override_build(Arena *arena, const char *command, Profile *profile)
             PUSH(arena, profile->build, (LocatedText){.text = *word});
 }
 
-/* -f asks for functions, so it sets the profile's `harness` aside. */
+/* With --harness or a runner, -f asks for functions in each test. Otherwise it sets the profile's `harness` aside. */
 static bool override_harness(Arena *arena, const Arguments *arguments, Profile *profile, Error *error)
 {
-    if (option_given(arguments, OPTION_HARNESS) && option_given(arguments, OPTION_FUNCTION))
-        return FAIL(error, "--harness makes a region of each test, so it cannot be used with -f");
-    profile->has_harness_aside = profile->harness.text && option_given(arguments, OPTION_FUNCTION);
-    if (option_given(arguments, OPTION_HARNESS) || option_given(arguments, OPTION_FUNCTION))
+    RunOptions asked = {.command = arguments->operands};
+    profile->has_functions_asked = option_given(arguments, OPTION_FUNCTION);
+    profile->has_harness_aside =
+        profile->has_functions_asked && (profile->harness.text || option_given(arguments, OPTION_HARNESS));
+    if (option_given(arguments, OPTION_HARNESS) ||
+        (profile->has_functions_asked && !starts_tests(arena, profile, &asked)))
         profile->harness = (LocatedText){.text = option_text(arguments, OPTION_HARNESS)};
     if (option_given(arguments, OPTION_ONE_PROCESS))
         profile->one_process = YES;
     if (profile->harness.text)
-        return suite_check_name(arena, profile->harness, error);
+        return harness_check_name(arena, profile->harness, error);
     return !option_given(arguments, OPTION_ONE_PROCESS) || FAIL(error, "--one-process needs --harness");
 }
 

@@ -141,7 +141,7 @@ static bool hands_work_to_threads(const Job *job, const Costs *costs)
 
 Threads threads_of_region(const Job *job, const char *region)
 {
-    if (job->tests)
+    if (job->tests && !target_of_result(job, region))
         return job->tests->threads == TEST_THREADS_OWN ? THREADS_AUTO : THREADS_ALL;
     if (job->targets->implicit)
         return program_has_markers(job->program) || !equal(region, job->profile->name) ? THREADS_AUTO : THREADS_ALL;
@@ -261,7 +261,7 @@ void advise_after(const Job *job, const Engine *engine, Measurement *measurement
             region->why_empty = "any counts that it had were lost to SIGKILL";
         const Tally *tally = &region->tally;
         advise_on_unnamed(arena, region, &measurement->caveats);
-        if (threads_of_region(job, region->name) == THREADS_AUTO)
+        if (threads_of_region(job, result_own_name(region)) == THREADS_AUTO)
             (engine->follows_work ? advise_on_doubt : advise_on_threads)(job, region, &measurement->caveats);
         advise_on_stacks(job, engine->sees_fibers, region, &measurement->caveats);
         advise_on_ambiguity(job, region, &measurement->caveats);

@@ -30,6 +30,8 @@ typedef struct {
     Sweeper *sweep;      /* for what it leaves if profrun is killed; may be NULL */
     bool sees_addresses; /* so it can measure a part of a function: an inlined copy, or some lines */
     bool sees_tests;     /* it can follow a suite's hooks */
+    bool steers_tests;   /* all else of a TestBatch: forks, laps, clocks, names and functions */
+    int slowdown;        /* by which a test runner's time-outs are multiplied */
     bool sees_fibers;
     bool follows_work;   /* to the threads that a region hands it to, and into the programs that it starts */
     bool pins_machine;   /* under `reproducible`: the stack, and the number of processors */

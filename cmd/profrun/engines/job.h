@@ -7,9 +7,7 @@
 /* A test or benchmark of a suite. */
 typedef struct {
     const char *name;
-    int64_t iterations; /* over all its threads */
-    int64_t threads;    /* on which the suite begins it */
-    bool is_wanted;     /* if not, it only runs because the suite's filter cannot leave it out */
+    const char *filter; /* the last argument of a command that runs only this one; or NULL */
 } Test;
 typedef VECTOR(Test) Tests;
 
@@ -20,12 +18,24 @@ typedef enum {
     TEST_THREADS_SPAWNED, /* and all the work of any other but the main one; only for a test that runs alone */
 } TestThreads;
 
-/* What a suite runs in one process, in its order. */
+/* What one start of a suite's program runs, and which part of each test counts. */
 typedef struct {
-    Tests tests;
+    Tests tests; /* in their order; none if they are named, or come from `next` */
     TestThreads threads;
-    bool reenters;   /* a test's function is called once for each of its sections */
-    bool may_repeat; /* the suite may run a test again, to time it better; only its first run counts */
+    bool reenters;        /* a test's function is called once for each of its sections */
+    bool may_repeat;      /* the suite may run a test again, and only one run counts */
+    int64_t warm_up_runs; /* these come before that one */
+
+    /* The rest is only for an engine that steers tests. */
+    bool is_named;        /* the program names each test that begins */
+    bool has_functions;   /* the job's other regions are measured in each test, and take its place */
+    int64_t warm_up_laps; /* so many iterations of a benchmark's loop come before the one that counts */
+    Timing timing;
+    /* The program starts with this as its last argument, and gets the real one at `main`; or NULL. */
+    const char *any_filter;
+    /* With that, it forks there for each test that this gives, until NULL. If it cannot, it runs only the first. */
+    const Test *(*next)(void *self);
+    void *self;
 } TestBatch;
 
 typedef struct {
@@ -37,3 +47,10 @@ typedef struct {
     const char *input;      /* the path of its standard input; NULL for profrun's own */
     const TestBatch *tests; /* for a region of tests; or NULL */
 } Job;
+
+/* What the results of that name were measured by. NULL for a test, and for a marker that the profile does not list. */
+static inline const Target *target_of_result(const Job *job, const char *name)
+{
+    const Target *target = targets_find(job->targets, name);
+    return target && job->tests && (!job->tests->has_functions || target->kind == REGION_TESTS) ? NULL : target;
+}

@@ -13,3 +13,17 @@ void measurement_release(Measurement *measurement)
     EACH (region, measurement->regions)
         costs_release(&region->tally.costs);
 }
+
+const char *test_of_result(const Result *result)
+{
+    return result->case_name ? result->case_name : result->name;
+}
+
+void measurement_drop(Measurement *measurement, const Table *names)
+{
+    EACH (result, measurement->regions)
+        if (table_get(names, &(Name){intern(result->name)}))
+            tally_release(&result->tally);
+    KEEP_THOSE(measurement->regions, result, !table_get(names, &(Name){intern(result->name)}));
+    KEEP_THOSE(measurement->caveats, caveat, !caveat->region || !table_get(names, &(Name){intern(caveat->region)}));
+}

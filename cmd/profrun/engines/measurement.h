@@ -7,9 +7,21 @@
 #include "profile/profile.h"
 #include "store/record.h"
 
+/* How one of a suite's tests went. Its results have its name, or that as their case. */
 typedef struct {
+    const char *name;
+    const char *why_empty; /* or NULL */
+    int64_t threads;       /* on which the suite began it */
+    unsigned reports;      /* see steps.h */
+    bool has_begun;
+    bool has_company;           /* another function began as a test in its process, and has counted for it */
+    bool is_forked, has_passed; /* the second only if it is, and has left nothing running */
+} TestRun;
+
+typedef struct Measurement {
     Outcome outcome;
     Results regions;
+    VECTOR(TestRun) tests;
     Strings command;
     /* Also those of regions, by name, since most are known before a region has a result. A loss that names none is of
      * all. */
@@ -27,5 +39,9 @@ typedef struct {
 
 /* Only the first beginning is kept. */
 void measurement_note_beginning(Measurement *measurement, const char *where, const char *why);
+/* The name of the test that a result is of. */
+const char *test_of_result(const Result *result);
+/* Takes out the results that have those names, a table of Name, with their caveats. */
+void measurement_drop(Measurement *measurement, const Table *names);
 /* Releases its regions' costs. Their figures stay. */
 void measurement_release(Measurement *measurement);

@@ -1,89 +1,155 @@
 #include "engines/test_order.h"
 
+#include "base/unicode.h"
+
+typedef struct {
+    Name name;
+    size_t count;
+} Namesakes;
+
+static const Job *job_of(const TestOrder *order)
+{
+    return order->books->execution->job;
+}
+
 static const TestBatch *batch_of(const TestOrder *order)
 {
-    return order->books->execution->job->tests;
+    return job_of(order)->tests;
+}
+
+TestOrder test_order_open(Books *books, Measurement *measurement)
+{
+    const TestBatch *batch = books->execution->job->tests;
+    return (TestOrder){books, measurement, batch ? batch->tests : (Tests){0}, .names = TABLE(Name, Namesakes)};
 }
 
 bool test_order_is_over(const TestOrder *order)
 {
-    return order->begun > batch_of(order)->tests.count;
+    return !batch_of(order)->is_named && order->begun > order->tests.count;
 }
 
+/* Where functions are measured in the tests, the tests themselves are no regions. */
+static void add_run(TestOrder *order, TestRun run, Tally *tally)
+{
+    const Job *job = job_of(order);
+    PUSH(job->arena, order->measurement->tests, run);
+    if (run.why_empty || job->tests->has_functions)
+        tally_release(tally);
+    tally->calls = run.threads;
+    if (!job->tests->has_functions)
+        PUSH(job->arena, order->measurement->regions,
+             (Result){.name = run.name, .tally = *tally, .why_empty = run.why_empty});
+}
+
+/* A test that names itself may be meant to end its process. */
 static bool hand_over(TestOrder *order, Error *error)
 {
+    Result measured = {0};
     if (order->begun == 0 || test_order_is_over(order))
         return true;
-    const Test *test = AT(batch_of(order)->tests, order->begun - 1);
-    Result measured = {.name = test->name};
     if (!books_close_region(order->books, 0, &measured, error))
         return false;
-    if (order->running) {
-        measured.why_empty = "it never reached its end: it left its loop early, or ended the program";
-        tally_release(&measured.tally);
-    } else if (!tally_has_cost(&measured.tally)) {
-        measured.why_empty = "no counts of it were left";
-    }
-    measured.tally.calls = test->iterations;
-    PUSH(order->books->execution->job->arena, order->measurement->regions, measured);
+    if (order->running && !batch_of(order)->is_named)
+        order->run.why_empty = "it never reached its end: it left its loop early, or ended the program";
+    else if (!tally_has_cost(&measured.tally))
+        order->run.why_empty = "no counts of it were left";
+    add_run(order, order->run, &measured.tally);
     return true;
 }
 
 bool test_order_continues(const TestOrder *order, uint64_t function)
 {
     const TestBatch *batch = batch_of(order);
-    if (order->begun == 0 || test_order_is_over(order))
+    if (order->begun == 0 || test_order_is_over(order) || batch->is_named)
         return false;
-    if (order->threads < AT(batch->tests, order->begun - 1)->threads)
-        return true;
-    return batch->tests.count == 1 ? !batch->may_repeat : batch->reenters && function == order->function;
+    return order->running ||
+           (order->tests.count == 1 ? !batch->may_repeat : batch->reenters && function == order->function);
 }
 
-bool test_order_begin(TestOrder *order, uint64_t function, Error *error)
+static const char *name_of_next(TestOrder *order, const char *given)
 {
-    if (!test_order_continues(order, function)) {
-        if (!hand_over(order, error))
-            return false;
-        *order = (TestOrder){order->books, order->measurement, .begun = order->begun + 1, .function = function};
+    Arena *arena = job_of(order)->arena;
+    if (!batch_of(order)->is_named)
+        return order->begun < order->tests.count ? AT(order->tests, order->begun)->name : NULL;
+    Name name = intern(as_utf8(arena, given));
+    size_t count = ++((Namesakes *)table_put(arena, &order->names, &name))->count;
+    return count == 1 ? name : intern(format(arena, "%s (%zu)", name, count));
+}
+
+static bool begin_anew(TestOrder *order, const char *name, Error *error)
+{
+    Result warm_up = {0};
+    if (order->begun && order->repetitions++ < batch_of(order)->warm_up_runs && !test_order_is_over(order)) {
+        bool ok = books_close_region(order->books, 0, &warm_up, error);
+        tally_release(&warm_up.tally);
+        return ok;
     }
-    order->threads++;
-    order->running++;
+    if (!hand_over(order, error))
+        return false;
+    order->run = (TestRun){name_of_next(order, name), .has_begun = true, .is_forked = order->run.is_forked};
+    order->begun++;
+    order->running = order->repetitions = 0;
     return true;
 }
 
-static void give_up(const TestOrder *order)
+bool test_order_begin(TestOrder *order, uint64_t function, const char *name, Error *error)
 {
-    const TestBatch *batch = batch_of(order);
+    if (test_order_continues(order, function))
+        order->run.has_company |= !order->running && !(batch_of(order)->reenters && function == order->function);
+    else if (!begin_anew(order, name, error))
+        return false;
+    order->function = function;
+    order->running++;
+    order->run.threads = MAX(order->run.threads, order->running);
+    return true;
+}
+
+void test_order_end(TestOrder *order, unsigned reports)
+{
+    order->running--;
+    order->run.reports |= reports;
+}
+
+static void give_up(TestOrder *order)
+{
     Measurement *measurement = order->measurement;
-    Arena *arena = order->books->execution->job->arena;
+    Arena *arena = job_of(order)->arena;
     const char *why =
-        batch->tests.count == 1
+        order->tests.count == 1
             ? "its function never ran: the suite passed over it, or it is registered in a way that profrun does not "
               "know"
             : format(arena, "its process was to run %s, and %s began, so they cannot be told apart",
-                     counted(arena, (int64_t)batch->tests.count, "test"),
+                     counted(arena, (int64_t)order->tests.count, "test"),
                      test_order_is_over(order) ? "more" : with_commas(arena, (int64_t)order->begun));
-    measurement_release(measurement);
-    measurement->regions.count = 0;
-    EACH (test, batch->tests)
-        PUSH(arena, measurement->regions, (Result){.name = test->name, .why_empty = why});
+    while (measurement->regions.count > order->first_result)
+        tally_release(&measurement->regions.items[--measurement->regions.count].tally);
+    measurement->tests.count = order->first_run;
+    EACH (test, order->tests)
+        add_run(order, (TestRun){test->name, why, .is_forked = order->run.is_forked}, &(Tally){0});
 }
 
 bool test_order_finish(TestOrder *order, Error *error)
 {
-    const TestBatch *batch = batch_of(order);
-    Measurement *measurement = order->measurement;
     if (!hand_over(order, error))
         return false;
-    if (order->begun != batch->tests.count && !(test_order_is_over(order) && batch->tests.count == 1))
+    if (!batch_of(order)->is_named && order->begun != order->tests.count &&
+        !(test_order_is_over(order) && order->tests.count == 1))
         give_up(order);
-    size_t kept = 0;
-    for (size_t i = 0; i < measurement->regions.count; i++) {
-        if (AT(batch->tests, i)->is_wanted)
-            measurement->regions.items[kept++] = measurement->regions.items[i];
-        else
-            tally_release(&measurement->regions.items[i].tally);
-    }
-    measurement->regions.count = kept;
+    return true;
+}
+
+bool test_order_next_process(TestOrder *order, bool has_passed, const Test *test, bool is_forked, Error *error)
+{
+    Measurement *measurement = order->measurement;
+    if (!test_order_finish(order, error))
+        return false;
+    for (size_t i = order->first_run; i < measurement->tests.count; i++)
+        measurement->tests.items[i].has_passed = has_passed;
+    *order = (TestOrder){order->books,
+                         measurement,
+                         .tests = {(Test *)test, test != NULL, 0},
+                         .first_result = measurement->regions.count,
+                         .first_run = measurement->tests.count,
+                         .run.is_forked = is_forked};
     return true;
 }

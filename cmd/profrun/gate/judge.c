@@ -148,6 +148,13 @@ static bool check_limit(Judge *judge, const Limit *limit, RegionPair pair, bool 
     return true;
 }
 
+/* A function of an `each` that has stopped running is like a region that is gone. */
+static bool is_expected_to_run(const Judge *judge, const Result *result)
+{
+    const Region *region = result->group ? region_of(judge->options.profile, result) : NULL;
+    return region && region->optional != YES && !judge->comparison->old->record.base_commit;
+}
+
 static bool judge_region(Judge *judge, RegionPair pair, Error *error)
 {
     Arena *arena = judge->arena;
@@ -173,7 +180,8 @@ static bool judge_region(Judge *judge, RegionPair pair, Error *error)
     if (result_failed(new) && limits.count)
         remark(judge, true, new->name, "empty", format(arena, "region '%s' measured nothing", new->name));
     else if (old && new->why_empty && !old->why_empty)
-        remark(judge, false, new->name, "empty", format(arena, "region '%s' measured nothing this time", new->name));
+        remark(judge, limits.count && is_expected_to_run(judge, new), new->name, "empty",
+               format(arena, "region '%s' measured nothing this time", new->name));
     if (old_side && !old && !judge->options.allows_new)
         remark_on_new_region(judge, new, needs_baseline);
     return true;

@@ -98,7 +98,7 @@ Strings environment_for(Arena *arena, const Profile *profile, const Case *chosen
     else
         for (char **variable = environ; *variable; variable++)
             PUSH(arena, environment, *variable);
-    const char *cwd = profile->cwd.text ? path_real(arena, profile->cwd.text) : NULL;
+    const char *folder = folder_of_case(profile, chosen).text, *cwd = folder ? path_real(arena, folder) : NULL;
     if (cwd && environment_get(environment, "PWD"))
         environment_apply(arena, &environment, format(arena, "PWD=%s", cwd));
     /* A thread that spins while it waits would be counted. */

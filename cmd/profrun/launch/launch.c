@@ -151,11 +151,18 @@ static void reap(Launched *launched)
     }
 }
 
+static double deadline_of(const Launched *launched)
+{
+    const Watcher *watcher = launched->watcher;
+    double restart = watcher->restarted_at ? watcher->restarted_at(watcher->self) : 0;
+    return MAX(launched->began, restart) + launched->launch->timeout;
+}
+
 static void keep_time(Launched *launched)
 {
     SCRATCH(arena);
     double now = clock_now();
-    if (launched->launch->timeout > 0 && now >= launched->began + launched->launch->timeout && launched->kill_at == 0) {
+    if (launched->launch->timeout > 0 && now >= deadline_of(launched) && launched->kill_at == 0) {
         launched->outcome->timed_out = true;
         end_program(launched);
     }
@@ -206,7 +213,7 @@ static void watch(Launched *launched)
     for (;;) {
         double wake = clock_now() + (launched->main_runs && launched->kill_at == 0 ? TICK : WAITING_TICK);
         if (launched->launch->timeout > 0 && launched->kill_at == 0)
-            wake = MIN(wake, launched->began + launched->launch->timeout);
+            wake = MIN(wake, deadline_of(launched));
         struct pollfd events[] = {{launched->signals, POLLIN, 0}, {watcher->fd ? watcher->fd : -1, POLLIN, 0}};
         poll(events, COUNT_OF(events), milliseconds_until(wake));
         /* A signal from the terminal reaches both at once, and may be what ends the program's last call. */

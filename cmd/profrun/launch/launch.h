@@ -21,9 +21,10 @@ typedef struct {
     void (*reaped)(void *self, pid_t pid);
     void (*before_kill)(void *self);
     ProcessRole (*role_of)(void *self, pid_t pid);
-    bool ignores_stop;                /* the command cannot be stopped by SIGTSTP, and stumbles over it */
-    void (*before_exec)(void *self);  /* runs in the child that becomes the command */
-    bool (*has_finished)(void *self); /* nothing more would count, however long the program ran */
+    bool ignores_stop;                  /* the command cannot be stopped by SIGTSTP, and stumbles over it */
+    void (*before_exec)(void *self);    /* runs in the child that becomes the command */
+    bool (*has_finished)(void *self);   /* nothing more would count, however long the program ran */
+    double (*restarted_at)(void *self); /* when the time-out last began anew; or 0 */
 } Watcher;
 
 typedef struct {

@@ -344,7 +344,9 @@ static const Key region_keys[] = {
     END,
 };
 static const Key case_keys[] = {
+    KEY("command", read_arguments, Case, command),
     KEY("args", read_arguments, Case, args),
+    KEY("cwd", read_string, Case, cwd),
     KEY("env", read_environment, Case, env),
     KEY("stdin", read_string, Case, input),
     END,
@@ -370,6 +372,7 @@ static const Key profile_keys[] = {
     KEY("toggle-collect", read_functions, Profile, toggle_collect),
     KEY("harness", read_string, Profile, harness),
     KEY("one-process", read_choice, Profile, one_process),
+    NUMBER("warm-up", Profile, warm_up, 0, MAX_WARM_UP),
     WHOLE("instr-atstart", read_start),
     KEY("collect-atstart", read_choice, Profile, collect_atstart),
     KEY("events", read_events, Profile, events),

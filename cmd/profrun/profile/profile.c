@@ -7,6 +7,8 @@ Profile profile_default(void)
     return (Profile){
         .name = "all",
         .stacks = -1,
+        .warm_up = -1,
+        .test_prefix = "",
         .entry_depth = DEFAULT_ENTRY_DEPTH,
         .max_dumps = DEFAULT_MAX_DUMPS,
         .output_dir.text = "profrun.out",
@@ -25,6 +27,30 @@ RegionKind region_kind(const Region *region)
         return REGION_WINDOW;
     bool names_code = region->functions.count || region->each.count || region->lines.count || region->object.text;
     return names_code ? REGION_FUNCTIONS : REGION_PROGRAM;
+}
+
+Strings regions_that_name_code(Arena *arena, const Profile *profile)
+{
+    Strings names = {0};
+    EACH (region, profile->regions)
+        if (region_kind(region) != REGION_PROGRAM)
+            PUSH(arena, names, region->name.text);
+    return names;
+}
+
+LocatedText folder_of_case(const Profile *profile, const Case *chosen)
+{
+    return chosen && chosen->cwd.text ? chosen->cwd : profile->cwd;
+}
+
+LocatedTexts words_of_case(Arena *arena, const Case *chosen)
+{
+    LocatedTexts words = {0};
+    EACH (word, chosen->command)
+        PUSH(arena, words, *word);
+    EACH (word, chosen->args)
+        PUSH(arena, words, *word);
+    return words;
 }
 
 void profile_set_region(Arena *arena, Profile *profile, Region region)

@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "base/units.h"
 
-enum { PROFILE_FORMAT = 1, MAX_REGIONS = 1000 };
+enum { PROFILE_FORMAT = 1, MAX_REGIONS = 1000, MAX_WARM_UP = 10000 };
 
 /* Text that the user wrote, with its place. `text` is NULL when the key is absent. */
 typedef struct {
@@ -54,14 +54,15 @@ typedef struct {
     /* No key sets these. */
     const char *group; /* the region whose `each` made this one; or NULL */
     const Hook *hooks; /* of a suite; or NULL */
+    bool spares_tools; /* its functions mean none of a program that is installed, such as a shell */
 } Region;
 typedef VECTOR(Region) Regions;
 
 typedef struct {
     LocatedText name;
-    LocatedTexts args;
+    LocatedTexts command, args;
     Strings env;
-    LocatedText input;
+    LocatedText input, cwd;
 } Case;
 
 enum { EVENT_CACHE = 1, EVENT_BRANCHES = 2, EVENT_SYSCALLS = 4, EVENT_BUS = 8, EVENT_HEAP = 16 };
@@ -82,8 +83,15 @@ typedef struct {
     bool keeps_inputs;
     TreeCopy copy;
     LocatedText harness;
-    bool has_harness_aside; /* for -f, so the run is meant to lack the tests */
+    bool has_functions_asked; /* by -f; with a `harness`, they are measured in each test */
+    bool has_harness_aside;   /* for those, so the run is meant to lack the tests' own regions */
     Choice one_process;
+    int64_t warm_up; /* -1 when absent */
+    /* These three are for a test of a runner's. The last is in seconds without valgrind, or 0. */
+    bool is_of_runner;
+    const char *test_prefix; /* of the names of a suite's tests */
+    double runner_timeout;
+    LocatedTexts configure; /* no key sets it: a command that comes before `build` */
     LocatedTexts build;
     LocatedTexts toggle_collect;
     StartMode start;
@@ -118,6 +126,11 @@ static inline bool profile_counts_heap(const Profile *profile)
 }
 
 RegionKind region_kind(const Region *region);
+Strings regions_that_name_code(Arena *arena, const Profile *profile);
+/* The folder that a case runs in, or with NULL the program. It has no text for the current one. */
+LocatedText folder_of_case(const Profile *profile, const Case *chosen);
+/* The words that a case adds to the command, or has in its place. */
+LocatedTexts words_of_case(Arena *arena, const Case *chosen);
 /* Replaces the region of the same name, if there is one. */
 void profile_set_region(Arena *arena, Profile *profile, Region region);
 /* Whether its regions depend on the program: it has `harness` or `each`. */

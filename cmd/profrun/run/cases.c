@@ -1,8 +1,5 @@
 #include "run/cases.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 #include "base/files.h"
 #include "gate/verdict.h"
 #include "run/measure.h"
@@ -63,16 +60,16 @@ static Strings name_subfolders(Arena *arena, const Profile *profile, Cases chose
  * all cases share. */
 static bool check_cases(Arena *arena, const Batch *batch, Strings *command, Error *error)
 {
-    EACH (chosen, batch->cases) {
-        LocatedText input = (*chosen)->input;
-        if (input.text && access(input.text, R_OK) != 0)
-            return FAIL_AT(error, input.place, "'stdin' is %s, which cannot be read: %s", input.text, strerror(errno));
-    }
+    EACH (chosen, batch->cases)
+        if (!check_paths((*chosen)->cwd, (*chosen)->input, error))
+            return false;
     Setup setup;
     const Case *first = batch->cases.count ? batch->cases.items[0] : batch->profile->cases.items;
     bool ok = setup_resolve(arena, batch->profile, first, batch->options, &setup, error) && setup_plan(&setup, error);
     if (ok)
-        *command = (Strings){setup.job.command.items, setup.job.command.count - first->args.count, 0};
+        *command = first->command.count
+                       ? command_of(arena, batch->options, batch->profile, NULL)
+                       : (Strings){setup.job.command.items, setup.job.command.count - first->args.count, 0};
     setup_close(&setup);
     return ok;
 }
@@ -120,7 +117,7 @@ static int run_and_gather(Arena *arena, const Batch *batch, Gathering *gathering
     Tasks tasks = {0};
     EACH (chosen, batch->cases)
         PUSH(arena, tasks, (Task){.name = (*chosen)->name.text});
-    int interruption = pool_run(tasks, (Work){batch, run_case, "case"}, batch->options);
+    int interruption = pool_run(tasks, (Work){batch, run_case, .noun = "case"}, batch->options);
     for (size_t i = 0; i < tasks.count; i++)
         gather_case(batch, i, &tasks.items[i], gathering);
     gathering->record.ending.interrupted |= interruption != 0;

@@ -78,6 +78,8 @@ static bool run_and_store(const Setup *setup, const RunOptions *options, RunFold
     compiler_check_wait(&check);
     if (!ok)
         keep_log_of_failure(folder, &measurement, error);
+    if (ok && options->review.apply)
+        options->review.apply(options->review.self, &measurement);
     if (ok) {
         *record = record_of_measurement(setup, options, &check, &measurement);
         warn_of_ending(&setup->job, &measurement.outcome, record);

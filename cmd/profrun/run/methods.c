@@ -55,7 +55,7 @@ static const char *inner_of(const Job *job, const Engine *engine)
 
 Method method_of(const Job *job, const Engine *engine, const Events *events, const char *region)
 {
-    const Target *target = job->tests ? NULL : targets_find(job->targets, region);
+    const Target *target = target_of_result(job, region);
     const char *pins = environment_pins(job->profile);
     const char *peak = engine->knows_own_peak || (target && target_is_whole(target)) ? OWN_PEAK : PROGRAMS_PEAK;
     Threads threads = threads_of_region(job, region);
@@ -66,7 +66,8 @@ Method method_of(const Job *job, const Engine *engine, const Events *events, con
                            : threads == THREADS_AUTO && engine->follows_work ? "auto"
                                                                              : "own",
         [METHOD_CHILDREN] = children_of(job, engine, target),
-        [METHOD_WARM_UP] = "0",
+        [METHOD_WARM_UP] =
+            intern(format(job->arena, "%lld", job->tests ? (long long)MAX(job->profile->warm_up, 0) : 0)),
         [METHOD_PEAK] = events_find(events, "peak") >= 0 ? peak : NULL,
         [METHOD_INNER] = engine->can_leave_out_inner ? inner_of(job, engine) : NULL,
     }};

@@ -5,6 +5,8 @@
 #include "run/cases.h"
 #include "run/harness/batches.h"
 #include "run/measure.h"
+#include "run/runners/project.h"
+#include "run/runners/runners.h"
 #include "store/series.h"
 
 /* Ranks agree on their folders by their numbers alone, so they need no lock, and no host in common. */
@@ -46,11 +48,14 @@ bool pipeline_run(Arena *arena, const Profile *profile, const RunOptions *option
 {
     Harness harness;
     *finished = (FinishedRun){0};
+    const Runner *runner = runner_for(arena, profile, options);
+    if (runner)
+        return project_measure(arena, runner, profile, options, finished, error);
     bool ok = harness_open(arena, profile, options, &harness, error);
     if (ok && !harness.suite)
         ok = run_regions(arena, profile, options, finished, error);
     else if (ok && !harness.is_idle)
-        ok = harness_measure(arena, &harness, options, &finished->folder, &finished->interruption, error);
+        ok = harness_measure(&harness, finished, error);
     else if (ok && !options->is_quiet)
         options->say("this program has nothing to run, so nothing is measured");
     harness_close(&harness);

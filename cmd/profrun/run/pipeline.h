@@ -4,20 +4,17 @@
  *   measure.h  executes that in a workspace, and stores the regions and the record in a run folder
  *   cases.h    does both for each case, in a pool of processes
  *   harness/   does the same for each test of a suite
+ *   runners/   asks ctest, meson or cargo for a project's tests, and does that for each
  *   against/   builds another commit, and runs this pipeline there
  *
  * The pipeline judges nothing. Whether the run went well is for gate/ to say, from what was stored. */
 #pragma once
 
+#include "run/pipeline_result.h"
 #include "run/run_options.h"
 
 /* If this process is a rank of an MPI or Slurm job, sets the options' rank, and gives it a folder of its own. */
 bool pipeline_place_rank(Arena *arena, const Profile *profile, RunOptions *options, Error *error);
-
-typedef struct {
-    const char *folder; /* NULL if there was nothing to measure, and that is no fault */
-    int interruption;   /* the signal that kept cases from running; or 0 */
-} FinishedRun;
 
 /* True if the run is stored, however the program ended. */
 bool pipeline_run(Arena *arena, const Profile *profile, const RunOptions *options, FinishedRun *finished, Error *error);

@@ -17,17 +17,49 @@ typedef struct {
     Tasks tasks;
     Work work;
     const RunOptions *options;
-    size_t started, running, done;
+    size_t first_waiting, done;
+    VECTOR(const Task *) busy; /* those that run */
+    Arena arena;
     int interruption;
     double last_told;
     StatusLine status_line;
 } Pool;
 
-static void start_next(Pool *pool)
+static bool is_ready(const Pool *pool, const Task *task)
+{
+    int64_t jobs = MAX(pool->options->jobs, 1), width = MAX(task->width, 1);
+    EACH (index, task->after)
+        if (!AT(pool->tasks, *index)->has_run || AT(pool->tasks, *index)->pid > 0)
+            return false;
+    EACH (other, pool->busy) {
+        width += MAX((*other)->width, 1);
+        if (task->is_serial || (*other)->is_serial || width > jobs)
+            return false;
+        EACH (lock, task->locks)
+            if (strings_contain((*other)->locks, *lock))
+                return false;
+    }
+    return true;
+}
+
+/* If none is ready and none runs, they wait for one another in a circle. */
+static Task *find_next(Pool *pool)
+{
+    while (pool->first_waiting < pool->tasks.count && pool->tasks.items[pool->first_waiting].has_run)
+        pool->first_waiting++;
+    if (pool->first_waiting == pool->tasks.count || pool->interruption ||
+        pool->busy.count >= (size_t)MAX(pool->options->jobs, 1))
+        return NULL;
+    for (Task *task = &pool->tasks.items[pool->first_waiting]; task < pool->tasks.items + pool->tasks.count; task++)
+        if (!task->has_run && is_ready(pool, task))
+            return task;
+    return pool->busy.count ? NULL : &pool->tasks.items[pool->first_waiting];
+}
+
+static void start(Pool *pool, Task *task)
 {
     SCRATCH(arena);
-    size_t index = pool->started++;
-    Task *task = AT(pool->tasks, index);
+    size_t index = (size_t)(task - pool->tasks.items);
     fflush(NULL);
     pid_t parent = getpid();
     task->has_run = true;
@@ -40,7 +72,7 @@ static void start_next(Pool *pool)
         _exit(status);
     }
     if (task->pid > 0)
-        pool->running++;
+        PUSH(&pool->arena, pool->busy, task);
     else
         pool->options->say(format(&arena, "cannot start %s '%s': %s", pool->work.noun, task->name, strerror(errno)));
 }
@@ -49,7 +81,7 @@ static void tell_of_end(Pool *pool, const Task *task)
 {
     SCRATCH(arena);
     const RunOptions *options = pool->options;
-    if (pool->status_line.rows || options->is_quiet || pool->tasks.count == 1 ||
+    if (pool->status_line.rows || options->is_quiet || pool->tasks.count == 1 || pool->work.describe_progress ||
         (options->is_brief && clock_now() < pool->last_told + BRIEF_PAUSE_SECONDS))
         return;
     pool->last_told = clock_now();
@@ -65,7 +97,7 @@ static void reap(Pool *pool)
             if (task->pid == pid) {
                 task->status = WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
                 task->pid = 0;
-                pool->running--;
+                KEEP_THOSE(pool->busy, other, *other != task);
                 pool->done++;
                 tell_of_end(pool, task);
             }
@@ -91,14 +123,17 @@ static void take_signal(Pool *pool, const struct signalfd_siginfo *info)
 static void show_progress(Pool *pool, long seconds)
 {
     SCRATCH(arena);
-    status_line_show(&pool->status_line,
-                     format(&arena, "profrun: %zu of %zu %ss done, %zu running, %ld:%02ld", pool->done,
-                            pool->tasks.count, pool->work.noun, pool->running, seconds / 60, seconds % 60));
-}
-
-static bool has_more_to_start(const Pool *pool)
-{
-    return pool->started < pool->tasks.count && !pool->interruption;
+    const Work *work = &pool->work;
+    const char *done = work->describe_progress
+                           ? work->describe_progress(work->self, &arena, pool->busy.count)
+                           : format(&arena, "%zu of %zu %ss done", pool->done, pool->tasks.count, work->noun);
+    status_line_show(&pool->status_line, format(&arena, "profrun: %s, %zu running, %ld:%02ld", done, pool->busy.count,
+                                                seconds / 60, seconds % 60));
+    /* A CI system may end a job that is silent for long. */
+    if (work->describe_progress && !pool->status_line.rows && clock_now() >= pool->last_told + BRIEF_PAUSE_SECONDS) {
+        pool->last_told = clock_now();
+        pool->options->say(done);
+    }
 }
 
 int pool_run(Tasks tasks, Work work, const RunOptions *options)
@@ -106,10 +141,12 @@ int pool_run(Tasks tasks, Work work, const RunOptions *options)
     Pool pool = {.tasks = tasks, .work = work, .options = options, .last_told = clock_now()};
     int signals = signals_open();
     double began = clock_now();
-    while (pool.running > 0 || has_more_to_start(&pool)) {
-        while (has_more_to_start(&pool) && pool.running < (size_t)MAX(options->jobs, 1))
-            start_next(&pool);
-        if (!options->is_quiet)
+    for (;;) {
+        for (Task *task; (task = find_next(&pool));)
+            start(&pool, task);
+        if (!pool.busy.count)
+            break;
+        if (!options->is_quiet && !options->is_in_pool)
             show_progress(&pool, (long)(clock_now() - began));
         poll(&(struct pollfd){signals, POLLIN, 0}, 1, signals < 0 ? 20 : 1000);
         struct signalfd_siginfo info;
@@ -119,5 +156,6 @@ int pool_run(Tasks tasks, Work work, const RunOptions *options)
     }
     status_line_hide(&pool.status_line);
     signals_close(signals);
+    arena_release(&pool.arena);
     return pool.interruption;
 }

@@ -8,6 +8,10 @@
 
 typedef struct {
     const char *name;
+    Indexes after;  /* the tasks that must have ended first */
+    Strings locks;  /* no two that share one run at once */
+    int64_t width;  /* how many jobs it counts as; 0 means 1 */
+    bool is_serial; /* no other runs beside it */
     /* The result: */
     bool has_run;
     int status; /* or minus the signal that ended it */
@@ -20,6 +24,8 @@ typedef struct {
     /* Runs in the task's process, and returns its status, or minus a signal to die of. */
     int (*run)(const void *self, size_t task);
     const char *noun; /* what a task is, such as "case" */
+    /* As "3 of 20 tests done". With it, the end of a task gets no line of its own. It may be NULL. */
+    const char *(*describe_progress)(const void *self, Arena *arena, size_t running);
 } Work;
 
 /* Returns the signal that interrupted it, or 0. */

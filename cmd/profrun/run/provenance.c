@@ -33,16 +33,29 @@ Ending ending_of(const Measurement *measurement)
 static void describe_result(const Setup *setup, const CompilerCheck *check, Result *result)
 {
     const Job *job = &setup->job;
-    const Target *target = job->tests ? NULL : targets_find(job->targets, result->name);
+    const Target *target = target_of_result(job, result_own_name(result));
     result->program = program_identity(job->program->path);
     result->harness = job->tests ? intern(job->targets->regions.items[0].region->name.text) : NULL;
-    result->method = method_of(job, setup->engine, &result->events, result->name);
-    result->tally.clock_reader = leading_traits(&result->events).is_noisy ? NULL : find_clock_reader(&result->tally);
+    result->method = method_of(job, setup->engine, &result->events, result_own_name(result));
+    bool is_meant_to = leading_traits(&result->events).is_noisy || (job->tests && job->tests->timing != TIMED_WHOLE);
+    result->tally.clock_reader = is_meant_to ? NULL : find_clock_reader(&result->tally);
     if (!target)
         return;
     result->group = target->region->group ? intern(target->region->group) : NULL;
     result->inlined = target->inlined;
     result->is_inlining_unknown = check->is_inlining_unknown[target - job->targets->regions.items];
+}
+
+/* A function of an `each` need not run, if another has. */
+static void excuse_unused(Results results)
+{
+    SCRATCH(arena);
+    Table used = TABLE(Name, Name);
+    EACH (result, results)
+        if (result->group && !result->why_empty)
+            table_add(&arena, &used, &result->group);
+    EACH (result, results)
+        result->optional |= result->why_empty && table_get(&used, &result->group);
 }
 
 /* A caveat that names no result is the run's, and if it is a loss, every result's. */
@@ -139,6 +152,7 @@ Record record_of_measurement(const Setup *setup, const RunOptions *options, cons
     fingerprints_take(setup, measurement);
     EACH (result, record.regions)
         describe_result(setup, check, result);
+    excuse_unused(record.regions);
     hand_out(job->arena, measurement->caveats, &record);
     hand_out(job->arena, check->caveats, &record);
     return record;

@@ -12,15 +12,17 @@
 #include "symbols/compiler_check.h"
 #include "symbols/each.h"
 
-static Strings command_of(Arena *arena, const RunOptions *options, const Profile *profile, const Case *chosen)
+Strings command_of(Arena *arena, const RunOptions *options, const Profile *profile, const Case *chosen)
 {
     Strings command = {0};
     EACH (word, options->command)
         PUSH(arena, command, *word);
     for (size_t i = 0; options->command.count == 0 && i < profile->command.count; i++)
         PUSH(arena, command, profile->command.items[i].text);
-    for (size_t i = 0; chosen && i < chosen->args.count; i++)
-        PUSH(arena, command, chosen->args.items[i].text);
+    LocatedTexts own = chosen ? words_of_case(arena, chosen) : (LocatedTexts){0};
+    command.count = chosen && chosen->command.count ? 0 : command.count;
+    EACH (word, own)
+        PUSH(arena, command, word->text);
     return command;
 }
 
@@ -59,10 +61,10 @@ static bool find_program(Arena *arena, const RunOptions *options, Setup *setup, 
     return true;
 }
 
-static bool check_paths(const Profile *profile, LocatedText input, Error *error)
+bool check_paths(LocatedText cwd, LocatedText input, Error *error)
 {
-    if (profile->cwd.text && !is_folder(profile->cwd.text))
-        return FAIL_AT(error, profile->cwd.place, "'cwd' is %s, which is not a folder", profile->cwd.text);
+    if (cwd.text && !is_folder(cwd.text))
+        return FAIL_AT(error, cwd.place, "'cwd' is %s, which is not a folder", cwd.text);
     if (input.text && (access(input.text, R_OK) != 0 || is_folder(input.text)))
         return FAIL_AT(error, input.place, "'stdin' is %s, which cannot be read: %s", input.text,
                        is_folder(input.text) ? "it is a folder" : strerror(errno));
@@ -78,9 +80,12 @@ static bool choose_engine(Arena *arena, const RunOptions *options, Setup *setup,
     if (note && !has_said)
         options->say(format(arena, "note: %s", note));
     has_said |= note != NULL;
-    if (setup->engine)
-        choose_inner(setup->engine, &setup->program, &setup->profile);
-    return setup->engine != NULL;
+    if (!setup->engine)
+        return false;
+    choose_inner(setup->engine, &setup->program, &setup->profile);
+    if (setup->profile.timeout <= 0)
+        setup->profile.timeout = setup->profile.runner_timeout * MAX(setup->engine->slowdown, 1);
+    return true;
 }
 
 bool setup_open(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *options, Setup *setup,
@@ -91,7 +96,7 @@ bool setup_open(Arena *arena, const Profile *profile, const Case *chosen, const 
     *setup = (Setup){
         .profile = *profile,
         .is_compared_here = options->is_compared_here,
-        .program = {.cwd = profile->cwd.text, .environment = environment},
+        .program = {.cwd = folder_of_case(profile, chosen).text, .environment = environment},
         .job = {arena, &setup->profile, &setup->program, &setup->targets, command_of(arena, options, profile, chosen),
                 .input = input.text},
     };
@@ -99,7 +104,7 @@ bool setup_open(Arena *arena, const Profile *profile, const Case *chosen, const 
         return FAIL(error, "the profile %s is empty, so it names no program to run", profile->empty_file);
     if (setup->job.command.count == 0)
         return FAIL(error, "no program to run: name it after the options, or in the profile's `command`");
-    return check_paths(profile, input, error) && find_program(arena, options, setup, error) &&
+    return check_paths(folder_of_case(profile, chosen), input, error) && find_program(arena, options, setup, error) &&
            program_open(arena, &setup->program, error) && choose_engine(arena, options, setup, error);
 }
 

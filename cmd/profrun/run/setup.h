@@ -16,10 +16,12 @@ typedef struct {
     bool is_compared_here; /* as in the options */
 } Setup;
 
-/* `chosen` may be NULL. */
+/* `chosen` may be NULL in all of these. */
+Strings command_of(Arena *arena, const RunOptions *options, const Profile *profile, const Case *chosen);
 bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *options, Setup *setup,
                    Error *error);
-/* The two halves of that. Between them, the program is open, and `profile` may still change. */
+bool check_paths(LocatedText cwd, LocatedText input, Error *error);
+/* The two halves of resolving. Between them, the program is open, and `profile` may still change. */
 bool setup_open(Arena *arena, const Profile *profile, const Case *chosen, const RunOptions *options, Setup *setup,
                 Error *error);
 bool setup_find_targets(Setup *setup, Error *error);

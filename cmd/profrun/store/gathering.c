@@ -123,6 +123,15 @@ bool gathering_add_tests(Gathering *gathering, const StoredRun *member, Error *e
     return true;
 }
 
+bool gathering_add_member(Gathering *gathering, const StoredRun *member, Error *error)
+{
+    SCRATCH(scratch);
+    EACH (name, member->record.engine_files)
+        if (!run_folder_append(gathering->folder, path_join(&scratch, member->path, *name), *name, error))
+            return false;
+    return gathering_add_tests(gathering, member, error);
+}
+
 /* What is inexact in one rank is so in the sum. What describes a single execution does not describe two. */
 static void add_doubts(Gathering *gathering, Result *sum, const Result *share)
 {

@@ -23,9 +23,11 @@ void gathering_add_case(Gathering *gathering, CaseRecord listed, const Record *m
 /* Its regions stay as they are. Their files are moved from a member in the gathering's stage, and copied from any
  * other. */
 bool gathering_add_tests(Gathering *gathering, const StoredRun *member, Error *error);
+/* The same for a member in the stage, whose logs are added to the gathering's. */
+bool gathering_add_member(Gathering *gathering, const StoredRun *member, Error *error);
 /* Its regions are added to those of the same name. `rank` is its place among the members. */
 bool gathering_add_share(Gathering *gathering, const StoredRun *member, int64_t rank, Error *error);
-/* Adds only what a member says of its run, which the three above do too. */
+/* Adds only what a member says of its run, which all of the above do too. */
 void gathering_add_heading(Gathering *gathering, const Record *member);
 /* For a member that left no record. `status` is as in a Task. */
 void gathering_add_failure(Gathering *gathering, int status);

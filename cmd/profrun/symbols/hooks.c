@@ -62,8 +62,10 @@ Hooks hooks_resolve(Arena *arena, const Program *program, const Hook *list, Cave
         Entries entries = hook_entries(arena, program->objects, hook);
         entries_join(arena, &hooks.entries, entries);
         EACH (entry, entries)
-            EACH (symbol, entry->symbols)
-                ((HookRow *)table_put(arena, &hooks.by_symbol, &(Name){intern(*symbol)}))->hook = hook;
+            EACH (symbol, entry->symbols) {
+                HookRow *row = table_put(arena, &hooks.by_symbol, &(Name){intern(*symbol)});
+                row->hook = row->hook ? row->hook : hook;
+            }
     }
     warn_of_copies(arena, program, list, hooks.entries, caveats);
     return hooks;

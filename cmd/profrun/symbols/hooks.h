@@ -14,6 +14,8 @@ struct Hook {
     const char *shape;
     Step at_entry, at_exit;
     const char *if_inlined; /* what is then wrong; NULL for a function that is only called through a pointer */
+    unsigned habits;
+    Enrolment enrolment;
 };
 
 /* The functions that a suite's hooks mean in one program. */
@@ -26,7 +28,7 @@ typedef struct {
 Entries hook_entries(Arena *arena, Objects objects, const Hook *hook);
 /* `caveats` gets those that are inlined where they are needed. */
 Hooks hooks_resolve(Arena *arena, const Program *program, const Hook *list, Caveats *caveats);
-/* NULL if the symbol is no hook's. */
+/* The first that means the symbol; or NULL. */
 const Hook *hooks_find(const Hooks *hooks, const char *symbol);
 /* Like demangled_name. A function that a test's macro made is named after that, since its own name has a number that
  * changes whenever a test is added. */

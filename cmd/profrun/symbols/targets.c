@@ -218,9 +218,11 @@ static bool resolve_target(const Resolver *resolver, Target *target)
         target->run_by_loader = entries_run_by_loader(arena, target->object);
     NameUse other = {.subject = format(arena, "region '%s'", region->name.text), .region = region->name.text},
             member = {.subject = other.subject, .region = other.region, .opens_region = region->threads != THREADS_ALL};
+    const Object *executable = resolver->program->executable;
+    bool is_spared = region->spares_tools && (!executable || is_installed_program(executable->path));
     const KeyNames keys[] = {
-        {member, target->object, region->functions, obstacle_to_member_copies(resolver, region), &target->functions,
-         target, &target->member_spans},
+        {member, target->object, is_spared ? (LocatedTexts){0} : region->functions,
+         obstacle_to_member_copies(resolver, region), &target->functions, target, &target->member_spans},
         {other, target->object, region->from, "`from`", &target->from, target, NULL},
         {other, target->object, region->to, "`to`", &target->to, target, NULL},
         {other, NULL, region->within, "`within`", &target->within, target, NULL},

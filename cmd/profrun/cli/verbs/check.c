@@ -7,7 +7,8 @@
 #include "cli/profile_options.h"
 #include "engines/registry.h"
 #include "run/cases.h"
-#include "run/harness/harness.h"
+#include "run/runners/project.h"
+#include "run/runners/runners.h"
 
 static void add_entries(Grid *grid, const char *region, const char *role, Entries entries)
 {
@@ -102,18 +103,43 @@ static void print_engines(Arena *arena, const Setup *setup, const Error *refusal
         page_note(page, format(arena, "%s: %s", (*engine)->name, readiness(arena, setup, *engine, refusal)));
 }
 
+static void add_tests(Grid *grid, const Harness *harness)
+{
+    EACH (test, harness->tests)
+        if (!test->may_be_ignored)
+            add_other(grid, test->name, harness->suite->name, test->own_name, harness->setup.program.path);
+}
+
+static bool add_job(TestJob *job, void *grid, Error *error)
+{
+    (void)error;
+    if (job->kind == TEST_IS_SUITE)
+        add_tests(grid, &job->harness);
+    else
+        add_other(grid, job->test->name, job->runner->name, job->test->name, job->harness.setup.program.path);
+    return true;
+}
+
+static bool check_project(Arena *arena, const Runner *runner, const Profile *profile, const RunOptions *asked,
+                          const Page *page, Error *error)
+{
+    Grid grid = target_grid(arena);
+    bool ok = project_visit(arena, runner, profile, asked, add_job, &grid, error);
+    if (ok && !asked->is_quiet)
+        page_grid(page, &grid);
+    return ok;
+}
+
 static bool check_suite(Arena *arena, Harness *harness, const Page *page, bool is_quiet, Error *error)
 {
     Grid grid = target_grid(arena);
-    EACH (batch, harness->batches)
-        EACH (test, *batch)
-            add_other(&grid, test->name, harness->suite->name, test->own_name, harness->setup.program.path);
+    add_tests(&grid, harness);
     if (!is_quiet)
         page_grid(page, &grid);
     warn_of_each(caveats_told(arena, harness->caveats));
-    if (!harness->batches.count)
+    if (!harness->tests.count)
         return true;
-    if (!harness_plan(harness, harness->batches.items[0], error))
+    if (!harness_plan_test(harness, harness->tests.items, error))
         return false;
     if (!is_quiet)
         page_note(page, format(arena, "measured by %s", harness->setup.plan.description));
@@ -152,10 +178,14 @@ static int run(Arena *arena, const Arguments *arguments)
         !cases_choose(arena, &profile, &asked, &cases, &error))
         return complain(&error);
     const Case *first = cases.count ? cases.items[0] : NULL;
-    if (arguments->operands.count + profile.command.count == 0 && option_given(arguments, OPTION_PROFILE)) {
+    if (arguments->operands.count + profile.command.count + (first ? first->command.count : 0) == 0 &&
+        option_given(arguments, OPTION_PROFILE)) {
         say("the profile is valid; name a program to check its functions too");
         return 0;
     }
+    const Runner *runner = runner_for(arena, &profile, &asked);
+    if (runner)
+        return check_project(arena, runner, &profile, &asked, &page, &error) ? 0 : complain(&error);
     Harness harness;
     bool ok = harness_open(arena, &profile, &asked, &harness, &error) &&
               (harness.suite ? check_suite(arena, &harness, &page, asked.is_quiet, &error)

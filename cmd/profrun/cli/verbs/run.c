@@ -13,7 +13,9 @@
 #include "launch/signals.h"
 #include "run/against/against.h"
 #include "run/cases.h"
-#include "run/harness/harness.h"
+#include "run/runners/project.h"
+#include "run/runners/runners.h"
+#include "run/runners/stand_in.h"
 
 static void print_command(Arena *arena, const Setup *setup)
 {
@@ -52,19 +54,31 @@ static bool print_jobs(Arena *arena, const Profile *profile, const RunOptions *a
 
 static bool print_batches(Arena *arena, Harness *harness, const RunOptions *asked, Error *error)
 {
-    EACH (batch, harness->batches) {
-        if (!harness_plan(harness, *batch, error))
+    EACH (test, harness->tests) {
+        if (!harness_plan_test(harness, test, error))
             return false;
         print_command(arena, &harness->setup);
     }
-    if (harness->batches.count)
+    if (harness->tests.count)
         describe_plan(arena, &harness->setup, asked);
     warn_of_each(caveats_told(arena, harness->caveats));
     return true;
 }
 
+static bool print_test(TestJob *job, void *arena, Error *error)
+{
+    job->options.is_quiet = true;
+    if (job->kind == TEST_IS_SUITE)
+        return print_batches(arena, &job->harness, &job->options, error);
+    print_command(arena, &job->harness.setup);
+    return true;
+}
+
 static bool dry_run(Arena *arena, const Profile *profile, const RunOptions *asked, Error *error)
 {
+    const Runner *runner = runner_for(arena, profile, asked);
+    if (runner)
+        return project_visit(arena, runner, profile, asked, print_test, arena, error);
     Harness harness;
     bool ok = harness_open(arena, profile, asked, &harness, error) &&
               (harness.suite ? print_batches(arena, &harness, asked, error) : print_jobs(arena, profile, asked, error));
@@ -101,6 +115,18 @@ static int run_unmeasured(Arena *arena, Strings command)
     execvp(command.items[0], (char *const *)as_argv(arena, command));
     error_set(&error, STATUS_CANNOT_RUN, "cannot run %s: %s", command.items[0], strerror(errno));
     return complain(&error);
+}
+
+/* What it prints passes as TAP, for a runner that expects that. */
+int stand_in_for_test(Arena *arena, Strings command)
+{
+    Error error;
+    if (is_documentation_test(command.items[0]))
+        return run_unmeasured(arena, command);
+    if (!stand_in_note(command, &error))
+        return complain(&error);
+    puts("1..1\nok");
+    return 0;
 }
 
 static int run(Arena *arena, const Arguments *arguments)
@@ -141,7 +167,7 @@ const Verb run_verb = {
     .examples = "profrun -p hot.yaml ./app input.txt\n"
                 "profrun -f parse_file ./app\n"
                 "profrun -p ci --baseline perf.json -j 2\n"
-                "profrun --harness auto --against main --build make --limit Ir:+1% ./bench",
+                "profrun --harness auto --against main --limit Ir:+1% ctest --test-dir build",
     .options =
         OPTIONS(JOB_OPTIONS, OPTION_OUTPUT, OPTION_DRY_RUN, OPTION_TIMEOUT, OPTION_BASELINE, OPTION_SAVE_BASELINE,
                 OPTION_AGAINST, OPTION_BUILD, OPTION_LIMIT, OPTION_ALLOW_NEW, OPTION_SUMMARY, OPTION_JOBS, OPTION_SHARD,

@@ -186,5 +186,5 @@ static bool run(Execution *execution, const Plan *common, Measurement *measureme
            run_once(*execution, &plan, measurement, &never_attached, error);
 }
 
-const Engine callgrind_engine = {"callgrind",       tool_needs, callgrind_plan, run, .sees_addresses = true,
-                                 .sees_tests = true};
+const Engine callgrind_engine = {"callgrind",        tool_needs,     callgrind_plan, run, .sees_addresses = true,
+                                 .sees_tests = true, .slowdown = 150};

@@ -13,6 +13,8 @@ const char *shown_name(const CountsReader *reader, size_t region)
     const ToolRegion *planned = AT(reader->plan->regions, region);
     if (planned->is_of_real_calls)
         return NULL;
+    if (planned->planned.kind == KIND_TESTS && reader->tests.run.name)
+        return reader->tests.run.name;
     if (planned->planned.kind != KIND_MARKER || !reader->job->targets->implicit)
         return markers_have_appeared(reader) ? NULL : planned->target->region->name.text;
     return planned->planned.marker < markers_count(reader->markers)

@@ -21,8 +21,8 @@ void orders_follow(const Orders *orders)
 static bool is_meant(const CountedProcess *process, pid_t pid)
 {
     SCRATCH(arena);
-    return process->is_running && !process->is_at_exec && !process->is_guest && (!pid || process->pid == pid) &&
-           procfs_read(&arena, (pid_t)process->pid, "cmdline").length > 0;
+    return process->is_running && !process->is_at_exec && !process->is_guest && !process->only_forks &&
+           (!pid || process->pid == pid) && procfs_read(&arena, (pid_t)process->pid, "cmdline").length > 0;
 }
 
 typedef VECTOR(pid_t) Pids;

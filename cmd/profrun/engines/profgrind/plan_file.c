@@ -94,7 +94,7 @@ void plan_file_close(PlanFile *file)
 static uint32_t append_roles(PlanFile *file, RoleSet roles)
 {
     SCRATCH(arena);
-    if (!roles.items.count && !roles.plan.duties && !roles.plan.at_entry && !roles.plan.at_exit && !roles.plan.traits &&
+    if (!roles.items.count && !roles.plan.duties && !is_of_suite(&roles.plan) && !roles.plan.traits &&
         !roles.plan.allocator.kind && !roles.plan.routine)
         return 0;
     roles.plan.count = (uint32_t)roles.items.count;
@@ -230,6 +230,17 @@ DescribedObject *plan_file_describe(PlanFile *file, const char *path, Error *err
     append_bytes(file, PLAN_OBJECT, path, strlen(path) + 1);
     append(file, PLAN_CODE, &code);
     return publish(file, error) ? described : NULL;
+}
+
+bool plan_file_filter(PlanFile *file, FilterAction action, const char *text, Error *error)
+{
+    SCRATCH(arena);
+    if (strlen(text) >= MAX_FILTER_SIZE)
+        return FAIL(error, "a test's name is too long for the command line that chooses it");
+    Text content = text_of(&arena, &(PlanFilter){action}, sizeof(PlanFilter));
+    text_add_bytes(&content, text, strlen(text) + 1);
+    append(file, PLAN_FILTER, &content);
+    return publish(file, error);
 }
 
 bool plan_file_order(PlanFile *file, PlanOrder order, Error *error)

@@ -35,5 +35,6 @@ void plan_file_close(PlanFile *file);
 const Object *plan_file_runner_of(const PlanFile *file, const char *path);
 /* Adds an object, unless it is there. NULL if that fails. */
 DescribedObject *plan_file_describe(PlanFile *file, const char *path, Error *error);
+bool plan_file_filter(PlanFile *file, FilterAction action, const char *text, Error *error);
 /* Its number is then `orders`. */
 bool plan_file_order(PlanFile *file, PlanOrder order, Error *error);

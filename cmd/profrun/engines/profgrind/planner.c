@@ -106,6 +106,8 @@ static PlanSettings settings_for(const Job *job, const ProfgrindPlan *plan)
         .pins_hash_keys = profile->fixed_random != NO,
         .tells_inputs = profile->keeps_inputs,
         .tests_threads = job->tests ? tests_threads[job->tests->threads] : 0,
+        .timing = job->tests ? job->tests->timing : TIMED_WHOLE,
+        .warm_up = job->tests ? (uint64_t)job->tests->warm_up_laps : 0,
     };
 }
 
@@ -160,5 +162,7 @@ Strings profgrind_command(const Job *job, const ProfgrindPlan *plan, const char 
     /* Or what the tool adds between a load and its conditional store could make that fail, for ever or by chance. */
     command_add_if(arena, &command, profgrind_is_for_aarch64(job->program), "--sim-hints=fallback-llsc");
     command_end(job, &command);
+    if (job->tests && job->tests->any_filter)
+        *AT(command, command.count - 1) = job->tests->any_filter;
     return command;
 }

@@ -48,6 +48,11 @@ static bool has_finished(void *self)
     return have_their_counts || session->measurement->is_switched_off;
 }
 
+static double test_began(void *self)
+{
+    return ((const Session *)self)->reader.test_began;
+}
+
 static void save_before_kill(void *self)
 {
     const Session *session = self;
@@ -211,7 +216,8 @@ static bool run(Execution *execution, const Plan *plan, Measurement *measurement
                            .role_of = role_of,
                            .ignores_stop = true,
                            .before_exec = hand_over_log,
-                           .has_finished = has_finished};
+                           .has_finished = has_finished,
+                           .restarted_at = test_began};
         ok = launch_run(&execution->launch, measurement->command, &watcher, &measurement->outcome, error) &&
              conclude(&session, error);
     }
@@ -230,6 +236,8 @@ const Engine profgrind_engine = {.name = "profgrind",
                                  .run = run,
                                  .sees_addresses = true,
                                  .sees_tests = true,
+                                 .steers_tests = true,
+                                 .slowdown = 40,
                                  .sees_fibers = true,
                                  .follows_work = true,
                                  .pins_machine = true,

@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "engines/profgrind/deferred.h"
 #include "engines/profgrind/notices.h"
+#include "engines/profgrind/results.h"
+#include "engines/profgrind/tests.h"
 #include "symbols/line_table.h"
 
 static Events those_that_add_up(const Events *events)
@@ -26,10 +28,10 @@ bool counts_reader_open(CountsReader *reader, PlanFile *plan_file, Measurement *
                              .naming.plan_file = plan_file,
                              .books = {execution, measurement, .tidy = rows_tidy, .has_exact_calls = true,
                                        .events = plan->events, .events_of_parts = those_that_add_up(&plan->events)},
-                             .tests = {&reader->books, .measurement = measurement},
                              .processes = TABLE(int64_t, CountedProcess),
                              .begins_started = plan->settings.begins_started,
                              .has_started = plan->settings.begins_started};
+    reader->tests = test_order_open(&reader->books, measurement);
     EACH (region, plan->regions)
         PUSH(&reader->books.arena, reader->books.regions,
              (RegionBook){.is_timed = region->planned.kind != KIND_CALLS && region->planned.kind != KIND_PROGRAM});
@@ -230,6 +232,18 @@ static bool take_input(CountsReader *reader, const InputEntry *entry)
     return true;
 }
 
+static bool take_test_entry(CountsReader *reader, CountedProcess *process, const CountsEntry *entry, Error *error)
+{
+    const TestEntry *begun = entry->content;
+    if (!reader->job->tests || (entry->kind == ENTRY_TEST_BEGAN && begun->object > reader->plan_file->objects.count))
+        return fail_on_damage(error);
+    if (entry->kind == ENTRY_WANTS_TEST)
+        return tests_take_request(reader, process, *(const WantedTest *)entry->content, error);
+    return entry->kind == ENTRY_TEST_BEGAN
+               ? tests_take_beginning(reader, process, begun, error)
+               : tests_take_end(reader, process, (unsigned)*(const uint64_t *)entry->content, error);
+}
+
 static bool take_entry(CountsReader *reader, const CountsEntry *entry, Error *error)
 {
     CountedProcess *process = table_put(&reader->naming.arena, &reader->processes, &(int64_t){entry->pid});
@@ -267,13 +281,10 @@ static bool take_entry(CountsReader *reader, const CountsEntry *entry, Error *er
         return take_notice(reader, process, *(const NoticeEntry *)entry->content) || fail_on_damage(error);
     case ENTRY_INPUT:
         return take_input(reader, entry->content);
+    case ENTRY_WANTS_TEST:
     case ENTRY_TEST_BEGAN:
-        if (!reader->job->tests)
-            return fail_on_damage(error);
-        return deferred_settle_heap(reader, process, true, error) && test_order_begin(&reader->tests, *number, error);
     case ENTRY_TEST_ENDED:
-        reader->tests.running--;
-        return true;
+        return take_test_entry(reader, process, entry, error);
     case ENTRY_EXECS:
     case ENTRY_EXEC_FAILED:
         process->is_at_exec = entry->kind == ENTRY_EXECS;
@@ -291,81 +302,6 @@ void counts_reader_follow(CountsReader *reader)
         reader->has_failed = !take_entry(reader, &entry, &reader->failure);
     if (reader->file.is_damaged && !reader->has_failed)
         reader->has_failed = !fail_on_damage(&reader->failure);
-}
-
-/* A copy has no calls that could be counted. So calls, and what they cost, are those of the region without copies. */
-static bool take_real_calls(CountsReader *reader, const ToolRegion *region, Tally *tally, Error *error)
-{
-    Result real = {0};
-    if (AT(reader->plan->regions, region->real_calls) != region &&
-        !books_close_region(&reader->books, region->real_calls, &real, error))
-        return false;
-    tally->calls = region->target->region->lines.count ? UNKNOWN_CALLS : real.tally.calls;
-    for (size_t event = 0; event < tally->costs.events.count; event++)
-        tally->in_copies[event] = MAX(tally->costs.totals[event] - real.tally.costs.totals[event], 0);
-    tally_release(&real.tally);
-    return true;
-}
-
-static void note_unfound(CountsReader *reader, const Unfound *unfound, Result *measured)
-{
-    Arena *arena = reader->job->arena;
-    const char *text = format(arena, "'%s' matches nothing in any program that ran", unfound->name->text);
-    if (tally_has_cost(&measured->tally))
-        WARN_OF_REGION(arena, reader->measurement->caveats, LOST_CALLS, measured->name, ": %s", text);
-    else
-        measured->why_empty = text;
-}
-
-static bool add_region(CountsReader *reader, size_t index, Result measured, Error *error)
-{
-    const ToolRegion *region = AT(reader->plan->regions, index);
-    const PlanRegion *planned = &region->planned;
-    Count begun = measured.tally.calls;
-    bool ok = books_close_region(&reader->books, index, &measured, error) &&
-              (!region->has_copies || take_real_calls(reader, region, &measured.tally, error));
-    if (planned->kind == KIND_PROGRAM)
-        measured.tally.calls = tally_has_cost(&measured.tally);
-    else if (planned->kind == KIND_MARKER && !planned->skip && !planned->count)
-        measured.tally.calls = begun;
-    EACH (unfound, reader->plan_file->unfound)
-        if (unfound->region == region->target->region && !reader->job->profile->is_lenient)
-            note_unfound(reader, unfound, &measured);
-    if (!tally_has_cost(&measured.tally) && !measured.why_empty &&
-        (planned->kind != KIND_MARKER || !measured.tally.calls))
-        measured.why_empty =
-            counting_why_empty(reader->job, &reader->plan->counting, region->target,
-                               (Count)reader->plan_file->board->numbered_calls[index], reader->has_started);
-    PUSH(reader->job->arena, reader->measurement->regions, measured);
-    return ok;
-}
-
-/* The base of --against may lack a region. */
-static bool is_left_out(const CountsReader *reader, const Target *target)
-{
-    EACH (unfound, reader->plan_file->unfound)
-        if (reader->job->profile->is_lenient && unfound->region == target->region && unfound->is_essential)
-            return true;
-    return false;
-}
-
-static bool add_regions(CountsReader *reader, Error *error)
-{
-    bool has_markers = reader->plan->counting.uses_markers || markers_have_appeared(reader);
-    MarkerRegions markers =
-        has_markers ? markers_regions(reader->job, reader->markers, reader->measurement) : (MarkerRegions){0};
-    size_t next_marker = 0;
-    bool ok = true;
-    for (size_t i = 0; ok && i < reader->plan->regions.count; i++) {
-        const ToolRegion *region = &reader->plan->regions.items[i];
-        const char *name = shown_name(reader, i);
-        if (region->planned.kind == KIND_MARKER && next_marker < markers.count)
-            ok = add_region(reader, i, markers.items[next_marker++].region, error);
-        else if (region->planned.kind != KIND_MARKER && name && !is_left_out(reader, region->target))
-            ok = add_region(reader, i, (Result){.name = name, .optional = region->target->region->optional == YES},
-                            error);
-    }
-    return ok;
 }
 
 /* profrun itself has waited for the first process, whatever that became. */
@@ -394,5 +330,5 @@ bool counts_reader_finish(CountsReader *reader, Error *error)
     EACH_ROW (CountedProcess, process, reader->processes)
         if (!finish_process(reader, process, error))
             return false;
-    return reader->job->tests ? test_order_finish(&reader->tests, error) : add_regions(reader, error);
+    return reader->job->tests ? test_order_finish(&reader->tests, error) : results_add_all(reader, error);
 }

@@ -31,7 +31,8 @@ typedef struct {
     VECTOR(NoticeEntry) at_end; /* what holds if the program ends here */
     uint64_t obeyed;            /* the last order */
     bool is_running;            /* under the tool */
-    bool is_guest; /* it is a child that is followed only for the regions that started it, and may outlive the run */
+    bool is_guest;   /* it is a child that is followed only for the regions that started it, and may outlive the run */
+    bool only_forks; /* for each test, and runs no more of the program itself */
     bool is_at_exec, is_started;
     bool may_hold_counts, has_finished; /* the second once every region has its count */
 } CountedProcess;
@@ -46,7 +47,8 @@ typedef struct {
     Naming naming;
     Books books;
     TestOrder tests;
-    Table processes; /* CountedProcess */
+    double test_began; /* when a process was last given its filter; or 0 */
+    Table processes;   /* CountedProcess */
     int64_t dumps;
     bool begins_started; /* a new process does */
     bool has_started;    /* any process, at any time */

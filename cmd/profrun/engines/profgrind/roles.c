@@ -9,7 +9,8 @@
 typedef struct {
     Arena *arena;
     const Object *object;
-    Table entries; /* PlacedRoles */
+    const TestBatch *tests; /* or NULL */
+    Table entries;          /* PlacedRoles */
 } Casting;
 
 /* Regions come in order, so one that has a role already is the last. */
@@ -64,8 +65,11 @@ static CodeAddresses watch_marker_library(Casting *casting)
     return library;
 }
 
+/* A habit makes each call of its function slow, so it is given only where it serves. */
 static void add_hooks(Casting *casting, const Hooks *hooks)
 {
+    const TestBatch *batch = casting->tests;
+    unsigned idle_habits = batch && batch->timing == TIMED_WHOLE ? READS_CLOCK | HIDES_CLOCK | TAKES_TIME : 0;
     EACH (entry, hooks->entries) {
         const Hook *hook = entry->object == casting->object ? hooks_find(hooks, *AT(entry->symbols, 0)) : NULL;
         if (!hook)
@@ -73,6 +77,8 @@ static void add_hooks(Casting *casting, const Hooks *hooks)
         PlanRoles *plan = &roles_at(casting, entry->address, entry->name)->plan;
         plan->at_entry = hook->at_entry;
         plan->at_exit = hook->at_exit;
+        plan->habits = hook->habits & ~idle_habits;
+        plan->enrolment = hook->enrolment;
     }
 }
 
@@ -159,7 +165,7 @@ static PlacedRolesList cut_into_parts(Arena *arena, Borders borders)
 ObjectRoles roles_in(Arena *arena, const Job *job, const ProfgrindPlan *plan, const Targets *targets,
                      const Object *object)
 {
-    Casting casting = {arena, object, TABLE(uint64_t, PlacedRoles)};
+    Casting casting = {arena, object, job->tests, TABLE(uint64_t, PlacedRoles)};
     ObjectRoles roles = {.of_all_code = {.plan.traits = (uint16_t)traits_of_all_code(&plan->settings, object),
                                          .name = path_base(object->path)}};
     Borders borders = {0};

@@ -5,11 +5,14 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "engines/measurement.h"
 #include "gate/verdict.h"
 #include "run/against/conditions.h"
 #include "run/against/inputs.h"
 #include "run/against/isolation.h"
+#include "run/against/runner_builds.h"
 #include "run/against/survey.h"
+#include "run/runners/runners.h"
 #include "store/bases.h"
 #include "store/ownership.h"
 #include "store/record_json.h"
@@ -58,7 +61,7 @@ static void choose_same_tests(Arena *arena, const Record *head, Sides *sides)
     sides->options.shard = (Ordinal){0};
     sides->profile.chosen = (Strings){0};
     EACH (region, head->regions)
-        PUSH(arena, sides->profile.chosen, region->name);
+        PUSH(arena, sides->profile.chosen, test_of_result(region));
 }
 
 static bool find_kept(Arena *arena, Sides *sides, Error *error)
@@ -224,7 +227,9 @@ bool against_run(Arena *arena, const char *ref, const Profile *profile, const Ru
     bases_begin(profile);
     if (!repository_open(arena, ref, &sides.repository, error))
         return false;
-    if (!profile->build.count)
+    if (!profile->build.count && !plan_runner_build(&sides.repository, &sides.profile, &sides.options, error))
+        return false;
+    if (!profile->build.count && !starts_tests(arena, profile, options))
         return FAIL(error, "--against must build both sides, and there is no `build`\n  add one to the profile, such "
                            "as `build: [make, -j2]`, or give --build 'make -j2'");
     if (equal(sides.repository.base, sides.repository.head) && !options->is_quiet)

@@ -5,18 +5,21 @@
 #include "base/process.h"
 #include "launch/signals.h"
 
-bool build_side(const Profile *profile, const char *side, const char *mark, const RunOptions *options, Error *error)
+static bool run_step(LocatedTexts words, const char *side, const char *mark, bool is_told, const RunOptions *options,
+                     Error *error)
 {
     SCRATCH(arena);
     Strings command = {0};
-    EACH (word, profile->build)
+    EACH (word, words)
         PUSH(&arena, command, word->text);
     Spawn spawn = {.argv = as_argv(&arena, command), .before_exec = signals_restore};
     for (char **variable = environ; *variable; variable++)
         PUSH(&arena, spawn.environment, *variable);
     PUSH(&arena, spawn.environment, mark);
     const char *shown = shell_words(&arena, command);
-    if (!options->is_quiet)
+    if (!command.count)
+        return true;
+    if (is_told)
         options->say(format(&arena, "building %s: %s", side, shown));
     Captured built;
     if (!process_capture(&arena, spawn, true, &built, error))
@@ -28,4 +31,10 @@ bool build_side(const Profile *profile, const char *side, const char *mark, cons
     return built.status == 0 || FAIL(error, "%s does not build, so nothing was compared: `%s` ended with %s%s%s", side,
                                      shown, process_ending(&arena, built.status),
                                      *built.output ? ", and printed:\n" : "", last_lines(&arena, built.output));
+}
+
+bool build_side(const Profile *profile, const char *side, const char *mark, const RunOptions *options, Error *error)
+{
+    return run_step(profile->configure, side, mark, options->is_verbose, options, error) &&
+           run_step(profile->build, side, mark, !options->is_quiet, options, error);
 }

@@ -33,6 +33,8 @@ static void describe_build(Arena *arena, const Profile *profile, Text *described
         EACH (pattern, patterns)
             if (glob_match(*pattern, *variable) && !starts_with(*variable, "MAKEFLAGS="))
                 describe(described, *variable);
+    EACH (word, profile->configure)
+        describe(described, word->text);
     EACH (word, profile->build)
         describe(described, word->text);
 }
@@ -40,7 +42,8 @@ static void describe_build(Arena *arena, const Profile *profile, Text *described
 /* What the command line can change of a profile. */
 static void describe_profile(const Profile *profile, Text *described)
 {
-    text_printf(described, "%" PRIx64 " %d %d\n", profile->digest, profile->one_process, profile->start);
+    text_printf(described, "%" PRIx64 " %d %d %d\n", profile->digest, profile->one_process, profile->start,
+                profile->has_functions_asked);
     describe(described, profile->harness.text);
     EACH (region, profile->regions)
         describe(described, region->name.text);

@@ -8,6 +8,7 @@
 #include "run/against/file_kinds.h"
 #include "run/against/mapped_profile.h"
 #include "run/against/work_files.h"
+#include "run/setup.h"
 
 static void add_named(Arena *arena, const char *folder, const char *word, Strings *paths)
 {
@@ -19,15 +20,13 @@ static void add_named(Arena *arena, const char *folder, const char *word, String
 Strings named_paths(Arena *arena, const Profile *profile, const RunOptions *options)
 {
     Strings paths = {0};
-    EACH (word, options->command)
-        add_named(arena, profile->cwd.text, *word, &paths);
-    for (size_t i = 0; !options->command.count && i < profile->command.count; i++)
-        add_named(arena, profile->cwd.text, profile->command.items[i].text, &paths);
     add_named(arena, NULL, profile->input.text, &paths);
-    EACH (listed, profile->cases) {
-        EACH (word, listed->args)
-            add_named(arena, profile->cwd.text, word->text, &paths);
-        add_named(arena, NULL, listed->input.text, &paths);
+    for (size_t i = 0; i < MAX(profile->cases.count, 1); i++) {
+        const Case *listed = profile->cases.count ? &profile->cases.items[i] : NULL;
+        Strings command = command_of(arena, options, profile, listed);
+        EACH (word, command)
+            add_named(arena, folder_of_case(profile, listed).text, *word, &paths);
+        add_named(arena, NULL, listed ? listed->input.text : NULL, &paths);
     }
     return paths;
 }

@@ -5,7 +5,8 @@
 
 #include "base/process.h"
 #include "run/against/file_kinds.h"
-#include "symbols/object.h"
+#include "run/runners/runners.h"
+#include "run/setup.h"
 
 enum { MAX_WATCHED = 1000 };
 
@@ -56,8 +57,8 @@ static bool check_program(const PrivateTree *tree, const char *name, const char 
     if (!found && strchr(name, '/') && ignored.status == STATUS_NOT_FOUND)
         return FAIL(error, "%s: no such file%s", name, hint);
     const char *path = found ? path_real(&arena, found) : NULL;
-    if (!path || path_below(path, tree->top) || starts_with(path, "/usr/bin/") || starts_with(path, "/usr/sbin/") ||
-        is_system_path(path) || is_file(path_join(&arena, path_folder(&arena, found), "../pyvenv.cfg")))
+    if (!path || path_below(path, tree->top) || (is_installed_program(path) && !starts_with(path, "/usr/local/")) ||
+        is_file(path_join(&arena, path_folder(&arena, found), "../pyvenv.cfg")))
         return true;
     if (path_below(path, top))
         return FAIL(error,
@@ -72,13 +73,15 @@ static bool check_program(const PrivateTree *tree, const char *name, const char 
 
 bool check_programs(const PrivateTree *tree, const Profile *profile, const RunOptions *options, Error *error)
 {
-    if (options->command.count || profile->command.count)
-        return check_program(tree, options->command.count ? options->command.items[0] : profile->command.items[0].text,
-                             profile->cwd.text, options->not_found_hint, error);
-    EACH (listed, profile->cases)
-        if (listed->args.count &&
-            !check_program(tree, listed->args.items[0].text, profile->cwd.text, options->not_found_hint, error))
+    SCRATCH(arena);
+    for (size_t i = 0; i < MAX(profile->cases.count, 1); i++) {
+        const Case *listed = profile->cases.count ? &profile->cases.items[i] : NULL;
+        Strings command = command_of(&arena, options, profile, listed);
+        if (command.count && !starts_tests(&arena, profile, options) &&
+            !check_program(tree, command.items[0], folder_of_case(profile, listed).text, options->not_found_hint,
+                           error))
             return false;
+    }
     return true;
 }
 

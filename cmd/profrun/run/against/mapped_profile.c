@@ -73,6 +73,7 @@ bool map_profile(const PrivateTree *tree, bool is_base, Profile *profile, RunOpt
     profile->is_lenient = is_base;
     profile->keeps_inputs = true;
     profile->copy = is_base ? (TreeCopy){0} : tree_as_copy(tree);
+    profile->configure = map_texts(here, own.configure);
     profile->build = map_texts(here, own.build);
     profile->command = map_texts(in_run, own.command);
     profile->own_code = map_texts(here, own.own_code);
@@ -83,10 +84,17 @@ bool map_profile(const PrivateTree *tree, bool is_base, Profile *profile, RunOpt
     if (own.valgrind_path.text && strchr(own.valgrind_path.text, '/'))
         profile->valgrind_path.text = path_absolute(arena, own.valgrind_path.text);
     memset(&profile->cases, 0, sizeof profile->cases);
-    EACH (listed, own.cases)
+    EACH (listed, own.cases) {
+        Mapping in_case = {tree, arena,
+                           listed->cwd.text ? path_join(arena, here.folder, listed->cwd.text) : in_run.folder};
         PUSH(arena, profile->cases,
-             (Case){listed->name, map_texts(in_run, listed->args), map_strings(in_run, listed->env),
-                    map_text(here, listed->input)});
+             (Case){.name = listed->name,
+                    .command = map_texts(in_case, listed->command),
+                    .args = map_texts(in_case, listed->args),
+                    .env = map_strings(in_case, listed->env),
+                    .input = map_text(here, listed->input),
+                    .cwd = map_text(here, listed->cwd)});
+    }
     options->command = map_strings(in_run, options->command);
     options->folder = options->folder ? path_absolute(arena, options->folder) : NULL;
     options->is_compared_here = true;

@@ -5,24 +5,20 @@
 #include <sys/personality.h>
 
 #include "base/files.h"
+#include "base/text_file.h"
 #include "gate/verdict.h"
 #include "run/measure.h"
 #include "run/pool.h"
 #include "run/provenance.h"
 #include "store/gathering.h"
 
-enum { MAX_OUTPUT_SIZE = 256 << 20 };
-#define SUITE_LOG "suite.log"
-
 typedef struct {
-    Arena *arena;
     Harness *harness;
-    const RunOptions *options;
     RunFolder folder;
     Gathering gathering;
     Batches batches; /* of this round */
     size_t first;    /* the number of its first */
-    Batches retried; /* for the next round */
+    const char *log; /* in a batch's process */
 } Rounds;
 
 /* Each batch leaves a run of its own in the stage, and its output beside that. */
@@ -31,27 +27,49 @@ static const char *batch_path(Arena *arena, const Rounds *rounds, size_t index, 
     return format(arena, "%s/.batch-%zu%s", rounds->folder.stage, rounds->first + index, suffix);
 }
 
-static int run_batch(const void *self, size_t index)
+static void review_batch(void *self, Measurement *measurement)
 {
     const Rounds *rounds = self;
-    Arena *arena = rounds->arena;
-    RunOptions options = *rounds->options;
-    options.folder = batch_path(arena, rounds, index, "");
+    Harness *harness = rounds->harness;
+    Table kept = TABLE(Name, Name), dropped = TABLE(Name, Name);
+    harness->driver->review(harness, read_output(harness->arena, rounds->log), measurement, &kept);
+    EACH (result, measurement->regions)
+        if (!table_get(&kept, &(Name){intern(test_of_result(result))}))
+            table_add(harness->arena, &dropped, &(Name){intern(result->name)});
+    measurement_drop(measurement, &dropped);
+}
+
+static bool has_tests_left(Batch batch)
+{
+    EACH (test, batch.tests)
+        if (!test->state->is_taken)
+            return true;
+    return false;
+}
+
+static int run_batch(const void *self, size_t index)
+{
+    Rounds rounds = *(const Rounds *)self;
+    Harness *harness = rounds.harness;
+    Batch batch = *AT(rounds.batches, index);
+    RunOptions options = *harness->options;
+    if (!has_tests_left(batch))
+        return 0;
+    options.folder = batch_path(harness->arena, &rounds, index, "");
     options.rank = options.shard = (Ordinal){0};
     options.shares_terminal = true;
-    options.output = options.errors =
-        open(batch_path(arena, rounds, index, ".log"), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    options.review = (Review){&rounds, review_batch};
+    rounds.log = batch_path(harness->arena, &rounds, index, ".log");
+    harness->log = options.output = options.errors = open(rounds.log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     /* Google Benchmark would execute itself again to do this. Where it is forbidden, it is so to both. */
     personality((unsigned)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
     Record record;
     const char *stored;
     Error error;
-    bool ok = (options.output >= 0 || FAIL(&error, "cannot write in %s: %s", rounds->folder.path, strerror(errno))) &&
-              harness_plan(rounds->harness, *AT(rounds->batches, index), &error) &&
-              measure(&rounds->harness->setup, &options, &record, &stored, &error);
-    /* An empty region may be a test that was skipped, which shows only in its output. */
-    int status = ok ? verdict_of(&record).run_status : options.complain(&error);
-    return ok && status == STATUS_EMPTY_REGION ? 0 : status;
+    if ((options.output >= 0 || FAIL(&error, "cannot write in %s: %s", rounds.folder.path, strerror(errno))) &&
+        harness_plan(harness, batch, &error) && measure(&harness->setup, &options, &record, &stored, &error))
+        return verdict_of(&record).run_status;
+    return options.complain(&error);
 }
 
 static const char *batch_name(Arena *arena, ListedTests batch)
@@ -60,117 +78,171 @@ static const char *batch_name(Arena *arena, ListedTests batch)
     return batch.count == 1 ? first : format(arena, "%s, or one of the next %zu", first, batch.count - 1);
 }
 
-static bool has_text(const Text *output, const char *text)
+/* The driver may know which of the batch's tests it was, and has then said so. */
+static void note_failure(Rounds *rounds, Batch batch, const char *name, const char *output)
 {
-    return text && output->length && memmem(output->data, output->length, text, strlen(text));
-}
-
-static void note_failure(Rounds *rounds, const char *name, const Text *output)
-{
-    Arena *arena = rounds->arena;
-    PUSH(arena, rounds->gathering.record.failed_tests, name);
-    if (output->length)
-        rounds->options->say(
-            format(arena, "test '%s' failed, and printed:\n%s", name, last_lines(arena, output->data)));
-}
-
-static void excuse_skipped(Results results)
-{
-    EACH (result, results)
-        if (result->why_empty) {
-            result->why_empty = "the suite skipped it";
-            result->optional = true;
-        }
-}
-
-/* Such as one that a fixture skipped, after which their order no longer tells the others apart. */
-static bool should_retry(ListedTests tests, const Record *batch)
-{
-    bool has_empty = false;
-    EACH (region, batch->regions)
-        has_empty |= region->why_empty != NULL;
-    return tests.count > 1 && has_empty && ending_is_clean(batch->ending);
-}
-
-static void retry(Rounds *rounds, ListedTests tests)
-{
-    if (!rounds->options->is_quiet)
-        rounds->options->say("some tests did not run as they were listed, so each gets a process of its own");
-    EACH (test, tests)
-        PUSH(rounds->arena, rounds->retried, (ListedTests){test, 1, 0});
+    Arena *arena = rounds->harness->arena;
+    Strings *failed = &rounds->gathering.record.failed_tests;
+    size_t known = failed->count;
+    EACH (test, batch.tests)
+        if (test->state->has_failed)
+            PUSH(arena, *failed, test->name);
+    if (failed->count > known)
+        return;
+    PUSH(arena, *failed, name);
+    if (*output)
+        rounds->harness->options->say(
+            format(arena, "test '%s' failed, and printed:\n%s", name, last_lines(arena, output)));
 }
 
 static bool gather(Rounds *rounds, size_t index, const Task *task, Error *error)
 {
     SCRATCH(scratch);
-    const Suite *suite = rounds->harness->suite;
-    ListedTests tests = *AT(rounds->batches, index);
-    const char *path = batch_path(&scratch, rounds, index, ""), *log = batch_path(&scratch, rounds, index, ".log");
-    Text output = {0};
-    StoredRun batch;
-    Ending *ending = &batch.record.ending;
+    const RunOptions *options = rounds->harness->options;
+    Batch batch = *AT(rounds->batches, index);
+    const char *path = batch_path(&scratch, rounds, index, ""), *log = batch_path(&scratch, rounds, index, ".log"),
+               *output = read_output(&scratch, log);
+    StoredRun run;
     Error ignored;
-    read_file(&scratch, log, MAX_OUTPUT_SIZE, &output, &ignored);
-    if (!stored_run_open(&scratch, path, &batch, &ignored)) {
-        note_failure(rounds, task->name, &output);
+    if (!stored_run_open(&scratch, path, &run, &ignored)) {
+        if (!task->status)
+            return true;
+        EACH (test, batch.tests)
+            test->state->is_done = true;
+        note_failure(rounds, batch, task->name, output);
         gathering_add_failure(&rounds->gathering, task->status);
         return true;
     }
-    if (ending_is_clean(*ending) && has_text(&output, suite->failure))
-        ending->code = 1;
-    if (should_retry(tests, &batch.record)) {
-        retry(rounds, tests);
-        return true;
-    }
-    if (!ending_is_clean(*ending))
-        note_failure(rounds, task->name, &output);
-    else if (rounds->options->is_verbose && output.length)
-        rounds->options->say(format(&scratch, "test '%s' printed:\n%s", task->name, trimmed(&scratch, output.data)));
-    if (has_text(&output, suite->skipping))
-        excuse_skipped(batch.record.regions);
-    EACH (name, batch.record.engine_files)
-        if (!run_folder_append(&rounds->folder, path_join(&scratch, path, *name), *name, error))
-            return false;
+    if (!ending_is_clean(run.record.ending))
+        note_failure(rounds, batch, task->name, output);
+    else if (options->is_verbose && *output)
+        options->say(format(&scratch, "test '%s' printed:\n%s", task->name, trimmed(&scratch, output)));
     return run_folder_append(&rounds->folder, log, SUITE_LOG, error) &&
-           gathering_add_tests(&rounds->gathering, &batch, error);
+           gathering_add_member(&rounds->gathering, &run, error);
+}
+
+static bool are_same_ways(Way a, Way b)
+{
+    return a.placing == b.placing && a.warming == b.warming && a.is_timed == b.is_timed &&
+           a.is_threaded == b.is_threaded && a.is_serial == b.is_serial;
+}
+
+static Batches make_batches(const Harness *harness)
+{
+    Batches by_way = {0}, batches = {0};
+    bool bars_forks = false;
+    EACH (test, harness->tests)
+        bars_forks |= test->state->bars_forks;
+    EACH (test, harness->tests) {
+        TestState *state = test->state;
+        if (state->is_done)
+            continue;
+        state->is_taken = false;
+        state->way.placing = bars_forks && state->way.placing == PLACED_IN_FORK ? PLACED_ALONE : state->way.placing;
+        size_t i = 0;
+        while (i < by_way.count && !are_same_ways(by_way.items[i].way, state->way))
+            i++;
+        if (i == by_way.count)
+            PUSH(harness->arena, by_way, (Batch){.way = state->way});
+        PUSH(harness->arena, by_way.items[i].tests, *test);
+    }
+    EACH (waiting, by_way)
+        harness->driver->divide(harness, *waiting, harness->jobs, &batches);
+    return batches;
+}
+
+static const char *describe_progress(const void *self, Arena *arena, size_t running)
+{
+    const Harness *harness = ((const Rounds *)self)->harness;
+    size_t done = 0, taken = 0;
+    EACH (test, harness->tests) {
+        done += test->state->is_done;
+        taken += test->state->is_taken && !test->state->is_done;
+    }
+    return format(arena, "%zu of %s done", done + taken - MIN(taken, running),
+                  counted(arena, (int64_t)harness->tests.count, "test"));
 }
 
 static bool run_round(Rounds *rounds, int *interruption, Error *error)
 {
-    Arena *arena = rounds->arena;
+    Harness *harness = rounds->harness;
+    RunOptions options = *harness->options;
     Tasks tasks = {0};
+    options.jobs = (int64_t)harness->jobs;
     EACH (batch, rounds->batches)
-        PUSH(arena, tasks, (Task){.name = batch_name(arena, *batch)});
-    *interruption = pool_run(tasks, (Work){rounds, run_batch, "test"}, rounds->options);
+        PUSH(harness->arena, tasks,
+             (Task){.name = batch_name(harness->arena, batch->tests), .is_serial = batch->way.is_serial});
+    *interruption = pool_run(tasks, (Work){rounds, run_batch, "test", describe_progress}, &options);
     for (size_t i = 0; i < tasks.count; i++)
         if (tasks.items[i].has_run && !gather(rounds, i, &tasks.items[i], error))
             return false;
     if (*interruption)
         ending_add(&rounds->gathering.record.ending, (Ending){.signal = *interruption, .interrupted = true});
     rounds->first += tasks.count;
-    rounds->batches = rounds->retried;
-    rounds->retried = (Batches){0};
+    rounds->batches = make_batches(harness);
     return true;
 }
 
-bool harness_measure(Arena *arena, Harness *harness, const RunOptions *options, const char **stored, int *interruption,
-                     Error *error)
+typedef struct {
+    size_t test, arrival;
+    Result result;
+} Placed;
+
+static int compare_places(const void *a_pointer, const void *b_pointer)
 {
-    Rounds rounds = {arena, harness, options, .folder.lock = -1, .batches = harness->batches};
-    rounds.gathering = gathering_begin(arena, &rounds.folder, record_for_run(arena, &harness->setup.profile, options));
+    const Placed *a = a_pointer, *b = b_pointer;
+    return a->test != b->test ? ORDER(a->test, b->test) : ORDER(a->arrival, b->arrival);
+}
+
+static void sort_as_listed(ListedTests tests, Results results)
+{
+    SCRATCH(arena);
+    Table places = TABLE(Name, Name);
+    VECTOR(Placed) placed = {0};
+    EACH (test, tests)
+        table_add(&arena, &places, &test->name);
+    EACH (result, results)
+        PUSH(&arena, placed,
+             (Placed){table_find(&places, &(Name){intern(test_of_result(result))}), placed.count, *result});
+    SORT(placed, compare_places);
+    for (size_t i = 0; i < placed.count; i++)
+        results.items[i] = placed.items[i].result;
+}
+
+/* A runner's other programs may have what this one lacks. */
+static bool check_results(const Harness *harness, const Record *record, Error *error)
+{
+    const Profile *profile = &harness->setup.profile;
+    if (record->regions.count || describe_failure(harness->arena, record) || profile->is_lenient ||
+        profile->is_of_runner || harness->options->shard.is_set)
+        return true;
+    return FAIL_WITH(error, STATUS_EMPTY_REGION, "%s, so there is nothing to measure",
+                     harness->has_functions  ? "no test has called those functions"
+                     : profile->chosen.count ? "no test of those names has run"
+                                             : format(harness->arena, "%s has run no test of %s",
+                                                      harness->setup.program.name, harness->suite->name));
+}
+
+bool harness_measure(Harness *harness, FinishedRun *finished, Error *error)
+{
+    Arena *arena = harness->arena;
+    const Profile *profile = &harness->setup.profile;
+    Rounds rounds = {harness, .folder.lock = -1, .batches = make_batches(harness)};
+    rounds.gathering = gathering_begin(arena, &rounds.folder, record_for_run(arena, profile, harness->options));
     Record *record = &rounds.gathering.record;
     record->command = harness->setup.job.command;
     record->harness = harness->suite->name;
-    record->is_selection = harness->is_selection;
+    record->is_selection |= harness->is_selection;
     caveats_join(arena, &record->caveats, harness->caveats);
     /* Most faults show in any batch, and are better said once. */
-    bool ok = (!harness->batches.count || harness_plan(harness, harness->batches.items[0], error)) &&
-              run_folder_open(arena, &rounds.folder, &harness->setup.profile, options->folder, error);
-    while (ok && rounds.batches.count && !*interruption)
-        ok = run_round(&rounds, interruption, error);
+    bool ok = (!rounds.batches.count || harness_plan(harness, rounds.batches.items[0], error)) &&
+              run_folder_open(arena, &rounds.folder, profile, harness->options->folder, error);
+    while (ok && rounds.batches.count && !finished->interruption)
+        ok = run_round(&rounds, &finished->interruption, error);
+    sort_as_listed(harness->tests, record->regions);
     record->engine_files = run_folder_files_of(&rounds.folder, NULL);
-    ok = ok && gathering_commit(&rounds.gathering, error);
+    ok = ok && check_results(harness, record, error) && gathering_commit(&rounds.gathering, error);
     run_folder_close(&rounds.folder);
-    *stored = rounds.folder.path;
+    finished->folder = rounds.folder.path;
     return ok;
 }

@@ -1,111 +1,150 @@
 #include "run/harness/harness.h"
 
+#include <errno.h>
+#include <sys/mman.h>
+
 #include "base/files.h"
-#include "base/spelling.h"
 #include "launch/environment.h"
 #include "profile/values.h"
+#include "run/harness/choice.h"
+#include "run/harness/enrolled_suite.h"
+#include "run/harness/filtered_suite.h"
+#include "run/harness/pytest.h"
 
-/* Far below Linux's limit on an argument, and libstdc++'s on a regular expression. */
-enum { MAX_FILTER_LENGTH = 30000 };
+enum { DEFAULT_WARM_UP = 1 };
 
+/* cargo or nextest has started profrun, for one of a package's programs. */
 static bool is_under_cargo(void)
 {
-    return getenv("CARGO") && getenv("CARGO_MANIFEST_DIR");
+    return (getenv("CARGO") && getenv("CARGO_MANIFEST_DIR")) || getenv("NEXTEST");
 }
 
 bool harness_passes_over(const Profile *profile, Strings command)
 {
-    return profile->harness.text && command.count && is_under_cargo() && equal(path_base(command.items[0]), "rust_out");
-}
-
-static Strings regions_that_name_code(Arena *arena, const Profile *profile)
-{
-    Strings names = {0};
-    EACH (region, profile->regions)
-        if (region_kind(region) != REGION_PROGRAM)
-            PUSH(arena, names, region->name.text);
-    return names;
+    return profile->harness.text && command.count && is_under_cargo() &&
+           (is_documentation_test(command.items[0]) || strings_contain(command, "--list"));
 }
 
 static bool fail_on_no_suite(Arena *arena, const Profile *profile, const Program *program, Error *error)
 {
     const char *name = profile->harness.text;
-    const char *cause = !program->executable ? "it is a script; name the suite's own program"
-                        : program->executable->is_stripped
-                            ? "it is stripped, and profrun needs its symbols"
-                            : format(arena, "profrun knows %s; for another, use `each`", suite_names(arena));
+    const char *cause =
+        !program->executable ? "it is a script; name the suite's own program"
+        : program->executable->is_stripped
+            ? format(arena, "it is stripped, and profrun needs its symbols%s",
+                     is_under_cargo() ? "; set `strip = false` in cargo's profile" : "")
+            : format(arena, "profrun knows %s; for another, use `each`", join(arena, suite_names(arena), ", "));
     return FAIL_AT(error, profile->harness.place, "%s has no tests of %s: %s", program->name,
                    same_key(name, "auto") ? "a known suite" : name, cause);
 }
 
-static bool check_keys(const Harness *harness, const RunOptions *options, Error *error)
+/* cargo keeps its test programs in `deps`, and the others above that. */
+static bool may_be_no_suite(Arena *arena, const Profile *profile, const Program *program)
 {
-    const Profile *profile = &harness->setup.profile;
+    bool hides_tests = program->executable && program->executable->is_stripped &&
+                       equal(path_base(path_folder(arena, program->path)), "deps");
+    return same_key(profile->harness.text, "auto") &&
+           (is_under_cargo() ? !hides_tests : profile->is_of_runner || regions_that_name_code(arena, profile).count);
+}
+
+bool harness_check_keys(const Profile *profile, const RunOptions *options, Error *error)
+{
     const char *key = profile->cases.count || options->cases.count                        ? "cases"
                       : profile->separate                                                 ? "separate"
                       : profile->start == START_AT_FUNCTION || profile->start == START_NO ? "instr-atstart"
                                                                                           : NULL;
-    if (key)
-        return FAIL_AT(error, profile->harness.place, "`harness` cannot be used with `%s`", key);
-    return harness->setup.engine->sees_tests || FAIL_AT(error, profile->harness.place,
-                                                        "the %s engine cannot tell a suite's tests apart; only "
-                                                        "profgrind and callgrind can\n  to make a region of each "
-                                                        "test's function, use `each`",
-                                                        harness->setup.engine->name);
+    return !key || FAIL_AT(error, profile->harness.place, "`harness` cannot be used with `%s`", key);
 }
 
-static void set_default(Arena *arena, Harness *harness, const char *setting)
+static bool check_engine(const Harness *harness, Error *error)
 {
-    Strings *environment = &harness->setup.program.environment;
-    const char *name = copy_bytes(arena, setting, strcspn(setting, "="));
-    if (!environment_get(*environment, name) && !strings_contain(harness->setup.profile.env, name))
-        environment_apply(arena, environment, setting);
+    const Profile *profile = &harness->setup.profile;
+    const Engine *engine = harness->setup.engine;
+    const Benchmarks *benchmarks = harness->suite->benchmarks;
+    if (!engine->sees_tests)
+        return FAIL_AT(error, profile->harness.place,
+                       "the %s engine cannot tell a suite's tests apart; only profgrind and callgrind can\n  to make a "
+                       "region of each test's function, use `each`",
+                       engine->name);
+    const char *lack = harness->suite->names_tests ? "tell apart the tests"
+                       : harness->has_functions    ? "measure a function in each test"
+                       : benchmarks && !benchmarks->to_repeat && profile->warm_up > 0 ? "warm up the benchmarks"
+                                                                                      : NULL;
+    if (lack && !engine->steers_tests)
+        return FAIL_AT(error, profile->harness.place, "the %s engine cannot %s of %s; only profgrind can", engine->name,
+                       lack, harness->suite->name);
+    EACH (region, profile->regions)
+        if (harness->has_functions && region_kind(region) != REGION_FUNCTIONS && region_kind(region) != REGION_PROGRAM)
+            return FAIL_AT(
+                error, region->name.place,
+                "region '%s' is a marker or a window; in each test, only functions and lines can be measured",
+                region->name.text);
+    return true;
 }
 
-/* The main thread allocates while the test's begins, and in one arena, whichever came first would change the count. */
-static void unpin_arenas(Arena *arena, Setup *setup)
+static void choose_warm_up(Harness *harness)
 {
-    setup->profile.keeps_arenas = true;
-    setup->program.environment = environment_for(arena, &setup->profile, NULL);
+    const Benchmarks *benchmarks = harness->suite->benchmarks;
+    Profile *profile = &harness->setup.profile;
+    bool is_possible = benchmarks && (benchmarks->to_repeat || harness->setup.engine->steers_tests);
+    if (benchmarks && !is_possible && profile->warm_up < 0)
+        WARN(harness->arena, harness->caveats, NOTE_INEXACT,
+             "only profgrind can warm up the benchmarks of %s, so each figure is that of a first iteration; if that is "
+             "meant, set `warm-up: 0`",
+             harness->suite->name);
+    profile->warm_up = !is_possible || harness->has_functions ? 0
+                       : profile->warm_up < 0                 ? DEFAULT_WARM_UP
+                                                              : profile->warm_up;
+}
+
+static void set_defaults(Setup *setup, const char *settings)
+{
+    Arena *arena = setup->job.arena;
+    Strings *environment = &setup->program.environment, each = split(arena, settings ? settings : "", ' ');
+    EACH (setting, each) {
+        const char *name = copy_bytes(arena, *setting, strcspn(*setting, "="));
+        if (equal(name, *setting) ||
+            (!environment_get(*environment, name) && !strings_contain(setup->profile.env, name)))
+            environment_apply(arena, environment, *setting);
+    }
 }
 
 /* Finding a library's function can cost more than all of a small benchmark, and a thread that spins would count. */
-static void set_variables(Arena *arena, Harness *harness)
+void set_steady_variables(Setup *setup, const char *others)
 {
-    if (harness->suite->has_thread_for_test)
-        unpin_arenas(arena, &harness->setup);
-    if (harness->setup.profile.reproducible == UNSET) {
-        set_default(arena, harness, "LD_BIND_NOW=1");
-        set_default(arena, harness, "OMP_WAIT_POLICY=passive");
+    set_defaults(setup, setup->profile.reproducible == UNSET ? "LD_BIND_NOW=1 OMP_WAIT_POLICY=passive" : NULL);
+    set_defaults(setup, others);
+}
+
+/* Where the main thread allocates while the test's begins, whichever came first in one arena would change the count. */
+static void set_variables(Harness *harness)
+{
+    Setup *setup = &harness->setup;
+    if (harness->suite->has_thread_for_test) {
+        setup->profile.keeps_arenas = true;
+        setup->program.environment = environment_for(harness->arena, &setup->profile, NULL);
     }
-    if (harness->suite->variable)
-        set_default(arena, harness, harness->suite->variable);
+    set_steady_variables(setup, harness->suite->variables);
 }
 
 /* A region of the profile that is named like a test only gives that its limits. */
-static void replace_regions(Arena *arena, Harness *harness)
+static void replace_regions(Harness *harness)
 {
-    Region tests = {.name.text = harness->suite->name, .hooks = harness->suite->hooks};
-    EACH (region, harness->setup.profile.regions)
+    Profile *profile = &harness->setup.profile;
+    Regions regions = {0};
+    PUSH(harness->arena, regions, (Region){.name.text = harness->suite->name, .hooks = harness->suite->hooks});
+    EACH (region, profile->regions) {
         for (size_t i = 0; region_kind(region) == REGION_PROGRAM && i < region->limits.count; i++)
-            PUSH(arena, tests.limits, region->limits.items[i]);
-    harness->setup.profile.regions = (Regions){0};
-    harness->setup.profile.chosen = (Strings){0};
-    PUSH(arena, harness->setup.profile.regions, tests);
+            PUSH(harness->arena, regions.items[0].limits, region->limits.items[i]);
+        if (harness->has_functions && region_kind(region) != REGION_PROGRAM)
+            PUSH(harness->arena, regions, *region);
+    }
+    profile->regions = regions;
 }
 
-static const ListedTest *find_test(ListedTests tests, const char *name, Spelling *spelling)
+static void advise(Harness *harness, const Profile *profile, ListedTests tests)
 {
-    EACH (test, tests)
-        if (equal(test->name, name))
-            return test;
-    EACH (test, tests)
-        spelling_offer(spelling, test->name);
-    return NULL;
-}
-
-static void advise(Arena *arena, const Profile *profile, ListedTests tests, Harness *harness)
-{
+    Arena *arena = harness->arena;
     const Suite *suite = harness->suite;
     Strings doubled = {0};
     EACH (test, tests)
@@ -116,116 +155,138 @@ static void advise(Arena *arena, const Profile *profile, ListedTests tests, Harn
              "several tests are named %s, so they are numbered by their order, and a comparison mixes them up if that "
              "changes; give each a name of its own",
              join_some_quoted(arena, doubled, 5));
+    bool has_all = !harness->is_selection && !profile->is_lenient && !profile->is_of_runner &&
+                   harness->driver != &enrolled_suite_driver;
     EACH (region, profile->regions) {
-        Spelling spelling = {.wanted = region->name.text};
-        if (region_kind(region) == REGION_PROGRAM && region->limits.count && !harness->is_selection &&
-            !profile->is_lenient && !find_test(tests, region->name.text, &spelling))
+        const char *hint = has_all && region_kind(region) == REGION_PROGRAM && region->limits.count
+                               ? hint_at_test(arena, tests, region->name.text)
+                               : NULL;
+        if (hint)
             WARN(arena, harness->caveats, NOTE_NAME,
-                 "the suite has no test named '%s', so that region's limits hold nothing%s", region->name.text,
-                 spelling_hint(arena, &spelling));
+                 "the suite has no test named '%s', so that region's limits hold nothing%s", region->name.text, hint);
     }
     if (suite->unsteady && !harness->is_selection &&
         entries_of_symbols(arena, harness->setup.program.objects, suite->unsteady).count)
         WARN(arena, harness->caveats, NOTE_INEXACT, "%s", suite->if_unsteady);
 }
 
-/* A name that is no test's may be a pattern. */
-static bool apply_names(Arena *arena, const Profile *profile, ListedTests *tests, Error *error)
+static bool share_states(Harness *harness, Error *error)
 {
-    Table known = TABLE(Name, Name), chosen = TABLE(Name, Name);
-    EACH (test, *tests)
-        table_add(arena, &known, &test->name);
-    EACH (name, profile->chosen) {
-        bool is_found = table_get(&known, &(Name){intern(*name)}) != NULL,
-             is_pattern = !is_found && !profile->is_lenient;
-        Spelling spelling = {.wanted = *name};
-        table_add(arena, &chosen, &(Name){intern(*name)});
-        for (const ListedTest *test = tests->items; is_pattern && test < tests->items + tests->count; test++)
-            if (glob_match(*name, test->name)) {
-                table_add(arena, &chosen, &test->name);
-                is_found = true;
-            }
-        if (is_pattern && !is_found && !is_under_cargo() && !find_test(*tests, *name, &spelling))
-            return FAIL(error, "the suite has no test named '%s'%s\n  `profrun check` lists them all", *name,
-                        spelling_hint(arena, &spelling));
+    void *states = mmap(NULL, (harness->tests.count + 1) * sizeof(TestState), PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (states == MAP_FAILED)
+        return FAIL(error, "cannot share memory with the tests' processes: %s", strerror(errno));
+    harness->states = states;
+    EACH (test, harness->tests) {
+        test->state = &harness->states[test - harness->tests.items];
+        test->state->way = harness->driver->first_way(harness, test);
     }
-    KEEP_THOSE(*tests, test, !profile->chosen.count || table_get(&chosen, &test->name));
     return true;
 }
 
-static Batches make_batches(Arena *arena, const Harness *harness, ListedTests tests, Ordinal shard)
+static bool find_tests(Harness *harness, const Profile *profile, Error *error)
 {
-    Batches batches = {0};
-    size_t shared = 0, length = MAX_FILTER_LENGTH;
-    for (size_t i = shard.is_set ? (size_t)shard.index - 1 : 0; i < tests.count; i += shard.is_set ? shard.size : 1) {
-        const ListedTest *test = &tests.items[i];
-        bool is_alone = harness->setup.profile.one_process != YES || needs_own_process(harness->suite, test);
-        if (is_alone || length >= MAX_FILTER_LENGTH)
-            PUSH(arena, batches, (ListedTests){0});
-        if (!is_alone && length >= MAX_FILTER_LENGTH) {
-            shared = batches.count - 1;
-            length = 0;
-        }
-        length += is_alone ? 0 : strlen(test->own_name) + 1;
-        ListedTests *batch = AT(batches, is_alone ? batches.count - 1 : shared);
-        PUSH(arena, *batch, *test);
-    }
-    return batches;
+    ListedTests *tests = &harness->tests;
+    bool is_one_of_many = is_under_cargo() || profile->is_of_runner;
+    bool ok = harness->driver->list(harness, tests, error), is_filtered = harness->is_selection;
+    harness->lists_none = tests->count == 0;
+    if (!ok)
+        return false;
+    harness->is_selection |= profile->chosen.count || is_under_cargo();
+    advise(harness, profile, *tests);
+    if (harness->driver != &enrolled_suite_driver &&
+        !choose_listed(harness->arena, profile, harness->options->shard, is_one_of_many, tests, error))
+        return false;
+    harness->is_idle = !tests->count && (profile->is_of_runner || (is_under_cargo() && !profile->is_lenient));
+    if (harness->lists_none && !harness->is_idle && !profile->is_lenient)
+        return FAIL_WITH(error, STATUS_EMPTY_REGION, "%s lists no tests%s, so there is nothing to measure",
+                         harness->setup.program.name, is_filtered ? " with that filter" : "");
+    return share_states(harness, error);
 }
 
-static bool choose_batches(Arena *arena, const Profile *profile, const RunOptions *options, Harness *harness,
-                           Error *error)
+static bool find_suite(Harness *harness, const Profile *profile, Error *error)
 {
-    ListedTests tests;
-    if (!suite_command_open(arena, harness->suite, &harness->setup.job, &harness->command, error) ||
-        !list_tests(&harness->command, &tests, error))
+    Setup *setup = &harness->setup;
+    if (same_key(profile->harness.text, pytest_suite.name) ||
+        (same_key(profile->harness.text, "auto") && !profile->is_of_runner && is_pytest_command(setup->job.command)))
+        harness->suite = &pytest_suite;
+    else if (!suite_find(harness->arena, profile->harness, &setup->program, &harness->suite, error))
         return false;
-    harness->is_selection = harness->command.is_filtered || profile->chosen.count || is_under_cargo();
-    advise(arena, profile, tests, harness);
-    if (!apply_names(arena, profile, &tests, error))
-        return false;
-    harness->batches = make_batches(arena, harness, tests, options->shard);
-    harness->is_idle = tests.count == 0 && is_under_cargo() && !profile->is_lenient;
-    return tests.count || harness->is_idle || profile->is_lenient ||
-           FAIL_WITH(error, STATUS_EMPTY_REGION, "%s lists no tests%s, so there is nothing to measure",
-                     harness->setup.program.name, harness->command.is_filtered ? " with that filter" : "");
+    if (!harness->suite)
+        return may_be_no_suite(harness->arena, profile, &setup->program) ||
+               fail_on_no_suite(harness->arena, profile, &setup->program, error);
+    harness->driver = harness->suite == &pytest_suite ? &pytest_driver
+                      : harness->suite->names_tests   ? &enrolled_suite_driver
+                                                      : &filtered_suite_driver;
+    return true;
+}
+
+/* The names of -r are those of tests, so they choose no region. A runner's other programs may have the functions. */
+static bool find_targets(Harness *harness, Error *error)
+{
+    Profile *profile = &harness->setup.profile;
+    Strings chosen = profile->chosen;
+    bool is_lenient = profile->is_lenient;
+    replace_regions(harness);
+    profile->chosen = (Strings){0};
+    profile->is_lenient |= profile->is_of_runner && harness->has_functions;
+    bool ok = setup_find_targets(&harness->setup, error);
+    profile->is_lenient = is_lenient;
+    profile->chosen = chosen;
+    return ok;
 }
 
 bool harness_open(Arena *arena, const Profile *profile, const RunOptions *options, Harness *harness, Error *error)
 {
-    *harness = (Harness){0};
+    *harness = (Harness){arena, options, .jobs = (size_t)MAX(options->jobs, 1)};
     Setup *setup = &harness->setup;
     if (!profile->harness.text)
         return true;
-    if (!setup_open(arena, profile, NULL, options, setup, error) ||
-        !suite_find(arena, profile->harness, &setup->program, &harness->suite, error))
+    if (!setup_open(arena, profile, NULL, options, setup, error) || !find_suite(harness, profile, error))
         return false;
-    Strings others = regions_that_name_code(arena, profile);
     if (!harness->suite)
-        return ((others.count || is_under_cargo()) && same_key(profile->harness.text, "auto")) ||
-               fail_on_no_suite(arena, profile, &setup->program, error);
-    if (!check_keys(harness, options, error))
+        return true;
+    Strings others = regions_that_name_code(arena, profile);
+    harness->has_functions =
+        others.count && (profile->has_functions_asked || profile->is_of_runner || harness->suite == &pytest_suite);
+    if (!harness_check_keys(profile, options, error) || !check_engine(harness, error))
         return false;
-    set_variables(arena, harness);
-    if (!choose_batches(arena, profile, options, harness, error))
+    choose_warm_up(harness);
+    set_variables(harness);
+    if (!find_tests(harness, profile, error))
         return false;
-    if (others.count && !options->is_quiet && !harness->is_idle)
+    if (others.count && !harness->has_functions && !options->is_quiet && !harness->is_idle)
         options->say(format(arena, "%s is a suite, so its tests are measured, and not the profile's %s",
                             setup->program.name, join_some(arena, others, 5)));
-    replace_regions(arena, harness);
-    return harness->is_idle || setup_find_targets(setup, error);
+    return harness->is_idle || find_targets(harness, error);
 }
 
-bool harness_plan(Harness *harness, ListedTests batch, Error *error)
+bool harness_plan(Harness *harness, Batch batch, Error *error)
 {
     Job *job = &harness->setup.job;
+    harness->batch = batch;
+    harness->planned = (TestBatch){.has_functions = harness->has_functions};
     job->tests = &harness->planned;
     job->input = job->input ? job->input : "/dev/null";
-    return choose_tests(&harness->command, batch, &job->command, &harness->planned, error) &&
-           setup_plan(&harness->setup, error);
+    return harness->driver->plan(harness, error) && setup_plan(&harness->setup, error);
+}
+
+bool harness_plan_test(Harness *harness, ListedTest *test, Error *error)
+{
+    Way way = test->state->way;
+    way.placing = PLACED_ALONE;
+    return harness_plan(harness, (Batch){way, {test, 1, 0}}, error);
+}
+
+bool harness_has_seen_none(const Harness *harness)
+{
+    return harness->driver == &enrolled_suite_driver && !AT(harness->tests, 0)->state->has_begun;
 }
 
 void harness_close(Harness *harness)
 {
+    if (harness->states)
+        munmap(harness->states, (harness->tests.count + 1) * sizeof(TestState));
+    harness->states = NULL;
     setup_close(&harness->setup);
 }

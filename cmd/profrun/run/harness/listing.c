@@ -9,6 +9,7 @@
 #include "base/text_file.h"
 #include "base/unicode.h"
 #include "launch/signals.h"
+#include "profgrind/exchange.h"
 
 typedef struct {
     Name name;
@@ -51,14 +52,22 @@ static void sort_arguments(SuiteCommand *command)
 
 static void add_spelled(Text *filter, const FilterSyntax *syntax, const char *name)
 {
+    const char *cut =
+        syntax->longest && strlen(name) > syntax->longest ? strstr(name + syntax->longest - 3, "...") : NULL;
     for (; *name; name++) {
+        if (name == cut) {
+            text_add(filter, ".*");
+            return;
+        }
         text_add(filter, strchr(syntax->escaped, *name) ? "\\" : "");
         text_add_char(filter, strchr(syntax->unknown, *name) ? '?' : *name);
     }
 }
 
-static Strings filter_for(Arena *arena, const FilterSyntax *syntax, ListedTests tests)
+Strings filter_for(const SuiteCommand *command, ListedTests tests)
 {
+    Arena *arena = command->arena;
+    const FilterSyntax *syntax = &command->suite->filter;
     Strings words = {0};
     if (!syntax->between) {
         PUSH(arena, words, syntax->before);
@@ -74,6 +83,12 @@ static Strings filter_for(Arena *arena, const FilterSyntax *syntax, ListedTests 
     text_add(&filter, syntax->after);
     PUSH(arena, words, text_string(&filter));
     return words;
+}
+
+const char *filter_word(const SuiteCommand *command, const char *name)
+{
+    Strings words = filter_for(command, (ListedTests){&(ListedTest){.own_name = name}, 1, 0});
+    return *AT(words, words.count - 1);
 }
 
 /* An alarm outlasts exec. */
@@ -136,16 +151,22 @@ bool suite_command_open(Arena *arena, const Suite *suite, const Job *job, SuiteC
     EACH (variable, job->program->environment)
         command->is_filtered |=
             is_among(suite->options.variables, copy_bytes(arena, *variable, strcspn(*variable, "=")));
-    ListedTests none = {&(ListedTest){.own_name = "no_test_has_this_name"}, 1, 0};
+    ListedTests none = {&(ListedTest){.own_name = ANY_TEST}, 1, 0};
     Listing listing;
-    if (!run_listing(command, filter_for(arena, &suite->filter, none), &listing, error))
+    if (!run_listing(command, filter_for(command, none), &listing, error))
         return false;
     EACH (line, listing.lines)
         table_add(arena, &command->noise, &(Name){intern(*line)});
     return true;
 }
 
-static ListedTests name_regions(Arena *arena, Strings names)
+/* A runner that has asked the suite for its tests has their names already. */
+static const char *with_prefix(Arena *arena, const char *prefix, const char *name)
+{
+    return equal(prefix, format(arena, "%s/", name)) ? name : format(arena, "%s%s", prefix, *name ? name : "(unnamed)");
+}
+
+ListedTests name_regions(Arena *arena, const char *prefix, Strings names)
 {
     Table namesakes = TABLE(Name, Namesakes);
     ListedTests tests = {0};
@@ -153,8 +174,12 @@ static ListedTests name_regions(Arena *arena, Strings names)
         ((Namesakes *)table_put(arena, &namesakes, &(Name){intern(*name)}))->count++;
     EACH (name, names) {
         Namesakes *known = table_get(&namesakes, &(Name){intern(*name)});
-        const char *region = ++known->seen == 1 ? *name : format(arena, "%s (%zu)", *name, known->seen);
-        PUSH(arena, tests, (ListedTest){intern(as_utf8(arena, region)), *name, known->count});
+        const char *plain = with_prefix(arena, prefix, *name), *region = plain;
+        /* Another test may be called just what this one would be. */
+        while (++known->seen > 1 && (region = format(arena, "%s (%zu)", plain, known->seen)) &&
+               table_get(&namesakes, &(Name){intern(format(arena, "%s (%zu)", *name, known->seen))}))
+            continue;
+        PUSH(arena, tests, (ListedTest){intern(as_utf8(arena, region)), *name, .namesakes = known->count});
     }
     return tests;
 }
@@ -173,70 +198,71 @@ static bool drop_ignored(const SuiteCommand *command, Strings *names, Error *err
     return true;
 }
 
+bool check_number_of_tests(Arena *arena, const char *program, ListedTests tests, Error *error)
+{
+    return tests.count <= MAX_TESTS ||
+           FAIL(error, "%s has %s, and the limit is %s; choose some with the suite's own filter", program,
+                counted(arena, (int64_t)tests.count, "test"), with_commas(arena, MAX_TESTS));
+}
+
 bool list_tests(const SuiteCommand *command, ListedTests *tests, Error *error)
 {
     Strings names;
     if (!list_names(command, command->filters, &names, error) || !drop_ignored(command, &names, error))
         return false;
-    *tests = name_regions(command->arena, names);
-    return tests->count <= MAX_TESTS ||
-           FAIL(error, "%s has %s, and the limit is %s; choose some with the suite's own filter",
-                command->job->program->name, counted(command->arena, (int64_t)tests->count, "test"),
-                with_commas(command->arena, MAX_TESTS));
+    *tests = name_regions(command->arena, command->job->profile->test_prefix, names);
+    EACH (test, *tests)
+        test->may_be_ignored = command->suite->may_ignore && command->suite->may_ignore(test->own_name);
+    return check_number_of_tests(command->arena, command->job->program->name, *tests, error);
 }
 
-static int64_t number_after(const char *name, const char *label)
+/* `lacked` gets a wanted test that the filter does not run; or NULL. */
+static bool list_running(const SuiteCommand *command, ListedTests wanted, Strings filter, ListedTests *running,
+                         const ListedTest **lacked, Error *error)
 {
-    const char *found = label ? strstr(name, label) : NULL;
-    int64_t number = found ? strtoll(found + strlen(label), NULL, 10) : 1;
-    return MIN(MAX(number, 1), INT32_MAX);
+    Strings names;
+    if (!list_names(command, filter, &names, error) || !drop_ignored(command, &names, error))
+        return false;
+    *running = name_regions(command->arena, command->job->profile->test_prefix, names);
+    Table places = TABLE(Name, Name);
+    EACH (test, *running)
+        table_add(command->arena, &places, &test->name);
+    *lacked = NULL;
+    EACH (test, wanted) {
+        uint32_t place = table_find(&places, &test->name);
+        if (place == NO_ROW || AT(*running, place)->namesakes != test->namesakes)
+            *lacked = test;
+        else
+            *AT(*running, place) = *test;
+    }
+    return true;
 }
 
-bool needs_own_process(const Suite *suite, const ListedTest *test)
+/* Where no filter can spell a name, the process runs all that the user has asked for. */
+bool choose_tests(const SuiteCommand *command, ListedTests wanted, Strings *filter, ListedTests *running, Error *error)
 {
-    SCRATCH(arena);
-    Strings marks = split(&arena, suite->repetitions ? suite->repetitions : "", ' ');
-    EACH (mark, marks)
-        if (strstr(test->own_name, *mark))
-            return true;
-    return number_after(test->own_name, suite->threads) > 1;
+    const ListedTest *lacked;
+    Error ignored;
+    *filter = filter_for(command, wanted);
+    if (list_running(command, wanted, *filter, running, &lacked, &ignored) && !lacked)
+        return true;
+    *filter = command->filters;
+    return list_running(command, wanted, *filter, running, &lacked, error) &&
+           (!lacked || FAIL(error, "the suite has listed the test '%s', and now does not", lacked->name));
 }
 
-static TestThreads threads_of(const Suite *suite, Tests tests)
-{
-    if (suite->has_thread_for_test)
-        return tests.count == 1 ? TEST_THREADS_SPAWNED : TEST_THREADS_OWN;
-    EACH (test, tests)
-        if (test->threads > 1)
-            return TEST_THREADS_OWN;
-    return TEST_THREADS_ALL;
-}
-
-bool choose_tests(const SuiteCommand *command, ListedTests wanted, Strings *run, TestBatch *batch, Error *error)
+Strings command_to_run(const SuiteCommand *command, Strings filter, int64_t runs)
 {
     Arena *arena = command->arena;
     const Suite *suite = command->suite;
-    Strings filter = filter_for(arena, &suite->filter, wanted), names;
-    if (!list_names(command, filter, &names, error))
-        return false;
-    ListedTests listed = name_regions(arena, names);
-    Table places = TABLE(Name, Name);
-    *batch = (TestBatch){.reenters = suite->reenters, .may_repeat = suite->repetitions != NULL};
-    EACH (test, listed) {
-        int64_t threads = number_after(test->own_name, suite->threads);
-        if (table_add(arena, &places, &test->name) != batch->tests.count)
-            return FAIL(error, "two tests would be named '%s'; rename one", test->name);
-        PUSH(arena, batch->tests,
-             (Test){test->name, number_after(test->own_name, suite->iterations) * threads, .threads = threads});
-    }
-    EACH (test, wanted) {
-        uint32_t place = table_find(&places, &test->name);
-        if (place == NO_ROW || AT(listed, place)->namesakes != test->namesakes)
-            return FAIL(error, "the suite lists '%s', but its filter cannot choose that test alone; rename it",
-                        test->name);
-        AT(batch->tests, place)->is_wanted = true;
-    }
-    batch->threads = threads_of(suite, batch->tests);
-    *run = joined(arena, joined(arena, command->kept, split(arena, suite->to_run, ' ')), filter);
-    return true;
+    Strings words = joined(arena, command->kept, split(arena, suite->to_run, ' ')),
+            seed = split(arena, suite->to_seed ? suite->to_seed : "", ' ');
+    bool has_seed = false;
+    EACH (word, command->kept)
+        has_seed |= seed.count && starts_with(*word, seed.items[0]);
+    if (!has_seed)
+        words = joined(arena, words, seed);
+    if (suite->benchmarks && suite->benchmarks->to_repeat)
+        PUSH(arena, words, format(arena, "%s%lld", suite->benchmarks->to_repeat, (long long)runs));
+    return joined(arena, words, filter);
 }

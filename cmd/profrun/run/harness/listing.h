@@ -1,8 +1,8 @@
 /* Asks a suite's program which tests it has, and spells the command that runs some of them. The program runs by
  * itself for that, not under valgrind.
  *
- * A suite's filter may take more tests than it is meant to, as where it has no way to quote a `*`. So what a filter
- * chooses is always listed first, and never assumed. */
+ * A suite's filter may take more tests than it is meant to, as where it has no way to quote a `*`, or none. So what a
+ * filter chooses is never assumed: it is listed first, or seen in the run. */
 #pragma once
 
 #include "engines/job.h"
@@ -11,9 +11,11 @@
 enum { MAX_TESTS = 10000 };
 
 typedef struct {
-    const char *name;     /* its region's: the second of two namesakes is "NAME (2)" */
-    const char *own_name; /* the suite's */
-    size_t namesakes;     /* with itself */
+    const char *name;        /* its region's: the second of two namesakes is "NAME (2)" */
+    const char *own_name;    /* the suite's */
+    size_t namesakes;        /* with itself */
+    bool may_be_ignored;     /* the suite lists it even if it will not run it */
+    struct TestState *state; /* NULL for one that only runs because a filter cannot leave it out */
 } ListedTest;
 typedef VECTOR(ListedTest) ListedTests;
 
@@ -32,7 +34,14 @@ typedef struct {
 bool suite_command_open(Arena *arena, const Suite *suite, const Job *job, SuiteCommand *command, Error *error);
 /* Those that the user's own filters leave, in the suite's order. */
 bool list_tests(const SuiteCommand *command, ListedTests *tests, Error *error);
-/* `batch` gets the tests that `run` runs, which may be more than the wanted ones. */
-bool choose_tests(const SuiteCommand *command, ListedTests wanted, Strings *run, TestBatch *batch, Error *error);
-/* Whether it cannot be told apart from others in one process. */
-bool needs_own_process(const Suite *suite, const ListedTest *test);
+/* `running` gets the tests that `filter` runs, which may be more than the wanted ones. */
+bool choose_tests(const SuiteCommand *command, ListedTests wanted, Strings *filter, ListedTests *running, Error *error);
+Strings filter_for(const SuiteCommand *command, ListedTests tests);
+/* The last word of the filter for one test. The others are the same for every test. */
+const char *filter_word(const SuiteCommand *command, const char *name);
+/* `runs` is how often each benchmark is to run. */
+Strings command_to_run(const SuiteCommand *command, Strings filter, int64_t runs);
+
+/* `prefix` is a runner's name for the program, with a slash; or "". */
+ListedTests name_regions(Arena *arena, const char *prefix, Strings names);
+bool check_number_of_tests(Arena *arena, const char *program, ListedTests tests, Error *error);

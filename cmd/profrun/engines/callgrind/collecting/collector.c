@@ -27,7 +27,7 @@ void collector_init(Collector *collector, const Execution *execution, CallgrindP
 {
     const Job *job = execution->job;
     *collector = (Collector){job, plan, markers, measurement, .books = {execution, measurement, .tidy = tidy}};
-    collector->tests = (TestOrder){&collector->books, .measurement = measurement};
+    collector->tests = test_order_open(&collector->books, measurement);
     threads_init(collector);
     bool implicit = job->targets->implicit;
     EACH (planned, plan->regions) {

@@ -33,7 +33,7 @@ static bool begin(Collector *collector, ThreadState *thread, Name symbol, Error 
         EACH (other, collector->threads)
             if (!pause_counting(collector, other, error))
                 return false;
-    if (!test_order_begin(&collector->tests, (uintptr_t)symbol, error))
+    if (!test_order_begin(&collector->tests, (uintptr_t)symbol, NULL, error))
         return false;
     thread->has_begun_test = true;
     thread->accounts[0].is_inherited = false;
@@ -48,6 +48,8 @@ bool tests_follow(Collector *collector, ThreadState *thread, const char *trigger
     Step step = step_of(collector, trigger, &symbol);
     if (step == STEP_BEGIN) {
         PUSH(&thread->arena, account->visits, (Visit){intern(symbol), true});
+        if (account->visits.count > 1 && collector->tests.function == (uintptr_t)intern(symbol))
+            collector->tests.run.reports |= WAS_JOINED;
         return account->visits.count > 1 || begin(collector, thread, intern(symbol), error);
     }
     if (account->visits.count == 0)
@@ -57,7 +59,8 @@ bool tests_follow(Collector *collector, ThreadState *thread, const char *trigger
     if (step == STEP_RESTART || step == STEP_RESUME)
         account->is_window_open = !test_order_is_over(&collector->tests);
     if (step == STEP_END && --account->visits.count == 0) {
-        collector->tests.running -= !account->is_inherited;
+        if (!account->is_inherited)
+            test_order_end(&collector->tests, 0);
         return pause_counting(collector, thread, error);
     }
     return step != STEP_PAUSE || pause_counting(collector, thread, error);

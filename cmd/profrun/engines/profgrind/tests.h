@@ -1,0 +1,10 @@
+/* The entries of the counts file that are about a suite's tests. Where the job has functions to measure in them, each
+ * of those gets a result for each test in which it runs, as it would for a case. */
+#pragma once
+
+#include "engines/profgrind/reading.h"
+
+/* Answers a process that waits at `main` for its filter. */
+bool tests_take_request(CountsReader *reader, CountedProcess *process, WantedTest wanted, Error *error);
+bool tests_take_beginning(CountsReader *reader, CountedProcess *process, const TestEntry *entry, Error *error);
+bool tests_take_end(CountsReader *reader, CountedProcess *process, unsigned reports, Error *error);

@@ -1,0 +1,82 @@
+#include "run/harness/enrolled_suite.h"
+
+#include "run/harness/choice.h"
+
+static bool list(Harness *harness, ListedTests *tests, Error *error)
+{
+    const char *prefix = harness->setup.profile.test_prefix;
+    const char *name = *prefix ? copy_bytes(harness->arena, prefix, strlen(prefix) - 1) : harness->setup.program.name;
+    (void)error;
+    PUSH(harness->arena, *tests, (ListedTest){intern(name), "(each test that it runs)", .namesakes = 1});
+    return true;
+}
+
+static Way first_way(const Harness *harness, const ListedTest *test)
+{
+    (void)harness, (void)test;
+    return (Way){.placing = PLACED_ALONE};
+}
+
+static void divide(const Harness *harness, Batch waiting, size_t jobs, Batches *batches)
+{
+    (void)jobs;
+    PUSH(harness->arena, *batches, waiting);
+}
+
+static bool plan(Harness *harness, Error *error)
+{
+    (void)error;
+    harness->planned.is_named = true;
+    return true;
+}
+
+typedef struct {
+    Name name;
+    size_t count;
+} Namesakes;
+
+/* A function's name has no slash, so all before the last one is the runner's name for the program, and the group's. */
+static Name without_group(const Harness *harness, const char *name)
+{
+    SCRATCH(arena);
+    const char *prefix = harness->setup.profile.test_prefix, *slash = strchr(name + strlen(prefix), '/');
+    return intern(slash && harness->suite->has_groups ? format(&arena, "%s%s", prefix, slash + 1) : name);
+}
+
+/* A test has its group in its name only if another group has a namesake. */
+static const char *shortest_name(const Harness *harness, const Table *namesakes, const char *name)
+{
+    const Namesakes *known = table_get(namesakes, &(Name){without_group(harness, name)});
+    return known && known->count == 1 ? known->name : name;
+}
+
+static void rename_results(Harness *harness, const Table *namesakes, Measurement *measurement)
+{
+    EACH (result, measurement->regions) {
+        const char *test = shortest_name(harness, namesakes, test_of_result(result)),
+                   *name = result->case_name ? format(harness->arena, "%s/%s", test, result_own_name(result)) : test;
+        EACH (caveat, measurement->caveats)
+            caveat->region = equal_or_null(caveat->region, result->name) ? name : caveat->region;
+        result->name = name;
+        result->case_name = result->case_name ? intern(test) : NULL;
+    }
+}
+
+static void review(Harness *harness, const char *output, Measurement *measurement, Table *kept)
+{
+    Table namesakes = TABLE(Name, Namesakes);
+    (void)output;
+    harness->batch.tests.items[0].state->is_done = true;
+    harness->batch.tests.items[0].state->has_begun = measurement->tests.count > 0;
+    EACH (run, measurement->tests)
+        ((Namesakes *)table_put(harness->arena, &namesakes, &(Name){without_group(harness, run->name)}))->count++;
+    rename_results(harness, &namesakes, measurement);
+    EACH (run, measurement->tests) {
+        run->name = shortest_name(harness, &namesakes, run->name);
+        if (is_test_chosen(&harness->setup.profile, run->name) &&
+            is_in_shard(harness->options->shard, (size_t)(run - measurement->tests.items)))
+            keep_test(harness, kept, run->name);
+    }
+}
+
+const Driver enrolled_suite_driver = {list, first_way, divide, plan, review};

@@ -1,0 +1,250 @@
+#include "run/harness/filtered_suite.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "profgrind/exchange.h"
+#include "run/harness/ways.h"
+
+/* Far below Linux's limit on an argument, and libstdc++'s on a regular expression. */
+enum { MAX_FILTER_LENGTH = 30000 };
+/* From one start of a program, since the tests' costs wait in memory until it ends. */
+enum { MAX_FORKS = 200 };
+
+/* A test that the batch has taken. */
+typedef struct {
+    const ListedTest *test;
+    size_t output; /* where what it printed begins */
+} Taken;
+
+typedef struct {
+    SuiteCommand command;
+    ListedTests running; /* in a process that does not fork: the batch's, and any that its filter takes too */
+    VECTOR(Taken) taken;
+    size_t next;
+} Filtered;
+
+static bool list(Harness *harness, ListedTests *tests, Error *error)
+{
+    Filtered *filtered = harness->detail = NEW(harness->arena, Filtered, 1);
+    bool ok = suite_command_open(harness->arena, harness->suite, &harness->setup.job, &filtered->command, error) &&
+              list_tests(&filtered->command, tests, error);
+    harness->is_selection |= filtered->command.is_filtered;
+    return ok;
+}
+
+static void divide_together(Arena *arena, Batch waiting, Batches *batches)
+{
+    size_t length = MAX_FILTER_LENGTH;
+    EACH (test, waiting.tests) {
+        if (length >= MAX_FILTER_LENGTH) {
+            PUSH(arena, *batches, (Batch){.way = waiting.way});
+            length = 0;
+        }
+        length += strlen(test->own_name) + 1;
+        ListedTests *tests = &AT(*batches, batches->count - 1)->tests;
+        PUSH(arena, *tests, *test);
+    }
+}
+
+static void divide(const Harness *harness, Batch waiting, size_t jobs, Batches *batches)
+{
+    size_t count = waiting.tests.count, starts = MAX(MIN(jobs, count), (count + MAX_FORKS - 1) / MAX_FORKS);
+    if (waiting.way.placing == PLACED_TOGETHER)
+        divide_together(harness->arena, waiting, batches);
+    for (size_t i = 0; waiting.way.placing == PLACED_IN_FORK && i < starts; i++)
+        PUSH(harness->arena, *batches, waiting);
+    for (size_t i = 0; waiting.way.placing == PLACED_ALONE && i < count; i++)
+        PUSH(harness->arena, *batches, (Batch){waiting.way, {&waiting.tests.items[i], 1, 0}});
+}
+
+/* Until a review says otherwise, a test that was taken gets a process of its own. */
+static const Test *take_next(void *self)
+{
+    Harness *harness = self;
+    Filtered *filtered = harness->detail;
+    while (filtered->next < harness->batch.tests.count && filtered->taken.count < MAX_FORKS) {
+        const ListedTest *listed = &harness->batch.tests.items[filtered->next++];
+        if (atomic_exchange(&listed->state->is_taken, true))
+            continue;
+        listed->state->way.placing = PLACED_ALONE;
+        PUSH(harness->arena, filtered->taken, (Taken){listed, (size_t)lseek(harness->log, 0, SEEK_END)});
+        Test *test = NEW(harness->arena, Test, 1);
+        *test = (Test){listed->name, filter_word(&filtered->command, listed->own_name)};
+        return test;
+    }
+    return NULL;
+}
+
+static bool plan(Harness *harness, Error *error)
+{
+    Filtered *filtered = harness->detail;
+    TestBatch *planned = &harness->planned;
+    Batch batch = harness->batch;
+    bool forks = batch.way.placing == PLACED_IN_FORK;
+    Strings filter = filter_for(&filtered->command, (ListedTests){&(ListedTest){.own_name = ANY_TEST}, 1, 0});
+    filtered->running = (ListedTests){0};
+    if (!forks && !choose_tests(&filtered->command, batch.tests, &filter, &filtered->running, error))
+        return false;
+    EACH (test, filtered->running)
+        PUSH(harness->arena, planned->tests, (Test){.name = test->name});
+    way_plan(harness, batch.way, planned);
+    if (forks ||
+        (way_can_fork(harness) && filtered->running.count == 1 && filter.items != filtered->command.filters.items))
+        planned->any_filter = filter_word(&filtered->command, ANY_TEST);
+    planned->next = forks ? take_next : NULL;
+    planned->self = harness;
+    harness->setup.job.command = command_to_run(&filtered->command, filter, planned->warm_up_runs + 1);
+    return true;
+}
+
+static bool has_text(const char *output, const char *text)
+{
+    return text && strstr(output, text);
+}
+
+static void excuse_skipped(Measurement *measurement, const char *name)
+{
+    EACH (result, measurement->regions)
+        if (result->why_empty && equal(result->name, name)) {
+            result->why_empty = SKIPPED;
+            result->optional = true;
+        }
+}
+
+/* What the suite has printed of the test, from its name on; or NULL. */
+static const char *find_report(const Harness *harness, const char *output, const ListedTest *test)
+{
+    SCRATCH(arena);
+    const Announcement *announcement = &harness->suite->announcement;
+    const char *found =
+        strstr(output, format(&arena, "%s%s%s", announcement->before, test->own_name, announcement->after));
+    return found ? found + strlen(announcement->before) : NULL;
+}
+
+/* For a test that has passed. `output` is of it alone, or begins with its report. */
+static void settle(Harness *harness, const ListedTest *test, const TestRun *run, const char *output,
+                   Measurement *measurement, Table *kept)
+{
+    Way way = harness->batch.way;
+    if (way_change(harness, run, &way)) {
+        test->state->way = way;
+        return;
+    }
+    test->state->is_done = true;
+    if (test->may_be_ignored && !run->has_begun && !find_report(harness, output, test))
+        return;
+    keep_test(harness, kept, test->name);
+    way_describe(harness, test, find_report(harness, output, test), measurement);
+    if (has_text(output, harness->suite->skipping))
+        excuse_skipped(measurement, test->name);
+}
+
+static bool has_loss_of_all(const Measurement *measurement)
+{
+    EACH (caveat, measurement->caveats) {
+        bool is_of_one = false;
+        EACH (run, measurement->tests)
+            is_of_one |= caveat->region && starts_with(caveat->region, run->name);
+        if (caveat_is_loss(caveat) && !is_of_one)
+            return true;
+    }
+    return measurement->lost_counts;
+}
+
+/* Whatever is amiss may be the fork's doing, so a process of its own decides. A program's static objects may have made
+ * a folder, say, that the first test's exit removes. */
+static void review_forks(Harness *harness, const char *output, Measurement *measurement, Table *kept)
+{
+    const Filtered *filtered = harness->detail;
+    bool is_doubtful = has_loss_of_all(measurement);
+    harness->batch.tests.items[0].state->bars_forks |= !measurement->tests.count && !filtered->next;
+    for (size_t i = 0; i < measurement->tests.count; i++) {
+        const Taken *taken = AT(filtered->taken, i);
+        const TestRun *run = &measurement->tests.items[i];
+        size_t end = i + 1 < filtered->taken.count ? taken[1].output : strlen(output);
+        const char *own = format(harness->arena, "\n%.*s", (int)(end - taken->output), output + taken->output);
+        bool has_passed = (run->is_forked ? run->has_passed : has_exited_well(&measurement->outcome)) &&
+                          !has_text(own, harness->suite->failure);
+        bool is_explained = !run->why_empty || run->reports || has_text(own, harness->suite->skipping) ||
+                            (taken->test->may_be_ignored && !run->has_begun);
+        taken->test->state->bars_forks = !run->is_forked;
+        taken->test->state->way.is_serial = !has_passed;
+        if (has_passed && is_explained && !is_doubtful && !run->has_company)
+            settle(harness, taken->test, run, own, measurement, kept);
+    }
+    KEEP_THOSE(measurement->caveats, caveat, !is_doubtful);
+    forget_ending(measurement);
+}
+
+/* Namesakes cannot be told apart by what the suite prints, and run in the order that it lists. */
+static bool ran_as_listed(const Harness *harness, const char *output, const Measurement *measurement, Strings *reports)
+{
+    const Filtered *filtered = harness->detail;
+    bool has_several_names = false, is_in_order = true;
+    EACH (test, filtered->running) {
+        const char *report = find_report(harness, output, test);
+        has_several_names |= !equal(test->own_name, filtered->running.items[0].own_name);
+        is_in_order &= report != NULL;
+        PUSH(harness->arena, *reports, report ? report - strlen(harness->suite->announcement.before) : "");
+        output = report ? report : output;
+    }
+    return filtered->running.count == 1 ||
+           (AT(measurement->tests, 0)->has_begun && (is_in_order || !has_several_names));
+}
+
+static void void_results(Measurement *measurement)
+{
+    EACH (result, measurement->regions) {
+        tally_release(&result->tally);
+        memset(result->totals, 0, sizeof result->totals);
+        result->why_empty = result->why_empty ? result->why_empty
+                                              : "the suite's filter cannot choose it alone, and the tests of its "
+                                                "process did not run in the order that the suite listed";
+    }
+}
+
+static void place_apart(const Harness *harness, Measurement *measurement)
+{
+    if (!harness->options->is_quiet)
+        harness->options->say("some tests did not run as they were listed, so each gets a process of its own");
+    EACH (test, harness->batch.tests)
+        test->state->way.placing = way_can_fork(harness) ? PLACED_IN_FORK : PLACED_ALONE;
+    measurement->caveats.count = 0;
+}
+
+static void review_process(Harness *harness, const char *output, Measurement *measurement, Table *kept)
+{
+    const Filtered *filtered = harness->detail;
+    Strings reports = {0};
+    if (has_exited_well(&measurement->outcome) && has_text(output, harness->suite->failure))
+        measurement->outcome.status = W_EXITCODE(1, 0);
+    bool has_passed = has_exited_well(&measurement->outcome),
+         is_as_listed = ran_as_listed(harness, output, measurement, &reports);
+    if (has_passed && !is_as_listed && harness->batch.tests.count > 1) {
+        place_apart(harness, measurement);
+        return;
+    }
+    if (!is_as_listed)
+        void_results(measurement);
+    for (size_t i = 0; i < filtered->running.count; i++) {
+        const ListedTest *test = &filtered->running.items[i];
+        if (test->state && has_passed)
+            settle(harness, test, AT(measurement->tests, i), reports.count == 1 ? output : reports.items[i],
+                   measurement, kept);
+        if (test->state && !has_passed) {
+            test->state->is_done = true;
+            keep_test(harness, kept, test->name);
+        }
+    }
+}
+
+static void review(Harness *harness, const char *output, Measurement *measurement, Table *kept)
+{
+    if (harness->batch.way.placing == PLACED_IN_FORK)
+        review_forks(harness, output, measurement, kept);
+    else
+        review_process(harness, format(harness->arena, "\n%s", output), measurement, kept);
+}
+
+const Driver filtered_suite_driver = {list, way_at_first, divide, plan, review};

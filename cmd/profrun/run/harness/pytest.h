@@ -1,0 +1,13 @@
+/* The driver of pytest. share/pytest/profrun_pytest.py is its other half, and says how a test is measured.
+ *
+ * pytest first collects the tests without valgrind. That also shows which Python runs it, and leaves the project's
+ * modules compiled. A test that fails in a fork may only lack what an earlier one does, so then all run once more, in
+ * one process, and that decides. */
+#pragma once
+
+#include "run/harness/harness_state.h"
+
+extern const Suite pytest_suite;
+extern const Driver pytest_driver;
+
+bool is_pytest_command(Strings command);

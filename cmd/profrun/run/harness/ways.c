@@ -1,0 +1,132 @@
+#include "run/harness/ways.h"
+
+bool way_can_fork(const Harness *harness)
+{
+    const Setup *setup = &harness->setup;
+    bool has_main = false;
+    EACH (object, setup->program.objects)
+        has_main |= object_function(*object, "main") != NULL;
+    return setup->engine->steers_tests && has_main;
+}
+
+static bool has_mark(const ListedTest *test, const char *marks)
+{
+    SCRATCH(arena);
+    Strings each = split(&arena, marks ? marks : "", ' ');
+    EACH (mark, each)
+        if (strstr(format(&arena, "%s/", test->own_name), *mark))
+            return true;
+    return false;
+}
+
+/* A second run would have as many iterations as the clock allows. */
+static Warming warming_without_loop(const Harness *harness, const ListedTest *test)
+{
+    const Benchmarks *benchmarks = harness->suite->benchmarks;
+    return benchmarks->to_repeat && !has_mark(test, benchmarks->runs_by_clock) ? WARMED_BY_RUNS : WARMED_NOT;
+}
+
+Way way_at_first(const Harness *harness, const ListedTest *test)
+{
+    const Benchmarks *benchmarks = harness->suite->benchmarks;
+    const Setup *setup = &harness->setup;
+    bool is_apart =
+        test->may_be_ignored ||
+        (benchmarks && (has_mark(test, benchmarks->runs_by_clock) || has_mark(test, benchmarks->runs_again)));
+    bool forks = way_can_fork(harness) && test->namesakes == 1 && harness->options->repeat <= 1;
+    Way way = {.placing = setup->profile.one_process == YES && !is_apart ? PLACED_TOGETHER
+                          : forks                                        ? PLACED_IN_FORK
+                                                                         : PLACED_ALONE};
+    if (!benchmarks || harness->has_functions)
+        return way;
+    way.is_timed =
+        setup->engine->steers_tests && (!benchmarks->times_itself || has_mark(test, benchmarks->times_itself));
+    if (setup->profile.warm_up > 0)
+        way.warming = setup->engine->steers_tests && !has_mark(test, benchmarks->fixes_iterations)
+                          ? WARMED_IN_LOOP
+                          : warming_without_loop(harness, test);
+    return way;
+}
+
+void way_plan(const Harness *harness, Way way, TestBatch *planned)
+{
+    const Suite *suite = harness->suite;
+    int64_t warm_up = harness->setup.profile.warm_up;
+    planned->reenters = suite->reenters;
+    planned->may_repeat = suite->benchmarks && suite->benchmarks->to_repeat;
+    planned->warm_up_runs = way.warming == WARMED_BY_RUNS ? warm_up : 0;
+    planned->warm_up_laps = way.warming == WARMED_IN_LOOP ? warm_up : 0;
+    planned->timing = way.is_timed ? suite->benchmarks->timing : TIMED_WHOLE;
+    if (suite->has_thread_for_test)
+        planned->threads = planned->tests.count > 1 ? TEST_THREADS_OWN : TEST_THREADS_SPAWNED;
+    else
+        planned->threads = way.is_threaded ? TEST_THREADS_OWN : TEST_THREADS_ALL;
+}
+
+static const ListedTest *test_of_run(const Harness *harness, const TestRun *run)
+{
+    EACH (test, harness->batch.tests)
+        if (test->name == run->name)
+            return test;
+    return NULL;
+}
+
+/* Each thread would have a lap of its own. Where the clock is not followed, the loop may not have been looked for. */
+bool way_change(const Harness *harness, const TestRun *run, Way *way)
+{
+    bool is_threaded = (run->reports & WAS_JOINED) && harness->planned.may_repeat && !way->is_threaded;
+    bool lacks_timing = !is_threaded && (run->reports & LACKS_TIMING);
+    bool lacks_lap = way->warming == WARMED_IN_LOOP && (is_threaded || (!lacks_timing && (run->reports & LACKS_LAP)));
+    way->is_threaded |= is_threaded;
+    way->is_timed &= !lacks_timing;
+    if (lacks_lap)
+        way->warming = warming_without_loop(harness, test_of_run(harness, run));
+    return is_threaded || lacks_timing || lacks_lap;
+}
+
+/* The fifth word after the name, as in "BM_sort/8   120 ns   119 ns   3". */
+static int64_t reported_iterations(const ListedTest *test, const char *report)
+{
+    SCRATCH(arena);
+    const char *rest = report + strlen(test->own_name);
+    Strings words = split(&arena, copy_bytes(&arena, rest, strcspn(rest, "\n")), ' ');
+    KEEP_THOSE(words, word, **word);
+    int64_t iterations;
+    return words.count >= 5 && parse_integer(words.items[4], &iterations) ? iterations : UNKNOWN_CALLS;
+}
+
+void way_describe(const Harness *harness, const ListedTest *test, const char *report, Measurement *measurement)
+{
+    const Benchmarks *benchmarks = harness->suite->benchmarks;
+    Way way = harness->batch.way;
+    Result *result = NULL;
+    EACH (region, measurement->regions)
+        result = region->name == test->name && !region->why_empty ? region : result;
+    if (!benchmarks || !result)
+        return;
+    if (benchmarks->to_repeat && way.warming != WARMED_IN_LOOP && !has_mark(test, benchmarks->runs_by_clock))
+        result->tally.calls = report                                         ? reported_iterations(test, report)
+                              : has_mark(test, benchmarks->fixes_iterations) ? UNKNOWN_CALLS
+                                                                             : result->tally.calls;
+    if (way.warming == WARMED_NOT && harness->setup.profile.warm_up > 0)
+        WARN_OF_REGION(harness->arena, measurement->caveats, NOTE_INEXACT, test->name,
+                       ": no loop over its iterations was found, so its figure is that of its first");
+    bool has_clock =
+        benchmarks->times_itself ? has_mark(test, benchmarks->times_itself) : harness->setup.engine->steers_tests;
+    if (has_clock && !way.is_timed)
+        WARN_OF_REGION(harness->arena, measurement->caveats, NOTE_INEXACT, test->name,
+                       ": %s, so all of its iteration counts, with any set-up that it keeps off its own clock",
+                       harness->setup.engine->steers_tests ? "it does not read a clock in pairs"
+                                                           : "only profgrind follows its readings of the clock");
+}
+
+bool has_exited_well(const Outcome *outcome)
+{
+    return outcome->status == 0 && !outcome->timed_out && !outcome->interrupted;
+}
+
+void forget_ending(Measurement *measurement)
+{
+    measurement->outcome.status = 0;
+    measurement->outcome.timed_out = measurement->outcome.left_waiting = measurement->lost_counts = false;
+}

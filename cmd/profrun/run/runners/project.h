@@ -1,0 +1,17 @@
+/* Runs all of a runner's tests as it would, in its order and with its locks, and stores them as one run. A test that
+ * fails does not stop the others, but for those that it sets up for. */
+#pragma once
+
+#include "run/pipeline_result.h"
+#include "run/runners/test_job.h"
+
+/* Asks the runner. The tests have names that differ. */
+bool project_list(Arena *arena, const Runner *runner, const Profile *profile, const RunOptions *options,
+                  RunnerListing *listing, Error *error);
+bool project_measure(Arena *arena, const Runner *runner, const Profile *profile, const RunOptions *options,
+                     FinishedRun *finished, Error *error);
+
+typedef bool JobVisitor(TestJob *job, void *self, Error *error);
+/* Opens the job of each test that would be measured, and runs none. */
+bool project_visit(Arena *arena, const Runner *runner, const Profile *profile, const RunOptions *options,
+                   JobVisitor *visit, void *self, Error *error);
