@@ -84,7 +84,7 @@ typedef enum { FOLLOWS_NONE, FOLLOWS_THOSE_OF_REGIONS, FOLLOWS_ALL } Following;
 
 typedef struct {
     uint64_t region_count, stack_depth;
-    uint64_t warm_up; /* iterations of a benchmark's loop; see laps.h */
+    uint64_t warm_up, iterations; /* of a benchmark's loop, or 0; see laps.h */
     uint8_t begins_started, begins_collecting;
     uint8_t starts_at_marker;
     uint8_t may_rest; /* instrumentation may be off while no region is open */

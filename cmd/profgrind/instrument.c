@@ -264,11 +264,10 @@ static void watch_laps(IRSB *out, Function *function, Addr start, SizeT length)
 {
     LapBlock *block = allocate(sizeof *block);
     *block = (LapBlock){function, start, start + length, .rank = 0};
-    IRExpr *rank = value(out, IRExpr_Load(Iend_LE, Ity_I64, word((UWord)&block->rank))),
-           *watched = value(out, IRExpr_Load(Iend_LE, Ity_I64, word((UWord)&laps_watched_ranks)));
+    IRExpr *is_ignored = value(out, IRExpr_Load(Iend_LE, Ity_I64, word((UWord)&block->is_ignored)));
     call_with_registers(out, "dispatch_benchmark", dispatch_benchmark,
                         mkIRExprVec_2(registers(out), word((UWord)block)),
-                        typed_value(out, Ity_I1, IRExpr_Binop(Iop_CmpLT64U, rank, watched)));
+                        typed_value(out, Ity_I1, IRExpr_Binop(Iop_CmpEQ64, is_ignored, word(0))));
 }
 
 /* valgrind has a helper for the instruction that reads the processor's clock. */

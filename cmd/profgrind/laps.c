@@ -4,29 +4,23 @@
 
 /* A block's rank has its number above these bits, and an offset in it below. */
 enum { OFFSET_BITS = 16 };
-#define NO_HEAD (~(UWord)0)
 
-UWord laps_watched_ranks;
 static LIST(LapBlock *) blocks; /* in the order in which they first ran */
 static const Function *watched;
 static const Thread *runner;
 static UWord depth; /* of the frame, once it has run a block */
-static UWord head = NO_HEAD, returns;
+static const LapBlock *head;
+static UWord blocks_at_head; /* how many had run at the last return to it */
+static enum { LAP_AHEAD, LAP_OPEN, LAP_CLOSED } lap;
 static bool has_raised_iterations;
-
-static UWord raised_iterations(void)
-{
-    return plan.settings.warm_up + 2;
-}
 
 /* Google Benchmark has put a name before the number. Where that is not the number, an argument is a pointer. */
 static void raise_argument(void)
 {
-    UWord iterations = raised_iterations();
     for (UInt number = 2; number <= 3 && !has_raised_iterations; number++) {
         has_raised_iterations = register_of(self->id, argument_register(number)) == 1;
         if (has_raised_iterations)
-            set_register(self->id, argument_register(number), iterations);
+            set_register(self->id, argument_register(number), plan.settings.iterations);
     }
 }
 
@@ -42,7 +36,7 @@ static void raise_field(void)
             found++;
             index = i;
         }
-    has_raised_iterations = found == 1 && write_program(address + index * sizeof *fields, raised_iterations());
+    has_raised_iterations = found == 1 && write_program(address + index * sizeof *fields, plan.settings.iterations);
 }
 
 void laps_raise_iterations(UInt habits)
@@ -54,10 +48,9 @@ void laps_raise_iterations(UInt habits)
 static void forget_blocks(void)
 {
     EACH (block, blocks)
-        (*block)->rank = 0;
-    blocks.count = 0;
-    head = NO_HEAD;
-    depth = returns = 0;
+        (*block)->rank = (*block)->returns = (*block)->is_ignored = 0;
+    blocks.count = depth = 0;
+    head = NULL;
 }
 
 void laps_begin(Function *function)
@@ -66,7 +59,6 @@ void laps_begin(Function *function)
     function->may_have_laps = true;
     watched = function;
     runner = self;
-    laps_watched_ranks = NO_HEAD;
 }
 
 bool laps_are_of(const Function *function)
@@ -84,7 +76,31 @@ static bool give_rank(LapBlock *block)
         earlier++;
     block->rank = (UWord)(earlier - blocks.items + 1) << OFFSET_BITS |
                   (VG_MAX(block->start, (*earlier)->start) - (*earlier)->start);
-    return *earlier == block;
+    while ((*earlier)->rank != block->rank)
+        earlier++;
+    block->mark = *earlier;
+    return block->rank >> OFFSET_BITS == blocks.count;
+}
+
+/* It has run too often to be the head. If it lies before the head, it is a loop around that. */
+static void ignore(LapBlock *block)
+{
+    block->is_ignored = true;
+    if (head && block->rank <= head->rank)
+        head = NULL;
+}
+
+static bool return_to_head(void)
+{
+    blocks_at_head = blocks.count;
+    if (lap != LAP_AHEAD || head->returns < plan.settings.warm_up) {
+        lap = lap == LAP_OPEN ? LAP_CLOSED : lap;
+        return false;
+    }
+    EACH (block, blocks)
+        (*block)->is_ignored = false;
+    lap = LAP_OPEN;
+    return true;
 }
 
 bool laps_on_block(LapBlock *block)
@@ -93,29 +109,32 @@ bool laps_on_block(LapBlock *block)
         return false;
     UWord here = self->cursor.top - self->frames;
     depth = depth ? depth : here;
-    if (here != depth || (!block->rank && give_rank(block)) || block->rank > head)
+    if (here != depth || (!block->rank && give_rank(block)))
         return false;
-    returns = block->rank < head ? 1 : returns + 1;
-    head = block->rank;
-    laps_watched_ranks = returns > raised_iterations() ? head : head + 1;
-    return laps_are_counting();
+    if (++block->mark->returns > plan.settings.iterations) {
+        ignore(block);
+        return false;
+    }
+    if (!head || block->rank < head->rank || block->rank >> OFFSET_BITS > blocks_at_head) {
+        head = block->mark;
+        lap = LAP_AHEAD;
+    }
+    return block->mark == head && return_to_head();
 }
 
 bool laps_are_counting(void)
 {
-    return returns == plan.settings.warm_up;
+    return head && lap == LAP_OPEN;
 }
 
-/* A loop with its test at the top comes back once more. */
 bool laps_hold(void)
 {
-    return has_raised_iterations && (returns == raised_iterations() - 1 || returns == raised_iterations());
+    return has_raised_iterations && head && lap == LAP_CLOSED;
 }
 
 void laps_end(void)
 {
     forget_blocks();
     watched = NULL;
-    laps_watched_ranks = 0;
     has_raised_iterations = false;
 }

@@ -30,6 +30,7 @@ typedef struct {
     bool is_named;        /* the program names each test that begins */
     bool has_functions;   /* the job's other regions are measured in each test, and take its place */
     int64_t warm_up_laps; /* so many iterations of a benchmark's loop come before the one that counts */
+    int64_t laps;         /* how many it is given in all */
     Timing timing;
     /* The program starts with this as its last argument, and gets the real one at `main`; or NULL. */
     const char *any_filter;

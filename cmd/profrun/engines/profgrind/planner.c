@@ -108,6 +108,7 @@ static PlanSettings settings_for(const Job *job, const ProfgrindPlan *plan)
         .tests_threads = job->tests ? tests_threads[job->tests->threads] : 0,
         .timing = job->tests ? job->tests->timing : TIMED_WHOLE,
         .warm_up = job->tests ? (uint64_t)job->tests->warm_up_laps : 0,
+        .iterations = job->tests ? (uint64_t)job->tests->laps : 0,
     };
 }
 

@@ -18,8 +18,9 @@ typedef enum {
 
 typedef enum {
     WARMED_NOT,
-    WARMED_IN_LOOP, /* see profgrind/laps.h */
-    WARMED_BY_RUNS, /* of the whole benchmark, so what its own variables keep is lost */
+    WARMED_IN_LOOP,        /* see profgrind/laps.h */
+    WARMED_IN_LONGER_LOOP, /* for one whose first iterations the compiler has set apart */
+    WARMED_BY_RUNS,        /* of the whole benchmark, so what its own variables keep is lost */
 } Warming;
 
 typedef struct {

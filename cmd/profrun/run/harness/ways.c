@@ -48,6 +48,11 @@ Way way_at_first(const Harness *harness, const ListedTest *test)
     return way;
 }
 
+static bool has_laps(Way way)
+{
+    return way.warming == WARMED_IN_LOOP || way.warming == WARMED_IN_LONGER_LOOP;
+}
+
 void way_plan(const Harness *harness, Way way, TestBatch *planned)
 {
     const Suite *suite = harness->suite;
@@ -55,7 +60,8 @@ void way_plan(const Harness *harness, Way way, TestBatch *planned)
     planned->reenters = suite->reenters;
     planned->may_repeat = suite->benchmarks && suite->benchmarks->to_repeat;
     planned->warm_up_runs = way.warming == WARMED_BY_RUNS ? warm_up : 0;
-    planned->warm_up_laps = way.warming == WARMED_IN_LOOP ? warm_up : 0;
+    planned->warm_up_laps = has_laps(way) ? warm_up : 0;
+    planned->laps = warm_up + (way.warming == WARMED_IN_LOOP ? 2 : 5);
     planned->timing = way.is_timed ? suite->benchmarks->timing : TIMED_WHOLE;
     if (suite->has_thread_for_test)
         planned->threads = planned->tests.count > 1 ? TEST_THREADS_OWN : TEST_THREADS_SPAWNED;
@@ -76,11 +82,13 @@ bool way_change(const Harness *harness, const TestRun *run, Way *way)
 {
     bool is_threaded = (run->reports & WAS_JOINED) && harness->planned.may_repeat && !way->is_threaded;
     bool lacks_timing = !is_threaded && (run->reports & LACKS_TIMING);
-    bool lacks_lap = way->warming == WARMED_IN_LOOP && (is_threaded || (!lacks_timing && (run->reports & LACKS_LAP)));
+    bool lacks_lap = has_laps(*way) && (is_threaded || (!lacks_timing && (run->reports & LACKS_LAP)));
     way->is_threaded |= is_threaded;
     way->is_timed &= !lacks_timing;
     if (lacks_lap)
-        way->warming = warming_without_loop(harness, test_of_run(harness, run));
+        way->warming = way->warming == WARMED_IN_LOOP && !is_threaded
+                           ? WARMED_IN_LONGER_LOOP
+                           : warming_without_loop(harness, test_of_run(harness, run));
     return is_threaded || lacks_timing || lacks_lap;
 }
 
@@ -104,13 +112,13 @@ void way_describe(const Harness *harness, const ListedTest *test, const char *re
         result = region->name == test->name && !region->why_empty ? region : result;
     if (!benchmarks || !result)
         return;
-    if (benchmarks->to_repeat && way.warming != WARMED_IN_LOOP && !has_mark(test, benchmarks->runs_by_clock))
+    if (benchmarks->to_repeat && !has_laps(way) && !has_mark(test, benchmarks->runs_by_clock))
         result->tally.calls = report                                         ? reported_iterations(test, report)
                               : has_mark(test, benchmarks->fixes_iterations) ? UNKNOWN_CALLS
                                                                              : result->tally.calls;
     if (way.warming == WARMED_NOT && harness->setup.profile.warm_up > 0)
         WARN_OF_REGION(harness->arena, measurement->caveats, NOTE_INEXACT, test->name,
-                       ": no loop over its iterations was found, so its figure is that of its first");
+                       ": it cannot be warmed up, so its figure is that of its first iteration");
     bool has_clock =
         benchmarks->times_itself ? has_mark(test, benchmarks->times_itself) : harness->setup.engine->steers_tests;
     if (has_clock && !way.is_timed)
