@@ -182,10 +182,14 @@ void account_drain(const Account *account)
         drain_scope(account->scopes.items[i]);
 }
 
+/* Where tests are the only region, no part of a function opens one. So what ran outside them need not be looked at,
+ * which saves each fork a pass over all of the program's start. */
 void accounts_drain_all(void)
 {
+    bool has_only_tests = plan.settings.region_count == 1 && plan.regions[0].kind == KIND_TESTS;
     for (const Scope *scope = all_scopes; scope; scope = scope->next)
-        drain_scope(scope);
+        if (scope->counting || !has_only_tests)
+            drain_scope(scope);
 }
 
 Cost account_totals(const Account *account)

@@ -27,6 +27,9 @@ extern SysRes VG_(am_mmap_anon_float_client)(SizeT length, Int protection);
 extern void VG_(do_atfork_pre)(ThreadId thread), VG_(do_atfork_parent)(ThreadId thread),
     VG_(do_atfork_child)(ThreadId thread);
 
+extern Bool VG_(search_transtab)(Addr *code, UShort *sector, UShort *entry, Addr address, Bool updates_cache);
+extern Bool VG_(translate)(ThreadId thread, Addr address, Bool debugs, Int verbosity, ULong blocks_run, Bool redirects);
+
 extern Addr VG_(client_freeres_wrapper);
 extern Int VG_(fd_hard_limit);
 extern Bool VG_(extend_stack)(ThreadId thread, Addr address);

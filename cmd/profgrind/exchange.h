@@ -27,7 +27,7 @@
 enum { PROFGRIND_NOTE_STREAMS = 'P' << 24 | 'G' << 16, PROFGRIND_MAY_FORK };
 
 /* A profile's region may take two of the tool's, and each marker takes one. */
-enum { MAX_PLANNED_REGIONS = 2112, MAX_COUNTS_RECORD = 1 << 20, MAX_FILTER_SIZE = 1 << 17 };
+enum { MAX_PLANNED_REGIONS = 2112, MAX_COUNTS_RECORD = 1 << 20, MAX_FILTER_SIZE = 1 << 17, MAX_FORESEEN = 1 << 16 };
 enum {
     COST_INSTRUCTIONS,
     COST_SYSTEM_CALLS,
@@ -43,7 +43,14 @@ typedef struct {
     _Atomic uint64_t plan_length; /* of its whole records */
     _Atomic uint64_t is_over;     /* profrun has gone, and left programs that no region waited for */
     _Atomic uint64_t numbered_calls[MAX_PLANNED_REGIONS]; /* over all processes */
+    _Atomic uint64_t translated_count;
+    uint64_t translated[]; /* MAX_FORESEEN addresses, in a run of tests; see foresight.h */
 } Board;
+
+static inline size_t board_size(int has_tests)
+{
+    return sizeof(Board) + (has_tests ? MAX_FORESEEN * sizeof(uint64_t) : 0);
+}
 
 /* `length` bytes follow, a multiple of 8. */
 typedef struct {

@@ -3,6 +3,7 @@
 #include "pub_tool_libcsignal.h"
 
 #include "profgrind/counts.h"
+#include "profgrind/foresight.h"
 #include "profgrind/frames.h"
 #include "profgrind/machine.h"
 
@@ -153,6 +154,7 @@ static const PlanFilter *fork_until_in_child(void)
     call_system(__NR_prctl, BECOMES_SUBREAPER, 1, 0, 0, 0);
     while (filter->action == FILTER_IN_CHILD) {
         VG_(lseek)(0, input, VKI_SEEK_SET);
+        foresight_before_fork(self->id);
         Int pid = fork_program();
         if (pid == 0)
             return filter;

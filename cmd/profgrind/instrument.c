@@ -4,6 +4,7 @@
 
 #include "profgrind/allocators.h"
 #include "profgrind/dispatch.h"
+#include "profgrind/foresight.h"
 #include "profgrind/rest.h"
 #include "profgrind/routines.h"
 #include "profgrind/turns.h"
@@ -399,6 +400,8 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayou
     if (is_resting())
         return rests_for_good() ? original : instrument_at_rest(original, closure->nraddr);
     Whereabouts here = code_locate(closure->nraddr);
+    if (!here.function->may_have_laps)
+        foresight_note(closure->nraddr);
     if (here.function->is_stub)
         return instrument_stub(original);
     Translation translation = {.out = deepCopyIRSBExceptStmts(original), .here = here};

@@ -24,6 +24,12 @@ ULong __wrap_vgPlain_di_notify_mmap(void)
 {
     return 0;
 }
+
+/* valgrind checks the types in each block three times, which takes a seventh of the time to translate it. */
+void __wrap_sanityCheckIRSB(void);
+void __wrap_sanityCheckIRSB(void)
+{
+}
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 static Bool take_option(const HChar *option)

@@ -141,7 +141,9 @@ void plan_open(const char *folder)
 {
     char path[VKI_PATH_MAX];
     VG_(snprintf)(path, sizeof path, "%s/" BOARD_FILE, folder);
-    plan.board = plan_map(path, sizeof *plan.board);
+    struct vg_stat status;
+    plan.board =
+        plan_map(path, board_size(!sr_isError(VG_(stat)(path, &status)) && status.size > (Long)board_size(false)));
     VG_(snprintf)(path, sizeof path, "%s/" PLAN_FILE, folder);
     file = VG_(safe_fd)(open_file(path, VKI_O_RDONLY));
     plan_read_on();

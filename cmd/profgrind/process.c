@@ -13,6 +13,7 @@
 #include "profgrind/allocators.h"
 #include "profgrind/errands.h"
 #include "profgrind/examined.h"
+#include "profgrind/foresight.h"
 #include "profgrind/forks.h"
 #include "profgrind/heap.h"
 #include "profgrind/inputs.h"
@@ -316,10 +317,14 @@ static Bool on_request(ThreadId thread, UWord *arguments, UWord *result)
         *result = 1;
         return True;
     }
-    if (arguments[0] == PROFGRIND_NOTE_STREAMS)
+    if (arguments[0] == PROFGRIND_NOTE_STREAMS) {
         forks_note_streams();
-    if (arguments[0] == PROFGRIND_NOTE_STREAMS || arguments[0] == PROFGRIND_MAY_FORK) {
-        *result = forks_are_safe();
+        return True;
+    }
+    if (arguments[0] == PROFGRIND_MAY_FORK) {
+        *result = plan.regions[0].kind == KIND_TESTS && forks_are_safe();
+        if (*result)
+            foresight_before_fork(thread);
         return True;
     }
     if (arguments[0] < VG_USERREQ__DUMP_STATS || arguments[0] > VG_USERREQ__STOP_INSTRUMENTATION || plan.is_guest)

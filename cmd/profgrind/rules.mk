@@ -15,7 +15,7 @@ PROFGRIND_LANGUAGE := -std=gnu11 -iquote cmd -iquote share -isystem $(VALGRIND_H
 PROFGRIND_FLAGS_amd64 := -fcf-protection=none
 PROFGRIND_FLAGS_arm64 := -mno-outline-atomics
 # The tool has its own of these functions of valgrind's; see main.c, turns.c and programs.c.
-PROFGRIND_WRAPS := vgPlain_di_notify_mmap vgModuleLocal_acquire_sched_lock vgModuleLocal_release_sched_lock \
+PROFGRIND_WRAPS := vgPlain_di_notify_mmap sanityCheckIRSB vgModuleLocal_acquire_sched_lock vgModuleLocal_release_sched_lock \
 	vgPlain_should_we_trace_this_child vgPlain_env_setenv
 
 .PHONY: profgrind

@@ -111,17 +111,30 @@ class Measurer:
         self.names: dict[Any, str] = {}
         self.name = ""  # of the test that runs
         self.timeout = 0.0
+        self.is_in_fork = False
         self.call_and_report = runner.call_and_report
         self.library.profrun_note_streams()
         random.seed(0)
 
+    def forget_past(self) -> None:
+        """A fork drops what pytest has left in the interpreter's caches."""
+        if not self.is_in_fork:
+            return
+        self.is_in_fork = False
+        gc.freeze()
+        gc.collect()  # with all frozen, this only empties the free lists
+        getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()
+        if "PYTHONMALLOC" not in os.environ and "t" not in sys.abiflags:
+            self.library.profrun_renew_allocator()
+
     def measure(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         """The collector stays out, since when it runs depends on all before."""
         __tracebackhide__ = True
-        was_enabled = gc.isenabled()
+        name, was_enabled = self.name.encode(), gc.isenabled()
         gc.disable()
+        self.forget_past()
         try:
-            return self.body(self.name.encode(), function, args, kwargs)
+            return self.body(name, function, args, kwargs)
         finally:
             if was_enabled:
                 gc.enable()
@@ -143,6 +156,7 @@ class Measurer:
             warmup_rounds: int = 0,
             iterations: int = 1,
         ) -> Any:
+            self.forget_past()
             runs_once = rounds * iterations + warmup_rounds == 1
             for left in range(0 if runs_once else REQUEST["warm_up"], -1, -1):
                 given, named = (setup and setup()) or (args, kwargs or {})
@@ -176,7 +190,7 @@ class Measurer:
         known, failures = len(finalizers), item.session.testsfailed
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.alarm(math.ceil(self.timeout * REQUEST["slowdown"]))
-        gc.freeze()
+        self.is_in_fork = True
         report = self.call_measured(item, log=False)
         for finalizer in reversed(finalizers[known:]):
             finalizer()

@@ -136,6 +136,6 @@ Strings coverage_remarks(Arena *arena, const StoredRun *old, const StoredRun *ne
     EACH (text, new->record.unmeasured)
         PUSH(arena, remarks, *text);
     for (size_t i = 0; old && old->record.base_commit && i < old->record.unmeasured.count; i++)
-        PUSH(arena, remarks, old->record.unmeasured.items[i]);
+        strings_add_once(arena, &remarks, old->record.unmeasured.items[i]);
     return remarks;
 }

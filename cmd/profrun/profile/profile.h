@@ -54,7 +54,8 @@ typedef struct {
     /* No key sets these. */
     const char *group; /* the region whose `each` made this one; or NULL */
     const Hook *hooks; /* of a suite; or NULL */
-    bool spares_tools; /* its functions mean none of a program that is installed, such as a shell */
+    bool is_from_main; /* a test that is a program. The `main` of one that is installed, such as a shell, is not meant.
+                        */
 } Region;
 typedef VECTOR(Region) Regions;
 
@@ -93,6 +94,7 @@ typedef struct {
     double runner_timeout;
     LocatedTexts configure; /* no key sets it: a command that comes before `build` */
     LocatedTexts build;
+    bool is_build_implied; /* by the runner, and not written */
     LocatedTexts toggle_collect;
     StartMode start;
     LocatedTexts start_functions;

@@ -15,7 +15,7 @@ static void note_undescribed(CompilerCheck *check, const Object *object, DebugIn
         Entries entries = target->kind == REGION_WINDOW ? target->from : target->functions;
         bool *is_unknown = &check->is_inlining_unknown[target - check->targets->regions.items];
         EACH (entry, entries)
-            if (!*is_unknown && entry->object == object && !target->whole_object)
+            if (!*is_unknown && entry->object == object && !target->whole_object && !target->region->is_from_main)
                 *is_unknown = is_unreadable || !debug_info_unit(info, entry->address);
     }
 }

@@ -219,7 +219,7 @@ static bool resolve_target(const Resolver *resolver, Target *target)
     NameUse other = {.subject = format(arena, "region '%s'", region->name.text), .region = region->name.text},
             member = {.subject = other.subject, .region = other.region, .opens_region = region->threads != THREADS_ALL};
     const Object *executable = resolver->program->executable;
-    bool is_spared = region->spares_tools && (!executable || is_installed_program(executable->path));
+    bool is_spared = region->is_from_main && (!executable || is_installed_program(executable->path));
     const KeyNames keys[] = {
         {member, target->object, is_spared ? (LocatedTexts){0} : region->functions,
          obstacle_to_member_copies(resolver, region), &target->functions, target, &target->member_spans},

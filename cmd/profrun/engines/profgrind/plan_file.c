@@ -72,8 +72,8 @@ bool plan_file_open(PlanFile *file, Error *error)
     file->part_roles = TABLE(Name, PartRoles);
     EACH (unfound, file->execution->job->targets->unfound)
         PUSH(&file->arena, file->unfound, *unfound);
-    file->board =
-        execution_share(file->execution, path_join(&file->arena, workspace, BOARD_FILE), sizeof(Board), error);
+    file->board = execution_share(file->execution, path_join(&file->arena, workspace, BOARD_FILE),
+                                  board_size(file->execution->job->tests != NULL), error);
     if (!file->board)
         return false;
     if (!(file->file = fopen(path_join(&file->arena, workspace, PLAN_FILE), "we")))
@@ -87,7 +87,7 @@ void plan_file_close(PlanFile *file)
     if (file->file)
         fclose(file->file);
     if (file->board)
-        munmap(file->board, sizeof *file->board);
+        munmap(file->board, board_size(file->execution->job->tests != NULL));
     arena_release(&file->arena);
 }
 

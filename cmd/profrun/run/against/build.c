@@ -35,6 +35,10 @@ static bool run_step(LocatedTexts words, const char *side, const char *mark, boo
 
 bool build_side(const Profile *profile, const char *side, const char *mark, const RunOptions *options, Error *error)
 {
-    return run_step(profile->configure, side, mark, options->is_verbose, options, error) &&
-           run_step(profile->build, side, mark, !options->is_quiet, options, error);
+    SCRATCH(arena);
+    bool shows_commands = profile->is_build_implied ? options->is_verbose : !options->is_quiet;
+    if (profile->is_build_implied && !shows_commands && !options->is_quiet)
+        options->say(format(&arena, "building %s", side));
+    return run_step(profile->configure, side, mark, shows_commands, options, error) &&
+           run_step(profile->build, side, mark, shows_commands, options, error);
 }

@@ -46,7 +46,7 @@ static bool plan_cargo(Planning *planning)
     Arena *arena = planning->arena;
     Strings command = without_options(arena, planning->command, "--target-dir", true);
     const char *target = format(arena, "--target-dir=%s/" MOVED_FOLDER, planning->repository->top);
-    planning->command = cargo_command(arena, command, WORDS(target));
+    planning->command = with_words(arena, command, cargo_place_of_verb(command) + 1, WORDS(target));
     planning->build = cargo_command(arena, planning->command, WORDS("--no-run"));
     return true;
 }
@@ -167,6 +167,7 @@ bool plan_runner_build(const Repository *repository, Profile *profile, RunOption
                                     : plan_meson(&planning, error)))
         return false;
     options->command = planning.command;
+    profile->is_build_implied = true;
     profile->configure = as_written(arena, planning.configure);
     profile->build = as_written(arena, planning.build);
     return true;

@@ -11,8 +11,7 @@
 
 #define FILTERS "-p --package --exclude --lib --bin --bins --test --tests --bench --benches --example --examples --doc"
 
-/* The first word that is no option of cargo's own, nor a toolchain. */
-static size_t place_of_verb(Strings command)
+size_t cargo_place_of_verb(Strings command)
 {
     size_t place = 1;
     while (place < command.count && *command.items[place] && strchr("+-", *command.items[place]))
@@ -22,7 +21,7 @@ static size_t place_of_verb(Strings command)
 
 static bool is_its_command(Strings command)
 {
-    size_t verb = place_of_verb(command);
+    size_t verb = cargo_place_of_verb(command);
     return equal(path_base(command.items[0]), "cargo") && verb < command.count &&
            strings_contain(WORDS("test", "t", "bench"), command.items[verb]);
 }
@@ -35,7 +34,7 @@ Strings cargo_command(Arena *arena, Strings command, Strings words)
         strings_add_once(arena, &added, format(arena, "--config=profile.%s.debug=true", *profile));
         strings_add_once(arena, &added, format(arena, "--config=profile.%s.strip=false", *profile));
     }
-    return with_words(arena, command, place_of_verb(command) + 1, with_words(arena, words, 0, added));
+    return with_words(arena, command, cargo_place_of_verb(command) + 1, with_words(arena, words, 0, added));
 }
 
 static const char *runner_setting(Arena *arena, const char *triple, const char *wrapper)
@@ -103,7 +102,7 @@ static int64_t jobs_of(Strings command)
     while (end < command.count && !equal(command.items[end], "--"))
         end++;
     Strings of_programs = {command.items + end, command.count - end, 0};
-    if (equal(command.items[place_of_verb(command)], "bench"))
+    if (equal(command.items[cargo_place_of_verb(command)], "bench"))
         return 1;
     return jobs_or(option_value(of_programs, "--test-threads"),
                    jobs_or(getenv("RUST_TEST_THREADS"), processor_count()));

@@ -6,5 +6,7 @@
 
 extern const Runner cargo_runner;
 
+/* The first word that is no option of cargo's own, nor a toolchain. */
+size_t cargo_place_of_verb(Strings command);
 /* The command, with these words after its verb, and with debug information and symbols in what it builds. */
 Strings cargo_command(Arena *arena, Strings command, Strings words);

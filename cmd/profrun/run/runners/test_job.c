@@ -52,8 +52,10 @@ static bool may_leave_process(const Program *program)
 static void measure_from_main(Arena *arena, Setup *setup, const char *name)
 {
     Profile *profile = &setup->profile;
-    Region from_main = {.name.text = name, .threads = THREADS_ALL, .spares_tools = true};
-    PUSH(arena, from_main.functions, (LocatedText){.text = "main"});
+    Region from_main = {.name.text = name, .threads = THREADS_ALL, .is_from_main = true};
+    /* Rust's runtime reads the process's mappings before it calls the crate's own. */
+    bool is_rust = entries_of_symbols(arena, setup->program.objects, "std::rt::lang_start_internal").count > 0;
+    PUSH(arena, from_main.functions, (LocatedText){.text = is_rust ? "*::main" : "main"});
     bool is_own = is_own_program(&setup->program),
          has_main = is_own ? object_function(setup->program.executable, "main") != NULL
                            : setup->engine->follows_work && profile->children != NO;

@@ -1,0 +1,3 @@
+fn main() {
+    sample::spin(40000);
+}

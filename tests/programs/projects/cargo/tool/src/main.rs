@@ -1,0 +1,6 @@
+fn main() {}
+
+#[test]
+fn steady() {
+    sample::spin(10000);
+}

@@ -1,0 +1,12 @@
+#pragma once
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void grow(void);
+void spin(long turns);
+
+#ifdef __cplusplus
+}
+#endif
