@@ -153,6 +153,7 @@ static void end_thread(ThreadId thread)
 static void before_fork(ThreadId thread)
 {
     frames_choose_thread(thread);
+    tests_before_fork();
     regions_before_fork();
     counts_send();
 }

@@ -21,6 +21,7 @@ typedef struct TestVisit {
 
 static TestVisit of_process;
 static UInt running; /* on so many threads */
+static bool is_last_unreported;
 
 static bool spans_threads(void)
 {
@@ -69,13 +70,20 @@ static void tell_of_beginning(const Function *function, const Enrolled *enrolled
     counts_send();
 }
 
-static void begin(TestVisit *visit, Function *function, const Enrolled *enrolled)
+static void report_last_test(void)
 {
     regions_report();
-    if (running++ == 0)
+    if (!running)
         heap_report(TESTS_REGION);
-    for (UInt i = 0; running == 1 && i < plan.settings.region_count; i++)
+    for (UInt i = 0; !running && i < plan.settings.region_count; i++)
         heap_forget(i);
+    is_last_unreported = false;
+}
+
+static void begin(TestVisit *visit, Function *function, const Enrolled *enrolled)
+{
+    report_last_test();
+    running++;
     tell_of_beginning(function, enrolled);
     self->has_begun_test = true;
     *visit = (TestVisit){.depth = 1, .function = function, .thread = self};
@@ -98,6 +106,7 @@ static void end(TestVisit *visit)
     running--;
     if (visit->is_inherited)
         return;
+    is_last_unreported = true;
     if (plan.settings.region_count > 1)
         regions_report();
     for (UInt i = TESTS_REGION + 1; !running && i < plan.settings.region_count; i++)
@@ -191,6 +200,12 @@ void tests_on_block(LapBlock *block)
         drop_what_was_kept();
     }
     update_counting(visit);
+}
+
+void tests_before_fork(void)
+{
+    if (is_last_unreported && !running)
+        report_last_test();
 }
 
 void tests_after_fork(void)

@@ -11,6 +11,8 @@ void tests_step(Step step);
 /* The top frame runs a block, or reads the processor's own clock. */
 void tests_on_block(LapBlock *block);
 void tests_on_clock(void);
+/* The next test may begin in the child. */
+void tests_before_fork(void);
 /* In the child. The end of a test that was open is its parent's to report. */
 void tests_after_fork(void);
 void tests_end_thread(void);

@@ -82,9 +82,9 @@ def must(command, folder):
     assert result.returncode == 0, f"{command}: {result.stdout[-2000:]}"
 
 
-def download(folder):
+def download(folder, packages=tuple(each.package for each in PROJECTS)):
     """From the system's own mirrors, and without a change to its lists."""
-    if all(list(folder.glob(f"{each.package}-*/")) for each in PROJECTS):
+    if all(list(folder.glob(f"{package}-*/")) for package in packages):
         return
     for name in "parts", "lists/partial", "cache":
         (folder / name).mkdir(parents=True, exist_ok=True)
@@ -97,8 +97,7 @@ def download(folder):
            f"-o Dir::Etc::SourceList=/dev/null -o Dir::Cache={folder}/cache "
            f"-o Dir::State::Lists={folder}/lists "
            "-o APT::Sandbox::User=$(id -un)")
-    must(f"{get} update && {get} source "
-         + " ".join(each.package for each in PROJECTS), folder)
+    must(f"{get} update && {get} source {' '.join(packages)}", folder)
 
 
 def prepare(project, folder):

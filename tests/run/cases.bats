@@ -54,3 +54,21 @@ setup_file() {
     assert_line -- -11
     assert_equal "$(record .cases.bad.status)" 139
 }
+
+@test "a case may have its own command and folder, also under --against" {
+    new_repository
+    mkdir data && touch data/here
+    with_spin a.c <<<'int access(const char *, int); __attribute__((noipa)) void job(int n) { spin(1000 * n); }
+        int main(int count, char **words) { job(count); return access("here", 0) != WANTED; }'
+    printf 'all:\n\tgcc -O2 -g -DWANTED=0 a.c -o inside\n\tgcc -O2 -g -DWANTED=-1 a.c -o outside\n' >Makefile
+    profile "build: make" "command: [./outside, one]" "regions: [job]" "limits: {Ir: +1%}" \
+        "cases: {usual: [two], own: {command: [./inside], args: [one], cwd: data}}"
+    commit_all
+    measure --against main
+    assert_line "passed: 2 limits held"
+    make -s
+    assert_region usual/job 1 "$(raw_total job ./outside one two)"
+    assert_region own/job 1 "$(raw_total job ./inside one)"
+    profile "cases: {own: {command: [./inside], cwd: nowhere}}"
+    refused "'cwd' is nowhere, which is not a folder" -p p.yaml
+}

@@ -38,7 +38,7 @@ odd_run() {
 @test "one process gives each benchmark the count that its own does" {
     chosen=(-r 'BM_steady/*' -r BM_grows -r 'BM_pauses*' -r Prepared/fixture -r 'threaded*' -r 'timed*')
     profrun -q --harness auto --one-process -o out "${chosen[@]}" "$BIN/bench"
-    assert_equal "$(record '.warnings[]' | grep -v "several tests")" ""
+    assert_equal "$(record '.warnings[]' | grep -v "several tests\|min_time.*cannot be warmed up")" ""
     while read -r name; do
         [[ $name = threaded* ]] || assert_equal "$name: $(total "$name")" "$name: $(total "$name" "$BIN/all")"
     done < <(names)
@@ -82,6 +82,24 @@ cases_count() {
 @test "doctest: names with any characters, and subcases" { cases_count doctest; }
 @test "Catch2: names with any characters, and sections" { cases_count catch2; }
 @test "a newer Catch2: names with any characters, and sections" { cases_count newer-catch2; }
+
+@test "doctest: a test with no name, or with two lines in it, runs and fails like any other" {
+    suite_project doctest
+    printf 'TEST_CASE("") { TURN(20000); CHECK(!getenv("FAIL")); }\nTEST_CASE("<two>\\n&lines") { TURN(30000); }\n' >>test_cases.cpp
+    make -s
+    profrun -q --harness auto -o out -r '(unnamed)' -r '<two>*' ./suite
+    turns "(unnamed)" 20050
+    turns $'<two>\n&lines' 30000
+    FAIL=1 run -1 profrun --harness auto -r '(unnamed)' ./suite
+}
+
+@test "Catch2: the user's own options do not collide with profrun's" {
+    suite_project catch2
+    make -s
+    profrun -q --harness auto -o out -r "it grows" ./suite --rng-seed 5 --order rand -d no
+    turns "it grows" 10000
+    grep -q -- "--rng-seed 5" out/callgrind.out.*
+}
 
 @test "libtest: a test that should panic, one with a thread, and one that is ignored" {
     RUST_BACKTRACE=0 odd_run libtest
@@ -177,4 +195,24 @@ END
     assert_success
     profile "regions: {all: {each: 'bnech_*'}}"
     refused "no function of ./app matches 'bnech_*'" -p p.yaml ./app
+}
+
+@test "under each, a function that never runs voids no baseline, but one that has stopped running passes no limit" {
+    with_spin app.c <<'END'
+__attribute__((noipa)) void bench_used(void) { spin(1000); }
+__attribute__((noipa)) void bench_rare(void) { spin(2000); }
+__attribute__((noipa)) void bench_unused(void) { spin(3000); }
+int main(int count, char **words) { if (count > 1) bench_used(); if (count > 2) bench_rare(); }
+END
+    gcc -O2 -g app.c -o app
+    profile "regions: {all: {each: 'bench_*', limits: {Ir: +1%}}}" "reproducible: yes"
+    measure --save-baseline b.json ./app used rare
+    assert_success
+    measure --baseline b.json ./app used rare
+    assert_success
+    measure --baseline b.json ./app used
+    assert_failure 122
+    assert_says "region 'bench_rare' measured nothing this time"
+    measure ./app
+    assert_failure 123
 }

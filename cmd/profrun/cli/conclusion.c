@@ -211,6 +211,8 @@ int conclude(Arena *arena, const Conclusion *conclusion, const Gate *gate, Store
                    is_brief && comparison->results.count);
     if (!is_judged)
         return conclude_with_error(conclusion, &error);
+    for (size_t i = 0; !comparison->new && !is_quiet &&i < run->record.unmeasured.count; i++)
+        say(format(arena, "note: %s", run->record.unmeasured.items[i]));
     judgement.status = mind_earlier_run(arena, conclusion->folder, run, judgement.status);
     comparison->failure = judgement.status ? describe_failure(arena, &run->record) : NULL;
     bool is_stored = (!gate->save_path || save_baseline(arena, gate, &judgement, is_quiet, &error)) &&

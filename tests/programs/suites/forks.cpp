@@ -1,0 +1,100 @@
+// A suite whose start holds on to what HOLD names, and notes in the file "starts" that it happened.
+#include <fcntl.h>
+#include <gtest/gtest.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <valgrind/valgrind.h>
+
+#include <csignal>
+#include <fstream>
+#include <string>
+#include <thread>
+
+#include "work.h"
+
+static const struct Start {
+    std::string hold;
+
+    Start() noexcept
+    {
+        hold = getenv("HOLD") && RUNNING_ON_VALGRIND ? getenv("HOLD") : "";
+        std::ofstream("starts", std::ios::app) << (RUNNING_ON_VALGRIND ? "under valgrind\n" : "listing\n");
+        if (hold == "thread")
+            std::thread(pause).detach();
+        if (hold == "child" && fork() == 0)
+            _exit(0);
+        if (hold == "mapping" && !mmap(nullptr, 1, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0))
+            abort();
+        if (hold == "file")
+            open("starts", O_RDONLY);
+        if (hold == "folder")
+            mkdir("folder", 0700);
+    }
+
+    ~Start()
+    {
+        if (hold == "folder" && rmdir("folder") != 0)
+            _exit(1);
+    }
+} start;
+
+TEST(Sizes, small)
+{
+    TURN(10000);
+}
+
+TEST(Sizes, DISABLED_small)
+{
+    TURN(20000);
+}
+
+TEST(Sizes, large)
+{
+    TURN(100000);
+}
+
+__attribute__((noinline)) static void allocate()
+{
+    static void *volatile blocks[100];
+    for (auto &block : blocks)
+        block = block ? block : malloc(5000);
+}
+
+TEST(Sizes, first_to_allocate)
+{
+    allocate();
+}
+
+TEST(Sizes, second_to_allocate)
+{
+    allocate();
+}
+
+TEST(Other, signals_itself)
+{
+    static volatile sig_atomic_t has_signal;
+    signal(SIGUSR1, [](int) { has_signal = 1; });
+    pthread_t self = pthread_self();
+    pthread_sigqueue(self, SIGUSR1, {});
+    EXPECT_TRUE(has_signal);
+}
+
+TEST(Other, waits)
+{
+    if (!getenv("WAIT"))
+        return;
+    close(creat("waiting", 0600));
+    sleep(600);
+}
+
+int main(int argc, char **argv)
+{
+    testing::InitGoogleTest(&argc, argv);
+    if (getenv("SHUFFLE_IN_MAIN")) {
+        GTEST_FLAG_SET(shuffle, true);
+        GTEST_FLAG_SET(random_seed, 3);
+    }
+    set_up();
+    return RUN_ALL_TESTS();
+}
