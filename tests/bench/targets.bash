@@ -230,9 +230,25 @@ END
     g++ -O2 -g small.cpp -lbenchmark -pthread -o small
     compare "100 benchmarks in one process, against raw callgrind" "<=" 3 9 \
         "profrun --harness auto --one-process -o out ./small" "$VALGRIND ./small --benchmark_min_time=0"
-    local each="--benchmark_min_time=0 --benchmark_filter=^BM_sum/\$i\\\$"
+    local tests=0 each="--benchmark_min_time=0 --benchmark_filter=^BM_sum/\$i\\\$"
     seconds 3 "profrun --harness auto -o out ./small" "for i in \$(seq 100); do $VALGRIND --instr-atstart=no ./small $each; done"
     verdict "in a process each, against the floor for each" "${TIMES[0]}" "${TIMES[1]}" s "<=" 1.1
+
+    mkdir released
+    git -C "$PROGRAMS/../.." archive e4c6192 | tar -x -C released
+    make -s -C released -j"$(nproc)" build/profrun
+    compare "a fork for each, against release e4c6192, on one core" "<=" 0.333 3 \
+        "taskset -c 0 profrun --harness auto -o out ./small" "taskset -c 0 released/build/profrun --harness auto -o old ./small"
+
+    echo "import json, re" >test_small.py
+    for i in $(seq 50); do
+        for body in "sorted(range($i, 0, -1))" "json.loads(json.dumps({'a': [$i]}))" "re.sub('a+', 'b', 'a' * $i)" "sum(x * x for x in range($i + 1))"; do
+            printf 'def test_%s():\n    assert %s\n' $((++tests)) "$body"
+        done
+    done >>test_small.py
+    pytest-3 -q test_small.py >/dev/null
+    compare "200 tests of pytest, against --tool=none, on one core" "<=" 3 3 \
+        "taskset -c 0 profrun --harness auto -o out pytest-3 test_small.py" "taskset -c 0 $NO_TOOL /usr/bin/python3 /usr/bin/pytest-3 test_small.py"
 
     for count in 100 1000; do
         many_functions $count 1

@@ -156,12 +156,15 @@ END
 @test "a script's count is that of the project's programs that it starts, or else its own" {
     with_tests <<'END'
 add_test(script bash -c "STEPS spin 10000; seq 1000 | sort >/dev/null; STEPS spin 20000")
+add_test(python python3 -c "import subprocess; subprocess.run(['STEPS', 'spin', '30000'])")
 add_test(alone sh -c "echo nothing")
 END
     auto ctest --test-dir build
     assert_success
-    assert_equal "$(names)" "script, alone"
+    assert_equal "$(names)" "script, python, alone"
     assert_region script 2 $(($(LD_BIND_NOW=1 raw_total main "$BIN/sample/build/steps" spin 10000) + $(LD_BIND_NOW=1 raw_total main "$BIN/sample/build/steps" spin 20000)))
+    spins python 30000
+    assert_no_warning
     (($(total alone) > 0))
 }
 

@@ -10,7 +10,7 @@ starts() { grep -c "under valgrind" starts; }
 @test "the program starts once, and each test has the count that a fresh process gives it" {
     auto "$BIN/forks"
     assert_success
-    assert_equal "$(starts) $(names)" "1 Sizes.small, Sizes.large, Sizes.first_to_allocate, Sizes.second_to_allocate, Other.signals_itself, Other.waits"
+    assert_equal "$(starts) $(names)" "1 Sizes.small, Sizes.large, Sizes.first_to_allocate, Sizes.second_to_allocate, Other.knows_itself, Other.waits"
     assert_equal "$(total Sizes.first_to_allocate)" "$(total Sizes.second_to_allocate)"
     assert_region Sizes.large 1 "$(raw_total 'Sizes_large_Test::TestBody()' "$BIN/forks")"
     forked=$(totals)
@@ -56,7 +56,7 @@ starts() { grep -c "under valgrind" starts; }
     auto "$BIN/forks"
     refute_output --partial "done"
     tmux -S tmux new-session -d -x 100 -y 20 "WAIT=600 profrun --harness auto $BIN/forks"
-    eventually screen_has "5 of 6 tests done, 1 running"
+    eventually screen_has "6 of 7 tests done, 1 running"
     assert_equal "$(screen | grep -c .)" 1
 }
 

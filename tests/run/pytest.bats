@@ -40,6 +40,21 @@ python_project() {
 }
 
 # bats test_tags=long
+@test "a slight rise passes in the interpreter, and fails in an extension" {
+    python_project
+    printf 'import native\ndef test_small():\n    native.spin(1)\n    text = "a"\n' >$FILE
+    auto --save-baseline b.json pytest-3
+    sed -i 's/"a"/"a".upper()/' $FILE
+    auto --baseline b.json --limit Ir:+1% pytest-3
+    assert_success
+    (($(total $FILE::test_small) > $(jq '.regions[].totals.Ir' b.json) * 102 / 100))
+    sed -i 's/spin(1)/spin(101)/' $FILE
+    auto --baseline b.json --limit Ir:+1% pytest-3
+    assert_failure 122
+    assert_regex "$(first_culprit)" "^  work.c:"
+}
+
+# bats test_tags=long
 @test "a failing test fails the run, and one that only needs an earlier test does not" {
     python_project
     cat >>$FILE <<'END'

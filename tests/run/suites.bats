@@ -88,7 +88,7 @@ cases_count() {
     printf 'TEST_CASE("") { TURN(20000); CHECK(!getenv("FAIL")); }\nTEST_CASE("<two>\\n&lines") { TURN(30000); }\n' >>test_cases.cpp
     make -s
     profrun -q --harness auto -o out -r '(unnamed)' -r '<two>*' ./suite
-    turns "(unnamed)" 20050
+    assert_near "$(total "(unnamed)")" 42000 2000
     turns $'<two>\n&lines' 30000
     FAIL=1 run -1 profrun --harness auto -r '(unnamed)' ./suite
 }

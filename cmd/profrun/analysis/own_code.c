@@ -43,10 +43,17 @@ static bool is_named(Arena *arena, const OwnCode *own, const char *named, const 
     return !is_built_here && !is_library && strstr(format(arena, "%s/", file), format(arena, "/%s/", named));
 }
 
+/* One that is installed has its version in its name, wherever it lies. */
+static bool is_of_python(const char *object)
+{
+    const char *name = path_base(object);
+    return starts_with(name, "python3.") || starts_with(name, "libpython3") || strstr(object, "/lib-dynload/");
+}
+
 bool is_of_library(const char *file, const char *object)
 {
     SCRATCH(arena);
-    return is_system_path(object) || is_library_source(path_normal(&arena, file));
+    return is_system_path(object) || is_of_python(object) || is_library_source(path_normal(&arena, file));
 }
 
 bool is_own_code(const OwnCode *own, const char *file, const char *object)

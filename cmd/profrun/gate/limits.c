@@ -203,7 +203,9 @@ bool limit_check(Arena *arena, const Limit *limit, LimitSetting setting, const R
         (limit->relative && !measure(arena, limit, aliases, old, &before, error)))
         return false;
     long double noise = noise_for(limit, old, new, now.value - before.value), rise = now.value - noise - before.value;
-    bool is_slight = rise > 0 && rise < setting.ignored_rise && limit->amount >= 0;
+    Count ignored =
+        MAX(setting.ignored_rise, limit->relative && limit_is_on(limit, "Ir") ? interpreter_noise(old, new) : 0);
+    bool is_slight = rise > 0 && rise < ignored && limit->amount >= 0;
     bool is_over = limit->relative ? rise * 100 > before.value * limit->amount * (1 + 1e-15L) && !is_slight
                                    : now.value > limit->amount;
     result->is_within_noise = is_over && now.unit == UNIT_NANOSECONDS && may_be_noise(limit, before, now);

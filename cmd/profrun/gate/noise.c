@@ -44,3 +44,27 @@ Count noise_in(const Result *old, const Result *new, const char *event)
 {
     return strcasecmp(event, "Ir") == 0 ? noise_between(old, new).total : 0;
 }
+
+/* The self cost of the functions in the user's own files. */
+static Count cost_of_compiled_code(const Result *result)
+{
+    SCRATCH(arena);
+    Table files = TABLE(Name, Name);
+    Count cost = 0;
+    EACH (function, result->outline.own_functions)
+        if (!equal(function->file, "???"))
+            table_add(&arena, &files, &function->file);
+    int event = events_find(&result->events, "Ir");
+    EACH (function, result->outline.functions)
+        if (event >= 0 && table_get(&files, &function->file))
+            cost = count_sum(cost, function->self[event]);
+    return cost;
+}
+
+Count interpreter_noise(const Result *old, const Result *new)
+{
+    enum { PYTHON_NOISE = 2000 };
+    return equal_or_null(new->harness, "pytest") && cost_of_compiled_code(new) <= cost_of_compiled_code(old)
+               ? PYTHON_NOISE
+               : 0;
+}

@@ -16,3 +16,6 @@ typedef struct {
 Noise noise_between(const Result *old, const Result *new);
 /* The total, or 0 for any event but Ir. */
 Count noise_in(const Result *old, const Result *new, const char *event);
+/* A rise in Ir below this is not judged either. It is 0 but for a test of pytest's whose compiled code has not risen.
+ * There the interpreter's caches, which go by addresses, move a count by up to about so much when a test is added. */
+Count interpreter_noise(const Result *old, const Result *new);

@@ -54,7 +54,7 @@ typedef struct {
     /* No key sets these. */
     const char *group; /* the region whose `each` made this one; or NULL */
     const Hook *hooks; /* of a suite; or NULL */
-    bool is_from_main; /* a test that is a program. The `main` of one that is installed, such as a shell, is not meant.
+    bool is_from_main; /* a test that is a program. The `main` of a tool, such as a shell, is not meant.
                         */
 } Region;
 typedef VECTOR(Region) Regions;

@@ -26,9 +26,12 @@ static void join_names(Arena *arena, Strings *into, Strings from)
         strings_add_once(arena, into, intern(*name));
 }
 
+/* Two programs may well be built in different ways. A runner's results have its name for all of theirs. */
 static void note_differences(Gathering *gathering, const Result *first, const Result *other)
 {
     SCRATCH(scratch);
+    if (first->program != other->program || (first->harness && first->harness == first->program))
+        return;
     Strings differences = fingerprint_differences(&scratch, &first->fingerprint, &other->fingerprint);
     EACH (difference, differences)
         WARN(gathering->arena, gathering->record.caveats, NOTE_SETTING, "%s", *difference);

@@ -193,14 +193,6 @@ bool is_preloaded_by_tools(const char *path)
     return starts_with(path_base(path), "libprofrun-") || starts_with(path_base(path), "vgpreload_");
 }
 
-bool is_installed_program(const char *path)
-{
-    SCRATCH(arena);
-    const char *folder = path_folder(&arena, path);
-    return is_system_path(path) || equal(folder, "/usr/bin") || equal(folder, "/usr/sbin") || equal(folder, "/bin") ||
-           equal(folder, "/usr/local/bin");
-}
-
 bool object_is_system(const Object *object)
 {
     return is_system_path(object->path);

@@ -55,8 +55,6 @@ const char *object_build_id(Arena *arena, const Object *object);
 /* Whether the system, and not the user's build, put it there. */
 bool object_is_system(const Object *object);
 bool is_system_path(const char *path);
-/* Whether a real path is that of one of the machine's programs, and no project's. */
-bool is_installed_program(const char *path);
 /* Whether it is glibc's or musl's shared library, or a loader. */
 bool is_libc(const char *path);
 /* Whether profrun or valgrind has loaded it into the program. */

@@ -5,6 +5,7 @@
 #include "symbols/debug_info.h"
 #include "symbols/demangle.h"
 #include "symbols/line_spans.h"
+#include "symbols/project_program.h"
 
 enum { MAX_COPIED_NAMES = 200 };
 
@@ -219,7 +220,7 @@ static bool resolve_target(const Resolver *resolver, Target *target)
     NameUse other = {.subject = format(arena, "region '%s'", region->name.text), .region = region->name.text},
             member = {.subject = other.subject, .region = other.region, .opens_region = region->threads != THREADS_ALL};
     const Object *executable = resolver->program->executable;
-    bool is_spared = region->is_from_main && (!executable || is_installed_program(executable->path));
+    bool is_spared = region->is_from_main && (!executable || !is_project_program(executable->path));
     const KeyNames keys[] = {
         {member, target->object, is_spared ? (LocatedTexts){0} : region->functions,
          obstacle_to_member_copies(resolver, region), &target->functions, target, &target->member_spans},

@@ -6,7 +6,6 @@
 #include <unistd.h>
 #include <valgrind/valgrind.h>
 
-#include <csignal>
 #include <fstream>
 #include <string>
 #include <thread>
@@ -71,13 +70,13 @@ TEST(Sizes, second_to_allocate)
     allocate();
 }
 
-TEST(Other, signals_itself)
+// libc makes this clock from the thread's number, which a fork changes.
+TEST(Other, knows_itself)
 {
-    static volatile sig_atomic_t has_signal;
-    signal(SIGUSR1, [](int) { has_signal = 1; });
-    pthread_t self = pthread_self();
-    pthread_sigqueue(self, SIGUSR1, {});
-    EXPECT_TRUE(has_signal);
+    clockid_t clock;
+    timespec time;
+    pthread_getcpuclockid(pthread_self(), &clock);
+    EXPECT_EQ(clock_gettime(clock, &time), 0);
 }
 
 TEST(Other, waits)

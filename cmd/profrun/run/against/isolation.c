@@ -57,8 +57,8 @@ static bool check_program(const PrivateTree *tree, const char *name, const char 
     if (!found && strchr(name, '/') && ignored.status == STATUS_NOT_FOUND)
         return FAIL(error, "%s: no such file%s", name, hint);
     const char *path = found ? path_real(&arena, found) : NULL;
-    if (!path || path_below(path, tree->top) || (is_installed_program(path) && !starts_with(path, "/usr/local/")) ||
-        is_file(path_join(&arena, path_folder(&arena, found), "../pyvenv.cfg")))
+    if (!path || path_below(path, tree->top) || starts_with(path, "/usr/bin/") || starts_with(path, "/usr/sbin/") ||
+        is_system_path(path) || is_file(path_join(&arena, path_folder(&arena, found), "../pyvenv.cfg")))
         return true;
     if (path_below(path, top))
         return FAIL(error,

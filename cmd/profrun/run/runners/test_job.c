@@ -11,6 +11,7 @@
 #include "run/provenance.h"
 #include "run/runners/words.h"
 #include "store/stored_run.h"
+#include "symbols/project_program.h"
 
 /* The region of all that a script runs, which stands in where none of the project's programs does. */
 #define WHOLE_SUFFIX " (whole)"
@@ -36,7 +37,7 @@ static Profile profile_of_test(Arena *arena, const Runner *runner, const RunnerT
 
 static bool is_own_program(const Program *program)
 {
-    return program->executable && !is_installed_program(program->executable->path);
+    return program->executable && is_project_program(program->executable->path);
 }
 
 /* A fixture may start a server, which would outlast its measurement. */
