@@ -97,25 +97,35 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 *command*: a list
 	The program and its arguments, used when the command line has none.
 
-*harness*: auto, google-benchmark, googletest, doctest, catch2, libtest or criterion
-	The program is a suite, and each of its tests or benchmarks is a region; see *profrun-suites*(7).
+*harness*: auto, or the name of a runner or a suite
+	Each test or benchmark that the command runs is a region; see *profrun-suites*(7). The runners are ctest, meson, cargo and
+	pytest. The suites are google-benchmark, criterion, googletest, doctest, catch2, libtest, cmocka, unity and check.
 
 *one-process*: yes or no
 	Run all of a suite's tests in one process. By default each has its own.
 
+*warm-up*: a number up to 10,000
+	How many iterations of a benchmark run before the one that counts. The default is 1.
+
 *build*: a list
 	The command that builds each side of *--against* from nothing, in its copy of the current folder. No shell reads it; for several
-	steps, write [sh, -c, "cmake -B out && make -C out"].
+	steps, write [sh, -c, "cmake -B out && make -C out"]. With *harness*, ctest, meson and cargo need none.
 
 *cases*: a mapping
-	Several inputs. Each value is a list of arguments, or a mapping with the next three keys. A failing case does not stop
+	Several inputs. Each value is a list of arguments, or a mapping with the next five keys. A failing case does not stop
 	the others.
+
+*cases.command*: a list
+	Replaces the command, even one on the command line.
 
 *cases.args*: a list
 	Added to the command.
 
 *cases.env*: a mapping
 	Added to *env*.
+
+*cases.cwd*: a folder
+	Replaces *cwd*.
 
 *cases.stdin*: a path
 	Replaces *stdin*. With *-j*, a case that has neither reads nothing.
@@ -204,7 +214,7 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 
 *each*: names
 	In the place of *functions*: a region for each function that matches, named after it, with this region's other keys.
-	Overloads are named with their parameters.
+	Overloads are named with their parameters. One that never runs is no fault if another does.
 
 *lines*: FILE:FIRST-LAST, or FILE:LINE; or a list of those
 	The region is the code of these lines, wherever it was inlined, and all that it calls. FILE is the end of a source file's

@@ -114,13 +114,15 @@ gate:
 
 # CARGO
 
-Keep this as _.cargo/profrun.toml_:
+*profrun --harness auto cargo test* measures a whole workspace as one run; see *profrun-suites*(7). For nextest and *cargo run*,
+let cargo start profrun. Keep this as _.cargo/profrun.toml_:
 
 ```
 [target.'cfg(target_os = "linux")']
 runner = ["profrun", "-p", "cargo"]
 [profile.release]
 debug = true
+strip = false
 ```
 
 And this as _profiles/cargo.yaml_:
@@ -140,7 +142,8 @@ cargo --config .cargo/profrun.toml run --release
 ```
 
 Each test, and each of criterion's benchmarks, is a region. A program that is no suite is measured whole, or by the profile's
-*regions*. One with no tests, and a documentation test, pass unmeasured.
+*regions*. One with no tests, a documentation test and a listing pass unmeasured. nextest takes the same file, as in
+*cargo nextest run --config .cargo/profrun.toml --release*.
 
 cargo starts profrun once for each program, so each has a run of its own. They can share a baseline: add
 "--save-baseline", "perf.json" to the runner once, and then "--baseline", "perf.json". Each is compared with its own tests.

@@ -92,7 +92,7 @@ A newer *format* is refused, and that of every release opens. Later formats may 
 |  *cases*
 :  each case's *folder* and *status*
 |  *failed_tests*
-:  those of a suite
+:  those of a runner or a suite
 |  *selection*
 :  present if only some regions, cases or tests were asked for
 |  *base_commit*
@@ -160,9 +160,9 @@ Regions mostly share the next five. So they stand at the top of the file, and in
 means that it has none.
 
 |[ *program*
-:< the program's file name, without the hash that cargo adds
+:< the program's file name, without the hash that cargo adds; or the runner that listed it
 |  *harness*
-:  the suite whose test it is
+:  the runner or the suite whose test it is
 |  *method*
 :  *copies*, *pins*, *threads*, *children*, *warm-up*, *peak* and *inner*; see *LIMITS* in *profrun-profile*(5)
 |  *fingerprint*

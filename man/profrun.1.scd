@@ -79,7 +79,7 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	_$XDG\_CONFIG\_HOME/profrun/_; then among the ready profiles: *whole*, *cache*, *branches*, *allocator* and *heap*.
 
 *-f*, *--function* _NAME_
-	A region of that function, added to the profile's. May repeat.
+	A region of that function, added to the profile's; with *--harness*, one in each test. May repeat.
 
 *-r*, *--region* _NAME_
 	Only this region, or these tests of a suite; where the profile has none, only this marker. May repeat.
@@ -97,11 +97,11 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	Override the profile. For *ctl*, *--timeout* is the deadline: 30 seconds by default.
 
 *--harness* _NAME_, *--one-process*
-	A region for each test or benchmark of a suite; see *profrun-suites*(7).
+	A region for each test or benchmark of ctest, meson, cargo, pytest or a suite; see *profrun-suites*(7).
 
 *--against* _REF_, *--build* _COMMAND_
 	Compare with the merge base of HEAD and _REF_; see *AGAINST THE BASE*. _COMMAND_ overrides the profile's *build*, and is
-	split at spaces.
+	split at spaces. ctest, meson and cargo need none.
 
 *--limit* _LIMIT_
 	A limit for every region, such as Ir:+1%, as in the profile's *limits*. May repeat.

@@ -221,7 +221,7 @@ class Measurer:
             self.take_over(fixture)
         return self.call_and_report(item, "call", **options)
 
-    def run_phase(self, item: Any, when: str, log: bool = True, **options: Any) -> Any:
+    def run_phase(self, item: Any, when: Any, log: bool = True, **options: Any) -> Any:
         self.name = self.names[item]
         if when != "call":
             return self.call_and_report(item, when, log, **options)

@@ -43,6 +43,28 @@ figures_hold() {
     assert_says 'its iterations of warm-up: "3" before, "1" now'
 }
 
+@test "the heap's events are those of the steady iteration too" {
+    cat >b.cpp <<'END'
+#include <benchmark/benchmark.h>
+#include <cstdlib>
+static void Keeps(benchmark::State &state) {
+    void *table = nullptr;
+    for (auto _ : state) {
+        if (!table) table = malloc(100000);
+        void *kept = malloc(100), *freed = malloc(2000);
+        benchmark::DoNotOptimize(table), benchmark::DoNotOptimize(kept), benchmark::DoNotOptimize(freed);
+        free(freed);
+    }
+}
+BENCHMARK(Keeps)->Arg(1)->Arg(2);
+BENCHMARK_MAIN();
+END
+    g++ -O2 -g b.cpp -lbenchmark -o b
+    profile "harness: auto" "events: [heap]"
+    measure ./b
+    assert_equal "$(record '[.regions[].totals | [.bytes, .blocks, .peak, .unfreed]] | unique | tojson')" "[[2100,2,2100,100]]"
+}
+
 @test "callgrind warms up by a run of the whole benchmark" {
     auto --engine callgrind -r 'Static*' "$BIN/steady"
     spins Static 10000 200

@@ -47,9 +47,10 @@ failed_under_ctest() { ctest --test-dir build "$@" | sed -n '/tests FAILED/,$s/^
 }
 
 @test "-f measures a function in every test that has it" {
-    auto -f spin -f grow ctest --test-dir "$BIN/sample/build"
+    auto --repeat 2 -f spin -f grow ctest --test-dir "$BIN/sample/build"
     assert_success
     assert_equal "$(names)" "unit/Unit.grows/grow, unit/Unit.steady/spin, plain/grow, tuned/spin"
+    assert_equal "$(record '[.regions[].repeat | .max - .min] | unique[]')" 0
     assert_region tuned/spin 1 "$(raw_total spin "$BIN/sample/build/steps" spin 20000)"
     assert_region unit/Unit.steady/spin 1 "$(raw_total spin "$BIN/sample/build/unit")"
     run -123 profrun --harness auto -f nowhere ctest --test-dir "$BIN/sample/build"
@@ -168,14 +169,25 @@ END
     (($(total alone) > 0))
 }
 
-@test "tests that CMake has discovered keep their names" {
-    with_tests <<'END'
-add_test(Unit.grows UNIT --gtest_filter=Unit.grows --gtest_also_run_disabled_tests)
-add_test(Unit.steady UNIT --gtest_filter=Unit.steady --gtest_also_run_disabled_tests)
+@test "tests that CMake has discovered keep their names, and their program starts once" {
+    build forks suites/forks.cpp -lgtest
+    with_tests <<END
+add_test(Sizes.small $BIN/forks --gtest_filter=Sizes.small --gtest_also_run_disabled_tests)
+add_test(pretty $BIN/forks --gtest_filter=Sizes.large --gtest_also_run_disabled_tests)
+add_test(Unit.grows UNIT --gtest_filter=Unit.grows)
+add_test(Unit.steady UNIT --gtest_filter=Unit.steady)
+add_test(last STEPS)
+add_test(later STEPS exit 1)
+set_tests_properties(last PROPERTIES FIXTURES_REQUIRED it)
+set_tests_properties(later PROPERTIES FIXTURES_SETUP it)
 END
     FAIL=1 auto ctest --test-dir build
     assert_failure 8
-    assert_equal "$(names): $(failed_tests)" "Unit.grows, Unit.steady: Unit.steady"
+    assert_equal "$(names)" "Sizes.small, pretty/Sizes.large, Unit.grows, Unit.steady, later"
+    assert_equal "$(failed_tests)" "Unit.steady, last, later"
+    assert_equal "$(grep -c valgrind build/starts)" 1
+    auto ctest --test-dir build -R pretty
+    assert_equal "$(names)" pretty/Sizes.large
 }
 
 @test "--against needs no build: a rise fails and names its line, an added test changes no other, and a changed default shows" {
@@ -188,7 +200,8 @@ END
     assert_equal "${lines[-1]}" "failed: 2 limits exceeded, in 'unit/Unit.grows', 'plain'"
     assert_regex "$(first_culprit)" "^  $line  \+4,000 "
     assert_equal "$(names)" "unit/Unit.added, unit/Unit.grows, unit/Unit.steady, plain, tuned, extra"
-    assert_equal "$(total unit/Unit.steady)" "$(jq '.regions["unit/Unit.steady"].totals.Ir' "$(dirname "$(grep -rl base_commit profrun.out --include=run.json || grep -rl '"base"' profrun.out --include=run.json)")/run.json")"
+    auto --against main --limit Ir:+0% ctest --test-dir ../outside -R unit -E plain
+    assert_equal "${lines[-1]}" "failed: 1 limit exceeded, in 'unit/Unit.grows'"
     [ ! -e ../outside/steps ]
 
     git checkout -q .

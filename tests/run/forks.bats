@@ -14,6 +14,7 @@ starts() { grep -c "under valgrind" starts; }
     assert_equal "$(total Sizes.first_to_allocate)" "$(total Sizes.second_to_allocate)"
     assert_region Sizes.large 1 "$(raw_total 'Sizes_large_Test::TestBody()' "$BIN/forks")"
     forked=$(totals)
+    rm starts
     auto --repeat 2 "$BIN/forks"
     assert_equal "$(totals)" "$forked"
     assert_equal "$(starts)" 14
@@ -32,6 +33,12 @@ starts() { grep -c "under valgrind" starts; }
 
 @test "a test that fails only in a fork passes, since a process of its own decides" {
     HOLD=folder auto "$BIN/forks" --gtest_filter='Sizes.*'
+    assert_success
+    spins Sizes.large 100000
+}
+
+@test "a program that takes its arguments from /proc gets its filter there" {
+    FROM_PROC=1 auto "$BIN/forks" --gtest_filter='Sizes.*l*e'
     assert_success
     spins Sizes.large 100000
 }

@@ -51,7 +51,7 @@ python_project() {
     sed -i 's/spin(1)/spin(101)/' $FILE
     auto --baseline b.json --limit Ir:+1% pytest-3
     assert_failure 122
-    assert_regex "$(first_culprit)" "^  work.c:"
+    assert_line --regexp "^  work.c:[0-9]+  \+[23]00 "
 }
 
 # bats test_tags=long

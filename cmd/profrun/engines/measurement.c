@@ -27,3 +27,11 @@ void measurement_drop(Measurement *measurement, const Table *names)
     KEEP_THOSE(measurement->regions, result, !table_get(names, &(Name){intern(result->name)}));
     KEEP_THOSE(measurement->caveats, caveat, !caveat->region || !table_get(names, &(Name){intern(caveat->region)}));
 }
+
+void measurement_rename(Measurement *measurement, Result *result, const char *name)
+{
+    EACH (caveat, measurement->caveats)
+        caveat->region = equal_or_null(caveat->region, result->name) ? name : caveat->region;
+    result->measured_as = result->name;
+    result->name = name;
+}

@@ -41,6 +41,8 @@ typedef struct Measurement {
 void measurement_note_beginning(Measurement *measurement, const char *where, const char *why);
 /* The name of the test that a result is of. */
 const char *test_of_result(const Result *result);
+/* Its caveats follow it. */
+void measurement_rename(Measurement *measurement, Result *result, const char *name);
 /* Takes out the results that have those names, a table of Name, with their caveats. */
 void measurement_drop(Measurement *measurement, const Table *names);
 /* Releases its regions' costs. Their figures stay. */

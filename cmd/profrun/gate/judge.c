@@ -237,8 +237,9 @@ static void remark_on_failed_base(Judge *judge)
     size_t partial = 0;
     EACH (region, record->regions)
         partial += result_is_of_failure(record, region);
-    bool has_whole_regions =
-        partial < record->regions.count && (partial || record->has_cases) && !record->ending.interrupted;
+    bool has_whole_regions = partial < record->regions.count &&
+                             (partial || record->has_cases || result_is_of_runner(record->regions.items)) &&
+                             !record->ending.interrupted;
     remark(judge, judge->has_limits && !has_whole_regions, NULL, "failed base",
            format(arena, "on %s, %s, so %s", stored_run_title(arena, base), describe_failure(arena, record),
                   has_whole_regions ? "that part counts as new" : "there is nothing whole to compare with"));

@@ -5,7 +5,13 @@ bool result_is_of_failure(const Record *record, const Result *result)
     EACH (listed, record->cases)
         if (listed->status && listed->status != STATUS_EMPTY_REGION && equal_or_null(result->case_name, listed->name))
             return true;
-    return strings_contain(record->failed_tests, result->name);
+    /* A C suite does not say which of its tests has failed. */
+    EACH (test, record->failed_tests) {
+        const char *rest = after(result->name, *test);
+        if (rest && (!*rest || (*rest == '/' && (result->case_name || result_is_of_runner(result)))))
+            return true;
+    }
+    return false;
 }
 
 /* The first failure, but an empty region only if nothing worse happened. */

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/files.h"
+#include "base/intern.h"
+#include "base/table.h"
 #include "base/units.h"
 
 enum { PROFILE_FORMAT = 1, MAX_REGIONS = 1000, MAX_WARM_UP = 10000 };
@@ -66,6 +68,12 @@ typedef struct {
     LocatedText input, cwd;
 } Case;
 
+/* What comes before the suite's name for a test, in that of its region. */
+typedef struct {
+    Name test;
+    const char *prefix;
+} TestPrefix;
+
 enum { EVENT_CACHE = 1, EVENT_BRANCHES = 2, EVENT_SYSCALLS = 4, EVENT_BUS = 8, EVENT_HEAP = 16 };
 enum { DETAIL_INSTRUCTIONS = 1, DETAIL_JUMPS = 2 };
 enum { SEPARATE_THREADS = 1, SEPARATE_PROCESSES = 2, SEPARATE_CALLS = 4 };
@@ -88,9 +96,10 @@ typedef struct {
     bool has_harness_aside;   /* for those, so the run is meant to lack the tests' own regions */
     Choice one_process;
     int64_t warm_up; /* -1 when absent */
-    /* These three are for a test of a runner's. The last is in seconds without valgrind, or 0. */
+    /* These four are for a test of a runner's. The last is in seconds without valgrind, or 0. */
     bool is_of_runner;
     const char *test_prefix; /* of the names of a suite's tests */
+    Table test_prefixes;     /* TestPrefix, for those that have another */
     double runner_timeout;
     LocatedTexts configure; /* no key sets it: a command that comes before `build` */
     LocatedTexts build;

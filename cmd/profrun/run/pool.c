@@ -127,6 +127,10 @@ static void show_progress(Pool *pool, long seconds)
     const char *done = work->describe_progress
                            ? work->describe_progress(work->self, &arena, pool->busy.count)
                            : format(&arena, "%zu of %zu %ss done", pool->done, pool->tasks.count, work->noun);
+    if (!done) {
+        status_line_hide(&pool->status_line);
+        return;
+    }
     status_line_show(&pool->status_line, format(&arena, "profrun: %s, %zu running, %ld:%02ld", done, pool->busy.count,
                                                 seconds / 60, seconds % 60));
     /* A CI system may end a job that is silent for long. */

@@ -24,7 +24,8 @@ typedef struct {
     /* Runs in the task's process, and returns its status, or minus a signal to die of. */
     int (*run)(const void *self, size_t task);
     const char *noun; /* what a task is, such as "case" */
-    /* As "3 of 20 tests done". With it, the end of a task gets no line of its own. It may be NULL. */
+    /* As "3 of 20 tests done". With it, the end of a task gets no line of its own. It may be NULL, and may
+     * give NULL while a task shows the progress itself. */
     const char *(*describe_progress)(const void *self, Arena *arena, size_t running);
 } Work;
 

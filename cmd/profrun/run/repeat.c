@@ -36,7 +36,7 @@ static bool add_run(Arena *arena, Spread *spread, Measurement *again, Error *err
     SCRATCH(scratch);
     Result other = {.name = spread->first.name, .events = spread->first.events};
     EACH (region, again->regions)
-        if (equal(region->name, other.name)) {
+        if (equal(region->name, spread->first.measured_as ? spread->first.measured_as : other.name)) {
             other = outlined(&scratch, region);
             if (leading_traits(&other.events).is_noisy && !region->why_empty) {
                 PUSH(arena, spread->timed, region->tally);

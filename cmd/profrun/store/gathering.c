@@ -26,11 +26,11 @@ static void join_names(Arena *arena, Strings *into, Strings from)
         strings_add_once(arena, into, intern(*name));
 }
 
-/* Two programs may well be built in different ways. A runner's results have its name for all of theirs. */
+/* Two programs may well be built in different ways. */
 static void note_differences(Gathering *gathering, const Result *first, const Result *other)
 {
     SCRATCH(scratch);
-    if (first->program != other->program || (first->harness && first->harness == first->program))
+    if (first->program != other->program || result_is_of_runner(first))
         return;
     Strings differences = fingerprint_differences(&scratch, &first->fingerprint, &other->fingerprint);
     EACH (difference, differences)

@@ -31,8 +31,9 @@ typedef struct {
 
 typedef struct {
     /* Which region it is. All but the name are NULL where they do not apply, or are not known. */
-    const char *name; /* with a case, "CASE/REGION" */
-    Name program;     /* see program_identity */
+    const char *name;        /* with a case, "CASE/REGION" */
+    const char *measured_as; /* not stored: the engine's name for it, if that was another */
+    Name program;            /* see program_identity */
     Name case_name;
     Name group;   /* the region whose `each` made it */
     Name harness; /* the suite whose test it is */
@@ -88,6 +89,12 @@ OwnOptions result_own_options(const Result *result, const OwnCode *own, NameFilt
 /* Whether these names of -r choose it, as no names at all do. It is also meant by its own name, its case and its group.
  * `matched` gets those that mean it. */
 bool result_is_chosen(Arena *arena, const Result *result, Strings names, Strings *matched);
+
+/* Whether it is of a test that a runner has listed. Those all have the runner for their program. */
+static inline bool result_is_of_runner(const Result *result)
+{
+    return result->harness && result->harness == result->program;
+}
 
 /* Whether it measured nothing, though it is not optional. */
 static inline bool result_failed(const Result *result)

@@ -9,6 +9,7 @@
 #include <fstream>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "work.h"
 
@@ -89,6 +90,12 @@ TEST(Other, waits)
 
 int main(int argc, char **argv)
 {
+    std::ifstream file("/proc/self/cmdline");
+    std::vector<std::string> words;
+    for (std::string word; getenv("FROM_PROC") && std::getline(file, word, '\0');)
+        words.push_back(word);
+    for (size_t i = 0; i < words.size(); i++)
+        argv[i] = words[i].data();
     testing::InitGoogleTest(&argc, argv);
     if (getenv("SHUFFLE_IN_MAIN")) {
         GTEST_FLAG_SET(shuffle, true);

@@ -124,7 +124,7 @@ static bool gather(Rounds *rounds, size_t index, const Task *task, Error *error)
 static bool are_same_ways(Way a, Way b)
 {
     return a.placing == b.placing && a.warming == b.warming && a.is_timed == b.is_timed &&
-           a.is_threaded == b.is_threaded && a.is_serial == b.is_serial;
+           a.is_threaded == b.is_threaded && a.is_literal == b.is_literal && a.is_serial == b.is_serial;
 }
 
 static Batches make_batches(const Harness *harness)

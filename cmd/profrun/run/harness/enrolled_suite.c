@@ -55,9 +55,7 @@ static void rename_results(Harness *harness, const Table *namesakes, Measurement
     EACH (result, measurement->regions) {
         const char *test = shortest_name(harness, namesakes, test_of_result(result)),
                    *name = result->case_name ? format(harness->arena, "%s/%s", test, result_own_name(result)) : test;
-        EACH (caveat, measurement->caveats)
-            caveat->region = equal_or_null(caveat->region, result->name) ? name : caveat->region;
-        result->name = name;
+        measurement_rename(measurement, result, name);
         result->case_name = result->case_name ? intern(test) : NULL;
     }
 }

@@ -89,8 +89,8 @@ static bool plan(Harness *harness, Error *error)
     EACH (test, filtered->running)
         PUSH(harness->arena, planned->tests, (Test){.name = test->name});
     way_plan(harness, batch.way, planned);
-    if (forks ||
-        (way_can_fork(harness) && filtered->running.count == 1 && filter.items != filtered->command.filters.items))
+    if (forks || (way_can_fork(harness) && !batch.way.is_literal && filtered->running.count == 1 &&
+                  filter.items != filtered->command.filters.items))
         planned->any_filter = filter_word(&filtered->command, ANY_TEST);
     planned->next = forks ? take_next : NULL;
     planned->self = harness;
@@ -127,12 +127,16 @@ static void settle(Harness *harness, const ListedTest *test, const TestRun *run,
                    Measurement *measurement, Table *kept)
 {
     Way way = harness->batch.way;
-    if (way_change(harness, run, &way)) {
+    bool is_passed_over = !run->has_begun && !find_report(harness, output, test);
+    /* The program may have read its arguments before `main`, or from /proc. */
+    way.is_literal |= is_passed_over && !test->may_be_ignored && harness->planned.any_filter;
+    way.placing = way.is_literal ? PLACED_ALONE : way.placing;
+    if (way_change(harness, run, &way) || way.is_literal != harness->batch.way.is_literal) {
         test->state->way = way;
         return;
     }
     test->state->is_done = true;
-    if (test->may_be_ignored && !run->has_begun && !find_report(harness, output, test))
+    if (test->may_be_ignored && is_passed_over)
         return;
     keep_test(harness, kept, test->name);
     way_describe(harness, test, find_report(harness, output, test), measurement);

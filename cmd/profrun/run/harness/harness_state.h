@@ -28,6 +28,7 @@ typedef struct {
     Warming warming;
     bool is_timed;    /* by its own readings of the clock */
     bool is_threaded; /* the suite begins it on several threads */
+    bool is_literal;  /* its filter is on the command line from the start */
     bool is_serial;   /* it may have failed only because another ran at the same time */
 } Way;
 

@@ -161,12 +161,14 @@ bool suite_command_open(Arena *arena, const Suite *suite, const Job *job, SuiteC
 }
 
 /* A runner that has asked the suite for its tests has their names already. */
-static const char *with_prefix(Arena *arena, const char *prefix, const char *name)
+static const char *with_prefix(Arena *arena, const Profile *profile, const char *name)
 {
+    const TestPrefix *own = table_get(&profile->test_prefixes, &(Name){intern(name)});
+    const char *prefix = own ? own->prefix : profile->test_prefix;
     return equal(prefix, format(arena, "%s/", name)) ? name : format(arena, "%s%s", prefix, *name ? name : "(unnamed)");
 }
 
-ListedTests name_regions(Arena *arena, const char *prefix, Strings names)
+ListedTests name_regions(Arena *arena, const Profile *profile, Strings names)
 {
     Table namesakes = TABLE(Name, Namesakes);
     ListedTests tests = {0};
@@ -174,7 +176,7 @@ ListedTests name_regions(Arena *arena, const char *prefix, Strings names)
         ((Namesakes *)table_put(arena, &namesakes, &(Name){intern(*name)}))->count++;
     EACH (name, names) {
         Namesakes *known = table_get(&namesakes, &(Name){intern(*name)});
-        const char *plain = with_prefix(arena, prefix, *name), *region = plain;
+        const char *plain = with_prefix(arena, profile, *name), *region = plain;
         /* Another test may be called just what this one would be. */
         while (++known->seen > 1 && (region = format(arena, "%s (%zu)", plain, known->seen)) &&
                table_get(&namesakes, &(Name){intern(format(arena, "%s (%zu)", *name, known->seen))}))
@@ -210,7 +212,7 @@ bool list_tests(const SuiteCommand *command, ListedTests *tests, Error *error)
     Strings names;
     if (!list_names(command, command->filters, &names, error) || !drop_ignored(command, &names, error))
         return false;
-    *tests = name_regions(command->arena, command->job->profile->test_prefix, names);
+    *tests = name_regions(command->arena, command->job->profile, names);
     EACH (test, *tests)
         test->may_be_ignored = command->suite->may_ignore && command->suite->may_ignore(test->own_name);
     return check_number_of_tests(command->arena, command->job->program->name, *tests, error);
@@ -223,7 +225,7 @@ static bool list_running(const SuiteCommand *command, ListedTests wanted, String
     Strings names;
     if (!list_names(command, filter, &names, error) || !drop_ignored(command, &names, error))
         return false;
-    *running = name_regions(command->arena, command->job->profile->test_prefix, names);
+    *running = name_regions(command->arena, command->job->profile, names);
     Table places = TABLE(Name, Name);
     EACH (test, *running)
         table_add(command->arena, &places, &test->name);

@@ -42,6 +42,6 @@ const char *filter_word(const SuiteCommand *command, const char *name);
 /* `runs` is how often each benchmark is to run. */
 Strings command_to_run(const SuiteCommand *command, Strings filter, int64_t runs);
 
-/* `prefix` is a runner's name for the program, with a slash; or "". */
-ListedTests name_regions(Arena *arena, const char *prefix, Strings names);
+/* Under a runner, each name begins with the runner's for the command. */
+ListedTests name_regions(Arena *arena, const Profile *profile, Strings names);
 bool check_number_of_tests(Arena *arena, const char *program, ListedTests tests, Error *error);

@@ -133,7 +133,7 @@ static bool take_listing(Harness *harness, const json_t *answer, ListedTests *te
 {
     Arena *arena = harness->arena;
     Strings names = json_strings(arena, json_object_get(answer, "tests"));
-    *tests = name_regions(arena, "", names);
+    *tests = name_regions(arena, &harness->setup.profile, names);
     harness->is_selection |= json_is_true(json_object_get(answer, "is_selection"));
     if (!harness->options->jobs)
         harness->jobs = (size_t)MAX(json_integer_value(json_object_get(answer, "jobs")), 1);

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "launch/environment.h"
+#include "run/runners/discovered.h"
 #include "run/runners/words.h"
 
 #define FILTERS \
@@ -166,6 +167,7 @@ static bool list(Arena *arena, Strings command, const char *cwd, RunnerListing *
         PUSH(arena, listing->tests,
              read_test(arena, json_array_get(tests, i), of_preset, timeout ? strtod(timeout, NULL) : 0));
     find_order(arena, tests, listing);
+    join_discovered(arena, listing);
     json_decref(answer);
     listing->jobs = jobs ? jobs_or(jobs, processor_count()) : jobs_or(getenv("CTEST_PARALLEL_LEVEL"), 1);
     listing->is_selection = has_option(command, FILTERS);

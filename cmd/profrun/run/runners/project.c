@@ -52,25 +52,25 @@ bool project_list(Arena *arena, const Runner *runner, const Profile *profile, co
                      listing->is_selection ? " with that filter" : "");
 }
 
-/* The jobs go to the tests inside a program where the runner has only that to run at a time. */
+/* A command that stands for many of the runner's tests shares those out itself, among jobs and shards. */
 static bool open_job(const Project *project, size_t index, const char *folder, TestJob *job, Error *error)
 {
-    const Runner *runner = project->runner;
+    const RunnerTest *test = AT(project->listing.tests, index);
     RunOptions options = *project->options;
-    int64_t jobs = options.jobs;
-    options.jobs = runner->runs_suites                 ? (jobs ? jobs : project->listing.jobs)
-                   : project->listing.tests.count == 1 ? jobs
-                                                       : 1;
+    bool has_many = project->runner->runs_suites || test->prefixes.count, in_shard = is_in_shard(options.shard, index);
+    if (has_many)
+        options.jobs = options.jobs ? options.jobs : project->listing.jobs;
+    else
+        options.jobs = project->listing.tests.count == 1 ? options.jobs : 1;
     options.folder = folder;
     options.rank = (Ordinal){0};
-    options.shard = runner->runs_suites ? options.shard : (Ordinal){0};
+    options.shard = has_many ? options.shard : (Ordinal){0};
     options.shares_terminal = true;
-    options.is_in_pool = !runner->runs_suites;
+    options.is_in_pool = !has_many;
     options.not_found_hint = NULL;
-    bool in_shard = is_in_shard(project->options->shard, index);
-    if (!test_job_open(project->arena, runner, AT(project->listing.tests, index), project->profile, &options,
-                       in_shard || runner->runs_suites, job, error))
-        return FAIL_WITH(error, error->status, "test '%s': %s", job->test->name, error->message);
+    if (!test_job_open(project->arena, project->runner, test, project->profile, &options, in_shard || has_many, job,
+                       error))
+        return FAIL_WITH(error, error->status, "test '%s': %s", test->name, error->message);
     job->kind = !in_shard && job->kind == TEST_IS_PROGRAM ? TEST_IS_IDLE : job->kind;
     return true;
 }
@@ -158,9 +158,9 @@ static void adopt(const Project *project, const Task *task, Record *member)
         result->program = result->harness = intern(project->runner->name);
         result->name = unused_name(project->arena, &project->gathering.tests, result->name);
         if (task->status == TEST_SKIPPED)
-            *result = (Result){result->name,
-                               result->program,
-                               result->case_name,
+            *result = (Result){.name = result->name,
+                               .program = result->program,
+                               .case_name = result->case_name,
                                .harness = result->harness,
                                .optional = true,
                                .events = result->events,
@@ -223,12 +223,17 @@ static void note_unmeasured(Project *project)
     note_failure(project, &(Task){project->listing.failed_name, .status = TEST_FAILED}, false);
 }
 
+/* A command with many tests runs alone, and shows its own. */
 static const char *describe_progress(const void *self, Arena *arena, size_t running)
 {
     const Project *project = self;
     size_t started = 0;
-    EACH (task, project->tasks)
+    EACH (task, project->tasks) {
+        size_t index = (size_t)(task - project->tasks.items);
+        if (task->pid > 0 && (project->runner->runs_suites || AT(project->listing.tests, index)->prefixes.count))
+            return NULL;
         started += task->has_run;
+    }
     return format(arena, "%zu of %s done", started - running, counted(arena, (int64_t)project->tasks.count, "test"));
 }
 
@@ -236,7 +241,6 @@ static bool run_all(Project *project, int *interruption, Error *error)
 {
     RunOptions options = *project->options;
     options.jobs = project->runner->runs_suites ? 1 : options.jobs ? options.jobs : project->listing.jobs;
-    options.is_in_pool = project->runner->runs_suites;
     EACH (test, project->listing.tests)
         PUSH(project->arena, project->tasks,
              (Task){test->name, test->after, test->locks, test->width, .is_serial = test->is_serial});

@@ -17,7 +17,8 @@ typedef struct {
     Indexes after;  /* the tests that come first */
     Indexes set_up; /* those of them that must pass */
     Strings locks;
-    int64_t width; /* as in a Task */
+    int64_t width;  /* as in a Task */
+    Table prefixes; /* TestPrefix, if it stands for several of the runner's; see discovered.h */
     bool is_serial, is_disabled;
     bool is_fixture; /* it sets up for others, or cleans up */
 } RunnerTest;

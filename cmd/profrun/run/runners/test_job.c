@@ -27,6 +27,7 @@ static Profile profile_of_test(Arena *arena, const Runner *runner, const RunnerT
     profile.harness.text = same_key(own->harness.text, runner->name) ? "auto" : own->harness.text;
     profile.is_of_runner = true;
     profile.test_prefix = format(arena, "%s/", test->name);
+    profile.test_prefixes = test->prefixes;
     profile.runner_timeout = test->timeout;
     profile.cwd = (LocatedText){.text = test->cwd};
     profile.env = with_words(arena, own->env, 0, test->env);
@@ -105,19 +106,12 @@ bool test_job_open(Arena *arena, const Runner *runner, const RunnerTest *test, c
     }
     const Harness *harness = &job->harness;
     bool ok = harness_open(arena, &job->profile, &job->options, &job->harness, error);
-    if ((ok && !harness->suite) || (harness->lists_none && !runner->runs_suites))
+    if ((ok && !harness->suite) || (harness->lists_none && !runner->runs_suites && !test->prefixes.count))
         return open_as_program(arena, job, error);
     job->kind = harness->is_idle ? (test->is_fixture ? TEST_IS_NATIVE : TEST_IS_IDLE)
                 : harness->has_functions && harness->setup.targets.regions.count == 1 ? TEST_IS_NATIVE
                                                                                       : TEST_IS_SUITE;
     return ok;
-}
-
-static void rename_result(Measurement *measurement, Result *result, const char *name)
-{
-    EACH (caveat, measurement->caveats)
-        caveat->region = equal_or_null(caveat->region, result->name) ? name : caveat->region;
-    result->name = name;
 }
 
 static void review_program(void *self, Measurement *measurement)
@@ -137,7 +131,7 @@ static void review_program(void *self, Measurement *measurement)
     EACH (result, measurement->regions) {
         const char *name = job->test->name;
         result->case_name = job->harness.has_functions ? intern(name) : NULL;
-        rename_result(measurement, result, result->case_name ? format(arena, "%s/%s", name, result->name) : name);
+        measurement_rename(measurement, result, result->case_name ? format(arena, "%s/%s", name, result->name) : name);
     }
 }
 
