@@ -70,7 +70,8 @@ others. Python's own lines are not seen. *--against* needs *--build* only for ex
 
 Python starts once under valgrind, or once for each of *-j* or xdist's *-n*. It forks for each body, so no test finds the imports
 and caches of another. The fork has no garbage collection, and an allocator with empty pools. PYTHONHASHSEED is 0 unless you set it,
-*random* is seeded, and coverage is off. If a test fails in its fork, all run once more in one process, and that decides.
+*random* is seeded, and coverage is off. If a test fails in its fork, all run once more in one process, and that decides. While a
+fixture holds a thread, a child, shared memory or an open file, there is no fork, and a count can depend on the tests before it.
 
 The interpreter's caches go by addresses, so adding a test can move another by up to about 2,000 instructions. A smaller rise
 exceeds no relative limit, unless your own compiled code has risen.

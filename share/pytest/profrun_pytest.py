@@ -66,10 +66,10 @@ class Lister:
         paths = [Path(word).resolve() for word in config.args]
         is_part = any(not p.is_dir() or root not in (p, p.parent) for p in paths)
         is_usual = config.args == config.getini("testpaths")
+        words = Path("/proc/self/cmdline").read_text(errors="replace").split("\0")
         ANSWER.update(
             tests=unique_names(session.items),
-            python=sys.executable,
-            script=sys.argv[0],
+            command=[sys.executable, *words[1:-1]],
             is_selection=self.has_deselected or (is_part and not is_usual),
         )
         self.compile_sources(root)
@@ -165,7 +165,7 @@ class Measurer:
                     teardown(*given, **named)
             return result
 
-        fixture.skipped = True
+        fixture._mode = "profrun"  # or pytest-benchmark warns that it was not used
         type(fixture).__call__, type(fixture).pedantic = call, pedantic
 
     def call_measured(self, item: Any, **options: Any) -> Any:

@@ -15,7 +15,7 @@ python_project() {
 
 @test "each test's body is a region, without imports and fixtures, and a benchmark's is its steady call" {
     python_project
-    STARTS=$PWD/starts auto pytest-3 tests/
+    STARTS=$PWD/starts auto pytest-3 -W error::pytest_benchmark.logger.PytestBenchmarkWarning tests/
     assert_success
     assert_equal "$(names | sed "s,$FILE::,,g")" 'test_grows, test_steady, test_cached, test_sized[a b], test_sized[[\xe9]], test_benchmark, test_skipped, test_expected, TestCase::test_method'
     assert_equal "$(of_function $FILE::test_grows grow self.Ir)" "$(raw_total grow /usr/bin/python3 -S -c 'import native; native.grow()')"
@@ -86,7 +86,8 @@ END
 # bats test_tags=long
 @test "the benchmark fixture needs no plug-in, and xdist only says how many run at once" {
     python_project
-    auto pytest-3 -p no:benchmark -n 2 -k 'benchmark or grows'
+    printf '#!/bin/sh\nexec /usr/bin/python3 -m pytest "$@"\n' >pytest && chmod +x pytest
+    auto ./pytest -p no:benchmark -n 2 -k 'benchmark or grows'
     assert_success
     spins $FILE::test_benchmark 30000 6000
     auto -f spin -r '*steady' -r '*grows' pytest-3

@@ -112,16 +112,10 @@ static bool use_interpreter(Harness *harness, const json_t *answer, Error *error
 {
     Arena *arena = harness->arena;
     Setup *setup = &harness->setup;
-    Strings given = setup->job.command, command = {0};
-    PUSH(arena, command, copy(arena, json_string_value(json_object_get(answer, "python"))));
-    if (words_of_start(given) <= 1)
-        PUSH(arena, command, copy(arena, json_string_value(json_object_get(answer, "script"))));
-    for (size_t i = 1; i < given.count; i++)
-        PUSH(arena, command, given.items[i]);
-    setup->job.command = command;
+    Strings command = setup->job.command = json_strings(arena, json_object_get(answer, "command"));
     program_close(&setup->program);
     setup->program =
-        (Program){command.items[0], command.items[0], setup->program.cwd, .environment = setup->program.environment};
+        (Program){*AT(command, 0), command.items[0], setup->program.cwd, .environment = setup->program.environment};
     /* An extension's functions turn up only when it is imported. */
     if (harness->has_functions && setup->profile.children == UNSET)
         setup->profile.children = YES;
