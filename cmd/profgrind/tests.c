@@ -190,10 +190,11 @@ void tests_on_entry(const RoleSet *roles, Function *function)
         tests_step(roles->plan.at_entry);
 }
 
+/* criterion has loops of its own around what it times, such as the one that drops the results. */
 void tests_on_block(LapBlock *block)
 {
     TestVisit *visit = own_visit();
-    if (!visit->depth)
+    if (!visit->depth || (plan.settings.timing == TIMED_BY_INNER_CLOCK && !visit->watch.started_at))
         return;
     if (laps_on_block(block)) {
         stop_counting(visit, regions_close_timed);

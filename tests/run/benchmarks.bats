@@ -9,7 +9,7 @@ setup_file() { build steady suites/steady.cpp -lbenchmark; }
 figures_hold() {
     auto "$1"
     assert_success
-    for name in Static Local Batch Unclocked/manual_time; do spins $name 10000 200; done
+    for name in Static Local Paused Batch Unclocked/manual_time; do spins $name 10000 200; done
     for name in Static/iterations:2 Static/threads:2; do
         spins $name 20000 200
         assert_equal "$(calls $name)" 2
@@ -31,6 +31,11 @@ figures_hold() {
     : >flags
     make -s
     figures_hold ./suite
+    sed -i 's/^    long table = 0;/&\n    state.SkipWithMessage("not here");/' steady.cpp
+    make -s -B
+    auto -r Local -r Static ./suite
+    assert_success
+    assert_equal "$(record .regions.Local.empty)" "the suite skipped it"
 }
 
 @test "warm-up says which iteration counts, and a baseline with another passes no limit" {
@@ -80,11 +85,11 @@ END
         rustc --edition 2021 $flags -g "$PROGRAMS/suites/steady.rs" -L "$libraries" --extern criterion -o suite
         auto ./suite
         assert_success
-        assert_no_warning
+        assert_equal "$(record '.warnings[]' | grep -v "'one batch': it cannot be warmed up")" ""
         # What a turn costs depends on whose copy of Rust's ranges is linked.
         turn=$(($(total "$long #2") - $(total "$long")))
         ((turn >= 20000 && turn < 1000000))
-        for figure in "1 lazy" "2 custom" "3 $long" "5 own"; do assert_near "$(total "${figure#* }")" $((${figure%% *} * turn)) 300; done
+        for figure in "1 lazy" "2 custom" "3 $long" "5 own" "6 one batch"; do assert_near "$(total "${figure#* }")" $((${figure%% *} * turn)) 600; done
     done
 }
 

@@ -36,6 +36,17 @@ static void Local(benchmark::State &state)
 }
 BENCHMARK(Local);
 
+static void Paused(benchmark::State &state)
+{
+    for ([[maybe_unused]] auto _ : state) {
+        state.PauseTiming();
+        set_up();
+        state.ResumeTiming();
+        TURN(10000);
+    }
+}
+BENCHMARK(Paused);
+
 static void Counted(benchmark::State &state)
 {
     long number = 0;

@@ -51,6 +51,10 @@ fn main() {
             start.elapsed()
         })
     });
+    wall.bench_function("one batch", |b| {
+        let routine = |kept: Vec<u8>| (spin(60000), kept);
+        b.iter_batched(|| vec![0; 99], routine, BatchSize::NumBatches(1))
+    });
     for turns in [30000, 40000] {
         let name = format!("{}{turns}", "long".repeat(26));
         wall.bench_function(&name, |b| b.iter(|| spin(turns)));

@@ -122,7 +122,7 @@ static const char *find_report(const Harness *harness, const char *output, const
     return found ? found + strlen(announcement->before) : NULL;
 }
 
-/* For a test that has passed. `output` is of it alone, or begins with its report. */
+/* For a test that has passed. `output` is of it alone. */
 static void settle(Harness *harness, const ListedTest *test, const TestRun *run, const char *output,
                    Measurement *measurement, Table *kept)
 {
@@ -131,7 +131,8 @@ static void settle(Harness *harness, const ListedTest *test, const TestRun *run,
     /* The program may have read its arguments before `main`, or from /proc. */
     way.is_literal |= is_passed_over && !test->may_be_ignored && harness->planned.any_filter;
     way.placing = way.is_literal ? PLACED_ALONE : way.placing;
-    if (way_change(harness, run, &way) || way.is_literal != harness->batch.way.is_literal) {
+    bool is_skipped = has_text(output, harness->suite->skipping);
+    if ((!is_skipped && way_change(harness, run, &way)) || way.is_literal != harness->batch.way.is_literal) {
         test->state->way = way;
         return;
     }
@@ -140,7 +141,7 @@ static void settle(Harness *harness, const ListedTest *test, const TestRun *run,
         return;
     keep_test(harness, kept, test->name);
     way_describe(harness, test, find_report(harness, output, test), measurement);
-    if (has_text(output, harness->suite->skipping))
+    if (is_skipped)
         excuse_skipped(measurement, test->name);
 }
 
@@ -181,20 +182,24 @@ static void review_forks(Harness *harness, const char *output, Measurement *meas
     forget_ending(measurement);
 }
 
-/* Namesakes cannot be told apart by what the suite prints, and run in the order that it lists. */
-static bool ran_as_listed(const Harness *harness, const char *output, const Measurement *measurement, Strings *reports)
+/* Namesakes cannot be told apart by what the suite prints, and run in the order that it lists. `outputs` gets what each
+ * test has printed. */
+static bool ran_as_listed(const Harness *harness, const char *output, const Measurement *measurement, Strings *outputs)
 {
-    const Filtered *filtered = harness->detail;
+    const ListedTests running = ((const Filtered *)harness->detail)->running;
     bool has_several_names = false, is_in_order = true;
-    EACH (test, filtered->running) {
-        const char *report = find_report(harness, output, test);
-        has_several_names |= !equal(test->own_name, filtered->running.items[0].own_name);
+    for (size_t i = 0; i < running.count; i++) {
+        const char *report = find_report(harness, output, &running.items[i]),
+                   *next = report && i + 1 < running.count ? find_report(harness, report, &running.items[i + 1]) : NULL,
+                   *start = report ? report - strlen(harness->suite->announcement.before) : "";
+        has_several_names |= !equal(running.items[i].own_name, running.items[0].own_name);
         is_in_order &= report != NULL;
-        PUSH(harness->arena, *reports, report ? report - strlen(harness->suite->announcement.before) : "");
+        PUSH(harness->arena, *outputs,
+             running.count == 1 ? output
+                                : copy_bytes(harness->arena, start, next ? (size_t)(next - start) : strlen(start)));
         output = report ? report : output;
     }
-    return filtered->running.count == 1 ||
-           (AT(measurement->tests, 0)->has_begun && (is_in_order || !has_several_names));
+    return running.count == 1 || (AT(measurement->tests, 0)->has_begun && (is_in_order || !has_several_names));
 }
 
 static void void_results(Measurement *measurement)
@@ -220,11 +225,11 @@ static void place_apart(const Harness *harness, Measurement *measurement)
 static void review_process(Harness *harness, const char *output, Measurement *measurement, Table *kept)
 {
     const Filtered *filtered = harness->detail;
-    Strings reports = {0};
+    Strings outputs = {0};
     if (has_exited_well(&measurement->outcome) && has_text(output, harness->suite->failure))
         measurement->outcome.status = W_EXITCODE(1, 0);
     bool has_passed = has_exited_well(&measurement->outcome),
-         is_as_listed = ran_as_listed(harness, output, measurement, &reports);
+         is_as_listed = ran_as_listed(harness, output, measurement, &outputs);
     if (has_passed && !is_as_listed && harness->batch.tests.count > 1) {
         place_apart(harness, measurement);
         return;
@@ -234,8 +239,7 @@ static void review_process(Harness *harness, const char *output, Measurement *me
     for (size_t i = 0; i < filtered->running.count; i++) {
         const ListedTest *test = &filtered->running.items[i];
         if (test->state && has_passed)
-            settle(harness, test, AT(measurement->tests, i), reports.count == 1 ? output : reports.items[i],
-                   measurement, kept);
+            settle(harness, test, AT(measurement->tests, i), *AT(outputs, i), measurement, kept);
         if (test->state && !has_passed) {
             test->state->is_done = true;
             keep_test(harness, kept, test->name);

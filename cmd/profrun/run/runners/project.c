@@ -190,7 +190,7 @@ static bool gather(Project *project, size_t index, Error *error)
     StoredRun run;
     Error ignored;
     bool has_run = stored_run_open(&scratch, test_path(&scratch, project, index, ""), &run, &ignored);
-    if (has_failed(task->status))
+    if (has_failed(task->status) && !(has_run && run.record.ending.interrupted))
         note_failure(project, task, has_run && run.record.failed_tests.count);
     if (is_file(log) && !run_folder_append(&project->folder, log, SUITE_LOG, error))
         return false;
