@@ -126,11 +126,12 @@ Each test has a process to itself, so its count does not depend on its neighbour
 counts. *timeout* holds for each.
 
 The program starts once, and forks at *main* for each test, with the counts that a fresh start gives. It starts anew for each test
-if it then has a second thread, a child, shared memory or an open file. A test that fails in a fork is run again by itself.
+if it then has a second thread, a child, shared memory or an open file. A test that fails in a fork is run again by itself. If
+it fails then too, though the suite passes without valgrind, it is measured in a run of the whole suite.
 
 *--one-process* runs all in one, for tests that need one another. A test then finds the heap as the last one left it, so its count
-can move when another changes. It has the work that it hands to other threads, as under *threads: auto*. If the suite reports
-another order than it has listed, each test gets a process after all.
+can move when another changes. It has the work that it hands to other threads, as under *threads: auto*. Which test ran
+when is read from what the suite prints. If that does not show it, each test gets a process after all.
 
 cmocka, Unity and Check cannot list their tests, so their programs run once, as they are. So does a suite that its runner expects
 to fail, or judges by a pattern or by TAP.

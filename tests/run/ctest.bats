@@ -14,7 +14,7 @@ with_tests() {
     sed "s,STEPS,$BIN/sample/build/steps,g; s,UNIT,$BIN/sample/build/unit,g" >build/CTestTestfile.cmake
 }
 
-failed_under_ctest() { ctest --test-dir build "$@" | sed -n '/tests FAILED/,$s/^\s*[0-9]* - \(.*\) (.*/\1/p' | sort | paste -sd, | sed 's/,/, /g'; }
+failed_under_ctest() { ctest --test-dir build | sed -n '/tests FAILED/,$s/^\s*[0-9]* - \(.*\) (.*/\1/p' | sort | paste -sd, | sed 's/,/, /g'; }
 
 @test "a suite's tests are regions, and any other program is one from main, as plain callgrind has them" {
     auto ctest --test-dir "$BIN/sample/build"

@@ -12,7 +12,7 @@ starts() { grep -c "under valgrind" starts; }
     assert_success
     assert_equal "$(starts) $(names)" "1 Sizes.small, Sizes.large, Sizes.first_to_allocate, Sizes.second_to_allocate, Other.knows_itself, Other.waits"
     assert_equal "$(total Sizes.first_to_allocate)" "$(total Sizes.second_to_allocate)"
-    assert_region Sizes.large 1 "$(raw_total 'Sizes_large_Test::TestBody()' "$BIN/forks")"
+    assert_region Sizes.small 1 "$(raw_total 'Sizes_small_Test::TestBody()' "$BIN/forks")"
     forked=$(totals)
     rm starts
     auto --repeat 2 "$BIN/forks"
@@ -35,6 +35,16 @@ starts() { grep -c "under valgrind" starts; }
     HOLD=folder auto "$BIN/forks" --gtest_filter='Sizes.*'
     assert_success
     spins Sizes.large 100000
+}
+
+@test "a test that needs an earlier one is measured in a run of the whole suite" {
+    NEEDS_SMALL=1 auto "$BIN/forks" --gtest_filter='Sizes.*'
+    assert_success
+    assert_no_warning
+    spins Sizes.large 100000
+    NEEDS_SMALL=1 auto "$BIN/forks" --gtest_filter='Sizes.*-*small'
+    assert_failure 134
+    assert_equal "$(failed_tests)" Sizes.large
 }
 
 @test "a program that takes its arguments from /proc gets its filter there" {
@@ -74,8 +84,12 @@ starts() { grep -c "under valgrind" starts; }
     spins Sizes.small 10000
     spins Sizes.large 100000
     SHUFFLE_IN_MAIN=1 auto --one-process "$BIN/forks" --gtest_filter='Sizes.*'
-    assert_says "did not run as they were listed"
+    assert_equal "$(starts)" 2
+    grep -m1 "RUN " out/suite.log | grep -qv Sizes.small
     spins Sizes.small 10000
+    spins Sizes.large 100000
+    SILENT=1 auto --one-process "$BIN/forks" --gtest_filter='Sizes.*'
+    assert_says "does not report which of its tests ran"
     spins Sizes.large 100000
 }
 

@@ -131,6 +131,13 @@ static void print_troubles(Arena *arena, const Record *record, Strings warnings,
         say(describe_failure(arena, record));
 }
 
+/* Where there is a verdict, that says it. */
+static void note_unmeasured(Arena *arena, const Record *record)
+{
+    EACH (sentence, record->unmeasured)
+        say(format(arena, "note: %s", *sentence));
+}
+
 /* A script that reads the folder must not take the earlier run for this one. */
 static int mind_earlier_run(Arena *arena, const char *asked, const StoredRun *run, int status)
 {
@@ -211,8 +218,8 @@ int conclude(Arena *arena, const Conclusion *conclusion, const Gate *gate, Store
                    is_brief && comparison->results.count);
     if (!is_judged)
         return conclude_with_error(conclusion, &error);
-    for (size_t i = 0; !comparison->new && !is_quiet &&i < run->record.unmeasured.count; i++)
-        say(format(arena, "note: %s", run->record.unmeasured.items[i]));
+    if (!is_quiet && !comparison->unmeasured.count)
+        note_unmeasured(arena, &run->record);
     judgement.status = mind_earlier_run(arena, conclusion->folder, run, judgement.status);
     comparison->failure = judgement.status ? describe_failure(arena, &run->record) : NULL;
     bool is_stored = (!gate->save_path || save_baseline(arena, gate, &judgement, is_quiet, &error)) &&

@@ -20,7 +20,7 @@ typedef enum {
 
 /* What one start of a suite's program runs, and which part of each test counts. */
 typedef struct {
-    Tests tests; /* in their order; none if they are named, or come from `next` */
+    Tests tests; /* that it is to run; none if they are named, or come from `next` */
     TestThreads threads;
     bool reenters;        /* a test's function is called once for each of its sections */
     bool may_repeat;      /* the suite may run a test again, and only one run counts */

@@ -28,10 +28,16 @@ void measurement_drop(Measurement *measurement, const Table *names)
     KEEP_THOSE(measurement->caveats, caveat, !caveat->region || !table_get(names, &(Name){intern(caveat->region)}));
 }
 
-void measurement_rename(Measurement *measurement, Result *result, const char *name)
+void measurement_move_to_test(Arena *arena, Measurement *measurement, Result *result, Name test)
 {
+    const char *name = result->case_name ? format(arena, "%s/%s", test, result_own_name(result)) : test;
     EACH (caveat, measurement->caveats)
-        caveat->region = equal_or_null(caveat->region, result->name) ? name : caveat->region;
+        if (equal_or_null(caveat->region, result->name)) {
+            caveat->text = replaced(arena, caveat->text, format(arena, "region '%s'", result->name),
+                                    format(arena, "region '%s'", name));
+            caveat->region = name;
+        }
     result->measured_as = result->name;
     result->name = name;
+    result->case_name = result->case_name ? test : NULL;
 }

@@ -7,6 +7,9 @@
 #include "profile/profile.h"
 #include "store/record.h"
 
+#define NEVER_RAN \
+    "its function never ran: the suite passed over it, or it is registered in a way that profrun does not know"
+
 /* How one of a suite's tests went. Its results have its name, or that as their case. */
 typedef struct {
     const char *name;
@@ -41,8 +44,8 @@ typedef struct Measurement {
 void measurement_note_beginning(Measurement *measurement, const char *where, const char *why);
 /* The name of the test that a result is of. */
 const char *test_of_result(const Result *result);
-/* Its caveats follow it. */
-void measurement_rename(Measurement *measurement, Result *result, const char *name);
+/* Names a result after that test, or if it has a case, after the test and its own name. Its caveats follow it. */
+void measurement_move_to_test(Arena *arena, Measurement *measurement, Result *result, Name test);
 /* Takes out the results that have those names, a table of Name, with their caveats. */
 void measurement_drop(Measurement *measurement, const Table *names);
 /* Releases its regions' costs. Their figures stay. */

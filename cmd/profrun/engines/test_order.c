@@ -25,7 +25,7 @@ TestOrder test_order_open(Books *books, Measurement *measurement)
 
 bool test_order_is_over(const TestOrder *order)
 {
-    return !batch_of(order)->is_named && order->begun > order->tests.count;
+    return order->tests.count == 1 && order->begun > 1;
 }
 
 /* Where functions are measured in the tests, the tests themselves are no regions. */
@@ -70,7 +70,7 @@ static const char *name_of_next(TestOrder *order, const char *given)
 {
     Arena *arena = job_of(order)->arena;
     if (!batch_of(order)->is_named)
-        return order->begun < order->tests.count ? AT(order->tests, order->begun)->name : NULL;
+        return order->tests.count == 1 ? order->tests.items[0].name : intern(format(arena, "\n%zu", order->begun));
     Name name = intern(as_utf8(arena, given));
     size_t count = ++((Namesakes *)table_put(arena, &order->names, &name))->count;
     return count == 1 ? name : intern(format(arena, "%s (%zu)", name, count));
@@ -110,32 +110,12 @@ void test_order_end(TestOrder *order, unsigned reports)
     order->run.reports |= reports;
 }
 
-static void give_up(TestOrder *order)
-{
-    Measurement *measurement = order->measurement;
-    Arena *arena = job_of(order)->arena;
-    const char *why =
-        order->tests.count == 1
-            ? "its function never ran: the suite passed over it, or it is registered in a way that profrun does not "
-              "know"
-            : format(arena, "its process was to run %s, and %s began, so they cannot be told apart",
-                     counted(arena, (int64_t)order->tests.count, "test"),
-                     test_order_is_over(order) ? "more" : with_commas(arena, (int64_t)order->begun));
-    while (measurement->regions.count > order->first_result)
-        tally_release(&measurement->regions.items[--measurement->regions.count].tally);
-    measurement->tests.count = order->first_run;
-    EACH (test, order->tests)
-        add_run(order, (TestRun){test->name, why, .is_forked = order->run.is_forked}, &(Tally){0});
-}
-
 bool test_order_finish(TestOrder *order, Error *error)
 {
-    if (!hand_over(order, error))
-        return false;
-    if (!batch_of(order)->is_named && order->begun != order->tests.count &&
-        !(test_order_is_over(order) && order->tests.count == 1))
-        give_up(order);
-    return true;
+    if (order->tests.count == 1 && !order->begun)
+        add_run(order, (TestRun){order->tests.items[0].name, NEVER_RAN, .is_forked = order->run.is_forked},
+                &(Tally){0});
+    return hand_over(order, error);
 }
 
 bool test_order_next_process(TestOrder *order, bool has_passed, const Test *test, bool is_forked, Error *error)
@@ -145,11 +125,7 @@ bool test_order_next_process(TestOrder *order, bool has_passed, const Test *test
         return false;
     for (size_t i = order->first_run; i < measurement->tests.count; i++)
         measurement->tests.items[i].has_passed = has_passed;
-    *order = (TestOrder){order->books,
-                         measurement,
-                         .tests = {(Test *)test, test != NULL, 0},
-                         .first_result = measurement->regions.count,
-                         .first_run = measurement->tests.count,
-                         .run.is_forked = is_forked};
+    *order = (TestOrder){order->books, measurement, .tests = {(Test *)test, test != NULL, 0},
+                         .first_run = measurement->tests.count, .run.is_forked = is_forked};
     return true;
 }

@@ -1,6 +1,6 @@
-/* Gives each count to the test that ran. Some programs name the test that begins. Any other process is told to run
- * certain tests, most often one, and if not as many begin, none of them gets a figure. The harness then checks by the
- * suite's own report that several ran in the order that it listed.
+/* Gives each count to the test that ran. Some programs name the test that begins, and most other processes run only
+ * one. Where one runs several, they get numbers in the place of names, and the harness learns from the suite's own
+ * report which each was.
  *
  * The books have one region for all tests. It is handed over to the measurement, and emptied, whenever the next test
  * begins. */
@@ -11,8 +11,8 @@
 typedef struct {
     Books *books;
     Measurement *measurement;
-    Tests tests;                    /* of the process that runs now */
-    size_t first_result, first_run; /* those of that process, in the measurement */
+    Tests tests;      /* of the process that runs now */
+    size_t first_run; /* that process's, in the measurement */
     size_t begun;
     TestRun run;         /* of the last that began */
     uint64_t function;   /* stands for the one with which it did */

@@ -92,6 +92,7 @@ typedef struct {
     bool keeps_inputs;
     TreeCopy copy;
     LocatedText harness;
+    bool is_build_implied;    /* by the runner, and not written */
     bool has_functions_asked; /* by -f; with a `harness`, they are measured in each test */
     bool has_harness_aside;   /* for those, so the run is meant to lack the tests' own regions */
     Choice one_process;
@@ -103,7 +104,6 @@ typedef struct {
     double runner_timeout;
     LocatedTexts configure; /* no key sets it: a command that comes before `build` */
     LocatedTexts build;
-    bool is_build_implied; /* by the runner, and not written */
     LocatedTexts toggle_collect;
     StartMode start;
     LocatedTexts start_functions;

@@ -10,6 +10,7 @@
 
 static int take_step(const char *step, const char *value)
 {
+    const char *wanted = strcmp(step, "variable") == 0 ? getenv("WANTED") : NULL;
     long number = strtol(value, NULL, 10);
     if (strcmp(step, "grow") == 0)
         grow();
@@ -20,7 +21,7 @@ static int take_step(const char *step, const char *value)
     else if (strcmp(step, "sleep") == 0)
         usleep(1000 * (unsigned)number);
     else if (strcmp(step, "variable") == 0)
-        return strcmp(getenv("WANTED") ? getenv("WANTED") : "", value) != 0;
+        return !wanted || strcmp(wanted, value) != 0;
     else if (strcmp(step, "unset") == 0)
         return getenv(value) != NULL;
     else if (strcmp(step, "make") == 0)

@@ -39,8 +39,11 @@ static const struct Start {
     }
 } start;
 
+static bool has_small_run;
+
 TEST(Sizes, small)
 {
+    has_small_run = true;
     TURN(10000);
 }
 
@@ -52,6 +55,8 @@ TEST(Sizes, DISABLED_small)
 TEST(Sizes, large)
 {
     TURN(100000);
+    if (getenv("NEEDS_SMALL") && !has_small_run)
+        abort();
 }
 
 __attribute__((noinline)) static void allocate()
@@ -101,6 +106,9 @@ int main(int argc, char **argv)
         GTEST_FLAG_SET(shuffle, true);
         GTEST_FLAG_SET(random_seed, 3);
     }
+    testing::TestEventListeners &listeners = testing::UnitTest::GetInstance()->listeners();
+    if (getenv("SILENT"))
+        delete listeners.Release(listeners.default_result_printer());
     set_up();
     return RUN_ALL_TESTS();
 }

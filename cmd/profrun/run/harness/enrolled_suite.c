@@ -50,16 +50,6 @@ static const char *shortest_name(const Harness *harness, const Table *namesakes,
     return known && known->count == 1 ? known->name : name;
 }
 
-static void rename_results(Harness *harness, const Table *namesakes, Measurement *measurement)
-{
-    EACH (result, measurement->regions) {
-        const char *test = shortest_name(harness, namesakes, test_of_result(result)),
-                   *name = result->case_name ? format(harness->arena, "%s/%s", test, result_own_name(result)) : test;
-        measurement_rename(measurement, result, name);
-        result->case_name = result->case_name ? intern(test) : NULL;
-    }
-}
-
 static void review(Harness *harness, const char *output, Measurement *measurement, Table *kept)
 {
     Table namesakes = TABLE(Name, Namesakes);
@@ -68,7 +58,9 @@ static void review(Harness *harness, const char *output, Measurement *measuremen
     harness->batch.tests.items[0].state->has_begun = measurement->tests.count > 0;
     EACH (run, measurement->tests)
         ((Namesakes *)table_put(harness->arena, &namesakes, &(Name){without_group(harness, run->name)}))->count++;
-    rename_results(harness, &namesakes, measurement);
+    EACH (result, measurement->regions)
+        measurement_move_to_test(harness->arena, measurement, result,
+                                 intern(shortest_name(harness, &namesakes, test_of_result(result))));
     EACH (run, measurement->tests) {
         run->name = shortest_name(harness, &namesakes, run->name);
         if (is_test_chosen(&harness->setup.profile, run->name) &&

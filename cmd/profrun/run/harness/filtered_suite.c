@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "profgrind/exchange.h"
+#include "run/harness/pairing.h"
 #include "run/harness/ways.h"
 
 /* Far below Linux's limit on an argument, and libstdc++'s on a regular expression. */
@@ -22,6 +23,7 @@ typedef struct {
     ListedTests running; /* in a process that does not fork: the batch's, and any that its filter takes too */
     VECTOR(Taken) taken;
     size_t next;
+    size_t listed; /* by the user's own filter */
 } Filtered;
 
 static bool list(Harness *harness, ListedTests *tests, Error *error)
@@ -29,6 +31,7 @@ static bool list(Harness *harness, ListedTests *tests, Error *error)
     Filtered *filtered = harness->detail = NEW(harness->arena, Filtered, 1);
     bool ok = suite_command_open(harness->arena, harness->suite, &harness->setup.job, &filtered->command, error) &&
               list_tests(&filtered->command, tests, error);
+    filtered->listed = tests->count;
     harness->is_selection |= filtered->command.is_filtered;
     return ok;
 }
@@ -52,6 +55,8 @@ static void divide(const Harness *harness, Batch waiting, size_t jobs, Batches *
     size_t count = waiting.tests.count, starts = MAX(MIN(jobs, count), (count + MAX_FORKS - 1) / MAX_FORKS);
     if (waiting.way.placing == PLACED_TOGETHER)
         divide_together(harness->arena, waiting, batches);
+    if (waiting.way.placing == PLACED_IN_WHOLE_RUN)
+        PUSH(harness->arena, *batches, waiting);
     for (size_t i = 0; waiting.way.placing == PLACED_IN_FORK && i < starts; i++)
         PUSH(harness->arena, *batches, waiting);
     for (size_t i = 0; waiting.way.placing == PLACED_ALONE && i < count; i++)
@@ -84,7 +89,8 @@ static bool plan(Harness *harness, Error *error)
     bool forks = batch.way.placing == PLACED_IN_FORK;
     Strings filter = filter_for(&filtered->command, (ListedTests){&(ListedTest){.own_name = ANY_TEST}, 1, 0});
     filtered->running = (ListedTests){0};
-    if (!forks && !choose_tests(&filtered->command, batch.tests, &filter, &filtered->running, error))
+    if (!forks && !choose_tests(&filtered->command, batch.tests, batch.way.placing == PLACED_IN_WHOLE_RUN, &filter,
+                                &filtered->running, error))
         return false;
     EACH (test, filtered->running)
         PUSH(harness->arena, planned->tests, (Test){.name = test->name});
@@ -112,22 +118,12 @@ static void excuse_skipped(Measurement *measurement, const char *name)
         }
 }
 
-/* What the suite has printed of the test, from its name on; or NULL. */
-static const char *find_report(const Harness *harness, const char *output, const ListedTest *test)
-{
-    SCRATCH(arena);
-    const Announcement *announcement = &harness->suite->announcement;
-    const char *found =
-        strstr(output, format(&arena, "%s%s%s", announcement->before, test->own_name, announcement->after));
-    return found ? found + strlen(announcement->before) : NULL;
-}
-
 /* For a test that has passed. `output` is of it alone. */
 static void settle(Harness *harness, const ListedTest *test, const TestRun *run, const char *output,
                    Measurement *measurement, Table *kept)
 {
     Way way = harness->batch.way;
-    bool is_passed_over = !run->has_begun && !find_report(harness, output, test);
+    bool is_passed_over = !run->has_begun && !find_report(harness->suite, output, test);
     /* The program may have read its arguments before `main`, or from /proc. */
     way.is_literal |= is_passed_over && !test->may_be_ignored && harness->planned.any_filter;
     way.placing = way.is_literal ? PLACED_ALONE : way.placing;
@@ -140,7 +136,7 @@ static void settle(Harness *harness, const ListedTest *test, const TestRun *run,
     if (test->may_be_ignored && is_passed_over)
         return;
     keep_test(harness, kept, test->name);
-    way_describe(harness, test, find_report(harness, output, test), measurement);
+    way_describe(harness, test, find_report(harness->suite, output, test), measurement);
     if (is_skipped)
         excuse_skipped(measurement, test->name);
 }
@@ -182,68 +178,54 @@ static void review_forks(Harness *harness, const char *output, Measurement *meas
     forget_ending(measurement);
 }
 
-/* Namesakes cannot be told apart by what the suite prints, and run in the order that it lists. `outputs` gets what each
- * test has printed. */
-static bool ran_as_listed(const Harness *harness, const char *output, const Measurement *measurement, Strings *outputs)
-{
-    const ListedTests running = ((const Filtered *)harness->detail)->running;
-    bool has_several_names = false, is_in_order = true;
-    for (size_t i = 0; i < running.count; i++) {
-        const char *report = find_report(harness, output, &running.items[i]),
-                   *next = report && i + 1 < running.count ? find_report(harness, report, &running.items[i + 1]) : NULL,
-                   *start = report ? report - strlen(harness->suite->announcement.before) : "";
-        has_several_names |= !equal(running.items[i].own_name, running.items[0].own_name);
-        is_in_order &= report != NULL;
-        PUSH(harness->arena, *outputs,
-             running.count == 1 ? output
-                                : copy_bytes(harness->arena, start, next ? (size_t)(next - start) : strlen(start)));
-        output = report ? report : output;
-    }
-    return running.count == 1 || (AT(measurement->tests, 0)->has_begun && (is_in_order || !has_several_names));
-}
-
-static void void_results(Measurement *measurement)
-{
-    EACH (result, measurement->regions) {
-        tally_release(&result->tally);
-        memset(result->totals, 0, sizeof result->totals);
-        result->why_empty = result->why_empty ? result->why_empty
-                                              : "the suite's filter cannot choose it alone, and the tests of its "
-                                                "process did not run in the order that the suite listed";
-    }
-}
-
-static void place_apart(const Harness *harness, Measurement *measurement)
+static void place_apart(const Harness *harness)
 {
     if (!harness->options->is_quiet)
-        harness->options->say("some tests did not run as they were listed, so each gets a process of its own");
+        harness->options->say("the suite does not report which of its tests ran, so each gets a process of its own");
     EACH (test, harness->batch.tests)
         test->state->way.placing = way_can_fork(harness) ? PLACED_IN_FORK : PLACED_ALONE;
-    measurement->caveats.count = 0;
+}
+
+/* A test that fails by itself, in a suite that passes, may only lack what an earlier test does. */
+static bool may_need_others(const Harness *harness, const Outcome *outcome)
+{
+    const Filtered *filtered = harness->detail;
+    TestState *first = harness->states;
+    if (harness->batch.way.placing != PLACED_ALONE || harness->suite->benchmarks || filtered->listed <= 1 ||
+        outcome->timed_out || outcome->interrupted)
+        return false;
+    if (first->whole == WHOLE_UNTRIED)
+        first->whole = passes_whole(&filtered->command) ? WHOLE_PASSES : WHOLE_FAILS;
+    return first->whole == WHOLE_PASSES;
 }
 
 static void review_process(Harness *harness, const char *output, Measurement *measurement, Table *kept)
 {
-    const Filtered *filtered = harness->detail;
-    Strings outputs = {0};
+    const ListedTests running = ((const Filtered *)harness->detail)->running;
+    PairedTests paired = {0};
     if (has_exited_well(&measurement->outcome) && has_text(output, harness->suite->failure))
         measurement->outcome.status = W_EXITCODE(1, 0);
+    if (running.count == 1)
+        PUSH(harness->arena, paired, (PairedTest){running.items, output, *AT(measurement->tests, 0)});
     bool has_passed = has_exited_well(&measurement->outcome),
-         is_as_listed = ran_as_listed(harness, output, measurement, &outputs);
-    if (has_passed && !is_as_listed && harness->batch.tests.count > 1) {
-        place_apart(harness, measurement);
+         is_paired = running.count == 1 || pair_tests(harness, running, output, measurement, &paired);
+    if (has_passed && !is_paired && harness->batch.way.placing == PLACED_TOGETHER) {
+        place_apart(harness);
         return;
     }
-    if (!is_as_listed)
-        void_results(measurement);
-    for (size_t i = 0; i < filtered->running.count; i++) {
-        const ListedTest *test = &filtered->running.items[i];
+    if (!has_passed && may_need_others(harness, &measurement->outcome)) {
+        harness->batch.tests.items[0].state->way = (Way){.placing = PLACED_IN_WHOLE_RUN};
+        forget_ending(measurement);
+        return;
+    }
+    EACH (each, paired) {
+        const ListedTest *test = each->test;
         if (test->state && has_passed)
-            settle(harness, test, AT(measurement->tests, i), *AT(outputs, i), measurement, kept);
-        if (test->state && !has_passed) {
+            settle(harness, test, &each->run, each->output, measurement, kept);
+        if (test->state && !has_passed)
             test->state->is_done = true;
+        if (test->state && !has_passed && (each->run.has_begun || !test->may_be_ignored))
             keep_test(harness, kept, test->name);
-        }
     }
 }
 

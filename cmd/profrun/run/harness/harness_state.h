@@ -14,6 +14,7 @@ typedef enum {
     PLACED_IN_FORK, /* of a program that starts once for many tests */
     PLACED_ALONE,   /* in a program that starts for it */
     PLACED_TOGETHER,
+    PLACED_IN_WHOLE_RUN, /* of all that the user has asked for, since it needs another test */
 } Placing;
 
 typedef enum {
@@ -37,6 +38,7 @@ typedef struct TestState {
     Way way;
     atomic_bool is_taken; /* in this round */
     bool is_done, has_failed;
+    enum { WHOLE_UNTRIED, WHOLE_PASSES, WHOLE_FAILS } whole; /* only in the first: all tests, without valgrind */
     bool has_begun;  /* only for the one that stands for a C suite: any of its tests */
     bool bars_forks; /* the program could not fork for it */
 } TestState;

@@ -104,19 +104,34 @@ typedef struct {
     Strings lines;
 } Listing;
 
+static bool run_program(const SuiteCommand *command, Strings words, Captured *captured, Error *error)
+{
+    Arena *arena = command->arena;
+    const Program *program = command->job->program;
+    Spawn spawn = {.argv = as_argv(arena, words),
+                   .path = path_absolute(arena, program->path),
+                   .environment = program->environment,
+                   .cwd = program->cwd,
+                   .before_exec = prepare_child,
+                   .self = command->job->profile};
+    return process_capture(arena, spawn, false, captured, error);
+}
+
+bool passes_whole(const SuiteCommand *command)
+{
+    Captured captured;
+    Error ignored;
+    return run_program(command, command_to_run(command, command->filters, 1), &captured, &ignored) &&
+           captured.status == 0;
+}
+
 static bool run_listing(const SuiteCommand *command, Strings filter, Listing *listing, Error *error)
 {
     Arena *arena = command->arena;
     const Program *program = command->job->program;
     *listing = (Listing){
         .command = joined(arena, joined(arena, command->kept, split(arena, command->suite->to_list, ' ')), filter)};
-    Spawn spawn = {.argv = as_argv(arena, listing->command),
-                   .path = path_absolute(arena, program->path),
-                   .environment = program->environment,
-                   .cwd = program->cwd,
-                   .before_exec = prepare_child,
-                   .self = command->job->profile};
-    if (!process_capture(arena, spawn, false, &listing->captured, error))
+    if (!run_program(command, listing->command, &listing->captured, error))
         return false;
     listing->lines = split(arena, listing->captured.output, '\n');
     KEEP_THOSE(listing->lines, line, **line && !table_get(&command->noise, &(Name){intern(*line)}));
@@ -241,12 +256,13 @@ static bool list_running(const SuiteCommand *command, ListedTests wanted, String
 }
 
 /* Where no filter can spell a name, the process runs all that the user has asked for. */
-bool choose_tests(const SuiteCommand *command, ListedTests wanted, Strings *filter, ListedTests *running, Error *error)
+bool choose_tests(const SuiteCommand *command, ListedTests wanted, bool takes_all, Strings *filter,
+                  ListedTests *running, Error *error)
 {
     const ListedTest *lacked;
     Error ignored;
     *filter = filter_for(command, wanted);
-    if (list_running(command, wanted, *filter, running, &lacked, &ignored) && !lacked)
+    if (!takes_all && list_running(command, wanted, *filter, running, &lacked, &ignored) && !lacked)
         return true;
     *filter = command->filters;
     return list_running(command, wanted, *filter, running, &lacked, error) &&

@@ -34,8 +34,12 @@ typedef struct {
 bool suite_command_open(Arena *arena, const Suite *suite, const Job *job, SuiteCommand *command, Error *error);
 /* Those that the user's own filters leave, in the suite's order. */
 bool list_tests(const SuiteCommand *command, ListedTests *tests, Error *error);
-/* `running` gets the tests that `filter` runs, which may be more than the wanted ones. */
-bool choose_tests(const SuiteCommand *command, ListedTests wanted, Strings *filter, ListedTests *running, Error *error);
+/* Whether the user's command passes, without valgrind. */
+bool passes_whole(const SuiteCommand *command);
+/* `running` gets the tests that `filter` runs, which may be more than the wanted ones. With `takes_all`, that is the
+ * user's own filter. */
+bool choose_tests(const SuiteCommand *command, ListedTests wanted, bool takes_all, Strings *filter,
+                  ListedTests *running, Error *error);
 Strings filter_for(const SuiteCommand *command, ListedTests tests);
 /* The last word of the filter for one test. The others are the same for every test. */
 const char *filter_word(const SuiteCommand *command, const char *name);

@@ -19,7 +19,7 @@
 #define REGEX_SYNTAX ".[\\()*+?{|^$"
 
 #define CATCH2_SYNTAX \
-    .filter = {"", ",", "", "\\,[]*~\"#-", ""}, .read_names = read_catch2, .reenters = true, \
+    .filter = {"", ",", "", "\\,[]*~\"#-", .unknown = ""}, .read_names = read_catch2, .reenters = true, \
     .to_seed = "--rng-seed 1", .announcement = {" s: ", "\n"}, .variables = "TEST_TOTAL_SHARDS TEST_SHARD_INDEX", \
     .options = { \
         .filters = "-f --input-file --shard-count --shard-index", \
@@ -53,7 +53,7 @@ static const Suite suites[] = {
         .announcement = {"\n", " "},
         .variables = "BENCHMARK_ENABLE_RANDOM_INTERLEAVING BENCHMARK_MIN_WARMUP_TIME BENCHMARK_DRY_RUN "
                      "BENCHMARK_LIST_TESTS BENCHMARK_REPORT_AGGREGATES_ONLY BENCHMARK_DISPLAY_AGGREGATES_ONLY",
-        .filter = {"--benchmark_filter=^(", "|", ")$", REGEX_SYNTAX, ""},
+        .filter = {"--benchmark_filter=^(", "|", ")$", REGEX_SYNTAX, .unknown = ""},
         .options = {"--benchmark_filter", "",
                     "--benchmark_min_warmup_time --benchmark_enable_random_interleaving --benchmark_dry_run "
                     "--benchmark_list_tests --benchmark_report_aggregates_only --benchmark_display_aggregates_only",
@@ -77,7 +77,7 @@ static const Suite suites[] = {
         .announcement = {"[ RUN      ] ", "\n"},
         .variables = "GTEST_TOTAL_SHARDS GTEST_SHARD_INDEX GTEST_LIST_TESTS",
         .may_ignore = is_disabled_in_googletest,
-        .filter = {"--gtest_filter=", ":", "", "", "*:-"},
+        .filter = {"--gtest_filter=", ":", "", "", .unknown = "*:-"},
         .options = {"--gtest_filter", "--gtest_flagfile", "--gtest_list_tests", .valued = "",
                     .variables = "GTEST_FILTER GTEST_FLAGFILE TESTBRIDGE_TEST_ONLY"},
         .read_names = read_googletest,
@@ -91,7 +91,7 @@ static const Suite suites[] = {
         .to_list = "--dt-list-test-cases --dt-reporters=xml",
         .to_run = "--dt-duration=true",
         .announcement = {" s: ", "\n"},
-        .filter = {"--dt-test-case=", ",", "", "\\,", ""},
+        .filter = {"--dt-test-case=", ",", "", "\\,", .unknown = ""},
         .options = {"-tc --test-case -dt-tc --dt-tc --dt-test-case -f --first --dt-first -l --last --dt-last",
                     "-tce --test-case-exclude -ts --test-suite -tse --test-suite-exclude -sf --source-file -sfe "
                     "--source-file-exclude --dt-test-case-exclude --dt-test-suite --dt-test-suite-exclude "
@@ -127,7 +127,7 @@ static const Suite suites[] = {
         .to_run = "--test-threads 1",
         .announcement = {"test ", " "},
         .variables = "RUST_TEST_SHUFFLE RUST_TEST_SHUFFLE_SEED",
-        .filter = {"--exact", NULL, "", "", ""},
+        .filter = {"--exact", NULL, "", "", .unknown = ""},
         .options = {"--exact --skip", "",
                     "--bench --test --list --test-threads --format -q --quiet --shuffle --shuffle-seed",
                     "--skip --test-threads --format --logfile --color --shuffle-seed -Z", .has_operands = true},

@@ -31,7 +31,6 @@ Way way_at_first(const Harness *harness, const ListedTest *test)
     const Benchmarks *benchmarks = harness->suite->benchmarks;
     const Setup *setup = &harness->setup;
     bool is_apart =
-        test->may_be_ignored ||
         (benchmarks && (has_mark(test, benchmarks->runs_by_clock) || has_mark(test, benchmarks->runs_again)));
     bool forks = way_can_fork(harness) && test->namesakes == 1 && harness->options->repeat <= 1;
     Way way = {.placing = setup->profile.one_process == YES && !is_apart ? PLACED_TOGETHER
@@ -62,7 +61,7 @@ void way_plan(const Harness *harness, Way way, TestBatch *planned)
     planned->warm_up_runs = way.warming == WARMED_BY_RUNS ? warm_up : 0;
     planned->warm_up_laps = has_laps(way) ? warm_up : 0;
     planned->laps = warm_up + (way.warming == WARMED_IN_LOOP ? 2 : 5);
-    planned->timing = way.is_timed ? suite->benchmarks->timing : TIMED_WHOLE;
+    planned->timing = suite->benchmarks && way.is_timed ? suite->benchmarks->timing : TIMED_WHOLE;
     if (suite->has_thread_for_test)
         planned->threads = planned->tests.count > 1 ? TEST_THREADS_OWN : TEST_THREADS_SPAWNED;
     else

@@ -129,9 +129,8 @@ static void review_program(void *self, Measurement *measurement)
     }
     measurement_drop(measurement, &dropped);
     EACH (result, measurement->regions) {
-        const char *name = job->test->name;
-        result->case_name = job->harness.has_functions ? intern(name) : NULL;
-        measurement_rename(measurement, result, result->case_name ? format(arena, "%s/%s", name, result->name) : name);
+        result->case_name = job->harness.has_functions ? job->test->name : NULL;
+        measurement_move_to_test(arena, measurement, result, job->test->name);
     }
 }
 
