@@ -51,6 +51,12 @@ odd_run() {
     done
 }
 
+@test "a benchmark's repetitions do not count for the one that is forked after it" {
+    profrun -q --harness auto -o out -r 'repeated*' -r next/10000 "$BIN/bench"
+    turns repeated/10000/repeats:3 10000
+    turns next/10000 10000
+}
+
 @test "two benchmarks of one name are numbered, with a warning" {
     turns twice/10000 10000 "$BIN/all"
     turns "twice/10000 (2)" 20000 "$BIN/all"

@@ -76,14 +76,18 @@ static const char *name_of_next(TestOrder *order, const char *given)
     return count == 1 ? name : intern(format(arena, "%s (%zu)", name, count));
 }
 
+static bool drop_counts(TestOrder *order, Error *error)
+{
+    Result dropped = {0};
+    bool ok = books_close_region(order->books, 0, &dropped, error);
+    tally_release(&dropped.tally);
+    return ok;
+}
+
 static bool begin_anew(TestOrder *order, const char *name, Error *error)
 {
-    Result warm_up = {0};
-    if (order->begun && order->repetitions++ < batch_of(order)->warm_up_runs && !test_order_is_over(order)) {
-        bool ok = books_close_region(order->books, 0, &warm_up, error);
-        tally_release(&warm_up.tally);
-        return ok;
-    }
+    if (order->begun && order->repetitions++ < batch_of(order)->warm_up_runs && !test_order_is_over(order))
+        return drop_counts(order, error);
     if (!hand_over(order, error))
         return false;
     order->run = (TestRun){name_of_next(order, name), .has_begun = true, .is_forked = order->run.is_forked};
@@ -121,7 +125,8 @@ bool test_order_finish(TestOrder *order, Error *error)
 bool test_order_next_process(TestOrder *order, bool has_passed, const Test *test, bool is_forked, Error *error)
 {
     Measurement *measurement = order->measurement;
-    if (!test_order_finish(order, error))
+    /* What is left is of the last test's repetitions. */
+    if (!test_order_finish(order, error) || !drop_counts(order, error))
         return false;
     for (size_t i = order->first_run; i < measurement->tests.count; i++)
         measurement->tests.items[i].has_passed = has_passed;

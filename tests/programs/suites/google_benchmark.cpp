@@ -86,6 +86,7 @@ BENCHMARK(BM_steady)->Name("twice")->Arg(10000);
 BENCHMARK(BM_pauses)->Name("twice/10000");
 BENCHMARK(BM_steady)->Name("timed")->Arg(10000)->MinTime(0.01);
 BENCHMARK(BM_steady)->Name("repeated")->Arg(10000)->Repetitions(3);
+BENCHMARK(BM_steady)->Name("next")->Arg(10000);
 BENCHMARK(BM_steady)->Name("threaded")->Arg(10000)->Threads(3);
 #endif
 

@@ -167,7 +167,7 @@ const Verb run_verb = {
     .examples = "profrun -p hot.yaml ./app input.txt\n"
                 "profrun -f parse_file ./app\n"
                 "profrun -p ci --baseline perf.json -j 2\n"
-                "profrun --harness auto --against main --limit Ir:+1% ctest --test-dir build",
+                "profrun --harness auto --against main --limit Ir:+1% meson test -C build",
     .options =
         OPTIONS(JOB_OPTIONS, OPTION_OUTPUT, OPTION_DRY_RUN, OPTION_TIMEOUT, OPTION_BASELINE, OPTION_SAVE_BASELINE,
                 OPTION_AGAINST, OPTION_BUILD, OPTION_LIMIT, OPTION_ALLOW_NEW, OPTION_SUMMARY, OPTION_JOBS, OPTION_SHARD,
