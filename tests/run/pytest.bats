@@ -79,6 +79,10 @@ END
     assert_failure 1
     assert_equal "$(failed_tests)" "$FILE::test_steady, $FILE::test_unexpected"
     assert_says "it went wrong"
+    printf 'def test_hangs():\n    __import__("time").sleep(600)\n' >>$FILE
+    auto --timeout 30 pytest-3 -k 'grows or hangs'
+    assert_failure 124
+    assert_equal "$(failed_tests)" $FILE::test_hangs
     echo "import nothing" >>$FILE
     refused "No module named 'nothing'" --harness auto pytest-3
 }

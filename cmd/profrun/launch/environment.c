@@ -51,13 +51,19 @@ static bool passes(Arena *arena, const Profile *profile, const char *variable)
     return false;
 }
 
+bool is_of_virtual_environment(const char *folder)
+{
+    SCRATCH(arena);
+    return is_file(path_join(&arena, folder, "../pyvenv.cfg"));
+}
+
 /* Python finds its virtual environment by where it lies on PATH. */
 static const char *fixed_path(Arena *arena)
 {
     Text path = {.arena = arena};
     Strings folders = split(arena, getenv("PATH") ? getenv("PATH") : "", ':');
     EACH (folder, folders)
-        if (**folder == '/' && is_file(path_join(arena, *folder, "../pyvenv.cfg")))
+        if (**folder == '/' && is_of_virtual_environment(*folder))
             text_printf(&path, "%s:", *folder);
     return format(arena, "PATH=%s/usr/local/bin:/usr/bin:/bin", text_string(&path));
 }

@@ -10,5 +10,8 @@ void environment_preload(Arena *arena, Strings *environment, const char *library
 /* profrun's own, or the fixed one of `reproducible`, with the profile's and the case's settings. */
 Strings environment_for(Arena *arena, const Profile *profile, const Case *chosen);
 
+/* Whether a folder is the `bin` of one of Python's virtual environments. */
+bool is_of_virtual_environment(const char *folder);
+
 /* What `reproducible` pins in it, as results record that; NULL without. */
 const char *environment_pins(const Profile *profile);

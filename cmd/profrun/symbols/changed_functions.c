@@ -32,10 +32,10 @@ typedef struct {
 static Name changed_file(Search *search, const UnitLines *lines, size_t number)
 {
     SCRATCH(scratch);
-    const char *listed = unit_lines_path(&scratch, lines, number);
-    if (!listed)
+    const char *full = unit_lines_full_path(&scratch, lines, number);
+    if (!full)
         return NULL;
-    Name path = intern(path_normal(&scratch, lines->folder ? path_join(&scratch, lines->folder, listed) : listed));
+    Name path = intern(path_normal(&scratch, full));
     File *file = table_put(search->arena, &search->files, &path);
     if (!file->was_asked)
         *file = (File){path, true, search->changes.in_file(search->changes.self, search->arena, path)};

@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 
+#include "base/files.h"
 #include "base/table.h"
 #include "symbols/debug_info.h"
 
@@ -164,4 +165,10 @@ SourcePosition object_position_at(const Object *object, uint64_t address)
 void object_read_lines(const Object *object)
 {
     lines_around(object, 0);
+}
+
+const char *unit_lines_full_path(Arena *arena, const UnitLines *lines, size_t file)
+{
+    const char *listed = unit_lines_path(arena, lines, file);
+    return listed && lines->folder ? path_join(arena, lines->folder, listed) : listed;
 }

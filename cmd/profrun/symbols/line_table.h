@@ -39,3 +39,5 @@ const UnitLines *unit_lines(const Object *object, Dwarf_Die *unit);
 const LineRow *unit_lines_row_at(const UnitLines *lines, uint64_t address);
 /* As the table lists it, so it may be relative to `folder`. NULL if no file has that number. */
 const char *unit_lines_path(Arena *arena, const UnitLines *lines, size_t file);
+/* The same, joined to that folder. */
+const char *unit_lines_full_path(Arena *arena, const UnitLines *lines, size_t file);

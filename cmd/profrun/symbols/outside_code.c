@@ -21,8 +21,7 @@ static void add_sources(Arena *arena, const UnitLines *lines, Strings folders, T
 {
     SCRATCH(scratch);
     for (size_t i = 0; i < lines->files.count; i++) {
-        const char *listed = unit_lines_path(&scratch, lines, i);
-        const char *path = listed && lines->folder ? path_join(&scratch, lines->folder, listed) : listed;
+        const char *path = unit_lines_full_path(&scratch, lines, i);
         if (path && is_outside(path_normal(&scratch, path), folders))
             table_add(arena, sources, &(Name){intern(path)});
     }

@@ -47,7 +47,7 @@ typedef struct {
     Naming naming;
     Books books;
     TestOrder tests;
-    double test_began; /* when a process was last given its filter; or 0 */
+    double test_began; /* when a process was last given its filter, or a test named itself; or 0 */
     Table processes;   /* CountedProcess */
     int64_t dumps;
     bool begins_started; /* a new process does */

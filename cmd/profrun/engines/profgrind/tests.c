@@ -61,6 +61,7 @@ static const char *name_of(CountsReader *reader, const TestEntry *entry)
 bool tests_take_beginning(CountsReader *reader, CountedProcess *process, const TestEntry *entry, Error *error)
 {
     const char *name = reader->job->tests->is_named ? name_of(reader, entry) : NULL;
+    reader->test_began = name ? clock_now() : reader->test_began;
     /* The last test may have run in the process that has forked this one. */
     CountedProcess *first = table_get(&reader->processes, &(int64_t){reader->measurement->outcome.pid});
     return deferred_settle_heap(reader, process, true, error) &&

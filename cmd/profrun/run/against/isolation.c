@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/process.h"
+#include "launch/environment.h"
 #include "run/against/file_kinds.h"
 #include "run/runners/runners.h"
 #include "run/setup.h"
@@ -58,7 +59,7 @@ static bool check_program(const PrivateTree *tree, const char *name, const char 
         return FAIL(error, "%s: no such file%s", name, hint);
     const char *path = found ? path_real(&arena, found) : NULL;
     if (!path || path_below(path, tree->top) || starts_with(path, "/usr/bin/") || starts_with(path, "/usr/sbin/") ||
-        is_system_path(path) || is_file(path_join(&arena, path_folder(&arena, found), "../pyvenv.cfg")))
+        is_system_path(path) || is_of_virtual_environment(path_folder(&arena, found)))
         return true;
     if (path_below(path, top))
         return FAIL(error,

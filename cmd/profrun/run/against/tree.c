@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "launch/environment.h"
 #include "store/ownership.h"
 
 enum { ENOUGH_LETTERS = 6 };
@@ -126,7 +127,7 @@ static const char *map_search_path(const PrivateTree *tree, const char *path)
     Strings folders = split(arena, path, ':'), mapped = {0};
     EACH (folder, folders) {
         const char *own = tree_map(tree, *folder);
-        if (!equal(own, *folder) && !is_file(path_join(arena, *folder, "../pyvenv.cfg")))
+        if (!equal(own, *folder) && !is_of_virtual_environment(*folder))
             PUSH(arena, mapped, own);
         PUSH(arena, mapped, *folder);
     }

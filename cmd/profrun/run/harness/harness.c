@@ -28,12 +28,14 @@ bool harness_passes_over(const Profile *profile, Strings command)
 static bool fail_on_no_suite(Arena *arena, const Profile *profile, const Program *program, Error *error)
 {
     const char *name = profile->harness.text;
-    const char *cause =
-        !program->executable ? "it is a script; name the suite's own program"
-        : program->executable->is_stripped
-            ? format(arena, "it is stripped, and profrun needs its symbols%s",
-                     is_under_cargo() ? "; set `strip = false` in cargo's profile" : "")
-            : format(arena, "profrun knows %s; for another, use `each`", join(arena, suite_names(arena), ", "));
+    const char *cause = !program->executable ? "it is a script; name the suite's own program"
+                        : program->executable->is_stripped
+                            ? format(arena, "it is stripped, and profrun needs its symbols%s",
+                                     is_under_cargo() ? "; set `strip = false` in cargo's profile" : "")
+                            : format(arena,
+                                     "profrun knows ctest, meson test, cargo test, cargo bench, pytest, and the suites "
+                                     "%s; for another, use `each`",
+                                     join(arena, suite_names(arena), ", "));
     return FAIL_AT(error, profile->harness.place, "%s has no tests of %s: %s", program->name,
                    same_key(name, "auto") ? "a known suite" : name, cause);
 }
@@ -43,8 +45,9 @@ static bool may_be_no_suite(Arena *arena, const Profile *profile, const Program 
 {
     bool hides_tests = program->executable && program->executable->is_stripped &&
                        equal(path_base(path_folder(arena, program->path)), "deps");
-    return same_key(profile->harness.text, "auto") &&
-           (is_under_cargo() ? !hides_tests : profile->is_of_runner || regions_that_name_code(arena, profile).count);
+    return profile->is_of_runner ||
+           (same_key(profile->harness.text, "auto") &&
+            (is_under_cargo() ? !hides_tests : regions_that_name_code(arena, profile).count > 0));
 }
 
 bool harness_check_keys(const Profile *profile, const RunOptions *options, Error *error)

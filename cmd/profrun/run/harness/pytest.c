@@ -34,7 +34,8 @@ const Suite pytest_suite = {
 static size_t words_of_start(Strings command)
 {
     const char *program = command.count ? path_base(command.items[0]) : "";
-    if (glob_match("pytest*", program) || glob_match("py.test*", program))
+    if (equal(program, "pytest") || starts_with(program, "pytest-3") || starts_with(program, "pytest3") ||
+        starts_with(program, "py.test"))
         return 1;
     for (size_t i = 1; starts_with(program, "python") && i + 1 < command.count; i++)
         if (equal(command.items[i], "-m"))
@@ -205,6 +206,7 @@ static void review(Harness *harness, const char *output, Measurement *measuremen
 {
     json_t *answer = read_answer(harness);
     Table begun = TABLE(Name, Name);
+    Name last = measurement->tests.count ? AT(measurement->tests, measurement->tests.count - 1)->name : NULL;
     bool is_tried_again = false;
     (void)output;
     EACH (run, measurement->tests)
@@ -222,7 +224,7 @@ static void review(Harness *harness, const char *output, Measurement *measuremen
         keep_test(harness, kept, test->name);
         if (!has_failed && (equal(outcome, "skipped") || !table_get(&begun, &test->name)))
             excuse_skipped(harness, test, measurement);
-        test->state->has_failed = report != NULL;
+        test->state->has_failed = report || (measurement->outcome.timed_out && test->name == last);
         if (report)
             harness->options->say(
                 format(harness->arena, "test '%s' failed:\n%s", test->name, last_lines(harness->arena, report)));
