@@ -98,9 +98,7 @@ static void name_programs(Arena *arena, const Table *built, RunnerListing *listi
 
 static int64_t jobs_of(Strings command)
 {
-    size_t end = 0;
-    while (end < command.count && !equal(command.items[end], "--"))
-        end++;
+    size_t end = end_of_options(command);
     Strings of_programs = {command.items + end, command.count - end, 0};
     if (equal(command.items[cargo_place_of_verb(command)], "bench"))
         return 1;

@@ -52,12 +52,17 @@ bool project_list(Arena *arena, const Runner *runner, const Profile *profile, co
                      listing->is_selection ? " with that filter" : "");
 }
 
+static bool has_many_tests(const Project *project, size_t index)
+{
+    return project->runner->runs_suites || AT(project->listing.tests, index)->prefixes.count;
+}
+
 /* A command that stands for many of the runner's tests shares those out itself, among jobs and shards. */
 static bool open_job(const Project *project, size_t index, const char *folder, TestJob *job, Error *error)
 {
     const RunnerTest *test = AT(project->listing.tests, index);
     RunOptions options = *project->options;
-    bool has_many = project->runner->runs_suites || test->prefixes.count, in_shard = is_in_shard(options.shard, index);
+    bool has_many = has_many_tests(project, index), in_shard = is_in_shard(options.shard, index);
     if (has_many)
         options.jobs = options.jobs ? options.jobs : project->listing.jobs;
     else
@@ -229,8 +234,7 @@ static const char *describe_progress(const void *self, Arena *arena, size_t runn
     const Project *project = self;
     size_t started = 0;
     EACH (task, project->tasks) {
-        size_t index = (size_t)(task - project->tasks.items);
-        if (task->pid > 0 && (project->runner->runs_suites || AT(project->listing.tests, index)->prefixes.count))
+        if (task->pid > 0 && has_many_tests(project, (size_t)(task - project->tasks.items)))
             return NULL;
         started += task->has_run;
     }

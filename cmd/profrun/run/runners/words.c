@@ -7,7 +7,7 @@
 #include "launch/environment.h"
 #include "launch/signals.h"
 
-static size_t end_of_options(Strings command)
+size_t end_of_options(Strings command)
 {
     size_t end = 1;
     while (end < command.count && !equal(command.items[end], "--"))

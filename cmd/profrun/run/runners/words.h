@@ -4,6 +4,8 @@
 
 #include "base/process.h"
 
+/* The place of the first `--`, or else the number of words. */
+size_t end_of_options(Strings command);
 /* The place of the first such word after the program, and before any `--`; or 0. */
 size_t find_word(Strings command, const char *words);
 bool has_option(Strings command, const char *options);
