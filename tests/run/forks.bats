@@ -37,6 +37,13 @@ starts() { grep -c "under valgrind" starts; }
     spins Sizes.large 100000
 }
 
+@test "a test that prints more than profrun reads fails no test" {
+    LOUD=1 auto "$BIN/forks" --gtest_filter=Sizes.small:Sizes.large
+    assert_success
+    spins Sizes.small 10000
+    spins Sizes.large 100000
+}
+
 @test "a test that needs an earlier one is measured in a run of the whole suite" {
     NEEDS_SMALL=1 auto "$BIN/forks" --gtest_filter='Sizes.*'
     assert_success

@@ -123,7 +123,8 @@ static void settle(Harness *harness, const ListedTest *test, const TestRun *run,
                    Measurement *measurement, Table *kept)
 {
     Way way = harness->batch.way;
-    bool is_passed_over = !run->has_begun && !find_report(harness->suite, output, test);
+    const char *report = find_report(harness->suite, output, test);
+    bool is_passed_over = !run->has_begun && !report;
     /* The program may have read its arguments before `main`, or from /proc. */
     way.is_literal |= is_passed_over && !test->may_be_ignored && harness->planned.any_filter;
     way.placing = way.is_literal ? PLACED_ALONE : way.placing;
@@ -136,7 +137,7 @@ static void settle(Harness *harness, const ListedTest *test, const TestRun *run,
     if (test->may_be_ignored && is_passed_over)
         return;
     keep_test(harness, kept, test->name);
-    way_describe(harness, test, find_report(harness->suite, output, test), measurement);
+    way_describe(harness, test, report, measurement);
     if (is_skipped)
         excuse_skipped(measurement, test->name);
 }
@@ -158,9 +159,11 @@ static bool has_loss_of_all(const Measurement *measurement)
 static void review_forks(Harness *harness, const char *output, Measurement *measurement, Table *kept)
 {
     const Filtered *filtered = harness->detail;
-    bool is_doubtful = has_loss_of_all(measurement);
+    /* Output that is too large to read cannot be shared out among the tests. */
+    bool is_unread = filtered->taken.count && AT(filtered->taken, filtered->taken.count - 1)->output > strlen(output);
+    bool is_doubtful = is_unread || has_loss_of_all(measurement);
     harness->batch.tests.items[0].state->bars_forks |= !measurement->tests.count && !filtered->next;
-    for (size_t i = 0; i < measurement->tests.count; i++) {
+    for (size_t i = 0; !is_unread && i < measurement->tests.count; i++) {
         const Taken *taken = AT(filtered->taken, i);
         const TestRun *run = &measurement->tests.items[i];
         size_t end = i + 1 < filtered->taken.count ? taken[1].output : strlen(output);
