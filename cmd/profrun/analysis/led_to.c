@@ -134,8 +134,7 @@ static bool is_of_language(Arena *arena, const char *name)
            strstr(name, "__rdl_") || (strpbrk(name, ":.") && is_in_standard_namespace(arena, brief_name(arena, name)));
 }
 
-/* glibc has a routine for each kind of processor, such as __strlen_avx2. */
-static Name name_as_called(Arena *arena, const FunctionKey *function)
+Name name_as_called(Arena *arena, const FunctionKey *function)
 {
     static const char *const variants[] = {"_sse", "_ssse3",   "_avx",   "_evex", "_erms",
                                            "_fma", "_generic", "_asimd", "_sve"};

@@ -24,3 +24,5 @@ typedef enum { COUNTS_NONE, COUNTS_DIRECT, COUNTS_ALL } TrustedCounts;
  * `library_self` has each function's cost, in the first event, that is not on an own line. */
 LedTo *find_led_to(Arena *arena, const Costs *costs, const uint32_t *line_of_call, const Count *library_self,
                    TrustedCounts trusted, size_t line_count);
+/* glibc has a routine for each kind of processor, such as __strlen_avx2, which is called as strlen. */
+Name name_as_called(Arena *arena, const FunctionKey *function);

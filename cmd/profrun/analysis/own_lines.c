@@ -8,20 +8,6 @@
 enum { MAX_SWEEPS = 200 };
 static const double SETTLED = 1e-9;
 
-typedef struct {
-    Name file, function, function_file;
-    uint64_t line;
-} LineKey;
-
-typedef struct {
-    Name text, object; /* a file in an object; or, with no object, a function's name */
-} Question;
-
-typedef struct {
-    Question question;
-    bool is_asked, answer;
-} Answer;
-
 /* Library cost that goes to a line. */
 typedef struct {
     uint32_t line;
@@ -34,25 +20,14 @@ typedef struct {
     Arena *arena;
     Arena scratch;
     const Costs *costs;
-    OwnOptions options;
+    OwnPlacer placer;
     OwnLines own;
-    Table index, answers;
+    Table index;
     uint32_t *line_of_call; /* or NO_ROW */
     Count *library_self;    /* for each event, a row of functions */
 } Charger;
 
-static bool ask(Charger *charger, Question question)
-{
-    NameFilter hidden = charger->options.hidden;
-    Answer *known = table_put(&charger->scratch, &charger->answers, &question);
-    if (!known->is_asked)
-        *known = (Answer){question, true,
-                          question.object ? is_own_code(charger->options.own, question.text, question.object)
-                                          : hidden.matches && hidden.matches(hidden.self, question.text)};
-    return known->answer;
-}
-
-static uint32_t line_for(Charger *charger, LineKey key)
+static uint32_t line_for(Charger *charger, OwnPlace key)
 {
     uint32_t row = table_add(&charger->scratch, &charger->index, &key);
     if (row == charger->own.lines.count)
@@ -62,32 +37,11 @@ static uint32_t line_for(Charger *charger, LineKey key)
     return row;
 }
 
-static bool is_own(Charger *charger, LineKey place, Name object)
-{
-    return ask(charger, (Question){place.file, object}) && !ask(charger, (Question){place.function, NULL});
-}
-
-/* NO_ROW for library code. Code that the compiler gave no line is put on its function's first. */
+/* NO_ROW for library code. */
 static uint32_t own_line_of(Charger *charger, Site site)
 {
-    const FunctionKey *real = &costs_function(charger->costs, site.function)->key;
-    if (!site.frame) {
-        LineKey place = {site.file, real->name, real->file, site.line}, start = {real->file, real->name, real->file, 0};
-        if (is_own(charger, place, real->object))
-            return line_for(charger, place);
-        return is_own(charger, start, real->object) ? line_for(charger, start) : NO_ROW;
-    }
-    for (const SourceFrame *frame = site.frame; frame; frame = frame->caller) {
-        LineKey place = {site.file, frame->name, frame->file, site.line},
-                start = {frame->file, frame->name, frame->file, frame->line};
-        if (site.line && is_own(charger, place, real->object))
-            return line_for(charger, place);
-        if (is_own(charger, start, real->object))
-            return line_for(charger, start);
-        site.file = frame->call_file;
-        site.line = frame->call_line;
-    }
-    return NO_ROW;
+    OwnPlace place = own_place_of(&charger->placer, charger->costs, site);
+    return place.file ? line_for(charger, place) : NO_ROW;
 }
 
 static void place_sites(Charger *charger)
@@ -144,7 +98,7 @@ static double *library_shares(Arena *arena, const Charger *charger, size_t event
 static uint32_t line_of_function(Charger *charger, uint32_t function)
 {
     const FunctionKey *key = &costs_function(charger->costs, function)->key;
-    return line_for(charger, (LineKey){intern("???"), key->name, key->file, 0});
+    return line_for(charger, place_of_function(key->name, key->file));
 }
 
 static Charges list_charges(Arena *arena, Charger *charger, size_t event)
@@ -271,8 +225,8 @@ static void find_inclusive(Charger *charger)
 
 OwnLines own_lines_of(Arena *arena, const Costs *costs, OwnOptions options)
 {
-    Charger charger = {arena, .costs = costs, .options = options, .index = TABLE(LineKey, LineKey),
-                       .answers = TABLE(Question, Answer)};
+    Charger charger = {arena, .costs = costs, .index = TABLE(OwnPlace, OwnPlace)};
+    charger.placer = own_placer(&charger.scratch, options.own, options.hidden);
     place_sites(&charger);
     for (size_t event = 0; event < costs->events.count; event++)
         charge_library_code(&charger, event);

@@ -7,9 +7,8 @@
  * its cost that is library code, which is 1 unless own code runs below it, and a call is charged that share. */
 #pragma once
 
-#include "analysis/hide.h"
 #include "analysis/led_to.h"
-#include "analysis/own_code.h"
+#include "analysis/own_places.h"
 
 /* Library code with no own line above it has the file "???", and is listed by its outermost function. */
 typedef struct {

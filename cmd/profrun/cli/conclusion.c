@@ -194,7 +194,8 @@ static bool needs_overview(const Conclusion *conclusion, const Gate *gate, const
     EACH (region, record->regions)
         has_spread |= region->repeat.runs || region->ranks.count;
     return conclusion->is_verbose || has_spread || !conclusion->page.format->is_for_people ||
-           (!gate->baseline && (!profile_has_limits(gate->profile) || record->regions.count <= FEW_REGIONS));
+           (!gate->baseline &&
+            (!profile_has_limits(gate->profile) || record->regions.count <= FEW_REGIONS || record_has_sizes(record)));
 }
 
 int conclude(Arena *arena, const Conclusion *conclusion, const Gate *gate, StoredRun *run, int status)

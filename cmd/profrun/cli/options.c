@@ -27,6 +27,8 @@ const Option options[OPTION_COUNT] = {
     [OPTION_ALLOW_NEW] = {0, "allow-new", NULL, "a region that the baseline lacks passes relative limits", NULL},
     [OPTION_SUMMARY] = {0, "summary", "FILE", "also write the verdict to this file, in Markdown", NULL},
     [OPTION_CASE] = {0, "case", "NAME", "only this case; may repeat", NULL},
+    [OPTION_SIZES] = {0, "sizes", "N,N,...", "a case for each size, which stands for {size}; shows how costs grow",
+                      NULL},
     [OPTION_JOBS] = {'j', "jobs", "N", "run this many cases or tests at once", NULL},
     [OPTION_SHARD] = {0, "shard", "I/N", "only the Ith of N shares of the cases or tests, from 1", NULL},
     [OPTION_REPEAT] = {0, "repeat", "N", "run N times; show how counts vary, or take the median of times", NULL},

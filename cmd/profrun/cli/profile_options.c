@@ -4,6 +4,7 @@
 #include "profile/keys.h"
 #include "profile/limit_keys.h"
 #include "profile/profile_file.h"
+#include "profile/sizes.h"
 #include "profile/values.h"
 #include "run/runners/runners.h"
 
@@ -93,6 +94,9 @@ bool profile_from_arguments(Arena *arena, const Arguments *arguments, Profile *p
     if (option_given(arguments, OPTION_BUILD))
         override_build(arena, option_text(arguments, OPTION_BUILD), profile);
     return override_harness(arena, arguments, profile, error) &&
+           (!option_given(arguments, OPTION_SIZES) ||
+            sizes_set_written(arena, option_text(arguments, OPTION_SIZES), profile, error)) &&
+           sizes_make_cases(arena, arguments->operands, profile, error) &&
            (!option_given(arguments, OPTION_INSTR_ATSTART) ||
             override_start(arena, option_text(arguments, OPTION_INSTR_ATSTART), profile, error)) &&
            option_seconds(arguments, OPTION_TIMEOUT, &profile->timeout, error) &&

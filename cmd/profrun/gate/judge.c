@@ -4,6 +4,7 @@
 
 #include "base/privacy.h"
 #include "gate/coverage.h"
+#include "gate/growth_limits.h"
 #include "gate/matching.h"
 #include "gate/obstacles.h"
 #include "gate/remarks.h"
@@ -46,20 +47,27 @@ static const Region *region_of(const Profile *profile, const Result *result)
     return NULL;
 }
 
+static Limit with_event(Limit limit, const Result *result)
+{
+    limit.name = limit.kind == LIMIT_GROWTH && !*limit.name ? result->events.names[0] : limit.name;
+    return limit;
+}
+
 /* A region's own limit replaces the profile's on the same thing. */
 static Limits limits_of(Arena *arena, const Profile *profile, const Result *result)
 {
     Limits limits = {0};
     const Region *region = region_of(profile, result);
     for (size_t i = 0; region && i < region->limits.count; i++)
-        PUSH(arena, limits, region->limits.items[i]);
+        PUSH(arena, limits, with_event(region->limits.items[i], result));
     size_t own = limits.count;
-    EACH (limit, profile->limits) {
+    EACH (written, profile->limits) {
+        Limit limit = with_event(*written, result);
         bool is_replaced = false;
         for (size_t i = 0; i < own; i++)
-            is_replaced |= limits.items[i].kind == limit->kind && strcasecmp(limits.items[i].name, limit->name) == 0;
+            is_replaced |= limits.items[i].kind == limit.kind && strcasecmp(limits.items[i].name, limit.name) == 0;
         if (!is_replaced)
-            PUSH(arena, limits, *limit);
+            PUSH(arena, limits, limit);
     }
     return limits;
 }
@@ -164,6 +172,8 @@ static bool judge_region(Judge *judge, RegionPair pair, Error *error)
     bool needs_baseline = false;
     remark_on_losses(judge, new, limits);
     EACH (limit, limits) {
+        if (limit->kind == LIMIT_GROWTH)
+            continue;
         bool lacks_work = lacks_work_for(judge, limit, new);
         Obstacle obstacle =
             old && limit->relative && !lacks_work ? obstacle_between(arena, limit, old, new, old_side) : (Obstacle){0};
@@ -328,6 +338,72 @@ static bool judge_pair(Judge *judge, RegionPair pair, Error *error)
     return true;
 }
 
+/* A shard has only some of the sizes, and `merge` judges them all. */
+static bool judge_family(Judge *judge, const Family *family, Error *error)
+{
+    Arena *arena = judge->arena;
+    const StoredRun *new = judge->comparison->new;
+    Limits limits = limits_of(arena, judge->options.profile, largest_member(family));
+    EACH (limit, limits) {
+        LimitResult result;
+        if (limit->kind != LIMIT_GROWTH)
+            continue;
+        if (!growth_limit_check(arena, limit, new, family, &result, error))
+            return false;
+        bool lacks_work = false, never_ran = true;
+        EACH (member, family->members) {
+            lacks_work |= lacks_work_for(judge, limit, member->result);
+            never_ran &= member->result->why_empty != NULL;
+        }
+        if (result.kind == RESULT_UNCHECKED && !never_ran)
+            remark(judge, !new->record.shard.is_set, family->name, result.cause,
+                   format(arena, "the growth of region '%s' is not known%s: %s", family->name,
+                          new->record.shard.is_set ? " until the shards are merged" : "", result.text));
+        else if (result.kind != RESULT_UNCHECKED && !lacks_work)
+            PUSH(arena, judge->comparison->results, result);
+    }
+    return true;
+}
+
+/* A suite's other tests are not meant by a limit for all regions, if some have sizes. */
+static void remark_on_unsized(Judge *judge, Families families)
+{
+    const Record *record = &judge->comparison->new->record;
+    EACH (result, record->regions) {
+        SCRATCH(arena);
+        Limits limits = result->size || (result->harness && (families.count || record->shard.is_set))
+                            ? (Limits){0}
+                            : limits_of(&arena, judge->options.profile, result);
+        EACH (limit, limits)
+            if (limit->kind == LIMIT_GROWTH)
+                remark(judge, true, result->name, "no sizes",
+                       format(judge->arena, "the growth of region '%s' is not known: %s", result->name,
+                              result->harness ? "no tests differ only by a size, as BM_sort/1024 and BM_sort/2048 do"
+                                              : "give at least four `sizes`, such as [1000, 2000, 4000, 8000]"));
+    }
+}
+
+static bool judge_growth(Judge *judge, Error *error)
+{
+    SCRATCH(scratch);
+    Comparison *comparison = judge->comparison;
+    const StoredRun *old = comparison->old, *new = comparison->new;
+    Families families = families_of(&scratch, &new->record), earlier = old && !verdict_of(&old->record).is_partial
+                                                                           ? families_of(&scratch, &old->record)
+                                                                           : (Families){0};
+    Table names = TABLE(Name, Family);
+    EACH (family, earlier)
+        *(Family *)table_put(&scratch, &names, &family->name) = *family;
+    remark_on_unsized(judge, families);
+    EACH (family, families) {
+        const Family *before = judge->is_partial ? NULL : table_get(&names, &family->name);
+        if (!judge_family(judge, family, error) ||
+            (before && !find_risen_orders(judge->arena, old, before, new, family, &comparison->notes, error)))
+            return false;
+    }
+    return true;
+}
+
 bool compare(Arena *arena, const StoredRun *old, const StoredRun *new, ComparisonOptions options,
              Comparison *comparison, Error *error)
 {
@@ -350,8 +426,12 @@ bool compare(Arena *arena, const StoredRun *old, const StoredRun *new, Compariso
     EACH (pair, pairs)
         if ((pair->new || !is_selection) && !judge_pair(&judge, *pair, error))
             return false;
+    if (!judge_growth(&judge, error))
+        return false;
     comparison->set_aside = describe_set_aside(arena, comparison->regions.items, comparison->regions.count);
-    comparison->notes = caveats_told(arena, judge.notes);
+    Strings notes = caveats_told(arena, judge.notes);
+    EACH (note, notes)
+        PUSH(arena, comparison->notes, *note);
     comparison->gaps = caveats_told(arena, judge.gaps);
     return true;
 }

@@ -27,7 +27,7 @@ bool limit_is_on(const Limit *limit, const char *event)
 bool limit_is_on_heap(const Limit *limit)
 {
     Events heap = events_from(HEAP_EVENTS);
-    return is_on_event(limit) && events_find(&heap, limit->name) >= 0;
+    return (is_on_event(limit) || limit->kind == LIMIT_GROWTH) && events_find(&heap, limit->name) >= 0;
 }
 
 bool limit_is_barred_by(const Limit *limit, const Caveat *caveat)
@@ -55,8 +55,21 @@ static bool check_method(const Limit *limit, const Method *method, Error *error)
                    : "set `inner: no`, and keep `stacks` and limits on inner calls for another run");
 }
 
+static bool growth_limit_fits(Arena *arena, Limit limit, const Events *events, const Method *method, Error *error)
+{
+    limit.kind = LIMIT_TOTAL;
+    limit.name = *limit.name ? limit.name : events->names[0];
+    if (event_traits(limit.name).is_noisy)
+        return FAIL_AT(error, limit.subject.place,
+                       "a time varies too much to show an order, so its growth cannot be limited\n  measure with the "
+                       "default engine");
+    return limit_fits(arena, &limit, events, method, error);
+}
+
 bool limit_fits(Arena *arena, const Limit *limit, const Events *events, const Method *method, Error *error)
 {
+    if (limit->kind == LIMIT_GROWTH)
+        return growth_limit_fits(arena, *limit, events, method, error);
     if (limit->kind != LIMIT_TOTAL && leading_traits(events).is_sparse)
         return FAIL_AT(error, limit->subject.place,
                        "a heap profile counts no calls, so it has no '%s'; limit one of: %s\n  or use `events: [heap]` "
@@ -66,7 +79,8 @@ bool limit_fits(Arena *arena, const Limit *limit, const Events *events, const Me
         return check_unit(limit, UNIT_NONE, error);
     const Metric *metric = metric_find(arena, metrics_for(arena, events), limit->name, error);
     if (!metric)
-        return FAIL_AT(error, limit->subject.place, "%s\n  a limit is on EVENT, EVENT/call, calls or calls(FUNCTION)",
+        return FAIL_AT(error, limit->subject.place,
+                       "%s\n  a limit is on EVENT, EVENT/call, calls, calls(FUNCTION), growth or growth(EVENT)",
                        error->message);
     if (metric->is_rate)
         return FAIL_AT(error, limit->subject.place, "'%s' is a rate; limit the misses that it counts", metric->name);

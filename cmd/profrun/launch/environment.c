@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "profile/sizes.h"
 #include "symbols/object.h"
 
 static bool is_named(const char *variable, const char *name, size_t length)
@@ -112,9 +113,9 @@ Strings environment_for(Arena *arena, const Profile *profile, const Case *chosen
         if ((region->threads == THREADS_ALL || region->from.count) && !environment_get(environment, "OMP_WAIT_POLICY"))
             environment_apply(arena, &environment, "OMP_WAIT_POLICY=passive");
     EACH (setting, profile->env)
-        environment_apply(arena, &environment, *setting);
+        environment_apply(arena, &environment, with_size(arena, *setting, chosen));
     if (chosen)
         EACH (setting, chosen->env)
-            environment_apply(arena, &environment, *setting);
+            environment_apply(arena, &environment, with_size(arena, *setting, chosen));
     return environment;
 }

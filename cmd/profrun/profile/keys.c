@@ -2,8 +2,9 @@
 
 #include "base/spelling.h"
 #include "profile/limit_keys.h"
+#include "profile/sizes.h"
 
-enum { MAX_CASES = 10000, MAX_STACKS = 10000, MAX_CALLS = 1000000000 };
+enum { MAX_STACKS = 10000, MAX_CALLS = 1000000000 };
 
 typedef struct {
     const char *name;
@@ -387,6 +388,7 @@ static const Key profile_keys[] = {
     KEY("command", read_arguments, Profile, command),
     KEY("build", read_arguments, Profile, build),
     WHOLE("cases", read_cases),
+    WHOLE("sizes", read_sizes),
     KEY("env", read_environment, Profile, env),
     KEY("stdin", read_string, Profile, input),
     KEY("cwd", read_string, Profile, cwd),

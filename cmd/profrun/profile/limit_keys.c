@@ -9,6 +9,9 @@ static bool read_bound(KeyReader *reader, const Node *node, Limit *limit)
         return false;
     char *text = trimmed(reader->arena, word.text);
     limit->bound = word.text;
+    if (limit->kind == LIMIT_GROWTH)
+        return parse_growth_order(text, &limit->order) ||
+               FAIL_AT(reader->error, node->place, "'%s' is not an order of growth; write " GROWTH_ORDERS, word.text);
     limit->relative = ends_with(text, "%");
     if (limit->relative)
         text[strlen(text) - 1] = '\0';
@@ -28,18 +31,30 @@ static bool read_bound(KeyReader *reader, const Node *node, Limit *limit)
     return true;
 }
 
+/* What is in the brackets of "NAME(...)"; NULL for any other text. */
+static const char *argument_of(Arena *arena, const char *text, const char *name)
+{
+    size_t length = strlen(name);
+    if (strncasecmp(text, name, length) != 0 || text[length] != '(' || !ends_with(text, ")"))
+        return NULL;
+    return trimmed(arena, copy_bytes(arena, text + length + 1, strlen(text) - length - 2));
+}
+
 static void read_subject(Arena *arena, Limit *limit)
 {
     char *text = trimmed(arena, limit->subject.text);
     char *slash = strrchr(text, '/');
+    const char *function = argument_of(arena, text, "calls"), *event = argument_of(arena, text, "growth");
     limit->name = text;
     if (same_key(text, "calls")) {
         limit->kind = LIMIT_CALLS;
         limit->name = "calls";
-    } else if (strncasecmp(text, "calls(", strlen("calls(")) == 0 && ends_with(text, ")")) {
-        text[strlen(text) - 1] = '\0';
+    } else if (function) {
         limit->kind = LIMIT_FUNCTION_CALLS;
-        limit->name = trimmed(arena, text + strlen("calls("));
+        limit->name = function;
+    } else if (event || same_key(text, "growth")) {
+        limit->kind = LIMIT_GROWTH;
+        limit->name = event ? event : "";
     } else if (slash && same_key(trimmed(arena, slash + 1), "call")) {
         *slash = '\0';
         limit->kind = LIMIT_PER_CALL;
@@ -96,14 +111,17 @@ bool read_limits(KeyReader *reader, const Node *node, void *field)
     if (!expect_map(reader, node))
         return false;
     EACH (member, node->members) {
-        if (!same_key(member->key->text, "calls") || member->value->kind != NODE_MAP) {
+        const char *kind = same_key(member->key->text, "calls")    ? "calls"
+                           : same_key(member->key->text, "growth") ? "growth"
+                                                                   : NULL;
+        if (!kind || member->value->kind != NODE_MAP) {
             if (!add_limit(reader, field, (LocatedText){member->key->text, member->key->place}, member->value))
                 return false;
             continue;
         }
-        EACH (function, member->value->members) {
-            LocatedText subject = {format(reader->arena, "calls(%s)", function->key->text), function->key->place};
-            if (!add_limit(reader, field, subject, function->value))
+        EACH (inner, member->value->members) {
+            LocatedText subject = {format(reader->arena, "%s(%s)", kind, inner->key->text), inner->key->place};
+            if (!add_limit(reader, field, subject, inner->value))
                 return false;
         }
     }

@@ -5,8 +5,11 @@
 #include "base/intern.h"
 #include "base/table.h"
 #include "base/units.h"
+#include "profile/growth_order.h"
 
-enum { PROFILE_FORMAT = 1, MAX_REGIONS = 1000, MAX_WARM_UP = 10000 };
+enum { PROFILE_FORMAT = 1, MAX_REGIONS = 1000, MAX_CASES = 10000, MAX_WARM_UP = 10000 };
+
+#define SIZE_PLACEHOLDER "{size}"
 
 /* Text that the user wrote, with its place. `text` is NULL when the key is absent. */
 typedef struct {
@@ -19,12 +22,13 @@ typedef enum { UNSET, NO, YES } Choice;
 
 typedef struct {
     LocatedText subject; /* as written */
-    enum { LIMIT_TOTAL, LIMIT_PER_CALL, LIMIT_CALLS, LIMIT_FUNCTION_CALLS } kind;
-    const char *name;  /* the event, or the function */
+    enum { LIMIT_TOTAL, LIMIT_PER_CALL, LIMIT_CALLS, LIMIT_FUNCTION_CALLS, LIMIT_GROWTH } kind;
+    const char *name;  /* the event, or the function; for growth, "" means the first event */
     const char *bound; /* as written */
     bool relative;
     long double amount; /* a percentage if relative */
     Unit unit;          /* if one was written */
+    GrowthOrder order;  /* of growth, in the place of an amount */
 } Limit;
 typedef VECTOR(Limit) Limits;
 
@@ -66,6 +70,7 @@ typedef struct {
     LocatedTexts command, args;
     Strings env;
     LocatedText input, cwd;
+    int64_t size; /* if `sizes` has made it; or 0 */
 } Case;
 
 /* What comes before the suite's name for a test, in that of its region. */
@@ -116,6 +121,8 @@ typedef struct {
     int64_t entry_depth, max_dumps;
     LocatedTexts command;
     VECTOR(Case) cases;
+    VECTOR(int64_t) sizes; /* rising */
+    Place sizes_place;
     Strings env; /* NAME=VALUE, or NAME alone to remove it */
     LocatedText input, cwd;
     double timeout; /* seconds; 0 for none */

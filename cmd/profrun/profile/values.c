@@ -168,10 +168,22 @@ bool read_number(KeyReader *reader, const Node *node, int64_t lowest, int64_t hi
     return true;
 }
 
+/* Without quotes, YAML takes {size} for a mapping. */
+static bool is_bare_placeholder(const Node *node)
+{
+    return node->kind == NODE_MAP && node->members.count == 1 && equal(node->members.items->key->text, "size") &&
+           equal_or_null(node->members.items->value->text, "");
+}
+
+static const char *text_of(const Node *node)
+{
+    return is_bare_placeholder(node) ? SIZE_PLACEHOLDER : node->text;
+}
+
 bool read_string(KeyReader *reader, const Node *node, void *field)
 {
-    *(LocatedText *)field = (LocatedText){node->text, node->place};
-    return expect_scalar(reader, node);
+    *(LocatedText *)field = (LocatedText){text_of(node), node->place};
+    return is_bare_placeholder(node) || expect_scalar(reader, node);
 }
 
 /* In [f(int, char)], YAML splits at the comma; the open parenthesis shows that the name goes on. */
@@ -214,14 +226,16 @@ bool read_arguments(KeyReader *reader, const Node *node, void *field)
 {
     LocatedTexts *words = field;
     *words = (LocatedTexts){0};
-    if (node->kind == NODE_SCALAR)
-        PUSH(reader->arena, *words, (LocatedText){node->text, node->place});
+    if (node->kind == NODE_SCALAR || is_bare_placeholder(node)) {
+        PUSH(reader->arena, *words, (LocatedText){text_of(node), node->place});
+        return true;
+    }
     if (node->kind == NODE_MAP)
         return FAIL_AT(reader->error, node->place, "'%s' takes a list, not a mapping", reader->key);
     EACH (item, node->members) {
-        if (!item->value->text)
+        if (!text_of(item->value))
             return expect_scalar(reader, item->value);
-        PUSH(reader->arena, *words, (LocatedText){item->value->text, item->value->place});
+        PUSH(reader->arena, *words, (LocatedText){text_of(item->value), item->value->place});
     }
     return true;
 }
@@ -248,7 +262,7 @@ bool read_environment(KeyReader *reader, const Node *node, void *field)
     if (!expect_map(reader, node))
         return false;
     EACH (member, node->members) {
-        const char *name = member->key->text, *value = member->value->text;
+        const char *name = member->key->text, *value = text_of(member->value);
         if (!*name || strchr(name, '='))
             return FAIL_AT(reader->error, member->key->place, "'%s' cannot name a variable; write NAME: VALUE", name);
         if (!value)

@@ -67,7 +67,7 @@ static bool check_cases(Arena *arena, const Batch *batch, Strings *command, Erro
     const Case *first = batch->cases.count ? batch->cases.items[0] : batch->profile->cases.items;
     bool ok = setup_resolve(arena, batch->profile, first, batch->options, &setup, error) && setup_plan(&setup, error);
     if (ok)
-        *command = first->command.count
+        *command = first->command.count || first->size
                        ? command_of(arena, batch->options, batch->profile, NULL)
                        : (Strings){setup.job.command.items, setup.job.command.count - first->args.count, 0};
     setup_close(&setup);

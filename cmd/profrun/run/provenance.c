@@ -35,6 +35,7 @@ static void describe_result(const Setup *setup, const CompilerCheck *check, Resu
     const Job *job = &setup->job;
     const Target *target = target_of_result(job, result_own_name(result));
     result->program = program_identity(job->program->path);
+    result->size = setup->size;
     result->harness = job->tests ? intern(job->targets->regions.items[0].region->name.text) : NULL;
     result->method = method_of(job, setup->engine, &result->events, result_own_name(result));
     bool is_meant_to = leading_traits(&result->events).is_noisy || (job->tests && job->tests->timing != TIMED_WHOLE);

@@ -8,6 +8,7 @@
 #include "engines/registry.h"
 #include "gate/limits.h"
 #include "launch/environment.h"
+#include "profile/sizes.h"
 #include "run/methods.h"
 #include "symbols/compiler_check.h"
 #include "symbols/each.h"
@@ -23,6 +24,8 @@ Strings command_of(Arena *arena, const RunOptions *options, const Profile *profi
     command.count = chosen && chosen->command.count ? 0 : command.count;
     EACH (word, own)
         PUSH(arena, command, word->text);
+    EACH (word, command)
+        *word = with_size(arena, *word, chosen);
     return command;
 }
 
@@ -96,6 +99,7 @@ bool setup_open(Arena *arena, const Profile *profile, const Case *chosen, const 
     *setup = (Setup){
         .profile = *profile,
         .is_compared_here = options->is_compared_here,
+        .size = chosen ? chosen->size : 0,
         .program = {.cwd = folder_of_case(profile, chosen).text, .environment = environment},
         .job = {arena, &setup->profile, &setup->program, &setup->targets, command_of(arena, options, profile, chosen),
                 .input = input.text},
@@ -128,10 +132,12 @@ bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, con
     return setup_open(arena, profile, chosen, options, setup, error) && setup_find_targets(setup, error);
 }
 
-/* Nothing pins a time. The environment moves the heap only a little, which matters only against a baseline. */
+/* Nothing pins a time. The environment moves the heap only a little, which matters only against a baseline, and it is
+ * the same at every size. */
 static bool needs_pins(const Limit *limit, const Events *events)
 {
-    return !leading_traits(events).is_noisy && (limit->relative || !limit_is_on_heap(limit));
+    return !leading_traits(events).is_noisy && limit->kind != LIMIT_GROWTH &&
+           (limit->relative || !limit_is_on_heap(limit));
 }
 
 static bool check_limits(Setup *setup, const Target *target, Limits limits, Error *error)

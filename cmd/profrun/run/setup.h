@@ -14,6 +14,7 @@ typedef struct {
     Job job;
     Plan plan;
     bool is_compared_here; /* as in the options */
+    int64_t size;          /* of its case; or 0 */
 } Setup;
 
 /* `chosen` may be NULL in all of these. */

@@ -97,6 +97,11 @@ static inline bool record_is_selection(const Record *record)
     return record->is_selection || record->shard.is_set;
 }
 
+static inline bool record_has_sizes(const Record *record)
+{
+    return record->regions.count && record->regions.items[0].size;
+}
+
 /* Whether it is one rank of several. */
 static inline bool record_is_one_rank(const Record *record)
 {

@@ -37,6 +37,7 @@ typedef struct {
     Name case_name;
     Name group;   /* the region whose `each` made it */
     Name harness; /* the suite whose test it is */
+    int64_t size; /* of its case, if `sizes` made that; or 0 */
     bool optional;
 
     /* Its figures. The tally has costs only while an engine or a gatherer holds it; the others load the file. */

@@ -186,6 +186,7 @@ json_t *result_to_json(const Result *result, Form form)
     json_put(object, "program", json_text_if_any(result->program));
     json_put(object, "harness", json_text_if_any(result->harness));
     json_put(object, "case", json_text_if_any(result->case_name));
+    json_put(object, "size", result->size ? json_integer(result->size) : NULL);
     json_put(object, "group", json_text_if_any(result->group));
     json_put(object, "optional", json_true_if(result->optional));
     json_put(object, "upper_bound", json_true_if(tally->is_upper_bound));
@@ -248,10 +249,12 @@ static Result result_from_json(Fields *fields, const char *key, const json_t *ob
 {
     const char *name = field_text(fields, object, "name");
     Name inner_calls = field_name(fields, object, "inner_calls");
+    Count size = field_count(fields, object, "size", 0);
     Result result = {
         .name = name ? name : copy(fields->arena, key),
         .program = field_name(fields, holder(object, stored, "program"), "program"),
         .case_name = field_name(fields, object, "case"),
+        .size = MAX(size, 0),
         .group = field_name(fields, object, "group"),
         .harness = field_name(fields, holder(object, stored, "harness"), "harness"),
         .optional = field_flag(fields, object, "optional"),

@@ -82,6 +82,9 @@ static bool add_run(Arena *arena, const Arguments *arguments, Reporting *reporti
         if (!add_region(arguments, reporting, &stored, region, error))
             return false;
     const TableFormat *table = reporting->page.format;
+    if (table->report_growth && !table->report_growth(&reporting->page, &reporting->report, &stored,
+                                                      option_text(arguments, OPTION_EVENT), error))
+        return false;
     if (!table->reports_warnings)
         warn_of_run(arguments, &stored, !table->has_notes);
     Strings warnings = record_warnings(arena, &stored.record);
@@ -92,7 +95,7 @@ static bool add_run(Arena *arena, const Arguments *arguments, Reporting *reporti
 
 static int run(Arena *arena, const Arguments *arguments)
 {
-    Reporting reporting = {.report = {.rows.arena = arena, .regions = json_object()}};
+    Reporting reporting = {.report = {.rows.arena = arena, .regions = json_object(), .growth = json_object()}};
     Report *report = &reporting.report;
     Error error;
     bool ok = read_options(arena, arguments, &reporting, &error);
@@ -105,6 +108,7 @@ static int run(Arena *arena, const Arguments *arguments)
     if (ok && reporting.page.format->report_end)
         reporting.page.format->report_end(&reporting.page, report, reporting.warnings);
     json_decref(report->regions);
+    json_decref(report->growth);
     return ok ? 0 : complain(&error);
 }
 

@@ -1,5 +1,6 @@
 #include "render/tables/json_format.h"
 
+#include "render/tables/growth_table.h"
 #include "store/json_fields.h"
 #include "store/record_json.h"
 #include "store/result_json.h"
@@ -142,10 +143,16 @@ static void add_region(const Page *page, Report *report, const View *view)
     json_put(report->regions, name, region);
 }
 
+static bool add_growth(const Page *page, Report *report, const StoredRun *run, const char *event, Error *error)
+{
+    (void)page;
+    return growth_add_json(run, event, report->growth, error);
+}
+
 static void print_report(const Page *page, Report *report, Strings warnings)
 {
-    json_print(json_pack("{s:i, s:O, s:o}", "format", REPORT_FORMAT, "regions", report->regions, "warnings",
-                         json_texts(warnings)),
+    json_print(json_pack("{s:i, s:O, s:O*, s:o}", "format", REPORT_FORMAT, "regions", report->regions, "growth",
+                         json_object_size(report->growth) ? report->growth : NULL, "warnings", json_texts(warnings)),
                page->out);
 }
 
@@ -238,6 +245,7 @@ const TableFormat json_format = {
     .grid = print_grid,
     .overview = print_overview,
     .report_region = add_region,
+    .report_growth = add_growth,
     .report_end = print_report,
     .comparison = print_comparison,
 };

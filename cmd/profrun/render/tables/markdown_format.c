@@ -48,5 +48,6 @@ const TableFormat markdown_format = {
     .grid = print_grid,
     .overview = overview_print_grid,
     .report_region = report_page_print,
+    .report_growth = report_page_growth,
     .comparison = review_print,
 };

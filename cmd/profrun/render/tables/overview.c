@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/unicode.h"
 #include "render/shorten.h"
+#include "render/tables/growth_table.h"
 #include "render/view.h"
 #include "store/views.h"
 
@@ -146,9 +147,15 @@ static void print_list(const Page *page, const StoredRun *run)
         grid_text(&grid, region->name);
     }
     page_grid(page, &grid);
+}
+
+/* Each once, with the regions that it is about; and the run's folder. */
+static void print_shared_details(const Page *page, const StoredRun *run)
+{
+    SCRATCH(arena);
     Caveats details = {0};
-    EACH (region, record->regions) {
-        Strings own = details_of(&arena, region, event);
+    EACH (region, run->record.regions) {
+        Strings own = details_of(&arena, region, region->events.count ? region->events.names[0] : "");
         EACH (detail, own)
             PUSH(&arena, details,
                  (Caveat){NOTE_OTHER, hash_bytes(*detail, strlen(*detail)), region->name,
@@ -171,9 +178,15 @@ static bool is_long_list(const Record *record)
 
 bool overview_print_text(const Page *page, const StoredRun *run, Error *error)
 {
+    if (record_has_sizes(&run->record)) {
+        bool ok = growth_print(page, run, NULL, true, error);
+        print_shared_details(page, run);
+        return ok;
+    }
     if (is_long_list(&run->record)) {
         print_list(page, run);
-        return true;
+        print_shared_details(page, run);
+        return growth_print(page, run, NULL, true, error);
     }
     EACH (region, run->record.regions) {
         SCRATCH(arena);
@@ -190,7 +203,6 @@ bool overview_print_text(const Page *page, const StoredRun *run, Error *error)
 
 bool overview_print_grid(const Page *page, const StoredRun *run, Error *error)
 {
-    (void)error;
     SCRATCH(arena);
     Grid grid = {.arena = &arena};
     grid_column(&grid, "region", COLUMN_TEXT);
@@ -209,5 +221,5 @@ bool overview_print_grid(const Page *page, const StoredRun *run, Error *error)
             grid_text(&grid, is_private ? run->path : region->path);
         }
     page_grid(page, &grid);
-    return true;
+    return !page->format->is_for_people || growth_print(page, run, NULL, true, error);
 }

@@ -36,8 +36,9 @@ struct TableFormat {
 
     /* The summary of a run that has just been stored. */
     bool (*overview)(const Page *page, const StoredRun *run, Error *error);
-    /* `profrun report`: each region in turn, and then the end, which may be NULL. */
+    /* `profrun report`: each region in turn, how the run's families grow, and the end. The last two may be NULL. */
     void (*report_region)(const Page *page, Report *report, const View *view);
+    bool (*report_growth)(const Page *page, Report *report, const StoredRun *run, const char *event, Error *error);
     void (*report_end)(const Page *page, Report *report, Strings warnings);
     /* `top` is how many functions to show for each region. */
     void (*comparison)(const Page *page, const Comparison *comparison, size_t top);

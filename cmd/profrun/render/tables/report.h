@@ -18,7 +18,7 @@ typedef struct {
     /* For the formats that print once, after all regions. `rows.arena` must be set. */
     Grid rows;
     Strings row_metrics;
-    json_t *regions;
+    json_t *regions, *growth;
 } Report;
 
 /* Whether it is a table of functions, files or objects, and not of calls. */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/files.h"
+#include "render/tables/growth_table.h"
 #include "render/tables/own_table.h"
 #include "render/tables/relations.h"
 
@@ -127,4 +128,9 @@ void report_page_print(const Page *page, Report *report, const View *view)
         page_note(page,
                   format(&arena, "and %s more; `--top 0` shows them all", with_commas(&arena, (int64_t)left_out)));
     page_gap(page);
+}
+
+bool report_page_growth(const Page *page, Report *report, const StoredRun *run, const char *event, Error *error)
+{
+    return !report_is_flat(report) || growth_print(page, run, event, false, error);
 }

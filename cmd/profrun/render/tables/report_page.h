@@ -5,3 +5,4 @@
 #include "render/tables/page.h"
 
 void report_page_print(const Page *page, Report *report, const View *view);
+bool report_page_growth(const Page *page, Report *report, const StoredRun *run, const char *event, Error *error);

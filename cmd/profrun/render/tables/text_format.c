@@ -96,5 +96,6 @@ const TableFormat text_format = {
     .grid = print_grid,
     .overview = overview_print_text,
     .report_region = report_page_print,
+    .report_growth = report_page_growth,
     .comparison = changes_print,
 };

@@ -47,6 +47,8 @@ static void describe_profile(const Profile *profile, Text *described)
     describe(described, profile->harness.text);
     EACH (region, profile->regions)
         describe(described, region->name.text);
+    EACH (listed, profile->cases)
+        describe(described, listed->name.text);
 }
 
 /* libc buffers by the kind of a stream. */

@@ -93,7 +93,8 @@ bool map_profile(const PrivateTree *tree, bool is_base, Profile *profile, RunOpt
                     .args = map_texts(in_case, listed->args),
                     .env = map_strings(in_case, listed->env),
                     .input = map_text(here, listed->input),
-                    .cwd = map_text(here, listed->cwd)});
+                    .cwd = map_text(here, listed->cwd),
+                    .size = listed->size});
     }
     options->command = map_strings(in_run, options->command);
     options->folder = options->folder ? path_absolute(arena, options->folder) : NULL;

@@ -52,7 +52,8 @@ static bool may_be_no_suite(Arena *arena, const Profile *profile, const Program 
 
 bool harness_check_keys(const Profile *profile, const RunOptions *options, Error *error)
 {
-    const char *key = profile->cases.count || options->cases.count                        ? "cases"
+    const char *key = profile->sizes.count                                                ? "sizes"
+                      : profile->cases.count || options->cases.count                      ? "cases"
                       : profile->separate                                                 ? "separate"
                       : profile->start == START_AT_FUNCTION || profile->start == START_NO ? "instr-atstart"
                                                                                           : NULL;

@@ -1,0 +1,34 @@
+/* How a region's cost grows with the size of its input, and which of the user's lines grow fastest.
+ *
+ * The total would hide a small quadratic term, so each piece of samples.h is fitted by itself. The region has the order
+ * of its fastest piece, of those that matter. A piece in a library is laid to the own lines whose calls show its
+ * growth.
+ */
+#pragma once
+
+#include "analysis/samples.h"
+
+typedef struct {
+    OwnPlace place;
+    Fit fit;
+    Name through; /* the library's function that grows so; or NULL */
+    double
+        weight; /* how much that rose. It is 0 if no piece of the line matters, and the fit is then the whole line's. */
+    double counts[MAX_FITTED_SIZES];
+    double percent; /* of the region at the largest size */
+} GrowingLine;
+typedef VECTOR(GrowingLine) GrowingLines;
+
+typedef struct {
+    const char *problem; /* why no order fits, and what to change; or NULL */
+    Ladder ladder;       /* it has no sizes if nothing could be fitted */
+    Fit fit;
+    GrowingLines lines;  /* those that matter, the fastest first */
+    GrowingLines others; /* the rest */
+} Growth;
+
+Growth growth_of_samples(Arena *arena, Ladder ladder, const Samples *samples);
+/* "parser.c:88", or a function's name where there is no line. */
+const char *growing_place(Arena *arena, const GrowingLine *line);
+/* "parser.c:88 grows as n^2, and is 61% at 8,000  (in parse, through strcat)" */
+const char *growing_line_text(Arena *arena, const Growth *growth, const GrowingLine *line);

@@ -1,0 +1,53 @@
+/* One region's costs at each size of a ladder, laid side by side: by piece, by own line and by call.
+ *
+ * A piece is one line of any source, be it a library's, under one own line. Its count is exact, and mostly of one
+ * order, where an own line mixes all the library code below it. The insides of libc's routines are left out, since
+ * alignment and the state of the heap move them. The work that each routine was given is a piece in their place. */
+#pragma once
+
+#include "analysis/curve.h"
+#include "analysis/own_lines.h"
+#include "costs/metric.h"
+#include "costs/routines.h"
+
+typedef struct {
+    OwnPlace own;
+    Name host; /* the real function that holds it; or a routine's name */
+    Name function, file;
+    uint64_t line;
+} PieceKey;
+
+typedef struct {
+    PieceKey key;
+    double counts[MAX_FITTED_SIZES];
+} Piece;
+
+typedef struct {
+    OwnPlace place;
+    double counts[MAX_FITTED_SIZES];
+} SampledLine;
+
+typedef struct {
+    OwnPlace own;
+    Name caller, callee; /* a routine has its own name here too */
+    uint64_t line;
+} SampledCallKey;
+
+typedef struct {
+    SampledCallKey key;
+    double calls[MAX_FITTED_SIZES], inclusive[MAX_FITTED_SIZES];
+    bool is_made_by_libc;
+} SampledCall;
+
+typedef struct {
+    Arena *arena;
+    const Metric *metric;
+    const OwnCode *own;
+    size_t count; /* of the sizes so far */
+    Table pieces, lines, calls;
+    double totals[MAX_FITTED_SIZES];
+} Samples;
+
+Samples samples_begin(Arena *arena, const Metric *metric, const OwnCode *own);
+/* For the ladder's next size. `costs` must have its lines, and need not outlast the call. */
+void samples_add(Samples *samples, const Costs *costs, const Routines *routines);
