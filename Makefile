@@ -35,7 +35,7 @@ $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS) -MMD -MP -c $< -o $@
 
-$(BUILD)/cmd/profrun/render/export/html/html.o: $(wildcard share/report/report.* share/report/*.js)
+$(addprefix $(BUILD)/cmd/profrun/render/export/html/,html.o history_page.o): $(wildcard $(addprefix share/report/*.,html css js))
 
 $(BUILD)/profrun: $(OBJECTS)
 	$(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) $^ $(LIBRARIES) -o $@

@@ -1,4 +1,5 @@
-const browser = "addEventListener document getSelection history location matchMedia Option URLSearchParams".split(" ");
+const browser =
+  "addEventListener document getSelection history location matchMedia Option ResizeObserver URLSearchParams".split(" ");
 const errors = ["no-undef", "no-unused-vars", "no-unreachable", "no-redeclare", "no-var", "prefer-const", "eqeqeq"];
 
 export default [

@@ -32,13 +32,17 @@ static bool is_first_time(const char *path)
 void inputs_before_call(UInt number, const UWord *arguments)
 {
     static char path[2 * VKI_PATH_MAX];
-    if (!is_open_call(number))
+    OpenArguments call;
+    bool only_looks = is_lookup_call(number, arguments, &call);
+    if (!only_looks && !is_open_call(number))
         return;
-    OpenArguments call = open_arguments(number, arguments);
-    if (!find_path(call, path) || !is_first_time(path) || (call.flags & (VKI_O_WRONLY | VKI_O_TRUNC | VKI_O_EXCL)))
+    call = only_looks ? call : open_arguments(number, arguments);
+    if (!find_path(call, path))
         return;
     struct vg_stat status;
     bool exists = !sr_isError(VG_(stat)(path, &status));
+    if ((only_looks && exists) || !is_first_time(path) || (call.flags & (VKI_O_WRONLY | VKI_O_TRUNC | VKI_O_EXCL)))
+        return;
     InputEntry *entry = counts_add(ENTRY_INPUT, sizeof *entry + VG_(strlen)(path) + 1);
     if (exists)
         *entry = (InputEntry){status.size, (Long)(status.mtime * 1000000000 + status.mtime_nsec)};

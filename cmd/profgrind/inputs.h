@@ -1,4 +1,4 @@
-/* Tells profrun which files the program opens to read, and how it first found each. */
+/* Tells profrun which files the program opens to read, or looks for in vain, and how it first found each. */
 #pragma once
 
 #include "profgrind/core.h"

@@ -98,6 +98,18 @@ static inline bool is_open_call(UInt number)
     return number == __NR_openat;
 }
 
+/* Whether it only asks about a file. If so, `call` says which. */
+static inline bool is_lookup_call(UInt number, const UWord *arguments, OpenArguments *call)
+{
+    *call = (OpenArguments){VKI_AT_FDCWD, arguments[0], 0};
+#ifdef VGA_amd64
+    if (number == __NR_stat || number == __NR_lstat || number == __NR_access)
+        return true;
+#endif
+    *call = (OpenArguments){(Int)arguments[0], arguments[1], 0};
+    return number == __NR_newfstatat || number == __NR_statx || number == __NR_faccessat || number == __NR_faccessat2;
+}
+
 static inline OpenArguments open_arguments(UInt number, const UWord *arguments)
 {
     return number == __NR_openat ? (OpenArguments){(Int)arguments[0], arguments[1], arguments[2]}

@@ -1,5 +1,6 @@
 // Starts the page, and hands each view to the panels.
 /* global byId, follow, go, showVerdict, RegionsPanel, FlamePanel, RowsPanel, RelationsPanel, SourcePanel */
+/* global listenToTheme, GrowthPanel */
 
 // Each is a field of the address too.
 const SEARCH_BOXES = ["search", "find-region"];
@@ -14,12 +15,6 @@ function listenToSearch(box) {
   });
 }
 
-function listenToTheme() {
-  const { dataset } = document.documentElement;
-  dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  byId("theme").addEventListener("click", () => (dataset.theme = dataset.theme === "dark" ? "light" : "dark"));
-}
-
 function start() {
   listenToTheme();
   SEARCH_BOXES.map(byId).forEach(listenToSearch);
@@ -29,7 +24,7 @@ function start() {
     byId("search").focus();
   });
   showVerdict();
-  const regionsPanel = new RegionsPanel();
+  const [regionsPanel, growthPanel] = [new RegionsPanel(), new GrowthPanel()];
   const detailPanels = [new RowsPanel(), new FlamePanel(), new SourcePanel(), new RelationsPanel()];
   follow((view) => {
     for (const box of SEARCH_BOXES.map(byId)) {
@@ -39,6 +34,7 @@ function start() {
     byId("details").hidden = byId("search").hidden = !view.by;
     if (view.by) for (const panel of detailPanels) panel.show(view);
     regionsPanel.show(view);
+    growthPanel.show(view);
   });
 }
 

@@ -293,3 +293,9 @@ const char *fit_text(Arena *arena, Fit fit)
         return format(arena, "between %s and %s", growth_order_name(fit.least - 1), name);
     return fit.most > fit.least ? format(arena, "%s or %s", name, growth_order_name(fit.most)) : name;
 }
+
+const char *fit_verb(Arena *arena, Fit fit)
+{
+    return fit.most == GROWS_NOT ? "does not grow"
+                                 : format(arena, "grows %s%s", fit.is_between ? "" : "as ", fit_text(arena, fit));
+}

@@ -45,3 +45,5 @@ bool flattens_throughout(const Ladder *ladder, const double *counts);
 
 /* "n log n", "n or n log n", or "between n log n and n^2". */
 const char *fit_text(Arena *arena, Fit fit);
+/* "grows as n log n", or "does not grow". */
+const char *fit_verb(Arena *arena, Fit fit);

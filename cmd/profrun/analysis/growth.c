@@ -208,6 +208,13 @@ Growth growth_of_samples(Arena *arena, Ladder ladder, const Samples *samples)
     return growth;
 }
 
+const char *growth_text(Arena *arena, const char *event, const Growth *growth)
+{
+    if (growth->problem)
+        return format(arena, "%s has no known order: %s", event, growth->problem);
+    return format(arena, "%s %s", event, fit_verb(arena, growth->fit));
+}
+
 const char *growing_place(Arena *arena, const GrowingLine *line)
 {
     const OwnPlace *place = &line->place;
@@ -218,8 +225,8 @@ const char *growing_place(Arena *arena, const GrowingLine *line)
 const char *growing_line_text(Arena *arena, const Growth *growth, const GrowingLine *line)
 {
     Text text = {.arena = arena};
-    text_printf(&text, "%s grows %s%s, and is %.*f%% at %s", growing_place(arena, line),
-                line->fit.is_between ? "" : "as ", fit_text(arena, line->fit), line->percent < 1 ? 1 : 0, line->percent,
+    text_printf(&text, "%s %s, and is %.*f%% at %s", growing_place(arena, line), fit_verb(arena, line->fit),
+                line->percent < 1 ? 1 : 0, line->percent,
                 with_commas(arena, (int64_t)growth->ladder.sizes[growth->ladder.count - 1]));
     if (!equal(line->place.file, "???"))
         text_printf(&text, "  (in %s%s%s)", brief_name(arena, line->place.function), line->through ? ", through " : "",

@@ -28,6 +28,8 @@ typedef struct {
 } Growth;
 
 Growth growth_of_samples(Arena *arena, Ladder ladder, const Samples *samples);
+/* "Ir grows as n^2", or why that is not known. */
+const char *growth_text(Arena *arena, const char *event, const Growth *growth);
 /* "parser.c:88", or a function's name where there is no line. */
 const char *growing_place(Arena *arena, const GrowingLine *line);
 /* "parser.c:88 grows as n^2, and is 61% at 8,000  (in parse, through strcat)" */

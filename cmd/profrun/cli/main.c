@@ -12,6 +12,7 @@
 #include "cli/verbs/ctl.h"
 #include "cli/verbs/diff.h"
 #include "cli/verbs/export.h"
+#include "cli/verbs/history.h"
 #include "cli/verbs/init.h"
 #include "cli/verbs/list.h"
 #include "cli/verbs/merge.h"
@@ -21,8 +22,9 @@
 #include "run/runners/stand_in.h"
 
 /* The first is the default. */
-static const Verb *const verbs[] = {&run_verb,    &check_verb, &list_verb,   &init_verb,  &report_verb, &annotate_verb,
-                                    &export_verb, &diff_verb,  &accept_verb, &merge_verb, &ctl_verb,    NULL};
+static const Verb *const verbs[] = {&run_verb,      &check_verb,  &list_verb, &init_verb,    &report_verb,
+                                    &annotate_verb, &export_verb, &diff_verb, &history_verb, &accept_verb,
+                                    &merge_verb,    &ctl_verb,    NULL};
 
 static int dispatch(Arena *arena, Strings words)
 {

@@ -30,7 +30,8 @@ static void add_line(Blame *blame, const OwnLineChange *line)
                brief_name(arena, line->function));
     if (blame->culprits.count < MAX_CULPRITS)
         PUSH(arena, blame->culprits,
-             (Culprit){line->file, line->function, line->line, line->text, line->is_edited, summary});
+             (Culprit){line->file, line->function, line->line, line->text, line->is_edited, summary,
+                       change_delta(line->cost), copy(arena, led_to)});
 }
 
 /* 1 for an edit that grew by just the rise. One that grew far more has mostly taken over work from elsewhere. */
@@ -117,6 +118,7 @@ static void name_functions(Blame *blame)
         if (change_delta(function->self) > 0 && blame->culprits.count < MAX_CULPRITS)
             PUSH(arena, blame->culprits,
                  (Culprit){.function = function->name,
+                           .growth = change_delta(function->self),
                            .summary = blame->has_baseline ? describe_growth(arena, function, unit)
                                                           : format(arena, "%s: %s", function->name,
                                                                    amount_text(arena, function->self.new, unit))});

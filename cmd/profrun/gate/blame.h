@@ -10,6 +10,8 @@ typedef struct {
     const SourceText *text; /* of that file; or NULL */
     bool is_edited;
     const char *summary; /* "w.cc:4  +1,975  malloc 0 → 10 calls  (in work)" */
+    Count growth;        /* these two are its parts */
+    const char *calls;   /* or NULL */
 } Culprit;
 typedef VECTOR(Culprit) Culprits;
 

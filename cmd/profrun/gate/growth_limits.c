@@ -26,8 +26,8 @@ bool growth_limit_check(Arena *arena, const Limit *limit, const StoredRun *run, 
         return true;
     result->kind = is_exceeded ? RESULT_EXCEEDED : RESULT_HELD;
     result->ratio = 1.0 + growth.fit.least - limit->order;
-    result->text = format(arena, "%s grows %s%s; the limit is %s", limit->name, growth.fit.is_between ? "" : "as ",
-                          fit_text(arena, growth.fit), growth_order_name(limit->order));
+    result->text = format(arena, "%s %s; the limit is %s", limit->name, fit_verb(arena, growth.fit),
+                          growth_order_name(limit->order));
     result->explanation = is_exceeded ? growth.problem : NULL;
     EACH (line, growth.lines)
         if (line->fit.least > limit->order && result->culprits.count < MAX_LINES_NAMED)

@@ -53,8 +53,7 @@ static Limit with_event(Limit limit, const Result *result)
     return limit;
 }
 
-/* A region's own limit replaces the profile's on the same thing. */
-static Limits limits_of(Arena *arena, const Profile *profile, const Result *result)
+Limits limits_of(Arena *arena, const Profile *profile, const Result *result)
 {
     Limits limits = {0};
     const Region *region = region_of(profile, result);
@@ -244,12 +243,7 @@ static void remark_on_failed_base(Judge *judge)
     Arena *arena = judge->arena;
     const StoredRun *base = judge->comparison->old;
     const Record *record = &base->record;
-    size_t partial = 0;
-    EACH (region, record->regions)
-        partial += result_is_of_failure(record, region);
-    bool has_whole_regions = partial < record->regions.count &&
-                             (partial || record->has_cases || result_is_of_runner(record->regions.items)) &&
-                             !record->ending.interrupted;
+    bool has_whole_regions = failure_spares_some(record);
     remark(judge, judge->has_limits && !has_whole_regions, NULL, "failed base",
            format(arena, "on %s, %s, so %s", stored_run_title(arena, base), describe_failure(arena, record),
                   has_whole_regions ? "that part counts as new" : "there is nothing whole to compare with"));

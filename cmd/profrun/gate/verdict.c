@@ -14,6 +14,15 @@ bool result_is_of_failure(const Record *record, const Result *result)
     return false;
 }
 
+bool failure_spares_some(const Record *record)
+{
+    size_t partial = 0;
+    EACH (region, record->regions)
+        partial += result_is_of_failure(record, region);
+    return partial < record->regions.count && !record->ending.interrupted &&
+           (partial || record->has_cases || result_is_of_runner(record->regions.items));
+}
+
 /* The first failure, but an empty region only if nothing worse happened. */
 static int status_of_cases(const Record *record)
 {

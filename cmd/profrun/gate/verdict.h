@@ -17,5 +17,7 @@ typedef struct {
 Verdict verdict_of(const Record *record);
 /* Whether its test or its case failed. */
 bool result_is_of_failure(const Record *record, const Result *result);
+/* Of a partial run: whether only some tests or cases have failed, so that the figures of the others are whole. */
+bool failure_spares_some(const Record *record);
 /* The worst that went wrong, as in "the test 'parse' failed"; or NULL. */
 const char *describe_failure(Arena *arena, const Record *record);

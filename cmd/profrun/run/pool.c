@@ -63,6 +63,8 @@ static void start(Pool *pool, Task *task)
     fflush(NULL);
     pid_t parent = getpid();
     task->has_run = true;
+    if (pool->work.is_needless && pool->work.is_needless(pool->work.self, index))
+        return;
     task->status = STATUS_FAILED;
     if ((task->pid = fork()) == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -81,6 +83,13 @@ static void tell_of_end(Pool *pool, const Task *task)
 {
     SCRATCH(arena);
     const RunOptions *options = pool->options;
+    const Work *work = &pool->work;
+    const char *line =
+        work->take_ended ? work->take_ended(work->self, &arena, (size_t)(task - pool->tasks.items)) : NULL;
+    if (line && !options->is_quiet) {
+        pool->last_told = clock_now();
+        options->say(line);
+    }
     if (pool->status_line.rows || options->is_quiet || pool->tasks.count == 1 || pool->work.describe_progress ||
         (options->is_brief && clock_now() < pool->last_told + BRIEF_PAUSE_SECONDS))
         return;

@@ -27,6 +27,10 @@ typedef struct {
     /* As "3 of 20 tests done". With it, the end of a task gets no line of its own. It may be NULL, and may
      * give NULL while a task shows the progress itself. */
     const char *(*describe_progress)(const void *self, Arena *arena, size_t running);
+    /* Either may be NULL. The first is asked just before a task would start. The second is told of its end, and returns
+     * a line for a log, or NULL. */
+    bool (*is_needless)(const void *self, size_t task);
+    const char *(*take_ended)(const void *self, Arena *arena, size_t task);
 } Work;
 
 /* Returns the signal that interrupted it, or 0. */

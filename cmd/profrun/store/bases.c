@@ -28,15 +28,15 @@ void bases_begin(const Profile *profile)
     unlink(bases_latest(&arena, profile));
 }
 
-static bool hide_from_git(Arena *arena, const char *folder, Error *error)
+static bool add_file(Arena *arena, const char *folder, const char *name, const char *text, Error *error)
 {
-    const char *path = path_join(arena, folder, ".gitignore");
+    const char *path = path_join(arena, folder, name);
     NewFile file;
     if (path_taken(path))
         return true;
     if (!new_file_open(arena, &file, path, error))
         return false;
-    fputs("*\n", file.stream);
+    fputs(text, file.stream);
     return new_file_commit(&file, error);
 }
 
@@ -49,20 +49,35 @@ static void wait_for_turn(const char *path, const char *folder, void (*say)(cons
     if (fcntl(fd, F_OFD_SETLK, &lock) == 0 || (errno != EAGAIN && errno != EACCES))
         return;
     if (say)
-        say("waiting for another run that uses the same base");
+        say("waiting for another run that uses the same kept results");
     while (fcntl(fd, F_OFD_SETLKW, &lock) != 0 && errno == EINTR)
         continue;
+}
+
+/* The tag tells backups to pass the folder over, and a private tree to link it and not to copy it. */
+static const char *take_folder(Arena *arena, const char *root, const char *name, void (*say)(const char *message),
+                               Error *error)
+{
+    root = path_absolute(arena, root);
+    if (!make_folders(root, error) || !add_file(arena, root, ".gitignore", "*\n", error) ||
+        !add_file(arena, root, "CACHEDIR.TAG", "Signature: 8a477f597d28d172789f06886806bc55\n", error))
+        return NULL;
+    wait_for_turn(path_join(arena, root, ".locks"), name, say);
+    return path_join(arena, root, name);
 }
 
 const char *bases_take(Arena *arena, const Profile *profile, const char *commit, uint64_t key,
                        void (*say)(const char *message), Error *error)
 {
-    const char *root = path_absolute(arena, root_of(arena, profile)),
-               *name = format(arena, "%s-%016" PRIx64, commit, key);
-    if (!make_folders(root, error) || !hide_from_git(arena, root, error))
-        return NULL;
-    wait_for_turn(path_join(arena, root, ".locks"), name, say);
-    return path_join(arena, root, name);
+    return take_folder(arena, root_of(arena, profile), format(arena, "%s-%016" PRIx64, commit, key), say, error);
+}
+
+const char *history_take(Arena *arena, const Profile *profile, uint64_t key, void (*say)(const char *message),
+                         Error *error)
+{
+    const char *folder = take_folder(arena, path_join(arena, series_path(arena, profile), "history"),
+                                     format(arena, "%016" PRIx64, key), say, error);
+    return folder && make_folders(folder, error) ? folder : NULL;
 }
 
 typedef struct {

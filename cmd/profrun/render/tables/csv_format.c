@@ -1,6 +1,7 @@
 #include "render/tables/csv_format.h"
 
 #include "render/escape.h"
+#include "render/tables/history_table.h"
 #include "render/tables/overview.h"
 #include "render/tables/relations.h"
 
@@ -171,4 +172,5 @@ const TableFormat csv_format = {
     .report_region = add_region,
     .report_end = print_report,
     .comparison = print_comparison,
+    .history = history_print_rows,
 };

@@ -13,7 +13,7 @@ Families families_shown(Arena *arena, const Record *record)
     return families;
 }
 
-static Strings events_shown(Arena *arena, const Family *family, const char *event)
+Strings events_fitted(Arena *arena, const Family *family, const char *event)
 {
     Strings shown = {0};
     const Events *events = &largest_member(family)->events;
@@ -59,19 +59,10 @@ static bool print_sizes(Arena *arena, const Page *page, const Family *family, St
     return true;
 }
 
-static const char *order_text(Arena *arena, const Growth *growth)
-{
-    if (growth->problem)
-        return format(arena, "has no known order: %s", growth->problem);
-    if (growth->fit.most == GROWS_NOT)
-        return "does not grow";
-    return format(arena, "grows %s%s", growth->fit.is_between ? "" : "as ", fit_text(arena, growth->fit));
-}
-
 static bool print_family(const Page *page, const StoredRun *run, const Family *family, const char *asked, Error *error)
 {
     SCRATCH(arena);
-    Strings events = events_shown(&arena, family, asked);
+    Strings events = events_fitted(&arena, family, asked);
     page_heading(page, format(&arena, "%s, by size", family->name));
     if (!print_sizes(&arena, page, family, events, error))
         return false;
@@ -79,7 +70,7 @@ static bool print_family(const Page *page, const StoredRun *run, const Family *f
         Growth growth;
         if (!family_growth(&arena, run, family, *event, &growth, error))
             return false;
-        page_note(page, format(&arena, "%s %s", *event, order_text(&arena, &growth)));
+        page_note(page, growth_text(&arena, *event, &growth));
         if (!growth.ladder.count)
             break;
         for (size_t i = 0; i < MIN(growth.lines.count, event == events.items ? LINES_SHOWN : 1); i++)

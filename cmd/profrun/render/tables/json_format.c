@@ -1,6 +1,7 @@
 #include "render/tables/json_format.h"
 
 #include "render/tables/growth_table.h"
+#include "render/tables/history_json.h"
 #include "store/json_fields.h"
 #include "store/record_json.h"
 #include "store/result_json.h"
@@ -248,4 +249,5 @@ const TableFormat json_format = {
     .report_growth = add_growth,
     .report_end = print_report,
     .comparison = print_comparison,
+    .history = history_print_json,
 };

@@ -1,6 +1,7 @@
 #include "render/tables/markdown_format.h"
 
 #include "render/escape.h"
+#include "render/tables/history_table.h"
 #include "render/tables/overview.h"
 #include "render/tables/report_page.h"
 #include "render/tables/review.h"
@@ -50,4 +51,5 @@ const TableFormat markdown_format = {
     .report_region = report_page_print,
     .report_growth = report_page_growth,
     .comparison = review_print,
+    .history = history_print,
 };

@@ -7,6 +7,7 @@
 #include "gate/judge.h"
 #include "render/tables/grid.h"
 #include "render/tables/report.h"
+#include "run/history/findings.h"
 
 typedef struct TableFormat TableFormat;
 
@@ -42,6 +43,7 @@ struct TableFormat {
     void (*report_end)(const Page *page, Report *report, Strings warnings);
     /* `top` is how many functions to show for each region. */
     void (*comparison)(const Page *page, const Comparison *comparison, size_t top);
+    void (*history)(const Page *page, const History *history, size_t top);
 };
 
 /* These do nothing in a format that has no such thing. */

@@ -3,6 +3,7 @@
 #include "base/unicode.h"
 #include "render/shorten.h"
 #include "render/tables/changes.h"
+#include "render/tables/history_table.h"
 #include "render/tables/overview.h"
 #include "render/tables/report_page.h"
 
@@ -98,4 +99,5 @@ const TableFormat text_format = {
     .report_region = report_page_print,
     .report_growth = report_page_growth,
     .comparison = changes_print,
+    .history = history_print,
 };

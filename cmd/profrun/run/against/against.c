@@ -1,9 +1,5 @@
 #include "run/against/against.h"
 
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "base/clock.h"
 #include "engines/measurement.h"
 #include "gate/verdict.h"
@@ -11,8 +7,8 @@
 #include "run/against/inputs.h"
 #include "run/against/isolation.h"
 #include "run/against/runner_builds.h"
+#include "run/against/standard_input.h"
 #include "run/against/survey.h"
-#include "run/runners/runners.h"
 #include "store/bases.h"
 #include "store/ownership.h"
 #include "store/record_json.h"
@@ -26,32 +22,11 @@ typedef struct {
     const char *folder; /* of the base's run */
     const char *kept;   /* the conditions of a result that is there, and whose inputs are unchanged; or NULL */
     bool has_built_base;
-    Error of_base;      /* if that has failed; it matters only once the work tree's run has gone well */
-    Strings named;      /* the files outside the tree that the command names */
-    Strings digests;    /* of those, before the first run */
-    off_t input_offset; /* of standard input, if both sides read that; or -1 */
-    bool leaves_input;  /* it cannot be read twice, so neither side does */
+    Error of_base;   /* if that has failed; it matters only once the work tree's run has gone well */
+    Strings named;   /* the files outside the tree that the command names */
+    Strings digests; /* of those, before the first run */
+    StandardInput input;
 } Sides;
-
-static void choose_input(Sides *sides)
-{
-    struct stat status;
-    bool is_regular = fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode);
-    sides->input_offset = is_regular ? lseek(STDIN_FILENO, 0, SEEK_CUR) : -1;
-    sides->leaves_input = !is_regular && !sides->profile.input.text;
-    if (sides->leaves_input)
-        sides->profile.input.text = "/dev/null";
-}
-
-/* CI systems leave an empty pipe there, which is no fault. */
-static bool check_input(const Sides *sides, Error *error)
-{
-    int waiting = 0;
-    return !sides->leaves_input || sides->profile.harness.text || isatty(STDIN_FILENO) ||
-           ioctl(STDIN_FILENO, FIONREAD, &waiting) != 0 || !waiting ||
-           FAIL(error, "--against runs the program twice, and a pipe can be read only once; put the input in a file, "
-                       "or if the program reads none, add </dev/null");
-}
 
 /* Which tests a pattern or a shard takes depends on which there are, so the base is given their names. */
 static void choose_same_tests(Arena *arena, const Record *head, Sides *sides)
@@ -163,8 +138,7 @@ static bool measure_base(Sides *sides, OwnData data, const char *conditions, Err
         return false;
     sides->options.folder = sides->folder;
     sides->options.repeat = is_timed ? sides->options.repeat : 0;
-    if (sides->input_offset >= 0)
-        lseek(STDIN_FILENO, sides->input_offset, SEEK_SET);
+    standard_input_rewind(sides->input);
     if (side_measure(&sides->base, error) && (sides->base.finished.folder || FAIL(error, "it has nothing to run")) &&
         check_ending(sides, error) && check_side(sides, &sides->base, error) &&
         store_base(sides, conditions, replaced, is_timed, error))
@@ -200,10 +174,10 @@ static bool measure_sides(Arena *arena, Sides *sides, const char **base, Error *
 {
     Side *head = &sides->head;
     sides->has_built_base = !sides->kept && side_build(&sides->base, &sides->of_base);
-    if (!side_build(head, error) || !check_input(sides, error))
+    if (!side_build(head, error) || !standard_input_check(sides->input, &sides->profile, error))
         return false;
     note_named_files(arena, sides);
-    if (!side_measure(head, error) || !check_input(sides, error))
+    if (!side_measure(head, error) || !standard_input_check(sides->input, &sides->profile, error))
         return false;
     if (!head->finished.folder)
         return true;
@@ -225,16 +199,13 @@ bool against_run(Arena *arena, const char *ref, const Profile *profile, const Ru
     sides.base.is_base = true;
     *base = NULL;
     bases_begin(profile);
-    if (!repository_open(arena, ref, &sides.repository, error))
+    if (!repository_open(arena, "--against", &sides.repository, error) ||
+        !repository_find_base(&sides.repository, ref, error) ||
+        !plan_build(&sides.repository, &sides.profile, &sides.options, error))
         return false;
-    if (!profile->build.count && !plan_runner_build(&sides.repository, &sides.profile, &sides.options, error))
-        return false;
-    if (!profile->build.count && !starts_tests(arena, profile, options))
-        return FAIL(error, "--against must build both sides, and there is no `build`\n  add one to the profile, such "
-                           "as `build: [make, -j2]`, or give --build 'make -j2'");
     if (equal(sides.repository.base, sides.repository.head) && !options->is_quiet)
         options->say("the merge base is HEAD itself, so only what is not committed can differ");
-    choose_input(&sides);
+    sides.input = standard_input_choose(&sides.profile);
     bool ok = find_kept(arena, &sides, error) && measure_sides(arena, &sides, base, error);
     *finished = sides.head.finished;
     side_remove(&sides.head);

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/process.h"
 #include "base/version.h"
 #include "launch/environment.h"
 #include "launch/workspace.h"
-#include "symbols/outside_code.h"
 
 static void describe(Text *described, const char *text)
 {
@@ -85,7 +85,8 @@ uint64_t conditions_key(const Repository *repository, const Profile *profile, co
     describe_profile(profile, &described);
     describe_build(arena, profile, &described);
     describe_input(profile, &described);
-    describe_streams(&described);
+    if (options->output != STREAM_NULL)
+        describe_streams(&described);
     return hash_bytes(described.data, described.length);
 }
 
@@ -107,14 +108,19 @@ bool are_inputs_unchanged(const Table *inputs)
     return true;
 }
 
+OutsideCode outside_code_of(const Side *side)
+{
+    Arena *arena = side->repository->arena;
+    Strings trees = {0};
+    PUSH(arena, trees, side->tree.workspace.path);
+    PUSH(arena, trees, side->repository->top);
+    return find_outside_code(arena, side->run.record.objects, trees);
+}
+
 /* The work tree's side is built each time, so it shows what a build of the base would find on the machine today. */
 static void describe_outside_code(const Side *head, Text *described)
 {
-    Arena *arena = head->repository->arena;
-    Strings trees = {0};
-    PUSH(arena, trees, head->tree.workspace.path);
-    PUSH(arena, trees, head->repository->top);
-    OutsideCode outside = find_outside_code(arena, head->run.record.objects, trees);
+    OutsideCode outside = outside_code_of(head);
     EACH (source, outside.sources)
         describe(described, digest_of(*source));
     text_printf(described, "%" PRIx64 "\n", outside.digest);

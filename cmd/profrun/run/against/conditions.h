@@ -7,10 +7,12 @@
 #pragma once
 
 #include "run/against/inputs.h"
+#include "symbols/outside_code.h"
 
 uint64_t conditions_key(const Repository *repository, const Profile *profile, const RunOptions *options);
 /* Gives each a digest. False if one is no longer as the base found it. */
 bool seal_inputs(Table *inputs);
 bool are_inputs_unchanged(const Table *inputs);
+OutsideCode outside_code_of(const Side *side);
 /* `chosen` are the regions that the base is to measure. */
 const char *conditions_of_run(const Side *head, OwnData data, Strings chosen);

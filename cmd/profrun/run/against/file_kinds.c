@@ -25,14 +25,18 @@ bool is_compiled(const char *path)
            starts_with(beginning, "!<thin>\n") || starts_with(beginning, "BC\xc0\xde");
 }
 
-bool is_code(const char *path)
+bool has_name_of_code(const char *path)
 {
-    SCRATCH(arena);
     return is_compiled_source(path) ||
            has_extension(path,
                          " h hh hpp hxx inl ipp tcc inc di py pyc pyi lua rb pl pm js mjs cjs ts php sh bash tcl r jl "
-                         "scm lisp el awk sql class jar wasm ") ||
-           starts_with(file_beginning(&arena, path), "#!") || is_compiled(path);
+                         "scm lisp el awk sql class jar wasm ");
+}
+
+bool is_code(const char *path)
+{
+    SCRATCH(arena);
+    return has_name_of_code(path) || starts_with(file_beginning(&arena, path), "#!") || is_compiled(path);
 }
 
 bool is_folder_of_tool(const char *path)

@@ -7,9 +7,6 @@
 #include "launch/environment.h"
 #include "launch/signals.h"
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define FETCH_HISTORY "fetch the history, with `git fetch --unshallow`, or in GitHub Actions with `fetch-depth: 0`"
-
 Strings environment_without_git(Arena *arena)
 {
     Strings environment = {0};
@@ -47,13 +44,12 @@ static bool run_git(const Repository *repository, const char *index, const char 
     if (index)
         PUSH(arena, spawn.environment, format(arena, "GIT_INDEX_FILE=%s", index));
     if (!process_capture(arena, spawn, false, captured, error))
-        return FAIL(error, "--against needs git: %s", error->message);
+        return FAIL(error, "%s needs git: %s", repository->purpose ? repository->purpose : "a build", error->message);
     return captured->status == 0 ||
            FAIL(error, "git %s failed: %s", words[0], trimmed(arena, last_lines(arena, captured->errors)));
 }
 
-/* Its output without the last line's end; or NULL. */
-static const char *ask_git(const Repository *repository, const char *const *words, Error *error)
+const char *git_text(const Repository *repository, const char *const *words, Error *error)
 {
     Captured captured;
     if (!run_git(repository, NULL, words, &captured, error))
@@ -61,7 +57,7 @@ static const char *ask_git(const Repository *repository, const char *const *word
     return copy_bytes(repository->arena, captured.output, captured.output_length - ends_with(captured.output, "\n"));
 }
 
-static bool ask_for_entries(const Repository *repository, const char *const *words, Strings *entries, Error *error)
+bool git_entries(const Repository *repository, const char *const *words, Strings *entries, Error *error)
 {
     Captured listing;
     *entries = (Strings){0};
@@ -75,36 +71,43 @@ static bool ask_for_entries(const Repository *repository, const char *const *wor
 static const char *commit_of(const Repository *repository, const char *ref)
 {
     Error ignored;
-    return ask_git(
+    return git_text(
         repository,
-        WORDS("rev-parse", "--verify", "--quiet", "--end-of-options", format(repository->arena, "%s^{commit}", ref)),
+        GIT("rev-parse", "--verify", "--quiet", "--end-of-options", format(repository->arena, "%s^{commit}", ref)),
         &ignored);
 }
 
-static bool fail_on_ref(const Repository *repository, const char *ref, bool is_shallow, Error *error)
+bool repository_is_shallow(const Repository *repository)
+{
+    Error ignored;
+    return equal_or_null(git_text(repository, GIT("rev-parse", "--is-shallow-repository"), &ignored), "true");
+}
+
+bool repository_check_ref(const Repository *repository, const char *ref, Error *error)
 {
     const char *remote = format(repository->arena, "origin/%s", ref);
-    if (is_shallow)
+    if (commit_of(repository, ref))
+        return true;
+    if (repository_is_shallow(repository))
         return FAIL(error, "this is a shallow clone, and it has no commit named '%s'\n  " FETCH_HISTORY, ref);
-    return FAIL(error, "--against: there is no branch or commit named '%s'%s", ref,
+    return FAIL(error, "%s: there is no branch or commit named '%s'%s", repository->purpose, ref,
                 commit_of(repository, remote) ? format(repository->arena, "; did you mean %s?", remote) : "");
 }
 
 static bool find_base(Repository *repository, const char *ref, Error *error)
 {
     Error ignored;
-    const char *shallow = ask_git(repository, WORDS("rev-parse", "--is-shallow-repository"), &ignored);
-    bool is_shallow = shallow && equal(shallow, "true");
-    const char *head = repository->head = commit_of(repository, "HEAD"), *other = commit_of(repository, ref);
+    bool is_shallow = repository_is_shallow(repository);
+    const char *head = repository->head, *other = commit_of(repository, ref);
     if (!head)
         return FAIL(error, "--against needs a commit to compare with, and this branch has none yet");
     if (!other)
-        return fail_on_ref(repository, ref, is_shallow, error);
-    const char *base = repository->base = ask_git(repository, WORDS("merge-base", head, other), &ignored);
+        return repository_check_ref(repository, ref, error);
+    const char *base = repository->base = git_text(repository, GIT("merge-base", head, other), &ignored);
     /* Where history is cut off above the common commit, a later one may lie behind the cut. */
     const char *cuts =
         base && is_shallow
-            ? ask_git(repository, WORDS("rev-list", "--max-parents=0", head, other, "--not", base), &ignored)
+            ? git_text(repository, GIT("rev-list", "--max-parents=0", head, other, "--not", base), &ignored)
             : "";
     if (is_shallow && (!base || !cuts || *cuts))
         return FAIL(error, "this is a shallow clone, so the merge base with '%s' is not known\n  " FETCH_HISTORY, ref);
@@ -114,9 +117,9 @@ static bool find_base(Repository *repository, const char *ref, Error *error)
 /* Unlike a list of names, the numbers of lines leave out a file that only has a new time. */
 static bool find_changed(Repository *repository, Error *error)
 {
-    if (!ask_for_entries(
-            repository, WORDS("diff-index", "--numstat", "-z", "--no-renames", "--ignore-submodules", repository->base),
-            &repository->changed, error))
+    if (!git_entries(repository,
+                     GIT("diff-index", "--numstat", "-z", "--no-renames", "--ignore-submodules", repository->base),
+                     &repository->changed, error))
         return false;
     EACH (entry, repository->changed)
         for (int i = 0; i < 2 && strchr(*entry, '\t'); i++)
@@ -125,15 +128,30 @@ static bool find_changed(Repository *repository, Error *error)
     return true;
 }
 
-bool repository_open(Arena *arena, const char *ref, Repository *repository, Error *error)
+bool repository_open(Arena *arena, const char *purpose, Repository *repository, Error *error)
 {
-    Repository here = {.arena = arena};
-    const char *top = ask_git(&here, WORDS("rev-parse", "--show-toplevel"), error),
-               *git_dir = top ? ask_git(&here, WORDS("rev-parse", "--absolute-git-dir"), error) : NULL;
-    *repository = (Repository){arena, git_dir ? path_real(arena, top) : NULL, .git_dir = git_dir};
+    Repository here = {arena, .purpose = purpose};
+    const char *top = git_text(&here, GIT("rev-parse", "--show-toplevel"), error),
+               *git_dir = top ? git_text(&here, GIT("rev-parse", "--absolute-git-dir"), error) : NULL;
+    *repository = (Repository){arena, git_dir ? path_real(arena, top) : NULL, git_dir, .purpose = purpose};
     if (!repository->top)
-        return FAIL(error, "--against needs a git work tree: %s", git_dir ? top : error->message);
+        return FAIL(error, "%s needs a git work tree: %s", purpose, git_dir ? top : error->message);
+    repository->head = commit_of(repository, "HEAD");
+    return true;
+}
+
+bool repository_find_base(Repository *repository, const char *ref, Error *error)
+{
     return find_base(repository, ref, error) && find_changed(repository, error);
+}
+
+/* git opens none of the user's files for this, which the watch on another commit's build would take for a fault. */
+bool repository_set_base(Repository *repository, const char *commit, Error *error)
+{
+    repository->base = commit;
+    return git_entries(repository,
+                       GIT("diff-index", "--name-only", "-z", "--no-renames", "--ignore-submodules", commit),
+                       &repository->changed, error);
 }
 
 bool repository_inside(const Repository *repository, const char *folder, Repository *inner)
@@ -156,7 +174,7 @@ static bool write_text(Arena *arena, const char *path, const char *text, Error *
 /* NULL if git fails. */
 static const char *path_in_git_dir(const Repository *repository, const char *name, Error *error)
 {
-    const char *path = ask_git(repository, WORDS("rev-parse", "--git-path", name), error);
+    const char *path = git_text(repository, GIT("rev-parse", "--git-path", name), error);
     return path ? path_join(repository->arena, repository->top, path) : NULL;
 }
 
@@ -165,16 +183,15 @@ static bool make_repository(const Repository *repository, const char *commit, co
 {
     Arena *arena = repository->arena;
     Repository made = {arena, folder, .git_dir = path_join(arena, folder, ".git")};
-    const char *hashes = ask_git(repository, WORDS("rev-parse", "--show-object-format"), error),
+    const char *hashes = git_text(repository, GIT("rev-parse", "--show-object-format"), error),
                *objects = hashes ? path_in_git_dir(repository, "objects", error) : NULL,
                *cuts = objects ? path_in_git_dir(repository, "shallow", error) : NULL,
-               *tags = cuts ? ask_git(repository,
-                                      WORDS("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"), error)
+               *tags = cuts ? git_text(repository,
+                                       GIT("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"), error)
                             : NULL;
     return tags && make_folders(folder, error) &&
-           ask_git(&made, WORDS("init", "--quiet", "--template=", format(arena, "--object-format=%s", hashes)),
-                   error) &&
-           ask_git(&made, WORDS("config", "remote.origin.url", repository->top), error) &&
+           git_text(&made, GIT("init", "--quiet", "--template=", format(arena, "--object-format=%s", hashes)), error) &&
+           git_text(&made, GIT("config", "remote.origin.url", repository->top), error) &&
            write_text(arena, path_join(arena, made.git_dir, "objects/info/alternates"), objects, error) &&
            write_text(arena, path_join(arena, made.git_dir, "HEAD"), commit, error) &&
            (!*tags || write_text(arena, path_join(arena, made.git_dir, "packed-refs"), tags, error)) &&
@@ -188,7 +205,7 @@ static bool read_tree(const Repository *repository, const char *commit, const ch
     Repository elsewhere = {repository->arena, folder, .git_dir = repository->git_dir};
     return make_repository(repository, commit, folder, error) &&
            run_git(&elsewhere, path_join(repository->arena, folder, ".git/index"),
-                   WORDS("read-tree", "--reset", writes_files ? "-u" : "-i", commit), &captured, error);
+                   GIT("read-tree", "--reset", writes_files ? "-u" : "-i", commit), &captured, error);
 }
 
 bool repository_stand_in(const Repository *repository, const char *commit, const char *folder, Error *error)
@@ -206,7 +223,7 @@ bool repository_check_out(const Repository *repository, const char *commit, cons
                     "the submodule %s lacks the commit %.7s; run `git fetch` there, with --unshallow if it is shallow",
                     repository->top, commit);
     if (!read_tree(repository, commit, folder, true, error) ||
-        !ask_for_entries(repository, WORDS("ls-tree", "-r", "-z", commit), &entries, error))
+        !git_entries(repository, GIT("ls-tree", "-r", "-z", commit), &entries, error))
         return false;
     EACH (entry, entries) {
         Repository submodule;
@@ -222,17 +239,17 @@ bool repository_check_out(const Repository *repository, const char *commit, cons
 bool repository_list(const Repository *repository, FileKind kind, Strings *files, Error *error)
 {
     const char *const *const commands[] = {
-        [FILES_TRACKED] = WORDS("ls-files", "-z"),
-        [FILES_UNTRACKED] = WORDS("ls-files", "-z", "--others", "--exclude-standard"),
-        [FILES_IGNORED] = WORDS("ls-files", "-z", "--others", "--exclude-standard", "--ignored", "--directory")};
-    return ask_for_entries(repository, commands[kind], files, error);
+        [FILES_TRACKED] = GIT("ls-files", "-z"),
+        [FILES_UNTRACKED] = GIT("ls-files", "-z", "--others", "--exclude-standard"),
+        [FILES_IGNORED] = GIT("ls-files", "-z", "--others", "--exclude-standard", "--ignored", "--directory")};
+    return git_entries(repository, commands[kind], files, error);
 }
 
 bool repository_diff(const Repository *repository, const char *file, const char **patch, Error *error)
 {
-    *patch = ask_git(repository,
-                     WORDS("diff-index", "--unified=0", "--text", repository->base, "--",
-                           format(repository->arena, ":(literal)%s", file)),
-                     error);
+    *patch = git_text(repository,
+                      GIT("diff-index", "--unified=0", "--text", repository->base, "--",
+                          format(repository->arena, ":(literal)%s", file)),
+                      error);
     return *patch != NULL;
 }

@@ -1,8 +1,5 @@
 #include "run/against/isolation.h"
 
-#include <sys/inotify.h>
-#include <unistd.h>
-
 #include "base/process.h"
 #include "launch/environment.h"
 #include "run/against/file_kinds.h"
@@ -11,41 +8,27 @@
 
 enum { MAX_WATCHED = 1000 };
 
-typedef struct Watched {
-    const char *path;
-    int watches[2]; /* of the user's file, and of the private one */
-    bool was_opened[2];
-} Watched;
-
 SourceWatch source_watch_begin(const PrivateTree *tree)
 {
     Arena *arena = tree->repository->arena;
-    SourceWatch watch = {tree, .fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
+    SourceWatch watch = {.tree = tree};
     EACH (file, tree->repository->changed) {
-        const char *paths[] = {path_join(arena, tree->repository->top, *file), path_join(arena, tree->top, *file)};
-        if (watch.fd < 0 || watch.files.count == MAX_WATCHED || !is_file(paths[0]) || !is_code(paths[0]))
-            continue;
-        Watched watched = {.path = paths[0]};
-        for (size_t i = 0; i < COUNT_OF(paths); i++)
-            watched.watches[i] = inotify_add_watch(watch.fd, paths[i], IN_OPEN | IN_ONESHOT);
-        if (watched.watches[1] >= 0)
-            PUSH(arena, watch.files, watched);
+        const char *users = path_join(arena, tree->repository->top, *file), *own = path_join(arena, tree->top, *file);
+        if (watch.paths.count / 2 < MAX_WATCHED && is_file(users) && is_file(own) && is_code(own)) {
+            PUSH(arena, watch.paths, users);
+            PUSH(arena, watch.paths, own);
+        }
     }
+    watch.opens = watch_files(arena, watch.paths);
     return watch;
 }
 
 const char *source_watch_end(SourceWatch *watch)
 {
-    /* An event of a file has no name after it. */
-    for (struct inotify_event event; watch->fd >= 0 && read(watch->fd, &event, sizeof event) == sizeof event;)
-        EACH (file, watch->files)
-            for (size_t i = 0; i < COUNT_OF(file->watches); i++)
-                file->was_opened[i] |= event.wd == file->watches[i] && (event.mask & IN_OPEN);
-    if (watch->fd >= 0)
-        close(watch->fd);
-    EACH (file, watch->files)
-        if (file->was_opened[0] && !file->was_opened[1])
-            return file->path;
+    const Sighting *sightings = watch_end(watch->tree->repository->arena, &watch->opens);
+    for (size_t i = 0; i < watch->paths.count; i += 2)
+        if (sightings[i] == SEEN_OPENED && sightings[i + 1] == SEEN_UNOPENED)
+            return watch->paths.items[i];
     return NULL;
 }
 

@@ -2,6 +2,7 @@
  * shared folder of objects makes it do, both sides measure the same, and every change passes. */
 #pragma once
 
+#include "run/against/open_watch.h"
 #include "run/against/tree.h"
 #include "run/run_options.h"
 
@@ -11,8 +12,8 @@
 /* Sees which of the changed sources are opened while the base is built, which needs no debug information. */
 typedef struct {
     const PrivateTree *tree;
-    int fd;
-    VECTOR(struct Watched) files;
+    Strings paths; /* each of the user's, and after it the private one */
+    OpenWatch opens;
 } SourceWatch;
 
 SourceWatch source_watch_begin(const PrivateTree *tree);

@@ -154,7 +154,7 @@ static LocatedTexts as_written(Arena *arena, Strings words)
     return texts;
 }
 
-bool plan_runner_build(const Repository *repository, Profile *profile, RunOptions *options, Error *error)
+static bool plan_runner_build(const Repository *repository, Profile *profile, RunOptions *options, Error *error)
 {
     Arena *arena = repository->arena;
     const Runner *runner = runner_for(arena, profile, options);
@@ -171,4 +171,17 @@ bool plan_runner_build(const Repository *repository, Profile *profile, RunOption
     profile->configure = as_written(arena, planning.configure);
     profile->build = as_written(arena, planning.build);
     return true;
+}
+
+bool plan_build(const Repository *repository, Profile *profile, RunOptions *options, Error *error)
+{
+    if (profile->build.count)
+        return true;
+    if (starts_tests(repository->arena, profile, options))
+        return plan_runner_build(repository, profile, options, error);
+    return FAIL(
+        error,
+        "%s must build each commit that it measures, and there is no `build`\n  add one to the profile, such as "
+        "`build: [make, -j2]`, or give --build 'make -j2'",
+        repository->purpose);
 }

@@ -8,6 +8,6 @@
 #include "run/against/git.h"
 #include "run/run_options.h"
 
-/* Sets the profile's `configure` and `build`, and moves a build folder that is outside the tree into it. It leaves the
- * profile of any other command as it is. */
-bool plan_runner_build(const Repository *repository, Profile *profile, RunOptions *options, Error *error);
+/* Sets the profile's `configure` and `build`, and moves a build folder that is outside the tree into it. It leaves a
+ * profile with a `build` as it is, and refuses any other command without one. */
+bool plan_build(const Repository *repository, Profile *profile, RunOptions *options, Error *error);

@@ -12,6 +12,8 @@
 
 const char *side_title(const Side *side)
 {
+    if (side->title)
+        return side->title;
     return side->is_base ? base_title(side->repository->arena, side->repository->base) : "the work tree";
 }
 
@@ -62,9 +64,12 @@ static bool build_once(Side *side, const char **borrowed, Error *error)
 {
     if (!fill_tree(side, error))
         return false;
-    SourceWatch watch = side->is_base ? source_watch_begin(&side->tree) : (SourceWatch){.fd = -1};
+    Arena *arena = side->repository->arena;
+    SourceWatch sources = side->is_base ? source_watch_begin(&side->tree) : (SourceWatch){0};
+    OpenWatch others = watch_files(arena, tree_paths(&side->tree, side->watched));
     bool ok = in_tree(side, build, error);
-    *borrowed = source_watch_end(&watch);
+    side->sightings = watch_end(arena, &others);
+    *borrowed = side->is_base ? source_watch_end(&sources) : NULL;
     return ok;
 }
 
@@ -83,7 +88,7 @@ static bool run(Side *side, const Profile *profile, RunOptions options, Error *e
     Arena *arena = side->repository->arena;
     options.commit = side->is_base ? side->repository->base : NULL;
     options.not_found_hint =
-        side->is_base
+        side->is_base && !side->title
             ? "\n  `build` must make the program; if the base has no such program yet, there is nothing to compare with"
             : "\n  `build` must make the program: each side is built from nothing, in a tree of its own";
     if (side->is_base && !options.is_quiet)

@@ -2,16 +2,20 @@
  * environment. */
 #pragma once
 
+#include "run/against/open_watch.h"
 #include "run/against/tree.h"
 #include "run/pipeline.h"
 #include "store/stored_run.h"
 
-/* Set the first four, and zero the rest. Remove it even after a failure. */
+/* Set the first four, or six, and zero the rest. Remove it even after a failure. */
 typedef struct {
     const Repository *repository;
     const Profile *profile; /* these two are the user's, with the user's paths */
     const RunOptions *options;
     bool is_base;
+    const char *title;   /* for messages; or NULL */
+    Strings watched;     /* files, relative to the top */
+    Sighting *sightings; /* of those, during the build; NULL if none began */
     PrivateTree tree;
     int64_t began; /* its run, in nanoseconds since 1970 */
     FinishedRun finished;

@@ -48,6 +48,14 @@ void tree_remove(PrivateTree *tree)
     workspace_remove(&tree->workspace);
 }
 
+Strings tree_paths(const PrivateTree *tree, Strings files)
+{
+    Strings paths = {0};
+    EACH (file, files)
+        PUSH(tree->repository->arena, paths, path_join(tree->repository->arena, tree->top, *file));
+    return paths;
+}
+
 /* A path may follow an option such as -I, and stand in a list. */
 static bool begins_path(const char *text, const char *at)
 {

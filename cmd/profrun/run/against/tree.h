@@ -19,6 +19,8 @@ void tree_remove(PrivateTree *tree);
 /* Each link in it comes to lead where the user's own does, but within this tree. */
 bool tree_mend_links(const PrivateTree *tree, Error *error);
 
+/* The absolute paths of files that are relative to the top. */
+Strings tree_paths(const PrivateTree *tree, Strings files);
 /* The text, with each path into the user's tree, by whatever links, turned into that in this one. NULL stays NULL. */
 const char *tree_map(const PrivateTree *tree, const char *text);
 /* The same for profrun's environment. Tools, and their homes, stay where they are. */

@@ -172,7 +172,8 @@ static bool run_round(Rounds *rounds, int *interruption, Error *error)
     EACH (batch, rounds->batches)
         PUSH(harness->arena, tasks,
              (Task){.name = batch_name(harness->arena, batch->tests), .is_serial = batch->way.is_serial});
-    *interruption = pool_run(tasks, (Work){rounds, run_batch, "test", describe_progress}, &options);
+    *interruption =
+        pool_run(tasks, (Work){rounds, run_batch, "test", .describe_progress = describe_progress}, &options);
     for (size_t i = 0; i < tasks.count; i++)
         if (tasks.items[i].has_run && !gather(rounds, i, &tasks.items[i], error))
             return false;

@@ -248,7 +248,8 @@ static bool run_all(Project *project, int *interruption, Error *error)
     EACH (test, project->listing.tests)
         PUSH(project->arena, project->tasks,
              (Task){test->name, test->after, test->locks, test->width, .is_serial = test->is_serial});
-    *interruption = pool_run(project->tasks, (Work){project, run_test, "test", describe_progress}, &options);
+    *interruption =
+        pool_run(project->tasks, (Work){project, run_test, "test", .describe_progress = describe_progress}, &options);
     for (size_t i = 0; i < project->tasks.count; i++)
         if (project->tasks.items[i].has_run && !gather(project, i, error))
             return false;

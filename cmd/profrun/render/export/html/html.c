@@ -1,23 +1,20 @@
 #include "render/export/html/html.h"
 
 #include "base/files.h"
-#include "base/privacy.h"
-#include "render/escape.h"
+#include "render/export/html/document.h"
+#include "render/export/html/families.h"
 #include "render/export/html/regions.h"
 #include "render/export/html/verdict.h"
 
-#define INCLUDED(file) ".incbin \"share/report/" file "\"\n"
-#define ASSET(name, content) \
-    extern const char name[]; /* NOLINT(bugprone-macro-parentheses) */ \
-    __asm__(".pushsection .rodata\n" #name ":\n" content ".byte 0\n.popsection")
 ASSET(report_markup, INCLUDED("report.html"));
-ASSET(report_style, INCLUDED("report.css"));
+ASSET(report_style, INCLUDED("report.css") INCLUDED("chart.css"));
 /* Each script uses only those before it. */
 /* clang-format off */
 ASSET(report_script,
       INCLUDED("dom.js") INCLUDED("figures.js") INCLUDED("names.js") INCLUDED("model.js") INCLUDED("state.js")
       INCLUDED("grid.js") INCLUDED("columns.js") INCLUDED("verdict.js") INCLUDED("regions.js") INCLUDED("flame.js")
-      INCLUDED("rows.js") INCLUDED("relations.js") INCLUDED("source.js") INCLUDED("report.js"));
+      INCLUDED("rows.js") INCLUDED("relations.js") INCLUDED("source.js") INCLUDED("theme.js")
+      INCLUDED("chart.js") INCLUDED("growth.js") INCLUDED("report.js"));
 /* clang-format on */
 
 static const char *opening_rows(const Export *export)
@@ -27,7 +24,7 @@ static const char *opening_rows(const Export *export)
     return export->grouping == BY_OWN ? "own" : export->grouping == BY_SOURCE ? "source" : "function";
 }
 
-static char *data_of(const Export *export, const char *title)
+static json_t *data_of(const Export *export, const char *title)
 {
     PageData page = {.export = export, .names = TABLE(Name, Name)};
     const Record *record = &export->run->record;
@@ -41,33 +38,16 @@ static char *data_of(const Export *export, const char *title)
     EACH_ROW (const Name, name, page.names)
         json_array_append_new(names, json_text(*name));
     json_object_set_new(data, "names", names);
-    json_remove_home(data);
-    char *text = json_dumps(data, JSON_COMPACT);
-    json_decref(data);
+    json_object_set_new(data, "families", page_families(export->run));
     arena_release(&page.arena);
-    return text;
+    return data;
 }
 
 static void write_html(const Export *export)
 {
-    SCRATCH(arena);
     const char *title = export->run->record.profile ? export->run->record.profile : path_base(export->run->path);
-    char *data = data_of(export, title);
-    /* With no "<!" and no "</" in it, no name can end the element that holds the data. */
-    const char *safe = replaced(&arena, replaced(&arena, data ? data : "{}", "</", "<\\/"), "<!", "<\\u0021");
-    const char *const slots[][2] = {{"{{title}}", escape_xml(&arena, title)},
-                                    {"/*{{style}}*/", report_style},
-                                    {"{{data}}", safe},
-                                    {"/*{{script}}*/", report_script}};
-    free(data);
-    const char *rest = report_markup;
-    for (size_t i = 0; i < COUNT_OF(slots); i++) {
-        const char *slot = strstr(rest, slots[i][0]);
-        fwrite(rest, 1, (size_t)(slot - rest), export->out);
-        fputs(slots[i][1], export->out);
-        rest = slot + strlen(slots[i][0]);
-    }
-    fputs(rest, export->out);
+    document_write((PageAssets){report_markup, report_style, report_script}, title, data_of(export, title),
+                   export->out);
 }
 
 const ExportFormat html_export = {"html",

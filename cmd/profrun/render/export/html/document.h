@@ -1,0 +1,18 @@
+/* Puts a page together from its markup, style, data and script. All but the data is built into profrun. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/json.h"
+
+#define INCLUDED(file) ".incbin \"share/report/" file "\"\n"
+#define ASSET(name, content) \
+    extern const char name[]; /* NOLINT(bugprone-macro-parentheses) */ \
+    __asm__(".pushsection .rodata\n" #name ":\n" content ".byte 0\n.popsection")
+
+typedef struct {
+    const char *markup, *style, *script;
+} PageAssets;
+
+/* It releases the data, after taking the user's home out of it. */
+void document_write(PageAssets assets, const char *title, json_t *data, FILE *out);

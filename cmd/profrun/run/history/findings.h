@@ -1,0 +1,99 @@
+/* What a history has found: each region's figures along the commits, its steps, and its drift. */
+#pragma once
+
+#include "costs/events.h"
+#include "run/history/commits.h"
+
+typedef enum {
+    COMMIT_MEASURED,
+    COMMIT_UNCHANGED, /* it has the result of another, so it was not run */
+    COMMIT_SKIPPED,   /* by --step */
+    COMMIT_UNBUILT,
+    COMMIT_FAILED,
+    COMMIT_LACKING,
+    COMMIT_STATUSES,
+} CommitStatus;
+
+static inline const char *commit_status_name(CommitStatus status)
+{
+    static const char *const names[] = {"measured",       "unchanged", "skipped",
+                                        "does not build", "fails",     "lacks a region"};
+    return names[status];
+}
+
+typedef struct {
+    const Commit *commit;
+    CommitStatus status;
+    const char *reason; /* for the last three; it may quote the build or the program */
+    const char *run;    /* its folder; or NULL */
+} CommitReport;
+
+typedef struct {
+    uint64_t commit;
+    Count *totals;
+    Count value; /* of the event that is followed */
+    Name name;   /* in that commit */
+} Point;
+
+typedef struct {
+    Count old, new;
+    double percent;   /* without the noise that no limit judges */
+    double threshold; /* percent: --step, or else the region's relative limit, or else 1 */
+    bool is_step;
+} Shift;
+
+/* A line that caused a step. For a fall, it is as the earlier commit has it. */
+typedef struct {
+    Name file, function; /* the first is NULL for a whole function */
+    const char *path;    /* in the repository; or NULL */
+    int64_t line;
+    Count change;
+    const char *calls; /* "malloc 0 → 10 calls", or "" */
+    bool is_edited;
+    int64_t first_line; /* of `context` */
+    Strings context;    /* the line, and a few on either side */
+} StepLine;
+typedef VECTOR(StepLine) StepLines;
+
+/* A change from one measured commit to the next. */
+typedef struct {
+    size_t trend;
+    size_t since, commit;
+    Shift shift;
+    StepLines lines;
+    Strings notes;
+} TrendStep;
+typedef VECTOR(TrendStep) TrendSteps;
+
+/* The stretch in which changes below the threshold add up to most, if that is above it. Steps are left out. */
+typedef struct {
+    size_t since, commit;
+    double percent, threshold;
+    size_t rises; /* 0 if there is no drift */
+    TrendSteps largest;
+} Drift;
+
+typedef struct {
+    Name name; /* the latest */
+    Events events;
+    VECTOR(Point) points;
+    Drift drift;
+} Trend;
+
+typedef struct {
+    size_t commit;
+    Name from, to;
+    bool is_of_function; /* and not of a region */
+} Renaming;
+
+typedef struct {
+    const char *profile, *range, *folder;
+    Name event;
+    Unit unit;
+    bool has_base; /* the first commit is the parent of the range */
+    VECTOR(CommitReport) commits;
+    VECTOR(Trend) trends;
+    TrendSteps steps; /* by commit, and then the largest first */
+    VECTOR(Renaming) renamings;
+    Strings warnings;
+} History;
