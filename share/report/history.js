@@ -12,11 +12,11 @@ const addressOf = (region, step) => `#${new URLSearchParams({ region: region.nam
 const stepTitle = (step) => `${step.percent} ${shortId(step.commit)} ${data.commits[step.commit].subject}`;
 const toneOf = (step) => (step.rises ? "grew" : "shrank");
 
-function sourceLines({ context, firstLine, line }, step) {
+function sourceLines({ context, firstLine, line, rises }) {
   const rows = context.map((text, i) =>
     element(
       "div",
-      firstLine + i === line ? `cause ${toneOf(step)}` : "",
+      firstLine + i === line ? `cause ${toneOf({ rises })}` : "",
       element("span", "muted", String(firstLine + i).padStart(String(firstLine + context.length).length)),
       ` ${text}`
     )
@@ -28,7 +28,7 @@ function sourceLines({ context, firstLine, line }, step) {
 
 function stepDetail(step) {
   const { id, date } = data.commits[step.commit];
-  const origin = (line) => line.path && `${line.path}${step.rises ? "" : `, as it was in ${shortId(step.since)}`}`;
+  const origin = (line) => line.path && `${line.path}${line.rises ? "" : `, as it was in ${shortId(step.since)}`}`;
   return element(
     "div",
     "step-detail",
@@ -38,7 +38,7 @@ function stepDetail(step) {
     ...step.lines.flatMap((line) => [
       element("p", "", element("code", "", line.summary), line.isEdited && element("span", "muted", " edited")),
       origin(line) && element("p", "muted", origin(line)),
-      sourceLines(line, step),
+      sourceLines(line),
     ])
   );
 }

@@ -190,12 +190,13 @@ static void print_reason(const Page *page, const char *reason)
 }
 
 /* Commits in a row that have the same trouble are told as one. */
-static void print_troubles(const Page *page, const History *history)
+static void print_troubles(const Page *page, const History *history, size_t most)
 {
     const CommitReport *commits = history->commits.items;
     bool has_failures = false;
+    int64_t left_out = 0;
+    SCRATCH(arena);
     for (size_t first = 0, last = 0; first < history->commits.count; first = ++last) {
-        SCRATCH(arena);
         int64_t count = 1;
         if (!commits[first].reason)
             continue;
@@ -205,6 +206,12 @@ static void print_troubles(const Page *page, const History *history)
             count += commits[i].status != COMMIT_SKIPPED;
             last = commits[i].status != COMMIT_SKIPPED ? i : last;
         }
+        has_failures |= commits[last].status != COMMIT_LACKING;
+        if (!most) {
+            left_out += count;
+            continue;
+        }
+        most--;
         page_gap(page);
         page_heading(page, count == 1
                                ? format(&arena, "%s: %s", commit_status_name(commits[first].status),
@@ -215,10 +222,11 @@ static void print_troubles(const Page *page, const History *history)
         /* Markdown is made to be posted, and a build may print anything. */
         if (page->format->is_monospaced || commits[last].status == COMMIT_LACKING)
             print_reason(page, commits[last].reason);
-        has_failures |= commits[last].status != COMMIT_LACKING;
     }
+    if (left_out)
+        page_note(page, format(&arena, "and %s with such trouble; `--top 0` shows them all",
+                               counted(&arena, left_out, "more commit")));
     if (has_failures && page->format->is_monospaced) {
-        SCRATCH(arena);
         page_note(page, format(&arena, "a failure is kept too; to try that commit again, remove its .json file from %s",
                                history->folder));
     }
@@ -238,7 +246,7 @@ void history_print(const Page *page, const History *history, size_t top)
     }
     if (!print_drifts(page, history, most) && !all.count)
         page_note(page, "there is no step and no drift");
-    print_troubles(page, history);
+    print_troubles(page, history, most);
     Strings notes = history_notes(&arena, history);
     if (notes.count || history->renamings.count)
         page_gap(page);

@@ -145,12 +145,13 @@ bool repository_find_base(Repository *repository, const char *ref, Error *error)
     return find_base(repository, ref, error) && find_changed(repository, error);
 }
 
-/* git opens none of the user's files for this, which the watch on another commit's build would take for a fault. */
+/* Only commits are compared, since a look at the user's files would set off the watch on another commit's build. */
 bool repository_set_base(Repository *repository, const char *commit, Error *error)
 {
     repository->base = commit;
     return git_entries(repository,
-                       GIT("diff-index", "--name-only", "-z", "--no-renames", "--ignore-submodules", commit),
+                       GIT("diff-tree", "-r", "--name-only", "-z", "--no-renames", commit,
+                           repository->head ? repository->head : commit),
                        &repository->changed, error);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
 bool repository_open(Arena *arena, const char *purpose, Repository *repository, Error *error);
 /* Makes the merge base of HEAD and `ref` its base. */
 bool repository_find_base(Repository *repository, const char *ref, Error *error);
+/* `changed` then lacks what is not committed. */
 bool repository_set_base(Repository *repository, const char *commit, Error *error);
 bool repository_check_ref(const Repository *repository, const char *ref, Error *error);
 bool repository_is_shallow(const Repository *repository);

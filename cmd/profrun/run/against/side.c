@@ -12,8 +12,8 @@
 
 const char *side_title(const Side *side)
 {
-    if (side->title)
-        return side->title;
+    if (side->is_of_history)
+        return "this commit";
     return side->is_base ? base_title(side->repository->arena, side->repository->base) : "the work tree";
 }
 
@@ -59,8 +59,7 @@ static bool fill_tree(Side *side, Error *error)
            tree_mend_links(&side->tree, error);
 }
 
-/* `borrowed` gets a source that the build has read from the user's tree; or NULL. */
-static bool build_once(Side *side, const char **borrowed, Error *error)
+bool side_build_once(Side *side, const char **borrowed, Error *error)
 {
     if (!fill_tree(side, error))
         return false;
@@ -70,17 +69,16 @@ static bool build_once(Side *side, const char **borrowed, Error *error)
     bool ok = in_tree(side, build, error);
     side->sightings = watch_end(arena, &others);
     *borrowed = side->is_base ? source_watch_end(&sources) : NULL;
-    return ok;
+    return ok && lend_untracked(&side->tree, error);
 }
 
 /* An editor may read that source too, but hardly in just the time of two builds. */
 bool side_build(Side *side, Error *error)
 {
     const char *borrowed;
-    if (!build_once(side, &borrowed, error) || (borrowed && !build_once(side, &borrowed, error)))
+    if (!side_build_once(side, &borrowed, error) || (borrowed && !side_build_once(side, &borrowed, error)))
         return false;
-    return borrowed ? FAIL(error, "%s cannot be built: `build` reads %s, " NOT_ITS_OWN, side_title(side), borrowed)
-                    : lend_untracked(&side->tree, error);
+    return !borrowed || FAIL(error, "%s cannot be built: `build` reads %s, " NOT_ITS_OWN, side_title(side), borrowed);
 }
 
 static bool run(Side *side, const Profile *profile, RunOptions options, Error *error)
@@ -88,7 +86,7 @@ static bool run(Side *side, const Profile *profile, RunOptions options, Error *e
     Arena *arena = side->repository->arena;
     options.commit = side->is_base ? side->repository->base : NULL;
     options.not_found_hint =
-        side->is_base && !side->title
+        side->is_base && !side->is_of_history
             ? "\n  `build` must make the program; if the base has no such program yet, there is nothing to compare with"
             : "\n  `build` must make the program: each side is built from nothing, in a tree of its own";
     if (side->is_base && !options.is_quiet)

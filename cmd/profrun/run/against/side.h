@@ -13,7 +13,7 @@ typedef struct {
     const Profile *profile; /* these two are the user's, with the user's paths */
     const RunOptions *options;
     bool is_base;
-    const char *title;   /* for messages; or NULL */
+    bool is_of_history;
     Strings watched;     /* files, relative to the top */
     Sighting *sightings; /* of those, during the build; NULL if none began */
     PrivateTree tree;
@@ -22,7 +22,9 @@ typedef struct {
     StoredRun run; /* if that has a folder */
 } Side;
 
-/* In a new tree. */
+/* In a new tree. `borrowed` gets a source that the build seems to have read from the user's tree; or NULL. */
+bool side_build_once(Side *side, const char **borrowed, Error *error);
+/* The same, but it fails if a second build seems to do so too. */
 bool side_build(Side *side, Error *error);
 /* True if the run is stored, however the program ended. */
 bool side_measure(Side *side, Error *error);

@@ -22,7 +22,8 @@ typedef struct {
     RunOptions options;
     Side side;
     Kept kept;
-    int log; /* has what the program and profrun wrote to standard error */
+    const char *borrowed; /* see side_build_once */
+    int log;              /* has what the program and profrun wrote to standard error */
 } CommitTask;
 
 static Strings files_edited_nearby(Arena *arena, Commits commits, size_t index)
@@ -109,13 +110,19 @@ static int measure_tree(CommitTask *task, TreeSurvey *survey)
                    : verdict_of(record).is_partial ? with_log(task, describe_failure(task->repository.arena, record))
                                                    : NULL;
     note_inputs(task);
+    /* The user may well be at work in their tree meanwhile. Debug information has told for certain, if there is any. */
+    if (ok && task->borrowed && !record->sources.count && !side_build(side, &error))
+        *kept = (Kept){KEPT_UNBUILT,          copy(task->repository.arena, error.message),
+                       .top = kept->top,      .sitting = kept->sitting,
+                       .names = kept->names,  .footprint = NO_FOOTPRINT,
+                       .inputs = kept->inputs};
     return 0;
 }
 
 static int build_and_measure(CommitTask *task)
 {
     Error error;
-    bool is_built = side_build(&task->side, &error);
+    bool is_built = side_build_once(&task->side, &task->borrowed, &error);
     task->kept.top = task->side.tree.top ? task->side.tree.top : "";
     footprint_take_build(&task->side, &task->kept.footprint);
     if (!is_built) {
@@ -152,9 +159,9 @@ int commit_task_run(const Timeline *timeline, size_t commit, bool may_borrow)
     task.options.is_quiet = task.options.is_in_pool = task.options.shares_terminal = true;
     task.options.is_verbose = false;
     task.options.jobs = 0;
-    task.side = (Side){&task.repository,       &task.profile,
-                       &task.options,          true,
-                       .title = "this commit", .watched = files_edited_nearby(arena, timeline->commits, commit)};
+    task.side = (Side){&task.repository,      &task.profile,
+                       &task.options,         true,
+                       .is_of_history = true, .watched = files_edited_nearby(arena, timeline->commits, commit)};
     task.kept = (Kept){.sitting = timeline->sitting,
                        .names = use_names_of_commit(arena, timeline->renames, commit, &task.profile),
                        .footprint = NO_FOOTPRINT,

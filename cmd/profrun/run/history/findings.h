@@ -42,7 +42,7 @@ typedef struct {
     bool is_step;
 } Shift;
 
-/* A line that caused a step. For a fall, it is as the earlier commit has it. */
+/* A line that caused a step. One that fell is as the earlier commit has it. */
 typedef struct {
     Name file, function; /* the first is NULL for a whole function */
     const char *path;    /* in the repository; or NULL */

@@ -75,6 +75,8 @@ static Strings committed_lines(CommitPair *pair, size_t side, const char *path)
 
 static void add_context(Arena *arena, CommitPair *pair, size_t side, const SourceText *text, StepLine *line)
 {
+    if (!text || !text->path)
+        return;
     const char *top = pair->timeline->known[pair->commits[side]].kept->top,
                *path = path_normal(pair->arena, path_join(pair->arena, top, text->path)),
                *inside = path_below(path, top);
@@ -90,6 +92,30 @@ static void add_context(Arena *arena, CommitPair *pair, size_t side, const Sourc
             length--;
         PUSH(arena, line->context, format(arena, "%.*s%s", (int)length, whole, whole[length] ? "…" : ""));
     }
+}
+
+/* A new shortcut makes old lines fall, and is itself a line that grew. */
+static void add_shortcut(Arena *arena, CommitPair *pair, const Result *results, const char *event, StepLines *lines)
+{
+    SCRATCH(scratch);
+    RegionChange change;
+    Error ignored;
+    const OwnLineChange *largest = NULL;
+    if (!diff_region(&scratch, &results[0], &results[1], event, &change, &ignored))
+        return;
+    EACH (edit, change.edits)
+        largest =
+            !edit->only_calls && (!largest || change_delta(edit->cost) > change_delta(largest->cost)) ? edit : largest;
+    if (!largest)
+        return;
+    StepLine line = {largest->file,
+                     largest->function,
+                     .line = largest->line,
+                     .change = change_delta(largest->cost),
+                     .calls = copy(arena, largest->led_to),
+                     .is_edited = true};
+    add_context(arena, pair, 1, largest->text, &line);
+    PUSH(arena, *lines, line);
 }
 
 /* A fall is a rise, when the commits are taken the other way round. */
@@ -112,6 +138,8 @@ bool explain_shift(Arena *arena, CommitPair *pair, const Result *old, const Resu
     size_t higher = shift_between(pair->timeline, old, new).percent > 0;
     Culprits culprits = blame(&scratch, &results[!higher], &results[higher], metric->name);
     *lines = (StepLines){0};
+    if (!higher && !(culprits.count && culprits.items->is_edited))
+        add_shortcut(arena, pair, results, metric->name, lines);
     EACH (culprit, culprits) {
         StepLine line = {.file = culprit->file,
                          .function = culprit->function,
@@ -119,8 +147,7 @@ bool explain_shift(Arena *arena, CommitPair *pair, const Result *old, const Resu
                          .change = higher ? culprit->growth : -culprit->growth,
                          .calls = higher && culprit->calls ? copy(arena, culprit->calls) : "",
                          .is_edited = culprit->is_edited};
-        if (culprit->text && culprit->text->path)
-            add_context(arena, pair, higher, culprit->text, &line);
+        add_context(arena, pair, higher, culprit->text, &line);
         PUSH(arena, *lines, line);
     }
     Obstacle obstacle = obstacle_between(&scratch, &(Limit){.name = metric->name}, &results[0], &results[1], &runs[0]);

@@ -16,11 +16,11 @@ static json_t *step_json(const History *history, const TrendStep *step)
     SCRATCH(arena);
     json_t *lines = json_array();
     EACH (line, step->lines)
-        json_array_append_new(lines, json_pack("{s:o, s:o*, s:I, s:I, s:o, s:b}", "summary",
-                                               json_text(step_line_summary(&arena, history, line)), "path",
-                                               json_text_if_any(line->path), "line", (json_int_t)line->line,
-                                               "firstLine", (json_int_t)line->first_line, "context",
-                                               json_texts(line->context), "isEdited", line->is_edited));
+        json_array_append_new(
+            lines, json_pack("{s:o, s:o*, s:I, s:I, s:o, s:b, s:b}", "summary",
+                             json_text(step_line_summary(&arena, history, line)), "path", json_text_if_any(line->path),
+                             "line", (json_int_t)line->line, "firstLine", (json_int_t)line->first_line, "context",
+                             json_texts(line->context), "isEdited", line->is_edited, "rises", line->change > 0));
     return json_pack("{s:I, s:I, s:I, s:I, s:b, s:s, s:o, s:o}", "commit", (json_int_t)step->commit, "since",
                      (json_int_t)step->since, "old", (json_int_t)step->shift.old, "now", (json_int_t)step->shift.new,
                      "rises", step->shift.percent > 0, "percent", step_percent(&arena, step), "lines", lines, "notes",
