@@ -130,6 +130,9 @@ For completion in an editor, the JSON Schema is installed as _share/profrun/prof
 *cases.stdin*: a path
 	Replaces *stdin*. With *-j*, a case that has neither reads nothing.
 
+*sizes*: a list
+	A case for each of these numbers, which stands for *{size}* in the command, *env*, *stdin* and *cwd*. See *profrun-growth*(7).
+
 *env*: a mapping
 	Variables to set. The value *null* removes one.
 
@@ -400,6 +403,7 @@ A region passes no limit on the heap if it allocates unseen:
 
 The key is an event (*Ir*), an event per call (*Ir/call*), *calls*, or the calls of a function inside the region
 (*calls(malloc)*). The value is a rise over the baseline (*+2%*) or a highest count (*1.5M*). Exceeding one exits 122.
+The key *growth* takes an order, such as *n log n*; see *profrun-growth*(7).
 
 A size may have a unit: B, KiB, MiB, GiB and TiB, or kB, MB, GB and TB, which are powers of 1,000. So may a time: ns, us, ms
 and s. Examples are *peak: 4MiB* and *ns/call: 2.5ms*.
@@ -407,7 +411,8 @@ and s. Examples are *peak: 4MiB* and *ns/call: 2.5ms*.
 A function's name must match, as a region's must; where the program may load more code, it is a warning if it does not. Its
 aliases count too, and so do an IFUNC's implementations, which *memcpy* shares with *memmove*.
 
-A run, *diff* and *merge* give the same verdict on the same figures, whether those are in a run folder or a baseline.
+A run, *diff* and *merge* give the same verdict on the same figures, whether those are in a run folder or a baseline. Only
+*growth* needs a run folder.
 
 ## Noise that is set aside
 
@@ -506,7 +511,7 @@ Each of these gets one:
 - *A rep instruction* that is a quarter of a region or more: it counts once for each byte or word. This takes line
   information.
 
-# SIZES
+# HOW LARGE A PROFILE MAY BE
 
 A profile may have 1 MiB, or 8 MiB with its aliases expanded; 32 levels of nesting; 16 files in a chain of *extends*; 1,000
 regions; and 10,000 cases. A region may match 5,000 functions.

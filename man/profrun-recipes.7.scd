@@ -91,8 +91,49 @@ jobs:
 
 To build each base only once, keep _profrun.out/ci/bases_ with actions/cache.
 
-For a history, give the output of *profrun export --format github* to github-action-benchmark, as its tool
+To track each run elsewhere, give the output of *profrun export --format github* to github-action-benchmark, as its tool
 "customSmallerIsBetter"; or that of *--format bencher* to Bencher, as its "json" adapter.
+
+# A HISTORY ON GITHUB PAGES
+
+After each push to main, this measures the new commits and publishes the page of *profrun-history*(7). In the repository's settings,
+choose GitHub Actions as the source of its Pages. The cache keeps earlier results, and a job that runs out of time goes on in the
+next.
+
+```
+name: history
+on: {push: {branches: [main]}}
+permissions: {contents: read, pages: write, id-token: write}
+concurrency: history
+jobs:
+  history:
+    runs-on: ubuntu-latest
+    environment: github-pages
+    steps:
+      - uses: actions/checkout@v4
+        with: {fetch-depth: 0}
+      - name: Install profrun
+        env: {PROFRUN_REPOSITORY: "${{ vars.PROFRUN_REPOSITORY }}"}
+        run: |
+          git clone -q "$PROFRUN_REPOSITORY" "$RUNNER_TEMP/profrun"
+          make -s -C "$RUNNER_TEMP/profrun" setup install PREFIX="$RUNNER_TEMP"
+          echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+      - uses: actions/cache/restore@v4
+        with: {path: profrun.out/ci/history, key: "history-${{ github.run_id }}", restore-keys: history-}
+      - name: Measure the history
+        timeout-minutes: 300
+        run: |
+          mkdir -p "$RUNNER_TEMP/site"
+          profrun history -p ci -j "$(nproc)" --format html -o "$RUNNER_TEMP/site/index.html" v1.0..HEAD
+      - if: always()
+        uses: actions/cache/save@v4
+        with: {path: profrun.out/ci/history, key: "history-${{ github.run_id }}"}
+      - uses: actions/upload-pages-artifact@v3
+        with: {path: "${{ runner.temp }}/site"}
+      - uses: actions/deploy-pages@v4
+```
+
+The page has commit subjects, and the lines of source around each step. Publish it only where those may be read.
 
 # GITLAB
 
@@ -149,6 +190,8 @@ cargo starts profrun once for each program, so each has a run of its own. They c
 "--save-baseline", "perf.json" to the runner once, and then "--baseline", "perf.json". Each is compared with its own tests.
 
 # GIT BISECT
+
+*profrun history --step* finds such commits by itself. *git bisect* also looks inside merged branches.
 
 Only status 122 means that a commit is too slow. git takes almost any status for bad, so the others become 125, which makes
 it skip a commit that cannot be measured, such as one that lacks the region's function or never calls it.

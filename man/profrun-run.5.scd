@@ -29,7 +29,8 @@ _valgrind.log_, _dhat.out_, _gmon.out_, _xray.data_, _uftrace.data_
 _suite.log_
 	What a suite's tests printed.
 
-The bases of *--against* are run folders too, in _profrun.out/PROFILE/bases/_. The 20 that were used last stay.
+The bases of *--against* are run folders too, in _profrun.out/PROFILE/bases/_. The 20 that were used last stay. So are the
+commits of *profrun-history*(7), in _history/_ beside that.
 
 With cases, each has a run folder of its own inside the run's, and the outer _run.json_ lists their regions as
 _CASE/REGION_.
@@ -96,7 +97,7 @@ A newer *format* is refused, and that of every release opens. Later formats may 
 |  *selection*
 :  present if only some regions, cases or tests were asked for
 |  *base_commit*
-:  present in the base of *--against*
+:  present in the base of *--against*, and in a commit of a history
 |  *inputs*, *conditions*
 :  in such a base: the files outside its tree that it read, and a digest of all else that it is kept for
 |  *changed*, *unmeasured*
@@ -117,8 +118,8 @@ It has *totals*, *events* and *calls*. The last is null if it is not known, as a
 
 |[ *files*
 :< its own file first
-|  *case*, *group*
-:  its case, and the region whose *each* made it
+|  *case*, *size*, *group*
+:  its case, the size of that, and the region whose *each* made it
 |  *name*
 :  its name, if several programs have that; its key is then "NAME (PROGRAM)"
 |  *caveats*

@@ -120,6 +120,8 @@ and under callgrind. criterion cannot be run twice, so there a warning says that
 With UseManualTime, iter_custom or another of criterion's measurements, only what lies between the benchmark's own readings of
 the clock counts. If it reads none, or not in pairs, all of the iteration counts, with a warning.
 
+A family such as _BM\_sort/1024_ also gets its order of growth; see *profrun-growth*(7).
+
 # A PROCESS FOR EACH
 
 Each test has a process to itself, so its count does not depend on its neighbours, and the work of the threads that it starts

@@ -59,6 +59,9 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	vanished and one that is new are shown as renamed if they have the same file and calls, and either the same name but for
 	its parameters, or mostly the same lines with the same costs. _OLD_ may be *base*, for that of the last *--against*.
 
+*history* _RANGE_ [*--* _PROGRAM_ [_ARG_...]]
+	Builds and measures a range of commits, and shows each region's trend and the commits that moved it. See *profrun-history*(7).
+
 *accept* _BASELINE_ [_RUN_]
 	Makes a finished run the baseline, whatever its limits said. _RUN_ defaults to the latest of the baseline's own profile. A run
 	that failed or was interrupted is refused. One of only some regions replaces only those, and so does *-r*. A comparison
@@ -85,8 +88,8 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	Only this region, or these tests of a suite; where the profile has none, only this marker. May repeat.
 
 *-o*, *--output* _PATH_
-	The run folder itself. An earlier run in it is replaced, unless this one is cut short; see *profrun-run*(5). For *export*
-	and *diff*, the file to write; see *FILES THAT ARE WRITTEN*.
+	The run folder itself. An earlier run in it is replaced, unless this one is cut short; see *profrun-run*(5). For *export*,
+	*diff* and *history*, the file to write; see *FILES THAT ARE WRITTEN*.
 
 *-n*, *--dry-run*
 	Prints a command line for the profile, quoted for a shell, and runs and writes nothing. The command runs by itself, so in the place
@@ -102,6 +105,12 @@ A run prints its summary on standard error. The other verbs print on standard ou
 *--against* _REF_, *--build* _COMMAND_
 	Compare with the merge base of HEAD and _REF_; see *AGAINST THE BASE*. _COMMAND_ overrides the profile's *build*, and is
 	split at spaces. ctest, meson and cargo need none.
+
+*--step* _PERCENT_
+	For *history*: measure only as many commits as it takes to find each step of this size.
+
+*--sizes* _N_,_N_,...
+	Run once for each size, which stands for *{size}*, and show how each region grows; see *profrun-growth*(7).
 
 *--limit* _LIMIT_
 	A limit for every region, such as Ir:+1%, as in the profile's *limits*. May repeat.
@@ -119,7 +128,7 @@ A run prints its summary on standard error. The other verbs print on standard ou
 	of only some regions, cases or programs replaces only those.
 
 *--case* _NAME_, *-j*, *--jobs* _N_, *--shard* _I_/_N_
-	Choose cases; run _N_ cases or tests at once; take every _N_\th, beginning with the _I_\th, counted from 1.
+	Choose cases; run _N_ cases, tests or commits at once; take every _N_\th, beginning with the _I_\th, counted from 1.
 
 *--repeat* _N_
 	Runs _N_ times, keeps the first run, and shows the spread and the functions that vary. Of a time, it keeps the median
@@ -161,7 +170,7 @@ A run prints its summary on standard error. The other verbs print on standard ou
 
 # FILES THAT ARE WRITTEN
 
-An option whose value is forgotten takes the next word. So *--summary*, and *-o* for *export* and *diff*, refuse to replace an
+An option whose value is forgotten takes the next word. So *--summary*, and *-o* for *export*, *diff* and *history*, refuse to replace an
 input of the command, a program, a profile, a baseline, a callgrind file, or any file of a run. A baseline replaces only a
 baseline, and a run only a run that is not its *--baseline*.
 
@@ -279,7 +288,7 @@ A baseline holds both views. *--hide*, *--sort inclusive*, and *--by file* or *o
 # THE PAGE
 
 *export --format html* writes one file, which needs no network. It has the regions, the rows of *--by own*, *source* and
-*function*, the source, a flame graph, and callers and callees. All of it follows the event that you choose. A rate, such as
+*function*, the source, a flame graph, callers and callees, and for a region with sizes a plot of its growth. All of it follows the event that you choose. A rate, such as
 *D1-miss*, stands beside the misses that it counts. The address holds the view, so Back works, and a link leads to the same
 place. The key */* goes to the search, which looks for each of your words in the whole of a name.
 
@@ -361,4 +370,4 @@ of Open MPI, PMI, PMIx or Slurm, writes _DIR_/rank-_N_. Ranks share no lock and 
 # SEE ALSO
 
 *profrun*(3), *profrun-profile*(5), *profrun-run*(5), *profrun-tutorial*(7), *profrun-suites*(7), *profrun-engines*(7),
-*profrun-recipes*(7), *valgrind*(1), *callgrind_annotate*(1)
+*profrun-history*(7), *profrun-growth*(7), *profrun-recipes*(7), *valgrind*(1), *callgrind_annotate*(1)

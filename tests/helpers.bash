@@ -31,7 +31,7 @@ teardown() {
 # tests/run-bats sets ENGINE by a test's tags. Otherwise the default engine runs.
 [ -z "${ENGINE:-}" ] || profrun() {
     case ${1:-} in
-    check | list | init | report | annotate | export | diff | accept | merge | ctl | --complete) command profrun "$@" ;;
+    check | list | init | report | annotate | export | diff | history | accept | merge | ctl | --complete) command profrun "$@" ;;
     *) command profrun --engine "$ENGINE" "$@" ;;
     esac
 }

@@ -25,7 +25,7 @@ test-programs: all man $(UNIT_TESTS) $(BUILD)/unit/list_keys $(BUILD)/unit/compa
 test: test-programs ## run the tests; VALGRIND=PATH picks the valgrind, TESTS=FILES the files, and LONG=too adds the long ones
 	@tests/run-bats '$(BUILD)' '$(VALGRIND)' $(TESTS)
 
-stress: test-programs ## the long tests, 2,000 random programs and 200 on AArch64, 8 real ones, 480 random benchmarks, 200 edits of real projects, late start and pools on busy cores, and 200 kills
+stress: test-programs ## the long tests, 2,000 random programs and 200 on AArch64, 8 real ones, 480 random benchmarks, 200 edits of real projects, 400 choices of sizes, late start, pools and histories on busy cores, and 200 kills
 	@tests/stress '$(BUILD)' '$(VALGRIND)'
 
 first-minute: dist ## run the README's first commands in an empty Debian; needs root, and takes RELEASE and MIRROR

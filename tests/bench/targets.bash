@@ -217,6 +217,24 @@ bench_gate() {
     verdict "their memory" "$(kilobytes profrun merge -o sum ranks-1000)" "$(kilobytes profrun merge -o sum ranks-100)" kB "<=" 1.1
 }
 
+# The build only copies a program, and valgrind's share of each run is taken off, which leaves profrun and its git.
+bench_history() {
+    local count i own=() kept=()
+    for count in 30 300; do
+        mkdir "history-$count" && cd "history-$count"
+        history_project /dev/null
+        make -s app && mv app ../built
+        printf 'app:\n\tcp %s app\n' "$(realpath ../built)" >Makefile && git commit -qam "copy the program" && git tag -f v0 >/dev/null
+        for i in $(seq $count); do edit "change $i" "1c$(printf "%0$((10 + i / 5))d" "$i")" data.txt; done
+        seconds 3 "rm -rf profrun.out && profrun history -q -p p.yaml v0..main" "profrun history -q -p p.yaml v0..main"
+        own+=("$(jq -s --argjson whole "${TIMES[0]}" '$whole - (map(.seconds) | add)' profrun.out/p/history/*/*/run.json)")
+        kept+=("${TIMES[1]}")
+        cd ..
+    done
+    verdict "profrun's own time for a history of 300 commits, against 30" "${own[1]}" "${own[0]}" s "<=" 12
+    verdict "the same, when all are kept" "${kept[1]}" "${kept[0]}" s "<=" 12
+}
+
 bench_suites() {
     cat >small.cpp <<'END'
 #include <benchmark/benchmark.h>

@@ -90,7 +90,8 @@ def browser():
 def profrun(arguments):
     """Its standard output. A diff that exceeds a limit has some too."""
     ran = subprocess.run(
-        ["profrun", *arguments.split()], capture_output=True, text=True
+        ["profrun", *arguments.split()], capture_output=True, text=True,
+        cwd="repository" if arguments.startswith("history") else None,
     )
     assert ran.returncode in (0, 122), ran.stderr
     return ran.stdout

@@ -135,7 +135,7 @@ REGION void work_slight(long size, bool sets_up)
         for (long i = 0; i < n; i++)
             names.emplace_back(40, static_cast<char>('a' + i % 26));
         for (long i = 0; i < n; i += 50)
-            for (long j = 0; j < i; j += 25)
+            for (long j = 0; j < i; j += 12)
                 result = j; // quadratic
     });
 }

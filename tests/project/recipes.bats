@@ -90,11 +90,25 @@ step() { bash -ec "$(recipe "GITHUB ACTIONS" | script "s['run'] for s in y['jobs
     (($(total all) > 0))
 }
 
-@test "actionlint accepts the GitHub workflow" {
+@test "actionlint accepts the GitHub workflows" {
     command -v actionlint >/dev/null || skip "there is no actionlint"
-    recipe "GITHUB ACTIONS" >workflow.yml
-    grep -q runs-on workflow.yml
-    actionlint workflow.yml
+    for heading in "GITHUB ACTIONS" "A HISTORY ON GITHUB PAGES"; do
+        recipe "$heading" >workflow.yml
+        grep -q runs-on workflow.yml
+        actionlint workflow.yml
+    done
+}
+
+@test "the workflow for a history makes its page, and a later job measures only the new commit" {
+    project
+    commit_all && git tag v1.0
+    measure_history() { bash -ec "$(recipe "A HISTORY ON GITHUB PAGES" | script "s['run'] for s in y['jobs']['history']['steps'] if s.get('name') == 'Measure the history'")"; }
+    grow && commit_all guilty
+    RUNNER_TEMP=$BATS_TEST_TMPDIR GITHUB_RUN_ID=1 measure_history
+    echo "/* later */" >>app.c && commit_all later
+    RUNNER_TEMP=$BATS_TEST_TMPDIR GITHUB_RUN_ID=2 run measure_history
+    assert_output --regexp '^profrun: \[2/2\] [0-9a-f]+ is measured: later$'
+    grep -q '"steps":\[{"commit":1,' "$BATS_TEST_TMPDIR/site/index.html"
 }
 
 @test "the GitLab jobs shard, merge and gate" {

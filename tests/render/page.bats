@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The HTML page. What it shows in a browser is checked in page/, against the command line's figures.
 load ../helpers
+load ../history
 
 setup_file() {
     cd "$BIN" || return
@@ -28,6 +29,27 @@ setup_file() {
     g++ -O2 -g -pthread "$PROGRAMS/heap.cpp" -o allocating
     profrun -q -p heap -f main -o heap ./allocating >/dev/null
     /usr/bin/python3 -B "$ROOT/tests/page/samples.py"
+
+    with_spin sized.c <<'END'
+#include <stdlib.h>
+void *volatile kept;
+KEEP void job(long n)
+{
+    kept = malloc(n);
+    spin(100 * n);
+    for (long i = 0; i < n * n / 10; i++) sink++;
+}
+int main(int c, char **v) { job(atol(v[1])); return 0; }
+END
+    gcc -O2 -g sized.c -o sizes
+    echo "{regions: [job], events: [heap], sizes: [100, 200, 400, 800]}" >sized.yaml
+    profrun -q -p sized.yaml -o sized ./sizes "{size}"
+
+    mkdir repository && cd repository && history_project /dev/null
+    edit '<img src=x onerror="document.title=1"></script>' '/end of parse/i\    spin(5000);'
+    edit "break it" '1i#error secret'
+    edit "mend it" '1d; /end of render/i\    spin(700);'
+    edit "add more" '/end of render/i\    spin(701);'
 }
 
 in_browser() {

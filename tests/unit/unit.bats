@@ -16,6 +16,8 @@ load ../helpers
 
 @test "sizes, times, and the interval of a median" { "$PROFRUN_BUILD/unit/amounts_test"; }
 
+@test "orders of growth, on made-up counts" { "$PROFRUN_BUILD/unit/curve_test"; }
+
 @test "the cursor walks every kind of DWARF as libdw does" {
     for compiler in "g++ "{-gdwarf-2,-gdwarf-4,-gdwarf-5,"-g -gdwarf64","-g -flto","-g -gz","-gdwarf-4 -gsplit-dwarf","-gdwarf-4 -fdebug-types-section"} \
         "clang++ "{-gdwarf-3,-gdwarf-5,"-g -gsplit-dwarf"}; do

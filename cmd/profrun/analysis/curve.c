@@ -189,7 +189,8 @@ static bool steepens(const Ladder *ladder, Figures counts, GrowthOrder order)
     enum { BEYOND_ANY_STEPS = 10 };
     Figures slope = slopes(ladder, counts, order), ideal = slopes(ladder, curve_of(ladder, GROWS_SQUARE), GROWS_N),
             exponents = divided(differences(logarithms(slope)), differences(logarithms(ideal)));
-    return !ladder->is_lopsided && last_of(slope) / slope.of[0] > (ladder->is_out_of_step ? BEYOND_ANY_STEPS : STEP) &&
+    return !ladder->is_lopsided && !(ladder->is_out_of_step && ladder->has_resizing) &&
+           last_of(slope) / slope.of[0] > (ladder->is_out_of_step ? BEYOND_ANY_STEPS : STEP) &&
            all_reach(exponents, 2 * SLIGHT) && agree(exponents, FAIRLY * FAIRLY) &&
            counts.of[1] - counts.of[0] > chance_in(counts.of[1]) / 4;
 }
@@ -212,7 +213,8 @@ static bool outgrows(const Ladder *ladder, Figures counts, GrowthOrder order)
                (counts.of[counts.count - 2] > counts.of[0] || agree(divided(counts, curve_of(ladder, GROWS_N)), STEP));
     /* Linear work that begins at some size rises by each unit too, but its slope stays. */
     Figures slope = slopes(ladder, counts, order), steepening = differences(logarithms(slope));
-    return ratio > STEP && all_reach(exponents, 2 * SLIGHT) && all_reach(divided(steepening, strides), 2 * SLIGHT);
+    return ratio > (ladder->is_out_of_step && ladder->has_resizing ? LARGEST_STEP : STEP) &&
+           all_reach(exponents, 2 * SLIGHT) && all_reach(divided(steepening, strides), 2 * SLIGHT);
 }
 
 /* Whether there is some sign of the next order. */

@@ -9,8 +9,6 @@
 static const double SHARE_IF_EXACT = 0.001, SHARE_IF_CERTAIN = 0.005, SHARE_IF_POSSIBLE = 0.02;
 /* A call shows a piece's growth if it has this share of it. */
 static const double SHARE_OF_CALL = 0.2;
-/* The most that steps change the cost of an element: some tables grow fourfold. */
-static const double LARGEST_STEP = 4.2;
 
 typedef struct {
     Name function;
@@ -24,7 +22,7 @@ typedef struct {
     const Samples *samples;
     Table functions;
     Table lines;                     /* GrowingLine */
-    double totals[MAX_FITTED_SIZES]; /* of the pieces */
+    double totals[MAX_FITTED_SIZES]; /* of the pieces, without libc's noise */
     double rise;                     /* of those that rose */
 } Fitter;
 
@@ -58,7 +56,7 @@ static void survey_pieces(Fitter *fitter)
 {
     EACH_ROW (const Piece, piece, fitter->samples->pieces) {
         fitter->rise += fmax(rise_of(fitter, piece->counts), 0);
-        for (size_t i = 0; i < fitter->ladder.count; i++)
+        for (size_t i = 0; i < fitter->ladder.count && !piece->key.is_in_routine; i++)
             fitter->totals[i] += piece->counts[i];
         if (flattens_throughout(&fitter->ladder, piece->counts))
             facts_of(fitter, piece->key.function)->lost -= excess_over_line(&fitter->ladder, piece->counts);
@@ -218,8 +216,9 @@ const char *growth_text(Arena *arena, const char *event, const Growth *growth)
 const char *growing_place(Arena *arena, const GrowingLine *line)
 {
     const OwnPlace *place = &line->place;
-    return equal(place->file, "???") ? brief_name(arena, place->function)
-                                     : own_place(arena, place->file, (int64_t)place->line);
+    return equal(place->file, "???")
+               ? (is_unnamed(place->function) ? place->function : brief_name(arena, place->function))
+               : own_place(arena, place->file, (int64_t)place->line);
 }
 
 const char *growing_line_text(Arena *arena, const Growth *growth, const GrowingLine *line)

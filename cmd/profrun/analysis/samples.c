@@ -17,13 +17,15 @@ Samples samples_begin(Arena *arena, const Metric *metric, const OwnCode *own)
                      .calls = TABLE(SampledCallKey, SampledCall)};
 }
 
-/* Where two routines share their code, the first has the work of both. */
+/* Where two routines share their code, the first has the work of both. `routines` is NULL if that is not known. */
 static size_t routine_of(Arena *arena, const FunctionKey *function, const Routines *routines)
 {
     if (starts_with(function->name, "_dl_runtime_resolve"))
         return ROUTINE_BINDING;
     size_t kind = routine_named(name_as_called(arena, function));
     const RoutineKind *own = &routine_kinds[kind];
+    if (!routines)
+        return kind;
     for (size_t other = ROUTINE_FREE; kind && !routines->of[kind].calls && other < kind; other++)
         if (routines->of[other].calls && routine_kinds[other].measure == own->measure &&
             routine_kinds[other].count == own->count)
@@ -39,6 +41,13 @@ typedef struct {
     VECTOR(uint32_t) callees;
 } Vertex;
 
+static Name name_of(Arena *arena, const FunctionKey *function)
+{
+    if (!is_unnamed(function->name))
+        return function->name;
+    return intern(format(arena, "%#llx in %s", strtoull(function->name, NULL, 16), path_base(function->object)));
+}
+
 static Vertex *find_routines(Arena *arena, const Costs *costs, const Routines *routines)
 {
     Vertex *vertices = NEW(arena, Vertex, costs->functions.count);
@@ -49,10 +58,10 @@ static Vertex *find_routines(Arena *arena, const Costs *costs, const Routines *r
     }
     for (uint32_t i = 0; i < costs->functions.count; i++) {
         const FunctionKey *key = &costs_function(costs, i)->key;
-        size_t kind = routines ? routine_of(arena, key, routines) : NO_ROUTINE;
-        vertices[i].name = kind ? intern(routine_kinds[kind].name) : key->name;
+        size_t kind = routine_of(arena, key, routines);
+        vertices[i].name = kind ? intern(routine_kinds[kind].name) : name_of(arena, key);
         vertices[i].is_routine = kind != NO_ROUTINE;
-        if (!routines || !vertices[i].is_called || !is_libc(key->object))
+        if (!vertices[i].is_called || !is_libc(key->object))
             PUSH(arena, waiting, i);
     }
     while (waiting.count) {
@@ -119,15 +128,16 @@ void samples_add(Samples *samples, const Costs *costs, const Routines *routines)
     EACH_ROW (const Line, line, costs->lines) {
         const Site *site = &line->site;
         const Vertex *host = &vertices[site->function];
-        if (!is_sparse && host->is_outside_routines)
+        if (!is_sparse && (host->is_outside_routines || !routines))
             add_piece(samples,
                       (PieceKey){own_place_of(&placer, costs, *site), host->name,
-                                 site->frame ? site->frame->name : host->name, site->file, site->line},
+                                 site->frame ? site->frame->name : host->name, site->file, site->line,
+                                 !host->is_outside_routines},
                       count_of(samples, costs, line->self));
     }
     EACH_ROW (const Call, call, costs->calls) {
         const Site *site = &call->key.site;
-        if (!vertices[site->function].is_outside_routines)
+        if (routines && !vertices[site->function].is_outside_routines)
             continue;
         SampledCallKey key = {own_place_of(&placer, costs, *site), vertices[site->function].name,
                               vertices[call->key.callee].name, site->line};

@@ -15,6 +15,7 @@ typedef struct {
     Name host; /* the real function that holds it; or a routine's name */
     Name function, file;
     uint64_t line;
+    uint64_t is_in_routine; /* only under an engine that does not count their work */
 } PieceKey;
 
 typedef struct {

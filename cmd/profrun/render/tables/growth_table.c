@@ -73,7 +73,7 @@ static bool print_family(const Page *page, const StoredRun *run, const Family *f
         page_note(page, growth_text(&arena, *event, &growth));
         if (!growth.ladder.count)
             break;
-        for (size_t i = 0; i < MIN(growth.lines.count, event == events.items ? LINES_SHOWN : 1); i++)
+        for (size_t i = 0; !growth.problem && i < MIN(growth.lines.count, event == events.items ? LINES_SHOWN : 1); i++)
             page_note(page, format(&arena, "  %s", growing_line_text(&arena, &growth, &growth.lines.items[i])));
     }
     return true;

@@ -148,11 +148,17 @@ bool repository_find_base(Repository *repository, const char *ref, Error *error)
 /* Only commits are compared, since a look at the user's files would set off the watch on another commit's build. */
 bool repository_set_base(Repository *repository, const char *commit, Error *error)
 {
+    Strings tracked;
     repository->base = commit;
-    return git_entries(repository,
-                       GIT("diff-tree", "-r", "--name-only", "-z", "--no-renames", commit,
-                           repository->head ? repository->head : commit),
-                       &repository->changed, error);
+    if (!repository_list(repository, FILES_TRACKED, &tracked, error) ||
+        !git_entries(repository,
+                     GIT("diff-tree", "-r", "--name-only", "-z", "--no-renames", commit,
+                         repository->head ? repository->head : commit),
+                     &repository->changed, error))
+        return false;
+    EACH (file, tracked)
+        PUSH(repository->arena, repository->changed, *file);
+    return true;
 }
 
 bool repository_inside(const Repository *repository, const char *folder, Repository *inner)
@@ -246,11 +252,28 @@ bool repository_list(const Repository *repository, FileKind kind, Strings *files
     return git_entries(repository, commands[kind], files, error);
 }
 
-bool repository_diff(const Repository *repository, const char *file, const char **patch, Error *error)
+const char *repository_former_path(const Repository *repository, const char *file)
 {
+    Error ignored;
+    Strings entries = {0};
+    if (!git_text(repository, GIT("cat-file", "-e", format(repository->arena, "%s:%s", repository->base, file)),
+                  &ignored))
+        git_entries(repository,
+                    GIT("diff-index", "--name-status", "-z", "--find-renames", "--diff-filter=R", repository->base),
+                    &entries, &ignored);
+    for (size_t i = 0; i + 2 < entries.count; i += 3)
+        if (equal(entries.items[i + 2], file))
+            return entries.items[i + 1];
+    return file;
+}
+
+bool repository_diff(const Repository *repository, const char *former, const char *file, const char **patch,
+                     Error *error)
+{
+    Arena *arena = repository->arena;
     *patch = git_text(repository,
-                      GIT("diff-index", "--unified=0", "--text", repository->base, "--",
-                          format(repository->arena, ":(literal)%s", file)),
+                      GIT("diff-index", "--unified=0", "--text", "--find-renames", repository->base, "--",
+                          format(arena, ":(literal)%s", former), format(arena, ":(literal)%s", file)),
                       error);
     return *patch != NULL;
 }

@@ -22,7 +22,7 @@ typedef struct {
 bool repository_open(Arena *arena, const char *purpose, Repository *repository, Error *error);
 /* Makes the merge base of HEAD and `ref` its base. */
 bool repository_find_base(Repository *repository, const char *ref, Error *error);
-/* `changed` then lacks what is not committed. */
+/* `changed` then has the files that differ from HEAD's, and after them all that are tracked. */
 bool repository_set_base(Repository *repository, const char *commit, Error *error);
 bool repository_check_ref(const Repository *repository, const char *ref, Error *error);
 bool repository_is_shallow(const Repository *repository);
@@ -37,8 +37,11 @@ bool repository_check_out(const Repository *repository, const char *commit, cons
 /* Paths are relative to the top. A folder of which all is ignored stands for its files, and ends with a slash. */
 typedef enum { FILES_TRACKED, FILES_UNTRACKED, FILES_IGNORED } FileKind;
 bool repository_list(const Repository *repository, FileKind kind, Strings *files, Error *error);
-/* From the base to the work tree, with no lines of context. */
-bool repository_diff(const Repository *repository, const char *file, const char **patch, Error *error);
+/* A file's path in the base, which is another if it has been renamed since. */
+const char *repository_former_path(const Repository *repository, const char *file);
+/* From the base, where the file has its `former` path, to the work tree. It has no lines of context. */
+bool repository_diff(const Repository *repository, const char *former, const char *file, const char **patch,
+                     Error *error);
 
 /* The words of a command, after `git`. */
 #define GIT(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -53,14 +53,16 @@ bool find_lines_in_base(const Repository *repository, LineRange *lines, Error *e
         return false;
     KEEP_THOSE(files, file, ends_with(path_join(arena, repository->top, *file), ending));
     EACH (file, files) {
-        const char *patch;
-        if (!repository_diff(repository, *file, &patch, error))
+        const char *patch, *former = repository_former_path(repository, *file);
+        if (!repository_diff(repository, former, *file, &patch, error))
             return false;
         Hunks hunks = read_hunks(arena, patch);
         if (hunks.count && files.count > 1)
             return FAIL_AT(error, lines->written.place,
                            "'%s' fits %s, so its lines cannot be found in the base; give more of the path", lines->file,
                            join_some(arena, files, 5));
+        if (files.count == 1 && !equal(former, *file))
+            lines->file = former;
         lines->first = origin_of(hunks, lines->first).first;
         lines->last = origin_of(hunks, lines->last).end - 1;
     }
@@ -73,7 +75,7 @@ LineStretches changed_lines_of(const Repository *repository, const char *file)
     Error ignored;
     const char *patch;
     Hunks hunks =
-        repository_diff(repository, file, &patch, &ignored) ? read_hunks(repository->arena, patch) : (Hunks){0};
+        repository_diff(repository, file, file, &patch, &ignored) ? read_hunks(repository->arena, patch) : (Hunks){0};
     EACH (hunk, hunks)
         PUSH(repository->arena, changed, hunk->new);
     return changed;

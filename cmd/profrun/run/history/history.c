@@ -61,10 +61,13 @@ static bool open_timeline(Arena *arena, const char *range, Timeline *timeline, E
     return timeline->folder != NULL;
 }
 
+/* The first runs alone, to show which files matter. */
 static bool measure_all(Timeline *timeline, Error *error)
 {
     SCRATCH(arena);
     Indexes commits = {0};
+    if (!timeline->known[0].kept && !round_run(timeline, (Indexes){&(int64_t){0}, 1, 0}, false, error))
+        return false;
     for (size_t i = 0; i < timeline->commits.count; i++)
         if (!timeline->known[i].kept)
             PUSH(&arena, commits, (int64_t)i);

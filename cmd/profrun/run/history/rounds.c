@@ -2,7 +2,6 @@
 
 #include "base/unicode.h"
 #include "launch/signals.h"
-#include "run/against/file_kinds.h"
 #include "run/history/commit_task.h"
 #include "run/history/shifts.h"
 #include "run/pool.h"
@@ -94,12 +93,38 @@ static const char *take_ended(const void *self, Arena *arena, size_t task)
                   display_head(arena, printable(arena, commit->subject, ""), 60));
 }
 
-static bool edits_code(const Commit *commit)
+/* The files that any run so far has used. */
+static Table files_used(Arena *arena, const Timeline *timeline)
 {
-    EACH (change, commit->changes)
-        if (has_name_of_code(change->path))
-            return true;
-    return false;
+    Table files = TABLE(Name, Name);
+    for (size_t i = 0; i < timeline->commits.count; i++)
+        if (timeline->known[i].kept && timeline->known[i].owner == i)
+            EACH_ROW (const UsedFile, file, timeline->known[i].kept->footprint.used)
+                table_add(arena, &files, &file->path);
+    return files;
+}
+
+/* A commit that changes none of those may well have its parent's result, so it waits for that. But no row of them is so
+ * long that it leaves the other jobs idle. */
+static Tasks plan_tasks(Arena *arena, const Timeline *timeline, Indexes commits)
+{
+    enum { SHORT_ROW = 8 };
+    Table used = files_used(arena, timeline);
+    size_t longest = MAX(commits.count / (size_t)MAX(timeline->options.jobs, 1) / 2, SHORT_ROW), row = 0;
+    Tasks tasks = {0};
+    EACH (index, commits) {
+        const Commit *commit = &timeline->commits.items[*index];
+        Task task = {.name = commit->id};
+        bool waits = index > commits.items && row < longest && timeline->step < 0;
+        for (int64_t i = waits ? index[-1] + 1 : *index; waits && i <= *index; i++)
+            EACH (change, timeline->commits.items[i].changes)
+                waits &= !table_get(&used, &change->path);
+        row = waits ? row + 1 : 0;
+        if (waits)
+            PUSH(arena, task.after, (int64_t)tasks.count - 1);
+        PUSH(arena, tasks, task);
+    }
+    return tasks;
 }
 
 bool round_run(Timeline *timeline, Indexes commits, bool is_check, Error *error)
@@ -107,14 +132,7 @@ bool round_run(Timeline *timeline, Indexes commits, bool is_check, Error *error)
     SCRATCH(arena);
     Trouble trouble = {.error = error};
     Round round = {timeline, commits, .is_check = is_check, .trouble = &trouble};
-    EACH (index, commits) {
-        const Commit *commit = &timeline->commits.items[*index];
-        Task task = {.name = commit->id};
-        /* It will most likely have its parent's result. */
-        if (index > commits.items && index[-1] == *index - 1 && !edits_code(commit))
-            PUSH(&arena, task.after, (int64_t)round.tasks.count - 1);
-        PUSH(&arena, round.tasks, task);
-    }
+    round.tasks = plan_tasks(&arena, timeline, commits);
     int interruption =
         pool_run(round.tasks, (Work){&round, run_task, "commit", describe_progress, is_needless, take_ended},
                  &timeline->options);
