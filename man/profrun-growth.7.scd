@@ -80,10 +80,10 @@ limit exceeded: region 'join': Ir grows as n^2; the limit is n log n
 ```
 
 Of two orders that cannot be told apart, the lower is held to the limit. A region with no known order passes none. In a suite,
-the limit is for the tests that have sizes. Shards leave it to *merge*. It needs a run, since a baseline holds no calls, and a
+the limit is for the tests that have sizes, and a region such as _BM\_sort_ can set its own. Shards leave it to *merge*. It needs a run, since a baseline holds no calls, and a
 count, since a time varies too much.
 
-Under *--against*, and against another run folder, a note names each line whose order has risen to the region's or above it.
+Under *--against*, and against another run folder, a note names each line whose order has risen.
 
 # JSON
 

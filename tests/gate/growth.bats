@@ -164,7 +164,17 @@ print(*sizes)")
     assert_line "failed: 1 limit exceeded, in 'Square/{size}/{size}'"
     assert_equal "$(growth out 'map_values([.order, .sizes[].size]) | tojson')" '{"Linear":["n",8,64,512,4096],"Square/{size}/{size}":["n^2",32,64,128,256]}'
     run -122 profrun diff -r Plain --limit growth:n out out
-    assert_says "no tests differ only by a size"
+    assert_says "no tests differ from it only by a size"
+    for name in Linear Linear/64; do
+        profile "regions: {$name: {limits: {growth: log n}}}"
+        run -122 profrun diff -p p.yaml out out
+        assert_line "failed: 1 limit exceeded, in 'Linear'"
+    done
+    profile "harness: auto" "regions: {Linear: {limits: {growth: n}}, Plain: {limits: {growth: n}}}"
+    measure "$BIN/families"
+    assert_failure 122
+    assert_says "the growth of region 'Plain' is not known"
+    refute_output --partial "no test named"
 }
 
 @test "under --against, a line whose order rose is named, and one that only moved is not" {

@@ -196,7 +196,7 @@ Growth growth_of_samples(Arena *arena, Ladder ladder, const Samples *samples)
         if (fit_piece(&fitter, piece, &fit))
             place_piece(&fitter, piece, fit);
     }
-    Growth growth = {.ladder = fitter.ladder};
+    Growth growth = {.ladder = fitter.ladder, .total = samples->totals[ladder.count - 1]};
     list_lines(arena, &fitter, &growth);
     growth.fit = growth.lines.count ? growth.lines.items[0].fit : (Fit){0};
     growth.problem = growth.fit.least == GROWS_FASTER

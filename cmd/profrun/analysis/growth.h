@@ -23,6 +23,7 @@ typedef struct {
     const char *problem; /* why no order fits, and what to change; or NULL */
     Ladder ladder;       /* it has no sizes if nothing could be fitted */
     Fit fit;
+    double total;        /* at the largest size */
     GrowingLines lines;  /* those that matter, the fastest first */
     GrowingLines others; /* the rest */
 } Growth;

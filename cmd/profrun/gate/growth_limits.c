@@ -1,18 +1,13 @@
 #include "gate/growth_limits.h"
 
-#include "analysis/line_pairs.h"
-#include "analysis/text_change.h"
-#include "base/unicode.h"
+#include "gate/region_limits.h"
+#include "gate/risen_orders.h"
+#include "gate/verdict.h"
 
 enum { MAX_LINES_NAMED = 5 };
 
-static const SourceText *text_of(const StoredRun *run, const GrowingLine *line)
-{
-    SCRATCH(arena);
-    return table_get(&run->record.sources, &(Name){intern(as_utf8(&arena, line->place.file))});
-}
-
-bool growth_limit_check(Arena *arena, const Limit *limit, const StoredRun *run, const Family *family,
+/* Where no order fits, the result is unchecked, with the reason. */
+static bool check_limit(Arena *arena, const Limit *limit, const StoredRun *run, const Family *family,
                         LimitResult *result, Error *error)
 {
     const Result *largest = largest_member(family);
@@ -35,83 +30,117 @@ bool growth_limit_check(Arena *arena, const Limit *limit, const StoredRun *run, 
                  (Culprit){.file = equal(line->place.file, "???") ? NULL : outline_file(line->place.file),
                            .function = line->place.function,
                            .line = (int64_t)line->place.line,
-                           .text = text_of(run, line),
+                           .text = growing_line_source(run, line),
                            .summary = growing_line_text(arena, &growth, line)});
     return true;
 }
 
-/* Its number in the old side's text; or 0 if it is new, or cannot be paired. */
-static uint64_t line_before(const StoredRun *old, const StoredRun *new, const GrowingLine *line)
+static bool has_growth_limit(Limits limits)
 {
-    const SourceText *text = text_of(new, line), *before = text ? find_counterpart(&old->record.sources, text) : NULL;
-    if (!before || !before->marks || !text->marks)
-        return 0;
-    TextChange change = text_change(before->marks, text->marks);
-    return line->place.line < change.new.count ? change.new.items[line->place.line].partner : 0;
+    EACH (limit, limits)
+        if (limit->kind == LIMIT_GROWTH)
+            return true;
+    return false;
 }
 
-/* The line itself; for a new one, the fastest of its function; and for one of a new function, the fastest of all. It is
- * NULL if nothing grew. */
-static const GrowingLine *counterpart(const Growth *before, const GrowingLine *line, uint64_t number)
+static bool has_own_growth_limit(const Profile *profile, const Result *result)
 {
-    const GrowingLines lists[] = {before->lines, before->others};
-    const GrowingLine *fastest = NULL;
-    Name function = outline_name(line->place.function, ""), file = outline_file(line->place.file);
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        EACH (other, lists[i]) {
-            if (number && other->place.line == number && outline_file(other->place.file) == file)
-                return other;
-            if ((!fastest || other->fit.most > fastest->fit.most) &&
-                outline_name(other->place.function, "") == function)
-                fastest = other;
+    const Region *region = region_of(profile, result);
+    return region && has_growth_limit(region->limits);
+}
+
+/* A profile may name a suite's family, or any of its tests. */
+static Limits limits_of_family(Arena *arena, const Profile *profile, const Family *family)
+{
+    const Result *largest = largest_member(family);
+    Result whole = {.name = family->name, .harness = largest->harness, .events = largest->events};
+    if (largest->harness && has_own_growth_limit(profile, &whole))
+        return limits_of(arena, profile, &whole);
+    EACH (member, family->members)
+        if (has_own_growth_limit(profile, member->result))
+            return limits_of(arena, profile, member->result);
+    return limits_of(arena, profile, largest);
+}
+
+/* A shard has only some of the sizes, and `merge` judges them all. */
+static void remark_on_unknown(Arena *arena, const StoredRun *run, const char *name, const char *why,
+                              GrowthVerdict *verdict)
+{
+    bool is_shard = run->record.shard.is_set;
+    Caveats *list = is_shard ? &verdict->notes : &verdict->gaps;
+    why = is_shard ? "it is judged when the shards are merged" : why;
+    PUSH(arena, *list,
+         (Caveat){NOTE_OTHER, hash_bytes(why, strlen(why)), name,
+                  format(arena, "the growth of region '%s' is not known: %s", name, why)});
+}
+
+static bool judge_family(Arena *arena, const Profile *profile, const StoredRun *run, const Family *family,
+                         GrowthVerdict *verdict, Error *error)
+{
+    Limits limits = limits_of_family(arena, profile, family);
+    EACH (limit, limits) {
+        LimitResult result;
+        bool lacks_work = false, never_ran = true;
+        EACH (member, family->members) {
+            lacks_work |= limit_lacks_work(limit, member->result);
+            never_ran &= member->result->why_empty != NULL;
         }
-    return fastest ? fastest : before->lines.items;
-}
-
-static double cost_at_largest(const Growth *growth, const GrowingLine *line)
-{
-    return line ? line->counts[growth->ladder.count - 1] : 0;
-}
-
-static bool add_risen(Arena *arena, const StoredRun *old, const Family *before, const StoredRun *new, const Family *now,
-                      const char *event, Strings *sentences, Error *error)
-{
-    SCRATCH(scratch);
-    Growth was, is;
-    if (!family_growth(&scratch, old, before, event, &was, error) ||
-        !family_growth(&scratch, new, now, event, &is, error))
-        return false;
-    size_t named = 0;
-    EACH (line, is.lines) {
-        if (was.problem || named == MAX_LINES_NAMED || line->fit.least < MAX(was.fit.least, GROWS_LOG_N))
-            break;
-        uint64_t number = line_before(old, new, line);
-        const GrowingLine *earlier = counterpart(&was, line, number);
-        Fit fit = earlier ? earlier->fit : (Fit){0};
-        bool is_dearer =
-            !earlier || earlier->place.line != number || cost_at_largest(&is, line) > cost_at_largest(&was, earlier);
-        if (line->fit.least <= fit.most || !is_dearer)
+        if (limit->kind != LIMIT_GROWTH || never_ran)
             continue;
-        named++;
-        PUSH(arena, *sentences,
-             format(arena, "region '%s': the order of %s rose from %s: %s", now->name, event, fit_text(&scratch, fit),
-                    growing_line_text(&scratch, &is, line)));
+        if (!check_limit(arena, limit, run, family, &result, error))
+            return false;
+        if (lacks_work || result.kind == RESULT_UNCHECKED)
+            remark_on_unknown(arena, run, family->name, lacks_work ? "it lacks some of its work" : result.text,
+                              verdict);
+        else
+            PUSH(arena, verdict->results, result);
     }
     return true;
 }
 
-bool find_risen_orders(Arena *arena, const StoredRun *old, const Family *before, const StoredRun *new,
-                       const Family *now, Strings *sentences, Error *error)
+/* A suite's other tests are not meant by a limit for all regions, if some have sizes. */
+static void remark_on_unsized(Arena *arena, const Profile *profile, const StoredRun *run, Families families,
+                              GrowthVerdict *verdict)
 {
-    const Result *largest = largest_member(now);
-    for (size_t i = 0; i < largest->events.count; i++) {
-        const char *event = largest->events.names[i];
-        bool has_changed = false;
-        int column = events_find(&largest_member(before)->events, event);
-        for (size_t k = 0; column >= 0 && k < MIN(before->members.count, now->members.count); k++)
-            has_changed |= now->members.items[k].result->totals[i] != before->members.items[k].result->totals[column];
-        if (has_changed && (i == 0 || equal(event, "bytes")) &&
-            !add_risen(arena, old, before, new, now, event, sentences, error))
+    SCRATCH(scratch);
+    Table sized = TABLE(const Result *, const Result *);
+    EACH (family, families)
+        EACH (member, family->members)
+            table_add(&scratch, &sized, &member->result);
+    EACH (each, run->record.regions) {
+        const Result *result = each;
+        bool is_meant = !(result->harness && families.count) && has_growth_limit(profile->limits);
+        if (!table_get(&sized, &result) && (is_meant || has_own_growth_limit(profile, result)))
+            remark_on_unknown(arena, run, result->name,
+                              result->harness
+                                  ? "no tests differ from it only by a size, as BM_sort/1024 and BM_sort/2048 do"
+                                  : "give at least four `sizes`, such as [1000, 2000, 4000, 8000]",
+                              verdict);
+    }
+}
+
+bool growth_judge(Arena *arena, const Profile *profile, const StoredRun *old, const StoredRun *new, bool is_partial,
+                  GrowthVerdict *verdict, Error *error)
+{
+    SCRATCH(scratch);
+    *verdict = (GrowthVerdict){0};
+    if (is_partial)
+        return true;
+    bool has_limits = has_growth_limit(profile->limits);
+    EACH (region, profile->regions)
+        has_limits |= has_growth_limit(region->limits);
+    Families families = families_of(&scratch, &new->record), earlier = {0};
+    if (old && !verdict_of(&old->record).is_partial)
+        earlier = families_of(&scratch, &old->record);
+    Table names = TABLE(Name, Family);
+    EACH (family, earlier)
+        *(Family *)table_put(&scratch, &names, &family->name) = *family;
+    if (has_limits)
+        remark_on_unsized(arena, profile, new, families, verdict);
+    EACH (family, families) {
+        const Family *before = table_get(&names, &family->name);
+        if ((has_limits && !judge_family(arena, profile, new, family, verdict, error)) ||
+            (before && !find_risen_orders(arena, old, before, new, family, &verdict->risen, error)))
             return false;
     }
     return true;

@@ -1,12 +1,15 @@
-/* Holds a family to a limit on its growth, and tells which of its lines grow at a higher order than before. */
+/* The judge's part for growth: holds each family of a run to its limits, and names the lines whose order has risen. */
 #pragma once
 
 #include "gate/limits.h"
-#include "store/families.h"
+#include "store/stored_run.h"
 
-/* Where no order fits, the result is unchecked, with the reason. */
-bool growth_limit_check(Arena *arena, const Limit *limit, const StoredRun *run, const Family *family,
-                        LimitResult *result, Error *error);
-/* Adds a sentence for each such line. The two families have the same name. */
-bool find_risen_orders(Arena *arena, const StoredRun *old, const Family *before, const StoredRun *new,
-                       const Family *now, Strings *sentences, Error *error);
+typedef struct {
+    VECTOR(LimitResult) results;
+    Caveats gaps, notes;
+    Strings risen;
+} GrowthVerdict;
+
+/* `old` may be NULL. With `is_partial`, `new` lacks a part of the work, and no order is judged. */
+bool growth_judge(Arena *arena, const Profile *profile, const StoredRun *old, const StoredRun *new, bool is_partial,
+                  GrowthVerdict *verdict, Error *error);

@@ -1,15 +1,12 @@
 #include "gate/judge.h"
 
-#include <strings.h>
-
-#include "base/privacy.h"
 #include "gate/coverage.h"
 #include "gate/growth_limits.h"
 #include "gate/matching.h"
 #include "gate/obstacles.h"
+#include "gate/region_limits.h"
 #include "gate/remarks.h"
 #include "gate/verdict.h"
-#include "symbols/pattern.h"
 
 typedef struct {
     Arena *arena;
@@ -22,54 +19,6 @@ typedef struct {
     bool has_limits;
     bool is_partial; /* the new side lacks a part of the work, so it passes no limit */
 } Judge;
-
-static bool is_made_by_each(Arena *arena, const Region *region, const Result *result)
-{
-    EACH (name, region->each) {
-        Pattern pattern = pattern_compile(arena, name->text);
-        if (!result->harness && pattern_match_name(&pattern, result_own_name(result)))
-            return true;
-    }
-    return false;
-}
-
-/* The result may have been measured with another profile, or none. */
-static const Region *region_of(const Profile *profile, const Result *result)
-{
-    SCRATCH(arena);
-    const char *name = result_own_name(result);
-    EACH (region, profile->regions)
-        if (region->each.count ? equal_or_null(result->group, region->name.text) : equal(region->name.text, name))
-            return region;
-    EACH (region, profile->regions)
-        if (equal(without_home(&arena, region->name.text), name) || is_made_by_each(&arena, region, result))
-            return region;
-    return NULL;
-}
-
-static Limit with_event(Limit limit, const Result *result)
-{
-    limit.name = limit.kind == LIMIT_GROWTH && !*limit.name ? result->events.names[0] : limit.name;
-    return limit;
-}
-
-Limits limits_of(Arena *arena, const Profile *profile, const Result *result)
-{
-    Limits limits = {0};
-    const Region *region = region_of(profile, result);
-    for (size_t i = 0; region && i < region->limits.count; i++)
-        PUSH(arena, limits, with_event(region->limits.items[i], result));
-    size_t own = limits.count;
-    EACH (written, profile->limits) {
-        Limit limit = with_event(*written, result);
-        bool is_replaced = false;
-        for (size_t i = 0; i < own; i++)
-            is_replaced |= limits.items[i].kind == limit.kind && strcasecmp(limits.items[i].name, limit.name) == 0;
-        if (!is_replaced)
-            PUSH(arena, limits, limit);
-    }
-    return limits;
-}
 
 /* What `matters` to a limit is a gap, and the rest a note. `region` may be NULL. */
 static void remark(Judge *judge, bool matters, const char *region, const char *cause, const char *text)
@@ -123,14 +72,6 @@ static void remark_on_losses(Judge *judge, const Result *new, Limits limits)
     }
 }
 
-static bool lacks_work_for(const Judge *judge, const Limit *limit, const Result *new)
-{
-    bool lacks_work = result_failed(new) || judge->is_partial;
-    EACH (caveat, new->caveats)
-        lacks_work |= limit_is_barred_by(limit, caveat);
-    return lacks_work;
-}
-
 /* `may_hold` is false where the figure may be too low. */
 static bool check_limit(Judge *judge, const Limit *limit, RegionPair pair, bool may_hold, Error *error)
 {
@@ -173,7 +114,7 @@ static bool judge_region(Judge *judge, RegionPair pair, Error *error)
     EACH (limit, limits) {
         if (limit->kind == LIMIT_GROWTH)
             continue;
-        bool lacks_work = lacks_work_for(judge, limit, new);
+        bool lacks_work = judge->is_partial || limit_lacks_work(limit, new);
         Obstacle obstacle =
             old && limit->relative && !lacks_work ? obstacle_between(arena, limit, old, new, old_side) : (Obstacle){0};
         needs_baseline |= limit->relative != 0;
@@ -332,69 +273,19 @@ static bool judge_pair(Judge *judge, RegionPair pair, Error *error)
     return true;
 }
 
-/* A shard has only some of the sizes, and `merge` judges them all. */
-static bool judge_family(Judge *judge, const Family *family, Error *error)
-{
-    Arena *arena = judge->arena;
-    const StoredRun *new = judge->comparison->new;
-    Limits limits = limits_of(arena, judge->options.profile, largest_member(family));
-    EACH (limit, limits) {
-        LimitResult result;
-        if (limit->kind != LIMIT_GROWTH)
-            continue;
-        if (!growth_limit_check(arena, limit, new, family, &result, error))
-            return false;
-        bool lacks_work = false, never_ran = true;
-        EACH (member, family->members) {
-            lacks_work |= lacks_work_for(judge, limit, member->result);
-            never_ran &= member->result->why_empty != NULL;
-        }
-        if (result.kind == RESULT_UNCHECKED && !never_ran)
-            remark(judge, !new->record.shard.is_set, family->name, result.cause,
-                   format(arena, "the growth of region '%s' is not known%s: %s", family->name,
-                          new->record.shard.is_set ? " until the shards are merged" : "", result.text));
-        else if (result.kind != RESULT_UNCHECKED && !lacks_work)
-            PUSH(arena, judge->comparison->results, result);
-    }
-    return true;
-}
-
-/* A suite's other tests are not meant by a limit for all regions, if some have sizes. */
-static void remark_on_unsized(Judge *judge, Families families)
-{
-    const Record *record = &judge->comparison->new->record;
-    EACH (result, record->regions) {
-        SCRATCH(arena);
-        Limits limits = result->size || (result->harness && (families.count || record->shard.is_set))
-                            ? (Limits){0}
-                            : limits_of(&arena, judge->options.profile, result);
-        EACH (limit, limits)
-            if (limit->kind == LIMIT_GROWTH)
-                remark(judge, true, result->name, "no sizes",
-                       format(judge->arena, "the growth of region '%s' is not known: %s", result->name,
-                              result->harness ? "no tests differ only by a size, as BM_sort/1024 and BM_sort/2048 do"
-                                              : "give at least four `sizes`, such as [1000, 2000, 4000, 8000]"));
-    }
-}
-
 static bool judge_growth(Judge *judge, Error *error)
 {
-    SCRATCH(scratch);
+    Arena *arena = judge->arena;
     Comparison *comparison = judge->comparison;
-    const StoredRun *old = comparison->old, *new = comparison->new;
-    Families families = families_of(&scratch, &new->record), earlier = old && !verdict_of(&old->record).is_partial
-                                                                           ? families_of(&scratch, &old->record)
-                                                                           : (Families){0};
-    Table names = TABLE(Name, Family);
-    EACH (family, earlier)
-        *(Family *)table_put(&scratch, &names, &family->name) = *family;
-    remark_on_unsized(judge, families);
-    EACH (family, families) {
-        const Family *before = judge->is_partial ? NULL : table_get(&names, &family->name);
-        if (!judge_family(judge, family, error) ||
-            (before && !find_risen_orders(judge->arena, old, before, new, family, &comparison->notes, error)))
-            return false;
-    }
+    GrowthVerdict verdict;
+    if (!growth_judge(arena, judge->options.profile, comparison->old, comparison->new, judge->is_partial, &verdict,
+                      error))
+        return false;
+    EACH (result, verdict.results)
+        PUSH(arena, comparison->results, *result);
+    caveats_join(arena, &judge->gaps, verdict.gaps);
+    caveats_join(arena, &judge->notes, verdict.notes);
+    comparison->notes = verdict.risen;
     return true;
 }
 

@@ -32,8 +32,6 @@ typedef struct {
 
 bool compare(Arena *arena, const StoredRun *old, const StoredRun *new, ComparisonOptions options,
              Comparison *comparison, Error *error);
-/* A region's own limit replaces the profile's on the same thing. */
-Limits limits_of(Arena *arena, const Profile *profile, const Result *result);
 bool comparison_fails(const Comparison *comparison);
 /* "profrun accept OLD NEW"; NULL unless that would make the new side the old one. */
 const char *accepting_command(Arena *arena, const Comparison *comparison);

@@ -35,6 +35,14 @@ bool limit_is_barred_by(const Limit *limit, const Caveat *caveat)
     return caveat_is_loss(caveat) && (caveat->kind != LOST_ALLOCATIONS || limit_is_on_heap(limit));
 }
 
+bool limit_lacks_work(const Limit *limit, const Result *result)
+{
+    EACH (caveat, result->caveats)
+        if (limit_is_barred_by(limit, caveat))
+            return true;
+    return result_failed(result);
+}
+
 static bool check_method(const Limit *limit, const Method *method, Error *error)
 {
     if (limit_is_on(limit, "peak") && limit->kind == LIMIT_PER_CALL)

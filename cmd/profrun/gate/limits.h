@@ -23,6 +23,8 @@ bool limit_is_on(const Limit *limit, const char *event);
 bool limit_is_on_heap(const Limit *limit);
 /* Whether a result with that caveat may be under the limit only for what it lacks. */
 bool limit_is_barred_by(const Limit *limit, const Caveat *caveat);
+/* Whether the result has such a caveat, or has measured nothing. */
+bool limit_lacks_work(const Limit *limit, const Result *result);
 
 typedef struct {
     Strings aliases;    /* the other names of a function whose calls it limits */

@@ -1,6 +1,6 @@
 #include "store/families.h"
 
-#include "base/units.h"
+#include "base/unicode.h"
 
 #define SEPARATORS "/[]<>(),:=- "
 
@@ -177,4 +177,21 @@ bool family_growth(Arena *arena, const StoredRun *run, const Family *family, con
             return false;
     *growth = growth_of_samples(arena, ladder, &samples);
     return true;
+}
+
+const SourceText *growing_line_source(const StoredRun *run, const GrowingLine *line)
+{
+    SCRATCH(arena);
+    return table_get(&run->record.sources, &(Name){intern(as_utf8(&arena, line->place.file))});
+}
+
+bool is_family_of_test(const char *family, const char *test)
+{
+    SCRATCH(arena);
+    Readings readings = {0};
+    add_readings(&arena, &(Result){.name = test, .harness = ""}, &readings);
+    EACH (reading, readings)
+        if (equal(shown_name(reading->family), family))
+            return true;
+    return false;
 }

@@ -21,6 +21,10 @@ const char *why_sizes_fall_short(Arena *arena, const Family *family);
 /* `event` is NULL for the first. It fails only if a file cannot be read, or lacks the event. */
 bool family_growth(Arena *arena, const StoredRun *run, const Family *family, const char *event, Growth *growth,
                    Error *error);
+/* NULL if the run knows nothing of its file. */
+const SourceText *growing_line_source(const StoredRun *run, const GrowingLine *line);
+/* Whether a test of that name may be a member of the family. */
+bool is_family_of_test(const char *family, const char *test);
 
 static inline const Result *largest_member(const Family *family)
 {

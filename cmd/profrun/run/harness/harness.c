@@ -1,4 +1,5 @@
 #include "run/harness/harness.h"
+#include "store/families.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -146,6 +147,18 @@ static void replace_regions(Harness *harness)
     profile->regions = regions;
 }
 
+/* A family takes only limits on its growth. */
+static bool limits_family(const Region *region, ListedTests tests)
+{
+    EACH (limit, region->limits)
+        if (limit->kind != LIMIT_GROWTH)
+            return false;
+    EACH (test, tests)
+        if (is_family_of_test(region->name.text, test->name))
+            return true;
+    return false;
+}
+
 static void advise(Harness *harness, const Profile *profile, ListedTests tests)
 {
     Arena *arena = harness->arena;
@@ -162,9 +175,10 @@ static void advise(Harness *harness, const Profile *profile, ListedTests tests)
     bool has_all = !harness->is_selection && !profile->is_lenient && !profile->is_of_runner &&
                    harness->driver != &enrolled_suite_driver;
     EACH (region, profile->regions) {
-        const char *hint = has_all && region_kind(region) == REGION_PROGRAM && region->limits.count
-                               ? hint_at_test(arena, tests, region->name.text)
-                               : NULL;
+        const char *hint =
+            has_all && region_kind(region) == REGION_PROGRAM && region->limits.count && !limits_family(region, tests)
+                ? hint_at_test(arena, tests, region->name.text)
+                : NULL;
         if (hint)
             WARN(arena, harness->caveats, NOTE_NAME,
                  "the suite has no test named '%s', so that region's limits hold nothing%s", region->name.text, hint);

@@ -3,9 +3,10 @@
 #include <math.h>
 
 #include "base/text_file.h"
-#include "gate/judge.h"
 #include "gate/noise.h"
 #include "gate/obstacles.h"
+#include "gate/region_limits.h"
+#include "store/outlines.h"
 
 static const double DEFAULT_THRESHOLD = 1;
 enum { CONTEXT_LINES = 3, MAX_TEXT_LENGTH = 200 };

@@ -7,10 +7,7 @@
 static bool is_whole(const Timeline *timeline, const Record *record, const Result *result)
 {
     Limit on_event = {.name = timeline->event ? timeline->event : result->events.names[0]};
-    EACH (caveat, result->caveats)
-        if (limit_is_barred_by(&on_event, caveat))
-            return false;
-    return !result->why_empty && !result_is_of_failure(record, result);
+    return !result->why_empty && !limit_lacks_work(&on_event, result) && !result_is_of_failure(record, result);
 }
 
 void timeline_keep_whole(const Timeline *timeline, Record *record)
