@@ -221,9 +221,9 @@ bench_gate() {
 bench_history() {
     local count i own=() kept=()
     for count in 30 300; do
-        mkdir "history-$count" && cd "history-$count"
+        mkdir "history-$count" && cd "history-$count" || return
         history_project /dev/null
-        make -s app && mv app ../built
+        cp app.c spin.h .. && (cd .. && gcc -O2 -g app.c -o built)
         printf 'app:\n\tcp %s app\n' "$(realpath ../built)" >Makefile && git commit -qam "copy the program" && git tag -f v0 >/dev/null
         for i in $(seq $count); do edit "change $i" "1c$(printf "%0$((10 + i / 5))d" "$i")" data.txt; done
         seconds 3 "rm -rf profrun.out && profrun history -q -p p.yaml v0..main" "profrun history -q -p p.yaml v0..main"

@@ -11,7 +11,7 @@ count() { grep -c "^$1$" "$LOG" || true; }
 found() { profrun history -q -p p.yaml --format json "${@:2}" </dev/null | jq -rc "$1"; }
 STEPS='[.steps[] | "\(.subject): \(.region) \(.new - .old), \(.own_lines[0].text)"] | join("; ")'
 STATUSES='[.commits[].status] | join(", ")'
-grow() { edit "${1:-grow}" '/end of parse/i\    spin(5000);'; }
+grow() { edit grow '/end of parse/i\    spin(5000);'; }
 state() { git status --porcelain && git for-each-ref && find .git -type f -exec sha1sum {} + | sort; }
 
 @test "30 commits give just their two steps, their drift, their rename and their broken commit; and again with no build" {
@@ -236,6 +236,13 @@ state() { git status --porcelain && git for-each-ref && find .git -type f -exec 
     edit "allocate" 's|^    /\* end of parse.*|    sink += !!strdup("1234567");|; 1i#include <string.h>'
     edit "allocate more" 's/sink += !!strdup("1234567");/static char *volatile kept; kept = strdup("123456789012345");/'
     assert_equal "$(found '[.event, (.steps[-1] | .subject, .new)]' -e bytes v0..main -- ./app)" '["bytes","allocate more",16]'
+}
+
+# bats test_tags=long
+@test "random histories have plain callgrind's figures at every commit" {
+    run /usr/bin/python3 -B "$ROOT/tests/random/histories.py" 1 "${HISTORY_SEEDS:-1}"
+    assert_success
+    assert_output --regexp "agree, with [1-9]"
 }
 
 @test "what cannot be a history is refused, and nothing of it is kept" {

@@ -60,7 +60,7 @@ static bool add_point(Follower *follower, size_t number, RegionPair pair, size_t
     Shift shift = trend->points.count ? shift_between(follower->timeline, latest, result) : (Shift){0};
     if (shift.percent != 0)
         PUSH(arena, *AT(follower->changes, number),
-             (TrendStep){number, trend->points.items[trend->points.count - 1].commit, commit, .shift = shift});
+             (TrendStep){number, AT(trend->points, trend->points.count - 1)->commit, commit, .shift = shift});
     *latest = figures_of(result);
     memcpy(latest->totals, result->totals, sizeof latest->totals);
     trend->name = intern(pair.label);
