@@ -223,6 +223,7 @@ bench_history() {
     for count in 30 300; do
         mkdir "history-$count" && cd "history-$count" || return
         history_project /dev/null
+        echo "reproducible: yes" >>p.yaml # hyperfine varies the environment
         cp app.c spin.h .. && (cd .. && gcc -O2 -g app.c -o built)
         printf 'app:\n\tcp %s app\n' "$(realpath ../built)" >Makefile && git commit -qam "copy the program" && git tag -f v0 >/dev/null
         for i in $(seq $count); do edit "change $i" "1c$(printf "%0$((10 + i / 5))d" "$i")" data.txt; done

@@ -57,6 +57,12 @@ shaped_as() {
     assert_regex "$(profrun report -r work_qsort "$BIN/plain")" "$(line_of ' qsort(') grows as n log n, and is [0-9]+% at 8,000 .* through qsort"
 }
 
+@test "without debug information, the function that calls the library is named" {
+    strip --strip-debug "$BIN/orders" -o app
+    run -122 profrun -f work_strcat "${SIZES[@]}" --limit growth:n ./app "{size}"
+    assert_regex "$(first_culprit)" "^  work_strcat grows as n\^2, and is [0-9]+% at 8,000  \(through str"
+}
+
 @test "a quadratic line that is 5% of the largest run fails growth: n log n, and is named" {
     for set_up in "" set-up; do
         run profrun -f work_slight -o out "${SIZES[@]}" --limit "growth:n log n" "$BIN/orders" "{size}" $set_up
@@ -78,7 +84,7 @@ shaped_as() {
 import random
 random.seed($seed)
 sizes = [1]
-while sizes[-1] < 8 * sizes[0]:
+while len(sizes) < 4 or sizes[-1] < 8 * sizes[0]:
     sizes = sorted({round(200 * 100 ** random.random()) for _ in range(random.choice([4, 4, 5]))})
 print(*sizes)")
         run profrun -p p.yaml -o out -j 2 --sizes "$sizes" "$BIN/orders" "{size}"
@@ -113,6 +119,8 @@ print(*sizes)")
     assert_says "give at least four \`sizes\`"
     run -0 profrun -f job -o out --sizes 1000,2000 "$BIN/shaped" "{size}"
     assert_equal "$(growth out .job.order)" null
+    run -0 profrun -p "$BIN/all.yaml" --sizes 100,200 "$BIN/orders" "{size}"
+    assert_line --regexp "has no known order: it has only 2 sizes.*in 14 regions"
 }
 
 @test "counts that fit no order pass no limit" {

@@ -21,6 +21,7 @@ typedef struct {
     Ladder ladder;
     const Samples *samples;
     Table functions;
+    bool has_own_lines;
     Table lines;                     /* GrowingLine */
     double totals[MAX_FITTED_SIZES]; /* of the pieces, without libc's noise */
     double rise;                     /* of those that rose */
@@ -47,6 +48,7 @@ static void survey_calls(Fitter *fitter)
         double more = rise_of(fitter, call->calls);
         PUSH(fitter->arena, callee->calls, call);
         ladder->has_resizing |= !call->is_made_by_libc && call->calls[0] > 0 && more > 0 && more <= few;
+        fitter->has_own_lines |= call->key.own.file != NULL;
         has_counts |= call->calls[0] > 0;
     }
     ladder->has_resizing |= !has_counts && event_traits(fitter->samples->metric->name).is_sparse;
@@ -85,6 +87,12 @@ static bool fit_piece(Fitter *fitter, const Piece *piece, Fit *fit)
     return fit->most > GROWS_NOT && (fit->is_exact || share >= SHARE_IF_CERTAIN);
 }
 
+/* A call does not say which file a function without lines is from. */
+static OwnPlace key_of_line(OwnPlace place)
+{
+    return equal(place.file, "???") ? place_of_function(place.function, NULL) : place;
+}
+
 static void lay_to_line(Fitter *fitter, OwnPlace place, const Piece *piece, Fit fit, Name through)
 {
     GrowingLine *line = table_put(fitter->arena, &fitter->lines, &place);
@@ -103,7 +111,8 @@ static bool lay_to_callers(Fitter *fitter, const Piece *piece, Fit fit, bool by_
     SCRATCH(arena);
     const Ladder *ladder = &fitter->ladder;
     Table seen = TABLE(Name, Name);
-    bool is_found = false;
+    /* Without debug information, the user's function is the most that can be named. */
+    bool is_found = false, ends_outside_libc = piece->is_in_libc && !fitter->has_own_lines;
     table_add(&arena, &seen, &piece->key.host);
     for (uint32_t next = 0; next < seen.count; next++) {
         FunctionFacts callee = *facts_of(fitter, *(Name *)table_row(&seen, next));
@@ -119,9 +128,11 @@ static bool lay_to_callers(Fitter *fitter, const Piece *piece, Fit fit, bool by_
             const SampledCallKey *call = &callee.calls.items[i]->key;
             if (growths[i] <= 0 || growths[i] < SHARE_OF_CALL * best)
                 continue;
-            is_found |= call->own.file != NULL;
-            if (call->own.file)
-                lay_to_line(fitter, call->own, piece, fit, call->callee);
+            bool is_end = call->own.file || (ends_outside_libc && !callee.calls.items[i]->is_made_by_libc);
+            is_found |= is_end;
+            if (is_end)
+                lay_to_line(fitter, call->own.file ? call->own : place_of_function(call->caller, NULL), piece, fit,
+                            call->callee);
             else
                 table_add(&arena, &seen, &call->caller);
         }
@@ -133,10 +144,10 @@ static void place_piece(Fitter *fitter, const Piece *piece, Fit fit)
 {
     const PieceKey *key = &piece->key;
     if (key->own.file)
-        lay_to_line(fitter, key->own, piece, fit, NULL);
+        lay_to_line(fitter, key_of_line(key->own), piece, fit, NULL);
     else if (!(fit.most > GROWS_N && lay_to_callers(fitter, piece, fit, true)) &&
              !lay_to_callers(fitter, piece, fit, false))
-        lay_to_line(fitter, place_of_function(key->host, key->file), piece, fit, NULL);
+        lay_to_line(fitter, place_of_function(key->host, NULL), piece, fit, NULL);
 }
 
 static int compare_lines(const void *a_pointer, const void *b_pointer)
@@ -152,7 +163,8 @@ static void list_lines(Arena *arena, Fitter *fitter, Growth *growth)
 {
     size_t last = fitter->ladder.count - 1;
     EACH_ROW (const SampledLine, sampled, fitter->samples->lines) {
-        GrowingLine *line = table_put(fitter->arena, &fitter->lines, &sampled->place);
+        OwnPlace place = key_of_line(sampled->place);
+        GrowingLine *line = table_put(fitter->arena, &fitter->lines, &place);
         memcpy(line->counts, sampled->counts, sizeof line->counts);
     }
     EACH_ROW (GrowingLine, line, fitter->lines) {
@@ -217,7 +229,7 @@ const char *growing_place(Arena *arena, const GrowingLine *line)
 {
     const OwnPlace *place = &line->place;
     return equal(place->file, "???")
-               ? (is_unnamed(place->function) ? place->function : brief_name(arena, place->function))
+               ? (starts_with(place->function, "0x") ? place->function : brief_name(arena, place->function))
                : own_place(arena, place->file, (int64_t)place->line);
 }
 
@@ -230,5 +242,7 @@ const char *growing_line_text(Arena *arena, const Growth *growth, const GrowingL
     if (!equal(line->place.file, "???"))
         text_printf(&text, "  (in %s%s%s)", brief_name(arena, line->place.function), line->through ? ", through " : "",
                     line->through ? brief_name(arena, line->through) : "");
+    else if (line->through)
+        text_printf(&text, "  (through %s)", brief_name(arena, line->through));
     return text_string(&text);
 }

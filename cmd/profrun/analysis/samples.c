@@ -35,7 +35,7 @@ static size_t routine_of(Arena *arena, const FunctionKey *function, const Routin
 
 typedef struct {
     Name name;
-    bool is_routine;
+    bool is_routine, is_in_libc;
     bool is_outside_routines; /* something other than a routine leads to it */
     bool is_called;
     VECTOR(uint32_t) callees;
@@ -61,7 +61,8 @@ static Vertex *find_routines(Arena *arena, const Costs *costs, const Routines *r
         size_t kind = routine_of(arena, key, routines);
         vertices[i].name = kind ? intern(routine_kinds[kind].name) : name_of(arena, key);
         vertices[i].is_routine = kind != NO_ROUTINE;
-        if (!vertices[i].is_called || !is_libc(key->object))
+        vertices[i].is_in_libc = is_libc(key->object);
+        if (!vertices[i].is_called || !vertices[i].is_in_libc)
             PUSH(arena, waiting, i);
     }
     while (waiting.count) {
@@ -75,10 +76,13 @@ static Vertex *find_routines(Arena *arena, const Costs *costs, const Routines *r
     return vertices;
 }
 
-static void add_piece(Samples *samples, PieceKey key, double count)
+static void add_piece(Samples *samples, PieceKey key, double count, bool is_in_libc)
 {
-    if (count != 0)
-        ((Piece *)table_put(samples->arena, &samples->pieces, &key))->counts[samples->count] += count;
+    if (count == 0)
+        return;
+    Piece *piece = table_put(samples->arena, &samples->pieces, &key);
+    piece->counts[samples->count] += count;
+    piece->is_in_libc = is_in_libc;
 }
 
 /* An allocator need not touch the bytes that it is asked for. calloc and realloc may, and their cost then shows it. */
@@ -92,7 +96,7 @@ static void add_work(Samples *samples, const Routines *routines)
             count = equal(routine->name, "calloc") || equal(routine->name, "realloc")
                         ? fmin(count, (double)work.instructions)
                         : of_calls;
-        add_piece(samples, (PieceKey){.host = intern(routine->name), .function = intern(routine->name)}, count);
+        add_piece(samples, (PieceKey){.host = intern(routine->name), .function = intern(routine->name)}, count, true);
     }
 }
 
@@ -111,7 +115,7 @@ static void add_own_lines(Samples *samples, const Costs *costs, bool are_pieces)
         double count = count_of(samples, costs, line->cost);
         ((SampledLine *)table_put(samples->arena, &samples->lines, &place))->counts[samples->count] += count;
         if (are_pieces)
-            add_piece(samples, (PieceKey){place, .function = line->function}, count);
+            add_piece(samples, (PieceKey){place, .function = line->function}, count, false);
     }
 }
 
@@ -133,7 +137,7 @@ void samples_add(Samples *samples, const Costs *costs, const Routines *routines)
                       (PieceKey){own_place_of(&placer, costs, *site), host->name,
                                  site->frame ? site->frame->name : host->name, site->file, site->line,
                                  !host->is_outside_routines},
-                      count_of(samples, costs, line->self));
+                      count_of(samples, costs, line->self), host->is_in_libc);
     }
     EACH_ROW (const Call, call, costs->calls) {
         const Site *site = &call->key.site;
@@ -144,7 +148,7 @@ void samples_add(Samples *samples, const Costs *costs, const Routines *routines)
         SampledCall *sum = table_put(samples->arena, &samples->calls, &key);
         sum->calls[samples->count] += (double)call->count;
         sum->inclusive[samples->count] += count_of(samples, costs, call->inclusive);
-        sum->is_made_by_libc = is_libc(costs_function(costs, site->function)->key.object);
+        sum->is_made_by_libc = vertices[site->function].is_in_libc;
     }
     samples->totals[samples->count++] = count_of(samples, costs, costs->totals);
 }

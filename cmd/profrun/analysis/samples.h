@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     PieceKey key;
     double counts[MAX_FITTED_SIZES];
+    bool is_in_libc;
 } Piece;
 
 typedef struct {

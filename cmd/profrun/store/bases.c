@@ -80,6 +80,17 @@ const char *history_take(Arena *arena, const Profile *profile, uint64_t key, voi
     return folder && make_folders(folder, error) ? folder : NULL;
 }
 
+bool history_has_only_others(const char *folder)
+{
+    SCRATCH(arena);
+    const char *root = path_folder(&arena, folder);
+    Strings names = list_folder(&arena, folder).count ? (Strings){0} : list_folder(&arena, root);
+    EACH (name, names)
+        if (list_folder(&arena, path_join(&arena, root, *name)).count)
+            return true;
+    return false;
+}
+
 typedef struct {
     const char *path;
     time_t used;

@@ -15,6 +15,8 @@ const char *bases_take(Arena *arena, const Profile *profile, const char *commit,
 /* The same for a history. The folder exists. */
 const char *history_take(Arena *arena, const Profile *profile, uint64_t key, void (*say)(const char *message),
                          Error *error);
+/* Whether that folder is empty, and one for another key is not. */
+bool history_has_only_others(const char *folder);
 /* Makes it the latest, and removes the oldest. */
 void bases_use(const char *folder);
 const char *bases_latest(Arena *arena, const Profile *profile);

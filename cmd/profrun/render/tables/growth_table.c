@@ -82,6 +82,7 @@ static bool print_family(const Page *page, const StoredRun *run, const Family *f
 static bool print_rows(Arena *arena, const Page *page, const StoredRun *run, Families families, Error *error)
 {
     Grid grid = {.arena = arena};
+    Caveats problems = {0};
     grid_column(&grid, "grows as", COLUMN_TEXT);
     grid_columns(&grid, "fastest line,region", COLUMN_NAME);
     EACH (family, families) {
@@ -90,10 +91,16 @@ static bool print_rows(Arena *arena, const Page *page, const StoredRun *run, Fam
         if (!family_growth(&scratch, run, family, NULL, &growth, error))
             return false;
         grid_text(&grid, growth.problem ? "?" : fit_text(arena, growth.fit));
-        grid_text(&grid, growth.lines.count ? growing_place(arena, growth.lines.items) : "");
+        if (growth.problem)
+            caveats_add(arena, &problems,
+                        caveat_of(arena, NOTE_OTHER, family->name, NULL, " has no known order: %s", growth.problem));
+        grid_text(&grid, growth.lines.count && !growth.problem ? growing_place(arena, growth.lines.items) : "");
         grid_text(&grid, family->name);
     }
     page_grid(page, &grid);
+    Strings told = caveats_told(arena, problems);
+    EACH (text, told)
+        page_note(page, *text);
     page_note(page, "`profrun report` has each one's table by size");
     return true;
 }

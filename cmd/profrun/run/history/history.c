@@ -107,6 +107,8 @@ bool history_run(Arena *arena, HistoryOptions asked, const Profile *profile, con
     *timeline = (Timeline){arena, .profile = *profile, .options = *options, .event = asked.event, .step = asked.step};
     if (!open_timeline(arena, asked.range, timeline, error))
         return false;
+    if (!options->is_quiet && history_has_only_others(timeline->folder))
+        options->say("what is kept is of another profile, command or environment, so every commit is measured anew");
     timeline_load(timeline);
     for (bool has_checked = true; has_checked;)
         if (!(asked.step < 0 ? measure_all : measure_steps)(timeline, error) ||

@@ -38,9 +38,9 @@ static const char *describe_progress(const void *self, Arena *arena, size_t runn
     const Timeline *timeline = ((const Round *)self)->timeline;
     size_t known = 0;
     (void)running;
-    for (size_t i = 0; i < timeline->commits.count; i++)
+    for (size_t i = timeline->has_base; i < timeline->commits.count; i++)
         known += timeline->known[i].kept != NULL;
-    return format(arena, "%zu of %zu commits known", known, timeline->commits.count);
+    return format(arena, "%zu of %zu commits known", known, timeline->commits.count - timeline->has_base);
 }
 
 /* The first result shows what the engine counts. */
