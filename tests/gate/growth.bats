@@ -60,7 +60,7 @@ shaped_as() {
 @test "without debug information, the function that calls the library is named" {
     strip --strip-debug "$BIN/orders" -o app
     run -122 profrun -f work_strcat "${SIZES[@]}" --limit growth:n ./app "{size}"
-    assert_regex "$(first_culprit)" "^  work_strcat grows as n\^2, and is [0-9]+% at 8,000  \(through str"
+    assert_regex "$(first_culprit)" "^  work_strcat grows as n\^2, and is (9[0-9]|100)% at 8,000  \(through str"
 }
 
 @test "a quadratic line that is 5% of the largest run fails growth: n log n, and is named" {

@@ -59,6 +59,7 @@ state() { git status --porcelain && git for-each-ref && find .git -type f -exec 
     assert_equal "$(count build)" "$built"
 }
 
+# bats test_tags=long
 @test "--step finds a step that no edited line explains, past commits that do not build" {
     project
     echo "#define TURNS 100000" >>spin.h
@@ -94,6 +95,7 @@ state() { git status --porcelain && git for-each-ref && find .git -type f -exec 
         '[["more data","load",["data.txt changed too, which the run reads"]],["add options","parse",[]]]'
 }
 
+# bats test_tags=long
 @test "a build that asks git for the commit is made for each" {
     project
     # shellcheck disable=SC2016 # make expands it
@@ -148,6 +150,7 @@ state() { git status --porcelain && git for-each-ref && find .git -type f -exec 
     assert_equal "$(found '[.base.regions.parse_file.named, .renames[0].kind, .steps[].region]' v0..main)" '["parse","region","parse_file"]'
 }
 
+# bats test_tags=long
 @test "a range of lines is followed through edits above it and a rename of its file" {
     project
     edit "move it down" '1i/* One line more. */'
@@ -156,6 +159,7 @@ state() { git status --porcelain && git for-each-ref && find .git -type f -exec 
     assert_equal "$(found '[.base, .commits[] | .regions.second.totals.Ir / 50001 | round]' v0..main)" "[5,5,5]"
 }
 
+# bats test_tags=long
 @test "a merge is one commit, and the first commit of all has no base" {
     project
     git checkout -qb side && grow && edit comment '1i/* c */' && git checkout -q main
@@ -196,6 +200,7 @@ state() { git status --porcelain && git for-each-ref && find .git -type f -exec 
     assert_equal "$(found '[.steps[].subject]' main~3..main) $(count build)" '["grow"] 8'
 }
 
+# bats test_tags=long
 @test "a result is not kept once untracked data or a source outside the tree has changed" {
     project
     echo "#define TURNS 1000" >../turns.h && echo "static inline void outside(void) { spin(TURNS); }" >>../turns.h
@@ -210,6 +215,7 @@ state() { git status --porcelain && git for-each-ref && find .git -type f -exec 
     assert_equal "$(totals)" "[2,20]"
 }
 
+# bats test_tags=long
 @test "every commit reads all of standard input, also when several run at once" {
     project
     edit "read standard input" 's/fopen("data.txt", "r")/stdin/'
@@ -221,6 +227,7 @@ state() { git status --porcelain && git for-each-ref && find .git -type f -exec 
     assert_says "a pipe can be read only once"
 }
 
+# bats test_tags=long
 @test "reading the work tree meanwhile fails no commit, but a build that takes its sources from there does" {
     project
     edit "read the user's file" "s|^\tgcc|\tcat $PWD/other.c >/dev/null\n&|; s/^all: app other/all: app/" Makefile
@@ -233,6 +240,7 @@ state() { git status --porcelain && git for-each-ref && find .git -type f -exec 
     done
 }
 
+# bats test_tags=long
 @test "the heap has a history too" {
     project
     profile "regions: [parse]" "events: [heap]" "build: make"

@@ -93,14 +93,18 @@ static OwnPlace key_of_line(OwnPlace place)
     return equal(place.file, "???") ? place_of_function(place.function, NULL) : place;
 }
 
-static void lay_to_line(Fitter *fitter, OwnPlace place, const Piece *piece, Fit fit, Name through)
+/* `call` leads from the line to the piece, or is NULL. */
+static void lay_to_line(Fitter *fitter, OwnPlace place, const Piece *piece, Fit fit, const SampledCall *call)
 {
     GrowingLine *line = table_put(fitter->arena, &fitter->lines, &place);
     double weight = rise_of(fitter, piece->counts);
     int order = line->weight > 0 ? compare_fits(fit, line->fit) : 1;
     if (order > 0 || (order == 0 && weight > line->weight)) {
         line->fit = fit;
-        line->through = through;
+        line->through = call ? call->key.callee : NULL;
+        /* An own line has what it calls already, and a function without lines has not. */
+        for (size_t i = 0; i < fitter->ladder.count; i++)
+            line->counts[i] = call && !call->key.own.file ? call->inclusive[i] : 0;
         line->weight = weight;
     }
 }
@@ -132,7 +136,7 @@ static bool lay_to_callers(Fitter *fitter, const Piece *piece, Fit fit, bool by_
             is_found |= is_end;
             if (is_end)
                 lay_to_line(fitter, call->own.file ? call->own : place_of_function(call->caller, NULL), piece, fit,
-                            call->callee);
+                            callee.calls.items[i]);
             else
                 table_add(&arena, &seen, &call->caller);
         }
@@ -165,7 +169,8 @@ static void list_lines(Arena *arena, Fitter *fitter, Growth *growth)
     EACH_ROW (const SampledLine, sampled, fitter->samples->lines) {
         OwnPlace place = key_of_line(sampled->place);
         GrowingLine *line = table_put(fitter->arena, &fitter->lines, &place);
-        memcpy(line->counts, sampled->counts, sizeof line->counts);
+        for (size_t i = 0; i <= last; i++)
+            line->counts[i] += sampled->counts[i];
     }
     EACH_ROW (GrowingLine, line, fitter->lines) {
         line->percent =
