@@ -103,7 +103,7 @@ unchanged. In CI that takes *reproducible*, since the environment differs in eac
 A compiler may have been upgraded since. So where a kept result and a newer one differ by a step, the kept one is measured again.
 If it comes out differently, so are all that were measured with it.
 
-A failure is kept too, unless every commit failed. To try that commit again, remove its _COMMIT.json_.
+A failure is kept too, unless it was a time-out or every commit failed. To try that commit again, remove its _COMMIT.json_.
 
 # JSON
 

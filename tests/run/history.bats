@@ -139,7 +139,7 @@ state() { git status --porcelain && git for-each-ref && find .git -type f -exec 
         assert_equal "$(found '[.base, .commits[] | .regions | keys | join("+")] | join(" ")' v0..main)" "$name $name $name $name draw+$name"
         assert_equal "$(found "$STEPS" v0..main)" "grow: $name 25001, spin(5000);"
     done
-    assert_equal "$(found '.base.regions | keys' v0..main~3)" '["lex"]'
+    assert_equal "$(found '.commits[0].regions | keys' v0)" '["lex"]'
 }
 
 @test "a region of each, or a test, is followed through a rename by its figures" {
@@ -185,6 +185,18 @@ state() { git status --porcelain && git for-each-ref && find .git -type f -exec 
     SETTING=other run profrun history -p p.yaml v0..main
     assert_says "what is kept is of another profile, command or environment"
     assert_equal "$(count build)" 6
+}
+
+# bats test_tags=long
+@test "neither a time-out nor another engine's result is taken from what is kept" {
+    project
+    edit "wait" "s|^    parse();|    while (!access(\"$BATS_TEST_TMPDIR/hold/.\", F_OK)) sleep(1);\n&|; 1i#include <unistd.h>"
+    mkdir ../hold
+    assert_equal "$(found "$STATUSES" --timeout 5 v0..main)" fails
+    rmdir ../hold
+    assert_equal "$(found "$STATUSES" v0..main) $(count build)" "measured 3"
+    edit "allocate" 's|^    /\* end of parse.*|    fopen("README", "r");|'
+    assert_equal "$(found .event main~1..main) $(found .event --engine dhat main~1..main)" "Ir bytes"
 }
 
 @test "kept results make no step after the tools have changed" {

@@ -103,6 +103,5 @@ bool sizes_make_cases(Arena *arena, Strings command, Profile *profile, Error *er
         EACH (size, written.sizes)
             PUSH(arena, profile->cases, case_at_size(arena, listed, *size));
     }
-    profile->input = profile->cwd = (LocatedText){0};
     return true;
 }

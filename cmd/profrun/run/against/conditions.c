@@ -45,6 +45,9 @@ static void describe_profile(const Profile *profile, Text *described)
     text_printf(described, "%" PRIx64 " %d %d %d\n", profile->digest, profile->one_process, profile->start,
                 profile->has_functions_asked);
     describe(described, profile->harness.text);
+    describe(described, profile->engine.text);
+    EACH (function, profile->start_functions)
+        describe(described, function->text);
     EACH (region, profile->regions)
         describe(described, region->name.text);
     EACH (listed, profile->cases)

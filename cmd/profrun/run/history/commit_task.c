@@ -105,6 +105,7 @@ static int measure_tree(CommitTask *task, TreeSurvey *survey)
          check_isolation(&side->tree, &side->run.record, task->timeline->began, &error) &&
          check_relative_inputs(side, &error);
     kept->outcome = ok ? KEPT_RAN : KEPT_UNRUN;
+    kept->was_cut_off = record->ending.timed_out || record->ending.lost_counts;
     kept->run = ok ? task->repository.base : NULL;
     kept->reason = !ok                             ? copy(task->repository.arena, error.message)
                    : verdict_of(record).is_partial ? with_log(task, describe_failure(task->repository.arena, record))

@@ -152,8 +152,12 @@ bool find_function_renames(const Repository *repository, const char *range, Comm
     Strings ranges = {0};
     PUSH(arena, ranges, range);
     PUSH(arena, ranges, format(arena, "%s..%s", search.tip, repository->head ? repository->head : search.tip));
-    EACH (commit, commits)
-        table_add(arena, &search.places, &(Name){intern(commit->id)});
+    Commits lists[] = {commits, {0}};
+    if (!commits_list(repository, *AT(ranges, 1), &lists[1], error))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        EACH (commit, lists[i])
+            table_add(arena, &search.places, &(Name){intern(commit->id)});
     EACH (region, profile->regions)
         for (size_t list = 0; list < LISTS_OF_NAMES; list++)
             EACH (name, *names_in(region, list)) {

@@ -66,6 +66,7 @@ static bool kept_from_json(Fields *fields, const json_t *object, Kept *kept)
                    .top = path_from_json(json_object_get(object, "top")),
                    .sitting = field_name(fields, object, "sitting"),
                    .names = field_text(fields, object, "names"),
+                   .was_cut_off = field_flag(fields, object, "cut_off"),
                    .footprint = NO_FOOTPRINT,
                    .inputs = TABLE(Name, UsedFile)};
     while (kept->outcome < KEPT_UNRUN && !equal_or_null(outcome, outcomes[kept->outcome]))
@@ -100,6 +101,7 @@ bool kept_write(const Kept *kept, const char *folder, const char *commit, Error 
                                json_text(kept->names), "tree", format(&arena, "%016" PRIx64, footprint->names),
                                "unbuilt", rows_json(&footprint->unbuilt), "used", rows_json(&footprint->used), "listed",
                                rows_json(&footprint->listed), "inputs", rows_json(&kept->inputs));
+    json_put(object, "cut_off", json_true_if(kept->was_cut_off));
     bool ok = json_write_file(object, path_of(&arena, folder, commit), 0, error);
     json_decref(object);
     return ok;

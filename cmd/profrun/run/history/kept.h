@@ -11,6 +11,7 @@ typedef struct {
     const char *top;    /* of the tree in which that ran */
     Name sitting;       /* the same for all that are known to be measured with the same tools */
     const char *names;  /* see use_names_of_commit */
+    bool was_cut_off;   /* by a time-out or a kill, which may not happen again */
     Footprint footprint;
     Table inputs; /* UsedFile, with absolute paths: what the result depends on outside the commit */
 } Kept;

@@ -64,17 +64,31 @@ static bool still_holds(Timeline *timeline, size_t commit, const Kept *kept)
 {
     SCRATCH(arena);
     Profile profile = timeline->profile;
+    if (kept->was_cut_off && kept->sitting != timeline->sitting)
+        return false;
     EACH_ROW (const UsedFile, input, kept->inputs)
         if (digest_now(timeline, input->path) != input->digest)
             return false;
     return equal(kept->names, use_names_of_commit(&arena, timeline->renames, commit, &profile));
 }
 
+/* A run that is another commit's may have been made again since, in another tree. */
+static const Kept *read_with_run(const Timeline *timeline, const char *commit)
+{
+    SCRATCH(arena);
+    Kept *kept = kept_read(timeline->arena, timeline->folder, commit);
+    if (!kept || !kept->run || equal(kept->run, commit))
+        return kept;
+    const Kept *owner = kept_read(&arena, timeline->folder, kept->run);
+    kept->top = owner ? intern(owner->top) : NULL;
+    return owner ? kept : NULL;
+}
+
 void timeline_load(Timeline *timeline)
 {
     timeline->known = NEW(timeline->arena, Knowledge, timeline->commits.count);
     for (size_t i = 0; i < timeline->commits.count; i++) {
-        const Kept *kept = kept_read(timeline->arena, timeline->folder, timeline->commits.items[i].id);
+        const Kept *kept = read_with_run(timeline, timeline->commits.items[i].id);
         if (kept && still_holds(timeline, i, kept))
             take(timeline, i, kept);
     }
