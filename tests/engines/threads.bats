@@ -59,6 +59,7 @@ counts_all() {
 @test "OpenMP" { counts_all cxx openmp; }
 @test "std::async" { counts_all cxx async; }
 @test "a Rust worker behind a channel" { counts_all rust channel; }
+# bats test_tags=long
 @test "rayon" { counts_all rust rayon; }
 # bats test_tags=long
 @test "tokio" { counts_all rust tokio; }
@@ -80,6 +81,7 @@ cost_of_jobs() { of_function hand_over "(anonymous namespace)::job()" self.Ir; }
     done
 }
 
+# bats test_tags=long
 @test "beside an unrelated thread, each run is that close or reports its doubt" {
     for scene in cxx:{pool,openmp,async,tbb}:{busy,ticker,logger} cxx:pool:sharer rust:{channel,rayon,tokio}:busy; do
         IFS=: read -r program way neighbour <<<"$scene"

@@ -120,6 +120,7 @@ END
     assert_equal "$(failed_tests)" "$(FAIL=1 failed_under_ctest)"
 }
 
+# bats test_tags=long
 @test "as many tests run at once as ctest's would, but for serial ones and those that share a lock" {
     with_tests <<'END'
 add_test(first STEPS make first await second)
@@ -143,6 +144,7 @@ END
     done
 }
 
+# bats test_tags=long
 @test "a time-out is scaled for valgrind, and still ends a test that hangs" {
     with_tests <<'END'
 add_test(slow STEPS sleep 500)
@@ -169,6 +171,7 @@ END
     (($(total alone) > 0))
 }
 
+# bats test_tags=long
 @test "tests that CMake has discovered keep their names, and their program starts once" {
     build forks suites/forks.cpp -lgtest
     with_tests <<END

@@ -37,6 +37,7 @@ starts() { grep -c "under valgrind" starts; }
     spins Sizes.large 100000
 }
 
+# bats test_tags=long
 @test "a test that prints more than profrun reads fails no test" {
     LOUD=1 auto "$BIN/forks" --gtest_filter=Sizes.small:Sizes.large
     assert_success
@@ -60,6 +61,7 @@ starts() { grep -c "under valgrind" starts; }
     spins Sizes.large 100000
 }
 
+# bats test_tags=long
 @test "the time-out holds for each test, and ends only the one that hangs" {
     WAIT=600 auto --timeout 3 "$BIN/forks" --gtest_filter='Other.waits:Sizes.small'
     assert_failure 124
