@@ -39,7 +39,10 @@ region at several sizes. Numbers that count up from 0 are not taken for sizes.
 # CHOOSING SIZES
 
 It takes at least four sizes, and the largest must be at least eight times the smallest. Double each size to get the next: a
-container that doubles is then equally full at every size, and the orders are told apart best. Begin where the real work outweighs
+container that doubles is then equally full at every size, and the orders are told apart best. At other sizes, its steps can on rare
+occasions trace n log n exactly, and a slight quadratic term can hide among them.
+
+Begin where the real work outweighs
 special cases, which is often at about 1,000. Of many sizes, up to six of the largest are fitted, each at least 1.7 times the last.
 
 # THE ORDER

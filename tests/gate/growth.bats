@@ -79,6 +79,10 @@ shaped_as() {
 
 @test "push_back and hash tables never fail growth: n, over seeded choices of sizes" {
     profile "regions: {fill: {each: 'fill_*'}}" "events: [heap]" "env: {ONLY_FILLS: 1}" "limits: {growth: {Ir: n, bytes: n, blocks: n, peak: n}}"
+    holds() {
+        run profrun -p p.yaml -o out -j 2 --sizes "$1" "$BIN/orders" "{size}"
+        assert_line "passed: 24 limits held" || fail "with the sizes $1"
+    }
     for seed in $(seq "${GROWTH_SEEDS:-20}"); do
         sizes=$(/usr/bin/python3 -c "
 import random
@@ -87,9 +91,10 @@ sizes = [1]
 while len(sizes) < 4 or sizes[-1] < 8 * sizes[0]:
     sizes = sorted({round(200 * 100 ** random.random()) for _ in range(random.choice([4, 4, 5]))})
 print(*sizes)")
-        run profrun -p p.yaml -o out -j 2 --sizes "$sizes" "$BIN/orders" "{size}"
-        assert_line "passed: 24 limits held" || fail "with the sizes $sizes"
+        holds "$sizes"
     done
+    # At these, the table that is reserved is fuller at each size than at the last.
+    holds "390 581 902 1161 5988"
 }
 
 @test "n log n fails growth: n, where the counts show it" {

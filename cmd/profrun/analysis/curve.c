@@ -6,6 +6,8 @@
 static const double WIDE_APART = 1.7, SMALL_SIZE = 100;
 /* A container that doubles can change the cost of an element by up to about this factor. */
 static const double STEP = 2.5;
+/* Where it is not equally full at each size, the collisions in a hash table can differ by about this one. */
+static const double FULLER_TABLE = 6;
 /* Figures agree if the largest is within this factor of the smallest. */
 static const double EXACTLY = 1.0001, NEARLY = 1.02, CLOSELY = 1.06, FAIRLY = 1.3, ROUGHLY = 2;
 /* An exponent below this is no growth. */
@@ -213,8 +215,10 @@ static bool outgrows(const Ladder *ladder, Figures counts, GrowthOrder order)
                (counts.of[counts.count - 2] > counts.of[0] || agree(divided(counts, curve_of(ladder, GROWS_N)), STEP));
     /* Linear work that begins at some size rises by each unit too, but its slope stays. */
     Figures slope = slopes(ladder, counts, order), steepening = differences(logarithms(slope));
-    return ratio > (ladder->is_out_of_step && ladder->has_resizing ? LARGEST_STEP : STEP) &&
-           all_reach(exponents, 2 * SLIGHT) && all_reach(divided(steepening, strides), 2 * SLIGHT);
+    Figures of_element = divided(counts, curve_of(ladder, GROWS_N));
+    if (ladder->is_out_of_step && last_of(of_element) / of_element.of[0] < FULLER_TABLE)
+        return false;
+    return ratio > STEP && all_reach(exponents, 2 * SLIGHT) && all_reach(divided(steepening, strides), 2 * SLIGHT);
 }
 
 /* Whether there is some sign of the next order. */

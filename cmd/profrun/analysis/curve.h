@@ -11,9 +11,6 @@
 
 enum { MIN_SIZES = 4, MIN_RANGE = 8, MAX_FITTED_SIZES = 8 };
 
-/* The most that steps change the cost of an element: some tables grow fourfold. */
-#define LARGEST_STEP 4.2
-
 /* The sizes that are fitted, rising. */
 typedef struct {
     size_t count;

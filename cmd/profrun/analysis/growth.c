@@ -9,6 +9,8 @@
 static const double SHARE_IF_EXACT = 0.001, SHARE_IF_CERTAIN = 0.005, SHARE_IF_POSSIBLE = 0.02;
 /* A call shows a piece's growth if it has this share of it. */
 static const double SHARE_OF_CALL = 0.2;
+/* The most that steps change the cost of an element: some tables grow fourfold. */
+static const double LARGEST_STEP = 4.2;
 
 typedef struct {
     Name function;
