@@ -37,12 +37,11 @@ void inputs_before_call(UInt number, const UWord *arguments)
     if (!only_looks && !is_open_call(number))
         return;
     call = only_looks ? call : open_arguments(number, arguments);
-    if (!find_path(call, path))
-        return;
     struct vg_stat status;
-    bool exists = !sr_isError(VG_(stat)(path, &status));
-    if ((only_looks && exists) || !is_first_time(path) || (call.flags & (VKI_O_WRONLY | VKI_O_TRUNC | VKI_O_EXCL)))
+    if (!find_path(call, path) || (only_looks && !sr_isError(VG_(stat)(path, &status))) || !is_first_time(path) ||
+        (call.flags & (VKI_O_WRONLY | VKI_O_TRUNC | VKI_O_EXCL)))
         return;
+    bool exists = !only_looks && !sr_isError(VG_(stat)(path, &status));
     InputEntry *entry = counts_add(ENTRY_INPUT, sizeof *entry + VG_(strlen)(path) + 1);
     if (exists)
         *entry = (InputEntry){status.size, (Long)(status.mtime * 1000000000 + status.mtime_nsec)};

@@ -29,10 +29,9 @@ static Ladder spread_evenly(const int64_t *sizes, size_t count)
 
 Ladder ladder_of(const int64_t *sizes, size_t count)
 {
-    enum { PLENTY = 6 };
     size_t falling[MAX_FITTED_SIZES] = {count - 1}, taken = 1;
     bool is_enough = false;
-    for (size_t i = count - 1; i-- > 0 && taken < PLENTY;)
+    for (size_t i = count - 1; i-- > 0 && taken < MAX_FITTED_SIZES;)
         if ((double)sizes[i] * WIDE_APART <= (double)sizes[falling[taken - 1]] &&
             (!is_enough || (double)sizes[i] >= SMALL_SIZE)) {
             falling[taken++] = i;

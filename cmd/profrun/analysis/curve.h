@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "profile/growth_order.h"
 
-enum { MIN_SIZES = 4, MIN_RANGE = 8, MAX_FITTED_SIZES = 8 };
+enum { MIN_SIZES = 4, MIN_RANGE = 8, MAX_FITTED_SIZES = 6 };
 
 /* The sizes that are fitted, rising. */
 typedef struct {

@@ -83,3 +83,11 @@ const char *display_tail(const char *string, size_t columns)
         width -= step(&string);
     return string;
 }
+
+const char *cut_to_bytes(Arena *arena, const char *string, size_t most)
+{
+    size_t length = strnlen(string, most);
+    while (length && (string[length] & 0xc0) == 0x80)
+        length--;
+    return format(arena, "%.*s%s", (int)length, string, string[length] ? "…" : "");
+}

@@ -1,5 +1,7 @@
 #include "render/tables/failures.h"
 
+#include "base/unicode.h"
+
 enum { MAX_TEXT_LENGTH = 140, REGIONS_NAMED = 3 };
 
 typedef struct {
@@ -16,12 +18,10 @@ static CulpritKey key_of(const Culprit *culprit)
 static const char *quoted_line(Arena *arena, const Culprit *culprit)
 {
     const char *text = source_line(arena, culprit->text, culprit->line);
-    size_t length = text ? strnlen(text, MAX_TEXT_LENGTH) : 0;
-    while (length && (text[length] & 0xc0) == 0x80)
-        length--;
-    return length ? format(arena, "  %s %s%s", culprit->is_edited ? "edited:" : "line:",
-                           replaced(arena, copy_bytes(arena, text, length), "\t", " "), text[length] ? "…" : "")
-                  : NULL;
+    if (!text || !*text)
+        return NULL;
+    return format(arena, "  %s %s", culprit->is_edited ? "edited:" : "line:",
+                  replaced(arena, cut_to_bytes(arena, text, MAX_TEXT_LENGTH), "\t", " "));
 }
 
 static void add_details(Arena *arena, Failure *failure, size_t most, Table *told, Strings *explained)

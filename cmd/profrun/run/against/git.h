@@ -13,14 +13,14 @@ typedef struct {
     /* A submodule has none of these. */
     const char *purpose;     /* "--against" or "history", for messages */
     const char *head, *base; /* commits; the first is NULL on a branch that has none */
-    Strings changed;         /* the tracked files that may differ from the base's, sorted */
+    Strings changed;         /* the tracked files that may differ from the base's */
 } Repository;
 
 #define FETCH_HISTORY "fetch the history, with `git fetch --unshallow`, or in GitHub Actions with `fetch-depth: 0`"
 
 /* That of the current folder. It has no base yet. */
 bool repository_open(Arena *arena, const char *purpose, Repository *repository, Error *error);
-/* Makes the merge base of HEAD and `ref` its base. */
+/* Makes the merge base of HEAD and `ref` its base. `changed` is then sorted. */
 bool repository_find_base(Repository *repository, const char *ref, Error *error);
 /* `changed` then has the files that differ from HEAD's, and after them all that are tracked. */
 bool repository_set_base(Repository *repository, const char *commit, Error *error);

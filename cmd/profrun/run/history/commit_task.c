@@ -158,7 +158,6 @@ int commit_task_run(const Timeline *timeline, size_t commit, bool may_borrow)
         timeline, commit, may_borrow, timeline->repository, timeline->profile, .options = timeline->options};
     task.options.folder = path_join(arena, timeline->folder, id);
     task.options.is_quiet = task.options.is_in_pool = task.options.shares_terminal = true;
-    task.options.is_verbose = false;
     task.options.jobs = 0;
     task.side = (Side){&task.repository,      &task.profile,
                        &task.options,         true,

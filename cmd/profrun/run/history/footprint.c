@@ -10,7 +10,6 @@
 
 void footprint_take_build(const Side *side, Footprint *footprint)
 {
-    footprint->unbuilt = TABLE(Name, Name);
     for (size_t i = 0; side->sightings && i < side->watched.count; i++)
         if (side->sightings[i] == SEEN_UNOPENED)
             table_add(side->repository->arena, &footprint->unbuilt, &(Name){intern(side->watched.items[i])});

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/text_file.h"
+#include "base/unicode.h"
 #include "gate/noise.h"
 #include "gate/obstacles.h"
 #include "gate/region_limits.h"
@@ -86,13 +87,8 @@ static void add_context(Arena *arena, CommitPair *pair, size_t side, const Sourc
     if (line->line < 1 || line->line > (int64_t)lines.count)
         return;
     line->first_line = MAX(line->line - CONTEXT_LINES, 1);
-    for (int64_t number = line->first_line; number <= MIN(line->line + CONTEXT_LINES, (int64_t)lines.count); number++) {
-        const char *whole = lines.items[number - 1];
-        size_t length = strnlen(whole, MAX_TEXT_LENGTH);
-        while (length && (whole[length] & 0xc0) == 0x80)
-            length--;
-        PUSH(arena, line->context, format(arena, "%.*s%s", (int)length, whole, whole[length] ? "…" : ""));
-    }
+    for (int64_t number = line->first_line; number <= MIN(line->line + CONTEXT_LINES, (int64_t)lines.count); number++)
+        PUSH(arena, line->context, cut_to_bytes(arena, lines.items[number - 1], MAX_TEXT_LENGTH));
 }
 
 /* A new shortcut makes old lines fall, and is itself a line that grew. */

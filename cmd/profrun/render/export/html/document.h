@@ -9,6 +9,8 @@
 #define ASSET(name, content) \
     extern const char name[]; /* NOLINT(bugprone-macro-parentheses) */ \
     __asm__(".pushsection .rodata\n" #name ":\n" content ".byte 0\n.popsection")
+/* Every page has the same policy on content, and the same places for its data and its script. */
+#define MARKUP(file) INCLUDED("opening.html") INCLUDED(file) INCLUDED("closing.html")
 
 typedef struct {
     const char *markup, *style, *script;

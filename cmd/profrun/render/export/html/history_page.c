@@ -4,7 +4,7 @@
 #include "render/history_words.h"
 #include "store/json_fields.h"
 
-ASSET(history_markup, INCLUDED("history.html"));
+ASSET(history_markup, MARKUP("history.html"));
 ASSET(history_style, INCLUDED("report.css") INCLUDED("chart.css"));
 /* clang-format off */
 ASSET(history_script,

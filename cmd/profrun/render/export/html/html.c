@@ -6,7 +6,7 @@
 #include "render/export/html/regions.h"
 #include "render/export/html/verdict.h"
 
-ASSET(report_markup, INCLUDED("report.html"));
+ASSET(report_markup, MARKUP("report.html"));
 ASSET(report_style, INCLUDED("report.css") INCLUDED("chart.css"));
 /* Each script uses only those before it. */
 /* clang-format off */
