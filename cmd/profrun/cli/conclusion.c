@@ -6,7 +6,7 @@
 #include "base/privacy.h"
 #include "base/unicode.h"
 #include "cli/outputs.h"
-#include "gate/verdict.h"
+#include "gate/health.h"
 #include "render/shorten.h"
 #include "render/tables/markdown_format.h"
 #include "render/tables/review.h"

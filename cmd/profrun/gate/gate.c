@@ -1,7 +1,7 @@
 #include "gate/gate.h"
 
 #include "gate/coverage.h"
-#include "gate/verdict.h"
+#include "gate/health.h"
 #include "store/baseline.h"
 #include "store/baseline_writer.h"
 
@@ -70,6 +70,6 @@ bool gate_judge(Arena *arena, const Gate *gate, StoredRun *run, int status, Judg
         judgement->status = STATUS_LIMIT_EXCEEDED;
     else if (status == 0 && gate->save_path && run->record.ending.interrupted)
         judgement->status = STATUS_FAILED;
-    judgement->may_save = judgement->status == 0 && !verdict_of(&run->record).is_partial;
+    judgement->may_save = judgement->status == 0 && !health_of(&run->record).is_partial;
     return true;
 }

@@ -1,8 +1,8 @@
 #include "gate/growth_limits.h"
 
+#include "gate/health.h"
 #include "gate/region_limits.h"
 #include "gate/risen_orders.h"
-#include "gate/verdict.h"
 
 enum { MAX_LINES_NAMED = 5 };
 
@@ -130,7 +130,7 @@ bool growth_judge(Arena *arena, const Profile *profile, const StoredRun *old, co
     EACH (region, profile->regions)
         has_limits |= has_growth_limit(region->limits);
     Families families = families_of(&scratch, &new->record), earlier = {0};
-    if (old && !verdict_of(&old->record).is_partial)
+    if (old && !health_of(&old->record).is_partial)
         earlier = families_of(&scratch, &old->record);
     Table names = TABLE(Name, Family);
     EACH (family, earlier)

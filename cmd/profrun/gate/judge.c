@@ -2,11 +2,11 @@
 
 #include "gate/coverage.h"
 #include "gate/growth_limits.h"
+#include "gate/health.h"
 #include "gate/matching.h"
 #include "gate/obstacles.h"
 #include "gate/region_limits.h"
 #include "gate/remarks.h"
-#include "gate/verdict.h"
 
 typedef struct {
     Arena *arena;
@@ -213,7 +213,7 @@ static void remark_on_old_caveats(Judge *judge)
 /* Counts that lack a part of the work would be under any limit. */
 static const char *why_partial(Arena *arena, const StoredRun *old, const StoredRun *new)
 {
-    if (verdict_of(&new->record).is_partial)
+    if (health_of(&new->record).is_partial)
         return format(arena, "the run in %s %s, so its counts may be partial", stored_run_title(arena, new),
                       new->record.ending.interrupted ? "was interrupted" : "failed or lacks a part");
     if (old && record_is_one_rank(&new->record) && !record_is_one_rank(&old->record))

@@ -1,6 +1,6 @@
 #include "gate/matching.h"
 
-#include "gate/verdict.h"
+#include "gate/health.h"
 
 typedef struct {
     ResultIdentity identity;

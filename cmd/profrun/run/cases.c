@@ -1,7 +1,7 @@
 #include "run/cases.h"
 
 #include "base/files.h"
-#include "gate/verdict.h"
+#include "gate/health.h"
 #include "run/measure.h"
 #include "run/pool.h"
 #include "run/provenance.h"
@@ -94,7 +94,7 @@ static int run_case(const void *self, size_t index)
         setup.job.input = "/dev/null";
     ok = ok && measure(&setup, &options, &record, &stored, &error);
     setup_close(&setup);
-    return ok ? verdict_of(&record).run_status : options.complain(&error);
+    return ok ? health_of(&record).run_status : options.complain(&error);
 }
 
 static void gather_case(const Batch *batch, size_t index, const Task *task, Gathering *gathering)

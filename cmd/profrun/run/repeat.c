@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "gate/diff.h"
-#include "gate/verdict.h"
+#include "gate/health.h"
 #include "run/execute.h"
 #include "run/provenance.h"
 
@@ -121,7 +121,7 @@ static bool run_again(Arena *arena, const Setup *setup, const RunOptions *option
 bool repeat_runs(const Setup *setup, const RunOptions *options, off_t input_offset, bool was_interrupted,
                  Record *record, Error *error)
 {
-    if (options->repeat <= 1 || verdict_of(record).run_status != 0)
+    if (options->repeat <= 1 || health_of(record).run_status != 0)
         return true;
     SCRATCH(scratch);
     Arena *arena = setup->job.arena;

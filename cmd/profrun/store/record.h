@@ -1,5 +1,5 @@
 /* The record of a finished run: all that run.json holds, as a type. profrun-run(5) describes each field.
- * record_json.h is its only reader and writer, and gate/verdict.h alone decides from it whether the run went well.
+ * record_json.h is its only reader and writer, and gate/health.h alone decides from it whether the run went well.
  *
  * A record is of one execution, or gathers others; see gathering.h. A baseline is read into one too, and fills only a
  * few fields. All its memory belongs to an arena. */

@@ -3,7 +3,7 @@
 #include "cli/console.h"
 #include "cli/profile_options.h"
 #include "cli/run_operand.h"
-#include "gate/verdict.h"
+#include "gate/health.h"
 #include "store/baseline.h"
 #include "store/baseline_writer.h"
 #include "store/series.h"

@@ -16,7 +16,7 @@ static void print_own_lines(Arena *arena, const Page *page, const View *view)
     Report report = {.sort_metric = view->metric, .threshold = DEFAULT_THRESHOLD, .top = OWN_LINES_SHOWN};
     Grid grid = own_table(arena, &report, view, &left_out);
     page_grid(page, &grid);
-    page_gap(page);
+    page_blank_line(page);
 }
 
 /* `function` is NULL for all. Returns whether the region has it. */

@@ -98,7 +98,7 @@ static const char *readiness(Arena *arena, const Setup *setup, const Engine *eng
 
 static void print_engines(Arena *arena, const Setup *setup, const Error *refusal, const Page *page)
 {
-    page_gap(page);
+    page_blank_line(page);
     for (const Engine *const *engine = engines; *engine && page->format->is_for_people; engine++)
         page_note(page, format(arena, "%s: %s", (*engine)->name, readiness(arena, setup, *engine, refusal)));
 }

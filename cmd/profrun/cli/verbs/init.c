@@ -5,7 +5,7 @@
 #include "cli/console.h"
 #include "cli/job_options.h"
 #include "cli/profile_options.h"
-#include "gate/verdict.h"
+#include "gate/health.h"
 #include "render/starter_profile.h"
 #include "run/execute.h"
 #include "run/provenance.h"
@@ -38,7 +38,7 @@ static int run(Arena *arena, const Arguments *arguments)
         starter_profile_print(arena, stdout, &setup.program, arguments->operands,
                               &AT(measurement.regions, 0)->tally.costs);
         Record record = {.ending = ending_of(&measurement), .regions = measurement.regions};
-        status = verdict_of(&record).run_status;
+        status = health_of(&record).run_status;
         if (status != 0)
             warn("the program did not end well, so the survey may be partial");
     } else {

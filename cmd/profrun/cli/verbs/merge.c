@@ -2,7 +2,7 @@
 
 #include "cli/conclusion.h"
 #include "cli/profile_options.h"
-#include "gate/verdict.h"
+#include "gate/health.h"
 #include "store/merge.h"
 
 static int run(Arena *arena, const Arguments *arguments)
@@ -24,7 +24,7 @@ static int run(Arena *arena, const Arguments *arguments)
     if (!ok || !stored_run_open(arena, folder.path, &merged, &error))
         return conclude_with_error(&conclusion, &error);
     conclusion.folder = path;
-    return conclude(arena, &conclusion, &gate, &merged, verdict_of(&merged.record).merge_status);
+    return conclude(arena, &conclusion, &gate, &merged, health_of(&merged.record).merge_status);
 }
 
 const Verb merge_verb = {

@@ -9,7 +9,7 @@
 #include "cli/job_options.h"
 #include "cli/profile_options.h"
 #include "engines/registry.h"
-#include "gate/verdict.h"
+#include "gate/health.h"
 #include "launch/signals.h"
 #include "run/against/against.h"
 #include "run/cases.h"
@@ -156,7 +156,7 @@ static int run(Arena *arena, const Arguments *arguments)
         return 0;
     if (!stored_run_open(arena, finished.folder, &stored, &error))
         return conclude_with_error(&conclusion, &error);
-    int status = finished.interruption ? -finished.interruption : verdict_of(&stored.record).run_status;
+    int status = finished.interruption ? -finished.interruption : health_of(&stored.record).run_status;
     return conclude(arena, &conclusion, &gate, &stored, status);
 }
 

@@ -101,7 +101,7 @@ static void print_own_lines(Arena *arena, const RegionChange *region, const Page
         if (leads_anywhere)
             grid_text(&grid, line->led_to);
     }
-    page_gap(page);
+    page_blank_line(page);
     page_heading(page, format(arena, "%s: your own lines, with the library code under them", region->name));
     print_rows(arena, page, &grid, region->own_lines.count, top);
 }
@@ -120,7 +120,7 @@ static void print_functions(Arena *arena, const RegionChange *region, RowOptions
                     format(arena, "  at %s:%lld", line->file, (long long)line->line));
         }
     }
-    page_gap(page);
+    page_blank_line(page);
     page_heading(page, format(arena, "%s: %s cost by %s", region->name, rows.is_inclusive ? "inclusive" : "self",
                               subjects[rows.grouping]));
     print_notes(page, region);
@@ -219,7 +219,7 @@ static void print_in_full(Arena *arena, const Comparison *comparison, const Page
         if (changes_has_details(*region) && detailed++ < limit)
             changes_print_details(page, comparison, *region, top);
     if (detailed)
-        page_gap(page);
+        page_blank_line(page);
     if (detailed > limit)
         page_note(page, format(arena, "%s changed too; `profrun diff --top 0` shows them all",
                                counted(arena, (int64_t)(detailed - limit), "more region")));

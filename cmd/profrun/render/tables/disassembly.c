@@ -7,7 +7,7 @@
 #include "symbols/processor.h"
 
 /* Code further apart than this, such as a cold part, is disassembled by itself. */
-enum { MAX_GAP = 4096 };
+enum { MAX_DISTANCE = 4096 };
 
 typedef struct {
     uint64_t address;
@@ -69,7 +69,7 @@ void annotate_instructions(Arena *arena, Annotation *annotation, const View *vie
     InstructionCosts all = instructions_of(arena, view, item);
     Grid grid = {.arena = arena};
     for (size_t first = 0, end = 1; first < all.count; first = end++) {
-        while (end < all.count && all.items[end].address - all.items[end - 1].address <= MAX_GAP)
+        while (end < all.count && all.items[end].address - all.items[end - 1].address <= MAX_DISTANCE)
             end++;
         if (!add_stretch(annotation, &grid, view, function->object,
                          (InstructionCosts){all.items + first, end - first, 0}))

@@ -113,7 +113,7 @@ bool growth_print(const Page *page, const StoredRun *run, const char *event, boo
         return print_rows(&arena, page, run, families, error);
     EACH (family, families) {
         if (family > families.items)
-            page_gap(page);
+            page_blank_line(page);
         if (!print_family(page, run, family, event, error))
             return false;
     }

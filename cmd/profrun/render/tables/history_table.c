@@ -121,7 +121,7 @@ static void print_steps(const Page *page, const History *history, TrendSteps ste
 {
     SCRATCH(arena);
     Strings told = {0};
-    page_gap(page);
+    page_blank_line(page);
     page_heading(page, format(&arena, "step: %s", commit_title(&arena, history, steps.items->commit)));
     for (size_t i = 0; i < MIN(steps.count, most); i++) {
         const TrendStep *step = &steps.items[i];
@@ -145,7 +145,7 @@ static void print_steps(const Page *page, const History *history, TrendSteps ste
 static void print_drift(const Page *page, const History *history, const Trend *trend)
 {
     SCRATCH(arena);
-    page_gap(page);
+    page_blank_line(page);
     page_heading(page, format(&arena, "drift: %s: %s", trend->name, drift_text(&arena, history, &trend->drift)));
     EACH (rise, trend->drift.largest) {
         bool is_one_commit = rise->since + 1 == rise->commit;
@@ -212,7 +212,7 @@ static void print_troubles(const Page *page, const History *history, size_t most
             continue;
         }
         most--;
-        page_gap(page);
+        page_blank_line(page);
         page_heading(page, count == 1
                                ? format(&arena, "%s: %s", commit_status_name(commits[first].status),
                                         commit_title(&arena, history, first))
@@ -249,7 +249,7 @@ void history_print(const Page *page, const History *history, size_t top)
     print_troubles(page, history, most);
     Strings notes = history_notes(&arena, history);
     if (notes.count || history->renamings.count)
-        page_gap(page);
+        page_blank_line(page);
     for (size_t i = 0; i < MIN(history->renamings.count, top); i++)
         page_note(page, renaming_text(&arena, history, &history->renamings.items[i]));
     if (history->renamings.count > top)

@@ -14,10 +14,10 @@ void page_note(const Page *page, const char *text)
         page->format->note(page, text);
 }
 
-void page_gap(const Page *page)
+void page_blank_line(const Page *page)
 {
-    if (page->format->gap)
-        page->format->gap(page);
+    if (page->format->blank_line)
+        page->format->blank_line(page);
 }
 
 void page_grid(const Page *page, const Grid *grid)

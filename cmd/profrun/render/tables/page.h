@@ -32,7 +32,7 @@ struct TableFormat {
     /* The first three may be NULL. */
     void (*heading)(const Page *page, const char *text);
     void (*note)(const Page *page, const char *text);
-    void (*gap)(const Page *page);
+    void (*blank_line)(const Page *page);
     void (*grid)(const Page *page, const Grid *grid);
 
     /* The summary of a run that has just been stored. */
@@ -49,7 +49,7 @@ struct TableFormat {
 /* These do nothing in a format that has no such thing. */
 void page_heading(const Page *page, const char *text);
 void page_note(const Page *page, const char *text);
-void page_gap(const Page *page);
+void page_blank_line(const Page *page);
 void page_grid(const Page *page, const Grid *grid);
 
 /* The text, made printable, and in that colour if the page has any. */

@@ -127,7 +127,7 @@ void report_page_print(const Page *page, Report *report, const View *view)
     if (left_out)
         page_note(page,
                   format(&arena, "and %s more; `--top 0` shows them all", with_commas(&arena, (int64_t)left_out)));
-    page_gap(page);
+    page_blank_line(page);
 }
 
 bool report_page_growth(const Page *page, Report *report, const StoredRun *run, const char *event, Error *error)

@@ -7,7 +7,7 @@
 #include "render/tables/overview.h"
 #include "render/tables/report_page.h"
 
-enum { GAP = 2, MIN_NAME_WIDTH = 16, WIDTH_IN_A_PIPE = 200 };
+enum { COLUMN_SPACING = 2, MIN_NAME_WIDTH = 16, WIDTH_IN_A_PIPE = 200 };
 
 static void print_heading(const Page *page, const char *text)
 {
@@ -23,7 +23,7 @@ static void print_note(const Page *page, const char *text)
     fprintf(page->out, "%s\n", wrapped(&arena, abridged(&arena, printable(&arena, text, "")), page->width));
 }
 
-static void print_gap(const Page *page)
+static void print_blank_line(const Page *page)
 {
     fputc('\n', page->out);
 }
@@ -33,7 +33,7 @@ static void fit_widths(const Grid *grid, size_t *widths, size_t room)
 {
     size_t total = 0;
     for (size_t i = 0; i < grid->columns.count; i++)
-        total += widths[i] + (i ? GAP : 0);
+        total += widths[i] + (i ? COLUMN_SPACING : 0);
     while (total > room) {
         size_t *widest = NULL;
         for (size_t i = 0; i < grid->columns.count; i++)
@@ -56,7 +56,7 @@ static void print_row(const Grid *grid, const Page *page, const Cell *cells, con
         const char *text = printable(&arena, cells[i].shown, "");
         text = kind == COLUMN_NAME ? shortened(&arena, text, widths[i]) : text;
         int padding = (int)(widths[i] - MIN(display_width(text), widths[i]));
-        text_printf(&line, "%*s%s%*s", (i ? GAP : 0) + (kind == COLUMN_NUMBER ? padding : 0), "",
+        text_printf(&line, "%*s%s%*s", (i ? COLUMN_SPACING : 0) + (kind == COLUMN_NUMBER ? padding : 0), "",
                     styled(&arena, page, cells[i].color, text), kind == COLUMN_NUMBER ? 0 : padding, "");
     }
     while (line.length && line.data[line.length - 1] == ' ')
@@ -93,7 +93,7 @@ const TableFormat text_format = {
     .has_notes = true,
     .heading = print_heading,
     .note = print_note,
-    .gap = print_gap,
+    .blank_line = print_blank_line,
     .grid = print_grid,
     .overview = overview_print_text,
     .report_region = report_page_print,

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "engines/measurement.h"
-#include "gate/verdict.h"
+#include "gate/health.h"
 #include "run/against/conditions.h"
 #include "run/against/inputs.h"
 #include "run/against/isolation.h"
@@ -119,7 +119,7 @@ static bool store_base(Sides *sides, const char *conditions, Strings replaced, b
         PUSH(arena, record->unmeasured,
              format(arena, "both sides had the work tree's %s, so what the change to that costs cannot show",
                     join_some(arena, replaced, 5)));
-    if (knows_inputs && !is_timed && !verdict_of(record).is_partial && seal_inputs(&record->inputs))
+    if (knows_inputs && !is_timed && !health_of(record).is_partial && seal_inputs(&record->inputs))
         record->conditions = conditions;
     return rewrite_record(&sides->base, error);
 }
@@ -183,7 +183,7 @@ static bool measure_sides(Arena *arena, Sides *sides, const char **base, Error *
         return true;
     if (!check_side(sides, head, error))
         return FAIL(error, "the work tree cannot be measured: %s", error->message);
-    if (head->finished.interruption || verdict_of(&head->run.record).is_partial || !head->run.record.regions.count)
+    if (head->finished.interruption || health_of(&head->run.record).is_partial || !head->run.record.regions.count)
         return finish_head(head, error);
     if (!survey_changes(head, error) || !find_or_make_base(arena, sides, error))
         return false;

@@ -6,7 +6,7 @@
 
 #include "base/files.h"
 #include "base/text_file.h"
-#include "gate/verdict.h"
+#include "gate/health.h"
 #include "run/measure.h"
 #include "run/pool.h"
 #include "run/provenance.h"
@@ -68,7 +68,7 @@ static int run_batch(const void *self, size_t index)
     Error error;
     if ((options.output >= 0 || FAIL(&error, "cannot write in %s: %s", rounds.folder.path, strerror(errno))) &&
         harness_plan(harness, batch, &error) && measure(&harness->setup, &options, &record, &stored, &error))
-        return verdict_of(&record).run_status;
+        return health_of(&record).run_status;
     return options.complain(&error);
 }
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/text_file.h"
-#include "gate/verdict.h"
+#include "gate/health.h"
 #include "launch/signals.h"
 #include "run/against/conditions.h"
 #include "run/against/isolation.h"
@@ -107,9 +107,9 @@ static int measure_tree(CommitTask *task, TreeSurvey *survey)
     kept->outcome = ok ? KEPT_RAN : KEPT_UNRUN;
     kept->was_cut_off = record->ending.timed_out || record->ending.lost_counts;
     kept->run = ok ? task->repository.base : NULL;
-    kept->reason = !ok                             ? copy(task->repository.arena, error.message)
-                   : verdict_of(record).is_partial ? with_log(task, describe_failure(task->repository.arena, record))
-                                                   : NULL;
+    kept->reason = !ok                            ? copy(task->repository.arena, error.message)
+                   : health_of(record).is_partial ? with_log(task, describe_failure(task->repository.arena, record))
+                                                  : NULL;
     note_inputs(task);
     /* The user may well be at work in their tree meanwhile. Debug information has told for certain, if there is any. */
     if (ok && task->borrowed && !record->sources.count && !side_build(side, &error))

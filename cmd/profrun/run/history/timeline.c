@@ -1,7 +1,7 @@
 #include "run/history/timeline.h"
 
+#include "gate/health.h"
 #include "gate/limits.h"
-#include "gate/verdict.h"
 #include "run/against/inputs.h"
 
 static bool is_whole(const Timeline *timeline, const Record *record, const Result *result)
@@ -12,7 +12,7 @@ static bool is_whole(const Timeline *timeline, const Record *record, const Resul
 
 void timeline_keep_whole(const Timeline *timeline, Record *record)
 {
-    bool has_some = !verdict_of(record).is_partial || failure_spares_some(record);
+    bool has_some = !health_of(record).is_partial || failure_spares_some(record);
     KEEP_THOSE(record->regions, region, has_some && is_whole(timeline, record, region));
 }
 

@@ -1,7 +1,7 @@
 #include "run/runners/project.h"
 
 #include "base/unicode.h"
-#include "gate/verdict.h"
+#include "gate/health.h"
 #include "profile/values.h"
 #include "run/harness/batches.h"
 #include "run/harness/choice.h"

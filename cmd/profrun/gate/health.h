@@ -12,9 +12,9 @@ typedef struct {
     int run_status;
     /* What `profrun merge` exits with. It leaves the program's own status to whatever launched the ranks. */
     int merge_status;
-} Verdict;
+} Health;
 
-Verdict verdict_of(const Record *record);
+Health health_of(const Record *record);
 /* Whether its test or its case failed. */
 bool result_is_of_failure(const Record *record, const Result *result);
 /* Of a partial run: whether only some tests or cases have failed, so that the figures of the others are whole. */

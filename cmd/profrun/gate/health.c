@@ -1,4 +1,4 @@
-#include "gate/verdict.h"
+#include "gate/health.h"
 
 bool result_is_of_failure(const Record *record, const Result *result)
 {
@@ -55,7 +55,7 @@ static int first_failure(int a, int b, int c)
     return a ? a : b ? b : c;
 }
 
-Verdict verdict_of(const Record *record)
+Health health_of(const Record *record)
 {
     int of_cases = status_of_cases(record), of_ending = status_of_ending(record->ending),
         of_regions = status_of_regions(record), of_missing = record->missing.count ? STATUS_FAILED : 0;
@@ -64,9 +64,9 @@ Verdict verdict_of(const Record *record)
     /* A case's status is a shell's, which has 128 more than the signal. */
     if (record->ending.signal && of_cases == STATUS_SIGNAL_BASE + record->ending.signal)
         run_status = -record->ending.signal;
-    return (Verdict){.is_partial = of_missing || has_failed_case || of_ending || record->ending.interrupted,
-                     .run_status = run_status,
-                     .merge_status = first_failure(of_missing, of_cases, of_regions)};
+    return (Health){.is_partial = of_missing || has_failed_case || of_ending || record->ending.interrupted,
+                    .run_status = run_status,
+                    .merge_status = first_failure(of_missing, of_cases, of_regions)};
 }
 
 static const char *those(Arena *arena, const char *noun, Strings names, const char *what_happened)
