@@ -1,6 +1,6 @@
-/* Preloaded into a program under DHAT, to make up for what DHAT does not tell apart. It allocates nothing itself, and
- * changes no total. valgrind finds the replacements and wrappers here by their names; see its manual, "Function
- * wrapping". */
+/* Preloaded into a program under DHAT, to supply what DHAT alone cannot: realloc's true caller, each process's own
+ * counts, and the callers of mmap. It allocates nothing itself, and changes no total. valgrind finds the replacements
+ * and wrappers here by their names; see its manual, "Function wrapping". */
 #include <dlfcn.h>
 #include <errno.h>
 #include <malloc.h>
@@ -38,8 +38,8 @@ __attribute__((destructor)) static void end(void)
 
 /* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, performance-no-int-to-ptr) */
 
-/* valgrind has libc free its buffers at the end, which also flushes them. After _exit, that would print what a plain
- * run does not. */
+/* At exit, valgrind calls this to free libc's buffers, which also flushes stdio. After _exit it is skipped, because the
+ * flush would print output that a plain run does not. */
 EXPORTED void __libc_freeres(void);
 void __libc_freeres(void)
 {
@@ -48,7 +48,7 @@ void __libc_freeres(void)
         real();
 }
 
-/* It runs on the real processor, where DHAT does not look at each access. */
+/* This runs on the real processor, so DHAT does not spend time on each memory access. */
 static long copy_natively(long thread, void *to, const void *from, size_t size)
 {
     (void)thread;
@@ -68,7 +68,8 @@ static void *move_through(void *spare, void *old, size_t kept, size_t size)
     return block;
 }
 
-/* Room for the new block is mapped too, and given back: realloc must fail while the old one is still there. */
+/* Copies through a temporary mapping. Room for the new block is mapped too, and unmapped at once, as a test: if memory
+ * is short, realloc must fail before the old block is freed. */
 static void *move_through_mapping(void *old, size_t kept, size_t size)
 {
     size_t spare_size = (kept / PAGE + 1) * PAGE;
@@ -83,8 +84,8 @@ static void *move_through_mapping(void *old, size_t kept, size_t size)
     return block;
 }
 
-/* DHAT charges realloc to the code that first allocated the block, which may be outside the region that grows it. A
- * new block is charged to its own caller, and counts the same. */
+/* DHAT charges realloc to the code that first allocated the block, which may be outside the region that grows it. So
+ * realloc is replaced by free and malloc: the totals are the same, and the new block is charged to realloc's caller. */
 static void *reallocate(void *old, size_t size)
 {
     static char spare[SPARE_SIZE];
@@ -113,7 +114,8 @@ static void *reallocate_array(void *old, size_t count, size_t size)
     return reallocate(old, __builtin_mul_overflow(count, size, &total) ? SIZE_MAX : total);
 }
 
-/* 1009 is valgrind's class for realloc. Within a class the highest last digit wins, and its own go up to 2. */
+/* In these names, 1009 is valgrind's equivalence class for realloc, and the last digit is a priority. The highest
+ * priority wins, and valgrind's own replacements go up to 2. */
 #define REPLACE_IN(soname) \
     EXPORTED void *_vgr10099ZU_##soname##_realloc(void *old, size_t size) __attribute__((alias("reallocate"))); \
     EXPORTED void *_vgr10099ZU_##soname##_reallocarray(void *old, size_t count, size_t size) \
@@ -121,7 +123,8 @@ static void *reallocate_array(void *old, size_t count, size_t size)
 REPLACE_IN(libcZdsoZa);
 REPLACE_IN(VgSoSynsomalloc);
 
-/* With no signal for its end, the program neither hears of the copy nor can wait for it. */
+/* Clones the process, and has the clone exit at once, so that DHAT writes its counts so far. The clone has no exit
+ * signal, so the program gets no SIGCHLD for it and cannot reap it with wait. */
 static long take_snapshot(void)
 {
     int cause = errno;
@@ -140,7 +143,7 @@ static long take_snapshot(void)
     return copy;
 }
 
-/* A child's file repeats all that its parent had counted. */
+/* A child's file repeats all that its parent had counted, so a snapshot at the fork records what to subtract. */
 EXPORTED pid_t I_WRAP_SONAME_FNNAME_ZU(libcZdsoZa, _Fork)(void);
 pid_t I_WRAP_SONAME_FNNAME_ZU(libcZdsoZa, _Fork)(void)
 {
@@ -157,7 +160,7 @@ pid_t I_WRAP_SONAME_FNNAME_ZU(libcZdsoZa, _Fork)(void)
     return child;
 }
 
-/* DHAT writes nothing at exec. */
+/* DHAT writes nothing at exec, so a snapshot saves the counts first. */
 EXPORTED int I_WRAP_SONAME_FNNAME_ZU(libcZdsoZa, execve)(const char *path, char **arguments, char **environment);
 int I_WRAP_SONAME_FNNAME_ZU(libcZdsoZa, execve)(const char *path, char **arguments, char **environment)
 {
@@ -172,7 +175,7 @@ int I_WRAP_SONAME_FNNAME_ZU(libcZdsoZa, execve)(const char *path, char **argumen
     return result;
 }
 
-/* DHAT has replaced malloc, so whoever takes memory from the system is an allocator that it does not see. */
+/* DHAT has replaced malloc, so any code that takes memory from the system is an allocator that DHAT does not see. */
 static void note_mapping(const void *caller)
 {
     static const void *_Atomic last;

@@ -11,7 +11,7 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-/* These are the same in every version of Python, so no header of its is needed to build. */
+/* These are the same in every version of Python, so this file builds without Python's headers. */
 typedef struct {
     void *context;
     void *(*allocate)(void *context, size_t size);
@@ -29,7 +29,8 @@ EXPORTED void profrun_note_streams(void);
 EXPORTED int profrun_may_fork(void);
 EXPORTED void profrun_renew_allocator(void);
 
-/* profgrind reads the name at the entry. The call is no tail call, so that the frame stays. */
+/* profgrind reads `name` when this function is entered. The volatile prevents a tail call, which would remove the
+ * frame. */
 void *profrun_test_body(const char *name, void *callable, void *arguments, void *keywords)
 {
     void *volatile result = PyObject_Call(callable, arguments, keywords);
@@ -47,12 +48,13 @@ int profrun_may_fork(void)
     return (int)VALGRIND_DO_CLIENT_REQUEST_EXPR(0, PROFGRIND_MAY_FORK, 0, 0, 0, 0, 0);
 }
 
-/* Sets and dictionaries hash an object by its address, so the heap begins at a round one. */
+/* Sets and dictionaries hash an object by its address, so the heap is aligned to keep the low bits the same in each
+ * run. */
 enum { UNIT = 16, POOL_SIZE = 1 << 16, LARGEST_BLOCK = POOL_SIZE / 4, POOL_COUNT = 1 << 16, ALIGNMENT = 1 << 26 };
 #define HEAP_SIZE ((size_t)POOL_SIZE * POOL_COUNT)
 
 typedef struct {
-    void *freed; /* each such block begins with the next */
+    void *freed; /* a free list, linked through the first word of each block */
     char *unused, *end;
 } SizeClass;
 
@@ -61,7 +63,7 @@ static size_t pools_used;
 static uint16_t units_of_pool[POOL_COUNT];
 static SizeClass classes[LARGEST_BLOCK / UNIT + 1];
 
-/* 0 for a block of the earlier allocator's. */
+/* Returns 0 for a block that came from the earlier allocator. */
 static size_t units_of(const void *block)
 {
     size_t offset = (uintptr_t)block - (uintptr_t)heap;
@@ -111,7 +113,7 @@ static void release(void *context, void *block)
     }
 }
 
-/* A block that grows gets room to spare, as realloc would often find. */
+/* A block that grows gets spare room, because realloc too can often grow a block in place. */
 static void *resize(void *context, void *block, size_t size)
 {
     const Allocator *earlier = context;
@@ -128,7 +130,7 @@ static void *resize(void *context, void *block, size_t size)
     return larger;
 }
 
-/* Only the first call acts. */
+/* Calls after the first do nothing. */
 void profrun_renew_allocator(void)
 {
     static Allocator earlier[DOMAIN_OF_OBJECTS + 1];

@@ -45,7 +45,7 @@ static void *map(int fd, size_t size)
     return memory == MAP_FAILED ? NULL : memory;
 }
 
-static bool plant_tree(Thread *thread)
+static bool create_tree(Thread *thread)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/" XRAY_TREE_PREFIX "XXXXXX", folder);
@@ -73,7 +73,7 @@ static void move_to(Thread *thread, uint32_t from, uint32_t to)
     thread->last_time = now;
 }
 
-/* A thread that has ended leaves its tree to the next, so that output does not grow with their number. */
+/* The tree of a thread that has ended is reused by the next thread, so that output does not grow with their number. */
 static Thread *current_thread(void)
 {
     if (this_thread || setup->lost_thread)
@@ -84,7 +84,7 @@ static Thread *current_thread(void)
     pthread_mutex_unlock(&idle_lock);
     if (!thread && (thread = map(-1, sizeof *thread + DEEPEST_STACK * sizeof(Frame)))) {
         thread->frames = (Frame *)(thread + 1);
-        thread = plant_tree(thread) ? thread : NULL;
+        thread = create_tree(thread) ? thread : NULL;
     }
     setup->lost_thread |= thread == NULL;
     pthread_setspecific(end_key, thread);
@@ -98,7 +98,8 @@ static void leave(Thread *thread, size_t depth)
     thread->depth = depth;
 }
 
-/* Where every function sends events, the next is never far off, and a frame that is dropped late matters little. */
+/* Drops a frame whose exit was not seen. If every function is patched, the next event comes soon, so little time is
+ * misplaced. Otherwise the function is flagged, for a warning. */
 static void drop_frame(Thread *thread)
 {
     const Frame *frame = &thread->frames[thread->depth--];
@@ -111,7 +112,7 @@ static void enter(Thread *thread, uint32_t function, uintptr_t stack_pointer)
     const Frame *top = &thread->frames[thread->depth];
     bool is_tail_callee = top->is_tail_caller && top->stack_pointer == stack_pointer &&
                           (setup->functions[top->function].tail_targets >> function % 64 & 1);
-    /* Frames that an exception or longjmp passed over send no exit. */
+    /* Frames that an exception or longjmp unwound send no exit event. */
     while (
         !is_tail_callee && thread->depth > 0 &&
         (thread->frames[thread->depth].stack_pointer <= stack_pointer || thread->frames[thread->depth].is_tail_caller))
@@ -120,7 +121,7 @@ static void enter(Thread *thread, uint32_t function, uintptr_t stack_pointer)
         thread->tree->overflowed = true;
         return;
     }
-    uint32_t caller = trace_tree_remark(thread->tree, thread->frames[thread->depth].node, thread->markers);
+    uint32_t caller = trace_tree_with_markers(thread->tree, thread->frames[thread->depth].node, thread->markers);
     uint32_t node = trace_tree_call(thread->tree, caller, function, &setup->functions[function].roles, 1);
     thread->frames[++thread->depth] = (Frame){stack_pointer, node, function, false};
 }
@@ -150,7 +151,7 @@ static void end_function(Thread *thread, uint32_t function, bool by_tail_call)
 static void settle(Thread *thread, uint32_t from)
 {
     Frame *top = &thread->frames[thread->depth];
-    top->node = trace_tree_remark(thread->tree, top->node, thread->markers);
+    top->node = trace_tree_with_markers(thread->tree, top->node, thread->markers);
     move_to(thread, from, top->node);
 }
 
@@ -210,7 +211,7 @@ __attribute__((destructor)) static void end_process(void)
         pthread_setspecific(end_key, NULL);
 }
 
-/* The child goes on in a tree of its own, in which the open frames are no new calls. */
+/* The child gets a tree of its own. The open frames are copied into it, but are not counted as calls again. */
 static void after_fork(void)
 {
     Thread *thread = this_thread;
@@ -219,7 +220,7 @@ static void after_fork(void)
     if (!thread)
         return;
     TraceTree *inherited = thread->tree;
-    if (!plant_tree(thread)) {
+    if (!create_tree(thread)) {
         setup->lost_thread = true;
         this_thread = NULL;
         pthread_setspecific(end_key, NULL);
@@ -229,7 +230,7 @@ static void after_fork(void)
         uint64_t markers = inherited->nodes[frame->node].state.markers;
         uint32_t node =
             trace_tree_call(thread->tree, frame[-1].node, frame->function, &setup->functions[frame->function].roles, 0);
-        frame->node = trace_tree_remark(thread->tree, node, markers);
+        frame->node = trace_tree_with_markers(thread->tree, node, markers);
     }
     munmap(inherited, TRACE_TREE_SIZE);
 }
@@ -258,7 +259,8 @@ static XRaySetup *open_setup(void)
                : NULL;
 }
 
-/* XRay can also patch one function at a time, but a linker that drops unused code takes that away. */
+/* Unpatches the sleds that are not wanted. XRay's function to patch one function at a time cannot be used, because a
+ * linker that drops unused code removes it. */
 static bool restore_idle_sleds(uintptr_t bias)
 {
     const IdleSled *sleds = (const IdleSled *)(setup->functions + setup->function_count);

@@ -61,7 +61,7 @@ void profrun_dump(const char *label)
     client_request(label ? VG_USERREQ__DUMP_STATS_AT : VG_USERREQ__DUMP_STATS, label);
 }
 
-/* A call that is open goes on, so it still counts. */
+/* A marker that is open goes on after the zeroing, so its call still counts. */
 void profrun_zero(void)
 {
     if (!takes_dumps())

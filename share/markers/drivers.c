@@ -26,7 +26,7 @@ INLINE void collect(Thread *thread, bool on)
         toggle_collection(thread);
 }
 
-/* The dump ends what came before, and its label says whose the costs that follow are. */
+/* Asks for a dump, which ends the costs so far. Its label tells profrun which markers are open from now on. */
 INLINE void announce(Thread *thread, uint64_t markers)
 {
     char label[] = PROFRUN_REQUEST_MARKERS "0123456789abcdef";
@@ -58,7 +58,8 @@ INLINE void drive_callgrind(Thread *thread)
     profrun_table->calls_leaked |= !is_exact;
 }
 
-/* valgrind gives the next thread this one's number, and with it this one's state. */
+/* Resets callgrind's state for an ending thread, because valgrind reuses the thread's number and state for the next
+ * thread. */
 void profrun_drive_thread_end(Thread *thread)
 {
     uint64_t before = thread->open;
@@ -73,16 +74,17 @@ void profrun_drive_thread_end(Thread *thread)
     collect(thread, profrun_table->collects_at_start);
 }
 
-/* uftrace is given triggers on these two, which it sees only through the hooks that they call. */
-#define TRIGGER(name) \
+/* uftrace is told to switch tracing on and off at these two functions. It sees them only through the hooks that they
+ * call. */
+#define TRACE_SWITCH(name) \
     __attribute__((visibility("default"), noinline)) void name(void); \
     void name(void) \
     { \
         __cyg_profile_func_enter((void *)(name), __builtin_return_address(0)); \
         __cyg_profile_func_exit((void *)(name), __builtin_return_address(0)); \
     }
-TRIGGER(profrun_trace_on)
-TRIGGER(profrun_trace_off)
+TRACE_SWITCH(profrun_trace_on)
+TRACE_SWITCH(profrun_trace_off)
 
 static void log_event(uint64_t markers)
 {

@@ -24,7 +24,8 @@ extern HIDDEN const char *profrun_table_path;
 /* Maps the table, the first time that it is called. */
 HIDDEN void profrun_attach(void);
 
-/* The number is worked out at run time, so that profrun does not take it for one of the program's own macros. */
+/* The request's number is computed at run time, so that profrun does not mistake this code for one of the program's own
+ * CALLGRIND_* macros. */
 INLINE void client_request(unsigned number, const void *argument)
 {
     volatile unsigned base = VG_USERREQ__DUMP_STATS;
@@ -35,8 +36,8 @@ enum { EXACT_CHANGES = 64 };
 
 typedef struct {
     uint64_t open;      /* a bit for each marker */
-    uint64_t inherited; /* those that were open at fork, which the parent answers for */
-    uint64_t announced; /* what profrun takes this thread's costs to belong to */
+    uint64_t inherited; /* those that were open at fork, which the parent counts as open */
+    uint64_t announced; /* the open markers as profrun was last told them */
     bool is_known, is_collecting;
     bool is_hot; /* under callgrind: collection is on exactly while a marker is open */
     uint32_t depths[PROFRUN_MAX_MARKERS];

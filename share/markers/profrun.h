@@ -26,7 +26,8 @@ PROFRUN_API void profrun_zero(void);
 /* Nonzero if profrun started the program. */
 PROFRUN_API int profrun_active(void);
 
-/* Under plain valgrind, the three client requests. Under profrun, the run's one region, and a dump. */
+/* Under plain valgrind, these start instrumentation, stop it, and dump. Under profrun, the first two open and close a
+ * region that has the profile's name, and the third dumps. */
 PROFRUN_API void callgrind_start(void);
 PROFRUN_API void callgrind_stop(void);
 PROFRUN_API void callgrind_dumpstats(void);

@@ -75,7 +75,7 @@ INLINE int index_of(const char *name)
     return index;
 }
 
-/* Under callgrind every call and branch is slow, so one marker in a hot loop takes the short way. */
+/* Under callgrind every call and branch is slow, so one marker in a hot loop takes a fast path. */
 INLINE void drive(Thread *thread, uint64_t before)
 {
     if (thread->is_hot && (before | thread->open) == thread->announced && !(before && thread->open))

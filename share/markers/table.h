@@ -1,5 +1,5 @@
-/* The file that profrun and the marker library both map. It outlasts a crash, and forked children share it.
- * Programs hold the library for years, so the layout of a version never changes. */
+/* The file that profrun and the marker library both map. It outlasts a crash, and forked children share it. A program
+ * may keep an old library linked in for years, so the layout of a version never changes. */
 #pragma once
 
 #include <stdint.h>

@@ -7,10 +7,12 @@
 #include "symbols/demangle.h"
 
 static const double NOTABLY_UNNAMED = 0.2;
-/* Less would show as 0.00%. The total is exact in any case, and the summary still says that some was shared out. */
+/* A smaller share would show as 0.00%. The total is exact in any case, and the summary still says that some of it was
+ * shared out by proportion. */
 static const double NOTABLY_ESTIMATED = 0.00005;
 
-/* Less would move no limit of 1%. Nor is it work if a thread only wakes and sleeps again. */
+/* Doubtful work below this share cannot move a limit of 1%. The minimum in instructions ignores a thread that only
+ * wakes and sleeps again. */
 static const double NOTABLE_DOUBT = 0.01;
 enum { MIN_NOTABLE_DOUBT = 2000 };
 
@@ -75,7 +77,7 @@ void advise_on_other_copy(const Job *job, const Target *target, const Object *ob
             resolved = is_copy(entry->object, object) ? entry->object : resolved;
             has_role |= entry->object == object;
         }
-        /* With `object`, a second copy is left out on purpose, if the first is there too. */
+        /* If `object` in the profile names one copy, and that copy was loaded too, the other is left out on purpose. */
         if (resolved && !has_role && !(resolved == target->object && strings_contain(loaded, resolved->path)))
             WARN_OF_REGION(job->arena, measurement->caveats, LOST_CALLS, target->region->name.text,
                            ": its names were looked up in %s, but the program loaded %s, whose functions the region "
@@ -117,8 +119,7 @@ static void advise_on_unnamed(Arena *arena, const Result *region, Caveats *cavea
         if (is_unnamed(function->key.name) && !equal(function->key.object, "???"))
             ((Unnamed *)table_put(arena, &objects, &function->key.object))->cost += function->self[0];
     EACH_ROW (const Unnamed, unnamed, objects)
-        /* The loader and libstdc++ allocate for themselves at start-up, and that can be most of a small program's heap.
-         */
+        /* The loader and libstdc++ allocate for themselves at start-up, which can be most of a small program's heap. */
         if (!(costs->is_sparse && is_system_path(unnamed->object)) &&
             (double)unnamed->cost > NOTABLY_UNNAMED * (double)costs->totals[0])
             WARN_OF_CAUSE(arena, *caveats, NOTE_DEBUG_INFO, region->name, unnamed->object,
@@ -167,7 +168,7 @@ static void advise_on_threads(const Job *job, const Result *region, Caveats *cav
 {
     if (!hands_work_to_threads(job, &region->tally.costs))
         return;
-    /* What is shared out by proportion may have run outside the region. */
+    /* If some cost was shared out by proportion, the call that starts threads may have been outside the region. */
     bool is_certain = !region->tally.estimated;
     WARN_OF_REGION(job->arena, *caveats, is_certain ? LOST_THREADS : NOTE_INEXACT, region->name,
                    " %s an OpenMP parallel section, and their work is missing; %s",
@@ -191,8 +192,8 @@ static void advise_on_doubt(const Job *job, const Result *region, Caveats *cavea
                       with_commas(arena, MIN(region->tally.elsewhere.spun, total)), with_commas(arena, total));
 }
 
-/* Where the program is known to switch stacks, that has been said already. The total of a whole program holds anyway.
- */
+/* advise_before has already warned if the program is known to switch stacks. The total of a whole program is right even
+ * then, so for such a region this is only a note. */
 static void advise_on_stacks(const Job *job, bool sees_fibers, const Result *region, Caveats *caveats)
 {
     bool was_said = find_stack_switching(job->program, sees_fibers).object != NULL;
@@ -208,11 +209,13 @@ static void advise_on_stacks(const Job *job, bool sees_fibers, const Result *reg
                        stack_switch_advice(job));
 }
 
-/* A region's callers are in its costs, with none of their own. */
+/* Returns the entries that were called from outside the region. The outside callers are in the region's costs, and are
+ * recognised by having no self cost. */
 static Entries those_that_opened(Arena *arena, const Costs *costs, Entries entries)
 {
     Table openers = TABLE(FunctionKey, FunctionKey);
-    /* In a heap profile, most functions inside have no cost of their own either. */
+    /* In a heap profile, most functions inside have no self cost either, but unlike outside callers they have a
+     * caller. */
     bool *is_inside = NEW(arena, bool, costs->functions.count);
     EACH_ROW (const Call, call, costs->calls)
         is_inside[call->key.callee] = true;
@@ -247,7 +250,7 @@ static void advise_on_ambiguity(const Job *job, const Result *region, Caveats *c
     }
 }
 
-static bool has_parts_of_functions(const Job *job, const Result *region)
+static bool has_fragments_of_functions(const Job *job, const Result *region)
 {
     const Target *target = targets_find(job->targets, region->name);
     return target && (target->member_spans.hosts.count || target->excluded_spans.hosts.count);
@@ -265,8 +268,8 @@ void advise_after(const Job *job, const Engine *engine, Measurement *measurement
             (engine->follows_work ? advise_on_doubt : advise_on_threads)(job, region, &measurement->caveats);
         advise_on_stacks(job, engine->sees_fibers, region, &measurement->caveats);
         advise_on_ambiguity(job, region, &measurement->caveats);
-        bool has_parts = has_parts_of_functions(job, region);
-        if (tally->is_upper_bound && has_parts)
+        bool has_fragments = has_fragments_of_functions(job, region);
+        if (tally->is_upper_bound && has_fragments)
             WARN_OF_REGION(arena, measurement->caveats, NOTE_INEXACT, region->name,
                            ": its total is only an upper bound, because a function that holds its lines or inlined "
                            "copies is reached both from inside it and from outside, and callgrind sums the two; %s",
@@ -276,8 +279,8 @@ void advise_after(const Job *job, const Engine *engine, Measurement *measurement
                            ": its total is only an upper bound, because a chain of callers was too short to show "
                            "whether a call was nested in the region; raise `entry-depth` and `stacks`");
         bool is_alone = job->targets->regions.count == 1;
-        /* Deeper stacks cannot tell two calls of one function apart, so with parts there is nothing to advise. */
-        if ((double)tally->estimated > NOTABLY_ESTIMATED * (double)tally->costs.totals[0] && !has_parts)
+        /* Deeper stacks cannot tell two calls from one function apart, so they do not help a region with fragments. */
+        if ((double)tally->estimated > NOTABLY_ESTIMATED * (double)tally->costs.totals[0] && !has_fragments)
             WARN_OF_CAUSE(
                 arena, measurement->caveats, NOTE_INEXACT, region->name, "shared out",
                 ": %s %s (%.3f%%) of it was shared out among its functions by proportion; use deeper `stacks`%s",

@@ -35,7 +35,7 @@ Tally *books_pending(Books *books, size_t region, pid_t pid, int64_t thread)
     return &added.accounts[region].pending;
 }
 
-/* The stacks of a helper are like those of a window. */
+/* Work on other threads brings callers that ran nothing in the region, as a window does. */
 static void trim(const Books *books, const RegionBook *region, const Events *events, Tally *tally)
 {
     if (region->is_timed || tally->elsewhere.on_threads)

@@ -24,11 +24,11 @@ typedef struct {
 
 typedef struct {
     const char *name; /* NULL while its parts get no files */
-    /* It is open for a time and not for a call, so its costs also hold calls that were open above it, in which nothing
-     * ran. */
+    /* The region spans a stretch of time and not a call. So its costs also list callers that were open meanwhile, but
+     * ran nothing. */
     bool is_timed;
     Accounts ended; /* from processes that have ended */
-    Tally held;     /* the heap's peak and what is unfreed, which no part has */
+    Tally held;     /* the heap's peak and unfreed bytes, which belong to no single part */
     VECTOR(CallCost) call_costs;
 } RegionBook;
 
@@ -39,13 +39,13 @@ typedef struct {
     Arena arena;
 } ThreadBook;
 
-/* Set those above the arena, and add all regions before any costs. */
+/* Set the fields above `arena`, and add all regions before any costs. */
 typedef struct {
     const Execution *execution;
     const Measurement *measurement;
-    void (*tidy)(Costs *costs);     /* the engine's last touch before costs are written */
+    void (*tidy)(Costs *costs);     /* the engine's clean-up of costs before they are written */
     bool has_exact_calls;           /* every call that is counted led into its region, or was made there */
-    Events events, events_of_parts; /* those that are written, in their order; none if that is all, as they come */
+    Events events, events_of_parts; /* the events to write, in order; empty to write all of them */
     Arena arena;
     VECTOR(RegionBook) regions;
     VECTOR(ThreadBook) threads;
@@ -54,9 +54,10 @@ typedef struct {
 
 void books_release(Books *books);
 Tally *books_pending(Books *books, size_t region, pid_t pid, int64_t thread);
-/* Writes one call's file, and notes its cost. It tidies the tally, and does not keep it. */
+/* Writes one call's file, and records its cost. The tally is tidied in place, and still belongs to the caller. */
 bool books_store_call(Books *books, size_t region, Count number, Tally *call, Error *error);
-/* With no label, the dumps are numbered. `files` gets the paths, and may be NULL. */
+/* Makes a labelled dump: writes the pending costs to files, and keeps them. With no label, the dumps are numbered.
+ * `files` gets the paths, and may be NULL. */
 bool books_label(Books *books, pid_t pid, int64_t thread, const char *label, Strings *files, Error *error);
 void books_zero(Books *books, pid_t pid, int64_t thread);
 bool books_end_process(Books *books, pid_t pid, Error *error);

@@ -14,7 +14,7 @@ typedef struct {
     bool is_urgent; /* someone is waiting to read it */
 } RegionPart;
 
-/* Takes parts as they arrive, so that they never pile up in memory. */
+/* Writes each part to its file as it arrives, so that parts never pile up in memory. */
 typedef struct {
     void *self;
     /* Returns the file's path, or NULL. */

@@ -14,27 +14,29 @@ typedef VECTOR(Test) Tests;
 /* Whose work counts. */
 typedef enum {
     TEST_THREADS_ALL,     /* every thread's, while the test runs */
-    TEST_THREADS_OWN,     /* that of those on which the suite begins it */
-    TEST_THREADS_SPAWNED, /* and all the work of any other but the main one; only for a test that runs alone */
+    TEST_THREADS_OWN,     /* only that of the threads on which the suite begins the test */
+    TEST_THREADS_SPAWNED, /* those threads', and all the work of any other but the main thread; for a lone test */
 } TestThreads;
 
 /* What one start of a suite's program runs, and which part of each test counts. */
 typedef struct {
-    Tests tests; /* that it is to run; none if they are named, or come from `next` */
+    Tests tests; /* the tests to run; empty with `is_named` or `next` */
     TestThreads threads;
     bool reenters;        /* a test's function is called once for each of its sections */
     bool may_repeat;      /* the suite may run a test again, and only one run counts */
-    int64_t warm_up_runs; /* these come before that one */
+    int64_t warm_up_runs; /* how many runs come before the one that counts */
 
     /* The rest is only for an engine that steers tests. */
     bool is_named;        /* the program names each test that begins */
     bool has_functions;   /* the job's other regions are measured in each test, and take its place */
-    int64_t warm_up_laps; /* so many iterations of a benchmark's loop come before the one that counts */
-    int64_t laps;         /* how many it is given in all */
+    int64_t warm_up_laps; /* how many iterations of a benchmark's loop come before the one that counts */
+    int64_t laps;         /* how many iterations the benchmark is given in all */
     Timing timing;
-    /* The program starts with this as its last argument, and gets the real one at `main`; or NULL. */
+    /* A placeholder for the filter, or NULL. The program starts with it as its last argument, and gets the real filter
+     * at `main`. */
     const char *any_filter;
-    /* With that, it forks there for each test that this gives, until NULL. If it cannot, it runs only the first. */
+    /* With `any_filter`, the program forks at `main` for each test that this returns, until NULL. If the program cannot
+     * fork there, it runs only the first test. */
     const Test *(*next)(void *self);
     void *self;
 } TestBatch;
@@ -49,7 +51,8 @@ typedef struct {
     const TestBatch *tests; /* for a region of tests; or NULL */
 } Job;
 
-/* What the results of that name were measured by. NULL for a test, and for a marker that the profile does not list. */
+/* The target that the result with this name measures. NULL for a test, and for a marker that the profile does not
+ * list. */
 static inline const Target *target_of_result(const Job *job, const char *name)
 {
     const Target *target = targets_find(job->targets, name);

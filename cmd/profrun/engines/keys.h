@@ -1,5 +1,5 @@
-/* The keys of a profile that only some engines can honour. The others refuse them, since a key that was passed over
- * would leave a figure that is not the one that was asked for. */
+/* The keys of a profile that only some engines can honour. The others refuse them, since ignoring a key would give a
+ * different figure from the one that was asked for. */
 #pragma once
 
 #include "profile/profile.h"

@@ -22,13 +22,14 @@ bool markers_check(const Job *job, Error *error);
 bool markers_open(Execution *execution, ProfrunDriver driver, Markers *markers, Error *error);
 void markers_close(Markers *markers);
 
-/* The table has the calls, so it must follow what a dump of all threads keeps, or a zeroing drops. */
+/* The table holds the markers' call counts, so it must be told when a dump of all threads keeps the counts so far, or a
+ * zeroing drops them. */
 void markers_settle_calls(const Markers *markers, bool keeps);
 /* How many markers the table knows. */
 size_t markers_count(const Markers *markers);
 /* The index of a region's marker. */
 size_t markers_index(const Markers *markers, const Region *region);
-/* The name of the region that a marker is, where the profile has none. */
+/* The name of a marker's region, for a profile that lists no regions. */
 const char *markers_region_name(const Job *job, const Markers *markers, size_t index);
 
 typedef struct {

@@ -10,15 +10,15 @@
 #define NEVER_RAN \
     "its function never ran: the suite passed over it, or it is registered in a way that profrun does not know"
 
-/* How one of a suite's tests went. Its results have its name, or that as their case. */
+/* How one of a suite's tests went. Each of its results has the test's name, either as its own name or as its case. */
 typedef struct {
     const char *name;
     const char *why_empty; /* or NULL */
-    int64_t threads;       /* on which the suite began it */
+    int64_t threads;       /* the number of threads on which the suite began it */
     unsigned reports;      /* see steps.h */
     bool has_begun;
-    bool has_company;           /* another function began as a test in its process, and has counted for it */
-    bool is_forked, has_passed; /* the second only if it is, and has left nothing running */
+    bool has_company;           /* a second test began in its process, and was counted with it */
+    bool is_forked, has_passed; /* `has_passed` needs a forked test that left nothing running */
 } TestRun;
 
 typedef struct Measurement {
@@ -26,27 +26,27 @@ typedef struct Measurement {
     Results regions;
     VECTOR(TestRun) tests;
     Strings command;
-    /* Also those of regions, by name, since most are known before a region has a result. A loss that names none is of
-     * all. */
+    /* This includes the caveats of single regions, since most arise before the region has a result. A loss that names
+     * no region applies to all. */
     Caveats caveats;
-    const char *began_at, *began_because; /* of instrumentation; NULL if that does not apply */
+    const char *began_at, *began_because; /* where and why instrumentation began; NULL if that does not apply */
     int64_t switches;                     /* how often profrun switched it on or off */
     const char *stopped;                  /* why profrun ended the program; or NULL */
-    bool lost_counts;                     /* SIGKILL ended a process that held some */
+    bool lost_counts;                     /* SIGKILL ended a process that held unsaved counts */
     bool is_switched_off;                 /* by `ctl stop`, for all processes */
 
-    const char *caches;   /* the geometry of those that were simulated; or NULL */
-    Table inputs;         /* if the profile keeps them, and the engine sees them */
+    const char *caches;   /* the geometry of the simulated caches; or NULL */
+    Table inputs;         /* the files that were read, if the profile asks and the engine sees them */
     Strings engine_files; /* the engine's log and raw output, in the workspace */
 } Measurement;
 
-/* Only the first beginning is kept. */
+/* Records where and why instrumentation began. Calls after the first do nothing. */
 void measurement_note_beginning(Measurement *measurement, const char *where, const char *why);
 /* The name of the test that a result is of. */
 const char *test_of_result(const Result *result);
-/* Names a result after that test, or if it has a case, after the test and its own name. Its caveats follow it. */
+/* Renames a result to TEST, or to TEST/NAME if it has a case, and updates its caveats to match. */
 void measurement_move_to_test(Arena *arena, Measurement *measurement, Result *result, Name test);
-/* Takes out the results that have those names, a table of Name, with their caveats. */
+/* Removes the results whose names are in `names`, a table of Name, and their caveats. */
 void measurement_drop(Measurement *measurement, const Table *names);
 /* Releases its regions' costs. Their figures stay. */
 void measurement_release(Measurement *measurement);

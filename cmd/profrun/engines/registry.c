@@ -49,7 +49,7 @@ const Engine *engine_choose(Arena *arena, const Profile *profile, const Program 
     Error ignored;
     if (profgrind_lack(arena, profile, program))
         return stand_in;
-    /* Without a valgrind, planning says so. */
+    /* If valgrind is missing, planning reports that later. */
     if (!valgrind_find(arena, profile, &valgrind, &ignored) || profgrind_file(arena, &valgrind, program))
         return &profgrind_engine;
     *note = format(arena, "%s counts, which is slower, since %s", stand_in->name, profgrind_absence(arena, &valgrind));

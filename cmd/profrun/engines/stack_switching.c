@@ -2,7 +2,7 @@
 
 static const struct {
     const char *function, *means;
-    bool is_always_linked; /* so that only its running means anything */
+    bool is_always_linked; /* its presence means nothing, so it matters only if it ran */
     bool is_fiber;         /* its stacks stay where they are, and are used by calls and returns */
 } switchers[] = {
     {"swapcontext", "swapcontext", .is_fiber = true},

@@ -28,7 +28,7 @@ bool test_order_is_over(const TestOrder *order)
     return order->tests.count == 1 && order->begun > 1;
 }
 
-/* Where functions are measured in the tests, the tests themselves are no regions. */
+/* If functions are measured inside the tests, the tests themselves get no results. */
 static void add_run(TestOrder *order, TestRun run, Tally *tally)
 {
     const Job *job = job_of(order);
@@ -41,7 +41,8 @@ static void add_run(TestOrder *order, TestRun run, Tally *tally)
              (Result){.name = run.name, .tally = *tally, .why_empty = run.why_empty});
 }
 
-/* A test that names itself may be meant to end its process. */
+/* Moves the current test's costs to the measurement. A test that the program names may end its process on purpose, so
+ * it need not reach its end. */
 static bool hand_over(TestOrder *order, Error *error)
 {
     Result measured = {0};
@@ -125,7 +126,7 @@ bool test_order_finish(TestOrder *order, Error *error)
 bool test_order_next_process(TestOrder *order, bool has_passed, const Test *test, bool is_forked, Error *error)
 {
     Measurement *measurement = order->measurement;
-    /* What is left is of the last test's repetitions. */
+    /* Any costs that remain are from repetitions of the last test. */
     if (!test_order_finish(order, error) || !drop_counts(order, error))
         return false;
     for (size_t i = order->first_run; i < measurement->tests.count; i++)

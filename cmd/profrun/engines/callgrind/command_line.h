@@ -4,5 +4,5 @@
 #include "engines/callgrind/plan.h"
 #include "engines/job.h"
 
-/* With no workspace, it is one that runs by itself, with no help from profrun. */
+/* With a NULL workspace, the command can be run without profrun. */
 Strings callgrind_command(const Job *job, const CallgrindPlan *plan, const char *workspace);

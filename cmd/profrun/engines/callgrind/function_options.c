@@ -29,7 +29,7 @@ static int compare_options(const void *a_pointer, const void *b_pointer)
     return order ? order : ORDER(a->kind, b->kind);
 }
 
-/* Linux takes no argument of 128 KiB. */
+/* Linux limits an argument to 128 KiB, so the middle of a longer symbol becomes a wildcard. */
 static const char *within_argument_limit(Arena *arena, const char *symbol)
 {
     enum { KEPT_AT_EACH_END = 60000 };
@@ -41,8 +41,8 @@ static const char *within_argument_limit(Arena *arena, const char *symbol)
 
 /* The trie drops a name if a longer one with the same beginning came first, or if the name comes again with another
  * option. So they go in ascending order, and a name's further options are spelled with a leading wildcard, which puts
- * each kind on a branch of its own. What else such a wildcard matches gets a needless dump or chain, which changes no
- * result. */
+ * each kind on a branch of its own. Any other function that such a wildcard matches gets a needless dump or chain,
+ * which changes no result. */
 static FunctionOptions spell(Arena *arena, FunctionOptions options)
 {
     FunctionOptions spelled = {0};
@@ -77,7 +77,8 @@ static bool is_ascii(const char *text)
     return bits < 0x80;
 }
 
-/* The trie is indexed by a name's first byte, by each byte under a star, and wherever the name parts from an option. */
+/* Whether looking up `symbol` indexes the trie by a byte above 0x7f. The trie is indexed by a name's first byte, by
+ * each byte that a star matches, and by the byte at which the name differs from an option. */
 static bool indexes_by_high_byte(const char *symbol, const char *option)
 {
     for (; *option != '*'; symbol++, option++) {
@@ -120,7 +121,8 @@ static void add_hooks(Arena *arena, FunctionOptions *options, const Hooks *hooks
         }
 }
 
-/* A child would repeat its parent's counts, and exec would drop them. */
+/* Asks for a dump before fork, or the child would repeat its parent's counts, and before exec, which would drop
+ * them. */
 static void add_process_dumps(const Job *job, FunctionOptions *options)
 {
     static const char *const anywhere[] = {"fork",

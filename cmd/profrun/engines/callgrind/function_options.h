@@ -13,13 +13,13 @@ typedef struct {
 } FunctionOption;
 typedef VECTOR(FunctionOption) FunctionOptions;
 
-/* Those that a plan needs. */
+/* The options that a plan needs. */
 FunctionOptions function_options(const Job *job, const CallgrindPlan *plan);
-/* Spells and orders them so that callgrind loses none. */
+/* Adds the options to the command, spelled and ordered so that callgrind loses none. */
 void add_function_options(Arena *arena, Strings *command, FunctionOptions options, int64_t chain_depth);
 /* A function of the program whose name callgrind cannot safely look up among these options; or NULL. */
 const char *find_crashing_symbol(const Program *program, FunctionOptions options);
 
-/* Whether this function is one before which a process is copied, or replaced. */
+/* Whether the symbol is one of libc's functions that fork a process, or that exec. */
 bool is_fork_function(const char *symbol);
 bool is_exec_function(const char *symbol);

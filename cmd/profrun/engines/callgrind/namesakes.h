@@ -1,6 +1,6 @@
-/* Holds the files that a run loaded against those in which its names were resolved. callgrind toggles and dumps by
- * name alone, so a namesake in a plug-in acts on a region. Another copy of a library has the region's functions, but
- * is not part of it. */
+/* Compares the objects that a run loaded with those in which its names were resolved, and warns of two cases. callgrind
+ * toggles and dumps by name alone, so a function of the same name in a plug-in acts on a region. And another copy of a
+ * library has the region's functions, but is not part of the region. */
 #pragma once
 
 #include "engines/callgrind/session.h"

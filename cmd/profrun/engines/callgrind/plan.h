@@ -22,11 +22,11 @@ typedef enum {
 typedef struct {
     const Target *target;
     Selector selector;
-    Selector counter;    /* for `threads: all`, whose selector takes everything: finds the calls */
-    Selector real_calls; /* for `separate: [calls]`, where `selector` takes in copies too */
-    Selector from, to;   /* of a window: these find the entries that make no dump */
-    bool counts_calls;   /* each call ends a dump */
-    bool dumps_before;   /* and begins one */
+    Selector counter;    /* finds the calls for `threads: all`, where `selector` takes everything */
+    Selector real_calls; /* for `separate: [calls]`: like `selector`, but without inlined copies */
+    Selector from, to;   /* of a window: these find recursive entries, which make no dump */
+    bool counts_calls;   /* callgrind dumps when each call returns */
+    bool dumps_before;   /* callgrind dumps when each call begins */
     bool spans_threads;  /* a window over all threads */
 } RegionPlan;
 
@@ -36,13 +36,13 @@ typedef struct {
     Splitter splitter;
     Counting counting;
     bool toggles, separates_threads;
-    bool needs_addresses;        /* of instructions, in the dumps */
-    const char *crashing_symbol; /* one that rules out options for single functions; or NULL */
-    bool spans_threads;          /* some region does */
+    bool needs_addresses;        /* the dumps must give each instruction's address */
+    const char *crashing_symbol; /* a symbol that would crash the options for single functions; or NULL */
+    bool spans_threads;          /* some region spans all threads */
     bool takes_whole_dumps;      /* some region counts whatever runs, on any thread */
     Beginning beginning;
     const char *beginning_reason;
-    Entries triggers;       /* for BEGIN_LATE */
-    Objects whole_triggers; /* these begin it by being loaded */
-    Entries roles;          /* every function that the profile names */
+    Entries start_functions; /* for BEGIN_LATE: entering one of these begins instrumentation */
+    Objects start_objects;   /* loading one of these begins it too */
+    Entries roles;           /* every function that the profile names */
 } CallgrindPlan;

@@ -8,7 +8,7 @@
 #include "engines/valgrind/tool.h"
 #include "symbols/demangle.h"
 
-enum { DEFAULT_DEPTH = 12, MAX_OPTION_ENTRIES = 5000, MAX_CHAINED_HOSTS = 200, MAX_HOST_TRIGGERS = 2000 };
+enum { DEFAULT_DEPTH = 12, MAX_OPTION_ENTRIES = 5000, MAX_CHAINED_HOSTS = 200, MAX_HOST_BREAKPOINTS = 2000 };
 
 static void add_role(Arena *arena, CallgrindPlan *plan, Selector *selector, Entries entries, unsigned role,
                      bool is_chained)
@@ -21,8 +21,8 @@ static void add_role(Arena *arena, CallgrindPlan *plan, Selector *selector, Entr
         }
 }
 
-/* A host needs a long chain as a member does. But many hosts mean a small function that is used everywhere, and long
- * chains for them would be those of the whole program. */
+/* A host needs a long chain of callers, as a member does. But many hosts mean a small function that is inlined
+ * everywhere, and long chains for all of them would cost as much as for the whole program. */
 static void chain_hosts(Arena *arena, CallgrindPlan *plan, Entries hosts)
 {
     for (size_t i = 0; hosts.count <= MAX_CHAINED_HOSTS && i < hosts.count; i++)
@@ -79,7 +79,7 @@ static RegionPlan plan_region(const Job *job, CallgrindPlan *plan, const Target 
     return region_plan;
 }
 
-/* A dump is asked for by name alone, so a namesake would open or close the window too. */
+/* callgrind dumps by name alone, so another function of the same name would open or close the window too. */
 static bool check_window_names(const Job *job, const Region *region, Entries entries, Error *error)
 {
     const char *namesake = entries_namesake(job->program->objects, entries);
@@ -125,7 +125,8 @@ static bool check_region(const Job *job, const RegionPlan *region_plan, Error *e
            check_window_names(job, region, target->from, error) && check_window_names(job, region, target->to, error);
 }
 
-/* Toggles that nest subtract, and system calls leak past them, so only the simplest case gets one. */
+/* A nested toggle switches collection off, and system calls are counted regardless of toggles. So only the simplest
+ * case uses one. */
 static bool can_toggle(const Job *job, const CallgrindPlan *plan)
 {
     const Profile *profile = job->profile;
@@ -135,7 +136,7 @@ static bool can_toggle(const Job *job, const CallgrindPlan *plan)
     const Target *target = region_plan->target;
     if (region_plan->selector.everything || region_plan->counts_calls || target->whole_object ||
         target->functions.count != 1 || target->within.count || target->exclude.count ||
-        plan->splitter.parts.sets.count)
+        plan->splitter.fragments.sets.count)
         return false;
     if ((profile->events & EVENT_SYSCALLS) || profile->collect_atstart == NO || plan->counting.macros ||
         plan->counting.follows_exec || profile->start == START_NO || profile->start == START_AT_FUNCTION)
@@ -161,16 +162,16 @@ static void list_roles(const Job *job, CallgrindPlan *plan)
             append_entries(job->arena, &plan->roles, target_group(target, i));
 }
 
-/* Nothing that excludes or dumps may be open while instrumentation is off, since a tail call would hide it from the
- * replay. Only the plain functions of a region with `within` need no trigger. A thread cannot be moved in the middle of
- * a block, so the trigger for a part of a function is its host. */
-static void add_triggers(Arena *arena, CallgrindPlan *plan, const RegionPlan *region_plan)
+/* Chooses the region's start functions. A function that excludes or dumps must not be open while instrumentation is
+ * off, since a tail call would hide it from the replay. Only the plain members of a region with `within` need no
+ * breakpoint. A thread cannot be moved in the middle of a block, so for a fragment the breakpoint is on its host. */
+static void add_start_functions(Arena *arena, CallgrindPlan *plan, const RegionPlan *region_plan)
 {
     const Target *target = region_plan->target;
     if (target->whole_object && !target->within.count)
-        PUSH(arena, plan->whole_triggers, (Object *)target->object);
+        PUSH(arena, plan->start_objects, (Object *)target->object);
     else if (!target->within.count || region_plan->dumps_before)
-        append_entries(arena, &plan->triggers, target->functions);
+        append_entries(arena, &plan->start_functions, target->functions);
     const Entries groups[] = {target->within,
                               target->exclude,
                               target->from,
@@ -179,24 +180,24 @@ static void add_triggers(Arena *arena, CallgrindPlan *plan, const RegionPlan *re
                               target->excluded_spans.hosts,
                               target->hooks.entries};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
-        append_entries(arena, &plan->triggers, groups[i]);
+        append_entries(arena, &plan->start_functions, groups[i]);
 }
 
-static void choose_triggers(const Job *job, CallgrindPlan *plan)
+static void choose_start_functions(const Job *job, CallgrindPlan *plan)
 {
     if (job->profile->start == START_AT_FUNCTION) {
-        plan->triggers = job->targets->start;
+        plan->start_functions = job->targets->start;
         return;
     }
     EACH (region_plan, plan->regions)
-        add_triggers(job->arena, plan, region_plan);
+        add_start_functions(job->arena, plan, region_plan);
 }
 
-static const char *obstacle_to_late_start(const CallgrindPlan *plan)
+static const char *why_no_late_start(const CallgrindPlan *plan)
 {
     if (!plan->valgrind.vgdb)
         return "no usable vgdb was found";
-    EACH (entry, plan->triggers)
+    EACH (entry, plan->start_functions)
         if (!entry->object->processor)
             return "late start does not know this processor";
     return NULL;
@@ -214,11 +215,11 @@ static const char *reason_to_begin_at_once(const Job *job, const CallgrindPlan *
     size_t hosts = 0;
     EACH (target, job->targets->regions)
         hosts += (target->within.count ? 0 : target->member_spans.hosts.count) + target->excluded_spans.hosts.count;
-    if (hosts > MAX_HOST_TRIGGERS)
+    if (hosts > MAX_HOST_BREAKPOINTS)
         return "the regions are inlined into too many functions to watch";
     if (plan->counting.macros & ~(unsigned)MACRO_DUMP)
         return "the program steers callgrind with its own macros";
-    return obstacle_to_late_start(plan);
+    return why_no_late_start(plan);
 }
 
 bool callgrind_choose_beginning(const Job *job, CallgrindPlan *plan, Error *error)
@@ -231,11 +232,10 @@ bool callgrind_choose_beginning(const Job *job, CallgrindPlan *plan, Error *erro
         plan->beginning = plan->counting.uses_markers ? BEGIN_AT_MARKER : BEGIN_ON_REQUEST;
         plan->beginning_reason = plan->counting.reason_to_wait;
     } else if (profile->start == START_AT_FUNCTION) {
-        const char *obstacle =
-            plan->counting.uses_markers ? "the first marker starts it" : obstacle_to_late_start(plan);
-        if (obstacle)
+        const char *problem = plan->counting.uses_markers ? "the first marker starts it" : why_no_late_start(plan);
+        if (problem)
             return FAIL_AT(error, profile->start_functions.items[0].place, "instrumentation cannot begin at '%s': %s",
-                           profile->start_functions.items[0].text, obstacle);
+                           profile->start_functions.items[0].text, problem);
         plan->beginning = BEGIN_LATE;
         plan->beginning_reason = "instr-atstart names that function";
     } else if (!(plan->beginning_reason = reason_to_begin_at_once(job, plan))) {
@@ -313,7 +313,7 @@ static void plan_regions(const Job *job, CallgrindPlan *plan)
     splitter->rename = job->tests ? name_in_test : demangled_name;
     splitter->drops_addresses = !(profile->detail & DETAIL_INSTRUCTIONS);
     plan->needs_addresses =
-        !splitter->drops_addresses || splitter->parts.sets.count || may_have_inlined_code(job, plan);
+        !splitter->drops_addresses || splitter->fragments.sets.count || may_have_inlined_code(job, plan);
     plan->toggles = can_toggle(job, plan);
 }
 
@@ -372,7 +372,7 @@ bool callgrind_plan(const Job *job, Plan *common, Error *error)
     if (!avoid_crashing_symbol(job, plan, error))
         return false;
     list_roles(job, plan);
-    choose_triggers(job, plan);
+    choose_start_functions(job, plan);
     if (!callgrind_choose_beginning(job, plan, error))
         return false;
     warn_of_settings(job, plan, &common->caveats);

@@ -148,7 +148,8 @@ static void follow(Session *session, const LogEvent *event)
     }
 }
 
-/* Splitting the last dump can take long. It waits until the program is gone, so that a signal can end it. */
+/* Splitting the last dump can take long. That is put off until the program has ended, so that a signal can interrupt
+ * it. */
 void session_follow_log(Session *session)
 {
     LogEvent event;

@@ -27,12 +27,12 @@ typedef struct {
     Strings loaded;           /* the paths of the objects that any process loaded */
     int64_t program_switches; /* how often the program itself switched instrumentation off */
     bool began, has_failed, was_killed;
-    bool is_main_ending, has_main_ended; /* it has begun its last dump; it is gone */
+    bool is_main_ending, has_main_ended; /* the main process has begun its last dump; it has been reaped */
     Error failure;                       /* the first; later dumps are thrown away */
 } Session;
 
 /* Acts on all that the log has queued. */
 void session_follow_log(Session *session);
 
-/* For an exec that no dump came before. */
+/* Warns of an exec that had no dump before it, so that counts were lost. */
 void session_warn_of_unseen_exec(Session *session);

@@ -39,7 +39,7 @@ static bool check_targets(const Session *session, pid_t pid, Error *answer)
 
 static bool carry_out(Session *session, const ControlRequest *request, Error *answer)
 {
-    /* Zeroing is a dump that is thrown away: callgrind's own leaves some counters standing. */
+    /* Zeroing is done by a dump that is thrown away, because callgrind's own command leaves some counters unchanged. */
     static const Steering steerings[] = {STEER_ON, STEER_OFF, STEER_DUMP, STEER_DUMP};
     static const char *const done[] = {"instrumentation is on in", "instrumentation is off in", "",
                                        "the counts are zero in"};

@@ -4,5 +4,5 @@
 
 #include "engines/callgrind/session.h"
 
-/* Answers those that wait. */
+/* Answers the requests that are waiting. */
 void steering_answer_requests(Session *session);

@@ -22,7 +22,8 @@ bool is_in_rust_allocator(const CodePlace *place)
     return is_rust_allocator(place->key.name) || is_in_rust_allocator_frame(place->site.frame);
 }
 
-/* A library that has a malloc is replaced, and maps memory only to get ready for calls that never come. */
+/* Warns of code that took memory from the system. A library that defines malloc is skipped: DHAT replaces that malloc,
+ * so the memory that the library maps is never used. */
 static bool warn_of_mappers(Arena *arena, Places *places, const Image *image, Caveats *caveats)
 {
     Strings mappers = {0};

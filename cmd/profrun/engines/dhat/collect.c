@@ -97,7 +97,7 @@ static void add_region(const Job *job, const Probes *probes, size_t index, HeapR
     PUSH(arena, measurement->regions, region);
 }
 
-/* The whole program lacks nothing for that. */
+/* A region of the whole program counts every allocation, even one whose stack is cut short. */
 static void warn_of_cut_stacks(const Job *job, Count blocks, Measurement *measurement)
 {
     EACH (target, job->targets->regions)

@@ -84,7 +84,7 @@ void heap_costs_add(HeapCosts *heap, const CodePlace *caller, CodePlaces inside,
 }
 
 /* A function with no cost and no caller is taken for one outside the region, so each outermost one needs a caller. The
- * real one will not do if it also runs inside, where the call would add to its cost. */
+ * real caller cannot be used if it also runs inside the region, because the call would add to its cost. */
 void heap_costs_finish(HeapCosts *heap)
 {
     Costs *costs = &heap->tally.costs;

@@ -8,7 +8,7 @@
 typedef struct {
     Tally tally;
     Arena arena;
-    Table callees; /* the function in `tally`, for a caller there and a real function */
+    Table callees; /* maps a caller in `tally` and a real function to the callee in `tally` */
     Table entries; /* the calls from outside the region */
 } HeapCosts;
 
@@ -16,5 +16,5 @@ typedef struct {
 void heap_costs_open(HeapCosts *heap, int64_t stack_depth);
 /* `inside` is outermost first, and `caller` is NULL if nothing called the first of them. */
 void heap_costs_add(HeapCosts *heap, const CodePlace *caller, CodePlaces inside, const Count *counts);
-/* Leaves only the tally. */
+/* Adds the calls from outside the region, and releases everything but the tally. */
 void heap_costs_finish(HeapCosts *heap);

@@ -5,12 +5,12 @@
 typedef struct {
     const CodePlace *outer;
     const RealFunction *inner;
-} GapKey;
+} FramePair;
 
 typedef struct {
-    GapKey key;
-    Gap gap;
-} KnownGap;
+    FramePair key;
+    HiddenTailCalls tail_calls;
+} KnownPair;
 
 typedef struct {
     BranchFinder *branches;
@@ -20,7 +20,7 @@ typedef struct {
 
 HiddenCalls hidden_calls_open(Places *places)
 {
-    return (HiddenCalls){places, TABLE(GapKey, KnownGap), {.branches = &places->branches}};
+    return (HiddenCalls){places, TABLE(FramePair, KnownPair), {.branches = &places->branches}};
 }
 
 static bool is_allocator(Destination destination)
@@ -34,7 +34,8 @@ static bool arrives(const Search *search, Destination destination)
     return search->inner ? destination.function == search->inner : is_allocator(destination);
 }
 
-/* Adds all that can follow by tail calls to a table of functions. Returns whether the inner function can. */
+/* Fills `reached` with every function that tail calls can lead to from `start`. Returns whether they can lead to the
+ * inner function. */
 static bool explore(Arena *arena, const Search *search, Destination start, Table *reached)
 {
     *reached = TABLE(void *, void *);
@@ -64,7 +65,7 @@ static TailCalls calls_that_lead_on(Arena *arena, const Search *search, const Re
     return leading;
 }
 
-static void add_possible(Places *places, const Search *search, Destination start, Gap *gap)
+static void add_possible(Places *places, const Search *search, Destination start, HiddenTailCalls *tail_calls)
 {
     SCRATCH(arena);
     Table reached;
@@ -72,8 +73,8 @@ static void add_possible(Places *places, const Search *search, Destination start
     EACH_ROW (const RealFunction *, function, reached) {
         TailCalls calls = calls_that_lead_on(&arena, search, *function);
         EACH (call, calls) {
-            PUSH(&places->arena, gap->possible, places_of_jump(places, call->from));
-            gap->has_pointer |= call->to.is_pointer;
+            PUSH(&places->arena, tail_calls->possible, places_of_jump(places, call->from));
+            tail_calls->has_pointer |= call->to.is_pointer;
         }
     }
 }
@@ -87,7 +88,8 @@ static bool go_same_way(const Search *search, TailCalls calls)
     return calls.count > 0;
 }
 
-/* glibc calls main through a pointer, from a function that does nothing else so. */
+/* The destination of the outer frame's call. glibc's __libc_start_call_main calls main through a pointer, and that
+ * pointer is taken to be main. */
 static Destination called_from(Places *places, const CodePlace *outer)
 {
     Destination destination = branches_called_before(&places->branches, (Location){outer->object, outer->address + 1});
@@ -98,42 +100,42 @@ static Destination called_from(Places *places, const CodePlace *outer)
     return main ? branches_called_at(&places->branches, (Location){program, main->address}) : destination;
 }
 
-static Gap find_gap(Places *places, const CodePlace *outer, const RealFunction *inner)
+static HiddenTailCalls find_tail_calls(Places *places, const CodePlace *outer, const RealFunction *inner)
 {
     enum { MAX_CHAIN = 100 };
     SCRATCH(arena);
     Search search = {&places->branches, inner, true};
-    Gap gap = {0};
+    HiddenTailCalls tail_calls = {0};
     Destination next = called_from(places, outer);
-    while (next.function && !arrives(&search, next) && !is_allocator(next) && gap.certain.count < MAX_CHAIN) {
+    while (next.function && !arrives(&search, next) && !is_allocator(next) && tail_calls.certain.count < MAX_CHAIN) {
         TailCalls calls = calls_that_lead_on(&arena, &search, next.function);
-        PUSH(&places->arena, gap.certain,
+        PUSH(&places->arena, tail_calls.certain,
              calls.count == 1 ? places_of_jump(places, calls.items[0].from)
                               : places_of_function(places, next.function));
         if (!go_same_way(&search, calls)) {
-            add_possible(places, &search, next, &gap);
-            return gap;
+            add_possible(places, &search, next, &tail_calls);
+            return tail_calls;
         }
         for (size_t i = 0; calls.count > 1 && i < calls.count; i++)
-            PUSH(&places->arena, gap.possible, places_of_jump(places, calls.items[i].from));
+            PUSH(&places->arena, tail_calls.possible, places_of_jump(places, calls.items[i].from));
         next = calls.items[0].to;
     }
     /* The inner function may also have left by a tail call, and come back by another. */
     search.follows_pointers = false;
-    add_possible(places, &search, next, &gap);
-    gap.has_pointer = next.is_pointer;
-    return gap;
+    add_possible(places, &search, next, &tail_calls);
+    tail_calls.has_pointer = next.is_pointer;
+    return tail_calls;
 }
 
-Gap hidden_calls_between(HiddenCalls *hidden, const CodePlace *outer, const RealFunction *inner)
+HiddenTailCalls hidden_calls_between(HiddenCalls *hidden, const CodePlace *outer, const RealFunction *inner)
 {
-    GapKey key = {outer, inner};
-    const KnownGap *known = table_get(&hidden->gaps, &key);
+    FramePair key = {outer, inner};
+    const KnownPair *known = table_get(&hidden->by_frame_pair, &key);
     if (known)
-        return known->gap;
-    Gap gap = find_gap(hidden->places, outer, inner);
-    ((KnownGap *)table_put(&hidden->places->arena, &hidden->gaps, &key))->gap = gap;
-    return gap;
+        return known->tail_calls;
+    HiddenTailCalls tail_calls = find_tail_calls(hidden->places, outer, inner);
+    ((KnownPair *)table_put(&hidden->places->arena, &hidden->by_frame_pair, &key))->tail_calls = tail_calls;
+    return tail_calls;
 }
 
 CodePlaces hidden_calls_behind_pointer(Arena *arena, HiddenCalls *hidden, const RealFunction *function,

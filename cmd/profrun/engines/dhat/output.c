@@ -132,7 +132,7 @@ static uint64_t hash_of(const HeapFile *file, const HeapStack *stack)
     return hash;
 }
 
-/* Stacks that differ only in frames that DHAT leaves out look alike, so they share what there is to take. */
+/* Stacks that differ only in frames that DHAT leaves out have the same hash, so their inherited counts are pooled. */
 void heap_file_subtract(HeapFile *child, const HeapFile *inherited)
 {
     typedef struct {

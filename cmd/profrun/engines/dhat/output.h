@@ -33,5 +33,5 @@ typedef struct {
 } HeapFile;
 
 bool heap_file_read(Arena *arena, const char *path, HeapFile *file, Error *error);
-/* Takes away what a forked child had from its parent, which is in a file written at its birth. */
+/* Subtracts the counts that a forked child inherited from its parent. `inherited` is the snapshot taken at the fork. */
 void heap_file_subtract(HeapFile *child, const HeapFile *inherited);

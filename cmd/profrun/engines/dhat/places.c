@@ -31,7 +31,7 @@ void places_close(Places *places)
     arena_release(&places->arena);
 }
 
-/* The system's lines take time to unpack, and what valgrind says of them will do. */
+/* The line tables of the system's libraries are slow to decompress, so for those valgrind's lines are used. */
 static Site site_in_source(Location location)
 {
     if (!location.object || object_is_system(location.object))
@@ -97,7 +97,7 @@ static int likeness(Places *places, Location location, const HeapFrame *frame)
            (function && function->symbol && equal(demangle(&arena, function->symbol), frame->name));
 }
 
-/* A library may be loaded where another was before it. */
+/* A library may be loaded at the address of an unloaded one, so the object that best fits the frame is chosen. */
 const CodePlace *places_find(Places *places, const Image *image, const HeapFrame *frame)
 {
     Location found = {NULL, frame->address};

@@ -11,9 +11,9 @@ typedef struct {
     const Object *object;         /* NULL for code in no file */
     const RealFunction *function; /* NULL if it is not known */
     uint64_t address;             /* as linked */
-    bool is_whole_function;       /* it stands for an unknown place in that */
+    bool is_whole_function;       /* the place is somewhere in `function`, but its address is not known */
     FunctionKey key;
-    Site site;     /* but for its function */
+    Site site;     /* with `site.function` not set */
     size_t number; /* from 0, in the order that they were made */
 } CodePlace;
 typedef VECTOR(const CodePlace *) CodePlaces;

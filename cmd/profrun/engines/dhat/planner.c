@@ -67,7 +67,7 @@ Strings dhat_command(const Job *job, const DhatPlan *plan, const char *workspace
     Arena *arena = job->arena;
     Strings command = command_begin(arena, &plan->valgrind, "dhat");
     PUSH(arena, command, format(arena, "--num-callers=%d", MAX_STACK_DEPTH));
-    /* Whole paths, and the names in libraries that were unloaded before the end. */
+    /* These give whole paths, and keep the names of libraries that were unloaded before the end. */
     command_add_if(arena, &command, true, "--fullpath-after= --keep-debuginfo=yes");
     if (workspace) {
         command_add_output(arena, &command, "dhat", workspace);

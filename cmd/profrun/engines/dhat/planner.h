@@ -11,5 +11,5 @@ typedef struct {
 
 const char *dhat_needs(Arena *arena, const Program *program);
 bool dhat_plan(const Job *job, Plan *plan, Error *error);
-/* With no workspace, it is one that runs by itself, with no help from profrun. */
+/* With a NULL workspace, the command can be run without profrun. */
 Strings dhat_command(const Job *job, const DhatPlan *plan, const char *workspace);

@@ -1,20 +1,20 @@
 #include "engines/dhat/probes.h"
 
 /* A stop takes a few tenths of a millisecond, and setting a breakpoint far less. */
-enum { MAX_VAIN_STOPS = 300, MAX_INNER_PROBES = 2048 };
+enum { MAX_NEEDLESS_STOPS = 300, MAX_INNER_PROBES = 2048 };
 
 typedef VECTOR(Location) Locations;
 
-/* Of a guard. */
+/* An open call of a guard, which is one of a region's `within` functions. */
 typedef struct {
     uint64_t thread, sp, return_address;
 } OpenCall;
 typedef VECTOR(OpenCall) OpenCalls;
 
 typedef struct RegionProbes {
-    Locations members, guards; /* the guards are the entries of its `within` functions */
+    Locations members, guards; /* where the probes go */
     Sighting sighting;
-    int64_t vain_stops;
+    int64_t needless_stops;
     OpenCalls seen_calls; /* in any process */
 } RegionProbes;
 
@@ -91,7 +91,7 @@ static void replace_breakpoints(Remote *remote, CodeAddresses *held, CodeAddress
 
 static bool is_guarded(const RegionProbes *region)
 {
-    return region->guards.count && region->vain_stops < MAX_VAIN_STOPS;
+    return region->guards.count && region->needless_stops < MAX_NEEDLESS_STOPS;
 }
 
 static void set_probes(const RegionProbes *region, ProbedProcess *process, Watch *watch)
@@ -123,7 +123,8 @@ static bool holds(CodeAddresses addresses, uint64_t wanted)
     return false;
 }
 
-/* An exception leaves a call without a return, but sooner or later something else is where its return address was. */
+/* An exception ends a call without a return. That shows once the stack slot of its return address holds something
+ * else. */
 static bool is_still_open(Remote *remote, const OpenCall *call, const Stop *stop)
 {
     uint64_t found = 0;
@@ -146,7 +147,7 @@ static void on_guarded_stop(Arena *arena, RegionProbes *region, Remote *remote, 
         PUSH(&remote->arena, watch->calls, entered);
         PUSH(arena, region->seen_calls, entered);
     }
-    region->vain_stops++;
+    region->needless_stops++;
 }
 
 static void on_breakpoint(Probes *probes, ProbedProcess *process, const Stop *stop)

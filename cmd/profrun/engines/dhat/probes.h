@@ -1,4 +1,4 @@
-/* Sees whether each region runs. In DHAT's file, one that allocated nothing looks like one that never ran.
+/* Sees whether each region runs. In DHAT's file, a region that allocated nothing looks like one that never ran.
  *
  * A probe is a breakpoint, set through vgdb on a region's code, and removed for good once the region has run. With
  * `within`, the probes on its members are set only while a call of that function is open. */
@@ -10,11 +10,11 @@
 
 typedef enum {
     SEEN_NEVER,
-    SEEN_SOMEWHERE, /* but its `within` function is called too often to tell whether it was under that */
+    SEEN_SOMEWHERE, /* it ran, but its `within` function is called too often to tell whether it ran under that */
     SEEN_RUNNING,
 } Sighting;
 
-/* Set the first three, and then open it. */
+/* Set the first three fields, and then call probes_open. */
 typedef struct {
     const Job *job;
     LoadedObjects *loaded;

@@ -6,9 +6,9 @@
 typedef struct {
     int64_t pid;
     Image *image;         /* the present one; NULL for a snapshot, or once it has ended */
-    const Image *forking; /* the last that forked, which may be gone by the time that its child speaks */
-    Name reading;         /* the object that is about to be placed */
-    const char *file;     /* written with no image */
+    const Image *forking; /* the last image that forked; it may have ended before its child writes to the log */
+    Name reading;         /* the object whose load address the log gives next */
+    const char *file;     /* a file that no image owns, such as a snapshot's */
     bool only_spawns;
 } LoggedPid;
 

@@ -1,6 +1,6 @@
-/* The processes of a DHAT run, as its log tells of them. An image is a process from its start or fork until its exec
- * or end. DHAT writes a file only at the end, so the preloaded library adds a snapshot at birth and one before exec;
- * see engines/valgrind/notes.h. */
+/* The processes of a DHAT run, as its log reports them. An image is a process from its start or fork until its exec or
+ * end. DHAT writes a file only at the end, so the preloaded library adds a snapshot after fork and one before exec; see
+ * engines/valgrind/notes.h. */
 #pragma once
 
 #include "engines/valgrind/log.h"
@@ -15,9 +15,9 @@ typedef VECTOR(PlacedObject) PlacedObjects;
 
 typedef struct {
     pid_t pid;
-    PlacedObjects objects; /* all that it ever had, in the order of their loading */
+    PlacedObjects objects; /* every object that it loaded, in that order */
     const char *file;      /* DHAT's; NULL if it left none */
-    const char *inherited; /* the snapshot at its birth; or NULL */
+    const char *inherited; /* the snapshot taken just after its fork; or NULL */
     CodeAddresses mappers; /* the code that took memory from the system */
     bool is_forked;
     bool has_ended; /* if not, its file is from before an exec */
@@ -30,7 +30,7 @@ typedef struct {
     VECTOR(Image *) images;
     Table by_pid;
     size_t file_count;
-    int64_t unclaimed_files; /* of children that were forked behind libc's back */
+    int64_t unclaimed_files; /* of children that were not made by libc's fork */
     bool starts_programs;    /* a child reached exec */
 } HeapProcesses;
 

@@ -10,7 +10,7 @@ typedef struct {
     int entry;    /* the index among the certain frames */
     bool is_armed, is_excluded, has_real_call;
     const CodePlace *may_arm, *may_enter, *may_exclude;
-    const CodePlace *may_be_member; /* the tail calls that are possible in one gap have no known order */
+    const CodePlace *may_be_member; /* possible tail calls between the same two frames have no known order */
 } Progress;
 
 typedef struct {
@@ -81,7 +81,8 @@ static void pass_possible(Progress *progress, unsigned roles, const CodePlace *j
         progress->may_exclude = jump;
 }
 
-/* What the loader calls in a library, it calls whether or not the program does. */
+/* Whether the loader entered the library, as for a constructor. That happens whether or not the program calls the
+ * library, so it is not part of the region. */
 static bool is_start_up(const Charger *charger, const Target *target, size_t entry)
 {
     if (!target->whole_object || target->object->is_executable)
@@ -149,7 +150,7 @@ static void charge(Charger *charger, const WholeStack *stack, const Count *count
         heap->cut_blocks = count_sum(heap->cut_blocks, counts[HEAP_BLOCKS]);
 }
 
-static bool read_own_part(Arena *arena, const Image *image, HeapFile *file, Error *error)
+static bool read_own_counts(Arena *arena, const Image *image, HeapFile *file, Error *error)
 {
     SCRATCH(scratch);
     HeapFile inherited;
@@ -163,7 +164,7 @@ static bool read_own_part(Arena *arena, const Image *image, HeapFile *file, Erro
     return true;
 }
 
-/* All of DHAT's frames come before any hidden one, since only they know the lines of the system's libraries. */
+/* DHAT's frames are placed before any hidden tail call, since only they have the lines of the system's libraries. */
 static const CodePlace **place_frames(Arena *arena, Places *places, const Image *image, const HeapFile *file)
 {
     const CodePlace **frames = NEW(arena, const CodePlace *, file->frames.count);
@@ -184,7 +185,7 @@ static void charge_file(Charger *charger, const Image *image, const HeapFile *fi
     bool saw_rust_allocator = false;
     EACH (stack, file->stacks) {
         const WholeStack *whole = stack_make_whole(&heap->stacks, stack, frames);
-        /* A wrapper may lie between it and malloc, but few frames do. */
+        /* Rust's allocator is among the last few frames, though a wrapper may lie between it and malloc. */
         for (size_t i = whole->steps.count; !saw_rust_allocator && i-- > 0 && i + 4 >= whole->steps.count;)
             saw_rust_allocator = is_in_rust_allocator(whole->steps.items[i].place);
         charge(charger, whole, stack->counts);
@@ -204,7 +205,7 @@ bool heap_regions_add_image(HeapRegions *heap, const Image *image, Caveats *cave
             PUSH(&charger.arena, charger.of_program, i);
     }
     HeapFile file;
-    bool ok = read_own_part(&charger.arena, image, &file, error);
+    bool ok = read_own_counts(&charger.arena, image, &file, error);
     if (ok)
         charge_file(&charger, image, &file, caveats);
     for (size_t i = 0; i < targets->regions.count; i++) {

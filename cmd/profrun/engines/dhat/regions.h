@@ -1,8 +1,8 @@
 /* Charges each stack's allocations to the regions that it passes through, process by process.
  *
  * A stack is read from its outermost frame. A region is armed by its `within` function, entered at the first member
- * after that, and void if any frame is excluded. A tail call that is only possible counts for nothing; but if it would
- * change the answer, the region is in doubt, and says so. */
+ * after that, and gets nothing if any frame is excluded. A tail call that is only possible counts for nothing; but if
+ * it would change the answer, the region is in doubt, and says so. */
 #pragma once
 
 #include "engines/dhat/heap_costs.h"
@@ -11,7 +11,7 @@
 
 typedef struct {
     Tally tally;
-    bool was_entered; /* by some stack, be it an excluded one */
+    bool was_entered; /* by some stack, even an excluded one */
     Count doubtful_blocks;
     const CodePlace *doubtful_jump;
 } HeapRegion;

@@ -1,4 +1,5 @@
-/* What a place in the code is to each region. A profile may have a thousand regions, and a place has a role in few. */
+/* The roles that a place in the code has in each region. A profile may have a thousand regions, and a place has a role
+ * in few. */
 #pragma once
 
 #include "engines/dhat/places.h"
@@ -21,7 +22,7 @@ typedef struct {
     Arena arena;
     const Targets *targets;
     Table by_function;
-    VECTOR(const RealFunction *) functions; /* all that have a role, or hold code that has */
+    VECTOR(const RealFunction *) functions; /* every function that has a role, or holds code with one */
     VECTOR(RegionRoles *) by_place;
 } RoleFinder;
 

@@ -38,8 +38,9 @@ static void add_steps(StackMaker *maker, CodePlaces places, bool is_certain)
         PUSH(&maker->arena, maker->stack.steps, (StackStep){*place, is_certain});
 }
 
-/* Where the system's libraries call one another through a pointer, as stdio does, no other file's code lies between.
- * Nor does one of those, between two functions that are not its own. */
+/* Whether a function of the object `hidden` may have run between two frames. When the system's libraries call one
+ * another through a pointer, as stdio does, no other object's code is taken to lie between. Nor is a system library
+ * taken to lie between two functions of other objects. */
 static bool may_lie_between(const Object *hidden, const CodePlace *outer, const RealFunction *inner)
 {
     if (hidden == outer->object || (inner && hidden == inner->object))
@@ -49,14 +50,14 @@ static bool may_lie_between(const Object *hidden, const CodePlace *outer, const 
     return !object_is_system(hidden) && !(object_is_system(outer->object) && object_is_system(inner->object));
 }
 
-static void fill_gap(StackMaker *maker, const CodePlace *outer, const RealFunction *inner)
+static void add_hidden_calls(StackMaker *maker, const CodePlace *outer, const RealFunction *inner)
 {
     if (!outer->object)
         return;
-    Gap gap = hidden_calls_between(&maker->hidden, outer, inner);
-    add_steps(maker, gap.certain, true);
-    add_steps(maker, gap.possible, false);
-    CodePlaces jumps = gap.has_pointer ? behind_pointer(maker, inner) : (CodePlaces){0};
+    HiddenTailCalls tail_calls = hidden_calls_between(&maker->hidden, outer, inner);
+    add_steps(maker, tail_calls.certain, true);
+    add_steps(maker, tail_calls.possible, false);
+    CodePlaces jumps = tail_calls.has_pointer ? behind_pointer(maker, inner) : (CodePlaces){0};
     EACH (jump, jumps)
         if (may_lie_between((*jump)->object, outer, inner))
             PUSH(&maker->arena, maker->stack.steps, (StackStep){*jump, false});
@@ -85,11 +86,11 @@ const WholeStack *stack_make_whole(StackMaker *maker, const HeapStack *stack, co
         if (place->object ? is_preloaded_by_tools(place->object->path) : !outer)
             continue;
         if (outer && place->function)
-            fill_gap(maker, outer, place->function);
+            add_hidden_calls(maker, outer, place->function);
         PUSH(&maker->arena, whole->steps, (StackStep){place, true});
         outer = place;
     }
     if (outer)
-        fill_gap(maker, outer, NULL);
+        add_hidden_calls(maker, outer, NULL);
     return whole;
 }

@@ -1,5 +1,4 @@
-/* A stack of DHAT's, made whole: outermost first, without valgrind's own frames, and with the calls that were hidden.
- */
+/* One of DHAT's stacks, made whole: outermost first, without valgrind's own frames, and with the hidden tail calls. */
 #pragma once
 
 #include "engines/dhat/hidden_calls.h"

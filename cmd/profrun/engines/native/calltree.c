@@ -5,7 +5,8 @@ static bool same_state(const TraceState *a, const TraceState *b)
     return membership_equal(a->regions, b->regions) && a->markers == b->markers;
 }
 
-/* Folding never passes a function's first place on the stack, or that function would lose the cost. */
+/* A recursive call is folded into an ancestor, to keep the tree small. It is never folded across another function's
+ * outermost frame, or that function would lose the cost. */
 static void find_recursion(const TraceTree *tree, TraceNode *node)
 {
     bool may_fold = true;

@@ -20,7 +20,7 @@ typedef struct {
     uint64_t calls, self_time;
     uint32_t function; /* 0 for code that no traced function is known to hold */
     uint32_t parent, first_child, next_sibling;
-    uint32_t folds_into; /* a recursive call goes on in this ancestor, or 0 */
+    uint32_t folds_into; /* for a recursive call, the ancestor node that is used from here on; or 0 */
     uint32_t is_repeat;  /* its function is also further up */
 } TraceNode;
 
@@ -38,8 +38,8 @@ uint32_t trace_tree_init(TraceTree *tree, TraceState state);
 uint32_t trace_tree_call(TraceTree *tree, uint32_t caller, uint32_t function, const Roles *roles, uint64_t calls);
 uint32_t trace_tree_change_markers(TraceTree *tree, uint32_t node, uint64_t markers);
 
-/* The same place, under these markers. */
-static inline uint32_t trace_tree_remark(TraceTree *tree, uint32_t node, uint64_t markers)
+/* Returns the node for the same stack with these markers open. */
+static inline uint32_t trace_tree_with_markers(TraceTree *tree, uint32_t node, uint64_t markers)
 {
     return tree->nodes[node].state.markers == markers ? node : trace_tree_change_markers(tree, node, markers);
 }

@@ -73,14 +73,14 @@ bool native_check_entries(const Job *job,
                           Error *error)
 {
     EACH (target, job->targets->regions) {
-        /* Only `check` comes here with these, for an engine that was not chosen. */
+        /* Only `profrun check` gets here with such a region, when it tries an engine that was not chosen. */
         if (target->member_spans.hosts.count && !target->functions.count)
             return FAIL(error, "region '%s' is lines or inlined copies, which nothing calls",
                         target->region->name.text);
         const Entries groups[] = {target->whole_object ? (Entries){0} : target->functions, target->within,
                                   target->exclude};
         for (size_t i = 0; i < COUNT_OF(groups); i++) {
-            /* A system library's namesake of the user's function is not what was meant. */
+            /* A function of the same name in a system library is not the one that the user meant. */
             bool is_own = entries_have_own(groups[i]);
             EACH (entry, groups[i])
                 if (!(is_own && object_is_system(entry->object)) && !check(job, target->region, entry, error))

@@ -1,4 +1,4 @@
-/* What the engines share that run the program at its own speed: gprof, XRay and uftrace. */
+/* The code shared by gprof, XRay and uftrace, the engines that run the program without valgrind. */
 #pragma once
 
 #include "engines/engine.h"

@@ -20,7 +20,7 @@ static double nanoseconds_to_read_clock(void)
     return quickest;
 }
 
-/* Of the region's own calls, half the work is done while its clock runs. */
+/* For the calls of the region itself, only half of the overhead falls inside the measured time. */
 void warn_of_overhead(const Job *job, const Result *region, Count inner_calls, Count call_overhead, Caveats *caveats)
 {
     Arena *arena = job->arena;

@@ -1,5 +1,5 @@
 /* How much of a traced region's time is the engine's own work. That cannot be taken out, since it also changes how the
- * processor runs the code around it; so it is estimated, and said. */
+ * processor runs the code around it; so it is estimated, and reported in a warning. */
 #pragma once
 
 #include "engines/job.h"

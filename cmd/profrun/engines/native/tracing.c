@@ -74,7 +74,7 @@ typedef struct {
     const TraceTree *tree;
     uint64_t bit;
     bool is_marker;
-    Count inner_calls; /* of the region in hand */
+    Count inner_calls; /* of the region being converted */
 } Converter;
 
 static const Described *describe(Converter *converter, uint32_t index)

@@ -1,5 +1,5 @@
-/* The parts of valgrind's command line that are the same for every tool. The order of calls is: begin, the tool's own
- * options with any of the others, and end. */
+/* The options on valgrind's command line that are the same for every tool. Call command_begin first and command_end
+ * last. The tool's own options and the other functions go between, in any order. */
 #pragma once
 
 #include "engines/job.h"

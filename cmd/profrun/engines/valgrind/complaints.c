@@ -68,8 +68,8 @@ static DwarfKind dwarf_kind_of(const char *path)
     return kind;
 }
 
-/* A newer valgrind reads a file's lines long after it has named the file, so each is a suspect. Returns whether any has
- * been through `dwz -5`. */
+/* A newer valgrind reads a file's lines long after it has named the file, so any file named so far may be the cause.
+ * Returns whether any has been through `dwz -5`. */
 static bool warn_of_supplements(Complaints *complaints)
 {
     for (; complaints->examined < complaints->own_objects.count; complaints->examined++) {
@@ -105,7 +105,8 @@ static const char *explain_debug_information(Arena *arena, const char *path)
                   path);
 }
 
-/* The call fails, and a program that has another way goes on. */
+/* Names the system call that valgrind has refused, or returns NULL. Such a call fails, and a program with a fallback
+ * goes on. */
 static const char *refused_call(Arena *arena, const char *message)
 {
     if (glob_match("WARNING: unhandled *-linux syscall: *", message))

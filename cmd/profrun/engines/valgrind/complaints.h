@@ -1,5 +1,5 @@
 /* What valgrind's log says has gone wrong, in plain words. The log also repeats paths, arguments and labels, so a
- * message is known by how it begins, and never by words that it holds somewhere. */
+ * message is recognised by its beginning, never by words in its middle. */
 #pragma once
 
 #include "base/caveats.h"
@@ -10,9 +10,9 @@ typedef struct {
     const char *failure; /* why valgrind gave up; or NULL */
     Caveats caveats;
     bool is_failure_vague;     /* a later line may say more */
-    const char *object;        /* the one whose debug information it is reading; or NULL */
-    const char *debug_problem; /* of that one, once it has been looked into */
-    Strings own_objects;       /* all that it has met and that are not the system's */
+    const char *object;        /* the object whose debug information valgrind is reading; or NULL */
+    const char *debug_problem; /* that object's problem, once it has been diagnosed */
+    Strings own_objects;       /* the objects that valgrind has read, except the system's */
     size_t examined;           /* how many of those have been checked for a supplementary file */
     bool has_supplement;
 } Complaints;

@@ -48,7 +48,7 @@ bool is_python(const Object *object)
     return mentions_any(&arena, object, "Py_BytesMain Py_Main Py_Initialize Py_InitializeEx Py_InitializeFromConfig");
 }
 
-/* They are set only where they matter, since the size of the environment moves counts. */
+/* The variables are set only where they matter, since the size of the environment changes counts. */
 Strings counting_variables(Arena *arena, const Job *job, const Object *object)
 {
     Strings variables = {0};
@@ -99,7 +99,8 @@ void counting_warn_of_macros(const Job *job, const Counting *counting, Caveats *
              "the opposite, set `collect-atstart: no`");
 }
 
-/* A program that brackets its own work with them means that as its region, and so does whoever sets `instr-atstart`. */
+/* The macros are intended if a program uses them to mark its own work and no region is named, or if the user has set
+ * `instr-atstart`. Otherwise they cut work out of the regions. */
 static bool macros_cut_regions(const Job *job, const Counting *counting)
 {
     return job->profile->start == START_AUTO &&

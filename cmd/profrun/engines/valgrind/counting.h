@@ -1,33 +1,36 @@
-/* What the two engines that count instructions, profgrind and callgrind, decide and say alike. */
+/* What the two engines that count instructions, profgrind and callgrind, have in common: decisions and warnings. */
 #pragma once
 
 #include "engines/books.h"
 
 typedef struct {
     bool uses_markers;     /* some regions are markers */
-    bool may_meet_markers; /* or may turn out to be, in a library that is loaded later */
+    bool may_meet_markers; /* markers may turn up in a library that is loaded later */
     bool follows_exec;
     unsigned macros;            /* the CALLGRIND_* macros in the program */
-    const char *reason_to_wait; /* for a marker or a request, before anything is counted; or NULL */
-    bool schedules_fairly;      /* which threads run while a region is open decides its count */
+    const char *reason_to_wait; /* why counting waits for a marker or a request; or NULL */
+    bool schedules_fairly;      /* use --fair-sched, since the order of threads can change a region's count */
 } Counting;
 
 Counting counting_for(const Job *job);
-/* As the tool counts them, with Ir first. */
+/* The events in the tool's order, with Ir first. */
 Events counting_events(const Job *job);
-/* NAME=VALUE for each variable that a program with that file in it needs, unless the user has chosen otherwise. */
+/* NAME=VALUE for each environment variable that a program with this object needs, unless the user has chosen
+ * otherwise. */
 Strings counting_variables(Arena *arena, const Job *job, const Object *object);
-/* Sets those of the files that are known, and of `interpreter`, which may be NULL. */
+/* Sets those variables for the program's known objects, and for `interpreter`, which may be NULL. */
 void counting_set_variables(Execution *execution, const Object *interpreter);
 bool is_python(const Object *object);
-/* Of macros that the profile does not expect. */
+/* Warns of CALLGRIND_* macros in the program that the profile does not expect. */
 void counting_warn_of_macros(const Job *job, const Counting *counting, Caveats *caveats);
 
-/* The program has made a request that the plan did not foresee, if it has. */
+/* Call these when the program stops instrumentation or zeroes the counts. They warn if the plan did not foresee
+ * that. */
 void counting_warn_of_stop(const Job *job, const Counting *counting, Measurement *measurement);
 void counting_warn_of_zeroing(const Job *job, const Counting *counting, Measurement *measurement);
 void counting_warn_of_interleaving(const Job *job, const char *region, Measurement *measurement);
-/* `are_joined` says that they should have gone different ways. */
+/* `are_joined` says that the overlapping calls should have been kept apart, as when `skip` or `count` wants only
+ * some. */
 void counting_warn_of_overlap(const Job *job, const char *region, bool are_joined, Measurement *measurement);
 void counting_warn_of_open_window(const Job *job, const Region *region, Measurement *measurement);
 

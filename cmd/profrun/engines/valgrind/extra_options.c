@@ -2,7 +2,7 @@
 
 #include "engines/measurement.h"
 
-/* Each with the key that does its job, if one does. */
+/* The options that profrun sets or relies on, each with the profile's key that does the same job, if there is one. */
 static const char *const own_options[][2] = {
     {"--toggle-collect*", "regions"},
     {"--dump-before*", "regions"},

@@ -45,7 +45,8 @@ void log_hand_over(const Log *log, bool follows_exec)
     getrlimit(RLIMIT_NOFILE, &limit);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){(rlim_t)number + 1, limit.rlim_max});
     dup2(log->writer, number);
-    /* Or the next valgrind would raise the limit again, and leave the log within the program's reach. */
+    /* Lower the hard limit too. Otherwise the valgrind after an exec would raise the limit again, and the program could
+     * reach the log's descriptor. */
     if (follows_exec)
         limit.rlim_max = (rlim_t)number + 1;
     setrlimit(RLIMIT_NOFILE, &limit);
@@ -132,7 +133,7 @@ static bool recognise(const char *message, LogEvent *event)
     return false;
 }
 
-/* What only -v and vgdb add. */
+/* Whether the line is one that only -v or vgdb adds. */
 static bool is_routine(const char *line, const char *message)
 {
     static const char *const signs[] = {

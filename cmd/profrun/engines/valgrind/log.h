@@ -1,9 +1,9 @@
-/* valgrind's log, which all its processes write to one pipe. It is how profrun learns of dumps and of new
- * processes, in the order that they happened. When profrun falls behind, the full pipe holds the program
- * back, so dumps never pile up on the disk.
+/* valgrind's log, which all its processes write to one pipe. It is how profrun learns of dumps and of new processes, in
+ * the order that they happened. When profrun falls behind, the full pipe holds the program back, so dumps never pile up
+ * on the disk.
  *
- * valgrind never closes the descriptor that it first gets for its log. So that is one of those that it hides from the
- * program, which then finds its own descriptors as they would be in a plain run. */
+ * valgrind never closes the descriptor that it first gets for its log. So profrun gives it a descriptor in the range
+ * that valgrind hides from the program. The program then finds its own descriptors as they would be in a plain run. */
 #pragma once
 
 #include <stdio.h>
@@ -25,7 +25,7 @@ typedef enum {
     LOG_ZEROED,      /* by the program */
     LOG_SWITCHED_ON, /* by the program */
     LOG_SWITCHED_OFF,
-    LOG_REPLAY_BEGAN, /* until it ends, dumps hold profrun's doing and not the program's */
+    LOG_REPLAY_BEGAN, /* until it ends, dumps hold profrun's artificial calls and not the program's */
     LOG_REPLAY_ENDED,
 } LogKind;
 
@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
     Arena arena;
-    int fd, writer; /* the second stays open, so that the first never reads as ended */
+    int fd, writer; /* `writer` stays open, so that `fd` never reads end of file */
     FILE *kept;     /* valgrind.log: all but the routine lines */
     const char *kept_path;
     Text partial, queue, current;
@@ -48,7 +48,7 @@ typedef struct {
 bool log_open(Log *log, const char *workspace, Error *error);
 /* The descriptor on which valgrind finds the log. */
 int log_descriptor(void);
-/* Puts it there. For the child that is about to become valgrind. */
+/* Puts the log on that descriptor. Call this in the child that is about to exec valgrind. */
 void log_hand_over(const Log *log, bool follows_exec);
 void log_close(Log *log);
 /* Queues what the pipe holds. Returns whether that was anything. */

@@ -6,7 +6,7 @@
 
 #define NOTE_FORKS "forks "       /* 0 */
 #define NOTE_CHILD_OF "child-of " /* the parent's pid */
-#define NOTE_INHERITS "inherits " /* the pid of a snapshot, taken at birth */
+#define NOTE_INHERITS "inherits " /* the pid of a snapshot, taken just after fork */
 #define NOTE_EXECS "execs "       /* the pid of a snapshot, taken before exec */
 #define NOTE_SPAWNS "spawns "     /* 0; from a child of vfork or posix_spawn, which only goes on to exec */
 #define NOTE_MAPS "maps "         /* the address of code that took memory from the system */

@@ -23,7 +23,7 @@ static bool holds_repeated_instruction(const Object *object, const SourceLine *p
     SCRATCH(arena);
     bool is_found = false;
     EACH (symbol, object->functions) {
-        /* A symbol that ran was interned, and that spares the others from being demangled. */
+        /* Every symbol that ran has been interned, so the others can be skipped without demangling them. */
         Name known = intern_find(symbol->name, strlen(symbol->name));
         if (!known || demangled_name(known) != place->function)
             continue;

@@ -1,5 +1,5 @@
-/* valgrind counts an instruction such as `rep movsb` once for each byte, though a processor does many bytes at a
- * time. A region in which that weighs much is far cheaper than its count suggests. */
+/* valgrind counts an instruction such as `rep movsb` once for each byte, though a processor does many bytes at a time.
+ * A region that spends much of its count there is far cheaper than its count suggests. */
 #pragma once
 
 #include "engines/measurement.h"

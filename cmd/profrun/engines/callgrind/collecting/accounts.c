@@ -19,7 +19,8 @@ static CallPlace place_of(const Region *keys, Count number)
     return keys->count && number > keys->skip + keys->count ? CALL_PAST_COUNT : CALL_WANTED;
 }
 
-/* No dump lies between these calls. That matters only where they should have gone different ways. */
+/* Warns of calls that no dump separates. That matters if `skip` or `count` should keep only some of them, or if each
+ * should have a file of its own. */
 static void warn_of_joined_calls(const Collector *collector, const RegionAccount *region, const ThreadAccount *account)
 {
     const Region *keys = region->keys;
@@ -48,7 +49,7 @@ bool accounts_end_call(Collector *collector, RegionAccount *region, const Thread
     Tally *call = &account->call;
     accounts_number_calls(region, account);
     warn_of_joined_calls(collector, region, account);
-    /* With no number, this is the rest of a call that was open when instrumentation began. */
+    /* A call with no number is the remainder of one that was open when instrumentation began. */
     Count number = account->first_number ? account->first_number : region->calls_seen;
     account->first_number = account->last_number = account->numbered_calls = 0;
     bool ok = true;

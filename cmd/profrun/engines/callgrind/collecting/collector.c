@@ -100,8 +100,9 @@ static bool may_be_open(const Collector *collector, const RegionAccount *region,
                                        : !collector->markers_appeared;
 }
 
-/* A window of `threads: all` is held back too, until it is known how many calls it took in; and a test, until it is
- * known what was its set-up. */
+/* Whether costs wait in the thread's `call` before they go to the books. Besides counted calls, that holds for a window
+ * of `threads: all`, until the number of its calls is known, and for a test, until its set-up can be told from its
+ * body. */
 static bool is_held_back(const Collector *collector, const RegionAccount *region)
 {
     return counts_calls(collector, region) || region->plan->counter.used_roles || collector->job->tests;
@@ -140,7 +141,7 @@ static void warn_of_recursion(const Collector *collector, const RegionAccount *r
         account->is_window_open ? "stayed open too long" : "is missing");
 }
 
-/* What one region wants of one dump, as places among the requests, or -1. */
+/* What one region wants from one dump. Each field is an index into the requests, or -1. */
 typedef struct {
     int costs, calls, recursion, with_copies;
 } Wanted;
@@ -176,8 +177,9 @@ static bool take_split(Collector *collector, RegionAccount *region, const Thread
     return tally_move(destination(collector, region, thread), costs, error);
 }
 
-/* Of the dump that a child makes before exec, which does not show that call itself. The region is still open if the
- * child was born in it, or if it holds the libc function that made the call. */
+/* Whether the region was open when a child called exec. The dump before exec does not show that call itself. So the
+ * region counts as open if it ran with no call, because the child was forked inside it, or if one of libc's exec
+ * functions ran in it. */
 static bool is_open_at_exec(const SplitRequest *request)
 {
     const Tally *tally = &request->tally;
@@ -256,7 +258,7 @@ static bool on_entering(Collector *collector, RegionAccount *region, ThreadState
     return true;
 }
 
-/* A dump does not say which thread left, so the latest visit ends. */
+/* A dump does not say which thread left the function, so the latest visit is taken to end. */
 static void end_visit(const Collector *collector, const RegionAccount *region, Visits *visits, Name symbol)
 {
     Visit *latest = NULL;
@@ -352,7 +354,7 @@ static bool follow_trigger(Collector *collector, ThreadState *thread, const Head
     return true;
 }
 
-/* A program is not stopped for starting many processes. */
+/* Dumps at fork and exec do not count against `max-dumps`, so a program is not stopped for starting many processes. */
 static bool counts_against_limit(const char *trigger)
 {
     const char *entered = after(trigger, "--dump-before=");

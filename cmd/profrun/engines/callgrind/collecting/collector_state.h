@@ -5,10 +5,11 @@
 #include "engines/markers.h"
 #include "engines/test_order.h"
 
-/* A function of the region that callgrind has dumped before, and not yet after. */
+/* A visit is an open call of one of the region's functions: callgrind has dumped at its entry, but not yet at its
+ * exit. */
 typedef struct {
     Name symbol;  /* NULL if it may be any */
-    bool is_call; /* of the region; with `within` or `exclude`, only the dumps that follow can tell */
+    bool is_call; /* it is a call of the region; with `within` or `exclude`, only later dumps can tell */
 } Visit;
 typedef VECTOR(Visit) Visits;
 
@@ -23,7 +24,8 @@ typedef struct {
     bool is_window_open;
     bool is_inherited; /* the window was opened in a parent */
     Tally call;        /* the call in progress, if calls are counted; or several that no dump keeps apart */
-    /* Calls get their numbers when they end, or else at a fork, so that the child's part goes with the parent's. */
+    /* Calls get their numbers when they end, or else at a fork, so that the child's share of a call has the parent's
+     * number. */
     Count first_number, last_number, numbered_calls;
 } ThreadAccount;
 
@@ -41,9 +43,9 @@ typedef struct {
 typedef struct {
     const RegionPlan *plan;
     const Region *keys; /* in the profile */
-    int marker;         /* -1 if it is none */
+    int marker;         /* its index in the markers' table; -1 if the region is not a marker */
     Count calls_seen;
-    bool has_forked; /* in a call, which may then go on in a child after the region has its count */
+    bool has_forked; /* a call forked, so it may go on in a child after the region has its count */
 } RegionAccount;
 
 typedef struct {
@@ -51,7 +53,7 @@ typedef struct {
     CallgrindPlan *plan;
     Markers *markers;
     Measurement *measurement;
-    Books books; /* its regions are as `regions` */
+    Books books; /* its regions are in the same order as `regions` */
     Arena arena;
     VECTOR(RegionAccount) regions;
     VECTOR(ThreadState) threads;

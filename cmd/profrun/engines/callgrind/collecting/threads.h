@@ -5,7 +5,7 @@
 #include "engines/callgrind/collecting/collector_state.h"
 #include "format/header.h"
 
-/* Before the child's first dump. `parent` is 0 if it is not known. */
+/* Call this before the child's first dump. `parent` is 0 if it is not known. */
 void threads_note_parent(Collector *collector, pid_t child, pid_t parent);
 /* Finds the dump's thread, or makes it with what it inherits. */
 ThreadState *threads_find(Collector *collector, pid_t pid, const Header *header);
@@ -13,6 +13,6 @@ ThreadState *threads_find(Collector *collector, pid_t pid, const Header *header)
 void threads_save_for_child(Collector *collector, pid_t pid, const Header *header);
 /* The monitor command for a child's first dump, given the symbols that are open on its thread. */
 const char *threads_birth_command(Arena *arena, const CallgrindPlan *plan, Strings open);
-/* If that is the dump's trigger, drops the visits that were made by the parent's other threads. */
+/* If that command is the dump's trigger, drops the visits that the parent's other threads had made. */
 void threads_follow_birth(const Collector *collector, ThreadState *thread, const char *trigger);
 void threads_init(Collector *collector);

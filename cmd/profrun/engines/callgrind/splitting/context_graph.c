@@ -5,21 +5,21 @@
 typedef struct {
     uint64_t host;
     Name label;
-} PartKey;
+} FragmentKey;
 
 typedef struct {
-    PartKey key;
+    FragmentKey key;
     Count self[];
-} PartRow;
+} FragmentRow;
 
 static bool begin(void *self, const Header *header, Error *error)
 {
     (void)error;
     ContextGraph *graph = self;
     graph->header = *header;
-    if (graph->parts.count == 0)
-        graph->parts =
-            (Table){.key_size = sizeof(PartKey), .row_size = sizeof(PartRow) + header->events.count * sizeof(Count)};
+    if (graph->fragments.count == 0)
+        graph->fragments = (Table){.key_size = sizeof(FragmentKey),
+                                   .row_size = sizeof(FragmentRow) + header->events.count * sizeof(Count)};
     return true;
 }
 
@@ -36,10 +36,11 @@ static void read_chain(ContextGraph *graph, Context *context, const char *chain)
         context->chain_length++;
         if (caller == context->name && !context->own_distance)
             context->own_distance = context->chain_length;
-        /* Which names have parts is known only at the end. */
-        if (graph->splitter->parts.sets.count || has_role(graph->splitter, caller)) {
-            PUSH(&graph->arena, graph->marks, caller);
-            context->mark_count++;
+        /* Which functions have fragments is known only at the end of the file, so with fragments every caller is
+         * kept. */
+        if (graph->splitter->fragments.sets.count || has_role(graph->splitter, caller)) {
+            PUSH(&graph->arena, graph->role_callers, caller);
+            context->role_caller_count++;
         }
     }
 }
@@ -51,7 +52,7 @@ static uint32_t add_context(void *self, const FunctionName *name)
     Context context = {.name = name->name,
                        .recursion = name->recursion,
                        .is_named = has_role(splitter, name->name),
-                       .first_mark = (uint32_t)graph->marks.count};
+                       .first_role_caller = (uint32_t)graph->role_callers.count};
     read_chain(graph, &context, name->context);
     bool is_chained = table_get(&splitter->chained, &context.name) != NULL;
     graph->chained_contexts += is_chained;
@@ -74,36 +75,36 @@ static uint32_t place_context(void *self, uint32_t name, Name file, Name object)
 
 static Name label_of(const ContextGraph *graph, const Site *site)
 {
-    return parts_label(&graph->splitter->parts, graph->contexts.items[site->function].object, site->address);
+    return fragments_label(&graph->splitter->fragments, graph->contexts.items[site->function].object, site->address);
 }
 
 uint32_t context_at(const ContextGraph *graph, const Site *site)
 {
-    Name label = graph->parts.count ? label_of(graph, site) : NULL;
-    uint32_t part = label ? table_find(&graph->parts, &(PartKey){site->function, label}) : NO_ROW;
-    return part == NO_ROW ? site->function : graph->first_part + part;
+    Name label = graph->fragments.count ? label_of(graph, site) : NULL;
+    uint32_t fragment = label ? table_find(&graph->fragments, &(FragmentKey){site->function, label}) : NO_ROW;
+    return fragment == NO_ROW ? site->function : graph->first_fragment + fragment;
 }
 
-static PartRow *part_at(ContextGraph *graph, const Site *site)
+static FragmentRow *fragment_at(ContextGraph *graph, const Site *site)
 {
     Name label = label_of(graph, site);
-    return label ? table_put(&graph->arena, &graph->parts, &(PartKey){site->function, label}) : NULL;
+    return label ? table_put(&graph->arena, &graph->fragments, &(FragmentKey){site->function, label}) : NULL;
 }
 
 static void add_cost(void *self, const Site *site, const Count *cost)
 {
     ContextGraph *graph = self;
     size_t events = graph->header.events.count;
-    PartRow *part = part_at(graph, site);
-    counts_add(part ? part->self : graph->self.items + site->function * events, cost, events);
+    FragmentRow *fragment = fragment_at(graph, site);
+    counts_add(fragment ? fragment->self : graph->self.items + site->function * events, cost, events);
 }
 
 static void add_arc(void *self, const CallKey *key, Count count, const Count *inclusive)
 {
     ContextGraph *graph = self;
-    const PartRow *part = part_at(graph, &key->site);
+    const FragmentRow *fragment = fragment_at(graph, &key->site);
     PUSH(&graph->arena, graph->arcs,
-         (Arc){key->site.function, key->callee, count, key->target_line, false, part ? part->key.label : NULL});
+         (Arc){key->site.function, key->callee, count, key->target_line, false, fragment ? fragment->key.label : NULL});
     for (size_t i = 0; i < graph->header.events.count; i++)
         PUSH(&graph->arena, graph->inclusive, inclusive[i]);
 }
@@ -133,7 +134,7 @@ static void find_roots(ContextGraph *graph)
     for (size_t i = 0; i < graph->arcs.count; i++) {
         const Arc *arc = &graph->arcs.items[i];
         const Context *caller = &graph->contexts.items[arc->caller];
-        is_called[arc->callee] |= arc->callee != (caller->part ? caller->host : arc->caller);
+        is_called[arc->callee] |= arc->callee != (caller->fragment ? caller->host : arc->caller);
         for (size_t event = 0; event < events; event++) {
             graph->uncalled[arc->caller * events + event] += graph_inclusive(graph, i)[event];
             graph->uncalled[arc->callee * events + event] -= graph_inclusive(graph, i)[event];
@@ -142,11 +143,12 @@ static void find_roots(ContextGraph *graph)
     for (size_t i = 0; i < graph->contexts.count; i++) {
         Context *context = &graph->contexts.items[i];
         context->is_root =
-            !is_called[i] || (context->chain_length == 0 && !context->part && graph->uncalled[i * events] > 0);
+            !is_called[i] || (context->chain_length == 0 && !context->fragment && graph->uncalled[i * events] > 0);
     }
 }
 
-/* A context that only a loop leads to is no recursion either. */
+/* Finds the jumps to a function's own start that callgrind took for calls. A context that only such jumps lead to is
+ * not a recursive one. */
 static void find_loops(ContextGraph *graph)
 {
     LoadedObjects *loaded = graph->splitter->loaded;
@@ -163,23 +165,23 @@ static void find_loops(ContextGraph *graph)
 }
 
 /* callgrind takes a jump to the function's start, or to its cold half, for a call, which lasts until the function
- * returns. What runs meanwhile is the function's own code, and no callee of the part that jumped. */
+ * returns. What runs meanwhile is the function's own code, and not a callee of the fragment that jumped. */
 static bool stays_in_function(const ContextGraph *graph, const Arc *arc)
 {
     return arc->is_loop || is_cold_half(graph->contexts.items[arc->callee].name);
 }
 
-static void add_parts(ContextGraph *graph)
+static void add_fragments(ContextGraph *graph)
 {
     size_t events = graph->header.events.count, file_arcs = graph->arcs.count;
-    graph->first_part = (uint32_t)graph->contexts.count;
-    EACH_ROW (const PartRow, row, graph->parts) {
-        Context part = *AT(graph->contexts, row->key.host);
-        part.part = row->key.label;
-        part.host = (uint32_t)row->key.host;
-        part.is_named = false;
-        PUSH(&graph->arena, graph->arcs, (Arc){.caller = part.host, .callee = (uint32_t)graph->contexts.count});
-        PUSH(&graph->arena, graph->contexts, part);
+    graph->first_fragment = (uint32_t)graph->contexts.count;
+    EACH_ROW (const FragmentRow, row, graph->fragments) {
+        Context fragment = *AT(graph->contexts, row->key.host);
+        fragment.fragment = row->key.label;
+        fragment.host = (uint32_t)row->key.host;
+        fragment.is_named = false;
+        PUSH(&graph->arena, graph->arcs, (Arc){.caller = fragment.host, .callee = (uint32_t)graph->contexts.count});
+        PUSH(&graph->arena, graph->contexts, fragment);
         for (size_t event = 0; event < events; event++) {
             PUSH(&graph->arena, graph->self, row->self[event]);
             PUSH(&graph->arena, graph->inclusive, row->self[event]);
@@ -187,11 +189,11 @@ static void add_parts(ContextGraph *graph)
     }
     for (size_t i = 0; i < file_arcs; i++) {
         Arc *arc = &graph->arcs.items[i];
-        if (!arc->part || stays_in_function(graph, arc))
+        if (!arc->fragment || stays_in_function(graph, arc))
             continue;
-        uint32_t part = table_find(&graph->parts, &(PartKey){arc->caller, arc->part});
-        arc->caller = graph->first_part + part;
-        counts_add(graph->inclusive.items + (file_arcs + part) * events, graph_inclusive(graph, i), events);
+        uint32_t fragment = table_find(&graph->fragments, &(FragmentKey){arc->caller, arc->fragment});
+        arc->caller = graph->first_fragment + fragment;
+        counts_add(graph->inclusive.items + (file_arcs + fragment) * events, graph_inclusive(graph, i), events);
     }
 }
 
@@ -200,12 +202,12 @@ bool context_graph_read(ContextGraph *graph, Splitter *splitter, const char *pat
     *graph = (ContextGraph){.splitter = splitter};
     if (!read_callgrind(path,
                         &(Sink){graph, begin, add_context, place_context, add_cost, add_arc, NULL,
-                                splitter->parts.sets.count > 0, true, NULL},
+                                splitter->fragments.sets.count > 0, true, NULL},
                         error))
         return false;
     splitter->max_chained_contexts = MAX(splitter->max_chained_contexts, graph->chained_contexts);
     find_loops(graph);
-    add_parts(graph);
+    add_fragments(graph);
     group_arcs(&graph->arena, graph, false, &graph->first_out, &graph->out);
     find_roots(graph);
     return true;

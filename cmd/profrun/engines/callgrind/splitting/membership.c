@@ -10,7 +10,7 @@ static const double SETTLED = 1e-12;
 typedef struct {
     Name name;
     uint16_t of_all, of_some;
-    uint16_t of_parts;
+    uint16_t of_fragments;
     bool is_named;
 } NameRoles;
 
@@ -26,8 +26,8 @@ static States step(States states, unsigned roles)
     return next;
 }
 
-/* Adds where the parts of a function may lead. */
-static States with_parts(States states, unsigned roles)
+/* Adds the states that a function's fragments may lead to. */
+static States with_fragments(States states, unsigned roles)
 {
     return states | step(states, roles & ROLE_MEMBER) | step(states, roles & ROLE_EXCLUDE);
 }
@@ -50,9 +50,9 @@ static bool assign_roles(Arena *arena, Membership *membership, Table *names)
     bool is_sole = true;
     for (size_t i = 0; i < membership->graph->contexts.count; i++) {
         const Context *context = &membership->graph->contexts.items[i];
-        if (context->part) {
-            membership->roles[i] = (uint8_t)selector_part_roles(selector, context->part);
-            ((NameRoles *)table_put(arena, names, &context->name))->of_parts |= membership->roles[i];
+        if (context->fragment) {
+            membership->roles[i] = (uint8_t)selector_fragment_roles(selector, context->fragment);
+            ((NameRoles *)table_put(arena, names, &context->name))->of_fragments |= membership->roles[i];
             continue;
         }
         unsigned roles = context->is_named ? selector_roles(selector, context->name, context->object) : 0;
@@ -87,31 +87,31 @@ static void read_evidence(Arena *arena, Membership *membership)
     const ContextGraph *graph = membership->graph;
     Table names = TABLE(Name, NameRoles);
     bool has_sole_member = assign_roles(arena, membership, &names),
-         has_parts = membership->selector->member_set || membership->selector->excluded_set;
+         has_fragments = membership->selector->member_set || membership->selector->excluded_set;
     for (size_t i = 0; i < graph->contexts.count; i++) {
         const Context *context = &graph->contexts.items[i];
-        if (context->part) {
+        if (context->fragment) {
             membership->evidence[i] = WAITING | OUTSIDE | INSIDE | EXCLUDED | REENTERED;
             continue;
         }
         unsigned own = membership->roles[i];
         States states = context->is_complete ? membership->start : possible_states(membership);
-        /* callgrind's recursion suffix says whether the same function is further up, however far. For a `within`
-         * function that is no help: it may be its own caller, below the members in the chain. */
+        /* callgrind's recursion suffix says whether the same function is further up the stack, however far. For a
+         * `within` function that proves nothing: its other call may lie either above or below the members. */
         if (!context->is_complete && context->recursion && !context->own_distance) {
             states = step(states, own & ~(unsigned)ROLE_WITHIN);
             states |= states & WAITING ? OUTSIDE : 0;
         }
-        for (uint32_t mark = context->mark_count; mark-- > 0;) {
-            const NameRoles *row = table_get(&names, &graph->marks.items[context->first_mark + mark]);
+        for (uint32_t caller = context->role_caller_count; caller-- > 0;) {
+            const NameRoles *row = table_get(&names, &graph->role_callers.items[context->first_role_caller + caller]);
             if (row)
-                states = with_parts(step(states, row->of_all) | step(states, row->of_some), row->of_parts);
+                states = with_fragments(step(states, row->of_all) | step(states, row->of_some), row->of_fragments);
         }
-        /* A function that calls itself is not in its own chain. Without parts the chain leaves one state, which is
+        /* A function that calls itself is not in its own chain. Without fragments the chain leaves one state, which is
          * right either way. */
-        const NameRoles *of_self = context->recursion && has_parts ? table_get(&names, &context->name) : NULL;
+        const NameRoles *of_self = context->recursion && has_fragments ? table_get(&names, &context->name) : NULL;
         if (of_self)
-            states |= with_parts(step(states, own), of_self->of_parts);
+            states |= with_fragments(step(states, own), of_self->of_fragments);
         if (has_sole_member && (own & ROLE_MEMBER) && !context->recursion && states != INSIDE)
             states &= (States)~INSIDE;
         /* Below a member, a chain cannot tell whether a signal handler had re-entered it. */
@@ -119,12 +119,13 @@ static void read_evidence(Arena *arena, Membership *membership)
     }
 }
 
-/* The two disagree only where callgrind lacked part of a stack. Then the chain is right. */
+/* The caller's states that agree with the callee's chain. They disagree only if callgrind lacked part of a stack, and
+ * then the chain is right. */
 static States states_above(const Membership *membership, States of_caller, uint32_t callee)
 {
     States agreed = of_caller & membership->evidence[callee];
-    return agreed || membership->graph->contexts.items[callee].part ? agreed
-                                                                    : membership->evidence[callee] & ~REENTERED;
+    return agreed || membership->graph->contexts.items[callee].fragment ? agreed
+                                                                        : membership->evidence[callee] & ~REENTERED;
 }
 
 /* Whether a signal handler calls the member that it interrupted: callgrind calls that recursion, though no caller in
@@ -134,9 +135,9 @@ static bool is_reentry(const Membership *membership, const Arc *arc, bool is_set
 {
     const Context *caller = &membership->graph->contexts.items[arc->caller],
                   *callee = &membership->graph->contexts.items[arc->callee];
-    /* Under an inlined copy, it is that copy's callee like any other. */
+    /* A member that is called under an inlined copy is an ordinary callee of that copy. */
     bool may_be_inside = membership->evidence[arc->callee] & membership->states[arc->caller] & INSIDE;
-    return callee->recursion && !callee->part && !may_be_inside && (membership->roles[arc->callee] & ROLE_MEMBER) &&
+    return callee->recursion && !callee->fragment && !may_be_inside && (membership->roles[arc->callee] & ROLE_MEMBER) &&
            membership->start == OUTSIDE && !membership->selector->whole_object && !callee->own_distance &&
            !is_same_function(caller, callee) &&
            (callee->is_complete ? membership->evidence[arc->callee] & OUTSIDE
@@ -196,7 +197,7 @@ Share membership_share(const Membership *membership, const Arc *arc)
     Share share = {is_mixed(before) ? of_caller : before == INSIDE, is_mixed(after) ? of_caller : after == INSIDE,
                    false};
     bool may_enter = (before & OUTSIDE) && (after & INSIDE) && (membership->roles[arc->callee] & ROLE_MEMBER);
-    /* In doubt, err upwards: an entry is taken as one, and an exclusion is not. */
+    /* In doubt, err upwards: count a possible entry, and ignore a possible exclusion. */
     if (may_enter && before != OUTSIDE)
         return (Share){0, 1, true};
     if (is_mixed(before) && !(after & INSIDE))
@@ -280,7 +281,7 @@ typedef struct {
     Count total[MAX_EVENTS];
     VECTOR(uint32_t) reached;
     bool has_exit;
-    bool is_unknown; /* the total is, so all that may be inside is taken to be */
+    bool is_unknown; /* the total is unknown, so all cost that may be inside is counted */
 } Border;
 
 static void reach(Arena *arena, Membership *membership, Border *border, uint32_t context, uint32_t distance)
@@ -318,7 +319,7 @@ static void cross_border(Arena *arena, Membership *membership, Border *border, T
             step(states_above(membership, membership->start, i), membership->roles[i]) != INSIDE)
             continue;
         counts_add(border->total, graph->uncalled + i * events, events);
-        /* Any other function with no call is one that a loader without symbols has bound lazily. */
+        /* If a function that is not a member has no call, a loader without symbols has bound it lazily. */
         tally->ran_uncalled |= (membership->roles[i] & ROLE_MEMBER) && graph->uncalled[i * events] > 0;
         reach(arena, membership, border, i, 0);
     }

@@ -56,12 +56,12 @@ Table selector_symbols(Arena *arena, const Selector *selector)
 void selector_add_spans(Arena *arena, Splitter *splitter, Selector *selector, const Spans *members,
                         const Spans *excluded)
 {
-    selector->member_set = parts_add_set(arena, &splitter->parts, members);
-    selector->excluded_set = parts_add_set(arena, &splitter->parts, excluded);
+    selector->member_set = fragments_add_set(arena, &splitter->fragments, members);
+    selector->excluded_set = fragments_add_set(arena, &splitter->fragments, excluded);
     selector->used_roles |= (selector->member_set ? ROLE_MEMBER : 0) | (selector->excluded_set ? ROLE_EXCLUDE : 0);
 }
 
-unsigned selector_part_roles(const Selector *selector, Name label)
+unsigned selector_fragment_roles(const Selector *selector, Name label)
 {
     return (label_has_set(label, selector->member_set) ? ROLE_MEMBER : 0) |
            (label_has_set(label, selector->excluded_set) ? ROLE_EXCLUDE : 0);

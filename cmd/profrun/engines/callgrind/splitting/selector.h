@@ -1,11 +1,11 @@
-/* Says which stacks belong to a region, by giving functions roles. A member opens the region; a `within` function
- * must be above a member for that to count; an excluded function closes it. One function may have several roles.
- * A part of a function, such as an inlined copy, may be a member or be excluded too. */
+/* Says which stacks belong to a region, by giving functions roles. A member opens the region; a `within` function must
+ * be above a member for that to count; an excluded function closes it. One function may have several roles. A fragment
+ * of a function, such as an inlined copy, may be a member or be excluded too. */
 #pragma once
 
 #include "base/intern.h"
 #include "base/table.h"
-#include "engines/callgrind/splitting/parts.h"
+#include "engines/callgrind/splitting/fragments.h"
 #include "symbols/loaded.h"
 
 enum { ROLE_MEMBER = 1, ROLE_WITHIN = 2, ROLE_EXCLUDE = 4 };
@@ -16,7 +16,7 @@ typedef struct {
     Name whole_object;               /* all of its functions are members; or NULL */
     const char *excluded_library;    /* part of the path of an object that is left out; or NULL */
     bool everything;                 /* every stack is inside, unless it is excluded */
-    size_t member_set, excluded_set; /* their numbers among the splitter's parts, or 0 */
+    size_t member_set, excluded_set; /* their numbers among the splitter's sets of spans, or 0 */
     unsigned used_roles;
 } Selector;
 
@@ -24,9 +24,9 @@ typedef struct {
 typedef struct {
     Table named;   /* the symbols that have a role in some selector */
     Table chained; /* the symbols that callgrind gave `chain_depth` callers */
-    Parts parts;
+    Fragments fragments;
     bool has_whole_object;
-    bool drops_addresses; /* the dumps have them only for the sake of parts and source frames */
+    bool drops_addresses; /* the dumps have addresses only to find fragments and source frames */
     int64_t depth, chain_depth;
     int64_t kept_depth; /* of the stacks in the result */
     Name (*rename)(Name symbol);
@@ -40,9 +40,9 @@ void selector_add(Arena *arena, Splitter *splitter, Selector *selector, const ch
                   unsigned role);
 void selector_add_spans(Arena *arena, Splitter *splitter, Selector *selector, const Spans *members,
                         const Spans *excluded);
-/* Of a part, by its label. */
-unsigned selector_part_roles(const Selector *selector, Name label);
-/* With no object: the roles that the symbol has in any. */
+/* The roles of the fragment with this label. */
+unsigned selector_fragment_roles(const Selector *selector, Name label);
+/* With a NULL object, returns the roles that the symbol has in any object. */
 unsigned selector_roles(const Selector *selector, Name symbol, Name object);
-/* The Names that have a role in it. */
+/* A table of the Names that have a role in the selector. */
 Table selector_symbols(Arena *arena, const Selector *selector);

@@ -6,9 +6,9 @@
 #include "engines/callgrind/splitting/subgraph.h"
 #include "symbols/line_table.h"
 
-/* The second reading, for one region. */
+/* One region's state during the second reading of the file. */
 typedef struct {
-    Subgraph subgraph; /* the numbers of contexts here are those of this */
+    Subgraph subgraph; /* contexts in this struct are numbered as in this subgraph */
     Membership membership;
     Costs *costs;
     uint32_t *functions; /* for each context: its function in `costs`, plus 1 */
@@ -18,7 +18,7 @@ typedef struct {
     Count paid[MAX_EVENTS];
 } Output;
 
-/* A context, in a region that has some of it. */
+/* Says that a region has some of a context's cost. */
 typedef struct {
     uint32_t output, context;
 } Use;
@@ -54,7 +54,8 @@ static Name renamed_chain(const Splitter *splitter, const char *chain, int64_t l
     return text.length ? intern(text_string(&text)) : NULL;
 }
 
-/* A region's stacks begin at its entry, and only what is above that is recursion. */
+/* A region's stacks begin at its entry, so a function is recursive only if it also appears between the entry and
+ * here. */
 static void add_function(const Copy *copy, const Use *use, const char *chain)
 {
     Output *output = &copy->outputs.items[use->output];
@@ -88,7 +89,7 @@ static uint32_t copy_context(void *self, const FunctionName *name)
         add_function(copy, use, name->context);
     EACH_OUT_ARC (arc, graph, index) {
         uint32_t callee = graph->arcs.items[*arc].callee;
-        if (callee >= graph->first_part)
+        if (callee >= graph->first_fragment)
             EACH_USE(use, copy, callee)
         add_function(copy, use, name->context);
     }
@@ -101,7 +102,7 @@ static uint32_t same_context(void *self, uint32_t name, Name file, Name object)
     return name;
 }
 
-/* A site as the region's file has it, but for its function. */
+/* Converts a site to the form that the region's file has. The caller fills in the function. */
 static Site in_source(Copy *copy, Site site)
 {
     const ContextGraph *graph = copy->graph;
@@ -113,7 +114,7 @@ static Site in_source(Copy *copy, Site site)
     }
     copy->object = object;
     site.frame = copy->frames ? frame_index_find(copy->frames, site.address) : NULL;
-    /* valgrind lays the lines of code that the linker dropped over live code. */
+    /* valgrind can give live code the lines of code that the linker dropped, so profrun looks the line up itself. */
     SourcePosition position = copy->source ? object_position_at(copy->source, site.address) : (SourcePosition){0};
     if (position.line) {
         site.file = position.file;
@@ -181,10 +182,10 @@ static void copy_call(void *self, const CallKey *key, Count count, const Count *
         Share share = membership_share(&output->membership, arc);
         size_t events = output->costs->events.count;
         const double *kept = output->membership.kept;
-        Count part[MAX_EVENTS] = {0};
+        Count inside[MAX_EVENTS] = {0};
         for (size_t event = 0; event < events; event++)
-            part[event] = scaled(inclusive[event], share.after * (kept ? kept[arc->callee * events + event] : 1));
-        if (share.after == 0 || (part[0] == 0 && share.after < 1))
+            inside[event] = scaled(inclusive[event], share.after * (kept ? kept[arc->callee * events + event] : 1));
+        if (share.after == 0 || (inside[0] == 0 && share.after < 1))
             continue;
         CallKey placed = {in_source(copy, key->site), copy->splitter->drops_addresses ? 0 : key->target_address,
                           .target_line = key->target_line};
@@ -192,7 +193,7 @@ static void copy_call(void *self, const CallKey *key, Count count, const Count *
                                    ? output->functions[arc->caller] - 1
                                    : outside_caller(copy, output, arc->caller);
         placed.callee = output->functions[arc->callee] - 1;
-        costs_add_call(output->costs, &placed, scaled(count, share.after), part);
+        costs_add_call(output->costs, &placed, scaled(count, share.after), inside);
     }
 }
 
@@ -222,7 +223,8 @@ static void count_recursion(const ContextGraph *graph, SplitRequest *request)
     }
 }
 
-/* A call arrives at a function's first line. callgrind also takes a return on another stack for a call. */
+/* Every real call arrives at the function's first line. callgrind also takes a return on another stack for a call, and
+ * that one arrives at a different line. */
 static bool was_entered_midway(const Membership *membership)
 {
     typedef struct {
@@ -249,7 +251,8 @@ static bool was_entered_midway(const Membership *membership)
     return false;
 }
 
-/* A copy has no calls that could be counted. So calls, and what they cost, are those of the region without them. */
+/* An inlined copy has no calls to count. So the calls are taken from the same region without its copies, and the
+ * difference between the two totals is the cost of the copies. */
 static void count_real_calls(const Membership *with_copies, Tally *tally)
 {
     SCRATCH(arena);
@@ -295,7 +298,8 @@ static void add_output(Copy *copy, SplitRequest *request, bool is_alone)
 static void index_uses(Copy *copy)
 {
     size_t count = copy->graph->contexts.count;
-    /* Each start is kept two places on, and then moves into its place as its uses are filled in. */
+    /* A counting sort. Context N's count goes in first[N + 2], so that after the sums first[N + 1] is its start.
+     * Filling in its uses then advances that to the start of context N + 1. */
     uint32_t *first = copy->first_use = NEW(&copy->arena, uint32_t, count + 2);
     EACH (output, copy->outputs)
         for (uint32_t i = 0; i < output->subgraph.graph->contexts.count; i++)

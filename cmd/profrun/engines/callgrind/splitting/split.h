@@ -1,5 +1,5 @@
-/* Splits one of callgrind's dumps into regions. The file is read twice and never held: context_graph.h reads who
- * calls whom, membership.h decides what is inside, and this copies that out. */
+/* Splits one of callgrind's dumps into regions. The file is read twice and never held: context_graph.h reads who calls
+ * whom, membership.h decides what is inside, and this module copies the costs inside to each region's tally. */
 #pragma once
 
 #include "costs/tally.h"
@@ -16,7 +16,7 @@ typedef struct {
     SplitKind kind;
     /* The results: */
     Tally tally;
-    bool has_run; /* some instruction of the region did */
+    bool has_run; /* some instruction of the region ran */
 } SplitRequest;
 
 bool split_file(Splitter *splitter, const char *path, SplitRequest *requests, size_t count, Error *error);

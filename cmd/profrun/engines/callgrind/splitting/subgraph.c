@@ -19,13 +19,13 @@ static void build_index(SubgraphIndex *index)
     index->by_name = TABLE(Name, Mentions);
     EACH_ROW (const Name, name, graph->splitter->named)
         table_add(arena, &index->by_name, name);
-    for (size_t i = graph->first_part; i < graph->contexts.count; i++)
+    for (size_t i = graph->first_fragment; i < graph->contexts.count; i++)
         table_add(arena, &index->by_name, &graph->contexts.items[i].name);
     for (uint32_t i = 0; i < graph->contexts.count; i++) {
         const Context *context = &graph->contexts.items[i];
         add_mention(index, context->name, i);
-        for (uint32_t mark = 0; mark < context->mark_count; mark++)
-            add_mention(index, graph->marks.items[context->first_mark + mark], i);
+        for (uint32_t caller = 0; caller < context->role_caller_count; caller++)
+            add_mention(index, graph->role_callers.items[context->first_role_caller + caller], i);
     }
     index->visits = NEW(arena, uint32_t, graph->contexts.count);
     group_arcs(arena, graph, true, &index->first_in, &index->in);
@@ -51,9 +51,9 @@ static Numbers find_contexts(Arena *arena, SubgraphIndex *index, const Selector 
     Numbers found = {0};
     Table names = selector_symbols(arena, selector);
     index->visit++;
-    bool has_parts = selector->member_set || selector->excluded_set;
-    for (size_t i = graph->first_part; has_parts && i < graph->contexts.count; i++)
-        if (selector_part_roles(selector, graph->contexts.items[i].part))
+    bool has_fragments = selector->member_set || selector->excluded_set;
+    for (size_t i = graph->first_fragment; has_fragments && i < graph->contexts.count; i++)
+        if (selector_fragment_roles(selector, graph->contexts.items[i].fragment))
             table_add(arena, &names, &graph->contexts.items[i].name);
     EACH_ROW (const Name, name, names)
         visit_mentions(arena, index, *name, &found);
@@ -81,7 +81,7 @@ static const ContextGraph *extract(Arena *arena, const SubgraphIndex *index, con
     *graph = (ContextGraph){.splitter = whole->splitter,
                             .header = whole->header,
                             .uncalled = NEW(arena, Count, subgraph->contexts.count * events)};
-    graph->marks.items = whole->marks.items;
+    graph->role_callers.items = whole->role_callers.items;
     Numbers arcs = {0};
     EACH (context, subgraph->contexts) {
         counts_add(graph->uncalled + graph->contexts.count * events, whole->uncalled + *context * events, events);

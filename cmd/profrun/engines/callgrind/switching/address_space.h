@@ -5,7 +5,7 @@
 #include "engines/callgrind/switching/tracee.h"
 #include "engines/valgrind/vgdb/mappings.h"
 
-/* Those of the entries whose files are mapped. */
+/* The entries whose objects are mapped, with their addresses in the process. */
 MappedEntries map_entries(Arena *arena, Mappings mappings, Entries entries);
 /* The function that begins at an address, and the one that holds it; or NULL. */
 const Entry *entry_at(MappedEntries entries, uint64_t address);

@@ -1,6 +1,6 @@
 #include "engines/callgrind/switching/fence.h"
 
-/* Each dump counts as a block too. */
+/* callgrind counts each dump as a block too, so the number of dumps is subtracted. */
 static int64_t blocks_executed(Tracee *tracee)
 {
     const char *status = remote_monitor(&tracee->remote, "status internal");
@@ -17,7 +17,8 @@ Fence fence_open(Tracees *tracees, Tracee *tracee, size_t steps_left, bool has_r
     return (Fence){true, has_roles, blocks_executed(tracee) + (int64_t)steps_left};
 }
 
-/* If another thread has run, its counts are worth more than the few that the replay adds. */
+/* If another thread has run meanwhile, the dump is kept: losing that thread's counts would be worse than the few
+ * instructions that the replay adds. */
 void fence_close(Tracees *tracees, Tracee *tracee, Fence *fence, size_t steps_left)
 {
     if (!fence->is_open)

@@ -9,45 +9,46 @@ static bool is_explicit(const Tracees *tracees)
     return tracees->job->profile->start == START_AT_FUNCTION;
 }
 
-bool late_start_has_triggers(const Tracee *tracee)
+bool late_start_has_breakpoints(const Tracee *tracee)
 {
-    return tracee->triggers.count > 0 && tracee->triggers.items[0].entry;
+    return tracee->start_breakpoints.count > 0 && tracee->start_breakpoints.items[0].entry;
 }
 
-static void clear_triggers(Tracee *tracee)
+static void clear_breakpoints(Tracee *tracee)
 {
-    EACH (trigger, tracee->triggers)
-        remote_release_breakpoint(&tracee->remote, trigger->address);
-    tracee->triggers.count = 0;
+    EACH (breakpoint, tracee->start_breakpoints)
+        remote_release_breakpoint(&tracee->remote, breakpoint->address);
+    tracee->start_breakpoints.count = 0;
 }
 
 static bool awaits_a_library(const CallgrindPlan *plan)
 {
-    EACH (entry, plan->triggers)
+    EACH (entry, plan->start_functions)
         if (!entry->object->is_executable)
             return true;
-    EACH (object, plan->whole_triggers)
+    EACH (object, plan->start_objects)
         if (!(*object)->is_executable)
             return true;
     return false;
 }
 
-static void set_triggers(Tracees *tracees, Tracee *tracee)
+static void set_breakpoints(Tracees *tracees, Tracee *tracee)
 {
     SCRATCH(arena);
-    MappedEntries wanted = map_entries(&arena, procfs_mappings(&arena, tracee->remote.pid), tracees->plan->triggers);
+    MappedEntries wanted =
+        map_entries(&arena, procfs_mappings(&arena, tracee->remote.pid), tracees->plan->start_functions);
     if (awaits_a_library(tracees->plan) && tracee_find_loader_hook(tracees, tracee) && tracee->loader_hook)
         PUSH(&arena, wanted, (MappedEntry){tracee->loader_hook, NULL});
-    EACH (trigger, wanted)
-        remote_hold_breakpoint(&tracee->remote, trigger->address);
-    clear_triggers(tracee);
-    EACH (trigger, wanted)
-        PUSH(&tracee->remote.arena, tracee->triggers, *trigger);
+    EACH (breakpoint, wanted)
+        remote_hold_breakpoint(&tracee->remote, breakpoint->address);
+    clear_breakpoints(tracee);
+    EACH (breakpoint, wanted)
+        PUSH(&tracee->remote.arena, tracee->start_breakpoints, *breakpoint);
 }
 
 void late_start_disarm(Tracee *tracee)
 {
-    clear_triggers(tracee);
+    clear_breakpoints(tracee);
     tracee->is_armed = false;
 }
 
@@ -67,7 +68,7 @@ static void refuse(Tracees *tracees, const char *why)
                                              tracees->job->profile->start_functions.items[0].text, why);
 }
 
-/* Whether it is safe to switch now. If not, this call is passed over, and the next one is tried. */
+/* Whether it is safe to switch now. If not, this call is skipped, and the next one is tried. */
 static bool may_switch(Tracees *tracees, Tracee *tracee, const char *where)
 {
     if (!tracee_is_in_handler(tracees, tracee))
@@ -88,7 +89,7 @@ static void follow_mappings(Tracees *tracees, Tracee *tracee, bool is_at_breakpo
     SCRATCH(arena);
     Mappings mappings = procfs_mappings(&arena, tracee->remote.pid);
     uint64_t bias;
-    EACH (object, tracees->plan->whole_triggers) {
+    EACH (object, tracees->plan->start_objects) {
         if (!find_bias(mappings, *object, &bias))
             continue;
         const char *where = format(tracees->job->arena, "the loading of %s", path_base((*object)->path));
@@ -97,10 +98,10 @@ static void follow_mappings(Tracees *tracees, Tracee *tracee, bool is_at_breakpo
             return;
         }
     }
-    set_triggers(tracees, tracee);
+    set_breakpoints(tracees, tracee);
 }
 
-static const char *obstacle(Tracees *tracees, Tracee *tracee)
+static const char *why_cannot_arm(Tracees *tracees, Tracee *tracee)
 {
     if (!tracee->stop.pc || !tracee->stop.sp)
         return "late start does not know this processor";
@@ -112,7 +113,7 @@ static const char *obstacle(Tracees *tracees, Tracee *tracee)
 void late_start_arm(Tracees *tracees, Tracee *tracee)
 {
     tracee->is_armed = true;
-    const char *why = obstacle(tracees, tracee);
+    const char *why = why_cannot_arm(tracees, tracee);
     if (!why) {
         follow_mappings(tracees, tracee, false);
     } else if (is_explicit(tracees)) {
@@ -126,14 +127,14 @@ void late_start_arm(Tracees *tracees, Tracee *tracee)
 
 void late_start_on_signal(Tracees *tracees, Tracee *tracee)
 {
-    if (late_start_has_triggers(tracee) && !is_explicit(tracees) && !tracee_is_in_handler(tracees, tracee))
+    if (late_start_has_breakpoints(tracee) && !is_explicit(tracees) && !tracee_is_in_handler(tracees, tracee))
         begin(tracees, tracee, "a signal",
               "its handler might have entered a region, and callgrind cannot start inside one", false);
 }
 
 void late_start_on_breakpoint(Tracees *tracees, Tracee *tracee)
 {
-    const Entry *entry = entry_at(tracee->triggers, tracee->stop.pc);
+    const Entry *entry = entry_at(tracee->start_breakpoints, tracee->stop.pc);
     if (entry && may_switch(tracees, tracee, entry->name))
         begin(tracees, tracee, entry->name, tracees->plan->beginning_reason, true);
     else if (tracee->stop.pc == tracee->loader_hook)

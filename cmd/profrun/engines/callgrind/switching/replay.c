@@ -5,17 +5,17 @@
 #include "engines/callgrind/switching/stack_warnings.h"
 
 /* How often other threads may stop at a waiting thread's breakpoints before these are moved out of their way. */
-enum { MAX_VAIN_HITS = 64 };
+enum { MAX_NEEDLESS_HITS = 64 };
 
 typedef struct Replay {
     Arena arena;
     uint64_t thread;
     /* While it waits: */
     Addresses catches;
-    bool was_call_seen;       /* if it turns out to stand at the entry of a function */
-    bool waits_at_all_frames; /* as after a signal */
+    bool was_call_seen;       /* callgrind has seen the innermost call, which matters at a function's entry */
+    bool waits_at_all_frames; /* every frame has a catch, as after a signal */
     bool forbids_interrupts;
-    size_t vain_hits, frames_passed;
+    size_t needless_hits, frames_passed;
     /* While it moves: */
     Route route;
     size_t next_step;
@@ -101,7 +101,7 @@ static void take_step(Tracees *tracees, Tracee *tracee, Replay *replay)
     }
 }
 
-static void set_out(Tracees *tracees, Tracee *tracee, Replay *replay, const Stack *stack, Seen seen)
+static void begin_route(Tracees *tracees, Tracee *tracee, Replay *replay, const Stack *stack, Seen seen)
 {
     drop_catches(tracee, replay);
     replay->route = route_plan(&replay->arena, tracees, tracee, stack, seen);
@@ -143,7 +143,7 @@ void replay_threads(Tracees *tracees, Tracee *tracee, uint64_t resumes_at)
         }
         Stack stack = tracee_stack(&arena, tracees, tracee, *thread);
         if (has_stopped || remote_scheduler_state(remote, *thread) == THREAD_YIELDING)
-            set_out(tracees, tracee, replay, &stack, SEEN_NOTHING);
+            begin_route(tracees, tracee, replay, &stack, SEEN_NOTHING);
         else if (stack.frames.count)
             wait_at(tracee, replay, stack.frames.items[0].pc);
         else
@@ -151,8 +151,9 @@ void replay_threads(Tracees *tracees, Tracee *tracee, uint64_t resumes_at)
     }
 }
 
-/* A handler may leave by siglongjmp, and then the thread is next seen when one of its frames is returned to. One that
- * has run on is caught only at a return: at an entry, it would have made a real call that must not be repeated. */
+/* A handler may leave by siglongjmp, and then the thread is next seen at a return to any of its frames. So each frame
+ * gets a catch. A thread that has run since instrumentation began is caught only at a return: at a function's entry, it
+ * would have made a real call that must not be repeated. */
 static void wait_at_every_frame(Tracees *tracees, Tracee *tracee, Replay *replay)
 {
     SCRATCH(arena);
@@ -184,7 +185,7 @@ void replay_on_signal(Tracees *tracees, Tracee *tracee)
     if (!replay || (replay->waits_at_all_frames && !is_moving(replay)))
         return;
     if (is_moving(replay)) {
-        /* callgrind takes coming home from a parking for a call, whenever it happens. */
+        /* callgrind takes the move from a parking back to the thread's real place for a call, even in mid-replay. */
         replay->was_call_seen = replay->next_step > 0 || replay->has_run;
         remote_release_breakpoint(&tracee->remote, replay->route.steps.items[replay->next_step].pc);
         go_home(tracees, tracee, replay);
@@ -192,8 +193,9 @@ void replay_on_signal(Tracees *tracees, Tracee *tracee)
     wait_at_every_frame(tracees, tracee, replay);
 }
 
-/* Catches the thread one return later. Its first return is harmless. More are, as long as they stay in the library
- * that made the system call, which will not call itself from the bottom of the stack. */
+/* Moves the catch one frame outwards. One return before the replay is harmless. Further returns are harmless while they
+ * stay in the library that made the system call, since that library does not call itself from the bottom of the
+ * stack. */
 static void wait_further_out(Tracees *tracees, Tracee *tracee, Replay *replay, const Stack *stack)
 {
     SCRATCH(arena);
@@ -218,12 +220,12 @@ static bool waits_at(const Replay *replay, uint64_t address)
     return false;
 }
 
-static void note_vain_hits(Tracees *tracees, Tracee *tracee)
+static void note_needless_hits(Tracees *tracees, Tracee *tracee)
 {
     SCRATCH(arena);
     for (size_t i = tracee->replays.count; i-- > 0;) {
         Replay *replay = tracee->replays.items[i];
-        if (!waits_at(replay, tracee->stop.pc) || ++replay->vain_hits % MAX_VAIN_HITS != 0)
+        if (!waits_at(replay, tracee->stop.pc) || ++replay->needless_hits % MAX_NEEDLESS_HITS != 0)
             continue;
         SchedulerState state = remote_scheduler_state(&tracee->remote, replay->thread);
         if (state == THREAD_GONE) {
@@ -235,17 +237,19 @@ static void note_vain_hits(Tracees *tracees, Tracee *tracee)
     }
 }
 
-/* A thread that has run on may have entered a region, and callgrind has seen that. It is caught when it has left. */
+/* A thread that has run since instrumentation began may have entered a region, and callgrind has seen that call. So its
+ * replay waits until it has left the region. */
 static bool wait_outside_regions(const Tracees *tracees, Tracee *tracee, Replay *replay, const Stack *stack)
 {
     SCRATCH(arena);
     if (tracee->chosen_start)
         return false;
-    MappedEntries triggers = map_entries(&arena, procfs_mappings(&arena, tracee->remote.pid), tracees->plan->triggers);
+    MappedEntries start_functions =
+        map_entries(&arena, procfs_mappings(&arena, tracee->remote.pid), tracees->plan->start_functions);
     size_t outside = 0;
-    bool is_entering = entry_at(triggers, tracee->stop.pc) != NULL;
+    bool is_entering = entry_at(start_functions, tracee->stop.pc) != NULL;
     for (size_t i = is_entering ? 1 : 0; i + 1 < stack->frames.count; i++)
-        if (entry_around(triggers, frame_address(&stack->frames.items[i])))
+        if (entry_around(start_functions, frame_address(&stack->frames.items[i])))
             outside = i + 1;
     if (outside == 0)
         return false;
@@ -265,7 +269,7 @@ bool replay_on_breakpoint(Tracees *tracees, Tracee *tracee)
         return true;
     }
     if (!replay || !waits_at(replay, tracee->stop.pc)) {
-        note_vain_hits(tracees, tracee);
+        note_needless_hits(tracees, tracee);
         return false;
     }
     Stack stack = tracee_stack(&arena, tracees, tracee, replay->thread);
@@ -273,13 +277,14 @@ bool replay_on_breakpoint(Tracees *tracees, Tracee *tracee)
         return false;
     if (wait_outside_regions(tracees, tracee, replay, &stack))
         return true;
-    /* If this stop is really the interrupt's, a system call or a jump may be half done, and the thread must stay. */
+    /* If this stop is really the interrupt's, a system call or a jump may be half done, so the thread must not be
+     * moved. */
     if (tracee->remote.is_interrupted && !stack.problem && !stack.is_in_handler && stack.frames.count > 1) {
         replay->frames_passed = 0;
         wait_further_out(tracees, tracee, replay, &stack);
         replay->forbids_interrupts = true;
     } else {
-        set_out(tracees, tracee, replay, &stack, replay->was_call_seen ? SEEN_CALL : SEEN_PLACE);
+        begin_route(tracees, tracee, replay, &stack, replay->was_call_seen ? SEEN_CALL : SEEN_PLACE);
     }
     return true;
 }

@@ -5,7 +5,8 @@
 enum { SMALLEST_PAGE = 4096, RETURN_ADDRESS_SIZE = sizeof(uint64_t) };
 static const uint64_t ABOVE_ALL_STACKS = UINT64_C(1) << 60;
 
-/* Between two frames with the same call site, the way leads over the instruction after it. */
+/* Two steps in a row must differ in pc. So between two frames with the same call site, the thread also parks at
+ * `detour`. */
 static void add_step(Arena *arena, Route *route, Position step, uint64_t detour)
 {
     if (route->steps.count && route->steps.items[route->steps.count - 1].pc == step.pc)
@@ -20,7 +21,8 @@ static void add_frame(Arena *arena, Route *route, const Stack *stack, size_t ind
     add_step(arena, route, step, index ? frame->pc : frame[1].pc);
 }
 
-/* Bytes that read as a return, near a call. callgrind makes up a block just before the call, so that byte is out. */
+/* Finds two addresses in the call's page whose bytes decode as a return. The byte just before the call is skipped,
+ * because callgrind invents a block there. */
 static Addresses find_returns(Arena *arena, Remote *remote, uint64_t call, MappedEntries roles)
 {
     Addresses found = {0};
@@ -36,8 +38,9 @@ static Addresses find_returns(Arena *arena, Remote *remote, uint64_t call, Mappe
     return found;
 }
 
-/* callgrind takes the first function that it sees for the bottom of the stack, and for open ever after. A call makes
- * sure that its stack is not empty, a return from on high empties it, and one more makes it choose a new bottom. */
+/* Resets callgrind's stack. callgrind takes the first function that it sees for the bottom of the stack, and never
+ * closes it. Three parkings undo that. A call makes sure that callgrind's stack is not empty. A return with a stack
+ * pointer above every real stack pops all of its frames. A second such return makes it choose a new bottom. */
 static void add_reset(Arena *arena, Route *route, Remote *remote, uint64_t outermost_call, MappedEntries roles)
 {
     Addresses returns = find_returns(arena, remote, outermost_call, roles);
@@ -48,8 +51,8 @@ static void add_reset(Arena *arena, Route *route, Remote *remote, uint64_t outer
     PUSH(arena, route->steps, (Position){returns.items[1], ABOVE_ALL_STACKS + RETURN_ADDRESS_SIZE});
 }
 
-/* Where the stack is not known whole, at least the call that began it all must count. callgrind takes any jump to a
- * function's entry for a call, so with no caller the program's entry point stands in. */
+/* If the stack cannot be unwound completely, at least the call that began instrumentation must count. callgrind takes
+ * any jump to a function's entry for a call, so if no caller is known, the program's entry point serves as one. */
 static void add_last_call(Arena *arena, Route *route, Remote *remote, const Stack *stack)
 {
     uint64_t place = stack->frames.count > 1 ? stack->frames.items[1].call : remote_auxiliary(remote, AT_ENTRY);
@@ -74,15 +77,17 @@ Route route_plan(Arena *arena, const Tracees *tracees, Tracee *tracee, const Sta
     }
     if (has_run)
         add_reset(arena, &route, &tracee->remote, frames[count - 1].call, roles);
-    size_t innermost = route.enters ? 1 : 0; /* going home makes that call */
+    size_t innermost = route.enters ? 1 : 0; /* the final move to `home` makes the innermost call */
     for (size_t i = count; i-- > innermost;)
         add_frame(arena, &route, stack, i);
-    /* A call with no cost keeps its count through a dump. Made twice, the last has some, and leaves no trace. */
+    /* A dump does not reset the count of a call that has no cost. Making the innermost call twice gives it a cost, so
+     * that its count is dropped with the rest of the replay. */
     if (!route.enters) {
         add_frame(arena, &route, stack, 1);
         add_frame(arena, &route, stack, 0);
     }
-    /* The count of a call with no cost outlasts the fence, while the dump before it falls inside. */
+    /* Repeats a call that callgrind has already seen while the fence is still open. Its count survives the fence, since
+     * it has no cost, but the dump that it causes is thrown away. */
     if (route.enters && seen == SEEN_CALL)
         PUSH(arena, route.steps, route.home);
     route.has_roles = has_run && route.enters;

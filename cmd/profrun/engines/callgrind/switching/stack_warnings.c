@@ -27,7 +27,8 @@ static const Entry *open_entry(const Target *target, Mappings mappings, const St
     return NULL;
 }
 
-/* A function that a frame called, though the next frame is another's. Only a direct call shows that. */
+/* Finds one of the entries that has left the stack by a tail call: a frame called it, but the next frame is another
+ * function's. Only a direct call shows that. */
 static const Entry *replaced_entry(Remote *remote, MappedEntries entries, const Stack *stack)
 {
     for (size_t i = 1; entries.count && i < stack->frames.count; i++) {

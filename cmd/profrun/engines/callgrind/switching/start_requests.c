@@ -4,7 +4,7 @@
 #include "engines/callgrind/switching/replay.h"
 
 /* The number is callgrind.h's. A site that keeps making other requests is given up, since each stop takes time. */
-enum { START_REQUEST = ('C' << 24 | 'T' << 16) + 4, MAX_VAIN_HITS = 1000 };
+enum { START_REQUEST = ('C' << 24 | 'T' << 16) + 4, MAX_NEEDLESS_HITS = 1000 };
 
 static bool expects_request(const CallgrindPlan *plan)
 {
@@ -79,7 +79,7 @@ static bool is_about_to_start(Tracee *tracee)
 static void on_request(Tracees *tracees, Tracee *tracee, RequestSite *site)
 {
     if (!is_about_to_start(tracee)) {
-        if (++site->vain_hits == MAX_VAIN_HITS) {
+        if (++site->needless_hits == MAX_NEEDLESS_HITS) {
             remote_release_breakpoint(&tracee->remote, site->address);
             *site = tracee->request_sites.items[--tracee->request_sites.count];
         }

@@ -4,8 +4,9 @@
 
 #include "engines/callgrind/switching/tracee.h"
 
-/* Does nothing where the program is not expected to start it. */
+/* Sets the breakpoints, unless the program is not expected to start instrumentation. */
 void start_requests_watch(Tracees *tracees, Tracee *tracee);
 void start_requests_on_breakpoint(Tracees *tracees, Tracee *tracee);
-/* The log says that a request has started it. Warns if that one was not seen coming. Needs no stop. */
+/* Call this when the log says that a request has started instrumentation. It warns if no breakpoint saw that request.
+ * No process needs to be stopped. */
 void start_requests_confirm(Tracees *tracees);

@@ -12,10 +12,11 @@
 
 enum { HANDLER_RETRIES = 10, HANDLER_PAUSE = 5000 };
 
-/* Until its first signal, a process stops at each: that is how profrun knows that a handler may run. */
+/* A process stops at signals until it has taken its first. From then on, profrun knows that a handler may be
+ * running. */
 static bool should_stop_at_signals(const Tracee *tracee)
 {
-    return !tracee->took_signal || late_start_has_triggers(tracee) || replay_needs_signals(tracee);
+    return !tracee->took_signal || late_start_has_breakpoints(tracee) || replay_needs_signals(tracee);
 }
 
 static void pass_signals(Tracee *tracee)
@@ -78,7 +79,8 @@ static void resume(Tracee *tracee)
     tracee->signal_to_deliver = 0;
 }
 
-/* Tells the collector at once of a window that a child is born in, and of what its one thread has open. */
+/* Dumps at a child's start, to tell the collector which window the child was forked in, and which functions are open on
+ * its one thread. */
 static void dump_at_birth(Tracees *tracees, Tracee *tracee)
 {
     SCRATCH(arena);
@@ -161,7 +163,8 @@ static bool interrupt(Tracees *tracees, Tracee *tracee, double deadline)
     return remote_interrupt(&tracee->remote);
 }
 
-/* Some programs never return from a handler, and for them switching is harmless, so this gives up. */
+/* Waits until no replay and no signal handler is running. It stops waiting for a handler after a few tries: some
+ * programs never return from one, and for them switching is harmless. */
 static bool await_safe_moment(Tracees *tracees, Tracee *tracee, double deadline)
 {
     for (int tries = 0; replay_is_moving(tracee) || (tries < HANDLER_RETRIES && tracee_is_in_handler(tracees, tracee));

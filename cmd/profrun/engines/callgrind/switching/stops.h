@@ -8,6 +8,6 @@
 extern const Handlers tracee_handlers;
 
 typedef enum { STEER_ON, STEER_OFF, STEER_DUMP } Steering;
-/* Steers one process, or with pid 0 all in which late start is not waiting for the first call. Returns how many
- * obeyed; `late` gets those that did not answer by the deadline. */
+/* Steers one process, or with pid 0 every process in which late start is not armed. Returns how many obeyed; `late`
+ * gets the pids of those that did not answer by the deadline. */
 size_t tracees_steer(Tracees *tracees, pid_t pid, Steering steering, double deadline, Strings *late);

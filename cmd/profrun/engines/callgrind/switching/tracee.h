@@ -1,5 +1,6 @@
-/* One process under valgrind, from its start or fork until its exec or end, and what all of them share.
- * Unless they say otherwise, the functions need the tracee to be stopped, and leave it so. */
+/* A tracee is one process under valgrind to which profrun is attached, from its start or fork until its exec or end.
+ * Tracees holds what all of them share. Unless they say otherwise, the functions need the tracee to be stopped, and
+ * leave it so. */
 #pragma once
 
 #include "engines/callgrind/collecting/collector.h"
@@ -8,7 +9,7 @@
 
 typedef VECTOR(uint64_t) Addresses;
 
-/* A function, where the process has it. */
+/* A function, with its address in the process. */
 typedef struct {
     uint64_t address;
     const Entry *entry;
@@ -18,12 +19,12 @@ typedef VECTOR(MappedEntry) MappedEntries;
 /* A client request, which may be the one that starts instrumentation. */
 typedef struct {
     uint64_t address;
-    int64_t vain_hits;
+    int64_t needless_hits;
 } RequestSite;
 typedef VECTOR(RequestSite) RequestSites;
 
 typedef struct {
-    bool has_asked;  /* for a stop */
+    bool has_asked;  /* profrun has asked the process to stop */
     double due;      /* of the next request, on clock_now's clock */
     double patience; /* how long to wait for a stop before asking again */
 } EarlyStop;
@@ -34,11 +35,11 @@ typedef struct {
     Stop stop; /* the last */
     int signal_to_deliver;
     bool is_on;    /* instrumentation, as far as profrun has switched it */
-    bool is_armed; /* it is off, and the triggers will switch it on */
-    bool is_done;  /* it is off for good, since every region has its count */
+    bool is_armed; /* instrumentation is off, and late start's breakpoints will switch it on */
+    bool is_done;  /* instrumentation is off for good, since every region has its count */
     bool took_signal, stops_at_signals;
     uint64_t loader_hook;
-    MappedEntries triggers; /* the loader's hook is among them, with no entry */
+    MappedEntries start_breakpoints; /* includes the loader's hook, which has no entry */
     RequestSites request_sites;
     VECTOR(struct Replay *) replays;
     const char *chosen_start; /* where the user had instrumentation begin; NULL if no region can be open there */
@@ -51,10 +52,10 @@ typedef struct {
     Measurement *measurement;
     Collector *collector;
     Supervisor supervisor;
-    int timer;               /* a timerfd that it watches */
+    int timer;               /* a timerfd that the supervisor watches */
     int64_t expected_starts; /* by client request: seen at a breakpoint, but not yet in the log */
     bool any_took_signal;
-    bool begins_on;   /* new tracees, since `profrun ctl start` */
+    bool begins_on;   /* new tracees begin with instrumentation on, after `profrun ctl start` */
     bool is_finished; /* every region has its count */
 } Tracees;
 
@@ -77,5 +78,5 @@ Stack tracee_stack(Arena *arena, const Tracees *tracees, Tracee *tracee, uint64_
 /* callgrind fails an assertion if instrumentation is switched while a signal handler runs. */
 bool tracee_is_in_handler(const Tracees *tracees, Tracee *tracee);
 
-/* What to do about a start in mid-run that went wrong. */
+/* The advice to give when instrumentation could not begin cleanly in mid-run. */
 const char *tracees_start_remedy(const Tracees *tracees);

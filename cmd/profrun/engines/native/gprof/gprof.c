@@ -125,7 +125,7 @@ static void estimate_inclusive(Arena *arena, Costs *costs)
     for (uint32_t i = 0; i < costs->functions.count; i++)
         if (estimates[i].state == UNSEEN && estimates[i].calls == 0)
             estimate(costs, estimates, i, 0);
-    /* What is left lies in cycles that nothing calls, or too deep. */
+    /* The functions that remain are in cycles that nothing calls, or lie below MAX_ESTIMATE_DEPTH. */
     for (uint32_t i = 0; i < costs->functions.count; i++)
         if (estimates[i].state == UNSEEN)
             estimate(costs, estimates, i, 0);
@@ -189,8 +189,9 @@ static bool collect(const Execution *execution, const Plan *plan, Result region,
     return true;
 }
 
-/* gmon.out has 32 bits for the calls from one place to one function. So many calls take seconds in mcount, which is
- * in libc and so unsampled, unless the program is static. */
+/* gmon.out has 32 bits for the number of calls from one place to one function. An overflow takes seconds of time in
+ * mcount, which is in libc and so is not sampled unless the program is static. So much unsampled time is a sign that a
+ * count may have wrapped. */
 static void warn_of_wrapping(const Job *job, double processor_seconds, Measurement *measurement)
 {
     static const double FASTEST_MCOUNT = 1e-9, WRAPPING_CALLS = 0x1p32;

@@ -25,7 +25,8 @@ static bool write_at(int fd, const void *bytes, size_t length, size_t offset)
     return pwrite(fd, bytes, length, (off_t)offset) == (ssize_t)length;
 }
 
-/* The loader needs only a table of symbols. With no table of their hashes, it finds none of them. */
+/* Blanks all of the dynamic section but the symbol and string tables, which the loader requires. Without a hash table,
+ * the loader finds none of the symbols. */
 static bool blank_dynamic_section(int fd, const Object *object)
 {
     GElf_Shdr header;

@@ -7,6 +7,6 @@
 
 /* Adds OPTION=SYMBOL for each symbol. */
 void add_option_for_each(Arena *arena, Strings *command, const char *option, Entries entries);
-/* Of the `wanted` functions, those that cannot be patched get a warning; or an error, if a region has no other. The
- * plan must have its command. */
+/* Warns of the `wanted` functions that cannot be patched, and fails if that is all of a region's functions.
+ * `plan->command` must be set. */
 bool check_patches(const Job *job, Plan *plan, Entries wanted, Error *error);

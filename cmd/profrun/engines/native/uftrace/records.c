@@ -42,7 +42,7 @@ typedef struct {
     uint64_t function;
 } KnownFunction;
 
-/* The threads take turns here, so they share one tree. */
+/* The threads' files are read one after another, so all share one tree. */
 typedef struct {
     Arena arena;
     Tracing *tracing;
@@ -95,7 +95,7 @@ static uint32_t function_at(TraceReader *reader, const AddressKey *key, uint64_t
 static OpenCall *top_of(TraceReader *reader, Thread *thread)
 {
     OpenCall *top = &thread->frames.items[thread->frames.count - 1];
-    top->node = trace_tree_remark(reader->tree, top->node, thread->markers);
+    top->node = trace_tree_with_markers(reader->tree, top->node, thread->markers);
     return top;
 }
 

@@ -116,7 +116,7 @@ const TraceSession *sessions_find(const TraceSessions *sessions, int64_t thread,
     *until = UINT64_MAX;
     const TraceSession *found = session_of(sessions, thread, then, until);
     const Parent *parent = table_get(&sessions->parents, &thread);
-    /* An id that was used again could close a circle. */
+    /* A reused id could make a cycle of parents, so the steps are bounded. */
     for (uint32_t steps = 0; !found && parent && steps < sessions->parents.count; steps++) {
         then = MIN(then, parent->born);
         found = session_of(sessions, parent->parent, then, then == time ? until : &ignored);

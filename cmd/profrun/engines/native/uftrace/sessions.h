@@ -1,5 +1,5 @@
-/* What uftrace's folder says of where each thread had its files. A session is one program in one process, from its
- * start or exec; a forked child goes on in its parent's. */
+/* Reads from uftrace's folder which objects each thread had mapped, and where. A session is one program in one process,
+ * from its start or exec; a forked child goes on in its parent's. */
 #pragma once
 
 #include "symbols/entries.h"
@@ -23,12 +23,13 @@ typedef struct {
 } TraceSessions;
 
 bool sessions_read(Arena *arena, const char *data, LoadedObjects *loaded, TraceSessions *sessions, Error *error);
-/* NULL if there is none. `until` gets the time at which the thread's next one begins, or another file is loaded. */
+/* The thread's session at that time, or NULL. `until` gets the time at which its next session begins, or another object
+ * is loaded. */
 const TraceSession *sessions_find(const TraceSessions *sessions, int64_t thread, uint64_t time, uint64_t *until);
 /* Its object is NULL for an address in no file. */
 Location session_locate(const TraceSession *session, uint64_t address, uint64_t time);
 
-/* In a workspace. */
+/* The name of uftrace's folder in a workspace. */
 #define TRACE_FOLDER "uftrace.data"
 /* A Sweeper, for the shared memory through which a session's records reach uftrace. */
 void remove_trace_buffers(const char *workspace);

@@ -27,7 +27,7 @@ static const char *hook_of(const Object *object)
     for (size_t i = 0; i < COUNT_OF(hooks); i++) {
         if (!strings_contain(object->imports, hooks[i]))
             continue;
-        /* The marker library imports the last for its own use. */
+        /* The marker library imports the last hook for its own use, so the import alone proves nothing. */
         if (i + 1 < COUNT_OF(hooks) || !object_function(object, "profrun_trace_on"))
             return hooks[i];
         EACH (symbol, object->functions)
@@ -108,7 +108,8 @@ static const char *option_to_begin_off(const char *version)
     return major > 0 || minor >= 14 ? "--trace=off" : "--disable";
 }
 
-/* All that a region names. For the whole program, which is timed from its first traced function, that is main. */
+/* Every function that a region names. For the whole program, which is timed from its first traced function, that is
+ * main. */
 static Entries outer_functions(const Job *job)
 {
     Entries all = {0};
@@ -124,7 +125,7 @@ static Entries outer_functions(const Job *job)
     return all;
 }
 
-/* A filter begins to count depth anew, so a depth of 1 records only the filtered functions, however they nest. */
+/* uftrace counts depth anew at each filter, so a depth of 1 records only the filtered functions, however they nest. */
 static void add_selection(const Job *job, Strings *command)
 {
     Arena *arena = job->arena;

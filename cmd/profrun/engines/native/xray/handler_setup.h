@@ -25,7 +25,7 @@ typedef struct {
 
 /* The idle sleds follow the functions. */
 typedef struct {
-    uint64_t device, inode;      /* of the executable: the variable outlives an exec */
+    uint64_t device, inode;      /* of the executable, since the environment variable also reaches other programs */
     uint64_t set_handler, patch; /* as linked */
     TraceState start;
     uint64_t patches_all;

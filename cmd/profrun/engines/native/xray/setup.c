@@ -102,7 +102,7 @@ static void list_idle_sleds(const Object *object, Sleds sleds, const Table *know
     }
 }
 
-/* Many a function ends by giving back a block, which takes too little time to speak of. */
+/* Many functions end with a tail call to free or delete, whose time is too short to warn of. */
 static bool is_brief(Destination destination)
 {
     const char *name = destination.import ? destination.import : "";

@@ -1,5 +1,5 @@
-/* From an executable's sleds, which are XRay's places to patch, to what profrun's handler must know of them; and from
- * what the handler found, to warnings. */
+/* Reads an executable's sleds, which are the places that XRay can patch, and writes what profrun's handler must know of
+ * them. After the run, turns what the handler found into warnings. */
 #pragma once
 
 #include "engines/native/tracing.h"

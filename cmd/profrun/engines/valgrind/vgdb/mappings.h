@@ -1,5 +1,5 @@
-/* Where a process has its files. A library can be loaded or unloaded whenever the process runs, so these answers hold
- * only for one stop. */
+/* Where a process has mapped its objects. A library can be loaded or unloaded whenever the process runs, so these
+ * answers hold only for one stop. */
 #pragma once
 
 #include "engines/valgrind/vgdb/remote.h"
@@ -10,5 +10,5 @@
 bool find_bias(Mappings mappings, const Object *object, uint64_t *bias);
 const Mapping *mapping_around(Mappings mappings, uint64_t address);
 /* Finds the function that the loader calls whenever it has mapped or unmapped a library, unless `hook` is set already.
- * A static program needs none. False if the program has a loader, but that has no hook. */
+ * A static program needs none. Returns false if the program's loader has no such function. */
 bool find_loader_hook(Remote *remote, LoadedObjects *loaded, uint64_t *hook);

@@ -12,7 +12,7 @@ PacketState packet_decode(Text *inbox, Text *body);
 /* Appends the bytes that pairs of hexadecimal digits spell. False if there is anything else. */
 bool packet_unhex(Text *out, const char *digits, size_t length);
 
-/* A register from the reply to "g", in which all before it have 64 bits too; or 0. */
+/* A register from the reply to "g", or 0. It and all registers before it must have 64 bits. */
 uint64_t packet_register(const char *body, unsigned number);
 
 enum { GDB_SIGTRAP = 5 };

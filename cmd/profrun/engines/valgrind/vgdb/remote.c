@@ -19,8 +19,9 @@ static const double HANG_UP_DEADLINE = 5, HANDSHAKE_DEADLINE = 10, REPLY_DEADLIN
 /* Few enough for the socket and the FIFOs to hold. */
 enum { MAX_UNANSWERED = 64 };
 
-/* vgdb wakes a process with ptrace when it has written more bytes than valgrind has read. So these, which valgrind
- * skips, are slipped past vgdb at the start: after that, only an interrupt that is padded with them wakes it. */
+/* vgdb wakes a process with ptrace when it has written more bytes than valgrind has read. So at the start, profrun
+ * writes this padding straight to valgrind's FIFO. valgrind skips it, but has then read more than vgdb wrote. After
+ * that, only an interrupt with the same padding wakes the process. */
 #define PADDING "................"
 
 static bool give_up(Remote *remote, const char *problem)
@@ -50,7 +51,7 @@ static bool send_packet(Remote *remote, const char *body)
     return flush(remote);
 }
 
-/* False at the deadline too, which the caller may or may not mind. */
+/* Also returns false at the deadline, without setting `problem`. */
 static bool receive_packet(Remote *remote, double deadline)
 {
     while (!remote->problem) {
@@ -269,7 +270,7 @@ bool remote_interrupt(Remote *remote)
     return send_bytes(remote, padded, strlen(padded));
 }
 
-/* It is never kept open, since a run may have more processes than spare descriptors. */
+/* The FIFO is never kept open, since a run may have more processes than spare descriptors. */
 static int open_fifo(const Remote *remote)
 {
     return open(remote->fifo, O_RDWR | O_NONBLOCK | O_CLOEXEC);

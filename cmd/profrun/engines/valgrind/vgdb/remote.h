@@ -21,7 +21,7 @@ typedef struct {
     size_t unanswered;   /* requests of remote_tell */
     bool is_interrupted; /* since it was last resumed */
     const char *problem;
-    bool has_ended; /* by exit or by exec; that is no fault */
+    bool has_ended; /* by exit or by exec, which is not a failure */
 } Remote;
 
 /* In GDB's order. */
@@ -56,7 +56,7 @@ typedef enum {
 } SchedulerState;
 SchedulerState remote_scheduler_state(Remote *remote, uint64_t thread);
 void remote_move(Remote *remote, uint64_t thread, uint64_t pc, uint64_t sp);
-/* Breakpoints are counted, since several parties may want one address. */
+/* Breakpoints are counted, since several modules may want one address. */
 void remote_hold_breakpoint(Remote *remote, uint64_t address);
 void remote_release_breakpoint(Remote *remote, uint64_t address);
 /* Lets every signal through to the program without a stop; or with false, only SIGTRAP. */
@@ -64,7 +64,7 @@ void remote_pass_signals(Remote *remote, bool passes_all);
 /* Delivers the signal, unless it is 0. */
 bool remote_resume(Remote *remote, int signal);
 
-/* These need it to be running. Missing the deadline is no `problem`. */
+/* These need the process to be running. A missed deadline does not set `problem`. */
 
 /* Wakes a process that is blocked, whose system call may then fail with EINTR. */
 bool remote_interrupt(Remote *remote);

@@ -10,7 +10,7 @@
 
 enum { CHUNK_SIZE = 1024, MAX_CODE_LENGTH = 16, START_CODE_SIZE = 256 };
 
-/* The process's memory is fetched in aligned pieces, to save round trips. */
+/* The process's memory is fetched in aligned chunks, to save round trips. */
 typedef struct {
     uint64_t address;
     const unsigned char *bytes; /* NULL if it cannot be read */
@@ -205,7 +205,7 @@ static bool set_registers(Dwfl_Thread *thread, void *self)
     return dwfl_thread_state_registers(thread, 0, REGISTER_COUNT, values);
 }
 
-/* libdwfl's own way would attach with ptrace to read a file that has been deleted, and that wakes the process. */
+/* libdwfl's own callback would attach with ptrace to read a file that has been deleted, and that wakes the process. */
 static int open_module(Dwfl_Module *module, void **user_data, const char *path, Dwarf_Addr base, char **name, Elf **elf)
 {
     (void)module, (void)user_data, (void)base, (void)name, (void)elf;

@@ -8,7 +8,7 @@
 enum { MAX_UNWOUND_FRAMES = 10000 };
 
 typedef struct {
-    uint64_t pc, sp; /* where the frame goes on: for all but the innermost, just after its call returns */
+    uint64_t pc, sp; /* where the frame resumes: for all but the innermost, just after its call */
     uint64_t call;   /* the address of that call instruction; 0 if the frame was interrupted instead */
 } CallFrame;
 
@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     struct Dwfl *dwfl;
     struct Unwinding *current;
-    char *traces; /* valgrind's own, of all threads */
+    char *traces; /* valgrind's own stack traces of all threads */
 } Unwinder;
 
 /* `elf` is any file for the process's kind of processor. */

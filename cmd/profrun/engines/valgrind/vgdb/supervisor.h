@@ -14,10 +14,10 @@ typedef struct {
     void (*release)(Remote *remote);
 } Handlers;
 
-/* Set those above `events`, and then open it. Close it even if that fails. */
+/* Set the fields above `events`, and then call supervisor_open. Close the supervisor even if that fails. */
 typedef struct {
     Arena *arena;
-    const char *vgdb, *workspace; /* the first is NULL if there is no usable one */
+    const char *vgdb, *workspace; /* `vgdb` is NULL if there is no usable one */
     Log *log;
     const Processor *processor; /* may be NULL */
     const Handlers *handlers;
@@ -38,11 +38,13 @@ void supervisor_close(Supervisor *supervisor);
 void supervisor_attach(Supervisor *supervisor, pid_t pid);
 /* Answers the processes that have stopped, and forgets those that have ended. */
 void supervisor_serve(Supervisor *supervisor);
-/* Whether the pid is one of its vgdbs. `is_reaped` says that it must not be signalled any more. */
+/* Whether the pid is a relay, which is one of the supervisor's vgdb processes. `is_reaped` says that it must not be
+ * signalled any more. */
 bool supervisor_has_relay(Supervisor *supervisor, pid_t pid, bool is_reaped);
-/* Whether vgdb failed while the program still waited before its first instruction, so that it can run without. */
+/* Whether vgdb failed while the program still waited before its first instruction, so that the program can be run again
+ * without vgdb. */
 bool supervisor_never_attached(const Supervisor *supervisor);
 
-/* Wakes a blocked process that is not attached, with a monitor command. Returns the vgdb that does so, or -1. That
+/* Wakes a blocked process that is not attached, with a monitor command. Returns the vgdb that does so, or -1. That vgdb
  * ends by itself once the process has answered. */
 pid_t supervisor_wake(const Supervisor *supervisor, pid_t pid, const char *command);

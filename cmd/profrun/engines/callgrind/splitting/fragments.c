@@ -1,9 +1,9 @@
-#include "engines/callgrind/splitting/parts.h"
+#include "engines/callgrind/splitting/fragments.h"
 
 /* Where a span begins or ends. */
 typedef struct {
     uint64_t address;
-    bool is_labelled; /* few borders are ever asked for */
+    bool is_labelled; /* labels are made on demand, since few are needed */
     Name label;       /* of the code up to the next border */
 } Border;
 
@@ -19,35 +19,35 @@ static int compare_borders(const void *a, const void *b)
     return ORDER(((const Border *)a)->address, ((const Border *)b)->address);
 }
 
-size_t parts_add_set(Arena *arena, Parts *parts, const Spans *spans)
+size_t fragments_add_set(Arena *arena, Fragments *fragments, const Spans *spans)
 {
     if (spans->spans.count == 0)
         return 0;
-    if (parts->sets.count == 0)
-        parts->borders = TABLE(Name, ObjectBorders);
+    if (fragments->sets.count == 0)
+        fragments->borders = TABLE(Name, ObjectBorders);
     EACH (span, spans->spans) {
-        ObjectBorders *row = table_put(arena, &parts->borders, &(Name){intern(span->object->path)});
+        ObjectBorders *row = table_put(arena, &fragments->borders, &(Name){intern(span->object->path)});
         row->object = span->object;
         row->is_sorted = false;
         PUSH(arena, row->borders, (Border){.address = span->range.start});
         PUSH(arena, row->borders, (Border){.address = span->range.end});
     }
-    PUSH(arena, parts->sets, spans);
-    return parts->sets.count;
+    PUSH(arena, fragments->sets, spans);
+    return fragments->sets.count;
 }
 
-static Name label_at(const Parts *parts, const Object *object, uint64_t address)
+static Name label_at(const Fragments *fragments, const Object *object, uint64_t address)
 {
     SCRATCH(arena);
     Text label = {.arena = &arena};
-    EACH (set, parts->sets)
+    EACH (set, fragments->sets)
         text_add_char(&label, spans_hold(*set, object, address) ? '1' : '0');
     return strchr(text_string(&label), '1') ? intern(text_string(&label)) : NULL;
 }
 
-Name parts_label(Parts *parts, Name object, uint64_t address)
+Name fragments_label(Fragments *fragments, Name object, uint64_t address)
 {
-    ObjectBorders *row = parts->sets.count ? table_get(&parts->borders, &object) : NULL;
+    ObjectBorders *row = fragments->sets.count ? table_get(&fragments->borders, &object) : NULL;
     if (!row)
         return NULL;
     if (!row->is_sorted)
@@ -56,6 +56,6 @@ Name parts_label(Parts *parts, Name object, uint64_t address)
     size_t below = count_up_to(row->borders.items, row->borders.count, sizeof(Border), address);
     Border *border = below ? AT(row->borders, below - 1) : NULL;
     if (border && !border->is_labelled)
-        *border = (Border){border->address, true, label_at(parts, row->object, address)};
+        *border = (Border){border->address, true, label_at(fragments, row->object, address)};
     return border ? border->label : NULL;
 }
