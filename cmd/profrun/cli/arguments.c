@@ -3,7 +3,7 @@
 #include "base/spelling.h"
 #include "profile/values.h"
 
-/* `name` is a long option's, or else `letter` is a short one's. */
+/* Finds a long option by `name`, or a short option by `letter` if `name` is NULL. */
 static OptionId find_option(Arena *arena, const Verb *verb, const char *name, char letter, Error *error)
 {
     Spelling spelling = {.wanted = name ? name : ""};

@@ -1,5 +1,5 @@
-/* Verbs, and the command line as one of them gets it. The parser is profrun's own, since getopt_long would take
- * abbreviations, which a later option could break. */
+/* Verbs (subcommands), and the parsed command line that a verb receives. profrun has its own parser because getopt_long
+ * accepts abbreviations, which a new option could later make ambiguous. */
 #pragma once
 
 #include "base/error.h"
@@ -12,9 +12,9 @@ typedef struct {
     const char *name, *usage, *summary, *examples;
     const OptionId *options;
     bool takes_command; /* its options end at the first operand */
-    /* What --format takes; NULL for the formats of tables. */
+    /* The values of --format. If this is NULL, they are the table formats. */
     Strings (*format_names)(Arena *arena);
-    /* Returns the exit status, or minus a signal for profrun to die of. */
+    /* Returns the exit status. A negative value is the signal that profrun must kill itself with. */
     int (*run)(Arena *arena, const Arguments *arguments);
 } Verb;
 
@@ -30,25 +30,25 @@ struct Arguments {
     bool names_verb;
     Strings values[OPTION_COUNT];
     Strings operands;
-    OptionId unfinished; /* the option that lacks its value, when parsing fails for that */
+    OptionId unfinished; /* the option whose value is missing, if that is why parsing failed */
 };
 
 /* `verbs` begins with the default, and ends with NULL. */
 bool arguments_parse(Arena *arena, const Verb *const *verbs, Strings words, Arguments *arguments, Error *error);
 bool option_given(const Arguments *arguments, OptionId id);
-/* Its last value, or NULL. */
+/* The option's last value, or NULL. */
 const char *option_text(const Arguments *arguments, OptionId id);
 /* These leave the result alone if the option is absent. */
 bool option_number(const Arguments *arguments, OptionId id, int64_t lowest, int64_t *number, Error *error);
 bool option_percent(const Arguments *arguments, OptionId id, double *percent, Error *error);
 bool option_seconds(const Arguments *arguments, OptionId id, double *seconds, Error *error);
-/* The index of its value among the choices. */
+/* Sets `index` to the position of the option's value in `choices`. */
 bool option_choice(const Arguments *arguments, OptionId id, Strings choices, size_t *index, Error *error);
-/* Those of its row. */
+/* The option's `choices` in the table of options.c. */
 Strings option_choices(Arena *arena, OptionId id);
 
-/* Always false. */
+/* Sets the error to the verb's usage line. Always returns false. */
 bool fail_on_usage(const Arguments *arguments, Error *error);
 bool expect_operands(const Arguments *arguments, size_t min, size_t max, Error *error);
-/* NULL if there are not so many. */
+/* NULL if `index` is past the last operand. */
 const char *operand(const Arguments *arguments, size_t index);

@@ -1,5 +1,5 @@
-/* Answers the completion scripts in share/completions: `profrun --complete N WORD...` prints what word number N,
- * from 0, could be. A line ":files" asks the shell to offer file names too. */
+/* The back end of the completion scripts in share/completions. `profrun --complete N WORD...` prints the candidates for
+ * word N, counting from 0. A line ":files" asks the shell to offer file names too. */
 #pragma once
 
 #include "cli/arguments.h"

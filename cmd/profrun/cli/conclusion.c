@@ -14,7 +14,7 @@
 
 enum { FUNCTIONS_SHOWN = 5, FEW_REGIONS = 2, BRIEF_WARNINGS = 3 };
 
-/* It is written in place, since a CI system may have the file open. */
+/* The summary is written in place, since a CI system may have the file open. */
 static bool summary_open(const char *path, Page *page, Error *error)
 {
     *page = (Page){.out = fopen(path, "we"), .format = &markdown_format};
@@ -116,7 +116,7 @@ static void print_empty_regions(Arena *arena, const Record *record, bool is_quie
         say(*text);
 }
 
-static void print_troubles(Arena *arena, const Record *record, Strings warnings, bool is_quiet, bool is_brief)
+static void print_problems(Arena *arena, const Record *record, Strings warnings, bool is_quiet, bool is_brief)
 {
     size_t left_out = is_brief && warnings.count > BRIEF_WARNINGS + 1 ? warnings.count - BRIEF_WARNINGS : 0;
     warnings.count -= left_out;
@@ -131,15 +131,16 @@ static void print_troubles(Arena *arena, const Record *record, Strings warnings,
         say(describe_failure(arena, record));
 }
 
-/* Where there is a verdict, that says it. */
+/* For a run with no comparison. A comparison prints these notes itself. */
 static void note_unmeasured(Arena *arena, const Record *record)
 {
     EACH (sentence, record->unmeasured)
         say(format(arena, "note: %s", *sentence));
 }
 
-/* A script that reads the folder must not take the earlier run for this one. */
-static int mind_earlier_run(Arena *arena, const char *asked, const StoredRun *run, int status)
+/* If this run was cut short and the earlier run was kept, says so and forces a failing status. Otherwise a script could
+ * take the earlier run in that folder for this one. */
+static int fail_if_earlier_run_kept(Arena *arena, const char *asked, const StoredRun *run, int status)
 {
     if (!asked || is_same_file(asked, run->path))
         return status;
@@ -187,7 +188,7 @@ static bool write_summary(const char *path, const StoredRun *run, Comparison com
     return summary_close(path, &page, error) && ok;
 }
 
-/* A gate's verdict takes its place, unless the run was made to show a spread. */
+/* The verdict usually replaces the overview, unless the run has a spread over repeats or ranks to show. */
 static bool needs_overview(const Conclusion *conclusion, const Gate *gate, const Record *record)
 {
     bool has_spread = false;
@@ -213,15 +214,15 @@ int conclude(Arena *arena, const Conclusion *conclusion, const Gate *gate, Store
         return conclude_with_error(conclusion, &error);
 
     bool is_judged = gate_judge(arena, gate, run, status, &judgement, &error);
-    Strings warnings = caveats_told(arena, comparison->untold);
-    print_troubles(arena, &run->record,
+    Strings warnings = caveats_told(arena, comparison->other_caveats);
+    print_problems(arena, &run->record,
                    is_judged && page.format->has_notes ? warnings : record_warnings(arena, &run->record), is_quiet,
                    is_brief && comparison->results.count);
     if (!is_judged)
         return conclude_with_error(conclusion, &error);
     if (!is_quiet && !comparison->unmeasured.count)
         note_unmeasured(arena, &run->record);
-    judgement.status = mind_earlier_run(arena, conclusion->folder, run, judgement.status);
+    judgement.status = fail_if_earlier_run_kept(arena, conclusion->folder, run, judgement.status);
     comparison->failure = judgement.status ? describe_failure(arena, &run->record) : NULL;
     bool is_stored = (!gate->save_path || save_baseline(arena, gate, &judgement, is_quiet, &error)) &&
                      (!conclusion->summary || write_summary(conclusion->summary, run, *comparison, warnings, &error));

@@ -1,11 +1,11 @@
-/* Messages on standard error, and what a stream can show. Only cli/ prints or exits; a message never holds a control
- * character. */
+/* Prints messages on standard error, and detects a stream's width and support for colour. Only cli/ prints or exits. A
+ * message never contains a control character other than a newline or a tab. */
 #pragma once
 
 #include "cli/arguments.h"
 #include "render/tables/page.h"
 
-/* As --color takes it; NULL is auto. */
+/* `when` is the value of --color; NULL means auto. */
 void console_set_color(const char *when);
 
 Page page_for(FILE *out, const TableFormat *format);

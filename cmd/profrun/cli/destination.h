@@ -1,4 +1,4 @@
-/* Standard output, or the file that -o names, which appears whole or not at all. */
+/* Standard output, or the file that -o names. A regular file is replaced atomically. */
 #pragma once
 
 #include "base/files.h"

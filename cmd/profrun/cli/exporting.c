@@ -62,7 +62,7 @@ static bool has_inferred_stacks(const Export *export)
     return false;
 }
 
-/* Its sources are among them. */
+/* The files that the output must not overwrite, including the run's source files. */
 static Strings inputs_of(const Arguments *arguments, const Export *export)
 {
     Arena *arena = export->arena;

@@ -5,5 +5,5 @@
 
 #include "cli/arguments.h"
 
-/* Of the verb that the arguments name, or else of profrun. */
+/* Prints the help of the verb that the arguments name, or the general help if they name none. */
 void print_help(FILE *out, const Arguments *arguments);

@@ -15,7 +15,7 @@ static bool read_shard(const char *text, Ordinal *shard, Error *error)
            FAIL(error, "--shard takes I/N, with I from 1 to N, not '%s'", text);
 }
 
-/* A program that is not found may be a verb that was misspelt, or came too late. */
+/* A program that is not found may really be a verb that was misspelt, or was not the first argument. */
 static const char *verb_hint(Arena *arena, const Arguments *arguments)
 {
     Spelling spelling = {.wanted = operand(arguments, 0)};

@@ -1,4 +1,4 @@
-/* From the command line to the pipeline's options, for the verbs that run or check a job. */
+/* Converts the command line to the pipeline's options, for the verbs that run or check a job. */
 #pragma once
 
 #include "cli/arguments.h"

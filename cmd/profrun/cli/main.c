@@ -1,4 +1,5 @@
-/* Reads the command line, hands it to a verb, and ends as that verb says: with a status, or of the program's signal. */
+/* Parses the command line and runs the verb. profrun then exits with the verb's status, or kills itself with the signal
+ * that the verb returned. */
 #include <errno.h>
 
 #include "base/version.h"
@@ -52,7 +53,8 @@ static int dispatch(Arena *arena, Strings words)
 int main(int argc, char **argv)
 {
     signals_remember();
-    unsetenv("DEBUGINFOD_URLS"); /* or libdwfl and valgrind would ask a server, which can stall a start for minutes */
+    /* Otherwise libdwfl and valgrind would query a debuginfod server, which can delay the start by minutes. */
+    unsetenv("DEBUGINFOD_URLS");
     Arena arena = {0};
     int status = dispatch(&arena, (Strings){(const char **)argv + 1, (size_t)MAX(argc - 1, 0), 0});
     arena_release(&arena);

@@ -1,4 +1,5 @@
-/* Every option of the command line. A verb lists those that it takes, and help and completion follow from the rows. */
+/* Every command-line option. Each verb lists the options that it takes, and help and completion are generated from this
+ * table. */
 #pragma once
 
 typedef enum {
@@ -51,8 +52,8 @@ typedef enum {
 typedef struct {
     char letter; /* or 0 */
     const char *name;
-    const char *value; /* what it takes, or NULL */
+    const char *value; /* the value's name in the help; NULL if it takes no value */
     const char *help;
-    const char *choices; /* for completion, parted by spaces; or NULL */
+    const char *choices; /* for completion, separated by spaces; or NULL */
 } Option;
 extern const Option options[OPTION_COUNT];

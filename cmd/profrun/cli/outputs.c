@@ -52,7 +52,7 @@ Strings command_files(Arena *arena, const Arguments *arguments, const Profile *p
     return files;
 }
 
-/* Some file systems give every file every permission. */
+/* Mode 777 does not count as executable, since some file systems give every file every permission. */
 static bool is_program(const char *path, const char *beginning)
 {
     struct stat status;
@@ -79,7 +79,7 @@ static bool is_baseline(const char *path)
     return has_kind;
 }
 
-/* NULL for a file that may be replaced. */
+/* What kind of protected file this is, or NULL if it may be replaced. */
 static const char *kind_of(Arena *arena, const char *path)
 {
     const char *beginning = file_beginning(arena, path);

@@ -53,7 +53,7 @@ static void override_build(Arena *arena, const char *command, Profile *profile)
             PUSH(arena, profile->build, (LocatedText){.text = *word});
 }
 
-/* With --harness or a runner, -f asks for functions in each test. Otherwise it sets the profile's `harness` aside. */
+/* With --harness or a runner, -f measures its functions in each test. Otherwise -f disables the profile's `harness`. */
 static bool override_harness(Arena *arena, const Arguments *arguments, Profile *profile, Error *error)
 {
     RunOptions asked = {.command = arguments->operands};
@@ -81,7 +81,7 @@ bool profile_from_arguments(Arena *arena, const Arguments *arguments, Profile *p
     if (!profile_from_option(arena, arguments, profile, error))
         return false;
     Strings functions = arguments->values[OPTION_FUNCTION];
-    /* A profile of the whole program only lends its settings to -f. */
+    /* If the profile's only region is the whole program, -f replaces that region and keeps the other settings. */
     if (functions.count && profile->regions.count == 1 && region_kind(&profile->regions.items[0]) == REGION_PROGRAM)
         profile->regions.count = 0;
     EACH (function, functions)

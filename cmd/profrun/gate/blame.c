@@ -6,14 +6,15 @@
 enum { MAX_CULPRITS = 5, MAX_CULPRIT_LINES = 3 };
 /* A line with a smaller share of the rise is not worth a reader's time. */
 static const double SLIGHT = 0.05;
-/* Two edits that account for the rise so nearly alike are taken for one cause, of which one calls the other. */
+/* An edit that fits the rise at least this well, relative to the best, is a candidate for the same cause: one probably
+ * calls the other. Edits that add up to this fraction of the rise are taken to explain it. */
 static const double ALIKE = 0.8;
 
 typedef struct {
     Arena *arena;
     const RegionChange *change;
     bool has_baseline;
-    double rise; /* as it is judged */
+    double rise; /* without the noise that is set aside */
     Culprits culprits;
 } Blame;
 
@@ -34,14 +35,15 @@ static void add_line(Blame *blame, const OwnLineChange *line)
                        change_delta(line->cost), copy(arena, led_to)});
 }
 
-/* 1 for an edit that grew by just the rise. One that grew far more has mostly taken over work from elsewhere. */
+/* How well an edit explains the rise, from 0 to 1. It is 1 if the edit grew by exactly the rise. An edit that grew far
+ * more has mostly taken over work from elsewhere. */
 static double fit_of(const Blame *blame, const OwnLineChange *edit)
 {
     double growth = (double)change_delta(edit->cost);
     return growth <= 0 ? 0 : growth < blame->rise ? growth / blame->rise : blame->rise / growth;
 }
 
-/* Of those that fit best, the innermost: that of whose cost most is new. */
+/* Of the edits that fit best, chooses the innermost, which is the one with the largest fraction of new cost. */
 static const OwnLineChange *next_edit(const Blame *blame, const bool *is_taken)
 {
     const RegionChange *change = blame->change;
@@ -59,7 +61,7 @@ static const OwnLineChange *next_edit(const Blame *blame, const bool *is_taken)
     return chosen;
 }
 
-/* Returns whether they explain the rise. */
+/* Returns whether the edits explain the rise. */
 static bool name_edits(Blame *blame)
 {
     bool *is_taken = NEW(blame->arena, bool, blame->change->edits.count);
@@ -73,7 +75,8 @@ static bool name_edits(Blame *blame)
     return explained >= ALIKE * blame->rise;
 }
 
-/* Whether it makes the same calls as before, of a routine whose noise is enough to explain it. */
+/* Whether the line's rise is no more than the noise of lazy binding and of the libc routines that it calls. The
+ * routines count only if the line's calls have not changed. */
 static bool may_be_noise(const OwnLineChange *line, const Noise *noise)
 {
     Count explained = 0;

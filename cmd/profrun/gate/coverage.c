@@ -61,7 +61,7 @@ typedef struct {
     const Table *old, *new;
 } Texts;
 
-/* NULL if it is the same, or not known. */
+/* The line hashes of the file's old version. NULL if the file is unchanged, or either version is not known. */
 static Name older_marks(const Texts *texts, const SourceText *text)
 {
     const SourceText *before = text->marks ? find_counterpart(texts->old, text) : NULL;

@@ -18,7 +18,7 @@ typedef struct {
     Arena *arena;
     Side old, new;
     RegionChange *change;
-    bool is_of_own_lines; /* then a function matters only for its lines */
+    bool is_of_own_lines; /* if set, only a function's own lines are compared */
     Pairing pairing;
     bool finds_renames;
 } Differ;
@@ -115,11 +115,11 @@ static Count calls_led_to(const LedTo *led_to, Name function)
 static const char *describe_led_to(Arena *arena, const LedTo *old, const LedTo *new, bool shows_old)
 {
     enum { SHOWN = 3 };
-    Strings parts = {0};
+    Strings phrases = {0};
     Strings seen = {0};
     const LedTo *sides[] = {new, old};
     for (size_t i = 0; i < COUNT_OF(sides); i++)
-        for (size_t j = 0; sides[i] && j < sides[i]->functions.count && parts.count < SHOWN; j++) {
+        for (size_t j = 0; sides[i] && j < sides[i]->functions.count && phrases.count < SHOWN; j++) {
             Name function = sides[i]->functions.items[j].function;
             Change calls = {calls_led_to(old, function), calls_led_to(new, function)};
             if (calls.old == calls.new || calls.new == UNKNOWN_CALLS || strings_contain(seen, function))
@@ -127,10 +127,10 @@ static const char *describe_led_to(Arena *arena, const LedTo *old, const LedTo *
             PUSH(arena, seen, function);
             const char *before =
                 shows_old && calls.old != UNKNOWN_CALLS ? format(arena, "%s → ", with_commas(arena, calls.old)) : "";
-            PUSH(arena, parts,
+            PUSH(arena, phrases,
                  format(arena, "%s %s%s", brief_name(arena, function), before, counted(arena, calls.new, "call")));
         }
-    return join(arena, parts, ", ");
+    return join(arena, phrases, ", ");
 }
 
 const char *own_line_calls(Arena *arena, const OwnLineChange *line)
@@ -216,7 +216,8 @@ static bool is_only_of_its_name(OutlineFunctions functions, size_t i)
     return i + 1 == functions.count || functions.items[i + 1].name != functions.items[i].name;
 }
 
-/* The file counts only between functions of one name, so a function that moved is still the same. */
+/* Functions are matched by name. The file matters only if several have the same name, so a function that moved to
+ * another file still matches. */
 static void diff_functions(const Differ *differ, OutlineFunctions old, OutlineFunctions new)
 {
     SCRATCH(scratch);
@@ -274,7 +275,7 @@ static bool differ_by_noise(const Result *old, const Result *new)
                              interval_or_point(new->repeat.interval, new->totals[0]));
 }
 
-/* Within noise, only a change of calls tells anything. */
+/* If the times differ only by noise, just the functions whose calls changed are worth listing. */
 static void allow_for_noise(Arena *arena, const Result *old, const Result *new, RegionChange *change)
 {
     Count runs = MAX(MIN(old->repeat.interval.runs, new->repeat.interval.runs), 1);
@@ -287,10 +288,11 @@ static void allow_for_noise(Arena *arena, const Result *old, const Result *new, 
                     counted(arena, runs, "run")));
 }
 
-/* The same bytes may come in more blocks, or be held for longer. Returns whether any other such event changed. */
+/* Notes changes in the other heap events: the same bytes may come in more blocks, or be held for longer. Returns
+ * whether any changed. */
 static bool note_sparse_events(Arena *arena, const Result *old, const Result *new, RegionChange *change)
 {
-    Strings parts = {0};
+    Strings phrases = {0};
     for (size_t i = 0; i < new->events.count; i++) {
         const char *event = new->events.names[i];
         int before = events_find(&old->events, event);
@@ -298,13 +300,13 @@ static bool note_sparse_events(Arena *arena, const Result *old, const Result *ne
             continue;
         Change total = {old->totals[before], new->totals[i]};
         if (total.old != total.new)
-            PUSH(arena, parts,
+            PUSH(arena, phrases,
                  format(arena, "%s %s → %s (%s)", event, amount_text(arena, total.old, event_unit(event)),
                         amount_text(arena, total.new, event_unit(event)), change_percent(arena, total)));
     }
-    if (parts.count)
-        PUSH(arena, change->notes, format(arena, "other events that changed: %s", join(arena, parts, ", ")));
-    return parts.count > 0;
+    if (phrases.count)
+        PUSH(arena, change->notes, format(arena, "other events that changed: %s", join(arena, phrases, ", ")));
+    return phrases.count > 0;
 }
 
 static bool costs_nothing(const Result *result)
@@ -312,7 +314,7 @@ static bool costs_nothing(const Result *result)
     return result->outline.functions.count == 0 && result->totals[0] == 0;
 }
 
-/* A side that costs nothing has no lines to know. */
+/* Whether own lines can be compared. A side with no cost has no lines, which does not prevent that. */
 static bool know_own_lines(const Result *old, const Result *new)
 {
     if (new->outline.own_functions.count)
@@ -320,9 +322,9 @@ static bool know_own_lines(const Result *old, const Result *new)
     return old->outline.own_functions.count && costs_nothing(new) && !new->why_empty;
 }
 
-static bool is_other(const Result *old, const Result *new, size_t part)
+static bool fingerprint_item_differs(const Result *old, const Result *new, size_t item)
 {
-    Name before = old->fingerprint.parts[part], now = new->fingerprint.parts[part];
+    Name before = old->fingerprint.parts[item], now = new->fingerprint.parts[item];
     return before && now && before != now;
 }
 
@@ -363,8 +365,8 @@ bool diff_region(Arena *arena, const Result *old, const Result *new, const char 
         differ.pairing.files = &files;
     }
     differ.pairing.old_texts = old->outline.texts;
-    differ.pairing.has_other_libraries =
-        is_other(old, new, FINGERPRINT_LIBC) || is_other(old, new, FINGERPRINT_COMPILER);
+    differ.pairing.has_other_libraries = fingerprint_item_differs(old, new, FINGERPRINT_LIBC) ||
+                                         fingerprint_item_differs(old, new, FINGERPRINT_COMPILER);
     change->set_aside = noise_in(old, new, change->event);
     differ.finds_renames = equal(old->events.names[0], new->events.names[0]);
     change->is_empty = old->why_empty && new->why_empty;

@@ -26,8 +26,8 @@ typedef struct {
     VECTOR(LineChange) lines; /* the largest change first */
 } FunctionChange;
 
-/* A line of the user's own, with the library code under it. Line 0 also stands for those of a function that cannot be
- * paired. */
+/* The change of an own line, including the library code under it. Line 0 also collects a function's lines that could
+ * not be paired with the other side's. */
 typedef struct {
     Name file, function;
     int64_t line;
@@ -36,27 +36,28 @@ typedef struct {
     const LedTo *leads_to;  /* in the new source; NULL if it is gone */
     const SourceText *text; /* of its file in the new source; or NULL */
     bool is_gone, is_edited;
-    bool only_calls; /* its function has no cost of its own here, as where it calls the region */
+    bool only_calls; /* the function has no self cost in the region; it may only call the region */
 } OwnLineChange;
 
 typedef struct {
     const char *name, *event;
     Unit unit;
     const Result *old, *new; /* one may be NULL */
-    /* These two are for the gate to set. */
+    /* judge.c sets the next two fields. */
     const char *old_name; /* if it was renamed; or NULL */
     bool fails;
     ChangeStatus status;
     Change total;
-    Count set_aside;                  /* of that change; see noise.h */
+    Count set_aside;                  /* how much of the change in `total` is noise; see noise.h */
     Change calls;                     /* either may be UNKNOWN_CALLS */
     bool is_empty;                    /* on both sides, so that nothing was compared */
     bool is_within_noise;             /* its times differ, but their intervals overlap */
-    bool compares_calls;              /* of functions: not where they are unknown, or only upper bounds */
+    bool compares_calls;              /* false if the functions' calls are unknown, or only upper bounds */
     VECTOR(FunctionChange) functions; /* those that changed, the largest change first */
     bool compares_own_lines, has_unpaired_lines;
     VECTOR(OwnLineChange) own_lines; /* those that changed, the largest change first */
-    /* One line for each edit of a function. Its cost is that of all the edit's lines, with all that they call. */
+    /* One entry for each edit, which is a run of changed lines in a function. Its cost is the inclusive cost of all
+     * those lines. */
     VECTOR(OwnLineChange) edits;
     Strings notes;
 } RegionChange;
@@ -75,14 +76,14 @@ static inline Count judged_change(const RegionChange *region)
     return count_sum(change_delta(region->total), -region->set_aside);
 }
 
-/* Its `led_to` with nothing to compare: "malloc 10,000 calls". */
+/* The line's library calls on the new side alone, as in "malloc 10,000 calls". */
 const char *own_line_calls(Arena *arena, const OwnLineChange *line);
-/* For a diff by source function; NULL if there is nothing to say. */
+/* A note for a diff by source function, if only one side has inlined functions; otherwise NULL. */
 const char *source_rows_caveat(const RegionChange *change);
 
 /* "+1.25%", "0%", "new" or "gone". */
 const char *change_percent(Arena *arena, Change change);
 
 typedef enum { DIFF_BY_CHANGE, DIFF_BY_PERCENT, DIFF_BY_CALLS, DIFF_BY_NAME } DiffOrder;
-/* Sorts the functions and own lines anew, without those that changed by less than `threshold` percent of the total. */
+/* Sorts the functions and own lines, and drops those that changed by less than `threshold` percent of the total. */
 void diff_arrange(RegionChange *change, DiffOrder order, double threshold);

@@ -24,7 +24,7 @@ bool gate_open(Arena *arena, GateOptions options, Gate *gate, Error *error)
            gate_set_baseline(arena, gate, baseline_path(arena, options.profile, options.compared), error);
 }
 
-/* The run that makes the first baseline has nothing to be held to, and that needs no warning. */
+/* The run that saves the first baseline has nothing to compare with, so its relative limits need no warning. */
 static void drop_relative_limits(Comparison *comparison)
 {
     KEEP_THOSE(comparison->results, result, !result->limit->relative);
@@ -51,12 +51,12 @@ void advise_accepting(Arena *arena, Comparison *comparison)
 bool gate_judge(Arena *arena, const Gate *gate, StoredRun *run, int status, Judgement *judgement, Error *error)
 {
     Comparison *comparison = &judgement->comparison;
-    *judgement = (Judgement){{.untold = record_caveats(arena, &run->record)}, status, false};
+    *judgement = (Judgement){{.other_caveats = record_caveats(arena, &run->record)}, status, false};
     if (!gate->baseline && !gate->save_path && !profile_has_limits(gate->profile))
         return true;
     if (!outlines_load(run, NULL, error))
         return false;
-    /* --against has done so, while its trees were there. */
+    /* --against has already surveyed the coverage, while its build trees still existed. */
     if (gate->baseline ? !gate->baseline->record.base_commit : profile_has_limits(gate->profile))
         coverage_survey_against(arena, run, gate->baseline);
     if (!compare(arena, gate->baseline, run, (ComparisonOptions){gate->profile, NULL, gate->allows_new}, comparison,

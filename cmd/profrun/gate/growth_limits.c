@@ -98,7 +98,8 @@ static bool judge_family(Arena *arena, const Profile *profile, const StoredRun *
     return true;
 }
 
-/* A suite's other tests are not meant by a limit for all regions, if some have sizes. */
+/* Reports the regions that have a limit on growth but belong to no family. If some of a suite's tests form families, a
+ * profile-wide limit does not apply to its other tests. */
 static void remark_on_unsized(Arena *arena, const Profile *profile, const StoredRun *run, Families families,
                               GrowthVerdict *verdict)
 {

@@ -1,4 +1,4 @@
-/* The judge's part for growth: holds each family of a run to its limits, and names the lines whose order has risen. */
+/* Checks each family of a run against its limits on growth, and names the lines whose order of growth has risen. */
 #pragma once
 
 #include "gate/limits.h"
@@ -10,6 +10,6 @@ typedef struct {
     Strings risen;
 } GrowthVerdict;
 
-/* `old` may be NULL. With `is_partial`, `new` lacks a part of the work, and no order is judged. */
+/* `old` may be NULL. `is_partial` says that the counts of `new` are incomplete; nothing is judged then. */
 bool growth_judge(Arena *arena, const Profile *profile, const StoredRun *old, const StoredRun *new, bool is_partial,
                   GrowthVerdict *verdict, Error *error);

@@ -23,7 +23,7 @@ bool failure_spares_some(const Record *record)
            (partial || record->has_cases || result_is_of_runner(record->regions.items));
 }
 
-/* The first failure, but an empty region only if nothing worse happened. */
+/* The status of the first case that failed. An empty region counts only if nothing worse happened. */
 static int status_of_cases(const Record *record)
 {
     int status = 0;
@@ -61,7 +61,7 @@ Health health_of(const Record *record)
         of_regions = status_of_regions(record), of_missing = record->missing.count ? STATUS_FAILED : 0;
     bool has_failed_case = of_cases != 0 && of_cases != STATUS_EMPTY_REGION;
     int run_status = first_failure(of_cases, of_ending, of_regions);
-    /* A case's status is a shell's, which has 128 more than the signal. */
+    /* A case's status follows the shell's convention: 128 plus the number of the signal. */
     if (record->ending.signal && of_cases == STATUS_SIGNAL_BASE + record->ending.signal)
         run_status = -record->ending.signal;
     return (Health){.is_partial = of_missing || has_failed_case || of_ending || record->ending.interrupted,

@@ -1,23 +1,25 @@
-/* The one place that decides whether a run went well, from its record alone. So `run`, `diff` and `merge` agree,
- * whether the run has just ended or was stored long ago. Limits come on top of this; see gate.h. */
+/* A run's health is whether the run itself went well, before any limit is applied. It is decided only here, and only
+ * from the record, so `run`, `diff` and `merge` agree, whether the run has just ended or was stored long ago. For
+ * limits, see gate.h. */
 #pragma once
 
 #include "store/record.h"
 
 typedef struct {
-    /* The counts may lack a part of the work, so they pass no limit and make no baseline: the program failed or was
-     * stopped, in any case or rank, the run was interrupted, or a rank or a shard is missing. */
+    /* The counts may be incomplete, so they cannot pass a limit or become a baseline. This is set if the program failed
+     * or was stopped in any case or rank, if the run was interrupted, or if a rank or a shard is missing. */
     bool is_partial;
-    /* What `profrun run` exits with, or minus the signal that it dies of. */
+    /* The exit status of `profrun run`. A negative value is the signal that profrun must kill itself with. */
     int run_status;
-    /* What `profrun merge` exits with. It leaves the program's own status to whatever launched the ranks. */
+    /* The exit status of `profrun merge`. It ignores the ranks' own exit statuses, which their launcher has
+     * reported. */
     int merge_status;
 } Health;
 
 Health health_of(const Record *record);
-/* Whether its test or its case failed. */
+/* Whether the result's test or case failed. */
 bool result_is_of_failure(const Record *record, const Result *result);
-/* Of a partial run: whether only some tests or cases have failed, so that the figures of the others are whole. */
+/* For a partial run: whether only some tests or cases failed, so that the figures of the others are complete. */
 bool failure_spares_some(const Record *record);
-/* The worst that went wrong, as in "the test 'parse' failed"; or NULL. */
+/* Describes the run's main failure, as in "the test 'parse' failed". NULL if there was none. */
 const char *describe_failure(Arena *arena, const Record *record);

@@ -13,17 +13,17 @@ typedef struct {
     ComparisonOptions options;
     Comparison *comparison;
     Aliases aliases;     /* of both sides */
-    Caveats notes, gaps; /* they are told at the end */
+    Caveats notes, gaps; /* grouped by cause and turned into sentences at the end */
     Strings old_programs;
-    const char *accepting; /* that command; or NULL */
+    const char *accepting; /* from accepting_command; or NULL */
     bool has_limits;
-    bool is_partial; /* the new side lacks a part of the work, so it passes no limit */
+    bool is_partial; /* the new side's counts are incomplete, so it passes no limit */
 } Judge;
 
-/* What `matters` to a limit is a gap, and the rest a note. `region` may be NULL. */
-static void remark(Judge *judge, bool matters, const char *region, const char *cause, const char *text)
+/* Records a gap if `is_gap` is set, and otherwise a note. `region` may be NULL. */
+static void remark(Judge *judge, bool is_gap, const char *region, const char *cause, const char *text)
 {
-    Caveats *list = matters ? &judge->gaps : &judge->notes;
+    Caveats *list = is_gap ? &judge->gaps : &judge->notes;
     PUSH(judge->arena, *list, (Caveat){NOTE_OTHER, hash_bytes(cause, strlen(cause)), region, text});
 }
 
@@ -46,7 +46,7 @@ static void remark_on_obstacle(Judge *judge, const Result *new, Obstacle obstacl
     remark(judge, true, new->name, obstacle.cause, format(arena, "%s%s", obstacle.text, remedy));
 }
 
-static void remark_on_new_region(Judge *judge, const Result *new, bool matters)
+static void remark_on_new_region(Judge *judge, const Result *new, bool is_gap)
 {
     Arena *arena = judge->arena;
     const StoredRun *old = judge->comparison->old;
@@ -55,19 +55,19 @@ static void remark_on_new_region(Judge *judge, const Result *new, bool matters)
         programs.count > 1 && new->program && !strings_contain(programs, new->program)
             ? format(arena, ", which has only the programs %s, and not %s", join_some(arena, programs, 5), new->program)
             : "";
-    remark(judge, matters, new->name, "new",
+    remark(judge, is_gap, new->name, "new",
            format(arena, "region '%s' is missing from %s%s; save the baseline again, or use --allow-new", new->name,
                   old->path, whose));
 }
 
-/* A loss that bars no limit is only one of the run's warnings. */
+/* A loss becomes a gap if it affects one of the region's limits. Every other caveat stays an ordinary warning. */
 static void remark_on_losses(Judge *judge, const Result *new, Limits limits)
 {
     EACH (caveat, new->caveats) {
-        bool matters = false;
+        bool is_gap = false;
         EACH (limit, limits)
-            matters |= limit_is_barred_by(limit, caveat);
-        Caveats *list = matters ? &judge->gaps : &judge->comparison->untold;
+            is_gap |= limit_is_barred_by(limit, caveat);
+        Caveats *list = is_gap ? &judge->gaps : &judge->comparison->other_caveats;
         PUSH(judge->arena, *list, result_caveat(judge->arena, new, caveat));
     }
 }
@@ -86,7 +86,7 @@ static bool check_limit(Judge *judge, const Limit *limit, RegionPair pair, bool 
     result.region = pair.label;
     if (result.kind == RESULT_EXCEEDED)
         explain_excess(arena, old, new, &result);
-    /* Otherwise a change that gets its function inlined would end the limit for good. */
+    /* This must be a gap. Otherwise a change that gets the function inlined would disable the limit permanently. */
     bool has_lost_calls =
         limit->kind == LIMIT_PER_CALL && limit->relative && old && old->tally.calls > 0 && result_has_only_copies(new);
     if (has_lost_calls || result.is_within_noise)
@@ -96,7 +96,7 @@ static bool check_limit(Judge *judge, const Limit *limit, RegionPair pair, bool 
     return true;
 }
 
-/* A function of an `each` that has stopped running is like a region that is gone. */
+/* If a function that `each` matched no longer runs, that is treated like a region that has vanished. */
 static bool is_expected_to_run(const Judge *judge, const Result *result)
 {
     const Region *region = result->group ? region_of(judge->options.profile, result) : NULL;
@@ -120,7 +120,7 @@ static bool judge_region(Judge *judge, RegionPair pair, Error *error)
         needs_baseline |= limit->relative != 0;
         if (obstacle.cause)
             remark_on_obstacle(judge, new, obstacle);
-        if ((limit->relative && old_side && !old) || (obstacle.cause && !obstacle.may_only_hide))
+        if ((limit->relative && old_side && !old) || (obstacle.cause && !obstacle.may_only_undercount))
             continue;
         if (!check_limit(judge, limit, pair, !lacks_work && !obstacle.cause, error))
             return false;
@@ -147,7 +147,8 @@ static void remark_on_vanished(Judge *judge, const Result *old)
                       old->name, side->path));
 }
 
-/* Most often they are the same for every region, and then no region is named. */
+/* Notes the fingerprint items that differ. A difference usually applies to every region, and then no region is
+ * named. */
 static void remark_on_fingerprints(Judge *judge, RegionPairs pairs)
 {
     SCRATCH(scratch);
@@ -177,8 +178,8 @@ static void remark_on_fingerprints(Judge *judge, RegionPairs pairs)
     }
 }
 
-/* A change may well mend a test, and then has nothing to be held to there. But a base that fails everywhere is more
- * likely to lack an input, and would let every change pass. */
+/* A change may fix a test that failed on the base, so such a test is treated as new. But a base that fails everywhere
+ * more likely lacks an input. That is a gap, since it would otherwise let every change pass. */
 static void remark_on_failed_base(Judge *judge)
 {
     Arena *arena = judge->arena;
@@ -190,8 +191,9 @@ static void remark_on_failed_base(Judge *judge)
                   has_whole_regions ? "that part counts as new" : "there is nothing whole to compare with"));
 }
 
-/* Nobody has seen those of a base yet, but most say what the work tree's do. Of any other side, only those of its files
- * are news. */
+/* Notes the old side's caveats that the user has not seen. For the base of --against, that is all of them, unless the
+ * new side has the same cause. A stored run showed its caveats when it ran, so only those about reading its files are
+ * new. */
 static void remark_on_old_caveats(Judge *judge)
 {
     SCRATCH(scratch);
@@ -210,7 +212,8 @@ static void remark_on_old_caveats(Judge *judge)
     }
 }
 
-/* Counts that lack a part of the work would be under any limit. */
+/* Why the counts of `new` may be incomplete, or NULL. Incomplete counts could pass a limit that the full work
+ * exceeds. */
 static const char *why_partial(Arena *arena, const StoredRun *old, const StoredRun *new)
 {
     if (health_of(&new->record).is_partial)
@@ -302,7 +305,7 @@ bool compare(Arena *arena, const StoredRun *old, const StoredRun *new, Compariso
                    .has_limits = profile_has_limits(options.profile)};
     aliases_join(arena, &judge.aliases, new->record.aliases);
     aliases_join(arena, &judge.aliases, old ? old->record.aliases : (Aliases){0});
-    caveats_join(arena, &comparison->untold, new->record.caveats);
+    caveats_join(arena, &comparison->other_caveats, new->record.caveats);
     comparison->unmeasured = coverage_remarks(arena, old, new);
     bool is_selection = record_is_selection(&new->record);
     RegionPairs pairs = match_regions(arena, old, new, options.allows_new && !is_selection);

@@ -1,7 +1,8 @@
-/* The one judge: two sides, and what a profile's limits make of them. Each side is a run, a baseline or a callgrind
- * file, with its outlines. The verdict follows from those and the profile alone, so it is the same from every verb.
+/* Compares an old and a new side, and applies a profile's limits. Each side is a run, a baseline or a callgrind file,
+ * with its outlines. The verdict depends only on the two sides and the profile, so every verb gives the same one.
  *
- * Counts that lack some of the work can exceed a limit, but never hold one. */
+ * Incomplete counts can exceed a limit, but never pass one. A gap is a reason why some limit cannot pass, and any gap
+ * fails the comparison. */
 #pragma once
 
 #include "gate/limits.h"
@@ -13,25 +14,27 @@ typedef struct {
     VECTOR(LimitResult) results;
     Strings notes;
     Strings unmeasured;    /* sentences on what the verdict does not cover */
-    const char *set_aside; /* what was, and why; or NULL */
-    Strings gaps;          /* why some limits cannot hold; each cause once */
-    Caveats untold;        /* those of the new side that no gap tells of */
-    /* `compare` leaves the rest zero. */
-    const char *failure; /* of a run that has just ended, which then fails whatever its limits say; or NULL */
+    const char *set_aside; /* a sentence on the noise that was set aside; or NULL */
+    Strings gaps;          /* one sentence for each cause */
+    Caveats other_caveats; /* the new side's caveats that are not among the gaps */
+    /* `compare` leaves the fields below zeroed, for the caller to set. */
+    const char *failure; /* why the run that has just ended fails regardless of its limits; or NULL */
     const char *advice;  /* or NULL */
-    Strings warnings;    /* the run's, for a page that stands alone */
-    bool has_grouping;   /* if not, own lines come before the real functions */
+    Strings warnings;    /* the run's warnings, for output that is read on its own */
+    bool has_grouping;   /* --by was given; otherwise own lines are preferred to functions */
     RowOptions rows;
 } Comparison;
 
 typedef struct {
     const Profile *profile; /* for its limits */
     const char *event;      /* may be NULL */
-    bool allows_new;        /* the old side may lack regions; the base of --against always may, and may have more too */
+    /* The old side may lack regions. The base of --against always may, and may also have regions that the new side
+     * lacks. */
+    bool allows_new;
 } ComparisonOptions;
 
 bool compare(Arena *arena, const StoredRun *old, const StoredRun *new, ComparisonOptions options,
              Comparison *comparison, Error *error);
 bool comparison_fails(const Comparison *comparison);
-/* "profrun accept OLD NEW"; NULL unless that would make the new side the old one. */
+/* The command "profrun accept OLD NEW". NULL if the old side is not a baseline, or the new side cannot replace it. */
 const char *accepting_command(Arena *arena, const Comparison *comparison);

@@ -110,7 +110,7 @@ static Count calls_of(Arena *arena, const Result *side, const char *name, String
     return count_sum(by_alias, calls[best]);
 }
 
-/* What a limit is on, on one side. */
+/* The limited figure on one side of the comparison. */
 typedef struct {
     long double value, lowest, highest; /* they differ only for a time that has an interval */
     Unit unit;
@@ -137,7 +137,7 @@ static bool measure(Arena *arena, const Limit *limit, Strings aliases, const Res
     return true;
 }
 
-/* A size may be over its limit by one byte, so it has every digit. */
+/* A size is shown with every digit, since it may exceed its limit by a single byte. */
 static const char *figure_text(Arena *arena, Figure figure)
 {
     if (figure.value != floorl(figure.value) && figure.value < 1000)
@@ -179,7 +179,8 @@ static const char *why_unchecked(Arena *arena, const Limit *limit, Strings alias
     return why;
 }
 
-/* A limit that asks for a fall is not met by standing still, so there the bound itself must be within reach. */
+/* Whether the excess of a time may be noise. For an ordinary relative limit, the two intervals must overlap. For a
+ * limit that demands a fall, an unchanged time must not pass, so the new interval must reach the reduced bound. */
 static bool may_be_noise(const Limit *limit, Figure before, Figure now)
 {
     return now.lowest <= (limit->relative ? before.highest * (1 + MIN(limit->amount, 0) / 100) : limit->amount);

@@ -1,5 +1,5 @@
-/* Holds one region to one limit. A limit that the figures cannot answer is never said to hold: it is unchecked, with
- * the reason. */
+/* Checks one region against one limit. If the figures cannot decide the limit, the result is "unchecked", with the
+ * reason. An unchecked limit is reported, but does not by itself fail the comparison. */
 #pragma once
 
 #include "gate/blame.h"
@@ -10,18 +10,18 @@ typedef struct {
     const Limit *limit;
     enum { RESULT_HELD, RESULT_EXCEEDED, RESULT_UNCHECKED } kind;
     const char *text;     /* the figures, or why there are none */
-    const char *cause;    /* if it is unchecked: the same for all that are so for one reason */
+    const char *cause;    /* if unchecked: a key that groups the results with the same reason */
     bool is_within_noise; /* it holds only because the excess may be noise */
     double ratio;         /* of the figure to the baseline's, or to an absolute limit */
     Culprits culprits;
     const char *explanation; /* for the judge to set: see remarks.h; or NULL */
 } LimitResult;
 
-/* Checks that a limit's event is one of these, and means what a limit takes it to, if measured by that method. */
+/* Fails unless the limit's event is among `events`, and can be limited when it is measured by this method. */
 bool limit_fits(Arena *arena, const Limit *limit, const Events *events, const Method *method, Error *error);
 bool limit_is_on(const Limit *limit, const char *event);
 bool limit_is_on_heap(const Limit *limit);
-/* Whether a result with that caveat may be under the limit only for what it lacks. */
+/* Whether the caveat is a loss that could make the limited figure too low. */
 bool limit_is_barred_by(const Limit *limit, const Caveat *caveat);
 /* Whether the result has such a caveat, or has measured nothing. */
 bool limit_lacks_work(const Limit *limit, const Result *result);

@@ -60,7 +60,7 @@ static bool is_whole(const StoredRun *run, const Result *result)
     return !run->record.base_commit || !(result->why_empty || result_is_of_failure(&run->record, result));
 }
 
-/* By ResultIdentity. Where programs are not kept apart, none has a program. */
+/* Indexes the old results by ResultIdentity. If neither side has several programs, every key's program is NULL. */
 static Table index_old(Arena *arena, const StoredRun *old, Strings labels, const StoredRun *new)
 {
     Table index = TABLE(ResultIdentity, Named);
@@ -80,7 +80,8 @@ RegionPairs match_regions(Arena *arena, const StoredRun *old, const StoredRun *n
     SCRATCH(scratch);
     RegionPairs pairs = {0};
     Strings labels = results_labels(arena, new->record.regions);
-    /* A bare file's region is named by chance. */
+    /* A bare callgrind file's region may be named after the file, so two lone regions are paired whatever their
+     * names. */
     if (old && (old->is_bare || new->is_bare) && old->record.regions.count == 1 && new->record.regions.count == 1) {
         PUSH(arena, pairs, (RegionPair){old->record.regions.items, new->record.regions.items, false, labels.items[0]});
         return pairs;

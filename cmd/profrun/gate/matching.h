@@ -1,5 +1,5 @@
-/* Says which region of one side is which of the other. Programs are kept apart only where a side has several, so a
- * baseline of one program matches any. */
+/* Pairs the regions of the old side with those of the new. A region's program matters only if a side has several
+ * programs, so a baseline of one program can be compared with a run of any other. */
 #pragma once
 
 #include "store/stored_run.h"
@@ -7,13 +7,14 @@
 typedef struct {
     const Result *old, *new; /* one may be NULL */
     bool is_renamed;
-    const char *label; /* its name, with its program where its side has that name twice */
+    const char *label; /* the name, with the program if two regions of that side share the name */
 } RegionPair;
 typedef VECTOR(RegionPair) RegionPairs;
 
-/* Those of `new` come first, in its order. `old` may be NULL. Its regions of programs that `new` did not run are left
- * out, and so is what the base of --against did not measure whole. With `finds_renames`, two regions that have no
- * namesakes are paired if they alone have their figures. */
+/* The regions of `new` come first, in their order. `old` may be NULL. Old regions are left out if `new` did not run
+ * their program, or if they failed or were empty on the base of --against. With `finds_renames`, an unmatched old
+ * region and an unmatched new one are paired if they have the same total and calls, and no other unmatched region
+ * does. */
 RegionPairs match_regions(Arena *arena, const StoredRun *old, const StoredRun *new, bool finds_renames);
-/* Those that are known, each once. */
+/* The known programs of the run's regions, without duplicates. */
 Strings programs_of(Arena *arena, const StoredRun *run);

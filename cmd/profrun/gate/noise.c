@@ -3,7 +3,7 @@
 #include <math.h>
 #include <strings.h>
 
-/* What a block costs to free depends on its size too, so `free` has the sizes that were asked for. */
+/* The cost of freeing a block depends on its size, so `free` is given the bytes that the allocators were asked for. */
 static RoutineWork work_of(const Routines *routines, size_t kind)
 {
     RoutineWork work = routines->of[kind];
@@ -12,7 +12,7 @@ static RoutineWork work_of(const Routines *routines, size_t kind)
     return work;
 }
 
-/* The change of a cost that follows a measure from `old` to `new`. */
+/* How much `cost` would change if it were proportional to a quantity that went from `old` to `new`. */
 static long double in_step(Count cost, Count old, Count new)
 {
     return old == new ? 0 : old == 0 ? INFINITY : (long double)cost *(long double)(new - old) / (long double)old;

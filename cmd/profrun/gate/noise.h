@@ -1,8 +1,8 @@
-/* The part of a change in instructions that no relative limit judges.
+/* Noise is the amount of a change in instructions that relative limits set aside.
  *
- * A routine of libc's costs about so much for each call, and so much for each byte. So its cost is judged only as far
- * as it has moved with one of those. The rest comes of how its data is aligned, or of what the heap holds. Lazy binding
- * falls on whichever region calls a function first, and is never judged. */
+ * A libc routine such as memcpy has a roughly fixed cost per call and per byte. So a change in its cost is judged only
+ * as far as a change in its calls or bytes explains it. The remainder comes from the alignment of its data or the state
+ * of the heap. Lazy binding is charged to whichever region calls a function first, so it is never judged. */
 #pragma once
 
 #include "store/result.h"
@@ -12,10 +12,11 @@ typedef struct {
     Count of[ROUTINE_KINDS];
 } Noise;
 
-/* None unless both sides know their routines. */
+/* Zero unless both sides have figures for libc's routines. */
 Noise noise_between(const Result *old, const Result *new);
 /* The total, or 0 for any event but Ir. */
 Count noise_in(const Result *old, const Result *new, const char *event);
-/* A rise in Ir below this is not judged either. It is 0 but for a test of pytest's whose compiled code has not risen.
- * There the interpreter's caches, which go by addresses, move a count by up to about so much when a test is added. */
+/* A rise in Ir below this amount is also ignored. It is 0, except for a pytest test whose compiled code costs no more
+ * than before. Python's caches are keyed by address, so adding a test can shift another test's count by about this
+ * much. */
 Count interpreter_noise(const Result *old, const Result *new);

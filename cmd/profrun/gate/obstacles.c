@@ -31,7 +31,8 @@ static Count cost_of_others(const Result *side, const Table *own)
     return cost;
 }
 
-/* What is pinned steers the loader and libc. No pin moves a time by as much as its noise. */
+/* What `reproducible` pins affects only the loader and libc, so this compares the cost outside the user's functions.
+ * Times are exempt, since their noise is larger than the effect of any pin. */
 static bool pins_moved(const Result *old, const Result *new)
 {
     SCRATCH(arena);
@@ -55,7 +56,8 @@ static bool threads_moved(const Result *old, const Result *new)
            is_either(old, new, METHOD_THREADS, "all");
 }
 
-/* Where its functions are followed into other programs, what they add shows in the calls. */
+/* If the region's functions are followed into child programs, any work there shows up as a change in the region's
+ * calls. */
 static bool children_moved(const Result *old, const Result *new)
 {
     bool calls_moved = old->tally.calls != new->tally.calls || new->tally.calls == UNKNOWN_CALLS;
@@ -70,7 +72,8 @@ static bool peak_moved(const Result *old, const Result *new)
     return before >= 0 && now >= 0 && old->totals[before] != new->totals[now];
 }
 
-/* Without `moved`, any change of a total may be the aspect's doing. */
+/* `moved` says whether a difference in the aspect may have changed the figures. If it is NULL, any change in a total is
+ * put down to the aspect. */
 static const struct {
     const char *subject;
     bool (*moved)(const Result *old, const Result *new);
@@ -84,7 +87,9 @@ static const struct {
     [METHOD_INNER] = {"its inner calls", NULL},
 };
 
-/* The releases that did not record these two had no way to count what a call hands over. */
+/* The old result's value of an aspect. Older files do not record the aspects for threads and children. Those releases
+ * could not count work that a call hands to another thread or program, so if the new result has such work, the old one
+ * is known to have left it out. */
 static const char *aspect_before(const Result *old, const Result *new, Aspect aspect)
 {
     const Elsewhere *work = &new->tally.elsewhere;
@@ -156,7 +161,7 @@ static bool is_newly_inlined(const Result *old, const Result *new)
     return false;
 }
 
-/* A call that is now inlined leaves a region that counts no copies, and takes its cost along. */
+/* If a region does not count inlined copies, a call that becomes inlined drops out of it, along with its cost. */
 static Obstacle hidden_calls(Arena *arena, const Result *old, const Result *new)
 {
     Count before = old->tally.calls, now = new->tally.calls;
@@ -187,7 +192,7 @@ Obstacle obstacle_between(Arena *arena, const Limit *limit, const Result *old, c
     const char *old_title = stored_run_title(arena, old_side);
     Obstacle obstacle = other_method(arena, limit, old, new, old_title);
     obstacle = obstacle.cause ? obstacle : earlier_loss(arena, limit, old, old_title);
-    /* A base has run the very same command. */
+    /* The base of --against ran the same command, so its tests cannot be another program's. */
     if (!obstacle.cause && !old_side->record.base_commit)
         obstacle = other_test(arena, old, new, old_title);
     return obstacle.cause ? obstacle : hidden_calls(arena, old, new);

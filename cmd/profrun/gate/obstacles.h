@@ -1,7 +1,7 @@
-/* What keeps two results of a region from being compared, so that no relative limit may pass.
+/* An obstacle is a reason why two results of a region cannot be compared, so that no relative limit may pass.
  *
- * Above all that is a difference in method. One counts only where it has moved the figures, or may have: a function
- * that calls no library is the same under any pins. */
+ * The usual obstacle is a difference in method. That counts only if it may have changed the figures. For example, a
+ * function that calls no library costs the same whatever `reproducible` pins. */
 #pragma once
 
 #include "gate/limits.h"
@@ -10,10 +10,10 @@
 typedef struct {
     const char *cause; /* the same for all regions that have it; NULL if there is no obstacle */
     const char *text;
-    bool may_only_hide; /* the new figures may be too low, but not too high, so a limit that is exceeded is so in truth
-                         */
+    /* The new figures may be too low but not too high, so a limit that they exceed really is exceeded. */
+    bool may_only_undercount;
 } Obstacle;
 
-/* `old` is of `old_side`. Both results need their outlines. */
+/* `old` is a result of `old_side`. Both results need their outlines. */
 Obstacle obstacle_between(Arena *arena, const Limit *limit, const Result *old, const Result *new,
                           const StoredRun *old_side);

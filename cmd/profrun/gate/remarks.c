@@ -49,7 +49,7 @@ const char *describe_set_aside(Arena *arena, const RegionChange *regions, size_t
                     : NULL;
 }
 
-/* In instructions, as it is judged. */
+/* The rise in instructions, less the noise that is set aside. */
 static Count rise_of(const Result *old, const Result *new)
 {
     int before = events_find(&old->events, "Ir"), now = events_find(&new->events, "Ir");

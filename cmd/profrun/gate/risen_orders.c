@@ -5,7 +5,7 @@
 
 enum { MAX_LINES_NAMED = 5 };
 
-/* Its number in the old side's text; or 0 if it is new, or cannot be paired. */
+/* The line's number in the old source. 0 if the line is new, or cannot be paired. */
 static uint64_t line_before(const StoredRun *old, const StoredRun *new, const GrowingLine *line)
 {
     const SourceText *text = growing_line_source(new, line),
@@ -16,8 +16,8 @@ static uint64_t line_before(const StoredRun *old, const StoredRun *new, const Gr
     return line->place.line < change.new.count ? change.new.items[line->place.line].partner : 0;
 }
 
-/* The line itself; for a new one, the fastest of its function; and for one of a new function, the fastest of all. It is
- * NULL if nothing grew. */
+/* The old line to compare with: the same line if it is found, or else the fastest-growing line of the same function, or
+ * else the fastest-growing line of all. NULL if nothing grew on the old side. */
 static const GrowingLine *counterpart(const Growth *before, const GrowingLine *line, uint64_t number)
 {
     const GrowingLines lists[] = {before->lines, before->others};

@@ -1,4 +1,4 @@
-/* Tells which lines of a family grow at a higher order than they did. */
+/* Finds the lines of a family whose order of growth is higher than on the old side. */
 #pragma once
 
 #include "store/families.h"

@@ -1,5 +1,6 @@
-/* The other names of functions: a second symbol, or the IFUNC that one implements. A limit on a function's calls may
- * use any of them, and only the program can tell them, so runs and baselines store those of the functions that ran. */
+/* An alias is another name of a function: a second symbol, or the IFUNC that the function implements. A limit on a
+ * function's calls may use any alias. Only the program's symbols reveal aliases, so runs and baselines store the
+ * aliases of the functions that ran. */
 #pragma once
 
 #include "store/json_fields.h"

@@ -21,7 +21,7 @@ static void print_key(FILE *out, const char *before, const char *key)
     json_decref(text);
 }
 
-/* An item on each line. */
+/* Prints each item on a line of its own. */
 static void print_list(FILE *out, const json_t *list, const char *indent)
 {
     for (size_t i = 0; i < json_array_size(list); i++) {
@@ -31,7 +31,7 @@ static void print_list(FILE *out, const json_t *list, const char *indent)
     fprintf(out, "\n%s]", indent);
 }
 
-/* Its figures stand on the line with its name, and each item of its lists on one below. */
+/* Prints the region's figures on the same line as its name, and each item of its lists on a line below. */
 static void print_region(FILE *out, json_t *region)
 {
     const char *key, *before = "{";
@@ -52,7 +52,7 @@ static void print_compact(FILE *out, json_t *value)
     json_dumpf(value, out, JSON_ENCODE_ANY | JSON_COMPACT | JSON_SORT_KEYS);
 }
 
-/* A line for each, by name. */
+/* Prints each member on a line of its own, sorted by name. */
 static void print_members(FILE *out, json_t *object, void (*print)(FILE *out, json_t *value))
 {
     SCRATCH(arena);
@@ -134,7 +134,8 @@ bool baseline_check_replaceable(const char *path, Error *error)
     return open_earlier(&arena, path, &earlier, error);
 }
 
-/* The identities of a run's results; each also with no program, with no name, and with neither. */
+/* A set of the results' identities. Each is also added with a NULL program, a NULL name, and both, so that a lookup can
+ * use NULL as a wildcard. */
 static Table index_results(Arena *arena, Results results)
 {
     Table index = TABLE(ResultIdentity, ResultIdentity);
@@ -148,7 +149,8 @@ static Table index_results(Arena *arena, Results results)
     return index;
 }
 
-/* Adds those of the earlier results that stay. One with no program is of whichever is saved over it. */
+/* Adds to `saved` the earlier results that the run neither replaces nor removes. An earlier result with no recorded
+ * program is treated as belonging to the program that is being saved. */
 static bool keep_others(Arena *arena, const StoredRun *earlier, const StoredRun *run, Record *saved, Error *error)
 {
     const Record *new = &run->record;

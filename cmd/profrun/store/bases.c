@@ -40,8 +40,8 @@ static bool add_file(Arena *arena, const char *folder, const char *name, const c
     return new_file_commit(&file, error);
 }
 
-/* Each base has one byte of one file for its lock. Some network file systems have no locks, and a run must still work
- * there. */
+/* All bases share one lock file, and each locks the byte at the hash of its name. A failure to lock is ignored, because
+ * some network file systems have no locks. */
 static void wait_for_turn(const char *path, const char *folder, void (*say)(const char *message))
 {
     int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
@@ -54,7 +54,8 @@ static void wait_for_turn(const char *path, const char *folder, void (*say)(cons
         continue;
 }
 
-/* The tag tells backups to pass the folder over, and a private tree to link it and not to copy it. */
+/* CACHEDIR.TAG tells backup tools to skip the folder. It also makes profrun link to the folder, instead of copying it,
+ * when it makes a private copy of the work tree. */
 static const char *take_folder(Arena *arena, const char *root, const char *name, void (*say)(const char *message),
                                Error *error)
 {

@@ -1,22 +1,23 @@
-/* The results of --against's bases, kept in the profile's series for later runs. Each is an ordinary run folder, named
- * by its commit and by a key for all else that its counts depend on. The few that were used last stay.
+/* Caches the measured bases of --against in the profile's output folder, for later runs. Each is an ordinary run
+ * folder, named by its commit and by a key that hashes everything else that its counts depend on. Only the most
+ * recently used bases are kept.
  *
- * A history has a folder beside those for each such key, and nothing of it is removed. */
+ * `profrun history` has a similar cache, with one folder for each key. Nothing is ever removed from that cache. */
 #pragma once
 
 #include "profile/profile.h"
 
-/* Clears `latest`, so that it never stands for an earlier run's base. */
+/* Removes the `latest` link, so that an earlier run's base is never mistaken for this run's. */
 void bases_begin(const Profile *profile);
-/* The absolute path of a folder, which need not exist. It waits for any other run that has taken the same, and says so
- * unless `say` is NULL. This one has it until the process ends. */
+/* Locks a base's folder until the process ends, and returns its absolute path. The folder need not exist. If another
+ * run holds the lock, this waits, and reports the wait through `say` unless that is NULL. */
 const char *bases_take(Arena *arena, const Profile *profile, const char *commit, uint64_t key,
                        void (*say)(const char *message), Error *error);
-/* The same for a history. The folder exists. */
+/* Like bases_take, for the cache of `profrun history`. It also creates the folder. */
 const char *history_take(Arena *arena, const Profile *profile, uint64_t key, void (*say)(const char *message),
                          Error *error);
-/* Whether that folder is empty, and one for another key is not. */
+/* Whether this history folder is empty while the folder of some other key is not. */
 bool history_has_only_others(const char *folder);
-/* Makes it the latest, and removes the oldest. */
+/* Points `latest` at this base, and evicts the least recently used bases. */
 void bases_use(const char *folder);
 const char *bases_latest(Arena *arena, const Profile *profile);

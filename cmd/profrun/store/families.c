@@ -4,12 +4,12 @@
 
 #define SEPARATORS "/[]<>(),:=- "
 
-/* A way to take a result for a member of a family. */
+/* A family that a result could belong to, with the size that the result would have there. */
 typedef struct {
     Name family;
     Sized member;
-} Reading;
-typedef VECTOR(Reading) Readings;
+} Candidate;
+typedef VECTOR(Candidate) Candidates;
 
 static Name name_without_size(Arena *arena, const Result *result)
 {
@@ -17,7 +17,8 @@ static Name name_without_size(Arena *arena, const Result *result)
     return intern(dash ? format(arena, "%.*s/%s", (int)(dash - result->case_name), result->case_name, own) : own);
 }
 
-/* The length of a number that stands alone at that place in a test's name, and is no setting of the suite's; or 0. */
+/* The length of the number that starts at `at` in a test's name. It is 0 unless the number is delimited by separators,
+ * and also if it is a setting of the suite, such as /threads:4. */
 static size_t number_at(const char *name, const char *at)
 {
     static const char *const settings[] = {"/threads:", "/iterations:", "/repeats:", "/min_time:", "/min_warmup_time:"};
@@ -31,7 +32,8 @@ static size_t number_at(const char *name, const char *at)
     return length;
 }
 
-/* With `takes_equals`, later numbers of the same value are the size too, as in BM_multiply/64/64. */
+/* The name with a placeholder in place of the size at `number`. With `takes_equals`, later numbers of the same value
+ * are replaced too, as in BM_multiply/64/64. */
 static Name pattern_of(Arena *arena, const char *name, const char *number, bool takes_equals)
 {
     Text pattern = {.arena = arena};
@@ -45,19 +47,19 @@ static Name pattern_of(Arena *arena, const char *name, const char *number, bool 
     return intern(text_string(&pattern));
 }
 
-static void add_readings(Arena *arena, const Result *result, Readings *readings)
+static void add_candidates(Arena *arena, const Result *result, Candidates *candidates)
 {
     if (result->size && result->case_name)
-        PUSH(arena, *readings, (Reading){name_without_size(arena, result), {result->size, result}});
+        PUSH(arena, *candidates, (Candidate){name_without_size(arena, result), {result->size, result}});
     for (const char *at = result->name; result->harness && *at; at++) {
         if (!number_at(result->name, at))
             continue;
         Sized member = {strtoll(at, NULL, 10), result};
         Name alone = pattern_of(arena, result->name, at, false),
              with_equals = pattern_of(arena, result->name, at, true);
-        PUSH(arena, *readings, (Reading){alone, member});
+        PUSH(arena, *candidates, (Candidate){alone, member});
         if (with_equals != alone)
-            PUSH(arena, *readings, (Reading){with_equals, member});
+            PUSH(arena, *candidates, (Candidate){with_equals, member});
     }
 }
 
@@ -66,7 +68,7 @@ static int compare_members(const void *a, const void *b)
     return ORDER(((const Sized *)a)->size, ((const Sized *)b)->size);
 }
 
-/* googletest numbers its parameters from 0, and those are no sizes. */
+/* googletest numbers its parameterized tests 0, 1, 2 and so on. Such indexes are not sizes. */
 static bool is_numbered_in_turn(const Family *family)
 {
     for (size_t i = 1; i < family->members.count; i++)
@@ -84,22 +86,22 @@ static Name shown_name(Name pattern)
     return pattern;
 }
 
-/* A name with several numbers belongs to the largest family that it can. */
+/* A test with several numbers in its name could belong to several families. It goes to the largest. */
 Families families_of(Arena *arena, const Record *record)
 {
     SCRATCH(scratch);
-    Readings readings = {0};
-    Table candidates = TABLE(Name, Family), chosen = TABLE(Name, Family);
+    Candidates candidates = {0};
+    Table family_sizes = TABLE(Name, Family), chosen = TABLE(Name, Family);
     EACH (result, record->regions)
-        add_readings(&scratch, result, &readings);
-    EACH (reading, readings)
-        ((Family *)table_put(&scratch, &candidates, &reading->family))->members.count++;
-    for (size_t i = 0; i < readings.count;) {
-        const Reading *best = &readings.items[i];
-        for (; i < readings.count && readings.items[i].member.result == best->member.result; i++)
-            if (((Family *)table_put(&scratch, &candidates, &readings.items[i].family))->members.count >
-                ((Family *)table_put(&scratch, &candidates, &best->family))->members.count)
-                best = &readings.items[i];
+        add_candidates(&scratch, result, &candidates);
+    EACH (candidate, candidates)
+        ((Family *)table_put(&scratch, &family_sizes, &candidate->family))->members.count++;
+    for (size_t i = 0; i < candidates.count;) {
+        const Candidate *best = &candidates.items[i];
+        for (; i < candidates.count && candidates.items[i].member.result == best->member.result; i++)
+            if (((Family *)table_put(&scratch, &family_sizes, &candidates.items[i].family))->members.count >
+                ((Family *)table_put(&scratch, &family_sizes, &best->family))->members.count)
+                best = &candidates.items[i];
         Family *family = table_put(&scratch, &chosen, &best->family);
         PUSH(arena, family->members, best->member);
     }
@@ -188,10 +190,10 @@ const SourceText *growing_line_source(const StoredRun *run, const GrowingLine *l
 bool is_family_of_test(const char *family, const char *test)
 {
     SCRATCH(arena);
-    Readings readings = {0};
-    add_readings(&arena, &(Result){.name = test, .harness = ""}, &readings);
-    EACH (reading, readings)
-        if (equal(shown_name(reading->family), family))
+    Candidates candidates = {0};
+    add_candidates(&arena, &(Result){.name = test, .harness = ""}, &candidates);
+    EACH (candidate, candidates)
+        if (equal(shown_name(candidate->family), family))
             return true;
     return false;
 }

@@ -16,12 +16,13 @@ typedef struct {
 typedef VECTOR(Family) Families;
 
 Families families_of(Arena *arena, const Record *record);
-/* Why its sizes can show no order, and what to change; or NULL. */
+/* Says why the family's sizes cannot show an order of growth, and what to change. NULL if they can. */
 const char *why_sizes_fall_short(Arena *arena, const Family *family);
-/* `event` is NULL for the first. It fails only if a file cannot be read, or lacks the event. */
+/* Fits an order of growth to `event`, or to the first event if that is NULL. It fails only if a file cannot be read or
+ * lacks the event; any other problem is reported in `growth->problem`. */
 bool family_growth(Arena *arena, const StoredRun *run, const Family *family, const char *event, Growth *growth,
                    Error *error);
-/* NULL if the run knows nothing of its file. */
+/* The source text of the line's file, or NULL if the run has not recorded that file. */
 const SourceText *growing_line_source(const StoredRun *run, const GrowingLine *line);
 /* Whether a test of that name may be a member of the family. */
 bool is_family_of_test(const char *family, const char *test);

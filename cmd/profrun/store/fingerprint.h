@@ -1,5 +1,6 @@
-/* What, besides the program and its input, can change a region's counts. Each result has its own, and a comparison
- * says what differs. That is only a note: a new compiler changes the program's true cost. */
+/* A fingerprint lists the items, besides the program and its input, that can change a region's counts. Each result has
+ * one, and a comparison reports the items that differ. Such a difference is only a note, because a new compiler, for
+ * example, changes what the program really costs. */
 #pragma once
 
 #include "store/json_fields.h"
@@ -16,15 +17,15 @@ enum {
     FINGERPRINT_PARTS,
 };
 
-/* A part that is not known is NULL, and differs from nothing. */
+/* An item that is not known is NULL, and is never reported as a difference. */
 typedef struct {
     Name parts[FINGERPRINT_PARTS];
 } Fingerprint;
 
-/* One of valgrind's options as the settings hold it: with no path. */
+/* A valgrind option as the settings item records it: a value that contains a path is replaced by "PATH". */
 const char *fingerprint_option(Arena *arena, const char *option);
-/* A sentence for each part that differs. */
+/* A sentence for each item that differs. */
 Strings fingerprint_differences(Arena *arena, const Fingerprint *old, const Fingerprint *new);
-/* NULL if it is not known. */
+/* NULL if no item is known. */
 json_t *fingerprint_to_json(const Fingerprint *fingerprint);
 Fingerprint fingerprint_from_json(Fields *fields, const json_t *object);

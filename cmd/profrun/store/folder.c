@@ -82,7 +82,7 @@ static bool check_free(const RunFolder *folder, const char *name, Error *error)
 }
 
 /* run.json must be able to hold the name exactly. */
-static const char *name_part(Arena *arena, const char *text)
+static const char *name_component(Arena *arena, const char *text)
 {
     return safe_file_name(arena, as_utf8(arena, text));
 }
@@ -91,10 +91,10 @@ static const char *file_name(Arena *arena, const RunFolder *folder, const char *
 {
     enum { MAX_STEM_LENGTH = 140 };
     const char *name =
-        replaced(arena, folder->profile->output_name.text, "{profile}", name_part(arena, folder->profile->name));
-    name = replaced(arena, name, "{region}", name_part(arena, region));
+        replaced(arena, folder->profile->output_name.text, "{profile}", name_component(arena, folder->profile->name));
+    name = replaced(arena, name, "{region}", name_component(arena, region));
     name = strlen(name) > MAX_STEM_LENGTH ? safe_file_name(arena, name) : name;
-    return label ? format(arena, "%s.%s", name, name_part(arena, label)) : name;
+    return label ? format(arena, "%s.%s", name, name_component(arena, label)) : name;
 }
 
 bool run_folder_check_name(const RunFolder *folder, const char *region, Error *error)
@@ -111,8 +111,8 @@ bool run_folder_announce(const RunFolder *folder, const char *workspace, Error *
            FAIL(error, "cannot write in %s: %s", folder->path, strerror(errno));
 }
 
-/* Two names may be the same once they are made safe, and a label may come again. A region's own file is listed
- * first. */
+/* Reserves a unique file name, adding a number if needed: two names can collide once they are made safe, and a label
+ * can be used twice. A region's main file is listed first. */
 static const char *claim(RunFolder *folder, const char *region, const char *wanted, bool is_own)
 {
     SCRATCH(arena);
@@ -236,7 +236,7 @@ Strings run_folder_files_of(const RunFolder *folder, const char *region)
     return names;
 }
 
-/* Some file systems have no links, and a run must still work there. */
+/* Adds the links of views.h. A failure is ignored, because some file systems have no symbolic links. */
 static Strings add_views(RunFolder *folder)
 {
     Arena *arena = folder->arena;
@@ -249,8 +249,8 @@ static Strings add_views(RunFolder *folder)
     return links;
 }
 
-/* The earlier run stays, and this one gets a folder inside it. */
-static bool go_aside(RunFolder *folder, Error *error)
+/* Redirects this run to a subfolder, so that the earlier run is kept. */
+static bool use_cut_short_folder(RunFolder *folder, Error *error)
 {
     const char *aside = path_join(folder->arena, folder->path, CUT_SHORT);
     if (!check_free(folder, CUT_SHORT, error))
@@ -265,7 +265,7 @@ static bool stage_record(RunFolder *folder, Record record, const char *path, Err
 {
     record.links = add_views(folder);
     return record_write(&record, path, error) &&
-           (!ending_is_cut_short(record.ending) || !holds_whole_run(folder) || go_aside(folder, error));
+           (!ending_is_cut_short(record.ending) || !holds_whole_run(folder) || use_cut_short_folder(folder, error));
 }
 
 bool run_folder_commit(RunFolder *folder, const Record *record, Error *error)
@@ -288,7 +288,8 @@ bool run_folder_commit(RunFolder *folder, const Record *record, Error *error)
         return FAIL(error, "cannot write %s/" RUN_RECORD ": %s", folder->path, strerror(errno));
     remove_tree(folder->stage);
     folder->stage = NULL;
-    if (folder->series && !(ending_is_ruined(record->ending) && path_taken(path_join(arena, folder->series, "latest"))))
+    if (folder->series &&
+        !(ending_failed_without_counts(record->ending) && path_taken(path_join(arena, folder->series, "latest"))))
         series_update(folder->series, folder->path, folder->profile->keep, ending_is_cut_short(record->ending));
     return true;
 }
@@ -301,7 +302,8 @@ void run_folder_close(RunFolder *folder)
     }
     if (folder->is_new && folder->path)
         rmdir(folder->path);
-    /* One of a series stays locked while this process judges it, or another run could remove it as surplus. */
+    /* A run in a series keeps a shared lock until the process ends. Otherwise another run could prune it while it is
+     * being judged. */
     if (folder->lock >= 0 && (!folder->series || flock(folder->lock, LOCK_SH) != 0))
         close(folder->lock);
     folder->lock = -1;

@@ -9,10 +9,14 @@ typedef struct {
     Strings cases;
 } Note;
 
-Gathering gathering_begin(Arena *arena, RunFolder *folder, Record heading)
+Gathering gathering_begin(Arena *arena, RunFolder *folder, Record run_fields)
 {
-    return (Gathering){
-        arena, folder, heading, .names = TABLE(Name, Name), .tests = TABLE(Name, Name), .notes = TABLE(uint64_t, Note)};
+    return (Gathering){arena,
+                       folder,
+                       run_fields,
+                       .names = TABLE(Name, Name),
+                       .tests = TABLE(Name, Name),
+                       .notes = TABLE(uint64_t, Note)};
 }
 
 static Name interned(const char *text)
@@ -26,7 +30,7 @@ static void join_names(Arena *arena, Strings *into, Strings from)
         strings_add_once(arena, into, intern(*name));
 }
 
-/* Two programs may well be built in different ways. */
+/* Only results of the same program are compared, since different programs may well be built in different ways. */
 static void note_differences(Gathering *gathering, const Result *first, const Result *other)
 {
     SCRATCH(scratch);
@@ -37,7 +41,7 @@ static void note_differences(Gathering *gathering, const Result *first, const Re
         WARN(gathering->arena, gathering->record.caveats, NOTE_SETTING, "%s", *difference);
 }
 
-void gathering_add_heading(Gathering *gathering, const Record *member)
+void gathering_add_run_fields(Gathering *gathering, const Record *member)
 {
     Arena *arena = gathering->arena;
     Record *record = &gathering->record;
@@ -63,7 +67,8 @@ void gathering_add_heading(Gathering *gathering, const Record *member)
         PUSH(arena, record->failed_tests, intern(*test));
 }
 
-/* What is missing from a member may be in another, so that is found anew. */
+/* Notes about missing ranks or shards are dropped. Another member may supply those, so the merge works out afresh what
+ * is missing. */
 static void add_notes(Gathering *gathering, Caveats caveats, Name case_name)
 {
     EACH (caveat, caveats) {
@@ -94,7 +99,7 @@ void gathering_add_case(Gathering *gathering, CaseRecord listed, const Record *m
     PUSH(arena, gathering->record.cases, listed);
     if (!member)
         return;
-    gathering_add_heading(gathering, member);
+    gathering_add_run_fields(gathering, member);
     add_notes(gathering, member->caveats, listed.name);
     EACH (own, member->regions) {
         Result result = result_copy(arena, own);
@@ -109,7 +114,7 @@ void gathering_add_case(Gathering *gathering, CaseRecord listed, const Record *m
 bool gathering_add_tests(Gathering *gathering, const StoredRun *member, Error *error)
 {
     SCRATCH(scratch);
-    gathering_add_heading(gathering, &member->record);
+    gathering_add_run_fields(gathering, &member->record);
     add_notes(gathering, member->record.caveats, NULL);
     EACH (own, member->record.regions) {
         uint32_t known = gathering->tests.count;
@@ -135,24 +140,25 @@ bool gathering_add_member(Gathering *gathering, const StoredRun *member, Error *
     return gathering_add_tests(gathering, member, error);
 }
 
-/* What is inexact in one rank is so in the sum. What describes a single execution does not describe two. */
-static void add_doubts(Gathering *gathering, Result *sum, const Result *share)
+/* If any rank's figure is inexact, so is the sum. The spreads per call and per repeat describe a single execution, so
+ * they are dropped. */
+static void merge_exactness(Gathering *gathering, Result *sum, const Result *addend)
 {
     Arena *arena = gathering->arena;
     sum->per_call = (CallSpread){0};
     sum->repeat = (RepeatSpread){0};
-    sum->why_empty = share->why_empty ? sum->why_empty : NULL;
-    sum->optional |= share->optional;
-    sum->inner_calls_are_bounds |= share->inner_calls_are_bounds;
-    sum->inner_calls_are_unknown |= share->inner_calls_are_unknown;
-    sum->lacks_aliases |= share->lacks_aliases;
-    sum->is_inlining_unknown |= share->is_inlining_unknown;
-    sum->accuracy = sum->accuracy ? sum->accuracy : interned(share->accuracy);
-    if (result_counts_copies(share))
+    sum->why_empty = addend->why_empty ? sum->why_empty : NULL;
+    sum->optional |= addend->optional;
+    sum->inner_calls_are_bounds |= addend->inner_calls_are_bounds;
+    sum->inner_calls_are_unknown |= addend->inner_calls_are_unknown;
+    sum->lacks_aliases |= addend->lacks_aliases;
+    sum->is_inlining_unknown |= addend->is_inlining_unknown;
+    sum->accuracy = sum->accuracy ? sum->accuracy : interned(addend->accuracy);
+    if (result_counts_copies(addend))
         sum->method.aspects[METHOD_COPIES] = COUNTED;
-    join_names(arena, &sum->inlined, share->inlined);
-    caveats_join(arena, &sum->caveats, share->caveats);
-    note_differences(gathering, sum, share);
+    join_names(arena, &sum->inlined, addend->inlined);
+    caveats_join(arena, &sum->caveats, addend->caveats);
+    note_differences(gathering, sum, addend);
 }
 
 static void add_to_spread(RankSpread *ranks, Count total, int64_t rank)
@@ -164,35 +170,36 @@ static void add_to_spread(RankSpread *ranks, Count total, int64_t rank)
     ranks->count++;
 }
 
-/* `tally` is that of `share`, with its costs. */
-static bool add_to_sum(Gathering *gathering, const Result *share, Tally *tally, int64_t rank, Error *error)
+/* `tally` is the tally of `addend`, with its costs loaded. */
+static bool add_to_sum(Gathering *gathering, const Result *addend, Tally *tally, int64_t rank, Error *error)
 {
-    uint32_t row = table_add(gathering->arena, &gathering->names, &(Name){intern(share->name)});
+    uint32_t row = table_add(gathering->arena, &gathering->names, &(Name){intern(addend->name)});
     if (row == gathering->sums.count) {
-        Result first = result_copy(gathering->arena, share);
+        Result first = result_copy(gathering->arena, addend);
         first.tally = (Tally){0};
         first.ranks = (RankSpread){.min = INT64_MAX, .max = INT64_MIN};
         PUSH(gathering->arena, gathering->sums, first);
     } else {
-        add_doubts(gathering, AT(gathering->sums, row), share);
+        merge_exactness(gathering, AT(gathering->sums, row), addend);
     }
     Result *sum = AT(gathering->sums, row);
-    add_to_spread(&sum->ranks, share->totals[0], rank);
+    add_to_spread(&sum->ranks, addend->totals[0], rank);
     return tally_join_process(&sum->tally, tally, error);
 }
 
-bool gathering_add_share(Gathering *gathering, const StoredRun *member, int64_t rank, Error *error)
+bool gathering_sum_member(Gathering *gathering, const StoredRun *member, int64_t rank, Error *error)
 {
-    gathering_add_heading(gathering, &member->record);
+    gathering_add_run_fields(gathering, &member->record);
     add_notes(gathering, member->record.caveats, NULL);
-    if (gathering->shares++ == 0)
+    if (gathering->summed++ == 0)
         EACH (word, member->record.engine.command)
             PUSH(gathering->arena, gathering->record.engine.command, intern(*word));
     bool ok = true;
-    EACH (share, member->record.regions) {
-        Tally tally = share->tally;
-        ok = ok && stored_run_load(member, share, KEEP_LINES | KEEP_STACKS, &tally.costs, error) &&
-             (add_to_sum(gathering, share, &tally, rank, error) || FAIL(error, "%s: %s", member->path, error->message));
+    EACH (addend, member->record.regions) {
+        Tally tally = addend->tally;
+        ok =
+            ok && stored_run_load(member, addend, KEEP_LINES | KEEP_STACKS, &tally.costs, error) &&
+            (add_to_sum(gathering, addend, &tally, rank, error) || FAIL(error, "%s: %s", member->path, error->message));
         tally_release(&tally);
     }
     return ok;
@@ -202,9 +209,9 @@ static bool store_sum(Gathering *gathering, Result *sum, Error *error)
 {
     result_total_up(sum);
     /* A region need not run in every rank. */
-    sum->ranks.min = sum->ranks.count < gathering->shares ? 0 : sum->ranks.min;
-    sum->ranks.count = gathering->shares;
-    sum->ranks.mean = (double)sum->totals[0] / (double)gathering->shares;
+    sum->ranks.min = sum->ranks.count < gathering->summed ? 0 : sum->ranks.min;
+    sum->ranks.count = gathering->summed;
+    sum->ranks.mean = (double)sum->totals[0] / (double)gathering->summed;
     if (!sum->why_empty &&
         !run_folder_add_costs(gathering->folder, sum->name, NULL, &sum->tally.costs, sum->tally.calls, false, error))
         return false;

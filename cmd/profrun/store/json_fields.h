@@ -1,12 +1,13 @@
-/* Reads the members of a stored JSON object as typed values. A member that is absent or null gives the default. One
- * of the wrong type does too, and is remembered, so that a run of reads needs only one check. */
+/* Reads the members of a stored JSON object as typed values. A member that is absent or null gives the default. A
+ * member of the wrong type also gives the default, and its key is recorded, so that a series of reads needs only one
+ * check at the end. */
 #pragma once
 
 #include "base/json.h"
 #include "costs/events.h"
 
 typedef struct {
-    Arena *arena;          /* gets the strings */
+    Arena *arena;          /* owns the strings that are read */
     const char *wrong_key; /* the first member that had the wrong type; or NULL */
 } Fields;
 
@@ -22,7 +23,7 @@ json_t *field_object(Fields *fields, const json_t *object, const char *key);
 json_t *field_array(Fields *fields, const json_t *object, const char *key);
 void fields_reject(Fields *fields, const char *key);
 
-/* For json_put, which leaves out a member that is NULL. */
+/* These return NULL for an absent, false or empty value, so that json_put leaves the member out. */
 json_t *json_text_if_any(const char *text);
 json_t *json_true_if(bool flag);
 json_t *json_texts_if_any(Strings texts);

@@ -15,8 +15,8 @@ typedef struct {
     const char *unit; /* "rank", "shard", "set of cases" or "run" */
     VECTOR(bool) seen;
     int64_t expected, count;
-    Strings failed;          /* the numbers of those members */
-    bool has_partial_member; /* an earlier result of merging, which lacked what the record says is missing */
+    Strings failed;          /* the indexes of the members that failed */
+    bool has_partial_member; /* some member is itself a merge with missing ranks or shards */
 } Merger;
 
 static bool note_member(Merger *merger, const StoredRun *run, int64_t *index, Error *error)
@@ -72,7 +72,7 @@ static bool add_case(Merger *merger, const StoredRun *run, CaseRecord listed, Er
     return true;
 }
 
-/* Partial results may complete one another, so only what all of them lack stays missing. */
+/* Partial merges may complete one another, so only what all of them lack stays missing. */
 static void add_missing(Merger *merger, Indexes missing)
 {
     SCRATCH(scratch);
@@ -92,8 +92,8 @@ static bool add_regions(Merger *merger, const StoredRun *run, int64_t index, Err
     const Record *member = &run->record;
     if (!member->has_cases)
         return member->harness && !member->rank.is_set ? gathering_add_tests(&merger->gathering, run, error)
-                                                       : gathering_add_share(&merger->gathering, run, index, error);
-    gathering_add_heading(&merger->gathering, member);
+                                                       : gathering_sum_member(&merger->gathering, run, index, error);
+    gathering_add_run_fields(&merger->gathering, member);
     EACH (listed, member->cases)
         if (!add_case(merger, run, *listed, error))
             return false;
@@ -117,7 +117,7 @@ static bool add_run(Merger *merger, const char *path, Error *error)
     SCRATCH(scratch);
     StoredRun run;
     int64_t index = 0;
-    /* The result's heading points into the first run. */
+    /* The merged record points to strings of the first run, so that run must outlive this call. */
     if (!stored_run_open(merger->count == 0 ? merger->arena : &scratch, path, &run, error) ||
         !note_member(merger, &run, &index, error) || !check_member(merger, &run, error))
         return false;
@@ -133,7 +133,7 @@ static bool add_run(Merger *merger, const char *path, Error *error)
     return add_regions(merger, &run, index, error);
 }
 
-/* A rank that did not finish is passed over here, and named as missing later. */
+/* A rank that did not finish is skipped here, and reported as missing later. */
 static bool add_source(Merger *merger, const char *source, Error *error)
 {
     SCRATCH(arena);
@@ -175,7 +175,7 @@ static void name_missing(Merger *merger)
              numbers.count == 1 ? "is" : "are");
 }
 
-/* With its value forgotten, -o takes the first of the runs. */
+/* If the user forgets the value of -o, the first run to merge is taken as the output, and must not be replaced. */
 static bool check_folder(const RunFolder *folder, Error *error)
 {
     return !folder->earlier || folder->earlier->is_merged ||

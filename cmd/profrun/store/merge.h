@@ -4,6 +4,6 @@
 
 #include "store/folder.h"
 
-/* `sources` are run folders, folders of ranks, or callgrind files. Commits the result to the folder, even if ranks or
- * shards are missing: its record names those. */
+/* `sources` are run folders, folders of ranks, or callgrind files. The result is committed to the folder even if ranks
+ * or shards are missing; its record then lists them. */
 bool merge_runs(Arena *arena, RunFolder *folder, Strings sources, Error *error);

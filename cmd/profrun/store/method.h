@@ -1,7 +1,8 @@
-/* How a region was measured: the choices, the user's or profrun's own, that say what its figures mean. Two results of
- * the same work can differ by their methods alone; gate/obstacles.h finds out whether they do.
+/* A method is how a region was measured: the choices, the user's or profrun's own, that decide what its figures mean.
+ * Each choice is an aspect. A different method can give different figures for the same work, and gate/obstacles.h
+ * checks whether it has.
  *
- * A change to profrun that moves figures gets an aspect here, or a new value of one. */
+ * A change to profrun that alters figures must add an aspect here, or a new value of an aspect. */
 #pragma once
 
 #include "store/json_fields.h"
@@ -12,20 +13,20 @@ typedef enum {
     METHOD_THREADS,  /* "auto", "own" or "all" */
     METHOD_CHILDREN, /* other programs: COUNTED, LEFT_OUT, AWAITED, or FOLLOWED */
     METHOD_WARM_UP,  /* how many iterations of a benchmark come before the measured one */
-    METHOD_PEAK,     /* OWN_PEAK, or PROGRAMS_PEAK for what the region held at that moment */
+    METHOD_PEAK,     /* OWN_PEAK, or PROGRAMS_PEAK for what the region held at the program's peak */
     METHOD_INNER,    /* calls inside a timed region: COUNTED, HOOKED or LEFT_OUT */
     METHOD_ASPECTS,
 } Aspect;
 
 #define COUNTED "counted"
 #define LEFT_OUT "left out"
-#define HOOKED "hooked"     /* they are not counted, but each runs the compiler's hook */
-#define AWAITED "awaited"   /* those that the region starts and waits for count */
-#define FOLLOWED "followed" /* the region's functions count in all of them too */
+#define HOOKED "hooked"     /* inner calls are not counted, but each runs the compiler's hook */
+#define AWAITED "awaited"   /* the programs that the region starts and waits for are counted */
+#define FOLLOWED "followed" /* the region's functions are also counted in every child program */
 #define OWN_PEAK "own"
 #define PROGRAMS_PEAK "program"
 
-/* An aspect that is not known, or does not apply, is NULL, and differs from nothing. */
+/* An aspect that is not known, or does not apply, is NULL, and is never treated as a difference. */
 typedef struct {
     Name aspects[METHOD_ASPECTS];
 } Method;
@@ -41,6 +42,6 @@ static inline bool method_is_traced(const Method *method)
     return method_is(method, METHOD_INNER, COUNTED) || method_is(method, METHOD_INNER, HOOKED);
 }
 
-/* NULL if it is not known. */
+/* NULL if no aspect is known. */
 json_t *method_to_json(const Method *method);
 Method method_from_json(Fields *fields, const json_t *object);

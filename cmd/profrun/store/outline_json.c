@@ -7,9 +7,9 @@
 /* {NAME: {FILE: {REGION: [calls, self cost of each event]}}} */
 #define LIBRARY_SOURCE_FUNCTIONS "library_source_functions"
 
-/* A function keeps its lines if it has this much of its region's cost. That keeps the file small. */
+/* To keep the file small, a function's lines are stored only if it has at least this fraction of the region's cost. */
 static const double LINES_FROM = 0.002;
-/* With more functions and own lines than this, nobody would read the file, and it is packed. */
+/* A baseline with more functions and own lines than this is too long for people to read, so it is packed. */
 enum { MAX_PLAIN_ROWS = 5000 };
 
 static json_t *unless_empty(json_t *collection)
@@ -38,13 +38,13 @@ static json_t *led_to_json(const LedTo *led_to)
     return json_pack("{s:o, s:o*}", "functions", functions, "partial", json_true_if(led_to->is_partial));
 }
 
-/* Where own lines are not known, every file is taken for the user's. */
+/* If no own lines are known, every file is treated as the user's. */
 static bool is_in(const Table *own_files, Name file)
 {
     return !own_files->count || table_get(own_files, &file);
 }
 
-/* A line's text has the name of its file, unless its function says otherwise. */
+/* A source text is normally stored under its file's name. The function's "texts" member records the exceptions. */
 static void add_text(json_t *object, TextNames *texts, const OutlineLine *line)
 {
     Name name = name_of_text(texts, line);
@@ -102,7 +102,7 @@ static void add_outline(json_t *object, const char *key, const Result *result, j
     json_t *own = json_array(), *real = json_array(), *source = json_array();
     Table own_files = TABLE(Name, Name);
     outline_own_files(&arena, outline, &own_files);
-    /* Any own line may be the one to blame next time. */
+    /* All own lines are stored, since a later comparison may need to blame any of them. */
     EACH (function, outline->own_functions)
         json_array_append_new(own, function_json(result, function, &own_files, texts, 0));
     EACH (function, outline->functions)
@@ -220,7 +220,7 @@ static void add_shared_function(Fields *fields, Result *result, OutlineFunction 
     PUSH(fields->arena, result->outline.source_functions, function);
 }
 
-/* Row N of `keys` is that of result N. A region may have been removed by hand. */
+/* Row N of `keys` is the key of result N. An unknown key is skipped, since the user may have deleted that region. */
 static void read_shared_functions(Fields *fields, const json_t *stored, const Table *keys, Results results)
 {
     const char *name, *file, *region;

@@ -1,5 +1,5 @@
-/* The codec of the outlines in a baseline. Both functions take a file's object, whose "regions" are those of `results`,
- * in the same order. */
+/* Writes and reads the outlines (see analysis/outline.h) in a baseline. `stored` is the baseline's top-level object,
+ * whose "regions" must match `results` in the same order. */
 #pragma once
 
 #include "store/result.h"

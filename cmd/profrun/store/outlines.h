@@ -1,4 +1,5 @@
-/* Gives a run's results their outlines, from their files. A comparison and a baseline need those. */
+/* Builds the outlines (see analysis/outline.h) of a run's results from their cost files. Comparing runs and saving a
+ * baseline both need outlines. */
 #pragma once
 
 #include "store/stored_run.h"
@@ -10,5 +11,6 @@ typedef struct {
     bool is_inclusive;
 } RowOptions;
 
-/* `rows` is NULL for the real functions. A baseline has its outlines already, and cannot offer every kind of rows. */
+/* If `rows` is NULL, a diff lists the real functions. A baseline already has its outlines, and this fails if `rows`
+ * needs data that a baseline does not store. */
 bool outlines_load(StoredRun *run, const RowOptions *rows, Error *error);

@@ -1,24 +1,25 @@
-/* Which files in a run folder are profrun's own. Only those are ever overwritten or removed, and no link is followed
- * to do so. They are the files that its run.json names, and those in the journal of a run that did not finish. */
+/* Decides which files in a run folder belong to profrun: those that run.json names, and those in the journal, the list
+ * of files that an unfinished run has written. No other file is ever overwritten or removed, and symbolic links are
+ * never followed to do so. */
 #pragma once
 
 #include "base/table.h"
 #include "store/record.h"
 
-/* A hidden folder inside the run's, and two names inside that. */
+/* The stage is a hidden folder inside the run folder. JOURNAL and WORKSPACE_NOTE are inside the stage. */
 #define STAGE ".profrun"
 #define JOURNAL ".journal"          /* names, each ended by a zero byte */
-#define WORKSPACE_NOTE ".workspace" /* a link, for as long as the run is in progress */
+#define WORKSPACE_NOTE ".workspace" /* a link to the workspace, while the run is in progress */
 
-/* Inside a whole run: a later one that was cut short, and so did not replace it. */
+/* The subfolder of a complete run that holds a later run which was cut short, and so did not replace it. */
 #define CUT_SHORT "cut-short"
 
 /* Returns a descriptor that holds the lock; or -1, with EWOULDBLOCK if another run holds it. */
 int lock_folder(const char *path);
-/* A link to a folder is none. */
+/* False for a symbolic link to a folder. */
 bool is_real_folder(const char *path);
-/* `owned` gets Names, and `found` the record of the run that is there, or NULL. Fails if the folder has a run.json that
- * cannot be read. */
+/* Fills `owned` with the Names of profrun's files, and sets `found` to the record of the run in the folder, or to NULL.
+ * Fails if the folder has a run.json that cannot be read. */
 bool find_owned(Arena *arena, const char *path, Table *owned, const Record **found, Error *error);
 void remove_owned(const char *path, const Table *owned);
 

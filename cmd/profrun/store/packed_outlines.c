@@ -86,7 +86,8 @@ static void add_result(Packer *packer, const Result *result)
     }
 }
 
-/* What a line led to comes right after it. A function's own rows stand together, since their figures are alike. */
+/* A line's LED_TO rows must come right after it. A function's rows are kept together, since similar figures compress
+ * better. */
 static int compare_rows(const void *a_pointer, const void *b_pointer)
 {
     const RowKey *a = a_pointer, *b = b_pointer;
@@ -103,7 +104,8 @@ static Count figure_of(const Cell *cell, size_t column)
     return column < cell->count ? cell->figures[column] : 0;
 }
 
-/* The factor, and then each figure divided by it, unless all are the same. */
+/* A single number if all cells have the same figure. Otherwise an array of the common divisor, followed by each figure
+ * divided by it. */
 static json_t *column_json(const Row *row, size_t column)
 {
     Count factor = 0;
@@ -122,8 +124,8 @@ static json_t *column_json(const Row *row, size_t column)
     return figures;
 }
 
-/* Its names, of which 0 is that of the row before; its kind; its line and regions, each as a step from the last; and
- * its columns. */
+/* A row is an array of: its names, with 0 for a name that repeats the previous row's; its kind; its line, as a delta
+ * from the previous row's; its region indexes, delta-encoded; and its columns. */
 static json_t *row_json(const Row *row, const RowKey *last)
 {
     json_t *items = json_array(), *regions = json_array();
@@ -191,7 +193,7 @@ static Count figure_in(Unpacker *unpacker, const json_t *column, size_t cell)
     return figure;
 }
 
-/* A function's rows follow one another. */
+/* Finds or adds the current row's function. A function's rows are consecutive, so only the last entry can match. */
 static OutlineFunction *function_in(Unpacker *unpacker, const Result *result, OutlineFunctions *functions)
 {
     Arena *arena = unpacker->fields->arena;

@@ -7,8 +7,8 @@
 Record record_new(Arena *arena, const char *profile)
 {
     char stamp[32];
-    struct tm parts;
-    strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
+    struct tm calendar;
+    strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &calendar));
     return (Record){PROFRUN_VERSION, profile, copy(arena, stamp), .seconds = -1};
 }
 
@@ -48,14 +48,14 @@ bool ending_is_clean(Ending ending)
     return !ending.code && !ending.signal && !ending.timed_out && !ending.stopped;
 }
 
-bool ending_is_ruined(Ending ending)
+bool ending_failed_without_counts(Ending ending)
 {
     return ending.lost_counts && (ending.code || ending.signal);
 }
 
 bool ending_is_cut_short(Ending ending)
 {
-    return ending.interrupted || ending_is_ruined(ending);
+    return ending.interrupted || ending_failed_without_counts(ending);
 }
 
 void ending_add(Ending *gathered, Ending member)

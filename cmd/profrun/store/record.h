@@ -1,28 +1,28 @@
-/* The record of a finished run: all that run.json holds, as a type. profrun-run(5) describes each field.
- * record_json.h is its only reader and writer, and gate/health.h alone decides from it whether the run went well.
+/* A record is the contents of a finished run's run.json, as a struct. profrun-run(5) describes each field. Only
+ * record_json.h reads and writes records, and only gate/health.h decides from a record whether the run went well.
  *
- * A record is of one execution, or gathers others; see gathering.h. A baseline is read into one too, and fills only a
- * few fields. All its memory belongs to an arena. */
+ * A record describes one execution, or several that were joined; see gathering.h. A baseline is also read into a
+ * record, and fills only a few fields. All of a record's memory belongs to an arena. */
 #pragma once
 
 #include "store/aliases.h"
 #include "store/result.h"
 #include "symbols/changed_functions.h"
 
-/* How the program ended. A zeroed one is a success. */
+/* How the program ended. A zeroed Ending means success. */
 typedef struct {
     int code, signal;    /* at most one is not 0 */
     bool timed_out;      /* the program may still have exited with 0 */
     const char *stopped; /* why profrun ended it; or NULL */
-    bool interrupted; /* a signal asked profrun to end while regions could still run; the program may have exited with 0
-                       */
-    bool lost_counts; /* to SIGKILL in any of its processes; or a case or a test left none */
+    /* A signal told profrun to stop while regions could still run. The program may still have exited with 0. */
+    bool interrupted;
+    bool lost_counts; /* SIGKILL ended a process that held counts, or a case or a test left none */
 } Ending;
 
-/* A rank's place in its job, from 0, or a shard's, from 1. */
+/* The index of a rank in its job, from 0, or of a shard, from 1. */
 typedef struct {
     bool is_set;
-    int64_t index, size; /* a size of 0 is not known */
+    int64_t index, size; /* size is 0 if it is not known */
 } Ordinal;
 
 typedef struct {
@@ -42,10 +42,10 @@ typedef struct {
 
 typedef VECTOR(int64_t) Indexes;
 
-/* A file that the program opened to read, as it first found it. The figures are 0 if there was none. */
+/* A file that the program opened for reading, as it was when first opened. The numbers are 0 if it did not exist. */
 typedef struct {
     Name path;
-    int64_t size, modified; /* the second in nanoseconds since 1970 */
+    int64_t size, modified; /* `modified` is in nanoseconds since 1970 */
     Name digest;            /* of its content, if a kept base depends on that; or NULL */
 } Input;
 
@@ -62,10 +62,10 @@ typedef struct {
     Instrumentation instrumentation;
     Aliases aliases;
     OwnCode own_code;
-    Table sources;            /* SourceText, of the files that ran in its regions and are no library's */
+    Table sources;            /* a SourceText for each non-library source file that ran in a region */
     Strings objects;          /* its program, and the libraries that are not the system's */
     Table inputs;             /* only on the sides of --against, and where the engine sees them */
-    ChangedFunctions changed; /* since what it was compared with */
+    ChangedFunctions changed; /* the functions that changed since the base or baseline */
     Strings unmeasured;       /* sentences on what its regions do not cover */
     Ordinal rank, shard;
     Indexes missing; /* the ranks or shards that `merge` did not find */
@@ -78,20 +78,20 @@ typedef struct {
     const char *base_commit; /* if it is the base of --against; or NULL */
     const char *conditions;  /* of a base that may be used again: see run/against/conditions.h; or NULL */
     Results regions;
-    Caveats caveats; /* of the whole run. A loss is not among them, but with each region that it affects. */
+    Caveats caveats; /* about the whole run; a loss is stored with each region that it affects */
 } Record;
 
-/* One with no regions yet, stamped with this version and the time. */
+/* A record with no regions yet, stamped with profrun's version and the current time. */
 Record record_new(Arena *arena, const char *profile);
-/* If two objects have a file in different states, neither is known. */
+/* If two objects were built from different versions of a file, the file's text becomes unknown. */
 void record_add_source(Arena *arena, Record *record, SourceText source);
-/* The earliest state of a file stays. */
+/* If a file is added twice, the entry with the earlier modification time is kept. */
 void inputs_add(Arena *arena, Table *inputs, Input input);
-/* Its own caveats and its regions', each under the region's name in this record. */
+/* The run's caveats and those of its regions. The latter carry the region's full name, including its case. */
 Caveats record_caveats(Arena *arena, const Record *record);
-/* The same, told. */
+/* The same caveats as sentences, one for each cause. */
 Strings record_warnings(Arena *arena, const Record *record);
-/* Whether it is meant to lack regions. */
+/* Whether the run is a selection: it deliberately covers only some regions, cases or tests. */
 static inline bool record_is_selection(const Record *record)
 {
     return record->is_selection || record->shard.is_set;
@@ -108,16 +108,16 @@ static inline bool record_is_one_rank(const Record *record)
     return record->rank.is_set && record->rank.size != 1;
 }
 
-/* The names in its folder that a record lays claim to. */
+/* The names of the files and subfolders that belong to the run. */
 Strings record_files(Arena *arena, const Record *record);
 
 /* Whether the program ran to its end, and exited with 0. */
 bool ending_is_clean(Ending ending);
-/* Whether it failed, and lost its counts too. */
-bool ending_is_ruined(Ending ending);
-/* Whether it is ruined or was interrupted. Such a run never replaces one that is not. */
+/* Whether the program failed, and its counts were lost too. */
+bool ending_failed_without_counts(Ending ending);
+/* Whether the run was interrupted, or failed and lost its counts. Such a run never replaces a complete run. */
 bool ending_is_cut_short(Ending ending);
-/* The first failure of each kind stays. */
+/* Merges a member's ending into `gathered`, keeping the first failure of each kind. */
 void ending_add(Ending *gathered, Ending member);
 
 /* "the base 1a2b3c4" */

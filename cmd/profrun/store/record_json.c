@@ -3,7 +3,7 @@
 #include "store/result_json.h"
 #include "store/upgrade.h"
 
-/* Each writer stands beside its reader. */
+/* Each writer is next to its reader. */
 
 static json_t *ordinal_to_json(Ordinal ordinal)
 {
@@ -82,7 +82,7 @@ static void sources_from_json(Fields *fields, json_t *sources, Record *record)
             (SourceText){intern(path), field_name(fields, source, "marks"), field_name(fields, source, "build")});
 }
 
-/* A time in nanoseconds has too many digits for other readers of JSON, so it is a text. */
+/* A time in nanoseconds has too many digits for other JSON parsers, so it is stored as a string. */
 static json_t *inputs_to_json(const Table *inputs)
 {
     SCRATCH(arena);
@@ -211,8 +211,8 @@ json_t *record_to_json(const Record *record)
     return object;
 }
 
-/* All but the regions. */
-static Record heading_from_json(Fields *fields, const json_t *stored)
+/* Reads every field except the regions. */
+static Record run_fields_from_json(Fields *fields, const json_t *stored)
 {
     const json_t *exit = field_object(fields, stored, "exit");
     Record record = {
@@ -256,7 +256,7 @@ static Record heading_from_json(Fields *fields, const json_t *stored)
 static bool record_from_json(Arena *arena, const json_t *stored, const char *path, Record *record, Error *error)
 {
     Fields fields = {.arena = arena};
-    *record = heading_from_json(&fields, stored);
+    *record = run_fields_from_json(&fields, stored);
     if (fields.wrong_key)
         return FAIL(error, "%s is damaged: \"%s\" is missing or makes no sense", path, fields.wrong_key);
     return results_from_json(arena, stored, path, &record->regions, error);

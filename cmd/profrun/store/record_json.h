@@ -8,5 +8,5 @@
 bool record_read(Arena *arena, const char *path, Record *record, Error *error);
 /* Replaces the file whole, or not at all. */
 bool record_write(const Record *record, const char *path, Error *error);
-/* For output in JSON, which repeats it. */
+/* For JSON output that includes the record. */
 json_t *record_to_json(const Record *record);

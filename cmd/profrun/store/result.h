@@ -9,10 +9,10 @@
 #include "store/fingerprint.h"
 #include "store/method.h"
 
-/* These three are of the first event. */
+/* The three spreads below describe the first event only. */
 typedef struct {
     Count min, median, max;
-    Count most_expensive; /* the number of that call; 0 if calls were not kept apart */
+    Count most_expensive; /* which call that was; 0 if calls were not counted separately */
 } CallSpread;
 
 typedef struct {
@@ -25,14 +25,14 @@ typedef struct {
     Count runs; /* 0 without --repeat */
     Count min, max;
     double percent;
-    Strings varying;   /* functions */
-    Interval interval; /* only of a time. The region's totals and file are then those of the median run. */
+    Strings varying;   /* the functions whose cost varied */
+    Interval interval; /* for times only; the totals and the file are then the median run's */
 } RepeatSpread;
 
 typedef struct {
     /* Which region it is. All but the name are NULL where they do not apply, or are not known. */
     const char *name;        /* with a case, "CASE/REGION" */
-    const char *measured_as; /* not stored: the engine's name for it, if that was another */
+    const char *measured_as; /* not stored: the engine's name for the region, if it differs */
     Name program;            /* see program_identity */
     Name case_name;
     Name group;   /* the region whose `each` made it */
@@ -40,7 +40,8 @@ typedef struct {
     int64_t size; /* of its case, if `sizes` made that; or 0 */
     bool optional;
 
-    /* Its figures. The tally has costs only while an engine or a gatherer holds it; the others load the file. */
+    /* The figures. The tally has its costs only inside an engine or a gathering; other code loads them from the
+     * region's file. */
     Events events;
     Count totals[MAX_EVENTS];
     Tally tally;
@@ -49,21 +50,21 @@ typedef struct {
     RepeatSpread repeat;
     Outline outline; /* empty in a run, until outlines.h fills it in */
 
-    /* How far they can be trusted. */
+    /* How far the figures can be trusted. */
     Caveats caveats;
     const char *why_empty; /* NULL if it measured something */
-    const char *accuracy;  /* NULL for measured figures; or what else they are */
+    const char *accuracy;  /* NULL, or a sentence that says how the figures were estimated */
     bool inner_calls_are_bounds, inner_calls_are_unknown;
     bool lacks_aliases; /* its functions may have other names than those that are stored */
     bool is_inlining_unknown;
     Strings inlined; /* "f into g" */
 
-    /* How they came about. */
+    /* How the figures were measured. */
     Method method;
     Fingerprint fingerprint;
 
-    Strings files;    /* inside the run folder; its own comes first */
-    const char *path; /* not stored: where its own file was found; NULL if it has none */
+    Strings files;    /* relative to the run folder; the main file comes first */
+    const char *path; /* not stored: the path of the main file; NULL if there is none */
 } Result;
 typedef VECTOR(Result) Results;
 
@@ -78,20 +79,21 @@ Name program_identity(const char *path);
 const char *result_own_name(const Result *result);
 /* Its name as a baseline has it, by which it is matched. */
 Name result_key(const Result *result);
-/* What tells each from the others: its name, or "NAME (PROGRAM)" where several programs have that name. */
+/* A unique label for each result: its name, or "NAME (PROGRAM)" if several programs have a region of that name. */
 Strings results_labels(Arena *arena, Results results);
-/* One of its caveats, as it is told among those of other regions and cases. */
+/* One of the result's caveats, labelled with its region and case so that it can be listed with those of other
+ * results. */
 Caveat result_caveat(Arena *arena, const Result *result, const Caveat *caveat);
 /* Sets its events and totals from its tally's costs. */
 void result_total_up(Result *result);
-/* For its lines. */
+/* The options for computing the result's own lines. */
 OwnOptions result_own_options(const Result *result, const OwnCode *own, NameFilter hidden);
 
-/* Whether these names of -r choose it, as no names at all do. It is also meant by its own name, its case and its group.
- * `matched` gets those that mean it. */
+/* Whether the names given with -r select the result; an empty list selects every result. A name can match the result's
+ * full name, its name without the case, its case or its group. The names that match are added to `matched`. */
 bool result_is_chosen(Arena *arena, const Result *result, Strings names, Strings *matched);
 
-/* Whether it is of a test that a runner has listed. Those all have the runner for their program. */
+/* Whether the result is of a test that a runner listed. Such a result has the runner's name as its program. */
 static inline bool result_is_of_runner(const Result *result)
 {
     return result->harness && result->harness == result->program;

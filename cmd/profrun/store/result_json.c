@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-/* Each writer stands beside its reader. */
+/* Each writer is next to its reader. */
 
 static const char *const shared_keys[] = {"program", "harness", "fingerprint", "method", "partial_aliases"};
 
@@ -239,7 +239,7 @@ static void figures_from_json(Fields *fields, const json_t *object, Result *resu
     result->repeat = repeat_from_json(fields, field_object(fields, object, "repeat"));
 }
 
-/* The object that has a shared member for this region. */
+/* Where to read a shared member: the region's object if it has the key, and otherwise the top-level object. */
 static const json_t *holder(const json_t *object, const json_t *stored, const char *key)
 {
     return json_object_get(object, key) ? object : stored;
@@ -283,7 +283,8 @@ Result result_copy(Arena *arena, const Result *result)
     return copied;
 }
 
-/* The first region gives the file its shared members. A null says that another lacks one. */
+/* The first region's values become the file's shared members. A later region that lacks one gets an explicit null, so
+ * that it does not inherit the shared value. */
 static void share_members(json_t *object, json_t *stored, bool is_first)
 {
     for (size_t i = 0; i < COUNT_OF(shared_keys); i++) {

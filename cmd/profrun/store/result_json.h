@@ -1,7 +1,8 @@
-/* The one codec of a result, for run.json, baselines and reports in JSON. It knows only today's format; see upgrade.h.
+/* Converts results to and from JSON, for run.json, baselines and reports. It knows only the current format; see
+ * upgrade.h.
  *
- * What a file's results mostly share, such as the fingerprint, stands once at its top, and in a region only where that
- * region's differs. */
+ * A member that a file's results usually share, such as the fingerprint, is stored once at the top of the file. A
+ * region has its own copy only if its value differs. */
 #pragma once
 
 #include "store/result.h"
@@ -11,18 +12,18 @@
 
 typedef enum {
     FORM_WHOLE,
-    /* For a baseline, which people commit: nothing that names a path, or differs between runs of the same work. Of the
-     * caveats, only the kinds of its losses stay. */
+    /* For a baseline, which people commit. It omits paths, and whatever differs between runs of the same work. Of the
+     * caveats, it keeps only the kind of each loss. */
     FORM_PORTABLE,
 } Form;
 
-/* With all that it shares, and without its outline. */
+/* Includes the shared members, but not the outline. */
 json_t *result_to_json(const Result *result, Form form);
-/* Adds "regions" to a file's object, each under its label, and before that, what they share. */
+/* Adds the shared members to a file's top-level object, and then "regions", with each result under its label. */
 void results_to_json(Results results, Form form, json_t *stored);
-/* They are in the order of "regions". */
+/* The results are in the order of "regions". */
 bool results_from_json(Arena *arena, const json_t *stored, const char *path, Results *results, Error *error);
-/* One that shares no memory with the original, and has neither costs nor an outline. */
+/* A deep copy, without the costs and the outline. */
 Result result_copy(Arena *arena, const Result *result);
 
 /* NULL if they are not known. */
@@ -33,5 +34,5 @@ Routines routines_from_json(Fields *fields, const json_t *object);
 json_t *caveats_to_json(Caveats caveats, Form form);
 /* `region` may be NULL. */
 Caveats caveats_from_json(Fields *fields, const json_t *parent, const char *region);
-/* For a region that `fields` has found fault with. Always false. */
+/* Sets the error for a region in which `fields` found an invalid member. Always returns false. */
 bool fail_on_damaged_region(const Fields *fields, const char *path, const char *region, Error *error);

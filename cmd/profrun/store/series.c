@@ -16,17 +16,17 @@ const char *series_path(Arena *arena, const Profile *profile)
     return path_join(arena, profile->output_dir.text, safe_file_name(arena, profile->name));
 }
 
-/* Milliseconds keep the names in order, and mkdir decides between runs that begin together. */
+/* Milliseconds keep the names in order. If two runs pick the same name, mkdir fails for one, which tries again. */
 const char *series_new_folder(Arena *arena, const char *series, Error *error)
 {
     if (!make_folders(series, error))
         return NULL;
     for (;;) {
         struct timespec now;
-        struct tm parts;
+        struct tm calendar;
         char stamp[32];
         clock_gettime(CLOCK_REALTIME, &now);
-        strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", gmtime_r(&now.tv_sec, &parts));
+        strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", gmtime_r(&now.tv_sec, &calendar));
         const char *path = format(arena, "%s/%s.%03ld", series, stamp, now.tv_nsec / 1000000);
         if (mkdir(path, 0777) == 0)
             return path;
@@ -48,7 +48,7 @@ static void point_latest(const char *series, const char *finished)
         unlink(draft);
 }
 
-/* A folder with no run.json takes no place among those kept, and goes only once it is clearly abandoned. */
+/* A folder with no run.json does not count towards `keep`, and is removed only once it is clearly abandoned. */
 static void prune(const char *series, const char *finished, int64_t keep, bool is_cut_short)
 {
     SCRATCH(arena);

@@ -14,10 +14,11 @@ typedef struct {
 
 /* `path` is a run folder, its run.json, a profile's folder of runs, or a callgrind file. */
 bool stored_run_open(Arena *arena, const char *path, StoredRun *run, Error *error);
-/* Leaves only the regions that the names of -r mean. */
+/* Keeps only the regions that the names given with -r select. */
 bool stored_run_select(Arena *arena, StoredRun *run, Strings names, Error *error);
-/* Fills a zeroed Costs, and checks it against the result. Release it even if this fails. A bare file's result gets its
- * figures only now, and any result the caveats of its file. */
+/* Loads a region's costs into a zeroed Costs, and checks their totals against the result. Release the costs even on
+ * failure. Any caveat about the file is added to the result, and a bare callgrind file's result gets its totals only
+ * here. */
 bool stored_run_load(const StoredRun *run, Result *region, unsigned keep, Costs *costs, Error *error);
 /* Its path, or "the base 1a2b3c4". */
 const char *stored_run_title(Arena *arena, const StoredRun *run);

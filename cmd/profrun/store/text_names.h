@@ -1,11 +1,13 @@
-/* The texts of source files in a baseline. Each is stored once, under its file's name; another of that name, such as an
- * older version that a partial save has left, as "2/NAME". */
+/* Names the source texts (see analysis/source_text.h) that a baseline stores. Each is stored once, under its file's
+ * name. A second text with the same file name, such as an older version left by a partial save, is stored as
+ * "2/NAME". */
 #pragma once
 
 #include "analysis/outline.h"
 #include "store/json_fields.h"
 
-/* Set `arena` and `stored`, an object that gets each text's marks by its name. */
+/* The caller sets `arena` and `stored`. `stored` is a JSON object that receives each text's line hashes under its
+ * name. */
 typedef struct {
     Arena *arena;
     json_t *stored;
@@ -14,5 +16,5 @@ typedef struct {
 
 /* NULL if the line's text is not known. */
 Name name_of_text(TextNames *names, const OutlineLine *line);
-/* By those names. */
+/* A table of SourceText, keyed by the stored names. */
 const Table *texts_from_json(Fields *fields, json_t *stored);

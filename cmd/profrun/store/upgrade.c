@@ -2,7 +2,8 @@
 
 #include "store/result_json.h"
 
-/* A damaged file passes through these steps, since jansson ignores what has the wrong type. Its reader refuses it. */
+/* These steps need not validate the file: jansson ignores values of the wrong type, and the reader refuses a damaged
+ * file afterwards. */
 
 static const char *text_of(const json_t *object, const char *key)
 {
@@ -20,8 +21,8 @@ bool json_is_baseline(const json_t *stored)
     return equal(text_of(stored, "kind"), "baseline");
 }
 
-/* `reproducible` pinned only the environment then. A run with no engine was merged from other tools' files, and has 0
- * for calls that are not known. */
+/* In format 1, `reproducible` pinned only the environment. Also, a run with no engine was merged from other tools'
+ * files, and stored an unknown number of calls as 0. */
 static void upgrade_from_1(json_t *stored)
 {
     json_t *fingerprint = json_object_get(stored, "fingerprint"), *region;
@@ -87,7 +88,8 @@ static void upgrade_region(const json_t *stored, const char *name, json_t *regio
     json_put(region, "method", method_of(region, json_object_get(stored, "fingerprint")));
     if (!json_is_baseline(stored))
         json_put(region, "events", json_text(join(&arena, events, " ")));
-    /* A region that ran and allocated nothing has calls that are not known. One that failed was never saved. */
+    /* Older baselines do not mark empty regions. A heap region that ran and allocated nothing has unknown calls, not 0,
+     * so it is not taken for empty. An empty region must have been optional, since a failed run was never saved. */
     if (json_is_baseline(stored) && costs_nothing &&
         (is_zero(json_object_get(region, "calls")) || !strings_contain(events, "bytes"))) {
         json_put(region, "empty", json_string(NEVER_RAN));
@@ -95,7 +97,7 @@ static void upgrade_region(const json_t *stored, const char *name, json_t *regio
     }
 }
 
-/* Those files hold only sentences, which can no longer change. */
+/* Older files store a warning as text only, so its kind is inferred from the wording that those releases used. */
 static CaveatKind kind_of_released_warning(const char *text)
 {
     static const struct {
@@ -129,7 +131,8 @@ static void add_caveat(json_t *parent, Caveat caveat)
     json_decref(added);
 }
 
-/* A loss goes to the regions of the case and the name that it begins with, or else to all. */
+/* A warning may begin with a case, a region, or both. Its loss is added to the regions that match, or to all regions if
+ * it names neither. */
 static void add_loss(Arena *arena, json_t *regions, CaveatKind kind, const char *warning)
 {
     const char *name;

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 
-/* No region or label puts a comma in a file's name, so no other name begins like this one. */
+/* Regions and labels never put a comma in a file's name, so the link's name cannot be a prefix of another. */
 const char *view_path(Arena *arena, const char *path)
 {
     const char *base = path_base(path);

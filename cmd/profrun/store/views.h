@@ -1,10 +1,11 @@
-/* KCachegrind opens, and adds up, every file whose name begins with that of the chosen one. So a file that others
- * begin like, as callgrind.out.parse_line begins like callgrind.out.parse, gets a link that opens alone. */
+/* KCachegrind opens, and adds up, every file whose name begins with the name of the chosen file. Opening
+ * callgrind.out.parse would thus also load callgrind.out.parse_line. Such a file gets a view: a symbolic link whose
+ * name is not a prefix of any other. */
 #pragma once
 
 #include "base/text.h"
 
 /* The link's path, beside the file. */
 const char *view_path(Arena *arena, const char *path);
-/* Those of the names that another begins with. */
+/* The names that are a prefix of another name. */
 Strings names_needing_views(Arena *arena, Strings names);

@@ -18,7 +18,7 @@ static bool check_run(Arena *arena, const StoredRun *run, Error *error)
     return !failure || FAIL(error, "%s cannot be a baseline: %s", run->path, failure);
 }
 
-/* With no run named, that is the latest of the profile that -p names, or else of the baseline's own. */
+/* If no run is named, uses the latest run of the profile that -p names, or else of the baseline's profile. */
 static const char *choose_run(Arena *arena, const Arguments *arguments, Profile profile, Error *error)
 {
     StoredRun baseline;

@@ -1,4 +1,4 @@
-/* `profrun accept`: makes a finished run the baseline, whatever its limits said. */
+/* `profrun accept` makes a finished run the baseline, even if it exceeded its limits. */
 #pragma once
 
 #include "cli/arguments.h"

@@ -9,7 +9,8 @@
 enum { DEFAULT_CONTEXT = 3, DISASSEMBLED_BY_DEFAULT = 3, OWN_LINES_SHOWN = 5 };
 static const double DEFAULT_THRESHOLD = 0.5;
 
-/* Source shows a line's own cost apart from its calls, so a line that matters may not stand out there. */
+/* The listing shows a line's self cost separately from its calls, so an expensive line may be easy to miss. This table
+ * ranks the own lines first. */
 static void print_own_lines(Arena *arena, const Page *page, const View *view)
 {
     size_t left_out;
@@ -19,7 +20,7 @@ static void print_own_lines(Arena *arena, const Page *page, const View *view)
     page_blank_line(page);
 }
 
-/* `function` is NULL for all. Returns whether the region has it. */
+/* `function` is NULL to annotate every function. Returns whether the region has the function. */
 static bool annotate_view(Arena *arena, Annotation *annotation, const View *view, const char *function)
 {
     Pattern pattern = pattern_compile(arena, function ? function : "");

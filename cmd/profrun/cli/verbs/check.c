@@ -79,7 +79,7 @@ static const char *first_line(Arena *arena, const Error *error)
     return copy_bytes(arena, error->message, strcspn(error->message, "\n"));
 }
 
-/* An engine is ready if it would measure these regions. `refusal` is that of the chosen one, or NULL. */
+/* An engine is ready if it could measure these regions. `refusal` is the chosen engine's error, or NULL. */
 static const char *readiness(Arena *arena, const Setup *setup, const Engine *engine, const Error *refusal)
 {
     bool is_chosen = engine == setup->engine,

@@ -18,7 +18,7 @@ static void find_running(Arena *arena, const char *folder, int depth, Strings *f
         PUSH(arena, *found, folder);
         return;
     }
-    /* Cases run in the stage while an earlier run is in their way. */
+    /* If the folder holds an earlier run, cases are written in its stage; see store/folder.h. */
     const char *staged = format(arena, "%s/" STAGE "/%s", path_folder(arena, folder), path_base(folder));
     if (run_folder_workspace(arena, staged))
         PUSH(arena, *found, staged);
@@ -30,7 +30,7 @@ static void find_running(Arena *arena, const char *folder, int depth, Strings *f
             find_running(arena, path_join(arena, folder, *name), depth - 1, found);
 }
 
-/* `latest` is the last run that finished, but whoever names it here means the one that is running. */
+/* `latest` links to the last run that finished, but a user who names it here means the run in progress. */
 static const char *find_workspace(Arena *arena, const Arguments *arguments, const char *path, Error *error)
 {
     Profile profile;

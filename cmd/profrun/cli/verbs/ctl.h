@@ -1,4 +1,4 @@
-/* `profrun ctl` steers a run that is in progress, through the socket in its workspace. */
+/* `profrun ctl` controls a run that is in progress, through the socket in its workspace. */
 #pragma once
 
 #include "cli/arguments.h"

@@ -15,7 +15,7 @@
 
 enum { DEFAULT_TOP = 15 };
 
-/* Those of tables come first. */
+/* The table formats come first, so that an index into this list is also an index into table_formats. */
 static Strings format_names(Arena *arena)
 {
     Strings names = table_format_names(arena), pictures = exporter_names(arena, true);
@@ -24,8 +24,8 @@ static Strings format_names(Arena *arena)
     return names;
 }
 
-/* A bare word that is no file is the name of a baseline: the profile's, or else that of the other side's profile.
- * Failing that, "base" is that of the last --against. */
+/* Resolves an operand to a path. A word that is not an existing path may name a baseline of `profile_name`, or of
+ * `profile` if that name is NULL. Failing that, "base" means the base of the last --against. */
 static const char *resolve(Arena *arena, const Profile *profile, const char *profile_name, const char *word)
 {
     Profile named = *profile;
@@ -89,7 +89,7 @@ static bool print(Arena *arena, const Arguments *arguments, const Comparison *co
     return destination_close(&destination, error);
 }
 
-/* The formats that have no place for notes leave them to standard error. */
+/* For a format that has no place for notes, they go to standard error. */
 static void warn_of_notes(const Comparison *comparison)
 {
     SCRATCH(arena);
@@ -128,7 +128,7 @@ static bool read_options(Arena *arena, const Arguments *arguments, Listed *liste
     return option_percent(arguments, OPTION_THRESHOLD, &listed->threshold, error);
 }
 
-/* NULL for the real functions. A picture chooses its own rows, unless some are hidden. */
+/* Returns NULL to list the real functions. A flame graph chooses its own rows, unless --hide is given. */
 static const RowOptions *rows_to_load(Listed *listed, const ExportFormat *picture)
 {
     RowOptions *rows = &listed->rows;
@@ -136,11 +136,11 @@ static const RowOptions *rows_to_load(Listed *listed, const ExportFormat *pictur
     return rows->hidden.count || rows->is_inclusive || (rows->grouping != BY_FUNCTION && !picture) ? rows : NULL;
 }
 
-/* The run has told of the rest already. */
+/* Notes only the losses and the caveats about files. The run printed its other caveats when it ended. */
 static void note_caveats(Arena *arena, Comparison *comparison)
 {
-    KEEP_THOSE(comparison->untold, caveat, caveat_is_loss(caveat) || caveat->kind == NOTE_FILE);
-    Strings told = caveats_told(arena, comparison->untold);
+    KEEP_THOSE(comparison->other_caveats, caveat, caveat_is_loss(caveat) || caveat->kind == NOTE_FILE);
+    Strings told = caveats_told(arena, comparison->other_caveats);
     EACH (text, told)
         PUSH(arena, comparison->notes, *text);
 }

@@ -18,7 +18,7 @@ static Strings format_names(Arena *arena)
     return names;
 }
 
-/* `table` is NULL for the page. */
+/* `table` is NULL for HTML. */
 static bool print(Arena *arena, const Arguments *arguments, const TableFormat *table, const History *history,
                   size_t top, Error *error)
 {
@@ -41,7 +41,7 @@ static int run(Arena *arena, const Arguments *arguments)
     Error error;
     if (!expect_operands(arguments, 1, SIZE_MAX, &error))
         return complain(&error);
-    /* All that follows takes the operands for the command. */
+    /* The code below treats the operands as the command to run, so the range is removed from them. */
     Arguments rest = *arguments;
     rest.operands = (Strings){arguments->operands.items + 1, arguments->operands.count - 1, 0};
     HistoryOptions asked = {operand(arguments, 0), option_text(arguments, OPTION_EVENT), -1};

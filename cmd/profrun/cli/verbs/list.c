@@ -60,7 +60,8 @@ typedef struct {
     const Object *object;
 } NameInObject;
 
-/* A function that is both real and inlined has one row. gcc gives a static one's copies no parameters. */
+/* A function that is both real and inlined gets one row. gcc names the inlined copies of a static function without
+ * parameters, so the short name is tried too. */
 static Rows rows_of(Arena *arena, Entries entries, ListedFunctions inlined)
 {
     Rows rows = {0};

@@ -1,4 +1,4 @@
-/* `profrun merge` joins the runs of ranks or shards into one, and holds that to its limits. */
+/* `profrun merge` joins the runs of ranks or shards into one, and checks the result against its limits. */
 #pragma once
 
 #include "cli/arguments.h"

@@ -18,9 +18,9 @@ static const Pattern *pattern_option(Arena *arena, const Arguments *arguments, O
 typedef struct {
     Page page;
     Report report;
-    const char *sort_event; /* the value of --sort if that is no key, and so must be an event */
-    bool has_applied;       /* some region has the function that is asked about */
-    Strings warnings;       /* of the runs, for a format that holds them */
+    const char *sort_event; /* the value of --sort if it is not a sort key, and so must be an event */
+    bool has_applied;       /* some region has the function of --callers or --callees */
+    Strings warnings;       /* the runs' warnings, for a format that includes them */
 } Reporting;
 
 static bool read_options(Arena *arena, const Arguments *arguments, Reporting *reporting, Error *error)

@@ -117,7 +117,7 @@ static int run_unmeasured(Arena *arena, Strings command)
     return complain(&error);
 }
 
-/* What it prints passes as TAP, for a runner that expects that. */
+/* The output is valid TAP, for a runner that expects that. */
 int stand_in_for_test(Arena *arena, Strings command)
 {
     Error error;
