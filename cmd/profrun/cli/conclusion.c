@@ -160,7 +160,8 @@ static bool save_baseline(Arena *arena, const Gate *gate, const Judgement *judge
 {
     if (!judgement->may_save) {
         say(format(arena, "the run %s, so the baseline %s was left as it was",
-                   judgement->comparison.new->record.ending.interrupted ? "was interrupted" : "failed",
+                   judgement->comparison.new->record.ending.interrupted ? "was interrupted"
+                                                                        : "failed or did not pass its limits",
                    gate->save_path));
         return true;
     }

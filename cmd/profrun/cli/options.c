@@ -4,7 +4,7 @@
 
 const Option options[OPTION_COUNT] = {
     [OPTION_PROFILE] = {'p', "profile", "PROFILE", "a path, or the name of a profile", NULL},
-    [OPTION_FUNCTION] = {'f', "function", "NAME", "a region of that function; may repeat", NULL},
+    [OPTION_FUNCTION] = {'f', "function", "NAME", "measure this function as a region; may repeat", NULL},
     [OPTION_REGION] = {'r', "region", "NAME", "only this region or test; may repeat", NULL},
     [OPTION_OUTPUT] = {'o', "output", "PATH", "the run folder; for export, diff and history, the file to write", NULL},
     [OPTION_DRY_RUN] = {'n', "dry-run", NULL, "print the engine's command line, and run nothing", NULL},
@@ -22,10 +22,9 @@ const Option options[OPTION_COUNT] = {
     [OPTION_SAVE_BASELINE] = {0, "save-baseline", "B", "store the run as this baseline", NULL},
     [OPTION_AGAINST] = {0, "against", "REF", "build and measure the merge base with REF too, and compare with that",
                         NULL},
-    [OPTION_BUILD] = {0, "build", "COMMAND", "what builds each commit, for --against and history; split at spaces",
-                      NULL},
-    [OPTION_STEP] = {0, "step", "PERCENT", "measure only the commits that it takes to find each step of this size",
-                     NULL},
+    [OPTION_BUILD] = {0, "build", "COMMAND",
+                      "the command that builds each commit, for --against and history; split at spaces", NULL},
+    [OPTION_STEP] = {0, "step", "PERCENT", "measure only the commits needed to find each step of this size", NULL},
     [OPTION_LIMIT] = {0, "limit", "LIMIT", "a limit for every region, such as Ir:+1%; may repeat", NULL},
     [OPTION_ALLOW_NEW] = {0, "allow-new", NULL, "a region that the baseline lacks passes relative limits", NULL},
     [OPTION_SUMMARY] = {0, "summary", "FILE", "also write the verdict to this file, in Markdown", NULL},

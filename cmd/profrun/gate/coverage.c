@@ -51,8 +51,10 @@ void coverage_survey(Arena *arena, Record *record, const ChangedLines *changes, 
     if (place)
         strings_add_once(
             arena, &record->unmeasured,
-            format(arena, "your code has a path for AVX-512, in %s; valgrind cannot run that, so another was measured",
-                   place));
+            format(
+                arena,
+                "your code has a path for AVX-512, in %s; valgrind cannot run that, so a different path was measured",
+                place));
     if (changes)
         record->changed = find_changed_functions(arena, record->objects, *changes);
 }

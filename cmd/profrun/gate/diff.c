@@ -388,7 +388,7 @@ bool diff_region(Arena *arena, const Result *old, const Result *new, const char 
 const char *source_rows_caveat(const RegionChange *change)
 {
     return !change->old->outline.source_functions.count != !change->new->outline.source_functions.count
-               ? "only one side knows of inlined functions, so on the other their hosts have their cost"
+               ? "only one side records inlined functions, so the other counts their cost in their callers"
                : NULL;
 }
 

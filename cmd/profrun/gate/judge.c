@@ -218,7 +218,7 @@ static const char *why_partial(Arena *arena, const StoredRun *old, const StoredR
 {
     if (health_of(&new->record).is_partial)
         return format(arena, "the run in %s %s, so its counts may be partial", stored_run_title(arena, new),
-                      new->record.ending.interrupted ? "was interrupted" : "failed or lacks a part");
+                      new->record.ending.interrupted ? "was interrupted" : "failed or lacks a rank or a shard");
     if (old && record_is_one_rank(&new->record) && !record_is_one_rank(&old->record))
         return format(arena, "%s is one rank, and %s is a whole job; compare the result of `profrun merge`", new->path,
                       old->path);
@@ -265,8 +265,8 @@ static bool judge_pair(Judge *judge, RegionPair pair, Error *error)
     if (change.has_unpaired_lines)
         remark(judge, false, pair.label, "unpaired",
                format(judge->arena,
-                      "region '%s': some lines are shown only by their function, since a side has not kept "
-                      "their text: its source was missing or newer than the program, or it is from an earlier release",
+                      "region '%s': some lines are shown only by their function, since one side has no record of "
+                      "their text: the source was missing or newer than the program, or an earlier release measured it",
                       pair.label));
     change.name = pair.label;
     change.old_name = pair.old && pair.is_renamed ? pair.old->name : NULL;

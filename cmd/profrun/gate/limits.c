@@ -54,13 +54,13 @@ static bool check_method(const Limit *limit, const Method *method, Error *error)
             "DHAT knows only what a region held at the whole program's peak, which may be nothing, so 'peak' "
             "cannot be limited\n  measure with profgrind, by `events: [heap]`");
     return !limit_is_on(limit, "ns") || !method_is_traced(method) ||
-           FAIL_AT(
-               error, limit->subject.place,
-               "'%s' is a traced time, which has the engine's work at each inner call, so it cannot be limited\n  %s",
-               limit->subject.text,
-               method_is(method, METHOD_INNER, HOOKED)
-                   ? "build the program without -pg and -finstrument-functions"
-                   : "set `inner: no`, and keep `stacks` and limits on inner calls for another run");
+           FAIL_AT(error, limit->subject.place,
+                   "'%s' is a traced time, which includes the engine's work at each inner call, so it cannot be "
+                   "limited\n  %s",
+                   limit->subject.text,
+                   method_is(method, METHOD_INNER, HOOKED)
+                       ? "build the program without -pg and -finstrument-functions"
+                       : "set `inner: no`, and keep `stacks` and limits on inner calls for another run");
 }
 
 static bool growth_limit_fits(Arena *arena, Limit limit, const Events *events, const Method *method, Error *error)
@@ -81,7 +81,7 @@ bool limit_fits(Arena *arena, const Limit *limit, const Events *events, const Me
     if (limit->kind != LIMIT_TOTAL && leading_traits(events).is_sparse)
         return FAIL_AT(error, limit->subject.place,
                        "a heap profile counts no calls, so it has no '%s'; limit one of: %s\n  or use `events: [heap]` "
-                       "in the place of that profile",
+                       "instead of that profile",
                        limit->subject.text, events_text(arena, events));
     if (!is_on_event(limit))
         return check_unit(limit, UNIT_NONE, error);

@@ -171,14 +171,14 @@ static Obstacle hidden_calls(Arena *arena, const Result *old, const Result *new)
         return (Obstacle){"no copies",
                           format(arena,
                                  "the baseline counts the inlined copies in region '%s', and this run cannot: that "
-                                 "takes debug information",
+                                 "needs debug information",
                                  new->name),
                           true};
     bool fell = before != UNKNOWN_CALLS && now != UNKNOWN_CALLS && now < before, fell_sharply = now <= before / 2;
     if (!fell || !(is_newly_inlined(old, new) || (fell_sharply && (new->inlined.count || new->is_inlining_unknown))))
         return (Obstacle){0};
     const char *cause = new->inlined.count ? "its function is inlined, which hides cost: mark it noinline"
-                                           : "inlining, which would hide cost, cannot be ruled out: that takes debug "
+                                           : "inlining, which would hide cost, cannot be ruled out: that needs debug "
                                              "information that profrun can read";
     return (Obstacle){cause,
                       format(arena, "the calls of region '%s' fell from %s to %s, and %s", new->name,

@@ -40,10 +40,10 @@ const char *describe_set_aside(Arena *arena, const RegionChange *regions, size_t
     Strings routines = names_by_weight(arena, weights), causes = {0};
     if (routines.count)
         PUSH(arena, causes,
-             format(arena, "%s did the same work at another cost, as alignment and the heap's state cause",
+             format(arena, "%s did the same work at a different cost, because of alignment or the heap's state",
                     join_some(arena, routines, 3)));
     if (weights[ROUTINE_BINDING])
-        PUSH(arena, causes, "the loader's lazy binding falls on whichever region calls first");
+        PUSH(arena, causes, "the loader's lazy binding is charged to whichever region calls a function first");
     return affected ? format(arena, "set aside: %s%s Ir in %s: %s", total < 0 ? "" : "+", with_commas(arena, total),
                              counted(arena, affected, "region"), join(arena, causes, "; "))
                     : NULL;
@@ -86,7 +86,7 @@ void explain_excess(Arena *arena, const Result *old, const Result *new, LimitRes
                    brief_name(arena, new->tally.clock_reader));
     } else if (old && result->limit->relative && may_be_unknown_noise(result->limit, old, new)) {
         result->explanation =
-            "this may be libc's noise, which cannot be set aside unless today's profgrind has measured "
-            "both sides; make the baseline anew";
+            "this may be libc's noise, which cannot be set aside unless this release's profgrind has measured "
+            "both sides; save the baseline again";
     }
 }

@@ -10,7 +10,7 @@
 #include "store/result_json.h"
 #include "store/upgrade.h"
 
-#define REMOVE_IT "\n  if it is to take the place of that, remove the file first"
+#define REMOVE_IT "\n  to replace the baseline anyway, remove the file first"
 
 static void print_key(FILE *out, const char *before, const char *key)
 {

@@ -137,7 +137,8 @@ const char *why_sizes_fall_short(Arena *arena, const Family *family)
 static const char *why_unfitted(Arena *arena, const StoredRun *run, const Family *family, const Metric *metric)
 {
     if (metric->is_rate || metric->unit == UNIT_NANOSECONDS)
-        return format(arena, "%s is no exact count, so no order is fitted to it; measure Ir or the heap", metric->name);
+        return format(arena, "%s is not an exact count, so no order is fitted to it; measure Ir or the heap",
+                      metric->name);
     if (run->is_baseline)
         return "a baseline holds no calls, so no order is fitted to it; give the run's folder";
     EACH (member, family->members)
@@ -152,7 +153,7 @@ static bool add_member(const StoredRun *run, Result member, const Events *events
     Costs costs = {0};
     bool ok = stored_run_load(run, &member, KEEP_LINES, &costs, error) &&
               (events_equal(&costs.events, events) ||
-               FAIL(error, "region '%s' has other events than at the largest size", member.name));
+               FAIL(error, "region '%s' counts different events from those at the largest size", member.name));
     if (ok)
         samples_add(samples, &costs, &member.tally.routines);
     costs_release(&costs);

@@ -30,7 +30,7 @@ static bool note_member(Merger *merger, const StoredRun *run, int64_t *index, Er
     *index = ordinal.is_set ? ordinal.index : merger->count;
     merger->count++;
     if (MAX(*index, ordinal.size) > MAX_MEMBERS)
-        return FAIL(error, "%s is a %s of more than the limit of %d", run->path, unit, MAX_MEMBERS);
+        return FAIL(error, "%s is one %s of too many; at most %d can be merged", run->path, unit, MAX_MEMBERS);
     if (merger->unit && (!equal(unit, merger->unit) || ordinal.size != merger->expected))
         return FAIL(error, "%s does not belong with the others: it is a %s of %lld, and they are each a %s of %lld",
                     run->path, unit, (long long)ordinal.size, merger->unit, (long long)merger->expected);

@@ -82,7 +82,7 @@ bool stored_run_load(const StoredRun *run, Result *region, unsigned keep, Costs 
         return false;
     if (costs->has_undefined_names)
         WARN(run->arena, region->caveats, NOTE_FILE,
-             "%s uses numbers for names that it never defines, so those are shown as ???; the costs are whole",
+             "%s uses numbers for names that it never defines, so those are shown as ???; no cost is lost",
              region->path);
     if (run->is_bare)
         describe_bare(costs, region);

@@ -40,7 +40,7 @@ static int run(Arena *arena, const Arguments *arguments)
         Record record = {.ending = ending_of(&measurement), .regions = measurement.regions};
         status = health_of(&record).run_status;
         if (status != 0)
-            warn("the program did not end well, so the survey may be partial");
+            warn("the program failed or was stopped, so the survey may be partial");
     } else {
         status = complain(&error);
     }
