@@ -1,4 +1,4 @@
-/* Memory that is released all at once. Running out of it ends the process with status 125. */
+/* An arena holds memory that is released all at once. If memory runs out, the process exits with status 125. */
 #pragma once
 
 #include <assert.h>

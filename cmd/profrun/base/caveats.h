@@ -1,7 +1,7 @@
-/* What a user must know about some figures. Code asks for a caveat's kind and its cause; its text is only for people.
+/* A caveat is a warning about some figures. Code tests a caveat's kind and its cause; its text is only for people.
  *
- * A note says that something may be amiss. A loss says that the run holds evidence of work that the figures lack, and a
- * region with one passes no limit. */
+ * There are two classes. A note (NOTE_*) only informs. A loss (LOST_*) says that the run holds evidence of work that
+ * the figures lack, so no limit on those figures can pass. */
 #pragma once
 
 #include "base/text.h"
@@ -9,42 +9,43 @@
 typedef enum {
     NOTE_NAME,       /* a name may not mean what the user meant */
     NOTE_DEBUG_INFO, /* debug information is missing, or cannot be read */
-    NOTE_SETTING,    /* of the profile, the program or the machine */
+    NOTE_SETTING,    /* about a setting of the profile, the program or the machine */
     NOTE_ENGINE,     /* the engine may not have followed something */
     NOTE_INEXACT,    /* a figure is a bound, an estimate, or not what it seems */
     NOTE_ENDING,     /* how the program ended */
     NOTE_MISSING,    /* a merged run lacks ranks or shards */
-    NOTE_FILE,       /* something is amiss in a region's file */
+    NOTE_FILE,       /* a region's callgrind file has a defect */
     NOTE_OTHER,
     LOST_THREADS,
     LOST_PROGRAM,
     LOST_PROCESS,
     LOST_STRETCH,
     LOST_CALLS,
-    LOST_ALLOCATIONS, /* only the heap's events lack it */
+    LOST_ALLOCATIONS, /* affects only the heap's events */
     CAVEAT_KINDS,
 } CaveatKind;
 
 typedef struct {
     CaveatKind kind;
-    uint64_t cause;     /* the same for all that are told as one */
+    uint64_t cause;     /* a hash; caveats with the same cause are reported as one */
     const char *region; /* NULL if it is about the whole run */
     const char *text;
 } Caveat;
 typedef VECTOR(Caveat) Caveats;
 
-/* With a `region`, the text goes on from "region 'NAME'". `cause` is NULL if the rest of the text is the cause; give
- * one where that has figures or names that differ from region to region. */
+/* With a `region`, the text begins with "region 'NAME'", and `pattern` continues that sentence. If `cause` is NULL, the
+ * formatted pattern is the cause. Pass a `cause` when the text has figures or names that differ between regions, so
+ * that their caveats are still reported as one. */
 __attribute__((format(printf, 5, 6))) Caveat caveat_of(Arena *arena, CaveatKind kind, const char *region,
                                                        const char *cause, const char *pattern, ...);
-/* One with the words that stand for its kind, for a file that keeps no texts. */
+/* A caveat with the standard text for its kind, for files that store only the kind. */
 Caveat caveat_of_kind(Arena *arena, CaveatKind kind, const char *region);
-/* Unless it is there already. */
+/* Does nothing if the list has a caveat with the same cause and region. */
 void caveats_add(Arena *arena, Caveats *caveats, Caveat caveat);
 void caveats_join(Arena *arena, Caveats *into, Caveats from);
-/* A sentence for each cause, with the number of its regions. */
+/* One message for each cause, which lists the regions if there are several. */
 Strings caveats_told(Arena *arena, Caveats caveats);
-/* " (in 5 regions: 'a', 'b', 'c' and 2 more)", or "" for only one. */
+/* " (in 5 regions: 'a', 'b', 'c' and 2 more)", or "" for fewer than two names. */
 const char *where_it_applies(Arena *arena, const char *noun, Strings names);
 
 #define WARN(arena, caveats, kind, ...) \
@@ -58,6 +59,6 @@ static inline bool caveat_is_loss(const Caveat *caveat)
     return caveat->kind >= LOST_THREADS;
 }
 
-/* As stored files have them. The second gives CAVEAT_KINDS for any other name. */
+/* The names of kinds in stored files. caveat_kind_named returns CAVEAT_KINDS for an unknown name. */
 const char *caveat_kind_name(CaveatKind kind);
 CaveatKind caveat_kind_named(const char *name);

@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <time.h>
 
-/* Seconds on a clock that never steps. */
+/* Seconds on the monotonic clock. */
 static inline double clock_now(void)
 {
     struct timespec now;
@@ -12,7 +12,7 @@ static inline double clock_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* In nanoseconds, as the times of files are. */
+/* In nanoseconds, so that it compares with a file's modification time. */
 static inline int64_t clock_since_1970(void)
 {
     struct timespec now;

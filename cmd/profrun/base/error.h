@@ -14,8 +14,8 @@ enum {
 };
 
 typedef struct {
-    int status;          /* or minus the signal to die of */
-    char message[16384]; /* room for a few of C++'s names */
+    int status;          /* the exit status; or, negated, the signal that profrun should die of */
+    char message[16384]; /* large enough for a few long C++ names */
 } Error;
 
 /* Where the user wrote something. `file` is NULL for the command line. */
@@ -26,7 +26,7 @@ typedef struct {
 } Place;
 
 __attribute__((format(printf, 3, 4))) void error_set(Error *error, int status, const char *format, ...);
-/* The message's first line gets the place in front, and the source line with a caret below. */
+/* Puts "FILE:LINE:COLUMN: " before the message, and quotes the source line, with a caret, after its first line. */
 __attribute__((format(printf, 3, 4))) void error_set_at(Error *error, Place place, const char *format, ...);
 
 static inline bool error_result(void)
@@ -34,7 +34,7 @@ static inline bool error_result(void)
     return false;
 }
 
-/* Each is false, for `return FAIL(...)`. */
+/* Each macro sets the error and evaluates to false, for `return FAIL(...)`. */
 #define FAIL(error, ...) (error_set((error), STATUS_FAILED, __VA_ARGS__), error_result())
 #define FAIL_WITH(error, status, ...) (error_set((error), (status), __VA_ARGS__), error_result())
 #define FAIL_AT(error, place, ...) (error_set_at((error), (place), __VA_ARGS__), error_result())

@@ -40,12 +40,12 @@ const char *path_absolute(Arena *arena, const char *path)
 
 const char *path_normal(Arena *arena, const char *path)
 {
-    Strings parts = split(arena, path, '/'), kept = {0};
-    EACH (part, parts) {
-        if (equal(*part, "..") && kept.count && !equal(kept.items[kept.count - 1], ".."))
+    Strings components = split(arena, path, '/'), kept = {0};
+    EACH (component, components) {
+        if (equal(*component, "..") && kept.count && !equal(kept.items[kept.count - 1], ".."))
             kept.count--;
-        else if (**part && !equal(*part, "."))
-            PUSH(arena, kept, *part);
+        else if (**component && !equal(*component, "."))
+            PUSH(arena, kept, *component);
     }
     return format(arena, "%s%s", *path == '/' ? "/" : "", join(arena, kept, "/"));
 }
@@ -147,12 +147,12 @@ Strings list_folder(Arena *arena, const char *path)
     return names;
 }
 
-static int open_up(const char *path, const struct stat *status, int kind, struct FTW *walk)
+static int make_accessible(const char *path, const struct stat *status, int kind, struct FTW *walk)
 {
     (void)walk;
     if ((kind == FTW_D || kind == FTW_DNR) && (status->st_mode & S_IRWXU) != S_IRWXU && chmod(path, S_IRWXU) == 0 &&
         kind == FTW_DNR)
-        nftw(path, open_up, OPEN_FOLDERS, FTW_PHYS | FTW_MOUNT);
+        nftw(path, make_accessible, OPEN_FOLDERS, FTW_PHYS | FTW_MOUNT);
     return 0;
 }
 
@@ -167,7 +167,7 @@ void remove_tree(const char *path)
 {
     for (int tries = 0; tries < 2 && path_taken(path); tries++) {
         if (tries)
-            nftw(path, open_up, OPEN_FOLDERS, FTW_PHYS | FTW_MOUNT);
+            nftw(path, make_accessible, OPEN_FOLDERS, FTW_PHYS | FTW_MOUNT);
         nftw(path, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
     }
 }
@@ -190,8 +190,8 @@ bool read_file(Arena *arena, const char *path, size_t limit, Text *content, Erro
     return content->length <= limit || FAIL(error, "%s is too large: the limit is %zu MiB", path, limit >> 20);
 }
 
-/* Returns whether all of it could be read. */
-static bool pour(FILE *source, FILE *into)
+/* Copies `source` to `into`, unless that is NULL, and closes `source`. Returns false after a read error. */
+static bool copy_stream(FILE *source, FILE *into)
 {
     char buffer[COPY_BUFFER];
     for (size_t length; into && (length = fread(buffer, 1, sizeof buffer, source)) > 0;)
@@ -217,7 +217,7 @@ bool append_file(const char *from, const char *to, Error *error)
     if (!source)
         return FAIL(error, "cannot read %s: %s", from, strerror(errno));
     FILE *into = fopen(to, "abe");
-    bool ok = pour(source, into) && into && !ferror(into);
+    bool ok = copy_stream(source, into) && into && !ferror(into);
     return (into && fclose(into) == 0 && ok) || FAIL(error, "cannot write %s: %s", to, strerror(errno));
 }
 
@@ -228,11 +228,11 @@ bool copy_file(const char *from, const char *to, Error *error)
     if (!source)
         return FAIL(error, "cannot read %s: %s", from, strerror(errno));
     NewFile file;
-    bool opened = new_file_open(&arena, &file, to, error), whole = pour(source, opened ? file.stream : NULL);
+    bool opened = new_file_open(&arena, &file, to, error), whole = copy_stream(source, opened ? file.stream : NULL);
     return opened && new_file_commit(&file, error) && (whole || FAIL(error, "cannot read all of %s", from));
 }
 
-/* Where a chain of links ends, though there may be no file yet. */
+/* The path at the end of a chain of links. The file need not exist yet. */
 static const char *link_target(Arena *arena, const char *path)
 {
     char target[PATH_MAX];
@@ -270,7 +270,7 @@ static void take_over_permissions(const NewFile *file)
         fchmod(fd, 0666 & ~mask);
         return;
     }
-    /* Only root can keep another's ownership, and only a member can keep a group. */
+    /* Only root can keep another user's ownership, and only a member of a group can keep that group. */
     if (fchown(fd, replaced.st_uid, replaced.st_gid) != 0 && fchown(fd, (uid_t)-1, replaced.st_gid) != 0)
         errno = 0;
     fchmod(fd, replaced.st_mode & 0777);

@@ -12,47 +12,47 @@ const char *path_join(Arena *arena, const char *folder, const char *path);
 const char *path_base(const char *path);
 const char *path_folder(Arena *arena, const char *path);
 const char *path_absolute(Arena *arena, const char *path);
-/* Without its `.` and `..` parts, by their spelling alone. */
+/* Removes the `.` and `..` components, without looking at the file system. */
 const char *path_normal(Arena *arena, const char *path);
 /* With links followed; NULL if there is no such file. */
 const char *path_real(Arena *arena, const char *path);
 /* Any text as one harmless file name: no slash, no leading dot, and short enough. */
 const char *safe_file_name(Arena *arena, const char *text);
-/* What follows the folder and its slash, or "" for the folder itself; NULL for a path that is not in it. */
+/* The path relative to `folder`: "" for the folder itself, and NULL for a path outside it. */
 const char *path_below(const char *path, const char *folder);
 /* Whether a path stays below the folder that it is relative to. */
 bool path_stays_inside(const char *path);
 
-/* A folder that stands in for another. A zeroed one stands for none. */
+/* A copy, at `path`, of the folder `original`. A zeroed TreeCopy means that there is no copy. */
 typedef struct {
     const char *path, *original;
 } TreeCopy;
-/* A path in the copy as the original has it; any other as it is. */
+/* Maps a path inside the copy to the same file in the original. Any other path is returned unchanged. */
 const char *path_in_original(Arena *arena, TreeCopy copied, const char *path);
 
 bool is_file(const char *path);
 bool is_folder(const char *path);
 /* In nanoseconds since 1970; 0 if there is no such file. */
 int64_t time_modified(const char *path);
-/* By whatever links. False if either does not exist. */
+/* Compares inodes, so links to one file are the same. False if either path does not exist. */
 bool is_same_file(const char *a, const char *b);
-/* Whether anything has this name, be it a dangling link. */
+/* Whether anything has this name, even a dangling link. */
 bool path_taken(const char *path);
 bool make_folders(const char *path, Error *error);
 /* Sorted names, without `.` and `..`; none if it cannot be read. */
 Strings list_folder(Arena *arena, const char *path);
-/* Follows no link. A folder that is read-only goes too. */
+/* Does not follow links. Read-only folders are removed too. */
 void remove_tree(const char *path);
 /* Refuses a file of more than `limit` bytes. */
 bool read_file(Arena *arena, const char *path, size_t limit, Text *content, Error *error);
-/* Its first few bytes; none if it is no regular file. */
+/* The first 64 bytes of a file, or "" if it is not a regular file. */
 const char *file_beginning(Arena *arena, const char *path);
-/* Adds one file to the end of another, which need not exist. */
+/* Appends `from` to `to`, which need not exist. */
 bool append_file(const char *from, const char *to, Error *error);
 bool copy_file(const char *from, const char *to, Error *error);
 
-/* A file that appears whole or not at all: it is written under another name, then renamed. A link to it stays a link,
- * and it keeps the permissions of the file that it replaces. */
+/* A file that is replaced atomically: it is written under a temporary name, then renamed. If the path is a symbolic
+ * link, the link's target is replaced. The new file keeps the old one's permissions. */
 typedef struct {
     FILE *stream;
     const char *path;
@@ -61,10 +61,10 @@ typedef struct {
 
 bool new_file_open(Arena *arena, NewFile *file, const char *path, Error *error);
 bool new_file_commit(NewFile *file, Error *error);
-/* For reading a file and then replacing it: waits until no other process does so in that file's folder. Closing the
- * descriptor ends the lock. It is -1 if the folder cannot be opened. */
+/* Locks the file's folder, so that only one process at a time reads and then replaces the file. Returns a descriptor,
+ * which the caller closes to unlock; or -1 if the folder cannot be opened. */
 int lock_for_update(const char *path);
 
-/* A file or folder of profrun's own: `built` from the executable's folder in the build tree, or
- * `installed` from the prefix. NULL if neither exists. */
+/* Finds a file or folder that comes with profrun. `installed` is relative to the installation prefix, and is tried
+ * first. `built` is relative to the executable's folder in the build tree. NULL if neither exists. */
 const char *own_file(Arena *arena, const char *built, const char *installed);

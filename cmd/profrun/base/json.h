@@ -14,12 +14,12 @@ json_t *json_texts(Strings strings);
 Strings json_strings(Arena *arena, const json_t *array);
 /* A whole number, also when a tool has rewritten it as 12.0 or 1.2e3. */
 bool json_to_count(const json_t *value, int64_t *count);
-/* Sets a member, whose key may be any bytes, and takes the value over. Does nothing if that is NULL. */
+/* Sets a member, whose key may be any bytes, and takes ownership of `value`. Does nothing if `value` is NULL. */
 void json_put(json_t *object, const char *key, json_t *value);
 /* The object's member, added as an empty object if it is missing. */
 json_t *json_child(json_t *object, const char *key);
 
-/* Any JSON, as people save it. `flags` are jansson's. */
+/* Reads any JSON file, even one with a byte-order mark or gzip compression. `flags` are jansson's. */
 json_t *json_read(const char *path, size_t flags, Error *error);
 /* Reads a file that profrun stored, and refuses a `format` above `newest`. */
 json_t *json_read_stored(const char *path, int newest, Error *error);

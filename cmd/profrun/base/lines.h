@@ -15,9 +15,10 @@ Lines *lines_open(const char *path, Error *error);
  * lines_close reports. */
 char *lines_next(Lines *lines);
 
-/* For a caller that can take simple lines more quickly itself: what is buffered after the last line. It ends
- * with a zero byte, perhaps in mid-line. lines_skip passes over the whole lines that it took. */
+/* For a caller that parses simple lines itself, for speed. lines_ahead returns the buffered text after the last line
+ * that was read. The text ends with a zero byte, perhaps in the middle of a line. The caller then passes the length of
+ * the whole lines that it has parsed to lines_skip. */
 const char *lines_ahead(const Lines *lines);
 void lines_skip(Lines *lines, size_t length);
-/* `lines_read` is how many the caller has taken, for an error's line number. */
+/* `lines_read` is the number of lines that the caller has read, for an error's line number. */
 bool lines_close(Lines *lines, long lines_read, Error *error);

@@ -13,7 +13,7 @@ static int compare_lengths(const void *a, const void *b)
     return ORDER(strlen(*(const char *const *)b), strlen(*(const char *const *)a));
 }
 
-/* Each spelling, the longest first. */
+/* Every spelling of the user's home folder, the longest first. */
 static Strings homes(void)
 {
     static Arena arena;
@@ -41,7 +41,8 @@ static bool continues_name(char byte)
     return is_word(byte) || byte == '-';
 }
 
-/* The length of the home that begins here, or 0. A short one, such as /root, is also a common name further down. */
+/* The length of the home folder's path that begins at `here`, or 0. A home with one component, such as /root, does not
+ * count in the middle of a path, since other folders often have that name too. */
 static size_t home_length(const char *here, bool is_inside_word)
 {
     Strings known = homes();

@@ -1,11 +1,11 @@
-/* What must not be in a file that is made to be shared: the user's home, and the program's arguments. */
+/* Removes private text from files that are meant to be shared: the user's home folder, and the program's arguments. */
 #pragma once
 
 #include "base/json.h"
 
-/* With "~" for this user's home, and for any folder in /home: a run may come from another account. */
+/* Replaces this user's home with "~". So too any folder in /home, since a run may come from another account. */
 const char *without_home(Arena *arena, const char *text);
-/* The same for every string and key in it. */
+/* Applies without_home to every string and key in the value. */
 void json_remove_home(json_t *value);
-/* With "…" for each of these arguments, and for the value of each that is an option. */
+/* Replaces each of the arguments with "…", and also the VALUE of any that has the form NAME=VALUE. */
 const char *without_arguments(Arena *arena, const char *text, Strings arguments);

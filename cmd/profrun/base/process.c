@@ -26,7 +26,7 @@ static bool redirect(int from, int to)
     return from == to ? fcntl(to, F_SETFD, 0) == 0 : dup2(from, to) == to;
 }
 
-static void become(const Spawn *spawn, char *const *environment, pid_t parent)
+static void exec_child(const Spawn *spawn, char *const *environment, pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent || (spawn->own_session && setsid() < 0) || (spawn->cwd && chdir(spawn->cwd) != 0))
@@ -50,7 +50,7 @@ pid_t process_start(const Spawn *spawn, Error *error)
     }
     pid_t parent = getpid(), pid = fork();
     if (pid == 0) {
-        become(spawn, environment, parent);
+        exec_child(spawn, environment, parent);
         cause = errno;
         _exit(write(report[1], &cause, sizeof cause) < 0 ? STATUS_FAILED : STATUS_CANNOT_RUN);
     }
@@ -84,7 +84,8 @@ static Text read_back(Arena *arena, int fd)
     return text;
 }
 
-/* Files in memory never fill up as a pipe does, and a daemon that inherits one keeps nobody waiting. */
+/* The output goes to files in memory. Unlike a pipe, such a file never fills up, and profrun need not wait for a daemon
+ * that inherits it. */
 bool process_capture(Arena *arena, Spawn spawn, bool joins, Captured *captured, Error *error)
 {
     int output = memfd_create("output", MFD_CLOEXEC), errors = memfd_create("errors", MFD_CLOEXEC);

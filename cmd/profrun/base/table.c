@@ -37,7 +37,7 @@ static inline bool same_key(const void *a, const void *b, size_t size)
     return true;
 }
 
-/* There are two slots for each row that there is room for. */
+/* There are twice as many slots as the capacity in rows, so the search always reaches an empty slot. */
 static inline uint32_t *slot_of(const Table *table, const void *key)
 {
     size_t key_size = table->key_size;

@@ -1,5 +1,5 @@
-/* A hash table of fixed-size rows, numbered in the order of their arrival. Rows are never removed, so a row's number
- * lasts; a pointer to it lasts only until the next is added. */
+/* A hash table of fixed-size rows, numbered in the order in which they were added. Rows are never removed, so a row's
+ * number stays valid. A pointer to a row is valid only until the next row is added. */
 #pragma once
 
 #include "base/arena.h"
@@ -45,5 +45,6 @@ static inline void *table_put(Arena *arena, Table *table, const void *key)
 
 uint64_t hash_bytes(const void *bytes, size_t length);
 
-/* In an array that is sorted by the uint64_t that each item begins with: how many have one up to `key`. */
+/* Binary search: the number of items whose key is at most `key`. Each item begins with a uint64_t key, by which the
+ * array is sorted. */
 size_t count_up_to(const void *items, size_t count, size_t size, uint64_t key);

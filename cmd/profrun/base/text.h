@@ -38,7 +38,7 @@ char *join_some(Arena *arena, Strings strings, size_t max);
 char *join_some_quoted(Arena *arena, Strings names, size_t max);
 /* The end of what a program printed, short enough for a message. */
 const char *last_lines(Arena *arena, const char *output);
-/* As a POSIX shell would need them typed. */
+/* These quote words, where needed, for a POSIX shell. */
 const char *shell_word(Arena *arena, const char *word);
 char *shell_words(Arena *arena, Strings words);
 /* 1234567 as "1,234,567". */
@@ -110,5 +110,6 @@ static inline int hex_digit(char byte)
     return (byte | 32) >= 'a' && (byte | 32) <= 'f' ? (byte | 32) - 'a' + 10 : -1;
 }
 
-/* A bit for each three bytes in a row, whatever their letter case. A text that holds another has all of its bits. */
+/* A 64-bit set of the hashes of every three consecutive bytes, ignoring letter case. A text has all the bits of each of
+ * its substrings, so a missing bit quickly rules a substring out. */
 uint64_t trigrams_of(const char *text);

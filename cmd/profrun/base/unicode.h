@@ -10,9 +10,9 @@ size_t utf8_prefix_length(const char *string);
 const char *as_utf8(Arena *arena, const char *string);
 /* UTF-8 in which control characters, other than those in `kept`, are spelled out, as in \x1b. */
 const char *printable(Arena *arena, const char *string, const char *kept);
-/* Its first `most` bytes, less any character that is cut, and then "…" if there were more. */
+/* The first `most` bytes of the string, without splitting a character, followed by "…" if anything was cut off. */
 const char *cut_to_bytes(Arena *arena, const char *string, size_t most);
-/* Terminal columns. */
+/* The number of terminal columns that the string takes. */
 size_t display_width(const char *string);
 /* The longest beginning, or ending, that fits in `columns`. */
 const char *display_head(Arena *arena, const char *string, size_t columns);

@@ -5,7 +5,7 @@
 
 enum { ROUNDED_FROM = 10000 };
 
-/* For each unit, those that are shown rise in size. */
+/* Within each unit, the rows with `is_shown` must be in increasing order of size. */
 static const struct {
     const char *symbol;
     int64_t size;

@@ -86,12 +86,12 @@ void costs_zero_event(Costs *costs, size_t event)
         call->inclusive[event] = 0;
 }
 
-static void merge_records(Costs *into, const Costs *from, const uint32_t *heirs)
+static void merge_records(Costs *into, const Costs *from, const uint32_t *destinations)
 {
     SCRATCH(arena);
     uint32_t *renumbered = NEW(&arena, uint32_t, from->functions.count);
     for (uint32_t i = 0; i < from->functions.count; i++) {
-        renumbered[i] = costs_add_function(into, &costs_function(from, heirs ? heirs[i] : i)->key);
+        renumbered[i] = costs_add_function(into, &costs_function(from, destinations ? destinations[i] : i)->key);
         if (from->skips_lines)
             costs_add_self(into, &(Site){.function = renumbered[i]}, costs_function(from, i)->self);
     }
@@ -113,13 +113,13 @@ static void merge_records(Costs *into, const Costs *from, const uint32_t *heirs)
     }
 }
 
-void costs_join_functions(Costs *costs, const uint32_t *heirs)
+void costs_join_functions(Costs *costs, const uint32_t *destinations)
 {
     Costs from = *costs;
     costs->arena = (Arena){0};
     costs_init(costs, &from.events);
     memset(costs->totals, 0, sizeof costs->totals);
-    merge_records(costs, &from, heirs);
+    merge_records(costs, &from, destinations);
     costs_release(&from);
 }
 

@@ -12,9 +12,9 @@
 
 typedef struct {
     Name name, file, object;
-    Name context;             /* its callers, innermost first, parted by apostrophes; or NULL */
-    uint64_t recursion;       /* 0 unless it is called again further down its own stack */
-    const SourceFrame *frame; /* only where functions are those of the source; see analysis/source.h */
+    Name context;             /* its callers, innermost first, separated by apostrophes; or NULL */
+    uint64_t recursion;       /* nonzero for a recursive call of the function */
+    const SourceFrame *frame; /* set only if the functions are source functions; see analysis/source.h */
 } FunctionKey;
 
 typedef struct {
@@ -66,14 +66,14 @@ typedef struct {
     Events events;
     Table functions, lines, calls, jumps;
     Count totals[MAX_EVENTS];
-    int64_t stack_depth; /* how deep contexts go; 0 without true stacks */
+    int64_t stack_depth; /* the number of callers that a context may hold; 0 without contexts */
     bool has_addresses;
-    bool has_frames, has_inlined_code; /* some site has a frame; one with a caller */
+    bool has_frames, has_inlined_code; /* some site has a source frame; some site is in inlined code */
     bool marks_recursion;              /* whether FunctionKey.recursion can be trusted */
-    bool skips_lines;                  /* set by a user who needs only functions and calls */
-    bool omits_calls;                  /* another tool wrote it, so a count of 0 calls means that none were recorded */
-    bool has_undefined_names;          /* its file used numbers that it gave no name */
-    bool is_sparse;                    /* as its first event is */
+    bool skips_lines;                  /* set by a caller that needs only functions and calls */
+    bool omits_calls;                  /* from another tool, so 0 calls means that none were recorded */
+    bool has_undefined_names;          /* the file used name numbers that it never defined */
+    bool is_sparse;                    /* that of the first event; see EventTraits */
     bool overflowed;
 } Costs;
 
@@ -84,27 +84,28 @@ uint32_t costs_add_function(Costs *costs, const FunctionKey *key);
 void costs_add_self(Costs *costs, const Site *site, const Count *self);
 void costs_add_call(Costs *costs, const CallKey *key, Count count, const Count *inclusive);
 void costs_add_jump(Costs *costs, const Jump *jump);
-/* Drops the calls of functions that have no cost of their own in the first event; or only those with no count. */
+/* Drops the calls made by functions that have no self cost in the first event. With `keeps_counted_calls`, only those
+ * calls whose count is 0 are dropped. */
 void costs_drop_idle_callers(Costs *costs, bool keeps_counted_calls);
-/* Raises the costs of calls that are below zero to zero. */
+/* Sets the negative inclusive costs of calls to zero. */
 void costs_clamp_calls(Costs *costs);
 void costs_zero_event(Costs *costs, size_t event);
-/* Leaves only these of its events, in this order. It must have its lines, and no jumps. */
+/* Keeps only these events, in this order. `costs` must have been loaded with its lines, and must have no jumps. */
 void costs_choose_events(Costs *costs, const Events *events);
-/* Moves all that each function has to the one whose number `heirs` gives for it. */
-void costs_join_functions(Costs *costs, const uint32_t *heirs);
+/* Merges functions: the costs, calls and jumps of function N move to function `destinations[N]`. */
+void costs_join_functions(Costs *costs, const uint32_t *destinations);
 /* Adds `from` to `into`, which may be zeroed. The events must be the same. */
 bool costs_merge(Costs *into, const Costs *from, Error *error);
 
-/* Whether it knows how often any function was called. */
+/* Whether the costs record how often any function was called. */
 bool costs_count_calls(const Costs *costs);
-/* Whether it knows who calls whom, and so what a function costs with all that it calls. */
+/* Whether the costs record who calls whom, so that inclusive costs can be computed. */
 static inline bool costs_have_call_graph(const Costs *costs)
 {
     return !costs->omits_calls || costs->calls.count;
 }
 
-/* A count of calls in these costs, or UNKNOWN_CALLS if that is what it stands for. */
+/* Returns `calls`, a count from these costs; or UNKNOWN_CALLS if that count is not the real number of calls. */
 static inline Count costs_known_calls(const Costs *costs, Count calls)
 {
     return costs->is_sparse || (costs->omits_calls && calls == 0) ? UNKNOWN_CALLS : calls;

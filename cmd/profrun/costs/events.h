@@ -22,25 +22,26 @@ typedef struct {
 /* The event's index, in any letter case; or -1. */
 int events_find(const Events *events, const char *name);
 bool events_equal(const Events *a, const Events *b);
-/* A stray carriage return parts names too: at the end of a written line it would be lost. */
+/* A stray carriage return separates names too. As part of the last name, it would be lost when the line is written and
+ * read back. */
 #define EVENT_SEPARATORS " \t\r"
 Events events_from(const char *spaced_names);
 const char *events_text(Arena *arena, const Events *events);
 
-/* All that profrun knows of an event. One of another tool has only zeros and an empty description. */
+/* The properties of an event. For an unknown event, they are all zero and the description is empty. */
 typedef struct {
     const char *description;
     Unit unit;
-    /* Most code costs nothing in it. A region can run and have a total of 0, and a file that leads with this event
-     * holds only the calls that led to a cost, so it cannot count calls. */
+    /* Most code has no cost in this event. So a region that ran can have a total of 0. A file whose first event is
+     * sparse holds only the calls that led to a cost, so it cannot give call counts. */
     bool is_sparse;
-    bool is_peak;          /* of several processes, the highest stands, and not the sum */
-    bool is_noisy;         /* it differs from run to run, whatever is pinned */
+    bool is_peak;          /* several processes give their maximum, not their sum */
+    bool is_noisy;         /* it differs from run to run, even with `reproducible` */
     const char *companion; /* the event that a table shows beside it; or NULL */
 } EventTraits;
 
 EventTraits event_traits(const char *name);
-/* Those of the first. */
+/* The traits of the first event. */
 EventTraits leading_traits(const Events *events);
 
 static inline Unit event_unit(const char *name)
@@ -51,7 +52,7 @@ static inline Unit event_unit(const char *name)
 /* An amount with what it counts: "1,234 Ir", "1.18 MiB", "1.18 MiB peak" or "37.2 ms". */
 const char *event_amount(Arena *arena, const char *name, const char *amount);
 
-/* Sums that cannot wrap. They stop at the ends of the range, where costs_* report an overflow. */
+/* Saturating sums: they stop at the ends of the range. The costs_* functions report an overflow instead. */
 static inline Count count_sum(Count a, Count b)
 {
     Count sum;

@@ -9,8 +9,8 @@ static int compare_counts(const void *a, const void *b)
     return ORDER(*(const Count *)a, *(const Count *)b);
 }
 
-/* How many samples to drop at each end. Each lies below the true median with a chance of a half, whatever their
- * distribution, so the chance of a miss is binomial. */
+/* How many samples to drop at each end. Whatever the distribution, each sample lies below the true median with
+ * probability 1/2, so the probability that the interval misses the median is binomial. */
 static size_t droppable(size_t count)
 {
     double n = (double)count, tail = 0;

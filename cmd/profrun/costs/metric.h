@@ -1,5 +1,5 @@
-/* What a table can show and be sorted by: an event, or a figure derived from events. A count is a weighted sum of
- * events, and adds up; a rate is one such sum over another, and does not. */
+/* A metric is what a table can show and be sorted by: an event, or a figure derived from events. A count is a weighted
+ * sum of events, and can be added up. A rate is one such sum divided by another, and cannot. */
 #pragma once
 
 #include "costs/costs.h"
@@ -7,7 +7,7 @@
 typedef struct {
     const char *name, *description;
     Count weights[MAX_EVENTS];
-    Count divisors[MAX_EVENTS]; /* of a rate */
+    Count divisors[MAX_EVENTS]; /* the weights of a rate's denominator */
     bool is_rate;
     Unit unit;
 } Metric;
@@ -15,9 +15,9 @@ typedef VECTOR(Metric) Metrics;
 
 /* The events, in order, and then what can be derived from them. */
 Metrics metrics_for(Arena *arena, const Events *events);
-/* In any letter case. */
+/* Finds a metric by its name, in any letter case. */
 const Metric *metric_find(Arena *arena, Metrics metrics, const char *name, Error *error);
-/* Of a rate, this is what is counted above the line. */
+/* For a rate, this is the numerator. */
 Count metric_count(const Metric *metric, const Count *counts, size_t events);
 /* "1,234 Ir", or "1.18 MiB peak". */
 const char *metric_amount(Arena *arena, const Metric *metric, Count count);

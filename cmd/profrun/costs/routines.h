@@ -1,4 +1,5 @@
-/* What the routines of profgrind/routine_kinds.h did in a region. Their costs are in its totals too. */
+/* The work of libc's routines in a region. A routine is a function, such as memcpy, whose instruction count varies for
+ * the same work; profgrind/routine_kinds.h lists them. Their instructions are in the region's totals too. */
 #pragma once
 
 #include "costs/events.h"
@@ -14,5 +15,5 @@ typedef struct {
 } Routines;
 
 void routines_add(Routines *into, const Routines *from);
-/* NO_ROUTINE for any other name. */
+/* The routine's index, or NO_ROUTINE for an unknown name. */
 size_t routine_named(const char *name);

@@ -1,30 +1,32 @@
-/* A region's costs together with its calls, and with how exact they are. Adding tallies never loses a doubt. */
+/* A tally is a region's costs, together with its number of calls and with flags that say how exact the figures are. A
+ * sum of tallies keeps every flag that any of them has. */
 #pragma once
 
 #include "costs/costs.h"
 #include "costs/routines.h"
 
-/* Instructions that ran away from the thread that made a call. */
+/* Instructions that ran outside the thread that called the region. */
 typedef struct {
-    Count on_threads, in_programs; /* these are in the totals */
-    Count doubtful;                /* other threads may have run these for it; they are not */
-    Count spun;                    /* at most so many of its own only waited for them; this is not stored */
+    Count on_threads, in_programs; /* on other threads, and in child programs; both are in the totals */
+    Count doubtful;                /* other threads may have run these for the region; not in the totals */
+    Count spun;                    /* at most this many of the region's own were a busy wait; not stored */
 } Elsewhere;
 
-/* Of one dump, or summed over many. A zeroed Tally is empty. */
+/* The figures of one dump, or the sum of many. A zeroed Tally is empty. */
 typedef struct {
     Costs costs;
     Count calls;                 /* or UNKNOWN_CALLS */
-    Count recursive_calls;       /* those of them that were made while the same function ran further up */
-    Count in_copies[MAX_EVENTS]; /* what inlined copies add to the cost of those calls */
+    Count recursive_calls;       /* the calls made while the same function was already on the stack */
+    Count in_copies[MAX_EVENTS]; /* what inlined copies add to the cost of the real calls */
     Elsewhere elsewhere;
     Routines routines;
-    Name clock_reader;       /* a function that read the clock; or NULL */
-    Count estimated;         /* of the first event, shared out by proportion */
-    bool is_upper_bound;     /* a chain was too short to tell whether a call was an outermost one */
-    bool ran_uncalled;       /* a member ran with no call to it: as a signal handler, or since before the start */
-    bool was_entered_midway; /* calls of one member arrived at different lines */
-    bool starts_program;     /* a child reached exec inside it */
+    Name clock_reader;   /* a function that read the clock; or NULL */
+    Count estimated;     /* how much of the first event's total was shared out by proportion */
+    bool is_upper_bound; /* too few callers were recorded to tell whether a call was outermost */
+    /* A function of the region ran with no call to it: as a signal handler, or since before counting began. */
+    bool ran_uncalled;
+    bool was_entered_midway; /* calls of one of the region's functions arrived at different lines */
+    bool starts_program;     /* a child process called exec inside the region */
 } Tally;
 
 /* Adds `from` to `into`. tally_move also empties `from`. */

@@ -5,7 +5,7 @@
 #include "format/names.h"
 #include "format/numbers.h"
 
-/* Other code follows a chain by recursion. */
+/* Other code follows a frame's callers by recursion, so their number must be bounded. */
 enum { MAX_FRAME_DEPTH = 1024 };
 
 static uint32_t text_number(FrameWriter *writer, Name text)

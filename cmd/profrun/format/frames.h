@@ -13,7 +13,7 @@
 #include "base/text.h"
 #include "symbols/source_frame.h"
 
-/* Set the first three, and zero the rest. */
+/* Set `arena`, `out` and `copy`, and zero the rest. */
 typedef struct {
     Arena *arena;
     FILE *out;
@@ -22,15 +22,16 @@ typedef struct {
     const SourceFrame *present;
 } FrameWriter;
 
-/* Writes nothing if the frame is the present one. */
+/* Writes nothing if the frame is the one that was written last. */
 void frames_write(FrameWriter *writer, const SourceFrame *frame);
 
-/* A zeroed one is ready. */
+/* A zeroed FrameReader is ready for use. */
 typedef struct {
     VECTOR(Name) texts;
     VECTOR(const SourceFrame *) frames;
 } FrameReader;
 
-/* Takes any comment line. Returns what is wrong with it, or NULL. `spellings` is that of first_spelling. */
+/* Reads a comment line, and ignores any that is not about frames. Returns what is wrong with the line, or NULL.
+ * `spellings` is the table for first_spelling. */
 const char *frames_read(Arena *arena, FrameReader *reader, Table *spellings, const char *comment,
                         const SourceFrame **present);

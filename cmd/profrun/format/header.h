@@ -6,7 +6,7 @@
 typedef struct {
     Events events;
     bool has_addresses;
-    bool from_callgrind;        /* or from profrun: it marks recursion, and ends with `totals:` */
+    bool from_callgrind;        /* or from profrun; such a file marks recursion, and ends with `totals:` */
     bool omits_calls;           /* profrun merged it from files of another tool */
     int64_t stack_depth, calls; /* from profrun's `desc:` lines; or 0 and UNKNOWN_CALLS */
     Name region;
@@ -16,8 +16,8 @@ typedef struct {
     uint64_t first_block, last_block;
 } Header;
 
-/* callgrind writes `calls=0` for a call that was open when counting began, and callgrind_annotate takes the cost of
- * that for the caller's own. So profrun writes `calls=1`, with this line before it. */
+/* callgrind writes `calls=0` for a call that was open when counting began, and callgrind_annotate mistakes the cost of
+ * such a call for the caller's self cost. So profrun writes `calls=1`, with this comment before it. */
 #define OPEN_CALL_COMMENT "#next-call-began-earlier"
 
 #define OMITTED_CALLS_DESCRIPTION "Unrecorded calls: unknown"
@@ -29,8 +29,8 @@ typedef struct {
     size_t position_count;
     int line_column, address_column; /* -1 when absent */
     bool from_cachegrind;
-    bool calls_keep_base; /* the line of a call or a jump does not move the base of relative positions */
-    bool defines_names;   /* its writer is known never to use a number without that */
+    bool calls_keep_base; /* relative positions ignore the cost line of a call or a jump */
+    bool defines_names;   /* the file's writer is known to define every name number that it uses */
     bool has_totals;
     long totals_line;
     Count totals[MAX_EVENTS];

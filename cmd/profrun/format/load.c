@@ -77,8 +77,9 @@ typedef struct {
     size_t count;
 } Namesakes;
 
-/* Some tools, such as Xdebug 2.0, do not give a callee's file, so it seems to be in its caller's. A function that is
- * only ever called is then the one of its name that has costs, if there is just one. */
+/* Some tools, such as Xdebug 2.0, do not give a callee's file, so the callee seems to be in its caller's file. A
+ * function that appears only as a callee is therefore merged into the function of the same name that has costs, if
+ * there is exactly one. */
 static void join_misplaced_callees(Costs *costs)
 {
     SCRATCH(arena);
@@ -86,23 +87,23 @@ static void join_misplaced_callees(Costs *costs)
     EACH_ROW (const Call, call, costs->calls)
         has_costs[call->key.site.function] = true;
     Table by_name = TABLE(FunctionKey, Namesakes);
-    uint32_t *heirs = NEW(&arena, uint32_t, costs->functions.count);
+    uint32_t *destinations = NEW(&arena, uint32_t, costs->functions.count);
     for (uint32_t i = 0; i < costs->functions.count; i++) {
         FunctionKey key = costs_function(costs, i)->key;
         key.file = NULL;
-        heirs[i] = table_add(&arena, &by_name, &key);
+        destinations[i] = table_add(&arena, &by_name, &key);
         has_costs[i] |= counts_any(costs_function(costs, i)->self, costs->events.count);
-        Namesakes *namesakes = table_row(&by_name, heirs[i]);
+        Namesakes *namesakes = table_row(&by_name, destinations[i]);
         namesakes->count += has_costs[i];
         namesakes->function = has_costs[i] ? i : namesakes->function;
     }
     for (uint32_t i = 0; i < costs->functions.count; i++) {
-        const Namesakes *namesakes = table_row(&by_name, heirs[i]);
-        heirs[i] = !has_costs[i] && namesakes->count == 1 ? namesakes->function : i;
-        is_needed |= heirs[i] != i;
+        const Namesakes *namesakes = table_row(&by_name, destinations[i]);
+        destinations[i] = !has_costs[i] && namesakes->count == 1 ? namesakes->function : i;
+        is_needed |= destinations[i] != i;
     }
     if (is_needed)
-        costs_join_functions(costs, heirs);
+        costs_join_functions(costs, destinations);
 }
 
 bool costs_load(const char *path, unsigned keep, Costs *costs, Error *error)

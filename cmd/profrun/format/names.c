@@ -5,7 +5,7 @@
 
 enum { PAGE_SLOTS = 64, LOW_PAGES = 1 << 14, MAX_PAGES = 1 << 21 };
 
-/* Of the numbers that are too high to be indexed. */
+/* A page of slots whose numbers are too high for `low_pages`. */
 typedef struct {
     uint64_t number;
     Slot *slots;

@@ -1,4 +1,5 @@
-/* The numbers of the callgrind format. These run for every line, so they are inline. None overflows unseen. */
+/* Parses the numbers of the callgrind format. These functions run for every line, so they are inline. Each detects
+ * overflow. */
 #pragma once
 
 #include "costs/events.h"

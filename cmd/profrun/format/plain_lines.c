@@ -1,6 +1,6 @@
 #include "format/plain_lines.h"
 
-/* So that no buffer holds enough of them to overflow a sum that begins below half of the range. */
+/* With so few digits, a whole buffer of costs cannot overflow a sum that starts below INT64_MAX / 2. */
 enum { MAX_DIGITS = 9 };
 
 static inline const char *scan_short_decimal(const char *next, uint32_t *number)
@@ -47,8 +47,8 @@ static void pass_cost(Reader *reader, Count cost)
         reader->sink->cost(reader->sink->self, &reader->site, &cost);
 }
 
-/* Returns the first line that it did not take. Passing on each line where their sum would do costs `report` 10% more
- * instructions. */
+/* Returns the first line that it did not read. Unless the sink needs lines, it gets only their sum: a call for each
+ * line costs `report` 10% more instructions. */
 static const char *read_cost_lines(Reader *reader, const char *text)
 {
     bool needs_lines = reader->sink->needs_lines;
@@ -71,7 +71,7 @@ static const char *read_cost_lines(Reader *reader, const char *text)
     return text;
 }
 
-/* "calls=3 +20" and its cost line. Returns the first line that it did not take. */
+/* Reads "calls=3 +20" and its cost line. Returns the first line that it did not read. */
 static const char *read_call(Reader *reader, const char *text)
 {
     uint64_t target = reader->position[0], line = target;

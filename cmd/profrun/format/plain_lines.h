@@ -9,7 +9,7 @@
 #include "base/lines.h"
 #include "format/reader_state.h"
 
-/* Spelled out: with strncmp, `report` takes 6% more instructions. */
+/* Compares byte by byte: with strncmp, `report` takes 6% more instructions. */
 static inline bool begins_call(const char *line)
 {
     return line[0] == 'c' && line[1] == 'a' && line[2] == 'l' && line[3] == 'l' && line[4] == 's' && line[5] == '=';
@@ -20,5 +20,5 @@ static inline bool may_be_plain_line(const char *line)
     return begins_cost_line(*line) || *line == '\n' || begins_call(line);
 }
 
-/* Takes the plain lines that are buffered, up to the first of any other kind. */
+/* Reads the buffered plain lines, up to the first line of any other kind. */
 void read_plain_lines(Reader *reader, Lines *lines);

@@ -72,8 +72,8 @@ static void place(const Reader *reader, const uint64_t *position, uint32_t *line
     *address = part->address_column < 0 ? 0 : position[part->address_column];
 }
 
-/* callgrind's cost for an open call wraps below zero in a dump that is made while a signal handler runs, or after a
- * restart of instrumentation. */
+/* callgrind's inclusive cost for an open call can wrap below zero. That happens in a dump that is made while a signal
+ * handler runs, or after instrumentation has been restarted. */
 static void read_wrapped_costs(const Sink *sink, const char *next, Count *costs, size_t events)
 {
     for (size_t i = 0; i < events; i++) {
@@ -127,8 +127,8 @@ static bool read_cost_line(Reader *reader, const char *line)
     return true;
 }
 
-/* Old callgrind and yappi use numbers that they never define. In a file from profrun or from a newer callgrind, that is
- * damage. */
+/* Old callgrind and yappi use name numbers that they never define. In a file from profrun or from a newer callgrind, an
+ * undefined number means that the file is damaged. */
 static Slot *find_name(Reader *reader, Names *names, char *value, char **text, Slot *unnumbered)
 {
     bool is_undefined = false;
@@ -206,7 +206,8 @@ static const char *scan_count(const char *next, Count *count)
     return value <= INT64_MAX ? next : NULL;
 }
 
-/* A target's position is relative to the last cost line's, and does not move it. Some tools leave it out. */
+/* A target's position is relative to that of the last cost line, and does not become the base for the next. Some tools
+ * leave it out. */
 static void scan_target(Reader *reader, const char *next, uint32_t *line, uint64_t *address)
 {
     uint64_t target[MAX_POSITIONS] = {0};
@@ -372,8 +373,8 @@ static bool read_pending(Reader *reader)
     return true;
 }
 
-/* "fn=(" as callgrind spells it, where nothing else needs checking. Most lines that are not plain are these, or the
- * same after a "c"; leaving them to read_line costs `report` 10% more instructions. */
+/* Whether the line begins with "fn=(" at a point where nothing else needs checking. Most lines that are not plain begin
+ * with "fn=(" or "cfn=(", and leaving them to read_line costs `report` 10% more instructions. */
 static bool is_usual_function(const Reader *reader, const char *line)
 {
     return line[0] == 'f' && line[1] == 'n' && line[2] == '=' && line[3] == '(' && reader->in_body &&

@@ -1,4 +1,5 @@
-/* Where the reader stands in a file. reader.c takes any line, and plain_lines.c the commonest, more quickly. */
+/* The reader's state. It is shared by reader.c, which reads any line, and plain_lines.c, the fast path for the
+ * commonest lines. */
 #pragma once
 
 #include "format/frames.h"
@@ -7,7 +8,8 @@
 
 typedef enum { AWAIT_NOTHING, AWAIT_CALL, AWAIT_JUMP } Awaited;
 
-/* Where a function's name was last seen, and the sink's number for it there. It is nearly always the same next time. */
+/* A cache for one function name: the file and object that it last appeared with, and the sink's number for that
+ * function. They are nearly always the same the next time. */
 typedef struct {
     Name file, object;
     uint32_t function;
@@ -25,7 +27,7 @@ typedef struct {
 
     Names files, objects, functions;
     VECTOR(Name) paths;            /* what the slots of files and objects stand for */
-    VECTOR(LastPlace) last_places; /* and those of functions, by the sink's number for the name */
+    VECTOR(LastPlace) last_places; /* indexed by the sink's number for a function name */
     Name object, function_file, callee_object, callee_file, jump_file;
     FrameReader frames;
     Table spellings; /* of files */
@@ -38,7 +40,7 @@ typedef struct {
     Awaited awaited; /* what the next cost line belongs to */
     CallKey call;
     Count call_count;
-    bool is_call_open; /* the next, by a comment of profrun's */
+    bool is_call_open; /* OPEN_CALL_COMMENT has marked the next call */
     Jump jump;
 
     Text pending; /* a name line, held in case a line break in a path continues it */
@@ -58,7 +60,7 @@ static inline uint32_t function_of(const Reader *reader, Slot name, Name file, N
     return last->function;
 }
 
-/* The function that a `calls=` line calls. The file and object that were named for it are used up. */
+/* The function that a `calls=` line calls. Resets the callee's file and object, which apply to one call only. */
 static inline uint32_t take_callee(Reader *reader)
 {
     Name file = reader->callee_file ? reader->callee_file : reader->site.file;

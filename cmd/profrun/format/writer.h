@@ -10,7 +10,7 @@
 typedef struct {
     const char *command, *region;
     Count calls;   /* or UNKNOWN_CALLS */
-    TreeCopy copy; /* sources in it are written as the original's */
+    TreeCopy copy; /* paths inside this copy are written as those of the original */
 } Heading;
 
 void costs_write(const Costs *costs, const Heading *heading, FILE *out);

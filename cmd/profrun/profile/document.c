@@ -40,7 +40,7 @@ static bool fail_on_star(Parser *parser, Place place)
                    "  put a name that begins with a wildcard in quotes, as in \"*name\"");
 }
 
-/* libyaml gives only an offset for a character that it cannot take. */
+/* For an invalid character, libyaml gives only a byte offset, and no line or column. */
 static yaml_mark_t mark_at(const Parser *parser, size_t offset)
 {
     const char *before = copy_bytes(parser->arena, parser->content.data, MIN(offset + 1, parser->content.length));
@@ -93,13 +93,13 @@ static bool read_scalar(Parser *parser, Node *node)
         return FAIL_AT(parser->error, node->place, "a value cannot hold a zero byte");
     if (plain && (starts_with(text, "“") || starts_with(text, "‘")))
         return FAIL_AT(parser->error, node->place, "these are typographic quotes; YAML needs straight ones");
-    /* One comes this far only where the file could not be tidied, as in UTF-16. */
+    /* A no-break space gets here only if tidy_profile could not run, as for a file in UTF-16. */
     if (plain && (starts_with(text, NO_BREAK_SPACE) || ends_with(text, NO_BREAK_SPACE)))
         return FAIL_AT(parser->error, node->place, "this has a no-break space beside it; YAML needs a plain space");
     return add_weight(parser, strlen(text), node->place);
 }
 
-/* Earlier sources win over later ones, and the mapping's own keys over them all. */
+/* An earlier merged mapping overrides a later one, and the mapping's own keys override all merged ones. */
 static bool merge_into(Parser *parser, Node *map, Table *seen, const Node *source)
 {
     if (source->kind != NODE_MAP && source->kind != NODE_LIST)

@@ -10,7 +10,7 @@ typedef enum {
     GROWS_N_LOG_N,
     GROWS_SQUARE,
     GROWS_CUBE,
-    GROWS_FASTER, /* than any of those; no limit names it */
+    GROWS_FASTER, /* faster than all of the above; a limit cannot name it */
 } GrowthOrder;
 
 #define GROWTH_ORDERS "1, log n, n, n log n, n^2 or n^3"

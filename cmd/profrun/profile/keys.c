@@ -61,7 +61,7 @@ static bool read_keys(KeyReader *reader, const Node *node, const Key *keys, void
     if (!expect_map(reader, node))
         return false;
     EACH (member, node->members) {
-        /* A place to keep anchors, and an editor's pointer to the schema. */
+        /* Keys that begin with "x-" are for holding YAML anchors, and "$schema" is for editors. */
         if (starts_with(member->key->text, "x-") || equal(member->key->text, "$schema"))
             continue;
         const Key *key = find_key(keys, member->key->text);
@@ -312,7 +312,7 @@ static bool read_valgrind(KeyReader *reader, const Node *node, void *field)
                                      : read_keys(reader, node, valgrind_keys, field);
 }
 
-/* It is for people, so it is checked and not kept. */
+/* `description` is only for people, so it is checked and not kept. */
 static bool read_description(KeyReader *reader, const Node *node, void *field)
 {
     (void)field;

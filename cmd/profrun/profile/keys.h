@@ -5,7 +5,7 @@
 
 /* The value of `extends`, if the document has one. */
 bool keys_find_base(Arena *arena, const Node *root, LocatedText *base, Error *error);
-/* Sets what the document says, over what `profile` holds already. */
+/* Applies the document's keys to `profile`, overriding what it holds already. */
 bool keys_apply(Arena *arena, const Node *root, Profile *profile, Error *error);
 /* Every key, as "stacks" or "regions.within". The schema and the manual are tested against this. */
 Strings keys_list(Arena *arena);

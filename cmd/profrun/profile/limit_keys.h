@@ -5,5 +5,5 @@
 
 /* `field` points at Limits. */
 bool read_limits(KeyReader *reader, const Node *node, void *field);
-/* One from the command line, as "Ir:+1%". It replaces another on the same thing. */
+/* Adds a limit from the command line, such as "Ir:+1%". It replaces any limit with the same subject. */
 bool limit_add_written(Arena *arena, const char *text, Limits *limits, Error *error);

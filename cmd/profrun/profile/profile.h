@@ -28,7 +28,7 @@ typedef struct {
     bool relative;
     long double amount; /* a percentage if relative */
     Unit unit;          /* if one was written */
-    GrowthOrder order;  /* of growth, in the place of an amount */
+    GrowthOrder order;  /* for LIMIT_GROWTH, instead of `amount` */
 } Limit;
 typedef VECTOR(Limit) Limits;
 
@@ -40,8 +40,8 @@ typedef struct {
 } LineRange;
 typedef VECTOR(LineRange) LineRanges;
 
-/* A region of `lines` is one of functions, whose members are parts of functions. One of tests stands for all those that
- * a suite runs. */
+/* A region with `lines` has the kind REGION_FUNCTIONS, although it covers only some of each function's code. One region
+ * of the kind REGION_TESTS stands for all the tests that a suite runs. */
 typedef enum { REGION_PROGRAM, REGION_FUNCTIONS, REGION_WINDOW, REGION_MARKER, REGION_TESTS } RegionKind;
 
 typedef enum { THREADS_AUTO, THREADS_OWN, THREADS_ALL } Threads;
@@ -57,11 +57,12 @@ typedef struct {
     Threads threads;
     int64_t skip, count; /* a count of 0 keeps every call */
     Limits limits;
-    /* No key sets these. */
+    /* No profile key sets the remaining fields. */
     const char *group; /* the region whose `each` made this one; or NULL */
-    const Hook *hooks; /* of a suite; or NULL */
-    bool is_from_main; /* a test that is a program. The `main` of a tool, such as a shell, is not meant.
-                        */
+    const Hook *hooks; /* the suite's hooks, for REGION_TESTS; or NULL */
+    /* The region is a whole test program, measured from `main`. The `main` of a tool, such as a shell, does not
+     * count. */
+    bool is_from_main;
 } Region;
 typedef VECTOR(Region) Regions;
 
@@ -70,10 +71,10 @@ typedef struct {
     LocatedTexts command, args;
     Strings env;
     LocatedText input, cwd;
-    int64_t size; /* if `sizes` has made it; or 0 */
+    int64_t size; /* if the key `sizes` made this case; or 0 */
 } Case;
 
-/* What comes before the suite's name for a test, in that of its region. */
+/* The prefix that is put before the suite's name for a test, to make the name of the test's region. */
 typedef struct {
     Name test;
     const char *prefix;
@@ -87,47 +88,49 @@ typedef enum { START_AUTO, START_YES, START_NO, START_AT_FUNCTION } StartMode;
 
 typedef struct {
     const char *name;
-    const char *empty_file; /* the profile's, or one that it extends, if that holds nothing; or NULL */
-    Strings files;          /* its own, and those that it extends */
-    uint64_t digest;        /* of those */
+    const char *empty_file; /* the path of an empty file among `files`; or NULL */
+    Strings files;          /* the profile's file, and those that it extends */
+    uint64_t digest;        /* a hash of those files' contents */
     Regions regions;
-    Strings chosen;  /* the names of -r, where only the program can tell what they mean */
-    bool is_lenient; /* for the base of --against: a region whose names it lacks is left out */
-    /* These two are for the sides of --against. The first asks the engine which files the program reads. */
+    /* The names given with -r, if they cannot be resolved until the program's tests or functions are known. */
+    Strings chosen;
+    /* A region whose names match nothing is left out, and is not an error, as for the base of --against. */
+    bool is_lenient;
+    /* The next two are for the runs of --against. `keeps_inputs` asks the engine which files the program reads. */
     bool keeps_inputs;
-    TreeCopy copy;
+    TreeCopy copy; /* the copy of the work tree that is measured; zeroed for the base */
     LocatedText harness;
-    bool is_build_implied;    /* by the runner, and not written */
-    bool has_functions_asked; /* by -f; with a `harness`, they are measured in each test */
-    bool has_harness_aside;   /* for those, so the run is meant to lack the tests' own regions */
+    bool is_build_implied;    /* `build` comes from the runner, and not from the user */
+    bool has_functions_asked; /* -f was given; with a `harness`, its functions are measured in each test */
+    bool has_harness_aside;   /* -f was given with a `harness`, so the tests' own regions are not expected */
     Choice one_process;
     int64_t warm_up; /* -1 when absent */
-    /* These four are for a test of a runner's. The last is in seconds without valgrind, or 0. */
+    /* The next four are for a test program that a runner, such as ctest, lists. */
     bool is_of_runner;
-    const char *test_prefix; /* of the names of a suite's tests */
-    Table test_prefixes;     /* TestPrefix, for those that have another */
-    double runner_timeout;
-    LocatedTexts configure; /* no key sets it: a command that comes before `build` */
+    const char *test_prefix; /* put before the names of a suite's tests */
+    Table test_prefixes;     /* a TestPrefix for each test that has a different prefix */
+    double runner_timeout;   /* in seconds without valgrind; or 0 */
+    LocatedTexts configure;  /* no key sets it: a command that comes before `build` */
     LocatedTexts build;
     LocatedTexts toggle_collect;
     StartMode start;
     LocatedTexts start_functions;
     Choice collect_atstart, children, reproducible, fixed_random, inner, leads_with_heap;
-    bool is_inner_implied; /* by the engine that was chosen, and not written */
+    bool is_inner_implied; /* `inner` comes from the choice of engine, and not from the user */
     LocatedTexts skipped_children, passed_env, own_code;
     unsigned events, detail, separate;
-    bool keeps_arenas; /* no key sets it: `reproducible` is to leave malloc its arenas */
+    bool keeps_arenas; /* no key sets it: `reproducible` must not limit malloc's arenas */
     int64_t stacks;    /* -1 when absent */
     int64_t entry_depth, max_dumps;
     LocatedTexts command;
     VECTOR(Case) cases;
-    VECTOR(int64_t) sizes; /* rising */
+    VECTOR(int64_t) sizes; /* in increasing order */
     Place sizes_place;
     Strings env; /* NAME=VALUE, or NAME alone to remove it */
     LocatedText input, cwd;
     double timeout; /* seconds; 0 for none */
     Limits limits;
-    int64_t ignored_rise; /* a smaller one exceeds no relative limit */
+    int64_t ignored_rise; /* `ignore-below`: a smaller rise never exceeds a relative limit */
     LocatedText output_dir, output_name;
     int64_t keep; /* 0 keeps every run */
     LocatedText engine, valgrind_path;
@@ -145,13 +148,14 @@ static inline bool profile_counts_heap(const Profile *profile)
 
 RegionKind region_kind(const Region *region);
 Strings regions_that_name_code(Arena *arena, const Profile *profile);
-/* The folder that a case runs in, or with NULL the program. It has no text for the current one. */
+/* The working folder of a case, or of the program if `chosen` is NULL. Its `text` is NULL for the current folder. */
 LocatedText folder_of_case(const Profile *profile, const Case *chosen);
-/* The words that a case adds to the command, or has in its place. */
+/* The case's own `command`, if it has one, followed by its `args`. */
 LocatedTexts words_of_case(Arena *arena, const Case *chosen);
 /* Replaces the region of the same name, if there is one. */
 void profile_set_region(Arena *arena, Profile *profile, Region region);
 /* Whether its regions depend on the program: it has `harness` or `each`. */
 bool profile_has_open_regions(const Profile *profile);
-/* Leaves only the named regions, and those of the named groups. Where the profile has none, the names are markers. */
+/* Keeps only the named regions, and those of the named groups. If the profile has no regions, each name becomes a
+ * marker region. */
 bool profile_select_regions(Arena *arena, Profile *profile, Strings names, Error *error);

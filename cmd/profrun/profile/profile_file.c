@@ -9,7 +9,8 @@ enum { MAX_EXTENDS_CHAIN_LENGTH = 16 };
 
 static const char *const extensions[] = {".yaml", ".yml", ".json", ""};
 
-/* Outside a repository only the current folder counts: a stranger's /tmp/profiles must not. */
+/* The `profiles` folders from the current folder up to the repository's root. Outside a repository, only that of the
+ * current folder is searched, so that another user's /tmp/profiles is never read. */
 static Strings repository_folders(Arena *arena)
 {
     Strings folders = {0};

@@ -1,13 +1,14 @@
-/* `sizes`: a case for each size of the input, in which that number stands for {size}. */
+/* The key `sizes` makes a case for each size of the input, in which {size} is replaced by that number. */
 #pragma once
 
 #include "profile/values.h"
 
 /* `field` points at the Profile. */
 bool read_sizes(KeyReader *reader, const Node *node, void *field);
-/* As --sizes takes them. */
+/* Sets the sizes from the value of --sizes. */
 bool sizes_set_written(Arena *arena, const char *text, Profile *profile, Error *error);
-/* Makes the cases: "1000", or "NAME-1000" for each that the profile has. `command` is that of the command line. */
+/* Makes a case for each size, named like "1000". If the profile has cases, each is repeated at every size, named like
+ * "NAME-1000". `command` is the one from the command line. */
 bool sizes_make_cases(Arena *arena, Strings command, Profile *profile, Error *error);
-/* The text with the case's size in it. Either may be NULL. */
+/* Replaces {size} in `text` with the case's size. `text` and `chosen` may be NULL. */
 const char *with_size(Arena *arena, const char *text, const Case *chosen);

@@ -5,7 +5,7 @@
 /* A character that should be a plain space, unless it turns out to be part of a value. */
 typedef struct {
     const char *at;
-    size_t index, line_index; /* of it and of its line's start, in characters, as libyaml counts */
+    size_t index, line_index; /* its position and that of its line, in characters, as libyaml counts */
     bool is_indentation;      /* the line does not begin with a plain space, and has only blanks so far */
     bool is_in_value;
 } StrayBlank;
@@ -59,7 +59,8 @@ static const char *with_plain_spaces(Arena *arena, const char *text, StrayBlanks
     return text_string(&result);
 }
 
-/* For a blank between a scalar's start and its end. A block scalar's first line holds only its `|` or `>`. */
+/* Whether a blank between a scalar's start and its end belongs to the value. A block scalar's first line holds only its
+ * `|` or `>`, and none of the value. */
 static bool is_part_of(const yaml_event_t *scalar, const StrayBlank *blank)
 {
     yaml_scalar_style_t style = scalar->data.scalar.style;
@@ -69,7 +70,7 @@ static bool is_part_of(const yaml_event_t *scalar, const StrayBlank *blank)
     return !blank->is_indentation && (style == YAML_PLAIN_SCALAR_STYLE || !is_on_first_line);
 }
 
-/* `tidied` has a space for every blank. */
+/* `tidied` is the text with every stray blank replaced by a space. */
 static void mark_blanks_in_values(const char *tidied, StrayBlanks blanks)
 {
     yaml_parser_t parser;
@@ -94,7 +95,8 @@ static void mark_blanks_in_values(const char *tidied, StrayBlanks blanks)
         yaml_event_delete(&event);
     }
     yaml_parser_delete(&parser);
-    /* Past an error, which tidying itself may have made, nothing says where the values are. */
+    /* After a syntax error, which tidying itself may have caused, the values cannot be located. So only indentation is
+     * replaced there. */
     for (; next < blanks.count; next++)
         blanks.items[next].is_in_value = !blanks.items[next].is_indentation;
 }

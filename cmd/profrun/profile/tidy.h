@@ -1,5 +1,5 @@
-/* Makes harmless what editors and web pages leave in a profile unseen, and YAML would trip over: no-break spaces
- * that stand for plain ones, tabs at the end of a line, and DOS's end-of-file mark.
+/* Cleans up the invisible characters that editors and web pages leave in a profile, and that YAML would misread:
+ * no-break spaces in place of plain ones, tabs at the end of a line, and DOS's end-of-file character.
  *
  * No value ever changes, and nothing moves to another line or column. libyaml itself says where the values are. */
 #pragma once

@@ -59,7 +59,7 @@ bool parse_amount(const char *text, long double *amount)
         return rest && !*rest;
     for (const char *step = prefixes; step <= prefix; step++)
         *amount *= 1000;
-    if (*amount < 1e18L) /* 1.1k is 1100, whatever binary fractions make of it */
+    if (*amount < 1e18L) /* round, so that 1.1k is exactly 1100 */
         *amount = (long double)(int64_t)(*amount + 0.5L);
     return rest[1] == '\0';
 }
@@ -69,7 +69,7 @@ bool parse_amount_with_unit(const char *text, long double *amount, Unit *unit)
     const char *symbol = scan_decimal(text, amount);
     int64_t size = symbol ? unit_parse(symbol, unit) : 0;
     if (size)
-        *amount = floorl(*amount * size + 1e-3L); /* 1.1 kB is 1100, whatever binary fractions make of it */
+        *amount = floorl(*amount * size + 1e-3L); /* the small addend makes 1.1 kB exactly 1100 */
     return size != 0;
 }
 

@@ -29,10 +29,10 @@ bool read_flags(KeyReader *reader, const Node *node, const char *const *words, u
 bool read_number(KeyReader *reader, const Node *node, int64_t lowest, int64_t highest, int64_t *number);
 bool expect_map(KeyReader *reader, const Node *node);
 
-/* `field` points at a LocatedText, LocatedTexts, LocatedTexts, Choice, double and Strings, in this order. */
-bool read_string(KeyReader *reader, const Node *node, void *field);
-bool read_names(KeyReader *reader, const Node *node, void *field);
-bool read_arguments(KeyReader *reader, const Node *node, void *field);
-bool read_choice(KeyReader *reader, const Node *node, void *field);
-bool read_duration(KeyReader *reader, const Node *node, void *field);
-bool read_environment(KeyReader *reader, const Node *node, void *field);
+/* These readers go in the tables of keys.c. The comment beside each gives the type that `field` points at. */
+bool read_string(KeyReader *reader, const Node *node, void *field);      /* LocatedText */
+bool read_names(KeyReader *reader, const Node *node, void *field);       /* LocatedTexts */
+bool read_arguments(KeyReader *reader, const Node *node, void *field);   /* LocatedTexts */
+bool read_choice(KeyReader *reader, const Node *node, void *field);      /* Choice */
+bool read_duration(KeyReader *reader, const Node *node, void *field);    /* double */
+bool read_environment(KeyReader *reader, const Node *node, void *field); /* Strings */

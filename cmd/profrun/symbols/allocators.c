@@ -3,7 +3,7 @@
 #include "symbols/code.h"
 #include "symbols/inlines.h"
 
-/* Functions that take their arguments alike. Each name has a space on both sides. */
+/* Functions whose arguments have the same meaning. Each name has a space on both sides. */
 typedef struct {
     const char *names;
     PlanAllocator shape;
@@ -21,7 +21,7 @@ static const Family standard[] = {
     {0},
 };
 
-/* These mean an allocator only after a library's prefix. */
+/* These names are allocators only after a library's prefix, such as mi_. */
 static const Family prefixed[] = {
     {" zalloc malloc_small zalloc_small malloc_aligned malloc_aligned_at zalloc_aligned zalloc_aligned_at new "
      "new_nothrow new_aligned new_aligned_nothrow alloc_new aligned_malloc ",
@@ -38,7 +38,7 @@ static const Family prefixed[] = {
     {0},
 };
 
-/* Their symbols end so, under a scope that differs from one compiler to the next. */
+/* Rust's symbols end with these names. The scope before them differs between versions of rustc. */
 static const Family of_rust[] = {
     {" __rust_alloc __rust_alloc_zeroed __rg_alloc __rg_alloc_zeroed ", {ALLOCATES, .size = 1}},
     {" __rust_realloc __rg_realloc ", {ALLOCATES, .size = 4, .old = 1}},
@@ -75,7 +75,7 @@ static bool is_operator_delete(const char *symbol)
     return is_standard_overload(arguments ? arguments + (*arguments == 'm') : NULL);
 }
 
-/* mimalloc has most of them once more, with a heap as the first argument. */
+/* mimalloc has a mi_heap_* variant of most functions, with a heap as its first argument. */
 static PlanAllocator shape_after_prefix(const char *name)
 {
     const char *of_heap = equal(name, "heap_new") ? NULL : after(name, "heap_");
@@ -107,7 +107,7 @@ static PlanAllocator shape_of(const char *symbol, Strings prefixes)
 Allocators allocators_of(Arena *arena, const Object *object)
 {
     static const char *const known[] = {"mi_", "je_", "_rjem_", "tc_", "scalable_"};
-    /* A static link keeps only those that are used. */
+    /* Any of these shows that a library is present. A static link keeps only the functions that are used. */
     static const char *const signs[] = {"malloc", "malloc_aligned", "mallocx"};
     Strings prefixes = {0};
     Allocators allocators = {0};

@@ -15,9 +15,9 @@ Allocators allocators_of(Arena *arena, const Object *object);
 /* Whether it is operator new or new[]: plain, aligned or nothrow. One with other arguments is the user's own. */
 bool is_operator_new(const char *symbol);
 
-/* By its demangled name. */
+/* `name` is demangled. */
 bool is_rust_allocator(const char *name);
-/* Whether the frame is of one, or was inlined into one. */
+/* Whether the frame is that of a Rust allocator, or was inlined into one. */
 bool is_in_rust_allocator_frame(const SourceFrame *frame);
-/* Whether it has a #[global_allocator] that does not plainly go on to malloc. */
+/* Whether the object has a #[global_allocator] that is not known to call malloc. */
 bool has_own_rust_allocator(const Object *object);

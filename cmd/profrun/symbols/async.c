@@ -21,7 +21,8 @@ bool is_async_name(const char *name)
     return name && starts_with(name, "{async_");
 }
 
-/* With no debug information, a body is known by the panic for a future that is polled after its end. */
+/* Even without debug information, an async body can be recognised: it calls the panic for a future that is polled after
+ * it has finished. */
 bool is_async_body(const Object *object, const Symbol *closure)
 {
     SCRATCH(arena);

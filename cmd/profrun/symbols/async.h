@@ -5,8 +5,8 @@
 #include "symbols/object.h"
 #include "symbols/pattern.h"
 
-/* How well the pattern matches the function that a closure is written in. MATCH_NONE if the symbol is no closure. */
+/* How well the pattern matches the function that contains a closure. MATCH_NONE if the symbol is not a closure. */
 Match match_owner_of_closure(const Pattern *pattern, const char *symbol);
-/* By a closure's name in DWARF, which may be NULL. */
+/* Whether a closure's name in DWARF, which may be NULL, is that of an async function's body or an async block. */
 bool is_async_name(const char *name);
 bool is_async_body(const Object *object, const Symbol *closure);

@@ -14,12 +14,12 @@ typedef struct {
     uint64_t address; /* 0 for an IFUNC */
 } Export;
 
-/* Each part is read when it is first needed. */
+/* Each field is read when it is first needed. */
 struct ObjectBranches {
     const Object *object;
     FunctionIndex functions;
     Relocations relocations;
-    Table slots, exports; /* the first has only pointers that the program cannot change */
+    Table slots, exports; /* `slots` has only the relocations of the GOT */
     Dwarf_CFI *unwinding;
 };
 
@@ -230,7 +230,7 @@ Destination branches_jumped_to(BranchFinder *finder, Location jump)
     return found.kind == INSTRUCTION_JUMP ? destination_of(finder, jump.object, found) : by_pointer;
 }
 
-/* Whether only the return address is on the stack. True where there is no table to say. */
+/* Whether the function's frame holds only the return address. Also true if no unwinding table covers the address. */
 static bool has_no_frame_at(ObjectBranches *known, uint64_t address)
 {
     Dwarf_Frame *frame = NULL;

@@ -35,7 +35,7 @@ static inline bool bytes_remain(const ByteReader *reader)
     return reader->next != reader->end;
 }
 
-/* Passes over some bytes, and returns a reader of just those. */
+/* Skips `size` bytes, and returns a reader of just those bytes. */
 static inline ByteReader bytes_take(ByteReader *reader, uint64_t size)
 {
     const unsigned char *start = reader->next;

@@ -6,7 +6,7 @@
 #include "symbols/frame_index.h"
 #include "symbols/line_table.h"
 
-/* A function's heading may stand so far above its first line with code. */
+/* A function's declaration may begin this many lines above its first line with code. */
 enum { MAX_HEADING_LINES = 10 };
 
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     Table files, extents;
 } Search;
 
-/* NULL if it has not changed. */
+/* The path of the unit's file `number`, or NULL if that file has not changed. */
 static Name changed_file(Search *search, const UnitLines *lines, size_t number)
 {
     SCRATCH(scratch);
@@ -42,7 +42,8 @@ static Name changed_file(Search *search, const UnitLines *lines, size_t number)
     return file->changed.count ? path : NULL;
 }
 
-/* The compiler's own function for a file's static objects has lines all over that. */
+/* The function that the compiler generates to initialise static objects is skipped, since its lines are scattered over
+ * the whole file. */
 static void add_row(Search *search, Name path, const SourceFrame *frame, int64_t line)
 {
     if (!frame || strstr(frame->name, "__static_initialization") || strstr(frame->name, "_GLOBAL__"))

@@ -3,7 +3,7 @@
 
 #include "symbols/object.h"
 
-/* From `first` up to, but without, `end`. An empty one is where lines were taken out. */
+/* The lines from `first` up to, but not including, `end`. An empty stretch marks where lines were deleted. */
 typedef struct {
     int64_t first, end;
 } LineStretch;
@@ -11,7 +11,7 @@ typedef VECTOR(LineStretch) LineStretches;
 
 typedef struct {
     void *self;
-    /* It is asked once for each file that the objects have code of. */
+    /* Called once for each source file from which the objects have code. */
     LineStretches (*in_file)(void *self, Arena *arena, const char *path);
 } ChangedLines;
 

@@ -24,7 +24,7 @@ bool code_cursor_next(CodeCursor *cursor)
     return false;
 }
 
-/* The code may end before the longest instruction would. */
+/* The segment may end less than MAX_INSTRUCTION_LENGTH bytes after `address`, so shorter sizes are tried too. */
 static Instruction decode_at(const Object *object, uint64_t address)
 {
     for (size_t size = MAX_INSTRUCTION_LENGTH; object->processor && size; size--) {
@@ -41,23 +41,23 @@ Instruction code_instruction_at(const Object *object, uint64_t address)
     return first.kind == INSTRUCTION_LANDING_PAD ? decode_at(object, address + first.length) : first;
 }
 
-CodeRanges code_stretches(Arena *arena, const Object *object)
+CodeRanges code_text_ranges(Arena *arena, const Object *object)
 {
     SCRATCH(scratch);
-    CodeRanges stretches = {0};
+    CodeRanges ranges = {0};
     uint64_t start;
     const Elf_Data *text = object_section(object, ".text", &start);
     if (!text)
-        return stretches;
+        return ranges;
     uint64_t end = start + text->d_size;
     FunctionIndex functions = function_index_of(&scratch, object);
     EACH (function, functions)
         if (function->address > start && function->address < end) {
-            PUSH(arena, stretches, (CodeRange){start, function->address});
+            PUSH(arena, ranges, (CodeRange){start, function->address});
             start = function->address;
         }
-    PUSH(arena, stretches, (CodeRange){start, end});
-    return stretches;
+    PUSH(arena, ranges, (CodeRange){start, end});
+    return ranges;
 }
 
 uint64_t code_stub_slot(const Object *object, uint64_t address)
@@ -66,7 +66,7 @@ uint64_t code_stub_slot(const Object *object, uint64_t address)
     return first.kind == INSTRUCTION_JUMP && first.through_pointer ? first.operand : 0;
 }
 
-/* Whether it is a call or a jump that says where it goes, or through which pointer. */
+/* Whether the instruction is a call or a jump whose operand gives its target, or the address of a pointer to it. */
 static bool is_known_branch(const Instruction *instruction)
 {
     return (instruction->kind == INSTRUCTION_CALL || instruction->kind == INSTRUCTION_JUMP) && instruction->operand;

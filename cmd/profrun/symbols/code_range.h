@@ -1,9 +1,9 @@
-/* Stretches of an ELF file's addresses, and finding the one around an address. */
+/* Ranges of an ELF file's addresses, and finding the range that holds an address. */
 #pragma once
 
 #include "base/arena.h"
 
-/* From `start` up to `end`, as linked. */
+/* From `start` up to, but not including, `end`. Addresses are as linked. */
 typedef struct {
     uint64_t start, end;
 } CodeRange;
@@ -15,8 +15,9 @@ static inline bool is_live_code(CodeRange all_code, CodeRange range)
     return range.start >= all_code.start && range.start < range.end && range.end <= all_code.end;
 }
 
-/* Both are for items that begin with a CodeRange and then a size_t. Of those that start together, the one with the
- * lowest number is found: several units may describe the one copy of a template, and the linker kept the first. */
+/* These two sort and search items that begin with a CodeRange and then a size_t number. Among ranges with the same
+ * start, the search finds the lowest number: several units may describe the same instance of a template, and the linker
+ * kept the code of the first. */
 int compare_numbered_ranges(const void *a, const void *b);
 void *find_range_around(void *items, size_t count, size_t size, uint64_t address);
 #define RANGE_AROUND(vector, address) \

@@ -20,7 +20,7 @@ static void note_undescribed(CompilerCheck *check, const Object *object, DebugIn
     }
 }
 
-/* The functions of one object that regions name, and for each its region. */
+/* The functions of one object that regions name. `regions` has the region's name for each entry. */
 typedef struct {
     Entries entries;
     Strings regions;

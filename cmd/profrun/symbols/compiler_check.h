@@ -1,5 +1,6 @@
-/* What debug information tells of the real functions that regions name: which others the compiler folded into them,
- * and which it does not describe at all. Reading that is slow, so it happens on a thread, while the program runs. */
+/* Checks the real functions that regions name against the debug information: which other functions the compiler
+ * folded into them, and which of them have no debug information. That is slow, so it runs on a thread while the
+ * program runs. */
 #pragma once
 
 #include <pthread.h>

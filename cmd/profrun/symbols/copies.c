@@ -70,7 +70,7 @@ static void drop_foreign(Arena *arena, const Program *program, Entries entries, 
     }
 }
 
-/* The rest of an async function only makes a future, so it does not matter where that is inlined. */
+/* Apart from its body, an async function only creates a future, so copies of that code do not matter. */
 static void drop_makers_of_futures(Entries entries, InlinedFunctions *copies)
 {
     bool is_async = false;
@@ -107,7 +107,8 @@ static void choose_overload(Entries entries, Copies *copies)
         }
 }
 
-/* The system's headers define some of libc's functions inline, and those are no namesakes of the user's. */
+/* Whether all the copies come from libraries' sources. The system's headers define some of libc's functions inline, and
+ * such a copy must not be mistaken for a function of the user's with the same name. */
 static bool are_of_libraries(Arena *arena, const Pattern *pattern, InlinedFunctions copies)
 {
     InlineQuery query = {*pattern, .wants_files = true};

@@ -8,28 +8,30 @@
 typedef struct {
     const Object *object;
     InlineQuery *queries; /* for each name */
-    const char *problem;  /* as find_inlined gives it */
+    const char *problem;  /* what find_inlined returned */
 } SearchedObject;
 
-/* Set the first three. */
+/* Set `arena`, `program` and `names`, and zero the rest. */
 typedef struct {
     Arena *arena;
     const Program *program;
-    Strings names; /* all that will be asked for */
+    Strings names; /* every name that copies_find will be called with */
     VECTOR(SearchedObject) searched;
 } CopyFinder;
 
-/* All that match, however weakly, in `only` or else in the user's own files. */
+/* The inlined functions that match the name, however weakly, in `only`; or, if that is NULL, in the user's own
+ * files. */
 InlinedFunctions copies_find(CopyFinder *finder, const Object *only, const char *name);
 Match copies_best_match(InlinedFunctions copies);
 
 typedef struct {
     InlinedFunctions functions;
-    Strings own_names;        /* of those that are no library's, without parameters */
-    bool has_mixed_overloads; /* the name gives parameters, and debug information does not */
+    Strings own_names; /* the names, without parameters, of those that are not from a library */
+    /* The name has parameters, but debug information cannot tell the overloads apart. */
+    bool has_mixed_overloads;
 } Copies;
-/* Those of `found` that the name means, given the real functions that it means. If those are all in the system's
- * libraries, their copies there are added. */
+/* Chooses the functions of `found` that the name means. `entries` are the real functions that it means. If all of those
+ * are in system libraries, the copies in those libraries are added. */
 Copies copies_choose(CopyFinder *finder, const NameLookup *lookup, Entries entries, InlinedFunctions found);
-/* Without the ranges that lie in one of the entries, which count anyway. */
+/* Drops the copies whose host is one of the entries, since that code is counted anyway. */
 InlinedFunctions copies_outside(Arena *arena, InlinedFunctions copies, Entries entries);

@@ -74,7 +74,7 @@ const char *explain_missing_supplement(Arena *arena, const DebugInfo *info)
                   info->supplement.missing);
 }
 
-/* `unit` begins as NULL. */
+/* Start with `*unit` set to NULL. */
 static bool next_own_unit(const DebugInfo *info, Dwarf_CU **unit, Dwarf_Die *root)
 {
     return info->dwarf && dwarf_get_units(info->dwarf, *unit, unit, NULL, NULL, root, NULL) == 0;
@@ -100,7 +100,8 @@ void debug_info_live_ranges(Arena *arena, const DebugInfo *info, Dwarf_Die *die,
             PUSH(arena, *ranges, range);
 }
 
-/* libdw's own lookup needs .debug_aranges, which clang does not write, and takes dropped code for live. */
+/* libdw's own lookup is not used: it needs .debug_aranges, which clang does not write, and it mistakes code that the
+ * linker dropped for live code. */
 static void read_unit_ranges(DebugInfo *info)
 {
     SCRATCH(scratch);
@@ -188,7 +189,8 @@ Strings debug_info_flags(Arena *arena, const DebugInfo *info)
     return flags;
 }
 
-/* Before DWARF 5, a table also needs the folder that its unit names. */
+/* Whether every unit uses the first line table. Before DWARF 5, a table's paths also depend on the unit's own folder,
+ * so one table is not enough. */
 static bool needs_only_first_line_table(const DebugInfo *info)
 {
     Dwarf_Die root;

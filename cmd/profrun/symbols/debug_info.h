@@ -19,7 +19,8 @@ typedef struct {
 } UnitRange;
 typedef VECTOR(UnitRange) UnitRanges;
 
-/* A zeroed one holds nothing, and may be closed. It keeps no descriptor that the measured program could inherit. */
+/* A zeroed DebugInfo is empty, and may be closed. An open one has no descriptor that the measured program could
+ * inherit. */
 typedef struct DebugInfo {
     Arena arena;
     bool was_opened;
@@ -35,29 +36,30 @@ typedef struct DebugInfo {
 void debug_info_open(DebugInfo *info, const char *path);
 void debug_info_close(DebugInfo *info);
 
-/* If its supplementary file is missing, a clause that says so and what to do; or NULL. */
+/* If the supplementary file is missing, a clause for a message that says so and what to do; otherwise NULL. */
 const char *explain_missing_supplement(Arena *arena, const DebugInfo *info);
 
-/* Its own units, and then those of its supplementary file. `unit` begins as NULL. */
+/* Iterates over the file's own units, and then those of its supplementary file. Start with `*unit` set to NULL. */
 bool debug_info_next_unit(const DebugInfo *info, Dwarf_CU **unit, Dwarf_Die *root);
 /* Adds the ranges of a DIE's code, without any that the linker dropped. */
 void debug_info_live_ranges(Arena *arena, const DebugInfo *info, Dwarf_Die *die, CodeRanges *ranges);
 /* The compilation unit that holds the code at `address`; or NULL. */
 Dwarf_Die *debug_info_unit(DebugInfo *info, uint64_t address);
-/* The name, without scopes, of the function that is described there; or NULL. */
+/* The name, without scopes, of the function that debug information places at `address`; or NULL. */
 const char *debug_info_function_at(DebugInfo *info, uint64_t address);
 /* Adds the names of C++'s inline namespaces. */
 void debug_info_inline_namespaces(Arena *arena, const DebugInfo *info, Strings *names);
 void unit_inline_namespaces(Arena *arena, Dwarf_Die *unit, Strings *names);
-/* The options that shaped the code of any unit, sorted. gcc records them, and clang with -grecord-command-line. */
+/* The compiler options that affect the generated code, from all units, sorted. gcc always records them, and clang does
+ * with -grecord-command-line. */
 Strings debug_info_flags(Arena *arena, const DebugInfo *info);
 
-/* The kinds that valgrind 3.19 misreads. */
+/* The kinds of DWARF that valgrind 3.19 misreads. */
 typedef enum {
     DWARF_OTHER,
     DWARF_5_FROM_CLANG,
     DWARF_5_SPLIT,
-    DWARF_5_SUPPLEMENTED,       /* by `dwz -5`; valgrind takes the first line table for that of every unit */
-    DWARF_5_SUPPLEMENTED_SINGLE /* the same with only one table, so that no harm is done */
+    DWARF_5_SUPPLEMENTED,       /* from `dwz -5`; valgrind uses the first line table for every unit */
+    DWARF_5_SUPPLEMENTED_SINGLE /* the same, but harmless, since there is only one line table */
 } DwarfKind;
 DwarfKind debug_info_kind(const DebugInfo *info);

@@ -8,7 +8,8 @@
 
 #include "base/table.h"
 
-/* The demangler takes stack in proportion to a symbol's length. By itself it gives up at 1,024 bytes. */
+/* The demangler uses stack in proportion to a symbol's length, so by default it refuses symbols of more than 1,024
+ * bytes. profrun lifts that limit for symbols up to this length. */
 enum { MAX_DEMANGLED_LENGTH = 32768 };
 
 #define COROUTINE_FRAME ".Frame"
@@ -26,8 +27,9 @@ static size_t suffix_start(const char *symbol)
     return (size_t)(dot - symbol);
 }
 
-/* The function that a symbol is a piece of. g++ 12 gives a coroutine's body a signature of its own, whose one parameter
- * is a frame that is named after the coroutine's symbol: _Z1fPZ1fiE11_Z1fi.Frame.actor belongs to _Z1fi. */
+/* The symbol of the function that a clone or a coroutine's body belongs to. g++ 12 gives a coroutine's body its own
+ * signature, whose one parameter is a frame type named after the coroutine's symbol: _Z1fPZ1fiE11_Z1fi.Frame.actor
+ * belongs to _Z1fi. */
 static const char *without_suffix(Arena *arena, const char *symbol)
 {
     size_t length = suffix_start(symbol);
@@ -54,7 +56,7 @@ static const char *decode(Arena *arena, const char *symbol, int options)
     if (!is_mangled(symbol))
         return symbol;
     options |= DMGL_PARAMS | DMGL_ANSI | (strlen(symbol) <= MAX_DEMANGLED_LENGTH ? DMGL_NO_RECURSE_LIMIT : 0);
-    /* Rust's back references can go round in a circle, so its limit stays. */
+    /* Back references in a Rust symbol can form a cycle, so the recursion limit is kept for Rust. */
     char *decoded =
         symbol[1] == 'D' ? dlang_demangle(symbol, options) : rust_demangle(symbol, options & ~DMGL_NO_RECURSE_LIMIT);
     if (!decoded && symbol[1] == 'Z')
@@ -89,7 +91,8 @@ Name demangled_name(Name symbol)
     return row->name;
 }
 
-/* _Z5visit... is `visit`, whatever follows. In a scope, the name that comes first may be a class template's. */
+/* For a symbol that does not demangle: _Z5visit... is `visit`, whatever follows. A scoped symbol is left alone, since
+ * its first name may be that of a class template. */
 static const char *unscoped_name(Arena *arena, const char *symbol)
 {
     const char *digits = after(symbol, "_Z");
@@ -113,7 +116,7 @@ bool is_undecodable(const char *symbol)
     return is_mangled(symbol) && starts_with(symbol, source_name(&arena, symbol));
 }
 
-bool is_fragment(const char *symbol)
+bool is_auxiliary_code(const char *symbol)
 {
     const char *suffix = symbol + suffix_start(symbol);
     return strstr(suffix, ".cold") || strstr(suffix, "._omp_fn") || strstr(suffix, ".resolver") ||
@@ -125,7 +128,8 @@ bool is_cold_half(const char *symbol)
     return strstr(symbol + suffix_start(symbol), ".cold") != NULL;
 }
 
-/* In f@@VERSION, but not in Box@module::f(int), where the parameters come after it. */
+/* Where the version begins in f@@VERSION; or the end. In Box@module::f(int), the @ comes before the parameters and
+ * marks a C++ module, not a version. */
 static size_t version_start(const char *name)
 {
     const char *bracket = strrchr(name, ')');

@@ -7,14 +7,16 @@
 
 /* For display: with parameters and clone suffix, without symbol version or Rust's hash. */
 const char *demangle(Arena *arena, const char *symbol);
-/* The same, remembered, and free of the apostrophe that parts the names of a call stack. */
+/* Like demangle, but cached. Each apostrophe becomes ’, since callgrind files separate a function's callers with
+ * apostrophes. */
 Name demangled_name(Name symbol);
 /* For matching: also without return type and clone suffix. A thunk has its target's name. */
 const char *source_name(Arena *arena, const char *symbol);
-/* Whether it is mangled in a way that hides even its name. */
+/* Whether the symbol is mangled, but not even its function's name can be decoded. */
 bool is_undecodable(const char *symbol);
-/* Whether the symbol is a piece of a function that nothing calls in its place, such as f.cold. */
-bool is_fragment(const char *symbol);
+/* Whether the symbol is code that the compiler generated for a function, such as f.cold, an OpenMP body or a resolver.
+ * Unlike a clone, such code is never called in place of the function. */
+bool is_auxiliary_code(const char *symbol);
 bool is_cold_half(const char *symbol);
 /* A displayed name without what changes from build to build: clone suffixes and hashes. */
 const char *stable_name(Arena *arena, const char *name);

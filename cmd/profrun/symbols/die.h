@@ -9,7 +9,8 @@
 
 /* Replaces the DIE with the one that it refers to, if it does. */
 bool die_follow(Dwarf_Die *die, unsigned attribute);
-/* The DIE that stands among the function's scopes. After LTO, it is in another unit. */
+/* The function's declaration: the DIE that is nested in its namespaces and classes. After LTO, it is in another
+ * unit. */
 Dwarf_Die die_declaration(Dwarf_Die function);
 
 /* These look at the function's declaration too. Each gives NULL or 0 if it is not known. */

@@ -6,14 +6,15 @@
 enum { MAX_CODE = 1 << 20 };
 enum { SIZE_VARIES = -1 };
 
-/* Attributes of `size` bytes in all, and then one whose size varies; or, with a `form` of 0, the end. */
+/* A run of fixed-size attributes, `size` bytes in all, followed by one attribute of the variable-size `form`. A `form`
+ * of 0 marks the DIE's last run. */
 typedef struct {
     uint32_t size, form;
-} Stretch;
+} AttributeRun;
 
-/* What an abbreviation says of its DIEs. */
+/* The layout of the DIEs that use one abbreviation. */
 struct DieLayout {
-    const Stretch *stretches; /* NULL until one of them has been met */
+    const AttributeRun *runs; /* NULL until the first such DIE is read */
     unsigned tag;
     bool has_children, has_code;
 };
@@ -112,32 +113,32 @@ static const DieLayout *add_layout(DieCursor *cursor, uint64_t code)
     if (layout.tag == DW_TAG_invalid || code > MAX_CODE)
         return NULL;
     layout.has_children = dwarf_haschildren(&cursor->die) > 0;
-    VECTOR(Stretch) stretches = {0};
+    VECTOR(AttributeRun) runs = {0};
     uint32_t size = 0;
     unsigned name, form;
     for (size_t i = 0; dwarf_getabbrevattr(cursor->die.abbrev, i, &name, &form, NULL) == 0; i++) {
         layout.has_code |= name == DW_AT_low_pc || name == DW_AT_ranges;
         int of_form = size_of_form(cursor, form);
         if (of_form == SIZE_VARIES)
-            PUSH(cursor->arena, stretches, (Stretch){size, form});
+            PUSH(cursor->arena, runs, (AttributeRun){size, form});
         size = of_form == SIZE_VARIES ? 0 : size + (uint32_t)of_form;
     }
-    PUSH(cursor->arena, stretches, (Stretch){size, 0});
-    layout.stretches = stretches.items;
+    PUSH(cursor->arena, runs, (AttributeRun){size, 0});
+    layout.runs = runs.items;
     while (cursor->layouts.count <= code)
         PUSH(cursor->arena, cursor->layouts, (DieLayout){0});
     *AT(cursor->layouts, code) = layout;
     return AT(cursor->layouts, code);
 }
 
-/* Reads the next DIE, unless that is the zero which ends a list of siblings. */
+/* Reads the next DIE. Returns false on damaged data, or at the zero that ends a list of siblings. */
 static bool read_die(DieCursor *cursor)
 {
     cursor->die = (Dwarf_Die){.addr = (void *)cursor->bytes.next, .cu = cursor->die.cu};
     uint64_t code = bytes_uleb128(&cursor->bytes);
     if (code == 0)
         return false;
-    bool is_known = code < cursor->layouts.count && cursor->layouts.items[code].stretches;
+    bool is_known = code < cursor->layouts.count && cursor->layouts.items[code].runs;
     const DieLayout *layout = is_known ? &cursor->layouts.items[code] : add_layout(cursor, code);
     if (!layout) {
         bytes_fail(&cursor->bytes);
@@ -146,9 +147,8 @@ static bool read_die(DieCursor *cursor)
     cursor->tag = layout->tag;
     cursor->has_code = layout->has_code;
     cursor->has_children = layout->has_children;
-    for (const Stretch *stretch = layout->stretches;
-         !bytes_take(&cursor->bytes, stretch->size).has_failed && stretch->form; stretch++)
-        skip_value(cursor, stretch->form);
+    for (const AttributeRun *run = layout->runs; !bytes_take(&cursor->bytes, run->size).has_failed && run->form; run++)
+        skip_value(cursor, run->form);
     return !cursor->bytes.has_failed;
 }
 

@@ -1,8 +1,8 @@
-/* Goes through all the entries (DIEs) below one, in the order of the file: each before its children.
+/* Iterates over all the entries (DIEs) below a root DIE, in the order of the file: each before its children.
  *
- * libdw decodes a DIE's attributes anew at each step to a child or a sibling, and takes a lock to do so. Most DIEs
- * are only passed over, so the cursor works out once, from each abbreviation, how to do that. libdw still reads all
- * that is wanted of a DIE. Damaged data ends the walk, as it does libdw's. */
+ * libdw decodes a DIE's attributes again, under a lock, at each step to a child or a sibling. Most DIEs are only
+ * skipped, so the cursor works out once for each abbreviation how to skip its DIEs. libdw still reads the attributes
+ * that a caller wants. Damaged data ends the walk, as it does in libdw. */
 #pragma once
 
 #include <elfutils/libdw.h>
@@ -22,10 +22,10 @@ typedef struct {
     /* Private: */
     Arena *arena;
     VECTOR(DieLayout) layouts; /* by abbreviation code */
-    ByteReader bytes;          /* it has failed when the walk is over */
+    ByteReader bytes;          /* `has_failed` also marks the end of the walk */
     uint8_t address_size, offset_size, reference_size;
 } DieCursor;
 
-/* It stands at the root, at depth 0. */
+/* The cursor starts at the root, at depth 0. */
 DieCursor die_cursor_at(Arena *arena, Dwarf_Die *root);
 bool die_cursor_next(DieCursor *cursor);

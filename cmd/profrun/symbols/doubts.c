@@ -87,7 +87,8 @@ void doubt_undecodable(Arena *arena, NameUse use, Objects objects, const char *n
         doubt_name(arena, use, NOTE_NAME, explain_undecodable(arena, &pattern, missed), &doubts->caveats);
 }
 
-/* C gives a function further names on purpose. Those are mostly weak or reserved, and have no debug information. */
+/* C code often gives a function several names on purpose. Such aliases are mostly weak or begin with an underscore, and
+ * have no debug information. */
 static bool may_be_alias(const Object *object, const char *symbol)
 {
     SCRATCH(arena);

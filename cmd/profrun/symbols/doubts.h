@@ -1,5 +1,5 @@
-/* Where a name, once resolved, may not mean what the user meant: it also matches a library's function, a symbol that
- * holds it does not demangle, or its function shares code with another. */
+/* Warnings, here called doubts, that a resolved name may not mean what the user meant. The name may also match a
+ * library's function, it may occur in a symbol that does not demangle, or its function may share code with another. */
 #pragma once
 
 #include "base/caveats.h"
@@ -9,7 +9,7 @@
 typedef struct {
     const char *subject; /* such as "region 'parse'" */
     const char *region;  /* or NULL */
-    bool opens_region;   /* they are its members, and its callers will show which of them opened it */
+    bool opens_region;   /* calls of these functions open the region, so the run will show which of them did */
 } NameUse;
 
 /* A bare name that matches the user's function, and some in libraries. */
@@ -21,13 +21,14 @@ typedef struct {
 
 typedef struct {
     Caveats caveats;
-    /* These matter only if a library's function opens the region: `read` or `next` matches much that never runs. */
+    /* These are reported only if a library's function opens the region, since a name such as `read` or `next` matches
+     * many functions that never run. */
     VECTOR(Ambiguity) of_members;
 } Doubts;
 
-/* `foreign` is those of its functions that are worth naming. */
+/* Adds the warning. `foreign` is the subset of the ambiguity's functions that the warning names. */
 void doubt_ambiguity(Arena *arena, const Ambiguity *ambiguity, Entries foreign, Caveats *caveats);
-/* A note that begins with where the name is used. */
+/* Adds a note whose text begins with the region or key in which the name is used. */
 void doubt_name(Arena *arena, NameUse use, CaveatKind kind, const char *text, Caveats *caveats);
 
 /* The user's own functions that a name matched as inlined copies. */

@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "symbols/die_cursor.h"
 
-/* A namespace, class or function, as the stretch of the unit's bytes that its children take. */
+/* A namespace, class or function, with the range of the unit's bytes that it and its children occupy. */
 typedef struct {
     uint64_t start, end;
     const char *name; /* or NULL */
@@ -50,7 +50,7 @@ bool dwarf_tree_next_unit(const DwarfTree *tree, DwarfUnit *unit)
     return true;
 }
 
-/* gcc lists a function's cold part after the one that it begins with. */
+/* The start of the first range is the entry, since gcc lists a function's cold half second. */
 static uint64_t entry_of(const DwarfTree *tree, DieCursor *function)
 {
     Dwarf_Addr base, start, end;
@@ -107,7 +107,8 @@ const char *unit_path(Arena *arena, Dwarf_Die *unit, const char *path)
     return path_normal(arena, folder && *folder == '/' ? path_join(arena, folder, path) : path);
 }
 
-/* The number is of the unit that has the attribute, which after LTO is not the DIE's own. */
+/* The file number belongs to the line table of the unit that has the attribute. After LTO, that is not the DIE's own
+ * unit. */
 const char *die_file(Arena *arena, Dwarf_Die *die, unsigned attribute)
 {
     Dwarf_Attribute found;

@@ -17,7 +17,7 @@ typedef struct {
 DwarfTree dwarf_tree_open(const Object *object);
 void dwarf_tree_close(DwarfTree *tree);
 
-/* Begin with a zeroed one. */
+/* A compilation unit. Pass a zeroed one to dwarf_tree_next_unit to get the first. */
 typedef struct {
     Dwarf_CU *handle;
     Dwarf_Die root;    /* has the ranges and the line table */
@@ -25,7 +25,7 @@ typedef struct {
     bool lacks_content;
 } DwarfUnit;
 DwarfUnit dwarf_unit_of(Dwarf_CU *handle);
-/* It finds none if a supplementary file is missing, since their entries cannot be understood without it. */
+/* Finds no units if a supplementary file is missing, since their DIEs cannot be understood without it. */
 bool dwarf_tree_next_unit(const DwarfTree *tree, DwarfUnit *unit);
 
 /* Either function may be NULL. `entry` is the address of the real function, and `depth` is 1 for a copy that lies
@@ -35,17 +35,17 @@ typedef struct {
     void (*function)(void *self, Dwarf_Die *function, uint64_t entry);
     void (*copy)(void *self, Dwarf_Die *copy, Dwarf_Die *function, uint64_t entry, int depth);
 } CodeVisitor;
-/* In a unit, visits the functions that have code, and their copies, each before those inside it. In a function, visits
- * only its own copies. */
+/* If `root` is a unit, visits the functions that have code and the copies in them, outer copies before inner ones. If
+ * `root` is a function, visits only the copies in that function. */
 void dwarf_tree_visit(const DwarfTree *tree, Dwarf_Die *root, const CodeVisitor *visitor);
 
-/* Adds those that are not empty. */
+/* Adds the DIE's address ranges, except empty ones. */
 void die_ranges(Arena *arena, Dwarf_Die *die, CodeRanges *ranges);
 bool die_is_in_c(Dwarf_Die *die);
 
 /* `attribute` is DW_AT_decl_file or DW_AT_call_file. NULL if it is not known. */
 const char *die_file(Arena *arena, Dwarf_Die *die, unsigned attribute);
-/* A path of a unit's line table, made whole and normal. */
+/* Joins a path from a unit's line table to the unit's folder, and normalises it. */
 const char *unit_path(Arena *arena, Dwarf_Die *unit, const char *path);
 /* "a::b::f". gcc gives a function with internal linkage no mangled name, only a place in the tree. */
 const char *dwarf_tree_scoped_name(DwarfTree *tree, Arena *arena, Dwarf_Die function);

@@ -17,7 +17,8 @@ typedef struct {
     size_t count;
 } Overloads;
 
-/* A lambda or a closure is a part of the function that holds it. Nobody means the standard library's functions. */
+/* A lambda or a closure counts as part of the function that contains it. It matches only a pattern that asks for it,
+ * and so does a function of the standard library. */
 static void add_match(Arena *arena, const char *pattern, const char *name, Matches *matches)
 {
     Signature signature = signature_parse(arena, name);
@@ -113,7 +114,7 @@ bool each_expand(Arena *arena, Program *program, Profile *profile, Error *error)
         }
         if (!expand(arena, program, region, profile, error))
             return false;
-        /* A region that the profile names itself, or an earlier `each`, keeps its name. */
+        /* If a name is taken by a region of the profile, or by an earlier `each`, the new region is dropped. */
         for (size_t i = first; i < profile->regions.count; i++) {
             uint32_t known = taken.count;
             if (table_add(arena, &taken, &(Name){intern(profile->regions.items[i].name.text)}) == known)

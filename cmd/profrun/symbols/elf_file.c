@@ -47,7 +47,8 @@ Bytes unpacked_section(Elf *elf, const char *name)
     Elf_Scn *section = find_elf_section(elf, name, &header);
     if (section && (header.sh_flags & SHF_COMPRESSED) && elf_compress(section, 0, 0) < 0)
         return (Bytes){0};
-    /* An older way to pack a section changes its name. This fails, and does no harm, if libdw has unpacked it. */
+    /* GNU's older compression renames .debug_* to .zdebug_*. The call fails harmlessly if libdw has already
+     * decompressed the section. */
     if (!section && (section = find_elf_section(elf, format(&arena, ".z%s", name + 1), &header)))
         elf_compress_gnu(section, 0, 0);
     const Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;

@@ -6,13 +6,13 @@
 #include "symbols/byte_reader.h"
 #include "symbols/code_range.h"
 
-/* NULL if it is no ELF file. It keeps no descriptor open. */
+/* NULL if the path is not an ELF file. No descriptor stays open. */
 Elf *open_elf(const char *path);
 bool is_elf_file(const char *path);
 
-/* NULL if there is none, or it takes no room in the file. */
+/* NULL if there is no such section, or if it has no contents in the file. */
 Elf_Scn *find_elf_section(Elf *elf, const char *name, GElf_Shdr *header);
-/* Empty if there is none, or it cannot be unpacked. */
+/* The section's contents, decompressed. Empty if there is no such section, or it cannot be decompressed. */
 Bytes unpacked_section(Elf *elf, const char *name);
 
 /* From the first section of code to the last. */

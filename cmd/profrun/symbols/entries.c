@@ -104,8 +104,8 @@ static Match find_symbols(Arena *arena, const Object *object, const Pattern *pat
               of_owner = match ? MATCH_NONE : match_owner_of_closure(pattern, symbol->name);
         if (of_owner && is_async_body(object, symbol))
             match = of_owner;
-        if (match &&
-            (!is_fragment(symbol->name) || (equal(symbol->name, pattern->text) && !strstr(symbol->name, ".cold")))) {
+        if (match && (!is_auxiliary_code(symbol->name) ||
+                      (equal(symbol->name, pattern->text) && !strstr(symbol->name, ".cold")))) {
             PUSH(arena, *finds, (Found){object, symbol, match, of_owner != MATCH_NONE});
             best = MAX(best, match);
         }
@@ -177,7 +177,7 @@ static bool resolve_pattern(Builder *builder, const Program *program, NameLookup
     Pattern pattern = pattern_compile(arena, name.text);
     Objects searched = {0};
     Finds finds = {0};
-    /* The loader has private copies of memcpy and its like, which nobody means. */
+    /* The loader has private versions of memcpy and similar functions, which a user does not mean. */
     EACH (object, program->objects)
         if (only ? *object == only : !(*object)->is_loader || starts_with(name.text, "_"))
             PUSH(arena, searched, *object);

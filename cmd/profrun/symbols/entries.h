@@ -1,5 +1,5 @@
-/* From a name to the functions that it means. A list of entries has each address once, however many symbols or names
- * lead to it. */
+/* Resolves a name to the functions that it means. An entry is a function at one address of one ELF file, with all its
+ * symbols. A list of entries has each address once, however many symbols or names lead to it. */
 #pragma once
 
 #include "profile/profile.h"
@@ -7,7 +7,6 @@
 #include "symbols/pattern.h"
 #include "symbols/program.h"
 
-/* A function's address in one object. */
 typedef struct {
     const Object *object;
     uint64_t address, size;
@@ -15,11 +14,11 @@ typedef struct {
     const char *ifunc; /* the IFUNC that it implements, or NULL */
     Strings symbols;   /* every name that a profiler may know it by */
     bool is_unnamed;
-    bool is_async_body; /* of the Rust function that was named */
+    bool is_async_body; /* it is the body of the Rust `async fn` that was named */
 } Entry;
 typedef VECTOR(Entry) Entries;
 
-/* What tells one entry from another, as the key of a table. */
+/* An address in an object. It identifies an entry, as the key of a table. */
 typedef struct {
     const Object *object;
     uint64_t address;
@@ -28,27 +27,29 @@ typedef struct {
 /* One name to resolve. */
 typedef struct {
     LocatedText name;
-    const Object *only;      /* NULL for all of the program's files */
-    Match of_copies;         /* how well inlined copies match it, if they count. Weaker symbols are then left out. */
-    const char *needs_calls; /* what keeps copies from counting, for a message */
-    bool needs_no_reason;    /* for a failure; that is slow to find */
-    Match best;              /* the result: how well the entries match */
+    const Object *only; /* NULL for all of the program's files */
+    /* The best match among inlined copies, if they count. Symbols that match less well are left out. */
+    Match of_copies;
+    /* The key or engine that needs real calls, so that copies do not count. It is for messages. */
+    const char *needs_calls;
+    bool needs_no_reason; /* on failure, skip the explanation, which is slow to work out */
+    Match best;           /* the result: how well the entries match */
 } NameLookup;
 
-/* Adds what the name matches. It is an error, with the reason, if that is nothing, and no copy either. */
+/* Adds the functions that the name matches. If it matches no function and no copy, fails with an explanation. */
 bool entries_resolve(Arena *arena, const Program *program, NameLookup *lookup, Entries *entries, Error *error);
 void entries_join(Arena *arena, Entries *into, Entries from);
 /* Adds the functions that begin at these addresses. */
 void entries_at(Arena *arena, const Object *object, CodeAddresses addresses, Entries *entries);
 /* Adds every function of an object. */
 void entries_of_object(Arena *arena, const Object *object, Entries *entries);
-/* Its constructors, destructors and IFUNC resolvers. */
+/* The object's constructors, destructors and IFUNC resolvers. */
 Entries entries_run_by_loader(Arena *arena, const Object *object);
-/* Every match in these objects, whole or by its tail, for `list`. */
+/* Every function in these objects that the name matches, even weakly, as `list` shows them. */
 Entries entries_matching(Arena *arena, Objects objects, const char *name);
-/* The same from symbols alone, which is quick even if nothing matches. */
+/* Like entries_matching, but never reads debug information, so it is quick even if nothing matches. */
 Entries entries_of_symbols(Arena *arena, Objects objects, const char *name);
-/* A symbol that the entries share with a function that is not among them, or NULL. */
+/* A symbol of the entries that another function in `objects` has too; or NULL. */
 const char *entries_namesake(Objects objects, Entries entries);
 bool entries_hold(Entries entries, const Entry *wanted);
 bool entries_have_symbol(Entries entries, const char *symbol);

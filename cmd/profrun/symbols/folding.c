@@ -17,7 +17,7 @@ typedef struct {
     const char *path, *text; /* the text is "" if it cannot be read */
 } Source;
 
-/* A function with no code, which the source calls where the code calls an entry. */
+/* A function that has no code, and that the source calls at a place where the machine code calls an entry. */
 typedef struct {
     const char *name;
     size_t entry;
@@ -48,7 +48,8 @@ static const char *source_text(Search *search, Dwarf_Die *unit, const char *path
     return is_read ? content.data : "";
 }
 
-/* A call's column is that of its path, as in a::b(x), or with g++ that of the parenthesis. NULL if it is no call. */
+/* The name of the function that the source calls at a line and column; or NULL if no call is there. The column is that
+ * of the start of a::b(x), or, with g++, that of the parenthesis. */
 static const char *name_called_at(Arena *arena, const char *text, int line, int column)
 {
     const char *start = text;
@@ -66,7 +67,7 @@ static const char *name_called_at(Arena *arena, const char *text, int line, int 
                                                                   : NULL;
 }
 
-/* For each name, whether a function has it. */
+/* For each name, whether debug information defines a function with that name. */
 static bool *find_described(Arena *arena, const Object *object, Strings names)
 {
     bool *is_described = NEW(arena, bool, names.count);
@@ -143,7 +144,8 @@ static void note_callee(Search *search, Dwarf_Die *unit, uint64_t address, size_
         PUSH(&search->arena, search->callees, (Callee){name, entry, is_rust});
 }
 
-/* Leaves those that are defined, and were not inlined. Each question is one pass through the debug information. */
+/* Keeps the callees that are defined and were not inlined. Each of the two tests is one pass through the debug
+ * information. */
 static void keep_dropped(Search *search)
 {
     Arena *arena = &search->arena;
@@ -151,7 +153,7 @@ static void keep_dropped(Search *search)
     EACH (callee, search->callees)
         PUSH(arena, names, callee->name);
     const bool *is_described = find_described(arena, search->object, names);
-    /* In Rust, one that DWARF knows was inlined. */
+    /* rustc describes no function that it has dropped, so a Rust function that DWARF describes was inlined. */
     KEEP_THOSE(search->callees, callee, is_described[callee - search->callees.items] != callee->is_rust);
     InlineQuery *queries = NEW(arena, InlineQuery, search->callees.count);
     for (size_t i = 0; i < search->callees.count; i++)
@@ -160,7 +162,8 @@ static void keep_dropped(Search *search)
     KEEP_THOSE(search->callees, callee, queries[callee - search->callees.items].found.count == 0);
 }
 
-/* The function that is nothing but this branch, if its unit says that it has no code; or NULL. */
+/* The name of the function that consists only of the branch at `address`, if debug information describes no function
+ * there; or NULL. */
 static const char *undescribed_jump(Search *search, Dwarf_Die *unit, uint64_t address, const Entry *kept)
 {
     const Symbol *holder = object_function_at(search->object, address);
@@ -188,7 +191,7 @@ static void look_at_branches(Arena *arena, Search *search, Entries entries, Stri
         if (equal(entry->object->path, search->object->path))
             PUSH(&search->arena, targets, entry->address);
     Branches branches =
-        code_branches_to(&search->arena, search->object, code_stretches(&search->arena, search->object), targets);
+        code_branches_to(&search->arena, search->object, code_text_ranges(&search->arena, search->object), targets);
     branches.count = MIN(branches.count, MAX_CALL_SITES);
     EACH (branch, branches) {
         Dwarf_Die *unit = is_among(search, entries, branch->from) ? NULL : debug_info_unit(search->info, branch->from);

@@ -5,7 +5,7 @@
 
 static bool is_standard_path(const char *path)
 {
-    /* Rust's standard library brings the last few. */
+    /* The last few are crates that Rust's standard library depends on. */
     static const char *const roots[] = {
         "std::",       "std.",          "core::",           "core.",       "alloc::",       "__gnu_cxx::", "gimli::",
         "addr2line::", "miniz_oxide::", "rustc_demangle::", "hashbrown::", "object::read::"};
@@ -18,7 +18,7 @@ static bool is_standard_path(const char *path)
 bool is_in_standard_namespace(Arena *arena, const char *name)
 {
     Signature signature = signature_parse(arena, name);
-    /* Rust's <u8 as core::fmt::Display>::fmt and <str>::parse have no scope but a type of the language's own. */
+    /* In Rust's <u8 as core::fmt::Display>::fmt and <str>::parse, the only scope is a primitive type. */
     return is_standard_path(name) || is_standard_path(signature_path(arena, &signature, 0)) ||
            (signature.scopes.count <= 2 && (signature.trait ? is_standard_path(signature.trait) : *name == '<'));
 }

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     CodeRange range;
     size_t owner;    /* the function's node */
-    uint32_t *nodes; /* once the function has been read: the innermost, for each byte */
+    uint32_t *nodes; /* the innermost node for each byte; NULL until the function is read */
 } Extent;
 typedef VECTOR(Extent) Extents;
 
@@ -85,7 +85,7 @@ static void paint(const Extent *extent, CodeRange range, uint32_t node)
         extent->nodes[address - extent->range.start] = node;
 }
 
-/* A copy comes after those around it, and paints over them. */
+/* A copy is visited after the copies that contain it, so it overwrites their nodes in its own ranges. */
 static void add_copy(void *self, Dwarf_Die *copy, Dwarf_Die *function, uint64_t entry, int depth)
 {
     (void)function, (void)entry;

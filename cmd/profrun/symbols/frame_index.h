@@ -1,5 +1,5 @@
-/* From an address in one object to its source frame. A large program has far more debug information than a region
- * runs, so a unit is read only when an address in it is asked for, and so is a function. */
+/* Maps an address in one object to its source frame. A region runs only a little of a large program, so each unit and
+ * each function is read only when an address in it is first looked up. */
 #pragma once
 
 #include "symbols/object.h"

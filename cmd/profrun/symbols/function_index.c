@@ -28,7 +28,7 @@ static void add_unwound(Arena *arena, const Object *object, FunctionIndex *index
         PUSH(arena, *index, (RealFunction){base + (uint64_t)header->table[i].function, .object = object});
 }
 
-/* At one address, malloc comes before __libc_malloc, and no name comes last. */
+/* At one address, malloc comes before __libc_malloc, and a function with no symbol comes last. */
 static int compare_functions(const void *a_pointer, const void *b_pointer)
 {
     const RealFunction *a = a_pointer, *b = b_pointer;
@@ -46,7 +46,8 @@ static RealFunction *function_around(FunctionIndex index, uint64_t address)
     return function && address - function->address < function->size ? function : NULL;
 }
 
-/* A symbol table keeps a file's static functions together, so of several namesakes, the nearest in it is meant. */
+/* Pairs each f.cold with its f. Several static functions may be named f. A symbol table keeps each source file's
+ * symbols together, so the nearest f in the table is the right one. */
 static void pair_halves(const Object *object, FunctionIndex index)
 {
     typedef struct {

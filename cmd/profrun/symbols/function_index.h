@@ -7,8 +7,8 @@
 typedef struct RealFunction {
     uint64_t address, size;
     const Object *object;
-    const char *symbol;                              /* the plainest of its names; NULL if it has none */
-    const struct RealFunction *hot_half, *cold_half; /* each NULL unless this is the other of f and f.cold */
+    const char *symbol;                              /* the symbol with the fewest leading underscores; or NULL */
+    const struct RealFunction *hot_half, *cold_half; /* in f.cold, f; in f, f.cold; otherwise NULL */
 } RealFunction;
 typedef VECTOR(RealFunction) FunctionIndex;
 

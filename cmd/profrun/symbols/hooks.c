@@ -9,7 +9,7 @@ typedef struct {
     const Hook *hook;
 } HookRow;
 
-/* A generated class has the same kind of name as a generated function, and so does its constructor. */
+/* Constructors are left out: a test macro names its classes like its functions, so a constructor would match too. */
 static bool has_shape(const regex_t *shape, const Entry *entry)
 {
     SCRATCH(arena);
@@ -46,7 +46,9 @@ static void warn_of_copies(Arena *arena, const Program *program, const Hook *lis
         InlinedFunctions copies = hook->if_inlined ? copies_find(&finder, NULL, hook->name) : (InlinedFunctions){0};
         Entries harmless = entries;
         if (hook->at_exit == STEP_RESTART)
-            harmless.count = 0; /* it lies inside the test's function anyway, which is a hook */
+            /* The test's function calls this hook and is a hook itself, so a copy in another hook is not harmless here.
+             */
+            harmless.count = 0;
         copies = copies_outside(arena, copies, harmless);
         if (copies.count)
             WARN(arena, *caveats, NOTE_ENGINE,

@@ -7,9 +7,10 @@
 typedef struct {
     const char *name; /* demangled, and interned */
     const Object *object;
-    uint64_t address, size; /* of its first copy; of them all */
+    uint64_t address, size; /* the lowest address of any copy; the size of all copies together */
 } ListedFunction;
 typedef VECTOR(ListedFunction) ListedFunctions;
 
-/* With no pattern: all but those from libraries' sources, which would drown the program's own. */
+/* If `pattern` is NULL, lists all functions except those from libraries' sources, which would far outnumber the
+ * program's own. */
 ListedFunctions list_inlined(Arena *arena, Objects objects, const char *pattern);

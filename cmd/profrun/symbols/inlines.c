@@ -8,10 +8,11 @@
 
 enum { MAX_HOST_NAMES = 200 };
 
-/* What copies refer to. */
+/* The abstract origin of some copies: the source function that was inlined. */
 typedef struct {
-    const void *key;      /* its DIE, or its mangled name */
-    const size_t *places; /* for each query: its index + 1 among what that found, or 0; NULL if all are 0 */
+    const void *key; /* its DIE, or its mangled name */
+    /* For each query, the function's index in `found` plus 1, or 0. NULL if no query matches. */
+    const size_t *places;
 } Origin;
 
 typedef struct {
@@ -49,7 +50,7 @@ static Match match_by_scopes(Search *search, Pattern pattern, Dwarf_Die *origin,
     if (last->is_operator ? !starts_with(name, "operator")
                           : !glob_match(last->name, copy_bytes(&arena, name, strcspn(name, "<"))))
         return MATCH_NONE;
-    pattern.signature.parameters = NULL; /* the name says nothing of them */
+    pattern.signature.parameters = NULL; /* a name that is not mangled has no parameters to compare */
     found->symbol = dwarf_tree_scoped_name(&search->tree, &search->tree.arena, *origin);
     Dwarf_Die unit;
     found->lacks_scopes = equal(found->symbol, name) && !die_is_in_c(origin) &&
@@ -65,7 +66,8 @@ static Match match_function(Search *search, Pattern pattern, Dwarf_Die *origin, 
                              : match_by_scopes(search, pattern, origin, name, found);
 }
 
-/* That takes a walk through the unit, so it is left until a match is missed. Returns whether any was new. */
+/* Reading a unit's inline namespaces takes a walk through the unit, so it is done only after a near miss. Returns
+ * whether any namespace was new. */
 static bool read_inline_namespaces(Search *search, Dwarf_Die *origin)
 {
     Dwarf_Die declaration = die_declaration(*origin), unit;
@@ -106,7 +108,7 @@ static const size_t *match_origin(Search *search, Dwarf_Die *origin)
     return places;
 }
 
-/* The linker keeps one copy of a mangled name for all units, so its address stands for the function. */
+/* The linker merges equal strings from all units, so the address of a mangled name identifies the function. */
 static const size_t *places_of(Search *search, Dwarf_Die *origin)
 {
     const char *mangled = die_linkage_name(origin);

@@ -36,16 +36,16 @@ typedef struct {
 } LineFile;
 typedef VECTOR(LineFile) LineFiles;
 
-/* By the numbers that rows use. DWARF 5 also gives the compiler's working folder, which is put in `unit_folder` if
- * that is NULL. */
+/* The files, indexed by the numbers that rows use. DWARF 5 also gives the compiler's working folder, which is stored in
+ * `*unit_folder` if that is NULL. */
 LineFiles line_program_files(Arena *arena, const LineProgram *program, const char **unit_folder);
 
-/* It lasts until the address of the next. */
+/* A row covers the code from its address up to that of the next row. */
 typedef struct {
     uint64_t address;
     uint32_t file, line, column;
 } LineRow;
 typedef VECTOR(LineRow) LineRows;
 
-/* Replaces `rows` with those of the next stretch of code. The last row only marks its end. */
+/* Replaces `rows` with those of the next sequence, a contiguous range of code. The last row only marks its end. */
 bool line_program_next_sequence(Arena *arena, LineProgram *program, LineRows *rows);

@@ -10,8 +10,8 @@
 typedef struct {
     Arena *arena;
     const LineRange *lines;
-    const char *wanted; /* its file, made normal */
-    Strings paths;      /* those that fit it */
+    const char *wanted; /* the file of `lines`, normalised */
+    Strings paths;      /* the source files that match `wanted` */
     bool has_debug_info, has_code;
 } Search;
 
@@ -20,13 +20,14 @@ typedef struct {
     const Search *search;
     const Object *object;
     const UnitLines *table;
-    bool *fits; /* for each of its files */
+    bool *fits; /* for each file of `table`, whether it matches */
     CodeRanges ranges;
     Spans found;
     CodeAddresses hosts;
 } UnitSearch;
 
-/* One may be the end of the other, since debug information may hold relative paths too. */
+/* Whether `tail` is the last components of `path`. Callers try both orders, since debug information may hold relative
+ * paths too. */
 static bool is_tail(const char *path, const char *tail)
 {
     size_t length = strlen(path), tail_length = strlen(tail);
@@ -66,7 +67,8 @@ static void add_rows(UnitSearch *in_unit)
                 PUSH(&in_unit->arena, in_unit->ranges, (CodeRange){row->address, row[1].address});
 }
 
-/* gcc gives the body of f.part.0, as a copy of f, the line where f is declared. That is no call. */
+/* gcc describes the body of f.part.0 as a copy of f, called at the line where f is declared. That is not a real
+ * call. */
 static bool is_split_off(Dwarf_Die *inlined, uint32_t call_line)
 {
     return call_line == die_number(inlined, DW_AT_decl_line) &&

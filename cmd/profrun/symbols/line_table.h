@@ -37,7 +37,7 @@ typedef struct {
 const UnitLines *unit_lines(const Object *object, Dwarf_Die *unit);
 /* NULL if there is none. */
 const LineRow *unit_lines_row_at(const UnitLines *lines, uint64_t address);
-/* As the table lists it, so it may be relative to `folder`. NULL if no file has that number. */
+/* The file's path as the table lists it, which may be relative to `folder`. NULL if no file has that number. */
 const char *unit_lines_path(Arena *arena, const UnitLines *lines, size_t file);
-/* The same, joined to that folder. */
+/* Like unit_lines_path, but joined to `folder`. */
 const char *unit_lines_full_path(Arena *arena, const UnitLines *lines, size_t file);

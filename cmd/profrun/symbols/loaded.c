@@ -46,7 +46,7 @@ const Object *loaded_object(LoadedObjects *loaded, const char *path)
     return object;
 }
 
-/* Static functions of several files may share the name. Then it must hold of all. */
+/* Static functions in several files may share the name. Then all of them must loop. */
 static bool all_loop(const Object *object, const char *name)
 {
     bool any = false;

@@ -17,10 +17,10 @@ typedef struct {
 
 LoadedObjects loaded_open(const Program *program);
 void loaded_close(LoadedObjects *loaded);
-/* By its real path. NULL if it is no ELF object. */
+/* `path` is a real path. NULL if it is not an ELF object. */
 const Object *loaded_object(LoadedObjects *loaded, const char *path);
-/* Whether a function's only way back to its first instruction is a jump. */
+/* Whether the function jumps back to its first instruction, and never calls it. */
 bool loaded_function_loops(LoadedObjects *loaded, Name symbol, Name path);
 
-/* NULL for the system's libraries, whose debug information is slow to unpack, and for a file that is no ELF object. */
+/* NULL for the system's libraries, whose debug information is slow to unpack, and for a file that is not ELF. */
 FrameIndex *loaded_frames(LoadedObjects *loaded, Name path);

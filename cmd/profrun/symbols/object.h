@@ -18,23 +18,23 @@ typedef struct {
 typedef struct DebugInfo DebugInfo;
 
 typedef struct {
-    const char *path; /* real */
+    const char *path; /* with links resolved */
     const char *interpreter;
     const char *soname;
     Elf *elf, *debug_elf;
-    DebugInfo *debug_info; /* ask object_debug_info for it */
+    DebugInfo *debug_info; /* use object_debug_info, which opens it */
     const Processor *processor;
     uint64_t first_address;
     unsigned machine; /* ELF's number for its processor */
     bool is_executable, is_stripped, has_debug_sections;
-    bool is_loader; /* and nothing else: musl's is also its libc */
+    bool is_loader; /* it is only the dynamic loader; false for musl's, which is also its libc */
     VECTOR(Symbol) functions;
     Strings imports;
 } Object;
 
 Object *object_open(Arena *arena, const char *path, Error *error);
 void object_close(Object *object);
-/* It is opened when first asked for, and closed with the object. */
+/* Opens the debug information on first use. object_close closes it. */
 DebugInfo *object_debug_info(const Object *object);
 
 /* Whether a symbol has this name, with or without a version. */
@@ -52,7 +52,7 @@ const Elf_Data *object_section(const Object *object, const char *name, uint64_t 
 const unsigned char *object_code(const Object *object, uint64_t address, size_t length);
 /* In hexadecimal; "" if it has none. */
 const char *object_build_id(Arena *arena, const Object *object);
-/* Whether the system, and not the user's build, put it there. */
+/* Whether the file is in a system library folder, such as /usr/lib, and so is not from the user's build. */
 bool object_is_system(const Object *object);
 bool is_system_path(const char *path);
 /* Whether it is glibc's or musl's shared library, or a loader. */

@@ -7,7 +7,8 @@ typedef struct {
     Strings symbols;
 } Names;
 
-/* C++ has two symbols for most constructors and destructors, which read the same. They differ in one digit. */
+/* C++ has two symbols for most constructors and destructors. They differ in one digit, and demangle to the same
+ * name. */
 static bool are_variants(const char *a, const char *b)
 {
     size_t same = 0;

@@ -8,7 +8,7 @@
 #include "symbols/debug_info.h"
 #include "symbols/line_table.h"
 
-/* A compiler that was told to hide its folder gives a relative path. */
+/* A relative path counts as inside: it comes from a compiler that was told to hide its working folder. */
 static bool is_outside(const char *path, Strings folders)
 {
     bool is_inside = *path != '/';
@@ -35,7 +35,7 @@ static bool was_compiled_outside(const Object *object, const Symbol *function, S
     return !unit || (folder && is_outside(folder, folders));
 }
 
-/* The addresses in it are left out, since any edit of the program moves them. */
+/* The hash leaves out the addresses in the code, since any edit of the program moves them. */
 static uint64_t digest_of_function(const Object *object, const Symbol *function)
 {
     const unsigned char *code = object_code(object, function->address, function->size);

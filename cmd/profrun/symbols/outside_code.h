@@ -1,12 +1,14 @@
-/* What a build has taken into a program from elsewhere: headers, sources and static libraries. No run opens those. */
+/* Finds the code that a build took from outside the project: headers, sources and static libraries. The program does
+ * not open those files when it runs, so they must be found from its symbols and debug information. */
 #pragma once
 
 #include "base/text.h"
 
 typedef struct {
     Strings sources; /* sorted */
-    uint64_t digest; /* of the functions that were compiled elsewhere, wherever the linker has put them */
+    uint64_t digest; /* a hash of the functions compiled outside, independent of their addresses */
 } OutsideCode;
 
-/* Outside all the `folders`. A function without debug information may be from anywhere, so it counts. */
+/* "Outside" means in none of the `folders`. A function without debug information may be from anywhere, so it counts as
+ * outside. */
 OutsideCode find_outside_code(Arena *arena, Strings objects, Strings folders);

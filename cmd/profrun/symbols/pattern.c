@@ -2,7 +2,7 @@
 
 #include "symbols/demangle.h"
 
-/* Mangling abbreviates or encodes these, so they cannot be looked for in a symbol. */
+/* Mangling abbreviates the words below and encodes non-ASCII ones, so they cannot be searched for in a symbol. */
 static bool survives_mangling(const char *word)
 {
     for (const char *byte = word; *byte; byte++)

@@ -18,12 +18,14 @@ typedef struct {
     bool has_wildcard;
     /* A word that every matching symbol holds, so that few need demangling. It may be "". */
     const char *needle, *lower_needle;
-    const char *last_needle; /* the same from its last scope, where a long one such as a library's is in every symbol */
-    Strings inline_namespaces; /* besides those that are named like a version */
+    /* Like `needle`, but from the last scope. `needle` is the longest word, which may be a library's namespace that is
+     * in every symbol. */
+    const char *last_needle;
+    Strings inline_namespaces; /* in addition to those that are named like a version, such as v9 */
 } Pattern;
 
 Pattern pattern_compile(Arena *arena, const char *text);
-/* False only if nothing would match. It spares most symbols from being demangled. */
+/* A quick test that saves demangling most symbols. It is false only if the symbol cannot match. */
 bool pattern_may_match(const Pattern *pattern, const char *symbol);
 Match pattern_match_symbol(const Pattern *pattern, const char *symbol);
 /* For a name that is demangled already, as in a callgrind file. */
@@ -31,5 +33,5 @@ Match pattern_match_name(const Pattern *pattern, const char *name);
 /* A demangled name without the return type that C++ templates have in front. */
 const char *without_return_type(const char *name);
 
-/* Also without its parameters and template arguments. */
+/* A demangled name without its return type, parameters and template arguments. */
 const char *brief_name(Arena *arena, const char *name);

@@ -31,11 +31,11 @@ static void mark_operands(PointedTo *pointed, const Object *object, CodeRange ra
 static void mark_in_code(PointedTo *pointed, const Object *object)
 {
     SCRATCH(arena);
-    CodeRanges stretches = code_stretches(&arena, object);
-    EACH (stretch, stretches) {
-        mark_operands(pointed, object, *stretch);
-        const RealFunction *function = branches_function_at(pointed->branches, (Location){object, stretch->start});
-        bool is_start = function && function->address == stretch->start;
+    CodeRanges ranges = code_text_ranges(&arena, object);
+    EACH (range, ranges) {
+        mark_operands(pointed, object, *range);
+        const RealFunction *function = branches_function_at(pointed->branches, (Location){object, range->start});
+        bool is_start = function && function->address == range->start;
         TailCalls calls = is_start ? branches_tail_calls(pointed->branches, function) : (TailCalls){0};
         EACH (call, calls)
             mark(pointed, call->to);
@@ -72,7 +72,7 @@ bool may_be_pointed_to(PointedTo *pointed, const RealFunction *function)
     if (!pointed->functions.row_size)
         pointed->functions = pointed->objects = TABLE(void *, void *);
     mark_pointers(pointed, function->object);
-    /* Its address may have come from dlsym. */
+    /* The function's address may also have come from dlsym. */
     bool is_looked_up = false;
     const Object *object;
     for (size_t i = 0; (object = branches_nth_object(pointed->branches, i)); i++)

@@ -1,14 +1,14 @@
-/* Which functions a call through a pointer can lead to with no frame between: those whose address is taken, and those
- * that something jumps to. It errs on the side of too many. */
+/* Finds the functions that an indirect call can reach with no stack frame in between: those whose address is taken, and
+ * the targets of tail calls. When in doubt, it includes a function. */
 #pragma once
 
 #include "symbols/branches.h"
 
-/* Set `branches`, whose arena it uses, and zero the rest. */
+/* Set `branches`, and zero the rest. The tables use the arena of `branches`. */
 typedef struct {
     BranchFinder *branches;
-    Table functions, objects; /* those that are pointed to; those that have been read */
+    Table functions, objects; /* the functions that are pointed to; the objects that have been scanned */
 } PointedTo;
 
-/* The first answer for a file reads all of that, and of the user's own. */
+/* The first call for a function in an object scans that whole object, and all of the user's own objects. */
 bool may_be_pointed_to(PointedTo *pointed, const RealFunction *function);

@@ -31,7 +31,7 @@ static InstructionKind x86_kind(const ZydisDecodedInstruction *decoded)
     return INSTRUCTION_OTHER;
 }
 
-/* The raw fields say enough, which spares Zydis from decoding the operands. */
+/* The raw fields are enough, so Zydis need not decode the operands. */
 static Instruction x86_decode(const unsigned char *bytes, size_t size, uint64_t address)
 {
     ZydisDecoder decoder;
@@ -52,7 +52,8 @@ static Instruction x86_decode(const unsigned char *bytes, size_t size, uint64_t 
     return instruction;
 }
 
-/* A direct call is the likeliest. After that comes the shortest, since any byte before it may look like a prefix. */
+/* A direct call is the most likely, so it is tried first. Then the shortest match wins, since the byte before a call
+ * may look like one of its prefixes. */
 static size_t x86_call_length(const unsigned char *bytes)
 {
     if (bytes[MAX_CALL_LENGTH - X86_DIRECT_CALL_LENGTH] == X86_DIRECT_CALL)

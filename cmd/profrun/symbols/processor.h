@@ -1,4 +1,5 @@
-/* All that profrun knows about a processor's machine code. On any other, it does without. */
+/* All that profrun knows about a processor's machine code. On a processor that has no row in processor.c, the features
+ * that need to read machine code are left out. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,10 +11,10 @@ enum { MAX_CALL_LENGTH = 7, MAX_INSTRUCTION_LENGTH = 15, MAX_STUB_LENGTH = 32, R
 typedef enum {
     INSTRUCTION_OTHER,
     INSTRUCTION_CALL,
-    INSTRUCTION_JUMP,          /* be it conditional */
-    INSTRUCTION_TAKES_ADDRESS, /* relative to its own */
+    INSTRUCTION_JUMP,          /* conditional or not */
+    INSTRUCTION_TAKES_ADDRESS, /* it computes a PC-relative address */
     INSTRUCTION_LOADS_POINTER,
-    INSTRUCTION_HAS_CONSTANT, /* one that is wide enough for an address */
+    INSTRUCTION_HAS_CONSTANT, /* it has an immediate that is wide enough for an address */
     INSTRUCTION_REPEATS,      /* it runs once for each byte or word, as `rep movsb` does */
     INSTRUCTION_OF_AVX_512,   /* valgrind cannot run it */
     INSTRUCTION_LANDING_PAD,  /* it only marks where an indirect branch may go, as `endbr64` does */
@@ -21,7 +22,7 @@ typedef enum {
 
 typedef struct {
     uint64_t address;
-    size_t length; /* 0 if the bytes are no instruction */
+    size_t length; /* 0 if the bytes are not a valid instruction */
     InstructionKind kind;
     uint64_t operand;     /* the address or the constant; 0 if it has none, or a register decides it */
     bool through_pointer; /* a call or a jump goes to what is stored at `operand` */
@@ -36,9 +37,9 @@ typedef struct {
     unsigned machine;                  /* ELF's number for it */
     unsigned ifunc_relocation;         /* the type whose addend is a resolver's address */
     unsigned pc_register, sp_register; /* GDB's numbers. On entry, sp points at the return address. */
-    unsigned result_register;          /* of a system call; it also points at a client request's arguments */
+    unsigned result_register;          /* has a system call's result, or the address of a client request's arguments */
     unsigned dwarf_sp_register, dwarf_fp_register;
-    unsigned char gdb_registers[REGISTER_COUNT]; /* by DWARF's numbers */
+    unsigned char gdb_registers[REGISTER_COUNT]; /* GDB's number for each register, indexed by DWARF's */
     Code client_request;                         /* what valgrind's macros run */
     Code signal_return;                          /* what a signal handler returns to */
     Code system_call, function_return;

@@ -33,7 +33,8 @@ static const char *loader_for(Arena *arena, const Object *object)
     return self->interpreter;
 }
 
-/* Any other runs only under a valgrind that is emulated, and its loader cannot be asked. */
+/* A program for another processor runs only under an emulated valgrind, so its loader cannot be run to list its
+ * libraries. */
 static bool is_for_this_processor(const Object *object)
 {
 #ifdef __aarch64__
@@ -51,8 +52,9 @@ static bool is_processor_folder(const char *name)
     return strings_contain((Strings){(const char **)processor_folders, COUNT_OF(processor_folders), 0}, name);
 }
 
-/* The loader chooses among a library's copies by the processor, and valgrind's is not this one. So all are added. */
-static void add_copies(Arena *arena, Program *program, const char *folder, const char *name, int depth)
+/* The loader chooses among a library's variants by the processor's features, and valgrind's emulated processor differs
+ * from the real one. So all the variants are added. */
+static void add_variants(Arena *arena, Program *program, const char *folder, const char *name, int depth)
 {
     enum { MAX_DEPTH = 4 };
     Error ignored;
@@ -62,12 +64,12 @@ static void add_copies(Arena *arena, Program *program, const char *folder, const
     for (size_t i = 0; depth < MAX_DEPTH && i < COUNT_OF(processor_folders); i++) {
         const char *below = path_join(arena, folder, processor_folders[i]);
         if (is_folder(below))
-            add_copies(arena, program, below, name, depth + 1);
+            add_variants(arena, program, below, name, depth + 1);
     }
 }
 
-/* The loader lists the libraries itself, so rpath, the cache and LD_LIBRARY_PATH all count as they
- * will in the run. It runs none of their code. Returns what it said if it failed, or NULL. */
+/* The loader lists the libraries itself, so rpath, the cache and LD_LIBRARY_PATH all count as they will in the run. It
+ * runs none of their code. Returns the loader's message if it failed, or NULL. */
 static const char *add_libraries(Arena *arena, Program *program, const Object *object)
 {
     const char *loader = loader_for(arena, object), *output;
@@ -90,7 +92,7 @@ static const char *add_libraries(Arena *arena, Program *program, const Object *o
         const char *folder = path_folder(arena, path);
         while (is_processor_folder(path_base(folder)))
             folder = path_folder(arena, folder);
-        add_copies(arena, program, folder, path_base(path), 0);
+        add_variants(arena, program, folder, path_base(path), 0);
     }
     Object *loader_object = add_file(arena, program, loader, &ignored);
     if (loader_object)
@@ -187,7 +189,8 @@ bool program_has_marker_library(const Program *program)
     return false;
 }
 
-/* A request's number is 'C', 'T', 0 and an index. The compiler puts it in code or among constants. */
+/* The number of a callgrind client request has the bytes 'C', 'T', 0 and an index. The compiler puts it in .text or in
+ * .rodata. */
 static unsigned request_numbers_in(const Elf_Data *data)
 {
     unsigned found = 0;

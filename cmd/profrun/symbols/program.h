@@ -25,7 +25,7 @@ void program_close(Program *program);
 bool program_links(const Program *program, const Object *object);
 /* The first of the user's own files that imports the function, or NULL. */
 const Object *program_user_of(const Program *program, const char *function);
-/* The same, or one that defines it. */
+/* The first of the user's own files that imports or defines the function, or NULL. */
 const Object *program_holder_of(const Program *program, const char *function);
 /* Whether the marker library is linked in, and whether the program opens regions with it. */
 bool program_has_marker_library(const Program *program);

@@ -11,7 +11,8 @@ static bool holds_any(Arena *arena, const char *folder, const char *names)
     return false;
 }
 
-/* The nearest folder above it that is of either kind decides, since an environment of tools may lie in a project. */
+/* The nearest enclosing folder that is either a conda or Python environment or a project's folder decides, since such
+ * an environment may lie inside a project. */
 bool is_project_program(const char *path)
 {
     SCRATCH(arena);

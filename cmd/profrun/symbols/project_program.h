@@ -1,4 +1,4 @@
-/* Tells a project's own programs from the tools that its tests start, such as a shell or a Python. */
+/* Distinguishes a project's own programs from the tools that its tests start, such as a shell or Python. */
 #pragma once
 
 #include <stdbool.h>

@@ -7,7 +7,7 @@ typedef struct {
     uint64_t slot;
     uint64_t target;    /* 0 if it is in another file */
     const char *symbol; /* NULL if it has none */
-    bool is_resolver;   /* the target only chooses what the slot gets */
+    bool is_resolver;   /* `target` is an IFUNC resolver, whose result goes into the slot */
 } Relocation;
 typedef VECTOR(Relocation) Relocations;
 

@@ -21,7 +21,7 @@ static const char *squeezed(Arena *arena, const char *start, const char *end)
     return text_string(&text);
 }
 
-/* Demanglers put `const` behind the type, and know no typedefs. */
+/* Spells a type as a demangler does: with `const` after the type, and with common typedefs resolved. */
 static const char *canonical_type(Arena *arena, const char *type)
 {
     static const char *const spellings[][2] = {

@@ -20,7 +20,8 @@ static size_t word_length(const char *text)
     return length;
 }
 
-/* The module in Box@geo::grow or f@geo.shapes:part(int). A symbol's version, as in f@GLIBC_2.2.5, is none. */
+/* The length of the C++ module's name, with its @, in Box@geo::grow or f@geo.shapes:part(int). 0 for a symbol's
+ * version, as in f@GLIBC_2.2.5. */
 static size_t module_length(const char *at)
 {
     size_t length = 1;
@@ -101,7 +102,7 @@ static bool has_default_arguments(const char *text, const char *end)
     return false;
 }
 
-/* The end of the default argument after a comma, or NULL if it is none. */
+/* The end of the template argument after a comma, if it is one of the standard defaults; or NULL. */
 static const char *skip_default_argument(const char *comma)
 {
     static const char *const defaults[] = {"std::allocator<", "std::char_traits<",    "std::less<",        "std::hash<",

@@ -1,5 +1,6 @@
-/* A demangled name, or one that a user typed, without what differs between the two: what the compiler adds to the
- * source, and the standard library's aliases. Both sides of a match go through it. */
+/* Puts a demangled name, or one that a user typed, into a common form. That removes what the compiler adds, such as
+ * ABI tags and default template arguments, and expands the standard library's aliases. Both sides of a match go
+ * through it. */
 #pragma once
 
 #include "base/text.h"

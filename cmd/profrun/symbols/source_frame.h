@@ -1,5 +1,5 @@
-/* Whose code an instruction is, in the source's terms: a function, and the chain of those that it was inlined into.
- * Frames are interned, as names are, so they compare and hash as pointers. For the main thread only. */
+/* A source frame is the source function that an instruction comes from, with the chain of functions that it was inlined
+ * into. Frames are interned, as names are, so they compare and hash as pointers. For the main thread only. */
 #pragma once
 
 #include <stdint.h>
@@ -14,5 +14,5 @@ typedef struct SourceFrame {
 } SourceFrame;
 
 const SourceFrame *source_frame_intern(SourceFrame frame);
-/* That of the real function; NULL for NULL. */
+/* The frame of the real function, at the end of the chain. NULL if `frame` is NULL. */
 const SourceFrame *source_frame_outermost(const SourceFrame *frame);

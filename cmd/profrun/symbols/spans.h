@@ -1,5 +1,5 @@
-/* Code that is only a part of some real functions, which are its hosts: inlined copies, or the code of some source
- * lines. Nothing calls it, so it is known by its addresses. */
+/* A span is a range of addresses inside a real function, its host. Spans describe inlined copies and the code of some
+ * source lines. Nothing calls such code, so it can be recognised only by its addresses. */
 #pragma once
 
 #include "symbols/dwarf_tree.h"
@@ -15,8 +15,8 @@ typedef struct {
     Entries hosts;
 } Spans;
 
-/* `hosts` are the addresses of the functions that hold the ranges. Either list may repeat itself. */
+/* `hosts` are the addresses of the functions that hold the ranges. Both lists may have duplicates. */
 void spans_add(Arena *arena, Spans *spans, const Object *object, CodeRanges ranges, CodeAddresses hosts);
 bool spans_hold(const Spans *spans, const Object *object, uint64_t address);
-/* Whether any of them lies in the range. */
+/* Whether any span overlaps the range. */
 bool spans_meet(const Spans *spans, const Object *object, CodeRange range);

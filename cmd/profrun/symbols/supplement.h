@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-/* A zeroed one is of debug information that needs none. */
+/* A zeroed Supplement means that the debug information needs none. */
 typedef struct {
     const char *missing; /* its path, if it cannot be found or is of another build */
     bool is_of_dwarf_5;
@@ -16,6 +16,6 @@ typedef struct {
     Dwarf *dwarf;
 } Supplement;
 
-/* Finds the one that `dwarf` needs, and gives it to libdw. `path` is that of the file which holds `dwarf`. */
+/* Finds the supplementary file that `dwarf` needs, and gives it to libdw. `path` is the file that holds `dwarf`. */
 Supplement supplement_attach(Arena *arena, Dwarf *dwarf, const char *path);
 void supplement_close(Supplement *supplement);

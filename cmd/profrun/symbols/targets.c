@@ -17,8 +17,8 @@ typedef struct {
     CopyFinder *finder;
     Doubts *doubts;
     Error *error;
-    Targets *searching; /* gets the names that match nothing; NULL if that is an error */
-    bool is_late;       /* the program is one file that has turned up */
+    Targets *searching; /* collects the names that match nothing; NULL if that is an error */
+    bool is_late;       /* `program` is a single object that appeared during the run */
 } Resolver;
 
 /* The names of one key, and where their results go. */
@@ -26,9 +26,9 @@ typedef struct {
     NameUse use;
     const Object *only;
     LocatedTexts names;
-    const char *needs_calls; /* what keeps inlined copies from counting; NULL if they count */
+    const char *needs_calls; /* the key or engine that keeps copies from counting; NULL if they count */
     Entries *entries;
-    Target *target; /* NULL for a key that is no region's */
+    Target *target; /* NULL for a key that does not belong to a region */
     Spans *spans;
 } KeyNames;
 
@@ -41,7 +41,7 @@ static bool resolve_name(const Resolver *resolver, const KeyNames *key, LocatedT
     Entries own = {0};
     if (!entries_resolve(arena, resolver->program, &lookup, &own, resolver->error))
         return false;
-    /* What the system's headers inline under malloc's or memcpy's name mostly goes on to call it. */
+    /* Where the system's headers inline malloc or memcpy, the copy usually calls the real function anyway. */
     Copies copies =
         key->target || entries_have_own(own) ? copies_choose(resolver->finder, &lookup, own, found) : (Copies){0};
     *inlined = copies.functions;
@@ -167,34 +167,34 @@ static bool resolve_all(const Resolver *resolver, KeyNames key)
     return true;
 }
 
-static const char *obstacle_in_engine(const Resolver *resolver)
+static const char *engine_needing_calls(const Resolver *resolver)
 {
     return resolver->sees_addresses ? NULL : format(resolver->arena, "the %s engine", resolver->profile->engine.text);
 }
 
-static const char *obstacle_to_copies(const Resolver *resolver, const Region *region)
+static const char *setting_needing_calls(const Resolver *resolver, const Region *region)
 {
-    const char *obstacle = obstacle_in_engine(resolver);
-    return obstacle || region->inlined != NO ? obstacle : "`inlined: no`";
+    const char *needs_calls = engine_needing_calls(resolver);
+    return needs_calls || region->inlined != NO ? needs_calls : "`inlined: no`";
 }
 
-/* These take their calls from callgrind's dumps at a function's entry and exit. */
-static const char *obstacle_to_member_copies(const Resolver *resolver, const Region *region)
+/* `skip`, `count` and `threads: all` act at a function's entry and exit, which an inlined copy does not have. */
+static const char *setting_needing_member_calls(const Resolver *resolver, const Region *region)
 {
-    const char *obstacle = obstacle_to_copies(resolver, region);
-    if (obstacle || region->skip || region->count)
-        return obstacle ? obstacle : region->skip ? "`skip`" : "`count`";
+    const char *needs_calls = setting_needing_calls(resolver, region);
+    if (needs_calls || region->skip || region->count)
+        return needs_calls ? needs_calls : region->skip ? "`skip`" : "`count`";
     return region->threads == THREADS_ALL ? "`threads: all`" : NULL;
 }
 
 static bool resolve_lines(const Resolver *resolver, const char *subject, Target *target)
 {
     EACH (lines, target->region->lines) {
-        const char *obstacle = obstacle_in_engine(resolver);
-        if (obstacle)
+        const char *needs_calls = engine_needing_calls(resolver);
+        if (needs_calls)
             return FAIL_AT(resolver->error, lines->written.place,
                            "region '%s' has `lines`, which nothing calls, and %s needs real calls; use markers",
-                           target->region->name.text, obstacle);
+                           target->region->name.text, needs_calls);
         if (!check_supplements(resolver, subject, target->object, lines->written.place))
             return false;
         if (!line_spans_resolve(resolver->arena, resolver->program, target->object, lines, &target->member_spans,
@@ -223,11 +223,11 @@ static bool resolve_target(const Resolver *resolver, Target *target)
     bool is_spared = region->is_from_main && (!executable || !is_project_program(executable->path));
     const KeyNames keys[] = {
         {member, target->object, is_spared ? (LocatedTexts){0} : region->functions,
-         obstacle_to_member_copies(resolver, region), &target->functions, target, &target->member_spans},
+         setting_needing_member_calls(resolver, region), &target->functions, target, &target->member_spans},
         {other, target->object, region->from, "`from`", &target->from, target, NULL},
         {other, target->object, region->to, "`to`", &target->to, target, NULL},
         {other, NULL, region->within, "`within`", &target->within, target, NULL},
-        {other, NULL, region->exclude, obstacle_to_copies(resolver, region), &target->exclude, target,
+        {other, NULL, region->exclude, setting_needing_calls(resolver, region), &target->exclude, target,
          &target->excluded_spans},
     };
     target->counts_copies = region->functions.count && !keys[0].needs_calls;

@@ -1,6 +1,6 @@
-/* A profile's regions, with their names resolved in one program. Every name of a region has matched something, or
- * resolving has failed. Under a lenient profile, a name may match nothing, and a region that needs it is left out.
- * Where other programs are searched as they run, a name may match nothing yet. */
+/* A target is a region with its names resolved in one program. Normally, resolving fails if a name matches nothing.
+ * There are two exceptions. Under a lenient profile, a region that needs such a name is left out. And if child programs
+ * are searched as they start, the name may match in one of them later. */
 #pragma once
 
 #include "symbols/doubts.h"
@@ -14,11 +14,11 @@ typedef struct {
     bool whole_object; /* `object` with no `functions` */
     Entries functions, within, exclude, from, to;
     Spans member_spans, excluded_spans; /* `lines`, and the inlined copies that count */
-    bool counts_copies;                 /* of its `functions`, if there are any */
-    Strings copied;                     /* the functions that those are copies of */
+    bool counts_copies;                 /* inlined copies of its `functions` count, if there are any */
+    Strings copied;                     /* the names of the functions whose copies are in `member_spans` */
     Strings inlined;                    /* "f into g", sorted, for all of its names */
-    Entries run_by_loader;              /* of a whole library: these run whether or not the program calls it */
-    Hooks hooks;                        /* of a suite */
+    Entries run_by_loader;              /* for a whole library: the functions that run even if nothing calls it */
+    Hooks hooks;                        /* for REGION_TESTS */
 } Target;
 
 /* A function whose calls have a limit. */
@@ -46,25 +46,26 @@ typedef struct {
     Entries start; /* of instr-atstart: {function: NAME} */
     Doubts doubts;
     VECTOR(const Object *) unreadable; /* those whose debug information could not be searched for copies */
-    bool searches_on;                  /* in every program that runs */
+    bool searches_on;                  /* names are also looked up in every program that the run starts */
     VECTOR(Unfound) unfound;
-    bool implicit; /* the profile has no regions, so `regions` is the whole program */
-    Table names;   /* row N is that of region N */
+    bool implicit; /* the profile has no regions, so the one target is the whole program */
+    Table names;   /* row N holds the name of region N */
 } Targets;
 
 /* `abilities` are the engine's. */
 bool targets_resolve(Arena *arena, const Profile *profile, Program *program, Abilities abilities, Targets *targets,
                      Error *error);
-/* For targets that search on: the same regions, with what their names match in a file that has turned up. */
+/* For use when `searches_on` is set. Resolves the regions of `known` again, in an object that appeared during the
+ * run. */
 bool targets_resolve_in(Arena *arena, const Profile *profile, const Targets *known, const Object *object,
                         Targets *found, Error *error);
 bool targets_lack(const Targets *targets, const LocatedText *name);
 /* NULL if no region of the profile has that name, as for a test or a marker that it does not list. */
 const Target *targets_find(const Targets *targets, const char *name);
-/* Whether only some of the region's calls, or each of them apart, are wanted. */
+/* Whether the region's calls must be numbered: for `skip`, `count` or `separate: calls`. */
 bool target_counts_calls(const Target *target, const Profile *profile);
 
-/* Whether it takes the work of every thread while it is open. */
+/* Whether the region counts the work of every thread while it is open. */
 static inline bool target_spans_threads(const Target *target)
 {
     return target->kind == REGION_WINDOW ||
@@ -76,12 +77,13 @@ static inline bool target_excludes(const Target *target)
     return target->exclude.count || target->excluded_spans.hosts.count;
 }
 
-/* Whether it is all of the program, so that its total needs no call to be followed. */
+/* Whether the region is the whole program with nothing excluded, so that its total does not depend on tracking
+ * calls. */
 static inline bool target_is_whole(const Target *target)
 {
     return target->kind == REGION_PROGRAM && !target_excludes(target);
 }
 
-/* Every list of functions that has a role in the region. The first is its `functions`. */
+/* Indexes the lists of functions that have a role in the region. List 0 is its `functions`. */
 enum { TARGET_GROUPS = 8 };
 Entries target_group(const Target *target, size_t index);

@@ -10,8 +10,8 @@ static Bytes section_of(const DwarfTree *tree, const char *name)
     return unpacked_section(dwarf_getelf(tree->info->dwarf), name);
 }
 
-/* Empty if they are not all there. */
-static Bytes part_of(Bytes bytes, uint64_t offset, uint64_t size)
+/* Empty if the range is not wholly inside `bytes`. */
+static Bytes slice_of(Bytes bytes, uint64_t offset, uint64_t size)
 {
     return offset <= bytes.size && size <= bytes.size - offset ? (Bytes){bytes.start + offset, size} : (Bytes){0};
 }
@@ -28,7 +28,8 @@ static bool is_at_border(const unsigned char *byte, Bytes bytes)
     return byte < bytes.start || byte >= bytes.start + bytes.size || !is_word((char)*byte);
 }
 
-/* The next place of the word from `from` on, or NULL. Any byte may come before it, since a string may begin there. */
+/* The next occurrence of the word, starting at `from`; or NULL. The byte before the word is not checked, since a string
+ * may begin at the word. */
 static const unsigned char *find_word(Bytes bytes, const unsigned char *from, SoughtWord word)
 {
     size_t length = strlen(word.text);
@@ -50,7 +51,8 @@ static UnitFilter filter_for(Arena *arena, const DwarfTree *tree, SoughtWords wo
         filter.passes_all |= !*word->text;
     const unsigned char *start = filter.strings.start;
     for (size_t i = 0; start && !filter.passes_all && i < words.count; i++)
-        /* A linker lets a string be the tail of another, so it may begin at any byte up to the word. */
+        /* A linker may store one string as the tail of another, so a string with the word may begin at any earlier
+         * byte. */
         for (const unsigned char *found = start; (found = find_word(filter.strings, found, words.items[i])); found++) {
             bool is_inside = words.items[i].is_whole && !is_at_border(found - 1, filter.strings);
             for (size_t offset = (size_t)(found - start) + 1; offset-- > 0 && start[offset];) {
@@ -73,7 +75,7 @@ UnitFilter unit_filter_for_files(Arena *arena, const DwarfTree *tree, SoughtWord
     return filter_for(arena, tree, words, ".debug_line_str");
 }
 
-/* Bytes that could not be found may hold anything. */
+/* If the bytes could not be located, the word cannot be ruled out. */
 static bool may_hold_word(const UnitFilter *filter, Bytes bytes)
 {
     if (!bytes.start)
@@ -142,8 +144,8 @@ static bool find_offset(Dwarf_Die *die, unsigned name, Dwarf_Word *offset)
 /* A unit, a line table and a table of strings' offsets each begin with their length. */
 static Bytes table_at(Bytes section, uint64_t offset)
 {
-    Bytes length = part_of(section, offset, OFFSET_SIZE);
-    return length.start ? part_of(section, offset + OFFSET_SIZE, offset_at(length.start)) : length;
+    Bytes length = slice_of(section, offset, OFFSET_SIZE);
+    return length.start ? slice_of(section, offset + OFFSET_SIZE, offset_at(length.start)) : length;
 }
 
 bool unit_may_have_name(const UnitFilter *filter, DwarfUnit *unit)
@@ -169,7 +171,8 @@ bool unit_may_have_file(const UnitFilter *filter, DwarfUnit *unit)
         return true;
     if (!find_offset(&unit->root, DW_AT_stmt_list, &offset))
         return false;
-    /* The files are in the header, whose length follows the version, and from version 5 on two sizes too. */
+    /* The file names are in the header. Its length comes after the version, and from DWARF 5 on after two more
+     * bytes. */
     Bytes table = table_at(section_of(filter->tree, ".debug_line"), offset);
     return may_hold_word(filter, table.size ? table_at(table, table.start[0] >= 5 ? 4 : 2) : table);
 }

@@ -16,7 +16,7 @@ static Strings overloads_of(Arena *arena, Objects searched, Pattern pattern)
     return overloads;
 }
 
-/* Offers as many of each name's last scopes as the user wrote. */
+/* Compares only the last scopes of each function's name, as many as the user wrote. */
 static const char *nearest_spelling(Arena *arena, Objects searched, const Pattern *pattern)
 {
     Spelling spelling = {.wanted = signature_path(arena, &pattern->signature, 0)};
@@ -66,7 +66,7 @@ static const char *in_other_scopes(Arena *arena, Objects searched, const Pattern
                : "";
 }
 
-/* The last scope, as a mangled name spells it: its length, and then itself. */
+/* The last scope as a mangled name spells it: its length and then its name, as in 5parse. */
 static const char *mangled_word(Arena *arena, const Pattern *pattern)
 {
     size_t count = pattern->signature.scopes.count;
@@ -82,7 +82,7 @@ Strings undecodable_symbols(Arena *arena, Objects objects, const Pattern *patter
     EACH (object, objects)
         EACH (symbol, (*object)->functions)
             if (*word != '0' && !(trigrams & ~symbol->trigrams) && strstr(symbol->name, word) &&
-                !is_fragment(symbol->name) && is_undecodable(symbol->name))
+                !is_auxiliary_code(symbol->name) && is_undecodable(symbol->name))
                 PUSH(arena, symbols, symbol->name);
     return symbols;
 }

@@ -4,7 +4,8 @@
 #include "symbols/demangle.h"
 #include "symbols/line_table.h"
 
-/* Decoding is slow, and few functions have bytes that look like the prefix of an instruction on 512 bits. */
+/* A quick test for bytes that look like the EVEX prefix of a 512-bit instruction. Decoding is slow, and few functions
+ * pass this test. */
 static bool may_have_prefix(const unsigned char *code, size_t size)
 {
     enum { PREFIX = 0x62, LENGTH = 5 };
