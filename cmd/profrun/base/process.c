@@ -136,6 +136,8 @@ const char *find_command(Arena *arena, const char *name, const char *search, con
         error_set(error, STATUS_NOT_FOUND, "%s: command not found; did you mean ./%s?", name, name);
     else
         error_set(error, STATUS_NOT_FOUND, "%s: %s%s", name, is_path ? "no such file" : "command not found",
-                  strchr(name, ' ') ? "\n  no shell splits a command: give the program and each argument apart" : "");
+                  strchr(name, ' ')
+                      ? "\n  profrun uses no shell, so give the program and each argument as separate words"
+                      : "");
     return NULL;
 }

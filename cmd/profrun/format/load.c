@@ -26,7 +26,8 @@ static bool begin(void *self, const Header *header, Error *error)
     costs->omits_calls |= header->omits_calls || !header->from_callgrind;
     costs->has_addresses |= header->has_addresses;
     return events_equal(&costs->events, &header->events) ||
-           FAIL(error, "this part has other events than the first, so they cannot be added up");
+           FAIL(error,
+                "this part's events differ from those of the file's first part, so the parts cannot be added up");
 }
 
 static uint32_t add_name(void *self, const FunctionName *name)

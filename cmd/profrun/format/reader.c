@@ -134,7 +134,8 @@ static Slot *find_name(Reader *reader, Names *names, char *value, char **text, S
     bool is_undefined = false;
     Slot *slot = names_find(&reader->arena, names, value, text, unnumbered, &is_undefined);
     if (!slot)
-        wrong(reader, "its names are numbered past the limit of 128 million");
+        wrong(reader,
+              "the file has too many names, or numbers them too sparsely; the limit is 128 million in sequence");
     if (!is_undefined)
         return slot;
     if (!reader->sink->undefined_name || reader->part.defines_names) {

@@ -159,7 +159,7 @@ static const char *region_conflict(const Region *region)
     if (kind == REGION_WINDOW && region->functions.count)
         return "cannot have both 'functions' and 'from'";
     if (region->within.count && (kind != REGION_FUNCTIONS || region->threads == THREADS_ALL))
-        return "has 'within', which needs 'functions' or 'object', and cannot be exact with 'threads: all'";
+        return "has 'within', which needs 'functions' or 'object', and cannot be combined with 'threads: all'";
     if (kind == REGION_MARKER && region->threads == THREADS_ALL)
         return "is a marker, which each thread opens for itself, so it cannot have 'threads: all'";
     if (kind == REGION_PROGRAM && (region->skip || region->count))

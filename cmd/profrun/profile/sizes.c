@@ -11,7 +11,7 @@ static bool add_size(KeyReader *reader, const Node *node, Profile *profile)
 {
     int64_t size;
     if (node->text && node->text[0] == '0' && is_digit(node->text[1]))
-        return FAIL_AT(reader->error, node->place, "commas part the sizes, so write 1000 or 1k, and not 1,000");
+        return FAIL_AT(reader->error, node->place, "a comma separates two sizes, so write 1000 or 1k, and not 1,000");
     if (!read_number(reader, node, 1, MAX_SIZE, &size))
         return false;
     EACH (known, profile->sizes)

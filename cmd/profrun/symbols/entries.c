@@ -194,12 +194,12 @@ static bool resolve_pattern(Builder *builder, const Program *program, NameLookup
         if (!found->symbol->is_ifunc)
             add_found(builder, found, NULL);
         else if (!add_implementations(builder, found->object, found->symbol) && !pattern.has_wildcard)
-            return FAIL_AT(error, name.place,
-                           "'%s' is an IFUNC in %s: it only chooses an implementation, and profrun cannot name those\n"
-                           "  %sname an implementation",
-                           name.text, found->object->path,
-                           found->object->processor ? "install that file's debug symbols (libc6-dbg for libc), or "
-                                                    : "");
+            return FAIL_AT(
+                error, name.place,
+                "'%s' is an IFUNC in %s: it only chooses among implementations, and profrun cannot find them\n"
+                "  %sname an implementation",
+                name.text, found->object->path,
+                found->object->processor ? "install that file's debug symbols (libc6-dbg for libc), or " : "");
     }
     return builder->entries->count > 0 ||
            FAIL_AT(error, name.place, "'%s' matches only IFUNCs whose implementations have no symbols", name.text);

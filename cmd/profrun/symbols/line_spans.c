@@ -155,7 +155,7 @@ bool line_spans_resolve(Arena *arena, const Program *program, const Object *only
     if (!search.has_code)
         return FAIL_AT(error, place,
                        "%s has no code from %s\n"
-                       "  those lines hold none, or the compiler dropped it; has the file changed since the build?",
+                       "  those lines have no code, or the compiler removed it; has the file changed since the build?",
                        name, lines->written.text);
     return true;
 }

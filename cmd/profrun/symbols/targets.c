@@ -193,7 +193,7 @@ static bool resolve_lines(const Resolver *resolver, const char *subject, Target 
         const char *needs_calls = engine_needing_calls(resolver);
         if (needs_calls)
             return FAIL_AT(resolver->error, lines->written.place,
-                           "region '%s' has `lines`, which nothing calls, and %s needs real calls; use markers",
+                           "region '%s' has `lines`, but %s needs real calls; put markers around those lines",
                            target->region->name.text, needs_calls);
         if (!check_supplements(resolver, subject, target->object, lines->written.place))
             return false;

@@ -127,7 +127,7 @@ bool fail_on_unmatched(Arena *arena, const Program *program, Objects searched, c
                        pattern->text, join_some(arena, hosts, 6), needs_calls, inlining_remedy(query.found));
     if (query.found.count)
         return FAIL_AT(error, place,
-                       "'%s' is inlined everywhere, and the compiler left no instruction that is its own\n"
+                       "'%s' is inlined everywhere, and debug information assigns no instruction to it\n"
                        "  name a caller, or %s",
                        pattern->text, inlining_remedy(query.found));
     const Object *first = searched.items[0];
@@ -139,7 +139,7 @@ bool fail_on_unmatched(Arena *arena, const Program *program, Objects searched, c
         cause = format(
             arena, "\n  %s is stripped: use an unstripped build, install its debug symbols, or give an address", name);
     else if (!object_debug_info(first)->dwarf)
-        cause = "\n  it may have been inlined; build with -g, and profrun can tell";
+        cause = "\n  it may have been inlined; build with -g, so that profrun can find inlined copies";
     else if (!*hint)
         cause = "\n  if the source has it, the compiler dropped it, or folded it into an identical function";
     return FAIL_AT(error, place, "no function named '%s' in %s%s%s%s\n  `profrun list %s` shows them all.%s",
