@@ -1,11 +1,13 @@
 """profrun's plug-in for pytest. PYTEST_DONT_REWRITE
 
-profrun leaves a request in the file that PROFRUN_PYTEST names. If that has no
-tests, they are only collected, and listed in the answer. Otherwise those run,
-each body inside one call of the library, and the answer has their outcomes.
+profrun leaves a request in the file that PROFRUN_PYTEST names. If the request
+names no tests, the plug-in only collects the tests, and lists them in its
+answer. Otherwise it runs the named tests, and answers with their outcomes.
+Each test's body runs inside one call of profrun_test_body, a function of
+libprofrun-pytest.so, and that call is what the engine measures.
 
-A body runs in a fork, after its fixtures are set up. So it finds no import,
-cache or specialised instruction that another test has left.
+By default a body runs in a fork, after its fixtures are set up. So it does not
+profit from the imports, caches or specialised bytecode of an earlier test.
 """
 
 from __future__ import annotations
@@ -30,7 +32,7 @@ with open(os.environ.pop("PROFRUN_PYTEST", os.devnull)) as request_file:
     REQUEST: dict[str, Any] = json.loads(request_file.read() or "{}")
 ANSWER: dict[str, Any] = {"outcomes": {}, "reports": {}}
 
-# How a fork's body ended, as its status. Any other is a failure.
+# The exit statuses by which a fork reports its test's outcome. Any other status is a failure.
 PASSED, SKIPPED, FAILED_AS_EXPECTED = 101, 102, 103
 FIXTURE_MODULES = ("pytest_benchmark", "pytest_codspeed", __name__)
 
@@ -64,20 +66,20 @@ class Lister:
         root = Path(str(config.rootdir))
         # `pytest tests/` is all of a project's tests.
         paths = [Path(word).resolve() for word in config.args]
-        is_part = any(not p.is_dir() or root not in (p, p.parent) for p in paths)
+        is_subset = any(not p.is_dir() or root not in (p, p.parent) for p in paths)
         is_usual = config.args == config.getini("testpaths")
         words = Path("/proc/self/cmdline").read_text(errors="replace").split("\0")
         ANSWER.update(
             tests=unique_names(session.items),
             command=[sys.executable, *words[1:-1]],
-            is_selection=self.has_deselected or (is_part and not is_usual),
+            is_selection=self.has_deselected or (is_subset and not is_usual),
         )
         self.compile_sources(root)
         return True
 
     @staticmethod
     def compile_sources(root: Path) -> None:
-        """Or a test that imports a module would cost more in its first run."""
+        """Compiles the project's modules, or a test that imports one would cost more in its first run."""
         import compileall
 
         files = [getattr(m, "__dict__", {}).get("__file__") for m in list(sys.modules.values())]
@@ -89,7 +91,7 @@ class Lister:
 
 
 class Benchmark:
-    """The `benchmark` fixture, where no plug-in has one."""
+    """The `benchmark` fixture, for when no other plug-in provides it."""
 
     def __init__(self) -> None:
         self.extra_info: dict[str, Any] = {}
@@ -109,30 +111,30 @@ class Measurer:
         self.body.argtypes = [ctypes.c_char_p] + [ctypes.py_object] * 3
         self.body.restype = ctypes.py_object
         self.names: dict[Any, str] = {}
-        self.name = ""  # of the test that runs
+        self.name = ""  # of the current test
         self.timeout = 0.0
         self.is_in_fork = False
         self.call_and_report = runner.call_and_report
         self.library.profrun_note_streams()
         random.seed(0)
 
-    def forget_past(self) -> None:
-        """A fork drops what pytest has left in the interpreter's caches."""
+    def clear_caches(self) -> None:
+        """In a fork, drops what pytest has left in the interpreter's caches and free lists."""
         if not self.is_in_fork:
             return
         self.is_in_fork = False
         gc.freeze()
-        gc.collect()  # with all frozen, this only empties the free lists
+        gc.collect()  # with every object frozen, this only empties the free lists
         getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()
         if "PYTHONMALLOC" not in os.environ and "t" not in sys.abiflags:
             self.library.profrun_renew_allocator()
 
     def measure(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        """The collector stays out, since when it runs depends on all before."""
+        """Measures one call with the garbage collector off, since earlier code decides when it would run."""
         __tracebackhide__ = True
         name, was_enabled = self.name.encode(), gc.isenabled()
         gc.disable()
-        self.forget_past()
+        self.clear_caches()
         try:
             return self.body(name, function, args, kwargs)
         finally:
@@ -140,7 +142,7 @@ class Measurer:
                 gc.enable()
 
     def take_over(self, fixture: Any) -> None:
-        """It calls the function only to warm it up, and then once."""
+        """Makes a `benchmark` fixture call its function for the warm-up, and then once more, measured."""
 
         def call(own: Any, function: Any, /, *args: Any, **kwargs: Any) -> Any:
             return pedantic(own, function, args, kwargs, rounds=2)
@@ -156,7 +158,7 @@ class Measurer:
             warmup_rounds: int = 0,
             iterations: int = 1,
         ) -> Any:
-            self.forget_past()
+            self.clear_caches()
             runs_once = rounds * iterations + warmup_rounds == 1
             for left in range(0 if runs_once else REQUEST["warm_up"], -1, -1):
                 given, named = (setup and setup()) or (args, kwargs or {})
@@ -169,7 +171,7 @@ class Measurer:
         type(fixture).__call__, type(fixture).pedantic = call, pedantic
 
     def call_measured(self, item: Any, **options: Any) -> Any:
-        """A coroutine or a doctest has no function that runs all of it."""
+        """Measures the test's function. A coroutine or a doctest has no plain one, so its runtest is measured."""
         fixture = getattr(item, "funcargs", {}).get("benchmark")
         if type(fixture).__module__.startswith(FIXTURE_MODULES):
             self.take_over(fixture)
@@ -201,7 +203,7 @@ class Measurer:
         return FAILED_AS_EXPECTED if hasattr(report, "wasxfail") else SKIPPED
 
     def call_in_fork(self, item: Any, **options: Any) -> Any:
-        """This process then reports as if the body had ended so here."""
+        """Runs the body in a fork, and then reports the fork's outcome to pytest in this process."""
         numbers, status = random.getstate(), 1
         pid = os.fork()
         if pid == 0:
@@ -241,7 +243,7 @@ class Measurer:
 
     @pytest.hookimpl(optionalhook=True, tryfirst=True)
     def pytest_timeout_set_timer(self, settings: Any) -> bool:
-        """pytest-timeout's own timer would not allow for valgrind."""
+        """pytest-timeout's own timer would not allow for valgrind's slowdown."""
         self.timeout = settings.timeout
         return True
 
@@ -261,7 +263,7 @@ class Measurer:
 
 @pytest.hookimpl(hookwrapper=True, trylast=True)
 def pytest_load_initial_conftests(early_config: Any) -> Iterator[None]:
-    """Coverage would count as the tests' work."""
+    """Registers the plug-in's classes, and turns off coverage, which would count as the tests' work."""
     if REQUEST:
         early_config.known_args_namespace.cov_source = []
         plugins = early_config.pluginmanager
@@ -273,7 +275,7 @@ def pytest_load_initial_conftests(early_config: Any) -> Iterator[None]:
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_cmdline_main(config: Any) -> Iterator[None]:
-    """profrun starts as many processes as xdist would."""
+    """Turns off xdist, since profrun starts as many processes itself, and writes the answer at the end."""
     option = config.option
     workers = getattr(option, "numprocesses", None)
     if workers:

@@ -13,7 +13,7 @@
 
 const char *const control_action_names[CONTROL_ACTIONS] = {"start", "stop", "dump", "zero", "status"};
 
-/* A socket's path is limited to 107 bytes, so it goes through a descriptor for the folder. */
+/* A socket's path is limited to 107 bytes, so the socket is named through a descriptor of its folder. */
 static int open_socket(const char *workspace, bool listens)
 {
     int folder = open(workspace, O_PATH | O_DIRECTORY | O_CLOEXEC);

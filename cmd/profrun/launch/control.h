@@ -9,13 +9,13 @@ extern const char *const control_action_names[CONTROL_ACTIONS];
 typedef struct {
     int action;
     int pid;         /* 0 for every process */
-    double deadline; /* on clock_now(); a request that is found later is dropped */
+    double deadline; /* in the time of clock_now(); a request that is read after it is dropped */
     char label[256];
 } ControlRequest;
 
-/* A listening descriptor, or -1. */
+/* Returns a listening descriptor, or -1. */
 int control_listen(const char *workspace, Error *error);
-/* A descriptor to answer on, or -1 if no request waits. */
+/* Returns the descriptor to answer on, or -1 if no request is waiting. */
 int control_accept(int listener, ControlRequest *request);
 /* `answer->status` is 0 on success. Closes the descriptor. */
 void control_answer(int client, const Error *answer);

@@ -58,7 +58,7 @@ bool is_of_virtual_environment(const char *folder)
     return is_file(path_join(&arena, folder, "../pyvenv.cfg"));
 }
 
-/* Python finds its virtual environment by where it lies on PATH. */
+/* Python finds its virtual environment from the path of its executable, so such folders stay on PATH. */
 static const char *fixed_path(Arena *arena)
 {
     Text path = {.arena = arena};
@@ -79,7 +79,8 @@ static Strings fixed_environment(Arena *arena, const Profile *profile)
         PUSH(arena, environment, format(arena, "GLIBC_TUNABLES=%s", self->processor->baseline_tunables));
     if (self)
         object_close(self);
-    /* Or the first caller of a library function would pay for finding it, and threads for the arena that they got. */
+    /* With lazy binding, the first caller of a library function would pay for the symbol lookup. With several malloc
+     * arenas, a thread's cost would depend on which arena it got. */
     PUSH(arena, environment, "LD_BIND_NOW=1");
     if (!profile->keeps_arenas)
         PUSH(arena, environment, "MALLOC_ARENA_MAX=1");

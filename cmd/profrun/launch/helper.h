@@ -1,4 +1,4 @@
-/* A small process of profrun's own, which lives as long as its socket stays open. */
+/* A helper is a small process that profrun forks for its own use. It lives as long as its socket stays open. */
 #pragma once
 
 #include <sys/types.h>

@@ -33,8 +33,9 @@ typedef struct {
     long shown_seconds;
 } Launched;
 
-/* A signal to the whole process group has reached the program already, and one to profrun alone has
- * not. Nothing in the signal tells them apart, so a second member of the group is asked. */
+/* A signal sent to the whole process group has already reached the program, but one sent to profrun alone must be
+ * forwarded. The signal does not say which it was. So this helper sits in the same group, and reports whether it
+ * received the signal too. */
 static void witness(int socket, const void *unused)
 {
     (void)unused;
@@ -89,7 +90,7 @@ static void end_program(Launched *launched)
     signal_program(launched, SIGCONT, false);
 }
 
-/* valgrind runs on after SIGTSTP, so the program is stopped by force, for as long as profrun is. */
+/* valgrind keeps running after SIGTSTP, so the program gets SIGSTOP, and is continued when profrun is. */
 static void suspend(Launched *launched, int number)
 {
     status_line_hide(&launched->status_line);
@@ -183,13 +184,13 @@ static bool is_over(Launched *launched)
 {
     SCRATCH(arena);
     size_t left = launched->main_runs ? 1 : signal_program(launched, 0, false);
-    /* One that forked and ended during that look may have left a child. */
+    /* Look twice: a process that forked and exited during the first scan of /proc may have left a child. */
     if (left == 0 && (left = signal_program(launched, 0, false)) == 0)
         return true;
     keep_time(launched);
     if (launched->main_runs)
         return false;
-    /* A signal that ended the program must not leave profrun waiting for what it had started. */
+    /* After a signal has ended the program, profrun must not go on waiting for its background processes. */
     if (launched->outcome->interrupted && clock_now() - launched->main_ended > WAITING_NOTICE)
         end_program(launched);
     if (!launched->said_waiting && launched->kill_at == 0 && clock_now() - launched->main_ended > WAITING_NOTICE) {
@@ -216,7 +217,8 @@ static void watch(Launched *launched)
             wake = MIN(wake, deadline_of(launched));
         struct pollfd events[] = {{launched->signals, POLLIN, 0}, {watcher->fd ? watcher->fd : -1, POLLIN, 0}};
         poll(events, COUNT_OF(events), milliseconds_until(wake));
-        /* A signal from the terminal reaches both at once, and may be what ends the program's last call. */
+        /* Ask before reading the signals. A signal from the terminal reaches the program and profrun at once, and may
+         * itself cut short the program's last measured call. */
         bool was_finished = has_finished(launched);
         take_signals(launched);
         if (!launched->outcome->interrupted)
@@ -278,7 +280,7 @@ bool launch_run(const Launch *launch, Strings command, const Watcher *watcher, O
     Launched launched = {.launch = launch, .watcher = watcher, .outcome = outcome, .signals = signals_open()};
     if (launched.signals < 0)
         return FAIL(error, "cannot watch for signals: %s", strerror(errno));
-    /* Orphans come to profrun, so that it can wait for them. */
+    /* Orphaned descendants are reparented to profrun, so that it can wait for them. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     bool ok = helper_start(&launched.witness, "run-witness", witness, NULL, error) && start(&launched, command, error);
     if (ok)

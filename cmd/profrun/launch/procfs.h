@@ -1,5 +1,5 @@
-/* What /proc says about other processes. A process can end at any moment, so one that is gone is no error: it has
- * nothing. */
+/* What /proc says about other processes. A process can end at any moment, so one that is gone is not an error: the
+ * answer is then empty. */
 #pragma once
 
 #include <sys/types.h>
@@ -19,7 +19,7 @@ pid_t procfs_parent(pid_t pid);
 bool procfs_has_thread(pid_t pid, pid_t thread);
 /* A file in /proc/PID; empty if it cannot be read. */
 Text procfs_read(Arena *arena, pid_t pid, const char *file);
-/* Whether such a file, "cmdline" or "environ", holds the text. */
+/* Whether a file in /proc/PID, such as "cmdline" or "environ", contains the text. */
 bool procfs_mentions(pid_t pid, const char *file, const char *text);
 
 typedef struct {
@@ -28,5 +28,5 @@ typedef struct {
 } Mapping;
 typedef VECTOR(Mapping) Mappings;
 
-/* Only those of files. */
+/* Only the mappings of files. */
 Mappings procfs_mappings(Arena *arena, pid_t pid);

@@ -15,8 +15,8 @@ Rank rank_from_environment(Arena *arena)
 {
     static const char *const ranks[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"};
     static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS", "SLURM_NTASKS"};
-    /* A batch script has SLURM_PROCID too, but only a step that srun starts is a rank. The script's own step has no
-     * number, or one of the few below zero, which older versions print without a sign. */
+    /* A Slurm batch script has SLURM_PROCID too, but only a step that srun starts is a rank. The script's own step has
+     * no ID, or a negative one, which older versions of Slurm print as unsigned. */
     const char *kind = getenv("ENVIRONMENT"), *slurm_job = getenv("SLURM_JOB_ID"),
                *slurm_step = getenv("SLURM_STEP_ID");
     long long step = slurm_step ? strtoll(slurm_step, NULL, 10) : 0;

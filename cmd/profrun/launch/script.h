@@ -3,6 +3,6 @@
 
 #include "base/text.h"
 
-/* The arguments that a script's interpreter would get, with its path first. The command comes back as it is if it
- * names no script, or one whose interpreter cannot be run by that path. `cwd` may be NULL. */
+/* Returns the command that the kernel would run for a script, which begins with the interpreter's path. The command is
+ * returned unchanged if it names no script, or if the interpreter cannot be run by that path. `cwd` may be NULL. */
 Strings with_interpreter(Arena *arena, Strings command, Strings environment, const char *cwd);

@@ -18,8 +18,8 @@ void signals_remember(void)
     for (int number = 1; number < NSIG; number++)
         if (sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
             sigaddset(&originally_ignored, number);
-    signal(SIGCHLD, SIG_DFL); /* or no status could be collected */
-    signal(SIGXFSZ, SIG_IGN); /* so that the write fails, and is reported */
+    signal(SIGCHLD, SIG_DFL); /* if it were ignored, waitpid could collect no status */
+    signal(SIGXFSZ, SIG_IGN); /* so that a write past the file size limit fails, and is reported */
 }
 
 int signals_open(void)
@@ -60,7 +60,7 @@ bool signal_was_ignored(int number)
 
 void signal_self(int number)
 {
-    /* The program's core file is the one that matters. */
+    /* profrun must not dump core, which could overwrite the program's core file. */
     struct rlimit core, none;
     getrlimit(RLIMIT_CORE, &core);
     none = (struct rlimit){0, core.rlim_max};

@@ -1,21 +1,23 @@
-/* profrun takes signals from a descriptor, and its children start with what profrun was given. */
+/* profrun reads signals from a signalfd. Its children start with the signal mask and dispositions that profrun itself
+ * was started with. */
 #pragma once
 
 #include <signal.h>
 
 #include "base/text.h"
 
-/* Call first of all. It also plugs any standard stream that is closed, for profrun alone. */
+/* Saves the signal mask and the ignored signals, so call it first of all. It also opens /dev/null for any standard
+ * stream that is closed; children still find that stream closed. */
 void signals_remember(void);
 /* Blocks every signal that can be forwarded, and returns a signalfd for them; or -1. */
 int signals_open(void);
-/* Closes that. From then on, the signals that ask profrun to end do end it. */
+/* Closes the signalfd, unless it is -1, and unblocks the signals that ask profrun to end. */
 void signals_close(int signals);
-/* For a child, as a Spawn's `before_exec`. */
+/* Restores what signals_remember saved. It is for a child, as a Spawn's `before_exec`. */
 void signals_restore(const void *unused);
 /* Whether profrun was started with the signal ignored, as nohup does. */
 bool signal_was_ignored(int number);
-/* Lets a blocked signal act on profrun as it does by default. Returns if that does not end it. */
+/* Raises a blocked signal in profrun, with its default action. Returns if the signal does not end profrun. */
 void signal_self(int number);
 /* SIGINT, SIGTERM, SIGHUP and SIGQUIT. */
 bool signal_asks_to_end(int number);

@@ -10,7 +10,7 @@
 #define SAVE_CURSOR "\0337"
 #define RESTORE_CURSOR "\0338"
 
-/* A program that has left line mode is drawing the screen itself. */
+/* A program that has turned off canonical mode is drawing the screen itself. */
 static bool may_draw(struct winsize *size)
 {
     const char *kind = getenv("TERM");
@@ -29,7 +29,8 @@ void status_line_show(StatusLine *line, const char *text)
         return;
     }
     Text codes = {.arena = &arena};
-    /* Down and up again, so that the cursor is not on the last row, then scroll only above that row. */
+    /* Move the cursor down and up again, so that it is not on the last row. Then confine scrolling to the rows
+     * above. */
     if (line->rows != size.ws_row)
         text_printf(&codes, "\033D\033[A" SAVE_CURSOR "\033[1;%dr" RESTORE_CURSOR, size.ws_row - 1);
     line->rows = size.ws_row;

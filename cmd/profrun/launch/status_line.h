@@ -2,7 +2,7 @@
 #pragma once
 
 typedef struct {
-    int rows; /* of the terminal when the line was set aside; 0 while there is none */
+    int rows; /* the terminal's height when the line was reserved; 0 while no line is shown */
 } StatusLine;
 
 /* Does nothing unless standard error is a terminal that profrun may draw on. */

@@ -25,7 +25,7 @@ static bool kill_users_of(const char *path)
     return found;
 }
 
-/* As it starts, valgrind makes files in TMPDIR and unlinks them at once. One that is killed in between leaves them. */
+/* At its start, valgrind creates files in TMPDIR and unlinks them at once. If it is killed in between, they remain. */
 static void remove_orphans_beside(const char *path, time_t since)
 {
     static const char prefix[] = "valgrind_proc_";
@@ -44,7 +44,7 @@ static void remove_orphans_beside(const char *path, time_t since)
     }
 }
 
-/* mkdtemp needs six letters, and the path of a base's tree may have room for fewer. Returns 0, or the cause. */
+/* mkdtemp needs six Xs, and the path of a base's tree may have room for fewer. Returns 0, or an errno value. */
 static int make_private_folder(char *path)
 {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyz012345";
@@ -83,7 +83,7 @@ static void create_and_clean(int socket, const void *self)
         return;
     send(socket, path, strlen(path), MSG_NOSIGNAL);
     bool was_killed = read(socket, &farewell, 1) != 1;
-    /* A process between fork and exec shows no path yet, so it takes two quiet looks to be sure. */
+    /* A process between fork and exec does not show the path yet, so stop only after two scans in a row find none. */
     for (int quiet = 0, looks = 0; was_killed && quiet < 2 && looks < 500; looks++) {
         quiet = kill_users_of(path) ? 0 : quiet + 1;
         pause_microseconds(10000);
@@ -97,7 +97,7 @@ static void create_and_clean(int socket, const void *self)
 
 const char *workspace_root(Arena *arena)
 {
-    /* valgrind's log names files here, and is read line by line. */
+    /* valgrind's log names files in this folder and is read line by line, so the path must have no newline. */
     const char *root = getenv("TMPDIR");
     root = root && *root && !strchr(root, '\n') ? path_real(arena, root) : NULL;
     return root ? root : "/tmp";

@@ -1,5 +1,5 @@
-/* A private temporary folder. If profrun is killed, a helper removes the folder, and first ends every
- * process that was given a path in it. */
+/* A workspace is a private temporary folder. If profrun is killed, a helper process first kills every process that has
+ * a path inside the folder in its arguments or environment, and then removes the folder. */
 #pragma once
 
 #include "base/text.h"
@@ -10,13 +10,13 @@ typedef struct {
     Helper cleaner;
 } Workspace;
 
-/* Removes what the users of a workspace made outside it. The helper calls it once it has ended them. */
+/* Removes the files that a workspace's processes made outside it. The helper calls this after it has killed them. */
 typedef void Sweeper(const char *workspace);
 
 /* TMPDIR, or else /tmp. */
 const char *workspace_root(Arena *arena);
 /* `sweep` may be NULL. */
 bool workspace_create(Arena *arena, Sweeper *sweep, Workspace *workspace, Error *error);
-/* At that path, with other letters for the Xs at its end. */
+/* Creates it at `pattern`, whose trailing Xs are replaced by random characters. */
 bool workspace_create_as(Arena *arena, const char *pattern, Workspace *workspace, Error *error);
 void workspace_remove(Workspace *workspace);

@@ -14,7 +14,7 @@ typedef struct {
     const RunOptions *options;
     Cases cases;
     Strings subfolders; /* for each case */
-    Strings paths;      /* where each of those is while it runs */
+    Strings paths;      /* the path of each subfolder during the run */
     RunFolder folder;
 } Batch;
 
@@ -38,7 +38,7 @@ bool cases_choose(Arena *arena, const Profile *profile, const RunOptions *option
     return true;
 }
 
-/* Named over all of the profile's cases, so that every shard agrees. */
+/* The names are chosen from all of the profile's cases, so that every shard gives a case the same name. */
 static Strings name_subfolders(Arena *arena, const Profile *profile, Cases chosen)
 {
     Strings subfolders = {0};
@@ -56,8 +56,8 @@ static Strings name_subfolders(Arena *arena, const Profile *profile, Cases chose
     return subfolders;
 }
 
-/* A name in a later case may fail where the first one's did not, but most faults show in the first. `command` gets what
- * all cases share. */
+/* Checks every case's paths, but resolves and plans only the first case, since most mistakes show there. `command` gets
+ * the words that all cases share. */
 static bool check_cases(Arena *arena, const Batch *batch, Strings *command, Error *error)
 {
     EACH (chosen, batch->cases)
@@ -89,7 +89,7 @@ static int run_case(const void *self, size_t index)
     Error error;
     bool ok = setup_resolve(&arena, batch->profile, *AT(batch->cases, index), &options, &setup, &error) &&
               setup_plan(&setup, &error);
-    /* Cases that run at once must not take turns at one input. */
+    /* Cases that run at once must not compete for profrun's standard input. */
     if (options.jobs > 1 && !setup.job.input)
         setup.job.input = "/dev/null";
     ok = ok && measure(&setup, &options, &record, &stored, &error);

@@ -6,7 +6,7 @@
 
 typedef VECTOR(const Case *) Cases;
 
-/* Those that the options' names and shard leave, in the profile's order. */
+/* Gives the cases that --case and --shard select, in the profile's order. */
 bool cases_choose(Arena *arena, const Profile *profile, const RunOptions *options, Cases *cases, Error *error);
 /* `stored` gets the folder, and `interruption` the signal that cut the run short, or 0. */
 bool cases_measure(Arena *arena, const Profile *profile, Cases cases, const RunOptions *options, const char **stored,

@@ -37,7 +37,7 @@ static const char *libc_of(Arena *arena, const Program *program)
     return program->executable ? "linked statically" : "unknown";
 }
 
-/* Those by which libraries choose their code. */
+/* The processor features by which libraries choose among their implementations. */
 static const char *processor_features(Arena *arena)
 {
     Strings wanted = split(arena, "ssse3 sse4_1 sse4_2 popcnt avx avx2 bmi1 bmi2 fma movbe erms asimd sve", ' '),
@@ -76,7 +76,7 @@ static const char *flags_of(Arena *arena, const Object *object)
     return flags.count ? join(arena, flags, " ") : NULL;
 }
 
-static Name part(const char *text)
+static Name item(const char *text)
 {
     SCRATCH(arena);
     return text ? intern(without_home(&arena, text)) : NULL;
@@ -94,19 +94,19 @@ void fingerprints_take(const Setup *setup, Measurement *measurement)
     Table builds = TABLE(const Object *, Build);
     const Fingerprint shared = {{
         [FINGERPRINT_ENGINE] =
-            part(format(&arena, "%s %s", engine->counts_as ? engine->counts_as : engine->name, setup->plan.version)),
-        [FINGERPRINT_LIBC] = part(libc_of(&arena, &setup->program)),
-        [FINGERPRINT_PROCESSOR] = part(processor_features(&arena)),
-        [FINGERPRINT_SETTINGS] = part(settings_of(&arena, &setup->profile, &setup->plan)),
-        [FINGERPRINT_PINS] = part(pins && engine->pins_machine ? format(&arena, "%s stack processors", pins) : pins),
-        [FINGERPRINT_CACHES] = part(measurement->caches),
+            item(format(&arena, "%s %s", engine->counts_as ? engine->counts_as : engine->name, setup->plan.version)),
+        [FINGERPRINT_LIBC] = item(libc_of(&arena, &setup->program)),
+        [FINGERPRINT_PROCESSOR] = item(processor_features(&arena)),
+        [FINGERPRINT_SETTINGS] = item(settings_of(&arena, &setup->profile, &setup->plan)),
+        [FINGERPRINT_PINS] = item(pins && engine->pins_machine ? format(&arena, "%s stack processors", pins) : pins),
+        [FINGERPRINT_CACHES] = item(measurement->caches),
     }};
     EACH (result, measurement->regions) {
         const Target *target = targets_find(&setup->targets, result->name);
         const Object *object = target && target->object ? target->object : setup->program.executable;
         Build *build = table_put(&arena, &builds, (const void *)&object);
         if (!build->compiler)
-            *build = (Build){object, part(compilers_of(&arena, object)), part(flags_of(&arena, object))};
+            *build = (Build){object, item(compilers_of(&arena, object)), item(flags_of(&arena, object))};
         result->fingerprint = shared;
         result->fingerprint.parts[FINGERPRINT_COMPILER] = build->compiler;
         result->fingerprint.parts[FINGERPRINT_FLAGS] = build->flags;

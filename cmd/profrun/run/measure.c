@@ -41,7 +41,8 @@ static bool store_files(RunFolder *folder, const Measurement *measurement, Recor
     return true;
 }
 
-/* The engine's log often says more. It is kept unless that would disturb an earlier run. */
+/* The engine's log often explains a failure. It is stored, unless the folder holds an earlier run; the error then
+ * quotes the log's last lines instead. */
 static void keep_log_of_failure(RunFolder *folder, const Measurement *measurement, Error *error)
 {
     Error ignored;

@@ -19,7 +19,8 @@ static void note_limits(Limits limits, LimitedThings *limited)
     }
 }
 
-/* Whoever measures a whole program wants to see where its time goes, unless that time has a limit. */
+/* Inner calls are left out unless something needs them. A user who measures a whole program wants to see where its time
+ * goes, so they are kept there too, unless the time has a limit. */
 void choose_inner(const Engine *engine, const Program *program, Profile *profile)
 {
     if (profile->inner != UNSET || !engine->can_leave_out_inner || !engine->can_leave_out_inner(program))

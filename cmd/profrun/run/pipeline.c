@@ -9,7 +9,7 @@
 #include "run/runners/runners.h"
 #include "store/series.h"
 
-/* Ranks agree on their folders by their numbers alone, so they need no lock, and no host in common. */
+/* Each rank derives its folder from its number, so ranks need no lock, and may run on different hosts. */
 bool pipeline_place_rank(Arena *arena, const Profile *profile, RunOptions *options, Error *error)
 {
     Rank rank = rank_from_environment(arena);

@@ -2,6 +2,6 @@
 #pragma once
 
 typedef struct {
-    const char *folder; /* NULL if there was nothing to measure, and that is no fault */
+    const char *folder; /* NULL if there was nothing to measure, which is not an error */
     int interruption;   /* the signal that kept cases or tests from running; or 0 */
 } FinishedRun;

@@ -18,10 +18,10 @@ typedef struct {
     Work work;
     const RunOptions *options;
     size_t first_waiting, done;
-    VECTOR(const Task *) busy; /* those that run */
+    VECTOR(const Task *) busy; /* the tasks that are running */
     Arena arena;
     int interruption;
-    double last_told;
+    double last_reported;
     StatusLine status_line;
 } Pool;
 
@@ -42,7 +42,8 @@ static bool is_ready(const Pool *pool, const Task *task)
     return true;
 }
 
-/* If none is ready and none runs, they wait for one another in a circle. */
+/* If no task is ready and none is running, their dependencies form a cycle. The first waiting task then starts
+ * anyway. */
 static Task *find_next(Pool *pool)
 {
     while (pool->first_waiting < pool->tasks.count && pool->tasks.items[pool->first_waiting].has_run)
@@ -79,7 +80,7 @@ static void start(Pool *pool, Task *task)
         pool->options->say(format(&arena, "cannot start %s '%s': %s", pool->work.noun, task->name, strerror(errno)));
 }
 
-static void tell_of_end(Pool *pool, const Task *task)
+static void report_end(Pool *pool, const Task *task)
 {
     SCRATCH(arena);
     const RunOptions *options = pool->options;
@@ -87,13 +88,13 @@ static void tell_of_end(Pool *pool, const Task *task)
     const char *line =
         work->take_ended ? work->take_ended(work->self, &arena, (size_t)(task - pool->tasks.items)) : NULL;
     if (line && !options->is_quiet) {
-        pool->last_told = clock_now();
+        pool->last_reported = clock_now();
         options->say(line);
     }
     if (pool->status_line.rows || options->is_quiet || pool->tasks.count == 1 || pool->work.describe_progress ||
-        (options->is_brief && clock_now() < pool->last_told + BRIEF_PAUSE_SECONDS))
+        (options->is_brief && clock_now() < pool->last_reported + BRIEF_PAUSE_SECONDS))
         return;
-    pool->last_told = clock_now();
+    pool->last_reported = clock_now();
     options->say(format(&arena, "[%zu/%zu] %s '%s' %s", pool->done, pool->tasks.count, pool->work.noun, task->name,
                         task->status ? "failed" : "is done"));
 }
@@ -108,11 +109,11 @@ static void reap(Pool *pool)
                 task->pid = 0;
                 KEEP_THOSE(pool->busy, other, *other != task);
                 pool->done++;
-                tell_of_end(pool, task);
+                report_end(pool, task);
             }
 }
 
-/* What comes from the terminal has reached the tasks already. */
+/* A signal from the terminal has already reached the tasks, so it is not forwarded. */
 static void take_signal(Pool *pool, const struct signalfd_siginfo *info)
 {
     int number = (int)info->ssi_signo;
@@ -143,15 +144,16 @@ static void show_progress(Pool *pool, long seconds)
     status_line_show(&pool->status_line, format(&arena, "profrun: %s, %zu running, %ld:%02ld", done, pool->busy.count,
                                                 seconds / 60, seconds % 60));
     /* A CI system may end a job that is silent for long. */
-    if (work->describe_progress && !pool->status_line.rows && clock_now() >= pool->last_told + BRIEF_PAUSE_SECONDS) {
-        pool->last_told = clock_now();
+    if (work->describe_progress && !pool->status_line.rows &&
+        clock_now() >= pool->last_reported + BRIEF_PAUSE_SECONDS) {
+        pool->last_reported = clock_now();
         pool->options->say(done);
     }
 }
 
 int pool_run(Tasks tasks, Work work, const RunOptions *options)
 {
-    Pool pool = {.tasks = tasks, .work = work, .options = options, .last_told = clock_now()};
+    Pool pool = {.tasks = tasks, .work = work, .options = options, .last_reported = clock_now()};
     int signals = signals_open();
     double began = clock_now();
     for (;;) {

@@ -1,5 +1,6 @@
-/* Runs cases or tests in processes of their own, a few at a time, and shows how far they have come. Signals are passed
- * on to them. After one that asks profrun to end, no more are started. No process outlives the call. */
+/* Runs tasks, such as cases or tests, in processes of their own, a few at a time, and shows their progress. Signals are
+ * forwarded to the tasks. After a signal that asks profrun to end, no more tasks are started. No process outlives
+ * pool_run. */
 #pragma once
 
 #include <sys/types.h>
@@ -9,9 +10,9 @@
 typedef struct {
     const char *name;
     Indexes after;  /* the tasks that must have ended first */
-    Strings locks;  /* no two that share one run at once */
+    Strings locks;  /* tasks that share a lock never run at once */
     int64_t width;  /* how many jobs it counts as; 0 means 1 */
-    bool is_serial; /* no other runs beside it */
+    bool is_serial; /* no other task runs at the same time */
     /* The result: */
     bool has_run;
     int status; /* or minus the signal that ended it */
@@ -21,14 +22,14 @@ typedef VECTOR(Task) Tasks;
 
 typedef struct {
     const void *self;
-    /* Runs in the task's process, and returns its status, or minus a signal to die of. */
+    /* Runs in the task's process. Returns its exit status, or minus the signal that the process is to die of. */
     int (*run)(const void *self, size_t task);
     const char *noun; /* what a task is, such as "case" */
-    /* As "3 of 20 tests done". With it, the end of a task gets no line of its own. It may be NULL, and may
-     * give NULL while a task shows the progress itself. */
+    /* Optional. Returns a text such as "3 of 20 tests done", or NULL while a task shows its own progress. If this
+     * function is given, the pool prints no line of its own when a task ends. */
     const char *(*describe_progress)(const void *self, Arena *arena, size_t running);
-    /* Either may be NULL. The first is asked just before a task would start. The second is told of its end, and returns
-     * a line for a log, or NULL. */
+    /* Both are optional. `is_needless` is called just before a task would start, and returns true to skip it.
+     * `take_ended` is called when a task has ended, and returns a line to print, or NULL. */
     bool (*is_needless)(const void *self, size_t task);
     const char *(*take_ended)(const void *self, Arena *arena, size_t task);
 } Work;

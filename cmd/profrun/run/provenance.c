@@ -47,7 +47,7 @@ static void describe_result(const Setup *setup, const CompilerCheck *check, Resu
     result->is_inlining_unknown = check->is_inlining_unknown[target - job->targets->regions.items];
 }
 
-/* A function of an `each` need not run, if another has. */
+/* A function of an `each` need not run, if another function of the same `each` did. */
 static void excuse_unused(Results results)
 {
     SCRATCH(arena);
@@ -59,8 +59,9 @@ static void excuse_unused(Results results)
         result->optional |= result->why_empty && table_get(&used, &result->group);
 }
 
-/* A caveat that names no result is the run's, and if it is a loss, every result's. */
-static void hand_out(Arena *arena, Caveats caveats, Record *record)
+/* Gives each caveat to the result that it names. One that names no result goes to the run, or to every result if it is
+ * a loss. */
+static void assign_caveats(Arena *arena, Caveats caveats, Record *record)
 {
     SCRATCH(scratch);
     Table names = TABLE(Name, Name);
@@ -83,7 +84,7 @@ typedef struct {
     Name object, function;
 } Shown;
 
-/* Each object is also there with no function. */
+/* Each object that ran also gets a row whose function is NULL. */
 static Table functions_that_ran(Arena *arena, Results results)
 {
     Table ran = TABLE(Shown, Shown);
@@ -95,7 +96,7 @@ static Table functions_that_ran(Arena *arena, Results results)
     return ran;
 }
 
-/* Nobody asks for the names under which glibc calls itself. */
+/* glibc's internal aliases are left out, since no user asks for them. */
 static void add_other_names(Arena *arena, const Entry *entry, Name function, Aliases *aliases)
 {
     Name shown = outline_name(function, entry->object->path);
@@ -106,7 +107,7 @@ static void add_other_names(Arena *arena, const Entry *entry, Name function, Ali
     }
 }
 
-/* A limit may come later, with `diff` or `merge`, so these are the other names of every function that ran. */
+/* A limit may be given later, to `diff` or `merge`, so the aliases of every function that ran are recorded. */
 static Aliases aliases_of(const Job *job, Results results)
 {
     SCRATCH(scratch);
@@ -154,7 +155,7 @@ Record record_of_measurement(const Setup *setup, const RunOptions *options, cons
     EACH (result, record.regions)
         describe_result(setup, check, result);
     excuse_unused(record.regions);
-    hand_out(job->arena, measurement->caveats, &record);
-    hand_out(job->arena, check->caveats, &record);
+    assign_caveats(job->arena, measurement->caveats, &record);
+    assign_caveats(job->arena, check->caveats, &record);
     return record;
 }

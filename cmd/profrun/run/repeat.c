@@ -19,8 +19,8 @@ typedef struct {
     Result first; /* with its outline */
     Count min, max;
     Table varying;
-    bool has_other_calls; /* in some run, which for a time is the only sign of other input */
-    VECTOR(Tally) timed;  /* the later runs, for a time: the median's costs are kept */
+    bool has_other_calls; /* some run had other call counts; for a time, only this shows that the input differed */
+    VECTOR(Tally) timed;  /* for a time: the later runs' costs, of which the median is kept */
 } Spread;
 typedef VECTOR(Spread) Spreads;
 

@@ -1,5 +1,5 @@
-/* What a caller asks of the pipeline, besides the profile. The pipeline knows no command line, and speaks only
- * through the last two functions here. */
+/* What a caller asks of the pipeline, besides the profile. The pipeline never sees the command line, and prints
+ * messages only through `say` and `complain`. */
 #pragma once
 
 #include "store/record.h"
@@ -21,14 +21,14 @@ typedef struct {
     int64_t jobs, repeat; /* 0 means 1 */
     bool is_selection;    /* only some of the profile's regions or cases are asked for */
     bool is_quiet, is_verbose;
-    bool is_brief;         /* a gate, which tells of its progress only now and then */
-    bool shares_terminal;  /* with other runs, so it shows no clock */
-    bool is_in_pool;       /* which shows the progress for it */
+    bool is_brief;         /* the run is a gate, and reports its progress only now and then */
+    bool shares_terminal;  /* other runs use the terminal too, so this one shows no clock */
+    bool is_in_pool;       /* a pool shows the progress for this run */
     int output, errors;    /* where the program's streams go, as in a Spawn */
-    bool is_compared_here; /* with a run in the same environment, which then need not be pinned */
+    bool is_compared_here; /* it is compared with a run in the same environment, so that needs no pinning */
     const char *commit;    /* if this is the base of --against; or NULL */
-    Review review;         /* a zeroed one is none */
+    Review review;         /* optional */
     void (*say)(const char *message);
-    /* For the error of a case, which runs in a process of its own. Returns its status. */
+    /* Prints the error of a case or a test, which runs in a process of its own. Returns the exit status for it. */
     int (*complain)(const Error *error);
 } RunOptions;

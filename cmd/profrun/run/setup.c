@@ -29,7 +29,8 @@ Strings command_of(Arena *arena, const RunOptions *options, const Profile *profi
     return command;
 }
 
-/* Relative, because the length of argv[0] changes counts, and must not depend on where the checkout is. */
+/* Returns `path` relative to `folder` where it can. The length of argv[0] changes counts, so it must not depend on
+ * where the checkout is. */
 static const char *path_from(Arena *arena, const char *folder, const char *path)
 {
     const char *from = path_real(arena, folder), *parent = path_real(arena, path_folder(arena, path));
@@ -74,7 +75,7 @@ bool check_paths(LocatedText cwd, LocatedText input, Error *error)
     return true;
 }
 
-/* A run may set up many jobs, and its note is the same for all. */
+/* A run may set up many jobs. The note on the choice of engine is the same for all, so it is printed once. */
 static bool choose_engine(Arena *arena, const RunOptions *options, Setup *setup, Error *error)
 {
     static bool has_said;
@@ -132,8 +133,9 @@ bool setup_resolve(Arena *arena, const Profile *profile, const Case *chosen, con
     return setup_open(arena, profile, chosen, options, setup, error) && setup_find_targets(setup, error);
 }
 
-/* Nothing pins a time. The environment moves the heap only a little, which matters only against a baseline, and it is
- * the same at every size. */
+/* Whether the limit calls for `reproducible`. Pinning does not steady a time. The environment is the same at every
+ * size, so it does not affect growth. It changes the heap's figures only a little, which matters only against a
+ * baseline. */
 static bool needs_pins(const Limit *limit, const Events *events)
 {
     return !leading_traits(events).is_noisy && limit->kind != LIMIT_GROWTH &&

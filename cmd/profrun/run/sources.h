@@ -1,4 +1,4 @@
-/* Notes, as a run ends, the user's objects that ran in its regions, and the texts of their sources. */
+/* At the end of a run, records the user's objects, and a hash of each line of each source that ran in its regions. */
 #pragma once
 
 #include "run/setup.h"

@@ -15,20 +15,21 @@
 
 typedef struct {
     Repository repository;
-    Profile profile; /* these two are the work tree's, and later the base's */
+    Profile profile; /* this and `options` are set for the work tree, and later changed for the base */
     RunOptions options;
     Side head, base;
     int64_t began;      /* in nanoseconds since 1970 */
     const char *folder; /* of the base's run */
-    const char *kept;   /* the conditions of a result that is there, and whose inputs are unchanged; or NULL */
+    const char *kept;   /* the conditions of a kept base result whose inputs are unchanged; or NULL */
     bool has_built_base;
-    Error of_base;   /* if that has failed; it matters only once the work tree's run has gone well */
+    Error of_base;   /* why the base's build failed; reported only if the work tree's run succeeds */
     Strings named;   /* the files outside the tree that the command names */
-    Strings digests; /* of those, before the first run */
+    Strings digests; /* of the `named` files, before the first run */
     StandardInput input;
 } Sides;
 
-/* Which tests a pattern or a shard takes depends on which there are, so the base is given their names. */
+/* Which tests a pattern or a shard selects depends on which tests exist. So the base is given the names of the tests
+ * that the work tree ran. */
 static void choose_same_tests(Arena *arena, const Record *head, Sides *sides)
 {
     if (!head->harness || (!head->shard.is_set && !sides->profile.chosen.count))
@@ -71,7 +72,7 @@ static void note_named_files(Arena *arena, Sides *sides)
         PUSH(arena, sides->digests, digest_of(*path));
 }
 
-/* For an engine that does not see what the program reads. */
+/* If the engine does not record the files that the program reads, checks at least those that the command names. */
 static bool check_named_files(const Sides *sides, Error *error)
 {
     for (size_t i = 0; !sides->head.run.record.inputs.count && i < sides->named.count; i++)
@@ -83,7 +84,8 @@ static bool check_named_files(const Sides *sides, Error *error)
     return true;
 }
 
-/* A build may write outside its tree, and the user's next build may find that. So the work tree's always comes last. */
+/* A build may write outside its tree, where the user's next build may find the output. So the work tree is built again
+ * after the base, and the base's output is never the last. */
 static bool build_base_late(Sides *sides, Error *error)
 {
     Side again = {&sides->repository, &sides->profile, &sides->options, .is_base = false};
@@ -94,7 +96,7 @@ static bool build_base_late(Sides *sides, Error *error)
     return ok;
 }
 
-/* A run that was cut short leaves an earlier one in its folder, which must not be taken for it. */
+/* A run that was cut short leaves the earlier run in its folder, and that must not be mistaken for the new one. */
 static bool check_ending(const Sides *sides, Error *error)
 {
     const Side *base = &sides->base;
@@ -105,7 +107,8 @@ static bool check_ending(const Sides *sides, Error *error)
     return is_same_file(base->finished.folder, sides->folder) || FAIL(error, "its run was cut short");
 }
 
-/* A time holds only for the machine as it is now. Nor is a result kept whose inputs are not all known. */
+/* The result can be reused only if it gets its `conditions`. A time does not get them, since it depends on the
+ * machine's present state. Nor does a partial run, or one whose inputs are not all known. */
 static bool store_base(Sides *sides, const char *conditions, Strings replaced, bool is_timed, Error *error)
 {
     Arena *arena = sides->repository.arena;
@@ -163,7 +166,7 @@ static bool find_or_make_base(Arena *arena, Sides *sides, Error *error)
     return true;
 }
 
-/* The list of inputs has served its purpose by then, and only has paths that are gone. */
+/* The list of inputs is dropped: it is no longer needed, and its paths lie in a tree that is about to be removed. */
 static bool finish_head(Side *head, Error *error)
 {
     head->run.record.inputs = INPUTS;

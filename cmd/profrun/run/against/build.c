@@ -5,8 +5,8 @@
 #include "base/process.h"
 #include "launch/signals.h"
 
-static bool run_step(LocatedTexts words, const char *side, const char *mark, bool is_told, const RunOptions *options,
-                     Error *error)
+static bool run_step(LocatedTexts words, const char *side, const char *workspace_variable, bool shows_command,
+                     const RunOptions *options, Error *error)
 {
     SCRATCH(arena);
     Strings command = {0};
@@ -15,11 +15,11 @@ static bool run_step(LocatedTexts words, const char *side, const char *mark, boo
     Spawn spawn = {.argv = as_argv(&arena, command), .before_exec = signals_restore};
     for (char **variable = environ; *variable; variable++)
         PUSH(&arena, spawn.environment, *variable);
-    PUSH(&arena, spawn.environment, mark);
+    PUSH(&arena, spawn.environment, workspace_variable);
     const char *shown = shell_words(&arena, command);
     if (!command.count)
         return true;
-    if (is_told)
+    if (shows_command)
         options->say(format(&arena, "building %s: %s", side, shown));
     Captured built;
     if (!process_capture(&arena, spawn, true, &built, error))
@@ -33,12 +33,13 @@ static bool run_step(LocatedTexts words, const char *side, const char *mark, boo
                                      *built.output ? ", and printed:\n" : "", last_lines(&arena, built.output));
 }
 
-bool build_side(const Profile *profile, const char *side, const char *mark, const RunOptions *options, Error *error)
+bool build_side(const Profile *profile, const char *side, const char *workspace_variable, const RunOptions *options,
+                Error *error)
 {
     SCRATCH(arena);
     bool shows_commands = profile->is_build_implied ? options->is_verbose : !options->is_quiet;
     if (profile->is_build_implied && !shows_commands && !options->is_quiet)
         options->say(format(&arena, "building %s", side));
-    return run_step(profile->configure, side, mark, shows_commands, options, error) &&
-           run_step(profile->build, side, mark, shows_commands, options, error);
+    return run_step(profile->configure, side, workspace_variable, shows_commands, options, error) &&
+           run_step(profile->build, side, workspace_variable, shows_commands, options, error);
 }

@@ -3,5 +3,7 @@
 
 #include "run/run_options.h"
 
-/* `side` is for messages. `mark` is a variable that names a workspace, with which the build's processes then end. */
-bool build_side(const Profile *profile, const char *side, const char *mark, const RunOptions *options, Error *error);
+/* `side` is for messages. `workspace_variable` is a NAME=VALUE setting that holds a workspace's path. The build gets it
+ * in its environment, so that the workspace's helper can kill the build if profrun is killed. */
+bool build_side(const Profile *profile, const char *side, const char *workspace_variable, const RunOptions *options,
+                Error *error);

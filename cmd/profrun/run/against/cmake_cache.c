@@ -6,7 +6,7 @@
 
 #define CACHE_FILE "CMakeCache.txt"
 
-/* Each is NAME:TYPE=VALUE, after its comment. */
+/* Each entry is a line NAME:TYPE=VALUE, which follows the entry's comment. */
 static void read_entries(Arena *arena, CmakeCache *cache)
 {
     Strings lines = split_lines(arena, read_output(arena, path_join(arena, cache->folder, CACHE_FILE)));
@@ -43,7 +43,8 @@ const char *cmake_cache_value(const CmakeCache *cache, const char *name)
     return NULL;
 }
 
-/* The environment may have chosen these when the folder was made, and they must be set before the project is read. */
+/* These entries are always passed on. The environment may have set them when the folder was first configured, and CMake
+ * needs them before it reads the project. */
 static bool is_of_toolchain(const CacheEntry *entry)
 {
     return entry->is_undeclared ||
@@ -55,7 +56,7 @@ typedef struct {
     const CmakeCache *cache;
     const char *folder;
     const PrivateTree *tree; /* where the defaults were found */
-    CmakeCache defaults;     /* with no entries until then, or if the project needs more to be configured at all */
+    CmakeCache defaults;     /* empty until they are found, or if the project does not configure with defaults */
     bool knows_defaults;
 } Configuring;
 

@@ -22,7 +22,7 @@ static void describe_all(Text *described, Strings texts)
     describe(described, "\n");
 }
 
-/* Under `reproducible`, the program has few variables, but its build has all. */
+/* `reproducible` hides most variables from the program, but the build still sees them all. */
 static void describe_build(Arena *arena, const Profile *profile, Text *described)
 {
     Strings patterns = split(arena,
@@ -39,7 +39,7 @@ static void describe_build(Arena *arena, const Profile *profile, Text *described
         describe(described, word->text);
 }
 
-/* What the command line can change of a profile. */
+/* The profile's digest, and the settings that the command line can override. */
 static void describe_profile(const Profile *profile, Text *described)
 {
     text_printf(described, "%" PRIx64 " %d %d %d\n", profile->digest, profile->one_process, profile->start,
@@ -54,7 +54,7 @@ static void describe_profile(const Profile *profile, Text *described)
         describe(described, listed->name.text);
 }
 
-/* libc buffers by the kind of a stream. */
+/* libc buffers a stream differently for a terminal, a pipe and a file, which changes counts. */
 static void describe_streams(Text *described)
 {
     for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
@@ -63,7 +63,7 @@ static void describe_streams(Text *described)
     }
 }
 
-/* profrun opens that for the program, so it is not among the files that the run has read. */
+/* profrun opens standard input for the program, so it is not among the files that the run has read. */
 static void describe_input(const Profile *profile, Text *described)
 {
     if (!profile->input.text)

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 
-/* Each has a space on both sides. */
+/* Each of the `extensions` has a space on both sides. */
 static bool has_extension(const char *path, const char *extensions)
 {
     SCRATCH(arena);

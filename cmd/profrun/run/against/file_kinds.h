@@ -3,11 +3,11 @@
 
 #include <stdbool.h>
 
-/* By its name: a source that is compiled into the program, other than a header. */
+/* Whether the name is that of a compiled language's source file, other than a header. */
 bool is_compiled_source(const char *path);
-/* By its name: that, a header or a script. */
+/* Whether the name is that of a source file, a header or a script. */
 bool has_name_of_code(const char *path);
-/* By its name or its content: that, or what a compiler has made. */
+/* Whether the file has such a name, begins with `#!`, or is compiled. */
 bool is_code(const char *path);
 /* A program, a library or an object file. */
 bool is_compiled(const char *path);

@@ -35,7 +35,8 @@ static bool run_git(const Repository *repository, const char *index, const char 
     }
     for (const char *const *word = words; *word; word++)
         PUSH(arena, command, *word);
-    /* A hook gets GIT_DIR alone, with which git would take any folder for the top. */
+    /* In a git hook, GIT_DIR is set without GIT_WORK_TREE, and git would then take the current folder for the top. So
+     * git's variables are kept only if GIT_WORK_TREE is set too. */
     bool is_placed_by_user = !repository->git_dir && getenv("GIT_WORK_TREE");
     Spawn spawn = {.argv = as_argv(arena, command),
                    .environment = is_placed_by_user ? (Strings){0} : environment_without_git(arena),
@@ -104,7 +105,8 @@ static bool find_base(Repository *repository, const char *ref, Error *error)
     if (!other)
         return repository_check_ref(repository, ref, error);
     const char *base = repository->base = git_text(repository, GIT("merge-base", head, other), &ignored);
-    /* Where history is cut off above the common commit, a later one may lie behind the cut. */
+    /* If a shallow clone cuts off either history before it reaches this common commit, the true merge base may be among
+     * the missing commits. */
     const char *cuts =
         base && is_shallow
             ? git_text(repository, GIT("rev-list", "--max-parents=0", head, other, "--not", base), &ignored)
@@ -114,7 +116,7 @@ static bool find_base(Repository *repository, const char *ref, Error *error)
     return base || FAIL(error, "HEAD and '%s' have no commit in common", ref);
 }
 
-/* Unlike a list of names, the numbers of lines leave out a file that only has a new time. */
+/* Unlike --name-only, --numstat leaves out a file whose content is the same and whose time alone has changed. */
 static bool find_changed(Repository *repository, Error *error)
 {
     if (!git_entries(repository,
@@ -145,7 +147,8 @@ bool repository_find_base(Repository *repository, const char *ref, Error *error)
     return find_base(repository, ref, error) && find_changed(repository, error);
 }
 
-/* Only commits are compared, since a look at the user's files would set off the watch on another commit's build. */
+/* Only commits are compared. If git opened the user's files, the watch on another commit's build would take that build
+ * to have read them. */
 bool repository_set_base(Repository *repository, const char *commit, Error *error)
 {
     Strings tracked;
@@ -185,7 +188,7 @@ static const char *path_in_git_dir(const Repository *repository, const char *nam
     return path ? path_join(repository->arena, repository->top, path) : NULL;
 }
 
-/* It borrows the user's objects, and has the same tags and the same cuts in its history. */
+/* The new repository shares the user's objects as alternates, and has the same tags and shallow boundary. */
 static bool make_repository(const Repository *repository, const char *commit, const char *folder, Error *error)
 {
     Arena *arena = repository->arena;
@@ -215,7 +218,7 @@ static bool read_tree(const Repository *repository, const char *commit, const ch
                    GIT("read-tree", "--reset", writes_files ? "-u" : "-i", commit), &captured, error);
 }
 
-bool repository_stand_in(const Repository *repository, const char *commit, const char *folder, Error *error)
+bool repository_without_files(const Repository *repository, const char *commit, const char *folder, Error *error)
 {
     commit = commit_of(repository, commit);
     return !commit || read_tree(repository, commit, folder, false, error);

@@ -41,7 +41,7 @@ uint64_t digest_of_open_file(int fd)
     return hash;
 }
 
-/* A checkout gives every file a new time, so only the content tells. */
+/* A checkout gives every file a new time, so only the content shows whether it has changed. */
 Name digest_of(const char *path)
 {
     SCRATCH(arena);
@@ -55,7 +55,7 @@ Name digest_of(const char *path)
     return intern(format(&arena, "%016" PRIx64, hash));
 }
 
-/* With links followed, as far as it exists. */
+/* Resolves symbolic links, even if the last component of the path does not exist. */
 static const char *real_path(Arena *arena, const char *path)
 {
     const char *real = path_real(arena, path), *folder = real ? NULL : path_real(arena, path_folder(arena, path));
@@ -65,7 +65,7 @@ static const char *real_path(Arena *arena, const char *path)
 typedef struct {
     Table opened; /* Names, relative to the top */
     Strings named;
-    bool knows_code; /* If not, as where a tool of the system's reads a language of its own, any file may be code. */
+    bool knows_code; /* false if none of the tree's files that ran is known as code; any file may then be a script */
 } Use;
 
 static Use use_of(Arena *arena, const Side *head)
@@ -149,7 +149,7 @@ bool find_own_data(const Side *head, OwnData *data, Error *error)
     return true;
 }
 
-/* The base has the untracked ones already. */
+/* The base has the untracked files already. */
 bool share_data(const Side *base, OwnData data, Strings *replaced, Error *error)
 {
     const Repository *repository = base->repository;

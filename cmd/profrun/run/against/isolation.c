@@ -120,7 +120,8 @@ static bool check_objects(const PrivateTree *tree, Record *record, int64_t since
     return true;
 }
 
-/* The work tree's side has the user's paths for its own sources, and may well read those. */
+/* The work tree's side records its sources under the user's paths, and may read the user's files, which are the same as
+ * its own. So only the base is refused for that. */
 bool check_isolation(const PrivateTree *tree, Record *record, int64_t since, Error *error)
 {
     SCRATCH(arena);

@@ -13,7 +13,7 @@ const char *path_in_word(const char *word)
     return *word == '-' && strchr(word, '=') ? strchr(word, '=') + 1 : word;
 }
 
-/* A relative path that leaves the tree would lead nowhere. */
+/* A relative path that leaves the user's tree is made absolute, since it would lead nowhere from the private tree. */
 static const char *map_word(Mapping mapping, const char *word)
 {
     const char *value = word ? path_in_word(word) : "";

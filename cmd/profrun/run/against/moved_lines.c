@@ -7,7 +7,7 @@ typedef struct {
 } Hunk;
 typedef VECTOR(Hunk) Hunks;
 
-/* "12,3", or "12" for one line. An empty one names the line before it. */
+/* Reads a hunk's range: "12,3", or "12" for one line. git numbers an empty range by the line before it. */
 static LineStretch read_stretch(const char *text, char **rest)
 {
     int64_t first = strtoll(text, rest, 10), count = **rest == ',' ? strtoll(*rest + 1, rest, 10) : 1;
@@ -30,7 +30,8 @@ static Hunks read_hunks(Arena *arena, const char *patch)
     return hunks;
 }
 
-/* What a line replaced. Where a hunk kept its length, each line replaced the one in its place. */
+/* The lines of the base that correspond to a line of the work tree. If a hunk kept its length, its lines correspond one
+ * to one. */
 static LineStretch origin_of(Hunks hunks, int64_t line)
 {
     int64_t shift = 0;

@@ -1,4 +1,4 @@
-/* Sees which of some files any process opens, or which of some folders it lists. */
+/* Uses inotify to see which of the given files or folders are opened, by any process. */
 #pragma once
 
 #include "base/text.h"
@@ -12,5 +12,5 @@ typedef struct {
 
 OpenWatch watch_files(Arena *arena, Strings paths);
 OpenWatch watch_folders(Arena *arena, Strings paths);
-/* Returns one for each path. It is unknown where the system had no room to watch, or there was no such file. */
+/* Returns a Sighting for each path. It is SEEN_UNKNOWN if inotify ran into a limit, or the path did not exist. */
 Sighting *watch_end(Arena *arena, OpenWatch *watch);

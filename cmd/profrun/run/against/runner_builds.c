@@ -73,7 +73,7 @@ static bool plan_cmake(Planning *planning, Error *error)
     return true;
 }
 
-/* meson keeps what it was given there, as `NAME = VALUE` under [options], and its machine files as lists. */
+/* meson records its command line in cmd_line.txt: each option as `NAME = VALUE`, and its machine files as lists. */
 static void add_given_options(Planning *planning, const char *folder)
 {
     Arena *arena = planning->arena;
@@ -106,7 +106,7 @@ static void add_flags(Planning *planning, const char *folder)
     json_decref(options);
 }
 
-/* So are the variables that name the compilers. */
+/* CC and the like, too, are read only when a folder is first configured. */
 static Strings compiler_variables(Arena *arena, const char *folder)
 {
     static const char *const names[][2] = {{"c", "CC"}, {"cpp", "CXX"}, {"fortran", "FC"}, {"d", "DC"}};

@@ -24,7 +24,7 @@ static bool enter(const char *folder, Error *error)
 
 typedef bool Step(Side *side, const Profile *profile, RunOptions options, Error *error);
 
-/* A message about the work tree's side has the user's own paths. */
+/* Runs a step inside the side's tree. An error of the work tree's side is rewritten to show the user's own paths. */
 static bool in_tree(Side *side, Step *step, Error *error)
 {
     Arena *arena = side->repository->arena;
@@ -44,9 +44,9 @@ static bool in_tree(Side *side, Step *step, Error *error)
 
 static bool build(Side *side, const Profile *profile, RunOptions options, Error *error)
 {
-    const char *mark =
+    const char *workspace_variable =
         format(side->repository->arena, "PROFRUN_%s=%s/", side->is_base ? "BASE" : "HEAD", side->tree.workspace.path);
-    return build_side(profile, side_title(side), mark, &options, error);
+    return build_side(profile, side_title(side), workspace_variable, &options, error);
 }
 
 static bool fill_tree(Side *side, Error *error)
@@ -69,10 +69,10 @@ bool side_build_once(Side *side, const char **borrowed, Error *error)
     bool ok = in_tree(side, build, error);
     side->sightings = watch_end(arena, &others);
     *borrowed = side->is_base ? source_watch_end(&sources) : NULL;
-    return ok && lend_untracked(&side->tree, error);
+    return ok && add_untracked(&side->tree, error);
 }
 
-/* An editor may read that source too, but hardly in just the time of two builds. */
+/* inotify does not say who opened the source. An editor may have, but hardly during both builds. */
 bool side_build(Side *side, Error *error)
 {
     const char *borrowed;

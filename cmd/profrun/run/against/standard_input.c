@@ -15,7 +15,7 @@ StandardInput standard_input_choose(Profile *profile)
     return input;
 }
 
-/* CI systems leave an empty pipe there, which is no fault. */
+/* CI systems often leave an empty pipe on standard input, which is not an error. */
 bool standard_input_check(StandardInput input, const Profile *profile, Error *error)
 {
     int waiting = 0;

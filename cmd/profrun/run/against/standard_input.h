@@ -1,4 +1,4 @@
-/* Gives each run of a comparison the same standard input: a file from the same place, or else nothing. */
+/* Gives each run of a comparison the same standard input: a file from the same offset, or else /dev/null. */
 #pragma once
 
 #include <sys/types.h>
@@ -7,12 +7,12 @@
 
 typedef struct {
     off_t offset;     /* -1 unless it is a file */
-    bool is_left_out; /* it cannot be read twice, so no run does */
+    bool is_left_out; /* it cannot be read twice, so no run gets it */
 } StandardInput;
 
-/* It may give the profile an empty `stdin`. */
+/* If standard input is left out, this sets the profile's `stdin` to /dev/null. */
 StandardInput standard_input_choose(Profile *profile);
 /* Refuses a pipe that has data for a run that will not get it. */
 bool standard_input_check(StandardInput input, const Profile *profile, Error *error);
-/* From then on this process reads the file from that place, and shares its position with no other. */
+/* Reopens standard input at the saved offset, so that no other process shares its file position. */
 void standard_input_rewind(StandardInput input);

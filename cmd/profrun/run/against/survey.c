@@ -14,7 +14,7 @@ typedef struct {
     Table files;
 } Survey;
 
-/* A compiler that was told to hide its folder gives a relative path. */
+/* `path` is relative if the compiler was told to hide the build's folder, as with -ffile-prefix-map. */
 static LineStretches changed_lines(void *self, Arena *arena, const char *path)
 {
     Survey *survey = self;

@@ -1,4 +1,5 @@
-/* Notes in the work tree's record what has changed since the base, while its objects are still there. */
+/* Notes in the work tree's record which code has changed since the base. Call it while that side's objects still
+ * exist. */
 #pragma once
 
 #include "run/against/side.h"

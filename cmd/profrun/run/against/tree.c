@@ -10,7 +10,8 @@
 enum { ENOUGH_LETTERS = 6 };
 #define SEPARATORS " =:;,\"'"
 
-/* `tail` gets the end of `top` that follows the new folder. NULL if no path under `root` is that short. */
+/* Returns a pattern for a new folder under `root`, which with `tail` appended is as long as `top`. `tail` gets the last
+ * components of `top`. NULL if `root` is too long, or lies inside `top`. */
 static const char *pattern_under(Arena *arena, const char *root, const char *top, const char **tail)
 {
     const char *start = path_join(arena, root, "");
@@ -56,7 +57,7 @@ Strings tree_paths(const PrivateTree *tree, Strings files)
     return paths;
 }
 
-/* A path may follow an option such as -I, and stand in a list. */
+/* Whether an absolute path begins at `at`. It may follow an option such as -I, or be an item of a list. */
 static bool begins_path(const char *text, const char *at)
 {
     const char *word = at;
@@ -65,7 +66,7 @@ static bool begins_path(const char *text, const char *at)
     return *at == '/' && (word == at || (*word == '-' && !memchr(word, '/', (size_t)(at - word))));
 }
 
-/* If a path there leads into the user's tree, returns the same place in this one, and moves `at` past it. */
+/* If the path at `*at` leads into the user's tree, returns the same place in this tree, and moves `*at` past it. */
 static const char *map_path(const PrivateTree *tree, const char **at)
 {
     SCRATCH(arena);
@@ -142,7 +143,8 @@ static const char *map_search_path(const PrivateTree *tree, const char *path)
     return format(arena, "PATH=%s", join(arena, mapped, ":"));
 }
 
-/* CARGO_HOME may be a cache in the tree, and APP_HOME the tree itself. */
+/* Whether the variable names a tool's home, which is not mapped. CARGO_HOME may be a cache inside the tree, while
+ * APP_HOME may be the tree itself. A folder with tracked files is the project's, not a tool's. */
 static bool is_home_of_tool(const PrivateTree *tree, const char *name, const char *value)
 {
     Arena *arena = tree->repository->arena;

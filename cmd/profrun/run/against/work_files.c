@@ -10,11 +10,11 @@
 #include "run/against/file_kinds.h"
 #include "store/ownership.h"
 
-/* An untracked file or folder that is larger is only linked. Each file counts as at least so much, to bound their
- * number. */
+/* An untracked file or folder above MAX_COPIED_SIZE is linked instead of copied. Each file counts as at least
+ * LEAST_FILE_SIZE, which bounds the number of files too. */
 enum { MAX_COPIED_SIZE = 64 << 20, LEAST_FILE_SIZE = 32 << 10, BLOCK_SIZE = 1 << 30 };
 
-static bool pour(const char *from, const char *to, const struct stat *status, bool keeps_time)
+static bool copy_content(const char *from, const char *to, const struct stat *status, bool keeps_time)
 {
     int source = open(from, O_RDONLY | O_CLOEXEC),
         target = source < 0 ? -1 : open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, status->st_mode & ACCESSPERMS);
@@ -37,7 +37,7 @@ static bool is_left_by_build(const char *path)
     return is_compiled(path) || equal(path_base(path), "CMakeCache.txt") || strstr(path, "/__pycache__");
 }
 
-/* Takes its size from `room`. What a tool keeps for itself never fits. */
+/* Subtracts the size of a file or folder from `room`, and says whether it fits. A tool's own folder never fits. */
 static bool fits(const char *path, off_t *room)
 {
     SCRATCH(arena);
@@ -70,8 +70,8 @@ static bool copy_untracked_folder(const char *from, const char *to, Error *error
     return true;
 }
 
-/* A tracked file is newer than any object, so every build compiles it. An untracked one keeps its time, so that it is
- * made anew if the build can do that. */
+/* A tracked file gets a new time, so that it is newer than any object file and the build compiles it. An untracked file
+ * keeps its time, so that the build regenerates it if it has a rule for it. */
 static bool copy_entry(const char *from, const char *to, bool is_tracked, Error *error)
 {
     SCRATCH(arena);
@@ -89,17 +89,17 @@ static bool copy_entry(const char *from, const char *to, bool is_tracked, Error 
     else if (!is_tracked && S_ISDIR(status.st_mode))
         return copy_untracked_folder(from, to, error);
     else if (S_ISREG(status.st_mode))
-        ok = pour(from, to, &status, !is_tracked);
+        ok = copy_content(from, to, &status, !is_tracked);
     return ok || !path_taken(from) || FAIL(error, "cannot copy %s: %s", from, strerror(errno));
 }
 
 typedef struct {
     Arena arena;
     const char *top;
-    const char *folder, *of_tool; /* the last that was asked about, and its answer */
+    const char *folder, *of_tool; /* the last folder that was looked up, and the answer for it */
 } Folders;
 
-/* The outermost such folder that holds the file, relative to the top; or NULL. */
+/* The outermost tool's folder that holds the file, relative to the top; or NULL. */
 static const char *folder_of_tool(Folders *folders, const char *file)
 {
     size_t length = (size_t)(path_base(file) - file);
@@ -138,7 +138,7 @@ static bool copy_files(const Repository *repository, const char *folder, FileKin
 
 static bool copy_repository(const Repository *repository, const char *folder, Error *error)
 {
-    return repository_stand_in(repository, "HEAD", folder, error) &&
+    return repository_without_files(repository, "HEAD", folder, error) &&
            copy_files(repository, folder, FILES_TRACKED, error) &&
            copy_files(repository, folder, FILES_UNTRACKED, error);
 }
@@ -148,7 +148,7 @@ bool copy_work_tree(const PrivateTree *tree, Error *error)
     return copy_repository(tree->repository, tree->top, error);
 }
 
-static bool lend_files(const PrivateTree *tree, FileKind kind, Error *error)
+static bool add_missing_files(const PrivateTree *tree, FileKind kind, Error *error)
 {
     const Repository *repository = tree->repository;
     Strings files;
@@ -165,16 +165,16 @@ static bool lend_files(const PrivateTree *tree, FileKind kind, Error *error)
     return ok;
 }
 
-bool lend_untracked(const PrivateTree *tree, Error *error)
+bool add_untracked(const PrivateTree *tree, Error *error)
 {
-    return lend_files(tree, FILES_UNTRACKED, error) && lend_files(tree, FILES_IGNORED, error);
+    return add_missing_files(tree, FILES_UNTRACKED, error) && add_missing_files(tree, FILES_IGNORED, error);
 }
 
 bool copy_work_file(const PrivateTree *tree, const char *file, const char *place, Error *error)
 {
     SCRATCH(arena);
     const char *own = path_join(&arena, tree->top, place), *folder = path_real(&arena, path_folder(&arena, own));
-    /* A link may lead back to the user's own. */
+    /* A linked folder may lead back into the user's tree, which must not be changed. */
     if (folder && !path_below(folder, tree->top))
         return true;
     unlink(own);

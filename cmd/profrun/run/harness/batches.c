@@ -17,11 +17,11 @@ typedef struct {
     RunFolder folder;
     Gathering gathering;
     Batches batches; /* of this round */
-    size_t first;    /* the number of its first */
+    size_t first;    /* the number of this round's first batch */
     const char *log; /* in a batch's process */
 } Rounds;
 
-/* Each batch leaves a run of its own in the stage, and its output beside that. */
+/* Each batch stores a run of its own in the run folder's staging area, with its output beside it. */
 static const char *batch_path(Arena *arena, const Rounds *rounds, size_t index, const char *suffix)
 {
     return format(arena, "%s/.batch-%zu%s", rounds->folder.stage, rounds->first + index, suffix);
@@ -61,7 +61,8 @@ static int run_batch(const void *self, size_t index)
     options.review = (Review){&rounds, review_batch};
     rounds.log = batch_path(harness->arena, &rounds, index, ".log");
     harness->log = options.output = options.errors = open(rounds.log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-    /* Google Benchmark would execute itself again to do this. Where it is forbidden, it is so to both. */
+    /* Turn off address randomisation, or Google Benchmark would re-execute itself to do so. Where the system forbids
+     * this call, it forbids Google Benchmark's too. */
     personality((unsigned)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
     Record record;
     const char *stored;
@@ -78,7 +79,7 @@ static const char *batch_name(Arena *arena, ListedTests batch)
     return batch.count == 1 ? first : format(arena, "%s, or one of the next %zu", first, batch.count - 1);
 }
 
-/* The driver may know which of the batch's tests it was, and has then said so. */
+/* If the driver knows which of the batch's tests failed, it has already reported them. */
 static void note_failure(Rounds *rounds, Batch batch, const char *name, const char *output)
 {
     Arena *arena = rounds->harness->arena;
@@ -210,7 +211,7 @@ static void sort_as_listed(ListedTests tests, Results results)
         results.items[i] = placed.items[i].result;
 }
 
-/* A runner's other programs may have what this one lacks. */
+/* Under a runner, a program with no results is not an error, since the runner's other programs may have some. */
 static bool check_results(const Harness *harness, const Record *record, Error *error)
 {
     const Profile *profile = &harness->setup.profile;
@@ -235,7 +236,7 @@ bool harness_measure(Harness *harness, FinishedRun *finished, Error *error)
     record->harness = harness->suite->name;
     record->is_selection |= harness->is_selection;
     caveats_join(arena, &record->caveats, harness->caveats);
-    /* Most faults show in any batch, and are better said once. */
+    /* Most errors would occur in every batch, so the first batch is planned here, to report them only once. */
     bool ok = (!rounds.batches.count || harness_plan(harness, rounds.batches.items[0], error)) &&
               run_folder_open(arena, &rounds.folder, profile, harness->options->folder, error);
     while (ok && rounds.batches.count && !finished->interruption)

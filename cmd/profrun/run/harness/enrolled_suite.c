@@ -35,7 +35,7 @@ typedef struct {
     size_t count;
 } Namesakes;
 
-/* A function's name has no slash, so all before the last one is the runner's name for the program, and the group's. */
+/* A test's name is the runner's prefix, then the group and a slash if the suite has groups, and then the function. */
 static Name without_group(const Harness *harness, const char *name)
 {
     SCRATCH(arena);
@@ -43,7 +43,7 @@ static Name without_group(const Harness *harness, const char *name)
     return intern(slash && harness->suite->has_groups ? format(&arena, "%s%s", prefix, slash + 1) : name);
 }
 
-/* A test has its group in its name only if another group has a namesake. */
+/* A test keeps its group in its name only if another group has a test of the same name. */
 static const char *shortest_name(const Harness *harness, const Table *namesakes, const char *name)
 {
     const Namesakes *known = table_get(namesakes, &(Name){without_group(harness, name)});

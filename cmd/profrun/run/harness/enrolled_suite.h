@@ -1,5 +1,6 @@
-/* The driver of a C suite, such as cmocka. It has no listing and no filter, so its program runs once, as it is, and
- * each test gets its name as it begins. One listed test stands for that run. */
+/* The driver of a C suite, such as cmocka. Such a suite can neither list nor filter its tests, so its program runs
+ * once, unchanged. Each test is enrolled as it begins: the engine learns its name then. A single ListedTest represents
+ * the whole run. */
 #pragma once
 
 #include "run/harness/harness_state.h"

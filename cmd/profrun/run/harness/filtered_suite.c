@@ -9,21 +9,21 @@
 
 /* Far below Linux's limit on an argument, and libstdc++'s on a regular expression. */
 enum { MAX_FILTER_LENGTH = 30000 };
-/* From one start of a program, since the tests' costs wait in memory until it ends. */
+/* The most tests that one start of the program may fork, since their costs stay in memory until it ends. */
 enum { MAX_FORKS = 200 };
 
 /* A test that the batch has taken. */
 typedef struct {
     const ListedTest *test;
-    size_t output; /* where what it printed begins */
+    size_t output; /* the offset of its output in the log */
 } Taken;
 
 typedef struct {
     SuiteCommand command;
-    ListedTests running; /* in a process that does not fork: the batch's, and any that its filter takes too */
+    ListedTests running; /* without forks: the batch's tests, and any others that its filter matches */
     VECTOR(Taken) taken;
     size_t next;
-    size_t listed; /* by the user's own filter */
+    size_t listed; /* the number of tests that the user's own filter selects */
 } Filtered;
 
 static bool list(Harness *harness, ListedTests *tests, Error *error)
@@ -63,7 +63,8 @@ static void divide(const Harness *harness, Batch waiting, size_t jobs, Batches *
         PUSH(harness->arena, *batches, (Batch){waiting.way, {&waiting.tests.items[i], 1, 0}});
 }
 
-/* Until a review says otherwise, a test that was taken gets a process of its own. */
+/* Claims the next test for a fork. The test is marked as PLACED_ALONE at once, so that it runs in a process of its own
+ * in the next round unless the review accepts the fork's result. */
 static const Test *take_next(void *self)
 {
     Harness *harness = self;
@@ -118,14 +119,16 @@ static void excuse_skipped(Measurement *measurement, const char *name)
         }
 }
 
-/* For a test that has passed. `output` is of it alone. */
+/* Keeps the result of a test that has passed, or has the test run again in another way. `output` is that test's
+ * alone. */
 static void settle(Harness *harness, const ListedTest *test, const TestRun *run, const char *output,
                    Measurement *measurement, Table *kept)
 {
     Way way = harness->batch.way;
     const char *report = find_report(harness->suite, output, test);
     bool is_passed_over = !run->has_begun && !report;
-    /* The program may have read its arguments before `main`, or from /proc. */
+    /* If the test never began, the filter that was put in at `main` may have had no effect: the program may read its
+     * arguments before `main`, or from /proc. */
     way.is_literal |= is_passed_over && !test->may_be_ignored && harness->planned.any_filter;
     way.placing = way.is_literal ? PLACED_ALONE : way.placing;
     bool is_skipped = has_text(output, harness->suite->skipping);
@@ -154,8 +157,8 @@ static bool has_loss_of_all(const Measurement *measurement)
     return measurement->lost_counts;
 }
 
-/* Whatever is amiss may be the fork's doing, so a process of its own decides. A program's static objects may have made
- * a folder, say, that the first test's exit removes. */
+/* Any failure may be caused by the fork, so such a test runs again in a process of its own. For example, a program's
+ * static objects may create a folder that the first test's exit removes. */
 static void review_forks(Harness *harness, const char *output, Measurement *measurement, Table *kept)
 {
     const Filtered *filtered = harness->detail;
@@ -189,7 +192,7 @@ static void place_apart(const Harness *harness)
         test->state->way.placing = way_can_fork(harness) ? PLACED_IN_FORK : PLACED_ALONE;
 }
 
-/* A test that fails by itself, in a suite that passes, may only lack what an earlier test does. */
+/* If a test fails alone while the whole suite passes, it may depend on an earlier test. */
 static bool may_need_others(const Harness *harness, const Outcome *outcome)
 {
     const Filtered *filtered = harness->detail;

@@ -114,14 +114,16 @@ static void set_defaults(Setup *setup, const char *settings)
     }
 }
 
-/* Finding a library's function can cost more than all of a small benchmark, and a thread that spins would count. */
+/* The lazy binding of one library function can cost more than all of a small benchmark, and an OpenMP thread that spins
+ * while it waits would be counted. */
 void set_steady_variables(Setup *setup, const char *others)
 {
     set_defaults(setup, setup->profile.reproducible == UNSET ? "LD_BIND_NOW=1 OMP_WAIT_POLICY=passive" : NULL);
     set_defaults(setup, others);
 }
 
-/* Where the main thread allocates while the test's begins, whichever came first in one arena would change the count. */
+/* If the main thread allocates while the test's thread starts, then with one malloc arena the count would depend on
+ * which thread came first. So such a suite keeps its arenas. */
 static void set_variables(Harness *harness)
 {
     Setup *setup = &harness->setup;
@@ -132,7 +134,8 @@ static void set_variables(Harness *harness)
     set_steady_variables(setup, harness->suite->variables);
 }
 
-/* A region of the profile that is named like a test only gives that its limits. */
+/* Replaces the profile's regions by one for the suite's tests, and any that are measured in each test. A region that is
+ * named after a test only supplies that test's limits. */
 static void replace_regions(Harness *harness)
 {
     Profile *profile = &harness->setup.profile;
@@ -147,7 +150,7 @@ static void replace_regions(Harness *harness)
     profile->regions = regions;
 }
 
-/* A family takes only limits on its growth. */
+/* Whether the region names a family of tests, and has only growth limits, which are all that a family can have. */
 static bool limits_family(const Region *region, ListedTests tests)
 {
     EACH (limit, region->limits)
@@ -239,7 +242,8 @@ static bool find_suite(Harness *harness, const Profile *profile, Error *error)
     return true;
 }
 
-/* The names of -r are those of tests, so they choose no region. A runner's other programs may have the functions. */
+/* Here -r names tests, so it must not select regions. Under a runner, a function may be missing from this program,
+ * since another program may have it. */
 static bool find_targets(Harness *harness, Error *error)
 {
     Profile *profile = &harness->setup.profile;

@@ -91,7 +91,7 @@ const char *filter_word(const SuiteCommand *command, const char *name)
     return *AT(words, words.count - 1);
 }
 
-/* An alarm outlasts exec. */
+/* The alarm survives exec, and so enforces the time-out. */
 static void prepare_child(const void *profile)
 {
     signals_restore(NULL);
@@ -141,7 +141,7 @@ static bool run_listing(const SuiteCommand *command, Strings filter, Listing *li
            FAIL_WITH(error, STATUS_TIMED_OUT, "the time-out passed while %s listed its tests", program->name);
 }
 
-/* A status says little by itself: Catch2 version 2 exits with the number of its tests. */
+/* A non-zero status need not mean failure: Catch2 version 2 exits with the number of tests that it listed. */
 static bool list_names(const SuiteCommand *command, Strings filter, Strings *names, Error *error)
 {
     Arena *arena = command->arena;
@@ -175,7 +175,7 @@ bool suite_command_open(Arena *arena, const Suite *suite, const Job *job, SuiteC
     return true;
 }
 
-/* A runner that has asked the suite for its tests has their names already. */
+/* If the runner's name for the command is already this test's name, it is not repeated as a prefix. */
 static const char *with_prefix(Arena *arena, const Profile *profile, const char *name)
 {
     const TestPrefix *own = table_get(&profile->test_prefixes, &(Name){intern(name)});
@@ -192,7 +192,7 @@ ListedTests name_regions(Arena *arena, const Profile *profile, Strings names)
     EACH (name, names) {
         Namesakes *known = table_get(&namesakes, &(Name){intern(*name)});
         const char *plain = with_prefix(arena, profile, *name), *region = plain;
-        /* Another test may be called just what this one would be. */
+        /* Another test may really be named "NAME (2)", so such numbers are skipped. */
         while (++known->seen > 1 && (region = format(arena, "%s (%zu)", plain, known->seen)) &&
                table_get(&namesakes, &(Name){intern(format(arena, "%s (%zu)", *name, known->seen))}))
             continue;
@@ -255,7 +255,7 @@ static bool list_running(const SuiteCommand *command, ListedTests wanted, String
     return true;
 }
 
-/* Where no filter can spell a name, the process runs all that the user has asked for. */
+/* If the suite's filter syntax cannot express a name, the process runs all the tests that the user asked for. */
 bool choose_tests(const SuiteCommand *command, ListedTests wanted, bool takes_all, Strings *filter,
                   ListedTests *running, Error *error)
 {

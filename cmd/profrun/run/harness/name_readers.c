@@ -30,7 +30,7 @@ bool is_disabled_in_googletest(const char *name)
     return starts_with(name, "DISABLED_") || strstr(name, "/DISABLED_") || strstr(name, ".DISABLED_");
 }
 
-/* In XML, since its plain listing cannot show a name that is empty or has several lines. */
+/* doctest's listing is read as XML, since its plain listing cannot show a name that is empty or has several lines. */
 Strings read_doctest(Arena *arena, Strings lines, Strings arguments)
 {
     static const char *const entities[][2] = {{"&quot;", "\""}, {"&lt;", "<"}, {"&gt;", ">"}, {"&amp;", "&"}};
@@ -46,7 +46,7 @@ Strings read_doctest(Arena *arena, Strings lines, Strings arguments)
     return names;
 }
 
-/* It quotes a name that would be a comment in a file of names. */
+/* Catch2 quotes a name that begins with `#`, which would be a comment in a file of test names. */
 Strings read_catch2(Arena *arena, Strings lines, Strings arguments)
 {
     (void)arguments;

@@ -6,5 +6,6 @@
 typedef Strings NameReader(Arena *arena, Strings lines, Strings arguments);
 
 NameReader read_lines, read_googletest, read_doctest, read_catch2, read_libtest, read_criterion;
-/* An option, a variable, a file of options or the program itself may have such a test run after all. */
+/* Whether the name marks the test as disabled. It may run all the same, if an option, a variable, a flag file or the
+ * program itself says so. */
 bool is_disabled_in_googletest(const char *name);

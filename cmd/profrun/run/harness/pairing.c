@@ -15,15 +15,15 @@ const char *find_report(const Suite *suite, const char *output, const ListedTest
     return found ? found + strlen(announcement->before) : NULL;
 }
 
-/* Those with no report come last. */
+/* Sorts by position in the output. Tests with no report come last. */
 static int compare_reports(const void *a_pointer, const void *b_pointer)
 {
     const Announced *a = a_pointer, *b = b_pointer;
     return a->report != b->report ? ORDER((uintptr_t)a->report - 1, (uintptr_t)b->report - 1) : ORDER(a->test, b->test);
 }
 
-/* A suite with sections prints their names as it does a test's, so there only the listed order is trusted. Namesakes
- * keep that order too. */
+/* A suite with sections prints a section's name just as it prints a test's, so its tests are looked for only in the
+ * listed order. So are tests that share a name. */
 static Announcements find_announcements(const Harness *harness, ListedTests tests, const char *output)
 {
     Announcements found = {0};
@@ -54,7 +54,8 @@ static PairedTests slice_output(const Harness *harness, Announcements announced)
     return paired;
 }
 
-/* A test may be skipped before its body, or in it. `takes_skipped` is the guess for all of them. */
+/* A test may be skipped before its body begins, or inside it, and the output does not say which. With `takes_skipped`,
+ * every skipped test is taken to have begun. */
 static bool has_begun(const Harness *harness, const PairedTest *paired, bool takes_skipped)
 {
     const char *skipping = harness->suite->skipping;
@@ -69,7 +70,8 @@ static size_t count_begun(const Harness *harness, PairedTests paired, bool takes
     return count;
 }
 
-/* Results come in the order of their runs. Returns the first of the next run's. */
+/* Renames the results of one test, from index `next` on. Results are in the order in which the tests ran, so this
+ * returns the index of the next test's first result. */
 static size_t name_results(Harness *harness, Measurement *measurement, size_t next, const char *number, Name name)
 {
     for (; next < measurement->regions.count && test_of_result(&measurement->regions.items[next]) == number; next++)

@@ -1,5 +1,6 @@
-/* Says which test each count of a process with several is of. The engine has only numbered them as they began, and the
- * suite has printed the name of each that it ran. Its listing may have another order, and tests that did not run. */
+/* Matches the results of a process that ran several tests with the names of those tests. The engine has only numbered
+ * the tests as they began, and the suite has printed the name of each test that it ran. The suite's listing is not
+ * enough: it may have another order, and tests that did not run. */
 #pragma once
 
 #include "run/harness/harness_state.h"
@@ -11,8 +12,8 @@ typedef struct {
 } PairedTest;
 typedef VECTOR(PairedTest) PairedTests;
 
-/* What the suite has printed of the test, from its name on; or NULL. `output` begins with a line end. */
+/* Returns the suite's output from the test's name on; or NULL. `output` must begin with a newline. */
 const char *find_report(const Suite *suite, const char *output, const ListedTest *test);
-/* Each of the tests gets a run, and a result under its name. If the two accounts do not agree, it returns false, and
- * all results are empty. */
+/* Gives each test its TestRun, and names its results after it. If the engine and the suite disagree on how many tests
+ * began, it returns false, and all results are empty. */
 bool pair_tests(Harness *harness, ListedTests tests, const char *output, Measurement *measurement, PairedTests *paired);

@@ -30,7 +30,7 @@ const Suite pytest_suite = {
     .names_tests = true,
 };
 
-/* The number of the words that start pytest; or 0. */
+/* How many words at the start of the command invoke pytest; or 0 if it is another command. */
 static size_t words_of_start(Strings command)
 {
     const char *program = command.count ? path_base(command.items[0]) : "";
@@ -48,8 +48,8 @@ bool is_pytest_command(Strings command)
     return words_of_start(command) > 0;
 }
 
-/* A file in memory, by a path whose length does not depend on the process's number. It lasts as long as this process.
- */
+/* Creates a file in memory, which lasts as long as this process. Its path is padded with slashes, so that its length
+ * does not depend on the process ID. */
 static const char *new_shared_file(Arena *arena, int *fd, Error *error)
 {
     enum { LENGTH = 40 };
@@ -64,7 +64,7 @@ static const char *new_shared_file(Arena *arena, int *fd, Error *error)
     return format(arena, "%s%s", text_string(&path), rest);
 }
 
-/* It takes the request over. */
+/* Leaves the request for the plug-in, and releases `request`. */
 static bool ask(Harness *harness, json_t *request, Error *error)
 {
     Arena *arena = harness->arena;
@@ -117,7 +117,7 @@ static bool use_interpreter(Harness *harness, const json_t *answer, Error *error
     program_close(&setup->program);
     setup->program =
         (Program){*AT(command, 0), command.items[0], setup->program.cwd, .environment = setup->program.environment};
-    /* An extension's functions turn up only when it is imported. */
+    /* An extension module's functions can be found only once it is imported. */
     if (harness->has_functions && setup->profile.children == UNSET)
         setup->profile.children = YES;
     return program_open(arena, &setup->program, error) &&
@@ -164,14 +164,15 @@ static Way first_way(const Harness *harness, const ListedTest *test)
     return (Way){.placing = harness->setup.profile.one_process == YES ? PLACED_TOGETHER : PLACED_IN_FORK};
 }
 
-/* Neighbours share their fixtures. */
+/* Each batch gets consecutive tests, since those tend to share fixtures. */
 static void divide(const Harness *harness, Batch waiting, size_t jobs, Batches *batches)
 {
-    size_t count = waiting.tests.count, parts = waiting.way.placing == PLACED_TOGETHER ? 1 : MIN(jobs, count);
-    for (size_t i = 0; i < parts; i++)
+    size_t count = waiting.tests.count, batch_count = waiting.way.placing == PLACED_TOGETHER ? 1 : MIN(jobs, count);
+    for (size_t i = 0; i < batch_count; i++)
         PUSH(harness->arena, *batches,
              (Batch){waiting.way,
-                     {waiting.tests.items + i * count / parts, (i + 1) * count / parts - i * count / parts, 0}});
+                     {waiting.tests.items + i * count / batch_count,
+                      (i + 1) * count / batch_count - i * count / batch_count, 0}});
 }
 
 static bool plan(Harness *harness, Error *error)

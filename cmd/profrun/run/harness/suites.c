@@ -202,7 +202,8 @@ bool is_documentation_test(const char *path)
     return equal(path_base(path), "rust_out");
 }
 
-/* A C suite's library may be linked only for its mocks, so those come last, and give way. */
+/* A program may link a C suite's library only for its mocks. So the C suites come last in the table, and are ignored if
+ * another suite was found. */
 bool suite_find(Arena *arena, LocatedText name, const Program *program, const Suite **suite, Error *error)
 {
     bool is_auto = same_key(name.text, "auto");

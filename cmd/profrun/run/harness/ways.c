@@ -9,21 +9,21 @@ bool way_can_fork(const Harness *harness)
     return setup->engine->steers_tests && has_main;
 }
 
-static bool has_mark(const ListedTest *test, const char *marks)
+static bool name_contains(const ListedTest *test, const char *substrings)
 {
     SCRATCH(arena);
-    Strings each = split(&arena, marks ? marks : "", ' ');
-    EACH (mark, each)
-        if (strstr(format(&arena, "%s/", test->own_name), *mark))
+    Strings each = split(&arena, substrings ? substrings : "", ' ');
+    EACH (substring, each)
+        if (strstr(format(&arena, "%s/", test->own_name), *substring))
             return true;
     return false;
 }
 
-/* A second run would have as many iterations as the clock allows. */
+/* A benchmark that runs by the clock is not repeated, since the number of iterations of its second run would vary. */
 static Warming warming_without_loop(const Harness *harness, const ListedTest *test)
 {
     const Benchmarks *benchmarks = harness->suite->benchmarks;
-    return benchmarks->to_repeat && !has_mark(test, benchmarks->runs_by_clock) ? WARMED_BY_RUNS : WARMED_NOT;
+    return benchmarks->to_repeat && !name_contains(test, benchmarks->runs_by_clock) ? WARMED_BY_RUNS : WARMED_NOT;
 }
 
 Way way_at_first(const Harness *harness, const ListedTest *test)
@@ -31,7 +31,7 @@ Way way_at_first(const Harness *harness, const ListedTest *test)
     const Benchmarks *benchmarks = harness->suite->benchmarks;
     const Setup *setup = &harness->setup;
     bool is_apart =
-        (benchmarks && (has_mark(test, benchmarks->runs_by_clock) || has_mark(test, benchmarks->runs_again)));
+        (benchmarks && (name_contains(test, benchmarks->runs_by_clock) || name_contains(test, benchmarks->runs_again)));
     bool forks = way_can_fork(harness) && test->namesakes == 1 && harness->options->repeat <= 1;
     Way way = {.placing = setup->profile.one_process == YES && !is_apart ? PLACED_TOGETHER
                           : forks                                        ? PLACED_IN_FORK
@@ -39,9 +39,9 @@ Way way_at_first(const Harness *harness, const ListedTest *test)
     if (!benchmarks || harness->has_functions)
         return way;
     way.is_timed =
-        setup->engine->steers_tests && (!benchmarks->times_itself || has_mark(test, benchmarks->times_itself));
+        setup->engine->steers_tests && (!benchmarks->times_itself || name_contains(test, benchmarks->times_itself));
     if (setup->profile.warm_up > 0)
-        way.warming = setup->engine->steers_tests && !has_mark(test, benchmarks->fixes_iterations)
+        way.warming = setup->engine->steers_tests && !name_contains(test, benchmarks->fixes_iterations)
                           ? WARMED_IN_LOOP
                           : warming_without_loop(harness, test);
     return way;
@@ -76,7 +76,8 @@ static const ListedTest *test_of_run(const Harness *harness, const TestRun *run)
     return NULL;
 }
 
-/* Each thread would have a lap of its own. Where the clock is not followed, the loop may not have been looked for. */
+/* A threaded benchmark cannot be warmed up in its loop, since each thread has its own iterations. If timing by the
+ * clock failed, the loop may not have been looked for, so LACKS_LAP is ignored in that run. */
 bool way_change(const Harness *harness, const TestRun *run, Way *way)
 {
     bool is_threaded = (run->reports & WAS_JOINED) && harness->planned.may_repeat && !way->is_threaded;
@@ -111,15 +112,15 @@ void way_describe(const Harness *harness, const ListedTest *test, const char *re
         result = region->name == test->name && !region->why_empty ? region : result;
     if (!benchmarks || !result)
         return;
-    if (benchmarks->to_repeat && !has_laps(way) && !has_mark(test, benchmarks->runs_by_clock))
-        result->tally.calls = report                                         ? reported_iterations(test, report)
-                              : has_mark(test, benchmarks->fixes_iterations) ? UNKNOWN_CALLS
-                                                                             : result->tally.calls;
+    if (benchmarks->to_repeat && !has_laps(way) && !name_contains(test, benchmarks->runs_by_clock))
+        result->tally.calls = report                                              ? reported_iterations(test, report)
+                              : name_contains(test, benchmarks->fixes_iterations) ? UNKNOWN_CALLS
+                                                                                  : result->tally.calls;
     if (way.warming == WARMED_NOT && harness->setup.profile.warm_up > 0)
         WARN_OF_REGION(harness->arena, measurement->caveats, NOTE_INEXACT, test->name,
                        ": it cannot be warmed up, so its figure is that of its first iteration");
     bool has_clock =
-        benchmarks->times_itself ? has_mark(test, benchmarks->times_itself) : harness->setup.engine->steers_tests;
+        benchmarks->times_itself ? name_contains(test, benchmarks->times_itself) : harness->setup.engine->steers_tests;
     if (has_clock && !way.is_timed)
         WARN_OF_REGION(harness->arena, measurement->caveats, NOTE_INEXACT, test->name,
                        ": %s, so all of its iteration counts, with any set-up that it keeps off its own clock",

@@ -1,6 +1,8 @@
-/* The ways of running a listed test: which is tried first, and which follows when a run shows that one does not suit.
+/* The ways of running a listed test (see harness_state.h): which is tried first, and which comes next when a run shows
+ * that one does not suit the test.
  *
- * A test's name only hints at the first way. What the test is, such as on how many threads, is learnt from its run. */
+ * A test's name only suggests the first way. Its real properties, such as whether it runs on several threads, are
+ * learnt from its run. */
 #pragma once
 
 #include "run/harness/harness_state.h"
@@ -10,14 +12,14 @@
 /* Whether the program can be given its filter at `main`. */
 bool way_can_fork(const Harness *harness);
 Way way_at_first(const Harness *harness, const ListedTest *test);
-/* `planned` has its tests already. */
+/* Fills in `planned` for this way. Its `tests` must be set already. */
 void way_plan(const Harness *harness, Way way, TestBatch *planned);
-/* For a test that has passed. Returns whether it must run again, in the way that this gives. */
+/* Call it for a test that has passed. Returns whether the test must run again, and updates `way` for that run. */
 bool way_change(const Harness *harness, const TestRun *run, Way *way);
-/* Gives the test's result its calls, and a note if its way is not the one that it should have had. `report` is what the
- * suite printed of it, from its name on; or NULL. */
+/* Sets the number of calls of a benchmark's result, and adds a note if it could not be warmed up or timed as intended.
+ * `report` is the suite's output from the test's name on; or NULL. */
 void way_describe(const Harness *harness, const ListedTest *test, const char *report, Measurement *measurement);
 
 bool has_exited_well(const Outcome *outcome);
-/* For a process whose failures are to be tried again. */
+/* Clears the failure of a process whose failed tests will run again. */
 void forget_ending(Measurement *measurement);

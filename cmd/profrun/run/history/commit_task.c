@@ -10,20 +10,20 @@
 #include "run/against/conditions.h"
 #include "run/against/isolation.h"
 
-/* A result is passed on to at most so many commits on either side, so that the work for each stays small. */
+/* A result is reused for at most this many commits on either side, which bounds the work for each commit. */
 enum { REACH = 100 };
 
 typedef struct {
     const Timeline *timeline;
     size_t index;
-    bool may_borrow;
+    bool may_reuse;
     Repository repository;
     Profile profile;
     RunOptions options;
     Side side;
     Kept kept;
     const char *borrowed; /* see side_build_once */
-    int log;              /* has what the program and profrun wrote to standard error */
+    int log;              /* the file with the program's and profrun's standard error */
 } CommitTask;
 
 static Strings files_edited_nearby(Arena *arena, Commits commits, size_t index)
@@ -44,7 +44,8 @@ static void add_input(CommitTask *task, const char *path)
             digest_of(path);
 }
 
-/* A copy of one of the user's untracked files has the time of the original. */
+/* Records the files outside the commit that the result depends on. These include the user's untracked files, whose
+ * copies are recognised by having the same time as the original. */
 static void note_inputs(CommitTask *task)
 {
     Arena *arena = task->repository.arena;
@@ -62,13 +63,13 @@ static void note_inputs(CommitTask *task)
     }
 }
 
-static bool borrow_result(CommitTask *task, const TreeSurvey *survey)
+static bool reuse_result(CommitTask *task, const TreeSurvey *survey)
 {
     const Timeline *timeline = task->timeline;
     size_t earlier = task->index;
     while (earlier > 0 && task->index - earlier < REACH && !timeline->known[earlier - 1].kept)
         earlier--;
-    const Kept *twin = task->may_borrow && earlier > 0 ? timeline->known[earlier - 1].kept : NULL;
+    const Kept *twin = task->may_reuse && earlier > 0 ? timeline->known[earlier - 1].kept : NULL;
     Commits since = {timeline->commits.items + earlier, task->index + 1 - earlier, 0};
     if (!twin || !twin->run || !equal(twin->names, task->kept.names) ||
         !footprint_fits_tree(&twin->footprint, since, survey))
@@ -111,7 +112,8 @@ static int measure_tree(CommitTask *task, TreeSurvey *survey)
                    : health_of(record).is_partial ? with_log(task, describe_failure(task->repository.arena, record))
                                                   : NULL;
     note_inputs(task);
-    /* The user may well be at work in their tree meanwhile. Debug information has told for certain, if there is any. */
+    /* A source of the user's tree was opened during the build, but the user may have done that. With debug information,
+     * check_isolation has already settled it. Without, a second build decides. */
     if (ok && task->borrowed && !record->sources.count && !side_build(side, &error))
         *kept = (Kept){KEPT_UNBUILT,          copy(task->repository.arena, error.message),
                        .top = kept->top,      .sitting = kept->sitting,
@@ -132,10 +134,10 @@ static int build_and_measure(CommitTask *task)
         return 0;
     }
     TreeSurvey survey = survey_tree(&task->side);
-    return borrow_result(task, &survey) ? 0 : measure_tree(task, &survey);
+    return reuse_result(task, &survey) ? 0 : measure_tree(task, &survey);
 }
 
-/* Every commit's program gets the same kinds of stream, since libc buffers by those. */
+/* Every commit's program gets the same kinds of stream, since libc's buffering depends on the kind. */
 static bool take_streams(CommitTask *task, Error *error)
 {
     char *path = format(task->repository.arena, "%s/.log-XXXXXX", task->timeline->folder);
@@ -150,12 +152,12 @@ static bool take_streams(CommitTask *task, Error *error)
     return true;
 }
 
-int commit_task_run(const Timeline *timeline, size_t commit, bool may_borrow)
+int commit_task_run(const Timeline *timeline, size_t commit, bool may_reuse)
 {
     Arena *arena = timeline->arena;
     const char *id = timeline->commits.items[commit].id;
     CommitTask task = {
-        timeline, commit, may_borrow, timeline->repository, timeline->profile, .options = timeline->options};
+        timeline, commit, may_reuse, timeline->repository, timeline->profile, .options = timeline->options};
     task.options.folder = path_join(arena, timeline->folder, id);
     task.options.is_quiet = task.options.is_in_pool = task.options.shares_terminal = true;
     task.options.jobs = 0;

@@ -12,7 +12,7 @@ static FileChange change_of(const char *entry, const char *path)
     return (FileChange){intern(path), is_plain ? FILE_EDITED : FILE_RESHAPED};
 }
 
-/* `heading` has a line each for its ID, its parents, its time and its subject. */
+/* `heading` has four lines: the commit's ID, its parents, its time and its subject. */
 static void add_commit(Arena *arena, const char *heading, Commits *commits)
 {
     Strings fields = split(arena, heading, '\n');

@@ -1,4 +1,6 @@
-/* What a history has found: each region's figures along the commits, its steps, and its drift. */
+/* What a history has found. A trend is one region's figures along the commits. A shift is its change between two
+ * commits, and a step is a shift above the threshold. Drift is a series of smaller shifts that together exceed the
+ * threshold. */
 #pragma once
 
 #include "costs/events.h"
@@ -24,7 +26,7 @@ static inline const char *commit_status_name(CommitStatus status)
 typedef struct {
     const Commit *commit;
     CommitStatus status;
-    const char *reason; /* for the last three; it may quote the build or the program */
+    const char *reason; /* why it did not build, failed or lacks a region; it may quote their output */
     const char *run;    /* its folder; or NULL */
 } CommitReport;
 
@@ -42,9 +44,9 @@ typedef struct {
     bool is_step;
 } Shift;
 
-/* A line that caused a step. One that fell is as the earlier commit has it. */
+/* A line that caused a step. A line whose cost fell is shown as it is in the earlier commit. */
 typedef struct {
-    Name file, function; /* the first is NULL for a whole function */
+    Name file, function; /* `file` is NULL for a whole function */
     const char *path;    /* in the repository; or NULL */
     int64_t line;
     Count change;
@@ -65,7 +67,8 @@ typedef struct {
 } TrendStep;
 typedef VECTOR(TrendStep) TrendSteps;
 
-/* The stretch in which changes below the threshold add up to most, if that is above it. Steps are left out. */
+/* The range of commits in which the changes below the threshold have their largest sum, if that sum exceeds the
+ * threshold. Steps are left out. */
 typedef struct {
     size_t since, commit;
     double percent, threshold;

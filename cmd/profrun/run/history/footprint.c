@@ -59,7 +59,7 @@ void survey_begin_run(TreeSurvey *survey)
     survey->of_folders = watch_folders(tree->repository->arena, tree_paths(tree, survey->folders));
 }
 
-/* Each tree has another path, and that is left out. */
+/* Hashes the bytes without the tree's path, which differs from tree to tree. */
 static uint64_t hash_without(const char *bytes, size_t length, const char *top)
 {
     uint64_t hash = 0;
@@ -71,7 +71,8 @@ static uint64_t hash_without(const char *bytes, size_t length, const char *top)
     return hash * 31 + hash_bytes(bytes, length);
 }
 
-/* Debug information and the build ID follow from the tree's path too. The sources that ran are among the used files. */
+/* Debug information and the build ID depend on the tree's path too, so they are not hashed. An edit to a source that
+ * ran is still noticed, since those sources are among the used files. */
 static uint64_t hash_object(Elf *elf, const char *top)
 {
     uint64_t hash = 0;
@@ -109,7 +110,7 @@ static void add_used(Arena *arena, Footprint *footprint, const char *path, Name 
     file->digest = file->digest ? file->digest : digest;
 }
 
-/* Only the engine sees what the program looks for in vain. */
+/* inotify cannot report the files that the program looked for and did not find. Those come from the engine. */
 void survey_end_run(TreeSurvey *survey, Footprint *footprint)
 {
     const Side *side = survey->side;
@@ -139,7 +140,8 @@ bool footprint_is_untouched(const Footprint *footprint, const Commit *commit)
     return true;
 }
 
-/* A file in a new folder shows in the listing of one further up. */
+/* Whether the run listed any folder above the path. A file in a new folder changes the listing of a folder further
+ * up. */
 static bool would_be_listed(const Footprint *footprint, const char *path)
 {
     SCRATCH(arena);

@@ -1,8 +1,8 @@
-/* What the build and the run of a commit have used of its tree. Another commit that changes none of it has the same
- * result, and is not built. One that changes only what the build uses is built, and is not run if all that the run has
- * used comes out the same.
+/* A commit's footprint is the files of its tree that its build and its run have used. Another commit that changes none
+ * of them has the same result, and is not built. A commit that changes only files that the build uses is built, but is
+ * not run if every file that the run used comes out the same.
  *
- * The kernel says what was opened, by whichever process. What it could not watch counts as used. */
+ * inotify reports which files were opened, by any process. A file that could not be watched counts as used. */
 #pragma once
 
 #include "base/table.h"
@@ -37,7 +37,8 @@ TreeSurvey survey_tree(const Side *side);
 void survey_begin_run(TreeSurvey *survey);
 void survey_end_run(TreeSurvey *survey, Footprint *footprint);
 
-/* Whether the commit changes nothing that was used. Its parent then has the same result, and so does it. */
+/* Whether the commit changes no file of the footprint, so that it has the same result as its parent. */
 bool footprint_is_untouched(const Footprint *footprint, const Commit *commit);
-/* Whether a run in this tree would be as the one that left the footprint, from which these commits lead to it. */
+/* Whether a run in the surveyed tree would repeat the run that left the footprint. `since` is the commits from that
+ * run's to this tree's. */
 bool footprint_fits_tree(const Footprint *footprint, Commits since, const TreeSurvey *survey);

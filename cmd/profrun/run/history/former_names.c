@@ -19,8 +19,8 @@ static const char *past_brackets(const char *at, char opening, char closing)
     return at;
 }
 
-/* The function whose definition begins on this line; or NULL. A call has a sign or a statement's keyword before it, or
- * is indented with nothing before it. */
+/* The function whose definition begins on this line; or NULL. A name is taken for a call, not a definition, if it
+ * follows an operator or a statement's keyword, or begins an indented line. */
 static Name defined_name(const char *line)
 {
     SCRATCH(arena);
@@ -44,7 +44,7 @@ static Name defined_name(const char *line)
     return NULL;
 }
 
-/* The last word before any parameters, with its place: "parse" in "json::parse<T>(int)". NULL for a pattern. */
+/* The unqualified name, such as "parse" in "json::parse<T>(int)". `place` gets its position. NULL for a pattern. */
 static Name function_word(const char *name, const char **place)
 {
     const char *end = name + strcspn(name, "("), *last = NULL;
@@ -95,7 +95,7 @@ static void note_rename(Search *search, const char *commit, Name from, Name to)
     table_add(arena, &search->words, &to);
 }
 
-/* A hunk's definitions are paired only if it has as many as it had. */
+/* The definitions that a hunk removes and adds are paired only if their numbers are equal. */
 static void read_patches(Search *search, const char *log)
 {
     SCRATCH(arena);

@@ -1,7 +1,8 @@
 /* What the profile's functions are called in each commit.
  *
  * A commit renames a function if it replaces the first line of its definition by one with another name. The profile may
- * have the name from before or after that. It stands for the other only where no code has its own. */
+ * use the name from before or after the rename. That name is replaced by the other only in commits where the sources do
+ * not use it. */
 #pragma once
 
 #include "profile/profile.h"
@@ -10,12 +11,13 @@
 typedef struct {
     size_t commit; /* its place in the range; or past the end, for one between that and HEAD */
     Name from, to;
-    bool was_unused;   /* `to` was, before that commit */
-    bool stays_unused; /* `from` is, at the end of the range */
+    bool was_unused;   /* no source used `to` before that commit */
+    bool stays_unused; /* no source uses `from` at the end of the range */
 } FunctionRename;
 typedef VECTOR(FunctionRename) FunctionRenames; /* the oldest first */
 
 bool find_function_renames(const Repository *repository, const char *range, Commits commits, const Profile *profile,
                            FunctionRenames *renames, Error *error);
-/* Gives the regions the names of that commit. Returns a text that differs wherever those do. */
+/* Renames the functions in the profile's regions to their names in that commit. Returns a text that lists the
+ * replacements, by which two sets of names can be compared. */
 const char *use_names_of_commit(Arena *arena, FunctionRenames renames, size_t commit, Profile *profile);

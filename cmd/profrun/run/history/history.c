@@ -13,7 +13,8 @@
 #include "run/setup.h"
 #include "store/bases.h"
 
-/* These differ from one terminal to the next, so a history could not be resumed in another. A profile may set them. */
+/* Removes the variables that differ from one terminal to the next, so that a history can be resumed in another
+ * terminal. A profile may still set them. */
 static void drop_variables_of_terminal(Arena *arena, Profile *profile)
 {
     Strings patterns = split(arena,
@@ -61,7 +62,7 @@ static bool open_timeline(Arena *arena, const char *range, Timeline *timeline, E
     return timeline->folder != NULL;
 }
 
-/* The first runs alone, to show which files matter. */
+/* The first commit is measured before the others, since its footprint shows which files matter. */
 static bool measure_all(Timeline *timeline, Error *error)
 {
     SCRATCH(arena);
@@ -89,7 +90,7 @@ static bool measure_steps(Timeline *timeline, Error *error)
     }
 }
 
-/* The fault is then most likely the machine's or the command's, so nothing of it is kept. */
+/* If no commit could be measured, the cause is most likely the machine or the command, so no outcome is kept. */
 static bool fail_on_nothing(const Timeline *timeline, const History *history, Error *error)
 {
     const CommitReport *last = AT(history->commits, history->commits.count - 1);

@@ -2,11 +2,11 @@
  *
  *   commits.h       lists them
  *   former_names.h  finds what the profile's functions are called in each
- *   timeline.h      is what is known of each, from kept.h
+ *   timeline.h      holds what is known of each, loaded through kept.h
  *   search.h        chooses those that --step needs
  *   rounds.h        measures some, each in a commit_task.h
  *   footprint.h     tells which others have the same result
- *   sittings.h      checks that kept results compare with new ones
+ *   sittings.h      checks that kept results are comparable with new ones
  *   trends.h        follows each region through the results
  *   steps.h         picks the steps and the drift, by shifts.h
  *   findings.h      is the outcome */

@@ -15,7 +15,8 @@ static const char *path_of(Arena *arena, const char *folder, const char *commit)
     return format(arena, "%s/%s.json", folder, commit);
 }
 
-/* A path may be any bytes, and must read back as the same. So each that is not ASCII is written as %XX. */
+/* A path may hold any bytes, and must be read back unchanged. So `%` and each byte that is not ASCII is written as
+ * %XX. */
 static json_t *path_json(const char *path)
 {
     SCRATCH(arena);

@@ -9,7 +9,7 @@ typedef struct {
     const char *reason; /* why it has no run; or NULL */
     const char *run;    /* the commit whose folder has the run; or NULL */
     const char *top;    /* of the tree in which that ran */
-    Name sitting;       /* the same for all that are known to be measured with the same tools */
+    Name sitting;       /* see sittings.h */
     const char *names;  /* see use_names_of_commit */
     bool was_cut_off;   /* by a time-out or a kill, which may not happen again */
     Footprint footprint;

@@ -9,7 +9,7 @@
 /* What ends a round early. */
 typedef struct {
     bool has_failed;
-    int interruption; /* of one task alone */
+    int interruption; /* a signal that ended one task, but did not reach the pool */
     Error *error;
 } Trouble;
 
@@ -104,8 +104,8 @@ static Table files_used(Arena *arena, const Timeline *timeline)
     return files;
 }
 
-/* A commit that changes none of those may well have its parent's result, so it waits for that. But no row of them is so
- * long that it leaves the other jobs idle. */
+/* A commit that changes no file that a run has used may well have its parent's result, so it waits for the commit
+ * before it. Chains of waiting commits are limited in length, so that the other jobs are not left idle. */
 static Tasks plan_tasks(Arena *arena, const Timeline *timeline, Indexes commits)
 {
     enum { SHORT_ROW = 8 };

@@ -68,8 +68,8 @@ static void want(Arena *arena, const Timeline *timeline, size_t commit, Indexes 
         PUSH(arena, *commits, (int64_t)commit);
 }
 
-/* The middle of each run of commits that are not known, from `first` up to `end`. */
-static void halve_gaps(Arena *arena, const Timeline *timeline, size_t first, size_t end, Indexes *commits)
+/* Adds the middle commit of each range of unknown commits, from `first` up to `end`. */
+static void halve_unknown_ranges(Arena *arena, const Timeline *timeline, size_t first, size_t end, Indexes *commits)
 {
     for (size_t start = first; start < end; start++) {
         size_t stop = start;
@@ -81,7 +81,8 @@ static void halve_gaps(Arena *arena, const Timeline *timeline, size_t first, siz
     }
 }
 
-/* A small rise of the same line, as in a drift, would be peeled off one commit at a time. */
+/* Stops guessing in a range after a wrong guess. If many commits each made one line a little dearer, guessing would
+ * otherwise work through them one at a time. */
 static bool check_guess(StepSearch *search, size_t first, size_t last, Error *error)
 {
     const Timeline *timeline = search->timeline;
@@ -100,7 +101,7 @@ static bool divide(Arena *arena, StepSearch *search, size_t first, size_t last, 
 {
     const Timeline *timeline = search->timeline;
     Indexes middles = {0};
-    halve_gaps(arena, timeline, first + 1, last, &middles);
+    halve_unknown_ranges(arena, timeline, first + 1, last, &middles);
     if (!middles.count || search->agrees_with[first] == last)
         return true;
     bool differ;
@@ -120,7 +121,7 @@ static bool divide(Arena *arena, StepSearch *search, size_t first, size_t last, 
     return true;
 }
 
-/* Beyond the outermost commit with figures, it looks only for where they end. */
+/* Beyond the first or the last commit with figures, it bisects only to find where the figures begin or end. */
 static void find_edge(Arena *arena, const Timeline *timeline, size_t edge, bool is_first, Indexes *commits)
 {
     size_t first = is_first ? edge : edge + 1, end = first;
@@ -128,7 +129,7 @@ static void find_edge(Arena *arena, const Timeline *timeline, size_t edge, bool 
         first--;
     while (!is_first && end < timeline->commits.count && !timeline->known[end].kept)
         end++;
-    halve_gaps(arena, timeline, first, end, commits);
+    halve_unknown_ranges(arena, timeline, first, end, commits);
 }
 
 bool search_next(Arena *arena, StepSearch *search, Indexes *commits, Error *error)
@@ -151,7 +152,7 @@ bool search_next(Arena *arena, StepSearch *search, Indexes *commits, Error *erro
         previous = i;
     }
     if (previous == count)
-        halve_gaps(arena, timeline, 0, count, commits);
+        halve_unknown_ranges(arena, timeline, 0, count, commits);
     else
         find_edge(arena, timeline, previous, false, commits);
     return true;

@@ -61,7 +61,7 @@ bool commit_pair_open(Arena *arena, const Timeline *timeline, size_t old, size_t
            timeline_open(arena, timeline, new, false, &pair->runs[1], error);
 }
 
-/* The tree in which it was built is gone. */
+/* Reads a source from git, since the tree in which the commit was built is gone. */
 static Strings committed_lines(CommitPair *pair, size_t side, const char *path)
 {
     CommittedSource *source = table_put(pair->arena, &pair->sources[side], &(Name){intern(path)});
@@ -91,7 +91,8 @@ static void add_context(Arena *arena, CommitPair *pair, size_t side, const Sourc
         PUSH(arena, line->context, cut_to_bytes(arena, lines.items[number - 1], MAX_TEXT_LENGTH));
 }
 
-/* A new shortcut makes old lines fall, and is itself a line that grew. */
+/* A new shortcut, such as an early return, lowers the cost of lines that were not edited. So the cause of the fall is
+ * taken to be the edited line whose cost grew most. */
 static void add_shortcut(Arena *arena, CommitPair *pair, const Result *results, const char *event, StepLines *lines)
 {
     SCRATCH(scratch);
@@ -115,7 +116,7 @@ static void add_shortcut(Arena *arena, CommitPair *pair, const Result *results, 
     PUSH(arena, *lines, line);
 }
 
-/* A fall is a rise, when the commits are taken the other way round. */
+/* A fall is explained as a rise, with the two commits swapped. */
 bool explain_shift(Arena *arena, CommitPair *pair, const Result *old, const Result *new, StepLines *lines,
                    const char **doubt, Error *error)
 {

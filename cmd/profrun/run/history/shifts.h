@@ -11,14 +11,15 @@ typedef struct {
     const Timeline *timeline;
     size_t commits[2];
     StoredRun runs[2];
-    Table sources[2]; /* those that have been read from git */
+    Table sources[2]; /* the sources that have been read from git */
 } CommitPair;
 
 /* The event that a history follows. */
 const Metric *metric_followed(Arena *arena, const Timeline *timeline, const Result *result, Error *error);
-/* A zeroed one if a side lacks the event. */
+/* Returns a zeroed Shift if a side lacks the event. */
 Shift shift_between(const Timeline *timeline, const Result *old, const Result *new);
 bool commit_pair_open(Arena *arena, const Timeline *timeline, size_t old, size_t new, CommitPair *pair, Error *error);
-/* The results are of the pair's runs. `lines` belong to `arena`. `doubt` gets any reason to distrust the step. */
+/* Finds the lines that caused a shift. `old` and `new` are results of the pair's runs. `lines` is allocated in `arena`.
+ * `doubt` gets any reason to distrust the step, or NULL. */
 bool explain_shift(Arena *arena, CommitPair *pair, const Result *old, const Result *new, StepLines *lines,
                    const char **doubt, Error *error);

@@ -9,7 +9,7 @@
 /* Percent. Threads may move a count this little from run to run. */
 static const double UNMOVED = 0.05;
 
-/* With `is_strict`, they are two runs of one commit. */
+/* Set `is_strict` for two runs of one commit, which must have the same regions and nearly the same counts. */
 static bool runs_differ(const Timeline *timeline, const StoredRun *old, const StoredRun *new, bool is_strict)
 {
     SCRATCH(arena);

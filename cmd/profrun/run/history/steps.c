@@ -27,7 +27,7 @@ static double logarithm_of(const TrendStep *change)
     return change->shift.is_step ? 0 : log1p(change->shift.percent / 100);
 }
 
-/* The changes in a row that add up to most. Slight ones at either end are left out, as far as they add little. */
+/* The consecutive changes with the largest sum. Changes at either end that add little to it are trimmed off. */
 static TrendSteps steepest_stretch(TrendSteps changes)
 {
     static const double LITTLE = 0.02;
@@ -66,7 +66,7 @@ static Drift drift_of(Arena *arena, TrendSteps changes, Count ignored_rise)
     return drift;
 }
 
-/* More data is no slower code, so the reader must know. */
+/* Notes the data files that changed, since a step may come from more input rather than slower code. */
 static Strings notes_on_commits(Arena *arena, const Timeline *timeline, size_t since, size_t commit)
 {
     Strings notes = {0}, data = {0};
@@ -104,7 +104,7 @@ static const Result *result_at(const Trend *trend, size_t commit, const Table *i
 
 typedef VECTOR(TrendStep *) StepPointers;
 
-/* They are all between the same two commits. */
+/* The steps must all lie between the same two commits. */
 static bool explain_together(const Timeline *timeline, const History *history, StepPointers steps, Error *error)
 {
     SCRATCH(scratch);

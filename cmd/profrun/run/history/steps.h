@@ -4,5 +4,5 @@
 #include "run/history/findings.h"
 #include "run/history/timeline.h"
 
-/* `changes` has, for each trend, all that are not 0. */
+/* `changes` has a list for each trend, with all of its non-zero changes. */
 bool find_steps(const Timeline *timeline, const TrendSteps *changes, History *history, Error *error);

@@ -33,7 +33,7 @@ static Name digest_now(Timeline *timeline, Name path)
     return file->digest;
 }
 
-/* Its result also stands for the neighbours that change nothing that it has used. */
+/* Gives the commit's result to the neighbouring commits that change nothing in its footprint. */
 static void spread(Timeline *timeline, size_t commit)
 {
     Knowledge *known = timeline->known;
@@ -46,7 +46,7 @@ static void spread(Timeline *timeline, size_t commit)
         known[i - 1] = known[commit];
 }
 
-/* False if its run is gone. */
+/* False if the commit's run folder cannot be read. */
 static bool take(Timeline *timeline, size_t commit, const Kept *kept)
 {
     SCRATCH(arena);
@@ -72,7 +72,8 @@ static bool still_holds(Timeline *timeline, size_t commit, const Kept *kept)
     return equal(kept->names, use_names_of_commit(&arena, timeline->renames, commit, &profile));
 }
 
-/* A run that is another commit's may have been made again since, in another tree. */
+/* If the commit reuses another commit's run, that run may since have been redone in another tree. So the tree's path is
+ * taken from the run's owner. */
 static const Kept *read_with_run(const Timeline *timeline, const char *commit)
 {
     SCRATCH(arena);

@@ -8,7 +8,7 @@
 typedef struct {
     const Kept *kept; /* its own, or that of a commit with the same result; NULL while it has neither */
     size_t owner;     /* that commit */
-    bool has_figures; /* some region was measured whole */
+    bool has_figures; /* at least one region has complete figures */
 } Knowledge;
 
 typedef struct {
@@ -22,18 +22,19 @@ typedef struct {
     Commits commits;
     bool has_base;
     FunctionRenames renames;
-    const char *folder; /* of what is kept */
+    const char *folder; /* where the commits' results are kept */
     int64_t began;      /* in nanoseconds since 1970 */
     Name sitting;
     Knowledge *known; /* for each commit */
     Table digests;    /* UsedFile: the files outside the commits, as they were first found */
 } Timeline;
 
-/* Forgets what was known, and takes all that is kept and still holds. */
+/* Resets `known`, and loads every kept result that is still valid. */
 void timeline_load(Timeline *timeline);
-/* Takes what a commit's task has just kept. Fails if a file that it read has changed since another commit read it. */
+/* Loads the result that a commit's task has just kept. Fails if a file that it read has changed since another commit
+ * read that file. */
 bool timeline_take(Timeline *timeline, size_t commit, Error *error);
-/* The run of a commit that has one. With `keeps_all`, it has the regions that lack some of their work too. */
+/* Opens the run of a commit that has one. Regions with incomplete figures are left out, unless `keeps_all` is set. */
 bool timeline_open(Arena *arena, const Timeline *timeline, size_t commit, bool keeps_all, StoredRun *run, Error *error);
-/* Leaves only the regions whose figures stand for all of their work. */
+/* Removes the regions whose figures lack some of their work. */
 void timeline_keep_whole(const Timeline *timeline, Record *record);

@@ -26,7 +26,7 @@ static Result figures_of(const Result *result)
                     .tally = {.calls = result->tally.calls, .routines = result->tally.routines}};
 }
 
-/* Regions with equal figures are taken for one only from one measured commit to the next. */
+/* A match by equal figures counts as a rename only between one measured commit and the next. */
 static size_t find_trend(Follower *follower, RegionPair pair, size_t commit)
 {
     History *history = follower->history;
@@ -88,7 +88,8 @@ static bool follow(Follower *follower, size_t commit, const StoredRun *run, Erro
     return true;
 }
 
-/* The tests of a suite and the functions of an `each` come and go. */
+/* The profile's regions that a commit lacks. A suite's tests and the functions of an `each` are not reported, since
+ * they come and go. */
 static Strings missing_regions(Arena *arena, const Profile *profile, const Record *record)
 {
     Table found = TABLE(Name, Name);
@@ -103,7 +104,8 @@ static Strings missing_regions(Arena *arena, const Profile *profile, const Recor
     return missing;
 }
 
-/* Each once, with the first commit that has it. A loss leaves a hole in a trend, and this says why. */
+/* Adds one warning for each kind of caveat, with the first commit that has it. A region with a loss has no point in
+ * that commit, and the warning says why. */
 static void add_warnings(Follower *follower, size_t commit, const Record *record)
 {
     SCRATCH(arena);

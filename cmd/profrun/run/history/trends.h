@@ -1,4 +1,4 @@
-/* Follows each region through a timeline's results. A test that has another name and the same figures is the same. */
+/* Follows each region through a timeline's results. A test with a new name and unchanged figures counts as renamed. */
 #pragma once
 
 #include "run/history/findings.h"

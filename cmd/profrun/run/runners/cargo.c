@@ -45,7 +45,8 @@ static const char *runner_setting(Arena *arena, const char *triple, const char *
     return format(arena, "%s=%s", name, wrapper);
 }
 
-/* The variable overrides a runner in any of cargo's files. */
+/* Finds the target triple, for the name of CARGO_TARGET_<triple>_RUNNER. That variable overrides any runner in cargo's
+ * configuration files. */
 static bool find_triple(Arena *arena, Strings command, const char *cwd, const char **triple, Error *error)
 {
     *triple = has_option(command, "--target") ? option_value(command, "--target") : getenv("CARGO_BUILD_TARGET");

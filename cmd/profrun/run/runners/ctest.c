@@ -31,7 +31,7 @@ static Strings texts_of(Arena *arena, const json_t *test, const char *name)
     return json_strings(arena, property(test, name));
 }
 
-/* As ENVIRONMENT_MODIFICATION has it. NULL removes the variable. */
+/* Applies one operation of ENVIRONMENT_MODIFICATION. Returns the new value, or NULL to remove the variable. */
 static const char *modified(Arena *arena, const char *value, const char *operation, const char *operand)
 {
     if (equal(operation, "set") || equal(operation, "unset"))
@@ -43,7 +43,7 @@ static const char *modified(Arena *arena, const char *value, const char *operati
                                            : format(arena, "%s%s%s", operand, separator, value);
 }
 
-/* The last setting of the name, or else profrun's own. */
+/* The variable's value after the first `count` settings, or else its value in profrun's own environment. */
 static const char *value_after(Strings settings, size_t count, const char *name)
 {
     for (size_t i = count; i > 0; i--) {

@@ -8,7 +8,8 @@
 /* Far below Linux's limit on an argument. */
 enum { MAX_FILTER_LENGTH = 60000 };
 
-/* NULL unless it runs just one of googletest's tests, and asks for nothing that the suite's own verdict lacks. */
+/* The name of the one googletest test that the command runs. NULL for any other command, or if the test has ctest
+ * properties that a joined command could not honour. */
 static const char *discovered_name(const RunnerTest *test)
 {
     const char *name = test->command.count > 1 ? after(test->command.items[1], FILTER) : NULL;
@@ -38,7 +39,8 @@ static bool has_symbols(const char *path)
     return has_any;
 }
 
-/* Adds the tests that follow the first, as far as they are alike. Returns how many it now has. */
+/* Joins to `first` the tests that follow it, as long as they differ only in their filter. Returns how many tests
+ * `first` now covers. */
 static size_t join_following(Arena *arena, RunnerTest *first, const RunnerTest *end, const bool *is_awaited)
 {
     SCRATCH(scratch);

@@ -5,7 +5,7 @@
 #include "base/text_file.h"
 #include "launch/signals.h"
 
-/* CMake's have no counts in braces, and a backslash only quotes. */
+/* In CMake's regular expressions, braces are literal, and a backslash only escapes the next character. */
 static const char *as_posix(Arena *arena, const char *pattern)
 {
     Text posix = {.arena = arena};
@@ -36,7 +36,7 @@ static const char *find_match(Arena *arena, Strings patterns, const char *output
 }
 
 typedef struct {
-    int64_t planned, ran, skipped; /* the first is -1 without a plan */
+    int64_t planned, ran, skipped; /* `planned` is -1 if the output has no plan line */
     const char *failure;
 } Tap;
 
@@ -61,7 +61,7 @@ static Tap read_tap(Arena *arena, const char *output)
     return tap;
 }
 
-/* NULL if there is none. */
+/* Why the test's ending or output is a failure; or NULL. */
 static const char *find_fault(Arena *arena, const Expectation *expected, Ending ending, const char *output, Tap tap)
 {
     const char *forbidden = find_match(arena, expected->fail_patterns, output);

@@ -3,13 +3,13 @@
 
 #include "store/record.h"
 
-/* A zeroed one passes a test that exits with 0. The patterns are CMake's regular expressions. */
+/* A zeroed Expectation passes a test that exits with 0. The patterns are CMake's regular expressions. */
 typedef struct {
-    bool fails, may_crash; /* the second if dying of a signal is one way to fail as expected */
+    bool fails, may_crash; /* it is expected to fail; dying of a signal counts as such a failure */
     bool has_skip_status;
     int skip_status;
-    int error_status;      /* fails even a test that is to fail; or 0 */
-    Strings pass_patterns; /* with any, the status says nothing */
+    int error_status;      /* a status that fails even a test that is expected to fail; or 0 */
+    Strings pass_patterns; /* if there are any, the exit status is ignored */
     Strings fail_patterns, skip_patterns;
     bool is_tap;
 } Expectation;
@@ -18,5 +18,5 @@ typedef enum { TEST_PASSED, TEST_FAILED, TEST_SKIPPED } TestOutcome;
 
 /* `why` gets what is wrong with a test that has failed. */
 TestOutcome judge_test(Arena *arena, const Expectation *expected, Ending ending, const char *output, const char **why);
-/* Whether it is about what a suite does as a whole, whose tests must then run in one process. */
+/* Whether the expectation concerns a suite's whole output or status, so that its tests must run in one process. */
 bool needs_whole_run(const Expectation *expected);

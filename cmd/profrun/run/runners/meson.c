@@ -33,7 +33,7 @@ static const char *text_of(const json_t *object, const char *key)
     return text ? text : "";
 }
 
-/* A record for each test that was started, in their order. It removes the logs. */
+/* Returns meson's log record of each test that it started, in order, and removes the log files. */
 static json_t *take_log(Arena *arena, const char *folder, const char *log_name)
 {
     const char *logs = path_join(arena, folder, "meson-logs");
@@ -56,7 +56,8 @@ static json_t *take_log(Arena *arena, const char *folder, const char *log_name)
     return records;
 }
 
-/* The log has a name after its suites, if the project has any. `used` has those that were found before. */
+/* Finds the declared test for a log record. The log puts a test's suites, if any, before its name. `used` marks the
+ * declared tests that are matched already. */
 static const json_t *find_declared(Arena *arena, const json_t *declared, const json_t *record, Strings command,
                                    bool *used)
 {
@@ -74,7 +75,7 @@ static const json_t *find_declared(Arena *arena, const json_t *declared, const j
     return NULL;
 }
 
-/* It does not depend on which tests are chosen. */
+/* The name comes from all the declared tests, so it does not depend on which tests are chosen. */
 static const char *name_of(Arena *arena, const json_t *declared, const json_t *test)
 {
     size_t namesakes = 0;
@@ -98,7 +99,7 @@ static void describe(Arena *arena, const json_t *test, const json_t *record, dou
                                         .skip_status = SKIP_STATUS,
                                         .error_status = ERROR_STATUS,
                                         .is_tap = is_tap};
-    /* meson chooses this at random, and it makes malloc fill every block. */
+    /* meson sets MALLOC_PERTURB_ at random, which makes malloc fill every block. It is kept only if the user set it. */
     if (!getenv(PERTURBATION) && !json_object_get(json_object_get(test, "env"), PERTURBATION))
         KEEP_THOSE(described->env, setting, !starts_with(*setting, PERTURBATION "="));
     json_object_foreach (json_object_get(test, "env"), name, value)

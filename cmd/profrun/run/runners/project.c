@@ -10,7 +10,7 @@
 #include "run/provenance.h"
 #include "store/gathering.h"
 
-/* A task's status is a TestOutcome, one of these, or that of an error. */
+/* A task's status is a TestOutcome, one of these, or an error's exit status. */
 enum { TEST_PASSED_UNMEASURED = TEST_SKIPPED + 1, TEST_TIMED_OUT };
 
 typedef struct {
@@ -57,7 +57,7 @@ static bool has_many_tests(const Project *project, size_t index)
     return project->runner->runs_suites || AT(project->listing.tests, index)->prefixes.count;
 }
 
-/* A command that stands for many of the runner's tests shares those out itself, among jobs and shards. */
+/* A command that covers many tests divides them among jobs and shards itself. */
 static bool open_job(const Project *project, size_t index, const char *folder, TestJob *job, Error *error)
 {
     const RunnerTest *test = AT(project->listing.tests, index);
@@ -142,7 +142,7 @@ static int run_test(const void *self, size_t index)
                                      *output ? ". It printed:\n" : "", last_lines(arena, output)));
     if (outcome == TEST_FAILED)
         return ending.timed_out ? TEST_TIMED_OUT : TEST_FAILED;
-    /* Some of a suite's tests may print what says so of one. */
+    /* One skipped test can make a suite's output match the skip pattern, and that must not skip the whole suite. */
     if (outcome == TEST_SKIPPED && job.kind == TEST_IS_SUITE && job.harness.tests.count > 1)
         return TEST_PASSED;
     return outcome == TEST_PASSED && job.kind == TEST_IS_NATIVE && test->is_fixture && !job.harness.has_functions
@@ -150,8 +150,8 @@ static int run_test(const void *self, size_t index)
                : (int)outcome;
 }
 
-/* It is the runner that says whether a test has failed. All results are of one program, so that a baseline misses any
- * that is gone. */
+/* Prepares a test's record for the project's run. Its exit status is cleared, since the runner's rules decide whether
+ * it failed. Every result gets the runner as its program, so that a comparison notices any test that is gone. */
 static void adopt(const Project *project, const Task *task, Record *member)
 {
     Ending *ending = &member->ending;
@@ -228,7 +228,7 @@ static void note_unmeasured(Project *project)
     note_failure(project, &(Task){project->listing.failed_name, .status = TEST_FAILED}, false);
 }
 
-/* A command with many tests runs alone, and shows its own. */
+/* A command with many tests runs alone, and shows its own progress. */
 static const char *describe_progress(const void *self, Arena *arena, size_t running)
 {
     const Project *project = self;

@@ -1,11 +1,11 @@
-/* Runs all of a runner's tests as it would, in its order and with its locks, and stores them as one run. A test that
- * fails does not stop the others, but for those that it sets up for. */
+/* Runs all of a runner's tests as the runner would, in its order and with its locks, and stores them as one run. A
+ * failed test does not stop the others, except those for which it is a fixture. */
 #pragma once
 
 #include "run/pipeline_result.h"
 #include "run/runners/test_job.h"
 
-/* Asks the runner. The tests have names that differ. */
+/* Asks the runner for its tests, and makes their names unique. */
 bool project_list(Arena *arena, const Runner *runner, const Profile *profile, const RunOptions *options,
                   RunnerListing *listing, Error *error);
 bool project_measure(Arena *arena, const Runner *runner, const Profile *profile, const RunOptions *options,

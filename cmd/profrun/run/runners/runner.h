@@ -15,10 +15,10 @@ typedef struct {
     Expectation expected;
     Strings required_files;
     Indexes after;  /* the tests that come first */
-    Indexes set_up; /* those of them that must pass */
+    Indexes set_up; /* those of `after` that must pass */
     Strings locks;
     int64_t width;  /* as in a Task */
-    Table prefixes; /* TestPrefix, if it stands for several of the runner's; see discovered.h */
+    Table prefixes; /* TestPrefix, if it joins several of the runner's tests; see discovered.h */
     bool is_serial, is_disabled;
     bool is_fixture; /* it sets up for others, or cleans up */
 } RunnerTest;
@@ -27,8 +27,8 @@ typedef struct {
     VECTOR(RunnerTest) tests;
     int64_t jobs; /* how many tests the runner would run at once */
     bool is_selection;
-    Strings unmeasured; /* sentences */
-    /* Of what the runner has run by itself, if that failed; or NULL. */
+    Strings unmeasured; /* notes for the user on what is not measured */
+    /* The name and output of any tests that the runner ran by itself and that failed; or NULL. */
     const char *failed_name, *failed_output;
 } RunnerListing;
 
@@ -38,6 +38,6 @@ typedef struct {
     /* `cwd` may be NULL. */
     bool (*list)(Arena *arena, Strings command, const char *cwd, RunnerListing *listing, Error *error);
     int failure_status;
-    /* Its programs run in turn. It is the tests inside each that it filters, and runs at once. */
+    /* The runner starts its programs one at a time. Its filters and jobs apply to the tests inside each program. */
     bool runs_suites;
 } Runner;

@@ -9,7 +9,7 @@
 
 #define NOTES_VARIABLE "PROFRUN_STAND_IN"
 
-/* These paths have no space, wherever profrun and TMPDIR are. */
+/* Paths under /proc are used because they contain no space, wherever profrun and TMPDIR are. */
 bool stand_in_open(Arena *arena, StandIn *stand_in, Error *error)
 {
     int notes = memfd_create("tests", MFD_CLOEXEC);
@@ -24,7 +24,7 @@ static void add_word(Text *note, char kind, const char *word)
     text_add_bytes(note, word, strlen(word) + 1);
 }
 
-/* A note is a series of words with their ends. The first byte of each says whether it is the folder, an argument or a
+/* A note is a series of NUL-terminated words. The first byte of each says whether it is the folder, an argument or a
  * variable. */
 bool stand_in_note(Strings command, Error *error)
 {

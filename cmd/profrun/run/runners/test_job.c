@@ -13,7 +13,7 @@
 #include "store/stored_run.h"
 #include "symbols/project_program.h"
 
-/* The region of all that a script runs, which stands in where none of the project's programs does. */
+/* Names the region that covers all that a script runs. It is kept only if none of the project's programs ran. */
 #define WHOLE_SUFFIX " (whole)"
 
 static void say_nothing(const char *message)
@@ -55,7 +55,8 @@ static void measure_from_main(Arena *arena, Setup *setup, const char *name)
 {
     Profile *profile = &setup->profile;
     Region from_main = {.name.text = name, .threads = THREADS_ALL, .is_from_main = true};
-    /* Rust's runtime reads the process's mappings before it calls the crate's own. */
+    /* Rust's runtime reads the process's mappings before it calls the crate's `main`, so the region begins at the
+     * latter. */
     bool is_rust = entries_of_symbols(arena, setup->program.objects, "std::rt::lang_start_internal").count > 0;
     PUSH(arena, from_main.functions, (LocatedText){.text = is_rust ? "*::main" : "main"});
     bool is_own = is_own_program(&setup->program),
@@ -93,7 +94,8 @@ static bool open_as_program(Arena *arena, TestJob *job, Error *error)
     return setup_plan(setup, error);
 }
 
-/* A program that holds a suite may have been started for something else, which shows when it lists no tests. */
+/* A program that contains a suite may be started for another purpose. It then lists no tests, and is measured as a
+ * plain program. */
 bool test_job_open(Arena *arena, const Runner *runner, const RunnerTest *test, const Profile *profile,
                    const RunOptions *options, bool in_shard, TestJob *job, Error *error)
 {

@@ -25,7 +25,7 @@ size_t find_word(Strings command, const char *words)
     return 0;
 }
 
-/* What follows the option in the word itself; NULL if the word is none of them. */
+/* What follows the option within the same word; NULL if the word is none of the options. */
 static const char *rest_of_option(const char *word, const char *options)
 {
     SCRATCH(arena);

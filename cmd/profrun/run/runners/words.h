@@ -1,18 +1,18 @@
-/* Reading a runner's command line, and running it. Lists of options are parted by spaces, and none is looked for after
- * a `--`. */
+/* Reads and edits a runner's command line, and runs it. A list of options is separated by spaces. No option is looked
+ * for after a `--`. */
 #pragma once
 
 #include "base/process.h"
 
-/* The place of the first `--`, or else the number of words. */
+/* The index of the first `--`, or else the number of words. */
 size_t end_of_options(Strings command);
-/* The place of the first such word after the program, and before any `--`; or 0. */
+/* The index of the first argument that is one of `words`; or 0. */
 size_t find_word(Strings command, const char *words);
 bool has_option(Strings command, const char *options);
-/* Of the last one, as in `-j 4`, `-j4` or `--jobs=4`. It is "" if no word follows, and NULL if there is no such option.
- */
+/* The value of the last of these options, as in `-j 4`, `-j4` or `--jobs=4`. It is "" if no word follows, and NULL if
+ * there is no such option. */
 const char *option_value(Strings command, const char *options);
-/* Also without their values, if they take one. */
+/* With `have_values`, the options' values are removed too. */
 Strings without_options(Arena *arena, Strings command, const char *options, bool have_values);
 Strings with_words(Arena *arena, Strings command, size_t place, Strings words);
 #define WORDS(...) ((Strings){(const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})), 0})
@@ -21,7 +21,7 @@ Strings with_words(Arena *arena, Strings command, size_t place, Strings words);
 int64_t jobs_or(const char *text, int64_t otherwise);
 int64_t processor_count(void);
 
-/* With profrun's own environment and these settings. Fails only if it cannot be started. */
+/* Runs the command with profrun's own environment and these settings. Fails only if it cannot be started. */
 bool run_tool(Arena *arena, Strings command, const char *cwd, Strings settings, Captured *captured, Error *error);
-/* Always false. */
+/* Sets the error for a runner that did not list its tests, and returns false. */
 bool fail_on_tool(Arena *arena, Strings command, const Captured *captured, Error *error);
