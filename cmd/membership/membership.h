@@ -1,24 +1,26 @@
-/* Which regions a call is in, as a state machine that reads a stack from the bottom. profgrind and the tracing engines
- * all decide it here. It needs no library, since it runs inside valgrind and inside the measured program.
+/* A state machine that decides which regions a call is in, by reading the stack from its outermost frame inwards.
+ * profgrind and the tracing engines share it. It uses no library, since it runs inside valgrind and inside the measured
+ * program.
  *
- * Every field has a bit for each of 64 regions. A `within` function arms a region, a member leads into a region that is
- * armed, and an excluded function leaves it for all that lies below. Nothing is undone on the way down: a return simply
- * goes back to the caller's state. */
+ * Every field has one bit for each of 64 regions. A member is a function whose call opens a region, and a region is
+ * armed when a member may open it. A call of a `within` function arms the region, and a call of an excluded function
+ * takes that call and all its callees out of it. A call never clears a bit; a return simply restores the caller's
+ * state. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* What a function, or a part of one, is to each region. */
+/* The regions for which a function, or a fragment of one, has each role. */
 typedef struct {
     uint64_t member, within, exclude;
 } Roles;
 
 typedef struct {
-    uint64_t armed;    /* from the start, if the region has no `within` */
-    uint64_t inside;   /* of a call of the region */
-    uint64_t excluded; /* whether inside or not */
-    uint64_t barred;   /* no member leads inside any more */
+    uint64_t armed;    /* set from the start if the region has no `within` */
+    uint64_t inside;   /* a call of the region is open */
+    uint64_t excluded; /* an excluded function is open, inside the region or outside it */
+    uint64_t barred;   /* no member can open the region any more */
 } Membership;
 
 /* A function that is both a member and a `within` function arms the region only for what it calls. */
@@ -42,7 +44,7 @@ static inline uint64_t membership_regions(Membership membership)
     return membership.inside & ~membership.excluded;
 }
 
-/* The regions of which a call is an outermost one. */
+/* The regions that this call opens: the callee is in them, and the caller was not inside them. */
 static inline uint64_t membership_opened(Membership caller, Membership callee)
 {
     return membership_regions(callee) & ~caller.inside;

@@ -12,7 +12,7 @@ typedef struct Context {
     UInt number, epoch;
 } Context;
 
-/* As RowEntry. */
+/* The fields mean the same as in RowEntry. */
 typedef struct Row {
     struct RowKey {
         Account *account;
@@ -34,15 +34,15 @@ static Context *context_of(struct ContextKey key)
     return table_put(&contexts, &key, NULL);
 }
 
-/* A region of calls has its stacks from its entry on, and only what is inside it is recursion. */
-static bool is_inside(const Account *account, const Standing *standing)
+/* For a region of calls, frames above the region's entry count neither as callers nor as recursion. */
+static bool is_inside(const Account *account, const StackState *state)
 {
-    return account->is_timed || standing_counts(standing, account->region);
+    return account->is_timed || stack_state_counts(state, account->region);
 }
 
 static Context *callers_in(const Account *account, const Chain *chain)
 {
-    if (!chain || !is_inside(account, chain->key.standing))
+    if (!chain || !is_inside(account, chain->key.state))
         return NULL;
     return context_of((struct ContextKey){chain->key.function, .callers = callers_in(account, chain->key.rest)});
 }
@@ -80,7 +80,7 @@ void account_add_call(Account *account, UWord thread)
         add_to_totals(account, thread, 1, &(Cost){0});
 }
 
-/* `context` may be NULL at first, and is kept for the node's next place. */
+/* `*context` may be NULL at first. It caches the context for the node's next place. */
 static void charge_place(Account *account, const Node *node, Context **context, Place *place, Long count, Cost cost)
 {
     if (plan.regions[account->region].keeps_only_totals) {
@@ -94,7 +94,7 @@ static void charge_place(Account *account, const Node *node, Context **context, 
 
 void accounts_charge_place(const Node *node, Place *place, Long count, Cost cost)
 {
-    const Scope *scope = scope_in_part(node->key.scope, place->part);
+    const Scope *scope = scope_in_fragment(node->key.scope, place->fragment);
     for (UInt i = 0; place->function && i < scope->counting; i++)
         charge_place(scope->accounts[i], node, &(Context *){NULL}, place, count, cost);
 }
@@ -110,7 +110,7 @@ static bool is_member(const Function *function, UInt region)
     return roles && (roles->words[region / 64].member >> region % 64 & 1);
 }
 
-/* A routine that the region names is no routine to it, so that all of its cost is judged. */
+/* A routine that is a member of the region is treated as an ordinary function, so that limits judge all of its cost. */
 static void charge_edge(Account *account, const Edge *edge, Long count, Cost cost, Long examined)
 {
     UWord thread = edge->key.callee->key.scope->key.ambient->thread;
@@ -148,9 +148,9 @@ static void drain_node(Node *node)
             continue;
         node->slots[slot].count = 0;
         for (Place *place = block->places; place < block->places + block->place_count; place++) {
-            if (place->part)
+            if (place->fragment)
                 accounts_charge_place(node, place, count, (Cost){0});
-            for (UInt i = 0; !place->part && i < scope->counting; i++)
+            for (UInt i = 0; !place->fragment && i < scope->counting; i++)
                 charge_place(scope->accounts[i], node, &known[i], place, count, (Cost){0});
         }
     }
@@ -182,8 +182,8 @@ void account_drain(const Account *account)
         drain_scope(account->scopes.items[i]);
 }
 
-/* Where tests are the only region, no part of a function opens one. So what ran outside them need not be looked at,
- * which saves each fork a pass over all of the program's start. */
+/* If tests are the only region, no fragment can open a region, so scopes that count nothing can be skipped. That saves
+ * each fork a pass over all of the program's start-up. */
 void accounts_drain_all(void)
 {
     bool has_only_tests = plan.settings.region_count == 1 && plan.regions[0].kind == KIND_TESTS;

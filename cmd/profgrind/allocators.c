@@ -11,8 +11,8 @@ typedef struct {
     UInt depth;
     const Function *function;
     ULong size;
-    Addr result;    /* where it puts the block; or 0 */
-    HeapBlock *old; /* is out of the heap meanwhile, since another thread may get its address */
+    Addr result;    /* where the allocator stores the block's address; or 0 */
+    HeapBlock *old; /* removed from the heap during the call, since another thread may get its address */
     bool resizes;
 } Request;
 
@@ -46,7 +46,7 @@ static ULong size_asked(const Registers *registers, const PlanAllocator *allocat
     return argument(registers, allocator->size, 0) * argument(registers, allocator->times, 1);
 }
 
-/* An exception or a longjmp may have left the call unseen. */
+/* Checks the frame too, since an exception or a longjmp may have left the outer call without a return. */
 static bool is_under_request(const Cursor *cursor, const Request *request)
 {
     const Frame *frame = self->frames + request->depth;
@@ -89,7 +89,7 @@ void allocators_on_entry(Registers *registers, const PlanAllocator *allocator)
     top->exit |= top->exit ? AWAITED_EXIT : 0;
 }
 
-/* A size of 0 counts as 1, as under DHAT. To resize a block to 0 may only free it. */
+/* A size of 0 counts as 1, as under DHAT. Resizing a block to 0 may free it and return NULL, which is not a failure. */
 void allocators_on_return(const Registers *registers, Cursor *cursor, Addr target)
 {
     Request *request = &requests[self->id];
@@ -112,7 +112,7 @@ void allocators_on_return(const Registers *registers, Cursor *cursor, Addr targe
         heap_add(frame, address, VG_MAX(request->size, 1));
 }
 
-/* 0 unless the call may give the program memory for data. */
+/* The size that the system call asks for, or ~0 for brk; 0 unless it may give the program memory for data. */
 static ULong memory_taken(UInt number, const UWord *arguments)
 {
     enum { MAP_GROWS_DOWN = 0x100, MAP_FOR_STACK = 0x20000 };

@@ -1,5 +1,5 @@
-/* Watches the program's own allocators, at their entries and returns. None is replaced, so the program runs the same
- * instructions as it would unwatched. An allocator that another one calls is only a part of that. */
+/* Watches the entries and returns of the program's own allocators. No allocator is replaced, so the program runs the
+ * same instructions as it would unwatched. When one allocator calls another, only the outer call counts. */
 #pragma once
 
 #include "profgrind/frames.h"
@@ -9,10 +9,10 @@
 #define AWAITED_EXIT ((Addr)1 << 63)
 
 void allocators_init(void);
-/* Translated code calls this at the entry of one. */
+/* Translated code calls this at an allocator's entry. */
 void allocators_on_entry(Registers *registers, const PlanAllocator *allocator);
-/* At a return that leaves the frame at the cursor's `allocator_sp`, before that is popped. */
+/* Called at a return from the frame at the cursor's `allocator_sp`, before the frame is popped. */
 void allocators_on_return(const Registers *registers, Cursor *cursor, Addr target);
 
-/* Gives a notice if the running thread has just taken memory from the kernel, with no allocator. */
+/* Sends a notice if this system call has taken memory from the kernel outside any known allocator. */
 void allocators_check_call(UInt number, const UWord *arguments);

@@ -2,17 +2,17 @@
 
 /* An object, loaded at one address. */
 typedef struct {
-    struct ImageKey {
+    struct LoadedKey {
         const Object *object;
         Addr bias;
     } key;
     Function **functions; /* for each range */
     Function stubs;
-} Image;
+} LoadedObject;
 
 typedef struct {
     Addr start, end;
-    Image *image;
+    LoadedObject *loaded;
 } Mapping;
 
 typedef struct {
@@ -24,24 +24,24 @@ enum { REMEMBERED_LOOKUPS = 1 << 12 };
 
 Function generated_code, no_function;
 Site no_site;
-Addr tidying_entry;
+Addr freeres_entry;
 static LIST(Mapping) mappings;
 static Lookup lookups[REMEMBERED_LOOKUPS];
-static Table images = {"loaded files", sizeof(struct ImageKey), sizeof(Image), NULL, 0, 0};
+static Table loaded_objects = {"loaded files", sizeof(struct LoadedKey), sizeof(LoadedObject), NULL, 0, 0};
 static Table blocks = {"blocks of code", sizeof(struct BlockKey), sizeof(Block), NULL, 0, 0};
 static Table sites = {"calls and jumps", sizeof(struct SiteKey), sizeof(Site), NULL, 0, 0};
 
-static Image *image_of(const Object *object, Addr bias)
+static LoadedObject *loaded_object_of(const Object *object, Addr bias)
 {
     bool is_new;
-    Image *image = table_put(&images, &(struct ImageKey){object, bias}, &is_new);
+    LoadedObject *loaded = table_put(&loaded_objects, &(struct LoadedKey){object, bias}, &is_new);
     if (is_new) {
-        image->functions = allocate(object->code->range_count * sizeof *image->functions);
-        if (object->code->tidying)
-            tidying_entry = bias + object->code->tidying;
-        image->stubs = (Function){.object = object, .bias = bias, .is_stub = true};
+        loaded->functions = allocate(object->code->range_count * sizeof *loaded->functions);
+        if (object->code->freeres)
+            freeres_entry = bias + object->code->freeres;
+        loaded->stubs = (Function){.object = object, .bias = bias, .is_stub = true};
     }
-    return image;
+    return loaded;
 }
 
 static const Mapping *add_mapping(Addr address)
@@ -60,7 +60,7 @@ static const Mapping *add_mapping(Addr address)
             continue;
         Addr start = address - (offset - segment->offset);
         Mapping mapping = {VG_MAX(start, mapped.start), VG_MIN(start + segment->size, mapped.end + 1),
-                           image_of(object, start - segment->address)};
+                           loaded_object_of(object, start - segment->address)};
         APPEND(mappings, mapping);
         return &mappings.items[mappings.count - 1];
     }
@@ -78,7 +78,7 @@ static const Mapping *mapping_at(Addr address)
     return add_mapping(address);
 }
 
-/* Of sorted items that each begin with their address, the last that begins at or before `address`. */
+/* Returns the index of the last item at or before `address`. The items are sorted, and each begins with its address. */
 static UInt index_at(const void *items, UInt count, SizeT item_size, Addr address)
 {
     UInt low = 0, high = count;
@@ -92,35 +92,35 @@ static UInt index_at(const void *items, UInt count, SizeT item_size, Addr addres
     return low;
 }
 
-static Function *function_of(Image *image, UInt first)
+static Function *function_of(LoadedObject *loaded, UInt first)
 {
-    const Object *object = image->key.object;
+    const Object *object = loaded->key.object;
     if (first == STUB_RANGE)
-        return &image->stubs;
-    if (!image->functions[first]) {
+        return &loaded->stubs;
+    if (!loaded->functions[first]) {
         const PlanRange *range = &object->ranges[first];
-        image->functions[first] = allocate(sizeof(Function));
-        *image->functions[first] = (Function){.object = object,
-                                              .bias = image->key.bias,
-                                              .entry = image->key.bias + range->address,
-                                              .entry_roles = plan_roles(range->roles),
-                                              .roles = plan_roles(object->code->roles)};
+        loaded->functions[first] = allocate(sizeof(Function));
+        *loaded->functions[first] = (Function){.object = object,
+                                               .bias = loaded->key.bias,
+                                               .entry = loaded->key.bias + range->address,
+                                               .entry_roles = plan_roles(range->roles),
+                                               .roles = plan_roles(object->code->roles)};
     }
-    return image->functions[first];
+    return loaded->functions[first];
 }
 
-Whereabouts code_locate(Addr address)
+CodeRange code_locate(Addr address)
 {
     const Mapping *mapping = mapping_at(address);
     if (!mapping)
-        return (Whereabouts){.function = &generated_code};
-    const Object *object = mapping->image->key.object;
-    Addr bias = mapping->image->key.bias;
+        return (CodeRange){.function = &generated_code};
+    const Object *object = mapping->loaded->key.object;
+    Addr bias = mapping->loaded->key.bias;
     UInt count = object->code->range_count, index = index_at(object->ranges, count, sizeof(PlanRange), address - bias);
     const PlanRange *range = &object->ranges[index];
-    return (Whereabouts){.function = function_of(mapping->image, range->first),
-                         .start = VG_MAX(bias + range->address, mapping->start),
-                         .end = index + 1 < count ? VG_MIN(bias + range[1].address, mapping->end) : mapping->end};
+    return (CodeRange){.function = function_of(mapping->loaded, range->first),
+                       .start = VG_MAX(bias + range->address, mapping->start),
+                       .end = index + 1 < count ? VG_MIN(bias + range[1].address, mapping->end) : mapping->end};
 }
 
 Function *code_function_at(Addr address)
@@ -135,13 +135,14 @@ Function *code_function_at(Addr address)
     return function;
 }
 
-const RoleSet *code_part_at(const Function *function, Addr address)
+const RoleSet *code_fragment_at(const Function *function, Addr address)
 {
     const Object *object = function->object;
-    if (!object || object->code->part_count == 0)
+    if (!object || object->code->fragment_count == 0)
         return NULL;
-    UInt index = index_at(object->parts, object->code->part_count, sizeof(PlanPart), address - function->bias);
-    return plan_roles(object->parts[index].roles);
+    UInt index =
+        index_at(object->fragments, object->code->fragment_count, sizeof(PlanFragment), address - function->bias);
+    return plan_roles(object->fragments[index].roles);
 }
 
 bool code_is_executable(Addr address)
@@ -150,7 +151,8 @@ bool code_is_executable(Addr address)
     return segment && segment->hasX && (segment->kind & (SkFileC | SkAnonC | SkShmC));
 }
 
-/* What is left of a mapping may have translations that count on the part that has gone. */
+/* Discards the translations of each affected mapping in full, since those that remain may have assumed which functions
+ * were in the unmapped range. */
 bool code_forget(Addr start, SizeT length)
 {
     UInt kept = 0, count = mappings.count;
@@ -181,10 +183,10 @@ static void divide_into_places(Block *block, const UChar *lengths)
     Place places[block->key.instructions], *last = NULL;
     Addr address = block->key.start;
     for (UInt i = 0; i < block->key.instructions; address += lengths[i++]) {
-        const RoleSet *part = code_part_at(function, address);
-        if (!last || part != last->part) {
+        const RoleSet *fragment = code_fragment_at(function, address);
+        if (!last || fragment != last->fragment) {
             last = &places[block->place_count++];
-            *last = (Place){.function = function, .address = address, .lengths = lengths + i, .part = part};
+            *last = (Place){.function = function, .address = address, .lengths = lengths + i, .fragment = fragment};
         }
         last->count++;
     }
@@ -217,7 +219,7 @@ Site *code_site(Function *function, Addr address, Addr back, bool keeps_edge)
                               .address = address,
                               .count = 1,
                               .lengths = &any_length,
-                              .part = code_part_at(function, address)};
+                              .fragment = code_fragment_at(function, address)};
     }
     if (keeps_edge && !site->slot)
         site->slot = add_slot(function, NULL);

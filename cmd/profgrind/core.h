@@ -1,4 +1,4 @@
-/* valgrind's core, as the tool uses it, and memory. A tool has no libc. */
+/* The tool's interface to valgrind's core, and its memory, lists and tables. A valgrind tool has no libc. */
 #pragma once
 
 #include <stdbool.h>
@@ -58,7 +58,7 @@ __attribute__((returns_nonnull)) void *reserve(void *items, UInt *capacity, UInt
 
 #define EACH(item, list) \
     for (__typeof__((list).items) item = (list).items; (item) < (list).items + (list).count; (item)++) /* NOLINT */
-/* The last item takes its place. */
+/* Moves the last item into the removed item's position. */
 #define REMOVE(list, item) (*(item) = (list).items[--(list).count])
 
 static inline SysRes call_system(UWord number, UWord a, UWord b, UWord c, UWord d, UWord e)
@@ -68,12 +68,13 @@ static inline SysRes call_system(UWord number, UWord a, UWord b, UWord c, UWord 
 
 /* Copies from the program's memory, if all of that can be read. */
 bool read_program(Addr address, void *into, SizeT size);
-/* Stores a word there, if that can be written. */
+/* Stores a word in the program's memory, if that address is writable. */
 bool write_program(Addr address, UWord word);
-/* A string of the program's, cut to fit. One that cannot be read ends where that begins. */
+/* Copies a string from the program's memory. It is cut short at `size`, or at the first unreadable byte. */
 void read_program_text(Addr address, char *into, SizeT size);
 
-/* One copy of each key. A row begins with its key, which is whole words with no padding, and never moves. */
+/* A hash table that interns keys. A row begins with its key, which must be whole words with no padding. Rows never
+ * move. */
 typedef struct {
     const char *what; /* for the message when it is full */
     SizeT key_size, row_size;
@@ -83,5 +84,5 @@ typedef struct {
 
 enum { MAX_TABLE_ROWS = 1 << 26 };
 
-/* The key's row. A new one is zeroed after its key, and `is_new`, which may be NULL, says so. */
+/* Finds or adds the key's row. A new row is zeroed after its key, and sets `*is_new` unless that is NULL. */
 __attribute__((returns_nonnull)) void *table_put(Table *table, const void *key, bool *is_new);

@@ -42,7 +42,7 @@ void counts_send(void)
         record.header.checksum = record_checksum(&record.header, record.content);
         if (VG_(write)(file, &record, length) != length)
             give_up("it could not write its counts: the disk under TMPDIR is full, or the size of files is limited");
-        /* profrun waits on the log, and an empty line there makes it read on. */
+        /* profrun polls the log, so an empty line there makes it read the new counts. */
         if (!board->is_over)
             VG_(printf)("\n");
     }

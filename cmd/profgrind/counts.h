@@ -8,9 +8,9 @@ void counts_open(const char *path, const Board *shared);
 __attribute__((returns_nonnull)) void *counts_add(EntryKind kind, SizeT length);
 void counts_add_number(EntryKind kind, ULong number);
 void counts_send(void);
-/* Adds and sends a notice. One about a region is given only once, unless it depends on the end. */
+/* Adds and sends a notice. The kinds from NOTICE_ALREADY_OPEN to NOTICE_UNSURE_PEAK are sent once per region. */
 void counts_notice(NoticeKind kind, UInt subject);
-/* The same, about a function. */
+/* The same, for a notice that names a function. */
 void counts_notice_of(NoticeEntry notice);
-/* Nothing more is written. */
+/* Sends what is buffered. Later entries are discarded. */
 void counts_close(void);

@@ -7,30 +7,30 @@
 
 enum { RECENT_EDGE_BITS = 15 };
 
-/* For sites that take many edges in turn. */
+/* A cache for sites that alternate between many edges. */
 static Edge *recent_edges[1 << RECENT_EDGE_BITS];
-static bool is_cursor_lent;
+static bool is_cursor_given;
 
 static inline Cursor *cursor_in(Registers *registers)
 {
     return (Cursor *)(registers + 1);
 }
 
-void dispatch_lend_cursor(void)
+void dispatch_give_cursor(void)
 {
     self->cursor.slots = top_node()->slots;
     VG_(set_shadow_regs_area)(self->id, 1, 0, sizeof self->cursor, (const UChar *)&self->cursor);
-    is_cursor_lent = true;
+    is_cursor_given = true;
 }
 
 void dispatch_take_cursor(void)
 {
-    if (is_cursor_lent)
+    if (is_cursor_given)
         VG_(get_shadow_regs_area)(self->id, (UChar *)&self->cursor, 1, 0, sizeof self->cursor);
-    is_cursor_lent = false;
+    is_cursor_given = false;
 }
 
-/* As a frame that begins now has it. */
+/* The `sp` of a frame that begins now. */
 static inline Addr sp_of_frame(const Registers *registers)
 {
     return stack_pointer(registers) - UNPUSHED;
@@ -48,7 +48,7 @@ static inline bool push(Cursor *cursor, Edge *edge, Addr sp, Addr back)
     return true;
 }
 
-/* The target is one that the edge has led to, so it is in the callee's function. */
+/* The edge has led to this target before, so the target is in the callee's function. */
 static inline bool take_edge(Cursor *cursor, Edge *edge, Addr target, Addr sp, Addr back, UWord stub)
 {
     return LIKELY(edge && edge->target == target && edge->key.stub == stub) && push(cursor, edge, sp, back);
@@ -62,7 +62,8 @@ static inline void pop(Cursor *cursor, Frame *top)
     cursor->top = top - 1;
 }
 
-/* Functions that end by jumping to one another, as an interpreter's may, would pile up frames without end. */
+/* Reuses a frame for a recursive tail call. Otherwise functions that jump to one another, as an interpreter's handlers
+ * may, would pile up frames without end. */
 static inline void fold(Cursor *cursor)
 {
     Frame *top = cursor->top;

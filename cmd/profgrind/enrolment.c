@@ -18,7 +18,7 @@ static UWord word_at(Addr address)
     return word;
 }
 
-/* The suite has not called it yet, so no edge that is kept leads past its new roles. */
+/* The suite has not called the function yet, so no cached edge can bypass its new roles. */
 static void make_test(Function *function)
 {
     if (function->entry_roles && function->entry_roles->plan.at_entry)
@@ -27,7 +27,7 @@ static void make_test(Function *function)
     *roles = function->entry_roles ? *function->entry_roles : (RoleSet){.words = allocate(plan.words * sizeof(Roles))};
     roles->plan.at_entry = STEP_BEGIN;
     roles->plan.at_exit = STEP_END;
-    roles->is_event = roles->is_trigger = roles->is_enrolled = true;
+    roles->is_event = roles->wakes_tool = roles->is_enrolled = true;
     function->entry_roles = roles;
 }
 
@@ -55,7 +55,7 @@ void enrolment_take(const Enrolment *enrolment, Function *taker)
                          .state = enrolment->state_at ? word_at(row + enrolment->state_at) : 0});
 }
 
-/* One function may be several tests, which their states or else their order tell apart. */
+/* One function may serve several tests. They are told apart by their order, and by their state pointers. */
 const Enrolled *enrolment_find(const Function *function)
 {
     Addr state = word_at(argument(1));

@@ -11,29 +11,29 @@ typedef struct Errand {
     Thread *caller;
     UInt depth;         /* of the frame in which the region began; 0 if the ambient has opened it */
     bool has_written;   /* it has sent a message that another thread may read */
-    bool has_timed_out; /* in a wait, so it may be polling */
-    Long unanswered;    /* what others have done since that message, before it looks for an answer */
+    bool has_timed_out; /* one of its waits has timed out, so it may be polling */
+    Long unanswered;    /* instructions of other threads since that message, until it waits for an answer */
     struct Errand *older, *newer;
 } Errand;
 
-/* In rising order of how sure it is that the thread works for the errand. */
+/* In rising order of certainty that the thread works for the errand. */
 typedef enum {
-    LEFT_RUNNING, /* it was started by a call that has ended; nothing of it counts, but all is in doubt */
+    LEFT_RUNNING, /* started by a call that has ended; its work does not count, but is doubtful */
     MAY_BE_WOKEN, /* by a message, or just before the call */
     WOKEN,
     STARTED,
-} LoanKind;
+} AssignmentKind;
 
 typedef struct {
     Tie *tie;
-    Errand *errand; /* NULL if it outlasts that */
-    LoanKind kind;
-} Loan;
+    Errand *errand; /* NULL if the assignment outlasts the errand */
+    AssignmentKind kind;
+} Assignment;
 
 typedef struct {
     LIST(Errand *) errands;
-    LIST(Loan) loans;
-    ULong booked; /* by its clock */
+    LIST(Assignment) assignments;
+    ULong booked; /* the thread's clock when its instructions were last recorded */
 } Worker;
 
 static Worker *workers;
@@ -56,68 +56,70 @@ static Worker *worker_of(const Thread *thread)
     return &workers[thread->id];
 }
 
-static const RoleSet *current_part(void)
+static const RoleSet *current_fragment(void)
 {
-    return code_part_at(top_node()->key.function, VG_(get_IP)(self->id));
+    return code_fragment_at(top_node()->key.function, VG_(get_IP)(self->id));
 }
 
 const Scope *current_scope(void)
 {
-    return scope_in_part(top_node()->key.scope, current_part());
+    return scope_in_fragment(top_node()->key.scope, current_fragment());
 }
 
-/* That of the place which the frame has got to. */
-static const Standing *standing_in(const Frame *frame)
+/* The stack state at the instruction that the frame has reached. */
+static const StackState *stack_state_in(const Frame *frame)
 {
     return frame < self->cursor.top ? frame[1].edge->from
-                                    : standing_enter(top_node()->key.scope->key.standing, current_part(), false);
+                                    : stack_state_enter(top_node()->key.scope->key.state, current_fragment(), false);
 }
 
-static Loan *loan_to(const Thread *thread, const Account *owner)
+static Assignment *assignment_to(const Thread *thread, const Account *owner)
 {
-    EACH (loan, worker_of(thread)->loans)
-        if (loan->tie->key.owner == owner)
-            return loan;
+    EACH (assignment, worker_of(thread)->assignments)
+        if (assignment->tie->key.owner == owner)
+            return assignment;
     return NULL;
 }
 
 /* `leader` may be NULL. */
-static void lend(Thread *thread, Errand *errand, LoanKind kind, Tie *leader)
+static void assign(Thread *thread, Errand *errand, AssignmentKind kind, Tie *leader)
 {
-    Loan *loan = loan_to(thread, errand->owner);
-    if (thread == errand->caller || (loan && loan->kind >= kind))
+    Assignment *assignment = assignment_to(thread, errand->owner);
+    if (thread == errand->caller || (assignment && assignment->kind >= kind))
         return;
     Tie *tie = kind == STARTED ? tie_of_started(errand->owner) : tie_of(errand->owner, thread);
-    tie->was_lent = true;
+    tie->was_assigned = true;
     tie->leader = leader && leader != tie ? leader : tie->leader;
-    if (loan)
-        *loan = (Loan){tie, errand, kind};
+    if (assignment)
+        *assignment = (Assignment){tie, errand, kind};
     else
-        APPEND(worker_of(thread)->loans, ((Loan){tie, errand, kind}));
+        APPEND(worker_of(thread)->assignments, ((Assignment){tie, errand, kind}));
     thread->ambient_version = 0;
 }
 
-/* A thread that is started by one which was only woken is no surer than that one, and shares its tie. */
-static void lend_to_all(Thread *thread, LoanKind kind)
+/* Assigns the thread to every errand that the running thread makes or helps. A thread that a helper starts copies the
+ * helper's assignment, so it has the same certainty and the same tie. */
+static void assign_to_all(Thread *thread, AssignmentKind kind)
 {
     const Scope *scope = current_scope();
     EACH (errand, worker_of(self)->errands)
         if (scope_counts(scope, (*errand)->owner))
-            lend(thread, *errand, kind, NULL);
-    EACH (loan, worker_of(self)->loans) {
-        if (kind == STARTED && (loan->kind == LEFT_RUNNING || scope_counts(scope, &loan->tie->account)))
-            APPEND(worker_of(thread)->loans, *loan);
-        else if (loan->errand && scope_counts(scope, &loan->tie->account))
-            lend(thread, loan->errand, VG_MIN(kind, loan->kind), loan->tie);
+            assign(thread, *errand, kind, NULL);
+    EACH (assignment, worker_of(self)->assignments) {
+        if (kind == STARTED && (assignment->kind == LEFT_RUNNING || scope_counts(scope, &assignment->tie->account)))
+            APPEND(worker_of(thread)->assignments, *assignment);
+        else if (assignment->errand && scope_counts(scope, &assignment->tie->account))
+            assign(thread, assignment->errand, VG_MIN(kind, assignment->kind), assignment->tie);
     }
 }
 
-/* The parts of a function have no entry at which the other threads could come to rest. */
+/* A fragment has no entry before which the other threads could settle (see turns.h). So a thread that was woken just
+ * before the fragment began may be working for it. */
 static void adopt_woken(Errand *errand)
 {
     EACH_THREAD (thread)
         if (wait_of(thread)->waker == self->id && wait_of(thread)->kind == WAITS_ON_FUTEX)
-            lend(thread, errand, MAY_BE_WOKEN, NULL);
+            assign(thread, errand, MAY_BE_WOKEN, NULL);
 }
 
 static void open_errand(Account *owner)
@@ -130,11 +132,11 @@ static void open_errand(Account *owner)
     if (owner->is_timed)
         return;
     Frame *frame = self->cursor.top;
-    while (frame - 1 > self->frames && standing_is_inside(standing_in(frame - 1), owner->region))
+    while (frame - 1 > self->frames && stack_state_is_inside(stack_state_in(frame - 1), owner->region))
         frame--;
     errand->depth = frame - self->frames;
     frame_extras(frame)->has_errand = true;
-    if (!standing_is_inside(frame_node(frame)->key.scope->key.standing, owner->region))
+    if (!stack_state_is_inside(frame_node(frame)->key.scope->key.state, owner->region))
         adopt_woken(errand);
 }
 
@@ -146,16 +148,17 @@ static Errand *other_errand(const Account *owner, const Thread *helper)
     return NULL;
 }
 
-/* A pool that is known to help may already be at work for another call. */
-static void end_loan(Thread *thread, Loan *loan, bool is_kept)
+/* A thread of a pool that is known to help moves on to another open call, for which it may already be working. */
+static void end_assignment(Thread *thread, Assignment *assignment, bool is_kept)
 {
-    Account *owner = loan->tie->key.owner;
+    Account *owner = assignment->tie->key.owner;
     const Wait *wait = wait_of(thread);
     bool is_idle = wait->has_waited || wait->kind == WAITS_ON_FUTEX || wait->kind == WAITS_ON_FILE;
-    if (loan->kind == STARTED && !is_idle && is_kept)
-        *loan = (Loan){tie_of_started(lasting_account(owner->region)), NULL, LEFT_RUNNING};
-    else if (loan->kind == STARTED || !loan->tie->is_awaited || !(loan->errand = other_errand(owner, thread)))
-        REMOVE(worker_of(thread)->loans, loan);
+    if (assignment->kind == STARTED && !is_idle && is_kept)
+        *assignment = (Assignment){tie_of_started(lasting_account(owner->region)), NULL, LEFT_RUNNING};
+    else if (assignment->kind == STARTED || !assignment->tie->is_awaited ||
+             !(assignment->errand = other_errand(owner, thread)))
+        REMOVE(worker_of(thread)->assignments, assignment);
     thread->ambient_version = 0;
 }
 
@@ -168,9 +171,9 @@ static void close_errand(Errand *errand, bool is_kept)
     errand->older->newer = errand->newer;
     errand->newer->older = errand->older;
     EACH_THREAD (thread) {
-        Loan *loan = loan_to(thread, errand->owner);
-        if (loan && loan->errand == errand)
-            end_loan(thread, loan, is_kept);
+        Assignment *assignment = assignment_to(thread, errand->owner);
+        if (assignment && assignment->errand == errand)
+            end_assignment(thread, assignment, is_kept);
     }
     VG_(free)(errand);
 }
@@ -179,7 +182,7 @@ static bool is_open(const Errand *errand)
 {
     const Frame *frame = self->frames + errand->depth;
     return errand->owner->is_timed || (frame <= self->cursor.top && frame->extras && frame->extras->has_errand &&
-                                       standing_is_inside(standing_in(frame), errand->owner->region));
+                                       stack_state_is_inside(stack_state_in(frame), errand->owner->region));
 }
 
 static bool is_in_own_call(const Scope *scope, const Account *owner)
@@ -191,8 +194,8 @@ static bool is_in_own_call(const Scope *scope, const Account *owner)
 static bool has_helper_at_work(const Errand *errand)
 {
     EACH_THREAD (thread) {
-        const Loan *loan = loan_to(thread, errand->owner);
-        if (loan && loan->errand == errand && loan->kind >= WOKEN && !is_blocked(thread))
+        const Assignment *assignment = assignment_to(thread, errand->owner);
+        if (assignment && assignment->errand == errand && assignment->kind >= WOKEN && !is_blocked(thread))
             return true;
     }
     return false;
@@ -207,7 +210,8 @@ static bool waits_blindly(const Errand *errand)
            ((kind == WAITS_ON_FILE || kind == WAITS_ON_FUTEX) && errand->has_timed_out);
 }
 
-/* Whether the running thread may have found work by polling. The main thread gives work, and does not look for it. */
+/* Whether the running thread may have found work by polling. The main thread is assumed to hand out work, and never to
+ * poll for it. */
 static bool may_poll(void)
 {
     enum { MAIN_THREAD = 1 };
@@ -218,18 +222,18 @@ static bool may_poll(void)
 
 static void book_for(Errand *errand, ULong stretch, Long instructions)
 {
-    const Loan *loan = loan_to(self, errand->owner);
-    if (loan && loan->kind == LEFT_RUNNING)
+    const Assignment *assignment = assignment_to(self, errand->owner);
+    if (assignment && assignment->kind == LEFT_RUNNING)
         return;
-    Tie *tie = loan ? loan->tie : tie_of(errand->owner, self);
-    bool is_woken = loan && loan->errand == errand && loan->kind == WOKEN;
-    if (!loan)
-        tally_add(&tie->unlent, stretch, instructions);
+    Tie *tie = assignment ? assignment->tie : tie_of(errand->owner, self);
+    bool is_woken = assignment && assignment->errand == errand && assignment->kind == WOKEN;
+    if (!assignment)
+        add_once(&tie->unassigned, stretch, instructions);
     if (is_woken && wait_of(errand->caller)->kind == POLLS)
         tie_await(tie);
-    if (is_woken || (waits_blindly(errand) && (loan || may_poll())))
-        tally_add(&tie->suspect, stretch, instructions);
-    else if (errand->has_written && !tie->makes_calls && !tie->is_awaited && (loan || may_poll()))
+    if (is_woken || (waits_blindly(errand) && (assignment || may_poll())))
+        add_once(&tie->suspect, stretch, instructions);
+    else if (errand->has_written && !tie->makes_calls && !tie->is_awaited && (assignment || may_poll()))
         errand->unanswered += instructions;
 }
 
@@ -247,16 +251,17 @@ static void book(void)
     EACH_ERRAND(errand)
     if (errand->caller != self && !is_in_own_call(scope, errand->owner))
         book_for(errand, stretch, instructions);
-    for (UInt i = worker->loans.count; i-- > 0;) {
-        Loan *loan = &worker->loans.items[i];
-        if (loan->kind == LEFT_RUNNING && wait_of(self)->has_waited)
-            REMOVE(worker->loans, loan);
-        else if (loan->kind == LEFT_RUNNING && !is_in_own_call(scope, loan->tie->key.owner))
-            loan->tie->key.owner->doubtful += instructions;
+    for (UInt i = worker->assignments.count; i-- > 0;) {
+        Assignment *assignment = &worker->assignments.items[i];
+        if (assignment->kind == LEFT_RUNNING && wait_of(self)->has_waited)
+            REMOVE(worker->assignments, assignment);
+        else if (assignment->kind == LEFT_RUNNING && !is_in_own_call(scope, assignment->tie->key.owner))
+            assignment->tie->key.owner->doubtful += instructions;
     }
 }
 
-/* How long it has spun depends on the turns that it got, so its count is in doubt, whoever it waited for. */
+/* How long a thread spins depends on the turns that it got, so its count is doubtful, whichever thread it waited
+ * for. */
 static void doubt_spinning(const Thread *thread)
 {
     Spin spin = spins_outcome(thread);
@@ -292,8 +297,8 @@ bool has_errands(const Thread *thread)
 
 bool is_caller_due(const Thread *thread)
 {
-    EACH (loan, worker_of(thread)->loans)
-        if (loan->errand && wait_of(loan->errand->caller)->waker)
+    EACH (assignment, worker_of(thread)->assignments)
+        if (assignment->errand && wait_of(assignment->errand->caller)->waker)
             return true;
     return false;
 }
@@ -311,31 +316,31 @@ void errands_begin_thread(Thread *started)
     if (!plan.settings.has_helpers)
         return;
     errands_update(true);
-    lend_to_all(started, STARTED);
+    assign_to_all(started, STARTED);
 }
 
 static void note_ended_wait(Account *owner)
 {
-    const Loan *loan = loan_to(self, owner);
+    const Assignment *assignment = assignment_to(self, owner);
     if (!is_in_own_call(top_node()->key.scope, owner))
-        tie_await(loan ? loan->tie : tie_of(owner, self));
+        tie_await(assignment ? assignment->tie : tie_of(owner, self));
 }
 
-/* To unlock is to hand nothing over. */
+/* Releasing a lock hands over no work, so waking a thread that waits for a lock assigns nothing. */
 static void on_wake(Thread *woken, bool is_sure)
 {
     if (!plan.settings.has_helpers || wait_of(woken)->kind == WAITS_ON_LOCK)
         return;
     errands_update(true);
-    lend_to_all(woken, WOKEN);
+    assign_to_all(woken, WOKEN);
     ties_note_wake(woken, current_scope());
     if (!is_sure)
         return;
     EACH (errand, worker_of(woken)->errands)
         note_ended_wait((*errand)->owner);
-    EACH (loan, worker_of(woken)->loans)
-        if (loan->kind == STARTED)
-            note_ended_wait(loan->tie->key.owner);
+    EACH (assignment, worker_of(woken)->assignments)
+        if (assignment->kind == STARTED)
+            note_ended_wait(assignment->tie->key.owner);
 }
 
 static void on_message(void)
@@ -345,10 +350,10 @@ static void on_message(void)
         (*errand)->has_written = true;
     EACH_THREAD (thread)
         if (wait_of(thread)->kind == WAITS_ON_FILE)
-            lend_to_all(thread, MAY_BE_WOKEN);
+            assign_to_all(thread, MAY_BE_WOKEN);
 }
 
-/* The thread looks for an answer, so what others have done since its message may have been for it. */
+/* The thread waits for an answer, so the work of other threads since its message may have been for it. */
 static void doubt_unanswered(void)
 {
     EACH (errand, worker_of(self)->errands) {
@@ -386,15 +391,15 @@ void errands_end_thread(bool is_real)
     }
     while (worker->errands.count)
         close_errand(worker->errands.items[0], true);
-    worker->loans.count = 0;
+    worker->assignments.count = 0;
     spins_begin();
 }
 
-const AccountList *errands_with_loans(const AccountList *list)
+const AccountList *errands_with_assignments(const AccountList *list)
 {
-    EACH (loan, worker_of(self)->loans)
-        if (loan->kind != LEFT_RUNNING)
-            list = account_list(&loan->tie->account, list);
+    EACH (assignment, worker_of(self)->assignments)
+        if (assignment->kind != LEFT_RUNNING)
+            list = account_list(&assignment->tie->account, list);
     return list;
 }
 
@@ -419,6 +424,6 @@ void errands_book_all(void)
 
 void errands_after_fork(void)
 {
-    EACH (loan, worker_of(self)->loans)
-        loan->errand = NULL;
+    EACH (assignment, worker_of(self)->assignments)
+        assignment->errand = NULL;
 }

@@ -1,8 +1,11 @@
-/* `threads: auto`: which calls are open while other threads run, and which threads they have woken.
+/* Implements `threads: auto`: finds which calls of regions are open while other threads run, and which threads those
+ * calls have woken.
  *
- * An errand is one such call. It is looked for only when its thread gives up the processor or wakes another, so a call
- * that does neither costs nothing. A thread that the call starts or wakes is lent to it until it ends, and so is one
- * that a lent thread wakes. What a lent thread does goes to a tie, where ties.h judges it. */
+ * An errand is one such call. Errands are looked for only when a thread gives up the processor or wakes another thread,
+ * so a call that does neither has no overhead.
+ *
+ * A helper is a thread that is assigned to an errand, until the errand ends. A thread is assigned when the call, or one
+ * of its helpers, starts or wakes it. A helper's costs are kept apart, and ties.h decides whether they count. */
 #pragma once
 
 #include "profgrind/frames.h"
@@ -11,26 +14,27 @@ void errands_init(void);
 /* The scope of the running thread's next instruction. */
 const Scope *current_scope(void);
 
-/* Books what the running thread has done, and finds its errands. With `opens`, also new ones. */
+/* Records the instructions that the running thread has run since last time, and closes its errands that have ended.
+ * With `opens`, it also opens new ones. */
 void errands_update(bool opens);
 bool has_errands(const Thread *thread);
-/* Whether the caller of an errand that it is lent to has been woken, and has not yet run. */
+/* Whether the thread helps an errand whose calling thread has been woken and has not yet run. */
 bool is_caller_due(const Thread *thread);
-/* How many instructions all threads have run, as far as that is booked. */
+/* The number of instructions that have been recorded for all threads together. */
 Long errands_clock(void);
 
 /* These act for the running thread. */
 void errands_begin_thread(Thread *started);
 void errands_before_call(UInt number, const UWord *arguments);
 void errands_after_call(SysRes result);
-/* `is_real` is false for one that a fork has left behind. */
+/* `is_real` is false for a thread of the parent that does not exist in a forked child. */
 void errands_end_thread(bool is_real);
 
-/* Adds the accounts of the running thread's loans. */
-const AccountList *errands_with_loans(const AccountList *list);
-/* The calls that charge the account have ended on that thread, or with NULL on all. */
+/* Adds the accounts to which the running thread is charged as a helper. */
+const AccountList *errands_with_assignments(const AccountList *list);
+/* Ends the account's errands on that thread, or with NULL on all threads. */
 void errands_end(const Account *account, const Thread *thread, bool is_kept);
-/* Before ties are judged. */
+/* Records any instructions and spinning that are not recorded yet. Call it before ties are judged. */
 void errands_book_all(void);
-/* In the child. Whatever its one thread was lent to, it stays so. */
+/* Called in a forked child. Its only thread keeps its assignments, even though the errands end. */
 void errands_after_fork(void);

@@ -7,7 +7,7 @@ enum { SMALLEST_PAGE = 4096, KNOWN_PAGES = 256, WORD = sizeof(ULong), NO_CHARACT
 #define LARGEST_SIZE (1ULL << 36)
 #define UNBOUNDED (~0ULL)
 
-/* The end of each. */
+/* A cache of the end addresses of pages that are known to be readable. */
 static Addr readable_pages[KNOWN_PAGES];
 static bool has_no_measure;
 
@@ -16,7 +16,8 @@ void examined_forget_pages(void)
     VG_(memset)(readable_pages, 0, sizeof readable_pages);
 }
 
-/* A page of a file may lie past its end. The kernel reads a mask of signals before it refuses a wrong order for it. */
+/* A mapped page that lies past the end of its file faults when it is read. rt_sigprocmask tests for that safely: the
+ * kernel reads the signal mask from the page before it rejects the invalid `how`. */
 static __attribute__((noinline)) bool can_read(Addr page)
 {
     if (!VG_(am_is_valid_for_client)(page, 1, VKI_PROT_READ))
@@ -59,7 +60,7 @@ static inline bool has_byte(ULong word, Long byte)
     return byte != NO_CHARACTER && ((word - ones) & ~word & ones << 7);
 }
 
-/* All that follow count characters, with the one at which they stop. */
+/* The functions below count characters, including the one at which they stop. */
 
 static ULong until(Addr text, ULong bound, UInt width, Long wanted, Long other)
 {
@@ -114,7 +115,7 @@ static ULong until_difference(Addr a, Addr b, ULong bound, UInt width, RoutineMe
     return bound;
 }
 
-/* With those of the set itself. */
+/* The count includes the characters of the set itself. */
 static ULong span(Addr text, Addr set, bool is_inside)
 {
     ULong members[256 / 64] = {0}, size = 0, count = 0;
@@ -183,7 +184,7 @@ ULong bytes_examined(const Registers *registers, const RoutineKind *kind)
     ULong count = characters_examined(kind, register_in(registers, argument_register(1)),
                                       register_in(registers, argument_register(2)),
                                       kind->count ? register_in(registers, argument_register(kind->count)) : UNBOUNDED);
-    /* The program is about to fault, or to be refused its memory. */
+    /* With so large a size, the call is about to fault, or to be refused its memory. */
     count = count < LARGEST_SIZE ? count : 0;
     return has_no_measure ? NO_MEASURE : count * (kind->is_wide ? sizeof(UInt) : 1);
 }

@@ -1,5 +1,5 @@
-/* How many bytes a call of a routine must examine or write, from its arguments and the program's memory. That depends
- * on the data alone, and not on where it lies. */
+/* Works out how many bytes a call of a routine must examine or write, from its arguments and the program's memory. The
+ * number depends only on the data, and not on its address or alignment. */
 #pragma once
 
 #include "profgrind/machine.h"

@@ -7,7 +7,7 @@
 static Int parent; /* the process that forks; or 0 */
 static ULong taken;
 
-/* Code that a fork has loaded is not here. */
+/* Code that a fork has loaded is not mapped in the parent. */
 static bool is_code_of_file(Addr address)
 {
     const NSegment *segment = VG_(am_find_nsegment)(address);

@@ -15,7 +15,7 @@ typedef struct {
 
 static LIST(FileIdentity) streams;
 static bool has_shared_memory;
-/* What libc has told the kernel of its first thread. A child must say it again. */
+/* The addresses that libc registered with the kernel for its first thread. A forked child must register them again. */
 static Addr thread_id_address, robust_list[2];
 
 static bool is_stream(const struct vg_stat *status)
@@ -31,7 +31,8 @@ static void add_stream(const struct vg_stat *status)
     APPEND(streams, ((FileIdentity){status->dev, status->ino}));
 }
 
-/* valgrind's own descriptors lie above the program's limit. If they cannot be listed, there may be any. */
+/* valgrind's own descriptors lie above the program's limit, and are ignored. If the descriptors cannot be listed, this
+ * assumes that there are other files. */
 static bool has_other_files(bool adds_them)
 {
     static char entries[4096] __attribute__((aligned(8)));
@@ -87,7 +88,8 @@ bool forks_are_safe(void)
     return thread_count == 1 && !has_shared_memory && !has_children() && !has_other_files(false);
 }
 
-/* libc keeps the thread's number, and signals itself by it. Only glibc's is at a place that is known. */
+/* libc caches the thread's ID and uses it to signal itself, so a fork must update it. Only glibc keeps it at a known
+ * address: the one given to set_tid_address. */
 static bool can_renumber_thread(void)
 {
     Int known = 0;
@@ -124,8 +126,8 @@ static Int fork_program(void)
     return 0;
 }
 
-/* Signals are blocked while the tool runs, so one that asks the program to end is passed on by hand. Returns whether
- * the child has exited with 0. */
+/* Signals are blocked while the tool runs, so this forwards termination signals to the child itself. Returns whether
+ * the child exited with 0. */
 static bool await_child(Int pid, bool *is_asked_to_end)
 {
     const UWord signals = 1UL << (VKI_SIGCHLD - 1) | 1UL << (VKI_SIGTERM - 1) | 1UL << (VKI_SIGINT - 1) |
@@ -142,7 +144,7 @@ static bool await_child(Int pid, bool *is_asked_to_end)
     return status == 0;
 }
 
-/* What a test has left running would count for the next, so then there is none. */
+/* Stops forking if a test leaves a process running, since its work would count for the next test. */
 static const PlanFilter *fork_until_in_child(void)
 {
     enum { BECOMES_SUBREAPER = 36 };

@@ -17,7 +17,7 @@ static LIST(Extras *) spare_extras;
 void frames_init(void)
 {
     threads = allocate(VG_N_THREADS * sizeof *threads);
-    Scope *scope = scope_of(first_standing, ambient_of((Ambient){.is_muted = true}));
+    Scope *scope = scope_of(first_stack_state, ambient_of((Ambient){.is_muted = true}));
     Node *node = graph_node((struct NodeKey){.function = &no_function, .scope = scope});
     bottom_edge = graph_edge((struct EdgeKey){.caller = node, .site = &no_site, .callee = node});
 }
@@ -72,12 +72,12 @@ bool frames_have_trait(UInt trait, UInt depth)
     return false;
 }
 
-Edge *frames_edge_to(struct EdgeKey key, Function *function, const Standing *standing)
+Edge *frames_edge_to(struct EdgeKey key, Function *function, const StackState *state)
 {
     key.caller = top_node();
-    const Standing *from = standing_enter(key.caller->key.scope->key.standing, key.site->place.part, false);
-    bool begins_handler = standing == handler_standing && key.site == &no_site;
-    key.back = standing_opens_any(from, standing) ? key.back : 0;
+    const StackState *from = stack_state_enter(key.caller->key.scope->key.state, key.site->place.fragment, false);
+    bool begins_handler = state == handler_stack_state && key.site == &no_site;
+    key.back = stack_state_opens_any(from, state) ? key.back : 0;
     struct NodeKey callee = key.caller->key;
     if (key.kind & EDGE_BORROWS)
         callee.borrower = shown_function(key.caller);
@@ -85,7 +85,7 @@ Edge *frames_edge_to(struct EdgeKey key, Function *function, const Standing *sta
         callee = (struct NodeKey){.outer = function == callee.function ? from : function->latest,
                                   .callers = begins_handler ? NULL : graph_chain(key.caller, from, function)};
     callee.function = function;
-    callee.scope = scope_of(standing, self->ambient);
+    callee.scope = scope_of(state, self->ambient);
     key.callee = graph_node(callee);
     return graph_edge(key);
 }
@@ -108,7 +108,8 @@ Extras *frame_extras(Frame *frame)
     return frame->extras;
 }
 
-/* A region of calls has no frames above its entry in its file. One that is opened by the moment has them all. */
+/* Whether the account's file shows the frame. A region of calls shows no frames above its entry, while a region that
+ * the ambient opens shows them all. */
 static bool shows(const Frame *frame, const Account *account)
 {
     return frame->edge != bottom_edge && (account->is_timed || scope_holds(frame_node(frame)->key.scope, account));
@@ -132,7 +133,8 @@ static void correct(Frame *frame, Account *account, Cost cost)
         correction->cost.of[i] += cost.of[i];
 }
 
-/* Some instructions ran in that scope, and the frame will take them for its own. */
+/* The instructions ran in `scope`, but the clock will charge them to the frame's own scope. This records the difference
+ * in the frame's ledger. */
 static void correct_for_scope(Frame *frame, const Scope *scope, Long instructions)
 {
     const Scope *own = frame_node(frame)->key.scope;
@@ -146,7 +148,8 @@ static void correct_for_scope(Frame *frame, const Scope *scope, Long instruction
             correct(frame, scope->accounts[i], (Cost){{instructions}});
 }
 
-/* Returns the clock as the frames below must see it: a handler is no part of the calls that it interrupts. */
+/* Returns the clock as the frame's callers must see it: a signal handler's instructions do not count for the calls that
+ * it interrupts. */
 static ULong settle(Frame *frame, ULong clock)
 {
     Long instructions = (Long)(clock - frame->began);
@@ -219,7 +222,7 @@ void frames_follow_ambient(void)
     struct NodeKey node = top_node()->key;
     if (node.scope->key.ambient == self->ambient || self->cursor.top == self->frames)
         return;
-    node.scope = scope_of(node.scope->key.standing, self->ambient);
+    node.scope = scope_of(node.scope->key.state, self->ambient);
     move_top_to(node);
 }
 
@@ -227,19 +230,19 @@ void frames_exclude(const Place *place, Long instructions)
 {
     static struct {
         const Scope *outer, *inner;
-        const RoleSet *part;
+        const RoleSet *fragment;
     } last;
     Scope *scope = top_node()->key.scope;
     if (!scope->counting)
         return;
-    if (last.outer != scope || last.part != place->part)
-        last = (__typeof__(last)){scope, scope_in_part(scope, place->part), place->part};
+    if (last.outer != scope || last.fragment != place->fragment)
+        last = (__typeof__(last)){scope, scope_in_fragment(scope, place->fragment), place->fragment};
     correct_for_scope(self->cursor.top, last.inner, instructions);
 }
 
 void frames_charge(Place *place, Cost cost)
 {
-    const Scope *scope = scope_in_part(top_node()->key.scope, place->part);
+    const Scope *scope = scope_in_fragment(top_node()->key.scope, place->fragment);
     accounts_charge_place(top_node(), place, 0, cost);
     for (UInt i = 0; i < scope->counting; i++)
         correct(self->cursor.top, scope->accounts[i], cost);

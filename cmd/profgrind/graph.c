@@ -28,9 +28,9 @@ void graph_fit(Function *function)
         fit(node);
 }
 
-static Chain *chain_of(Function *function, const Standing *standing, Chain *rest)
+static Chain *chain_of(Function *function, const StackState *state, Chain *rest)
 {
-    Chain *chain = table_put(&chains, &(struct ChainKey){function, standing, rest}, NULL);
+    Chain *chain = table_put(&chains, &(struct ChainKey){function, state, rest}, NULL);
     chain->length = 1 + (rest ? rest->length : 0);
     return chain;
 }
@@ -38,15 +38,15 @@ static Chain *chain_of(Function *function, const Standing *standing, Chain *rest
 static Chain *shortened(Chain *chain)
 {
     if (!chain->shorter && chain->length > 1)
-        chain->shorter = chain_of(chain->key.function, chain->key.standing, shortened(chain->key.rest));
+        chain->shorter = chain_of(chain->key.function, chain->key.state, shortened(chain->key.rest));
     return chain->shorter;
 }
 
-/* Where instrumentation may rest, every region's stacks begin at its entry, and nothing above that is kept. */
-Chain *graph_chain(const Node *caller, const Standing *from, const Function *callee)
+/* If the tool may rest, callers outside every region may not have been seen, so they are never kept. */
+Chain *graph_chain(const Node *caller, const StackState *from, const Function *callee)
 {
     if (plan.settings.stack_depth == 0 || caller->key.function == &no_function ||
-        (plan.settings.may_rest && from == first_standing))
+        (plan.settings.may_rest && from == first_stack_state))
         return NULL;
     Chain *rest = caller->key.callers;
     if (callee == caller->key.function)
@@ -55,7 +55,7 @@ Chain *graph_chain(const Node *caller, const Standing *from, const Function *cal
                     rest && rest->length == plan.settings.stack_depth ? shortened(rest) : rest);
 }
 
-/* Whether the caller's inclusive cost has all of the callee's, in each of the caller's accounts. */
+/* Whether each of the caller's accounts counts the callee too, so that a return needs no correction. */
 static bool continues(const Scope *caller, const Scope *callee)
 {
     for (UInt i = 0; caller != callee && i < caller->counting; i++)
@@ -64,8 +64,8 @@ static bool continues(const Scope *caller, const Scope *callee)
     return caller->key.ambient == callee->key.ambient;
 }
 
-/* The return address is all that is known of the caller just after a rest. It is always used, so that resting changes
- * nothing in a region's file. */
+/* Just after a rest, the return address is all that is known of the caller. It is used at all other times too, so that
+ * resting changes nothing in a region's file. */
 static Place *place_before(Addr back)
 {
     return back && code_is_executable(back - 1) ? &code_site(code_function_at(back - 1), back - 1, 0, false)->place
@@ -83,7 +83,7 @@ Edge *graph_edge(struct EdgeKey key)
     edge->callee_latest =
         callee->function == caller->function || callee->borrower ? &edge->outer : &callee->function->latest;
     edge->caller_latest = &caller->function->latest;
-    edge->from = standing_enter(caller->scope->key.standing, key.site->place.part, false);
+    edge->from = stack_state_enter(caller->scope->key.state, key.site->place.fragment, false);
     edge->exit_mask = continues(caller->scope, callee->scope) && !key.site->falls_out ? ~(Addr)0 : 0;
     edge->may_fold = (key.kind & EDGE_IS_TAIL) && caller->outer && callee->outer && caller->scope == callee->scope;
     edge->outside = place_before(key.back);

@@ -6,13 +6,13 @@
 #include "profgrind/counts.h"
 #include "profgrind/paths.h"
 
-/* What one origin's blocks hold in one pool. */
+/* The live bytes of one origin's blocks in one pool. */
 typedef struct Holding {
     struct Pool *pool;
     struct Origin *origin;
     const Account *account;
     Long bytes;
-    Long at_peak; /* only if `peaks` is the pool's; otherwise `bytes` has not changed since the peak */
+    Long at_peak; /* valid if `peaks` equals the pool's; otherwise `bytes` has not changed since the peak */
     ULong peaks;
     bool is_listed;
     struct Holding *next;
@@ -20,12 +20,12 @@ typedef struct Holding {
 
 typedef struct Pool {
     Long bytes, peak;
-    ULong peaks;       /* how many there have been */
-    ULong first_block; /* the number of the first that is in it */
+    ULong peaks;       /* how many times the peak has risen */
+    ULong first_block; /* blocks with lower numbers are not in the pool */
     Holding *holdings;
 } Pool;
 
-/* Whether helpers count is known only later, so both answers are kept. */
+/* Whether helpers count is known only later, so there is one pool without them and one with them. */
 typedef struct {
     Pool sure, with_helpers;
     bool counts_helper, drops_helper;
@@ -42,7 +42,7 @@ typedef struct Origin {
     Holding *holdings, *end;
 } Origin;
 
-/* The first two are those of a VgHashNode. */
+/* The first two fields are those of a VgHashNode. */
 struct HeapBlock {
     HeapBlock *next;
     UWord key;
@@ -89,7 +89,7 @@ static Origin *origin_at(const Frame *frame)
     bool is_new;
     origin = path->last_use = table_put(&origins, &(struct OriginKey){path, self->ambient}, &is_new);
     if (is_new) {
-        origin->scope = scope_of(frame_node(frame)->key.scope->key.standing, self->ambient);
+        origin->scope = scope_of(frame_node(frame)->key.scope->key.state, self->ambient);
         add_holdings(origin);
     }
     return origin;
@@ -115,9 +115,8 @@ static void change(Holding *holding, Long bytes)
     }
 }
 
-/* Most blocks are aligned to 16 bytes. With those bits rotated away, neighbours in the heap are neighbours in the
- * table.
- */
+/* Most blocks are aligned to 16 bytes. Rotating those low bits away keeps blocks that are adjacent in the heap adjacent
+ * in the hash table. */
 static UWord key_of(Addr address)
 {
     return address >> 4 | address << 60;
@@ -144,7 +143,7 @@ void heap_put_back(HeapBlock *block)
         VG_(HT_add_node)(blocks, block);
 }
 
-/* A block that is there already was freed unseen, as with all of an arena at once. */
+/* If the address already has a block, that block was freed unseen, as when a whole arena is released. */
 void heap_add(const Frame *frame, Addr address, ULong size)
 {
     heap_free(heap_take(address));
@@ -174,7 +173,7 @@ static void charge(Account *into, const Account *account, const Origin *origin, 
 {
     const Path *path = origin->key.path;
     const Edge *call = path->key.edge;
-    if (call->key.site->place.function && (account->is_timed || standing_counts(call->from, account->region))) {
+    if (call->key.site->place.function && (account->is_timed || stack_state_counts(call->from, account->region))) {
         account_charge_place(into, call->key.caller, &call->key.site->place, cost);
         path = path->key.parent;
     } else {
@@ -204,7 +203,7 @@ void heap_note_helper(UInt region, bool counts)
         counts_notice(NOTICE_UNSURE_PEAK, region);
 }
 
-/* An account is timed or not, and that decides its contexts. */
+/* There are two reports, since an account's `is_timed` decides which callers its contexts have. */
 void heap_report(UInt region)
 {
     static Account reports[2];

@@ -3,7 +3,7 @@
 #include "profgrind/counts.h"
 #include "profgrind/machine.h"
 
-/* `path` has room for two paths. Returns false if it has none. */
+/* Makes the call's path absolute. `path` must hold 2 * VKI_PATH_MAX bytes. Returns false if no path can be found. */
 static bool find_path(OpenArguments call, char *path)
 {
     char given[VKI_PATH_MAX], link[32] = "/proc/self/cwd";

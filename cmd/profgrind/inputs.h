@@ -1,4 +1,5 @@
-/* Tells profrun which files the program opens to read, or looks for in vain, and how it first found each. */
+/* Reports to profrun the files that the program opens for reading, with their size and time at the first open, and the
+ * files that it looks for and does not find. */
 #pragma once
 
 #include "profgrind/core.h"

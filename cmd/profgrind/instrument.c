@@ -14,7 +14,7 @@ enum { MAX_BLOCK_INSTRUCTIONS = 100 };
 
 typedef struct {
     IRSB *out;
-    Whereabouts here;
+    CodeRange here;
     Addr address, next; /* of the last instruction, and of the one after it */
     /* The instructions that are not yet counted: */
     Addr start;
@@ -23,7 +23,7 @@ typedef struct {
     bool moves_stack;
 } Translation;
 
-/* A block that followed jumps, or a loop that was unrolled, would hide calls and run instructions on speculation. */
+/* Turns off jump chasing and loop unrolling, which would hide calls and run instructions speculatively. */
 void instrument_init(void)
 {
     VG_(clo_vex_control).guest_chase = False;
@@ -34,7 +34,8 @@ void instrument_init(void)
 /* On AArch64, valgrind cannot hand its pointer to the registers to every helper, so the tool keeps its own. */
 static char *running_registers;
 
-/* The layout of a thread's state is private, so the registers are found by a mark in their second shadow. */
+/* The layout of valgrind's thread state is private. So this finds the registers in it by writing a known value to the
+ * second shadow registers, and searching for that value. */
 void instrument_before_code(ThreadId thread)
 {
     static const UWord mark = 0x70726f666772696e;
@@ -108,8 +109,8 @@ static bool writes_stack_pointer(const IRStmt *statement)
     return statement->tag == Ist_Put && statement->Ist.Put.offset == STACK_POINTER;
 }
 
-/* The statement that first gives the stack pointer a value that is not derived from it or from the frame pointer; or
- * NULL. The sum of two registers is not derived, since libgcc's unwinder finds its target so. */
+/* The first statement that gives the stack pointer a value that is not derived from it or from the frame pointer; or
+ * NULL. The sum of two registers does not count as derived, since libgcc's unwinder computes its target that way. */
 static const IRStmt *find_stack_move(const IRSB *block)
 {
     bool is_derived[block->tyenv->types_used + 1];
@@ -178,7 +179,7 @@ static Site *site_here(const Translation *translation, Addr back, bool keeps_edg
 
 static Function *function_near(const Translation *translation, Addr address)
 {
-    const Whereabouts *here = &translation->here;
+    const CodeRange *here = &translation->here;
     return address >= here->start && address < here->end ? here->function : code_function_at(address);
 }
 
@@ -208,11 +209,11 @@ static void go_directly(Translation *translation, Addr target, Addr back, IRExpr
         CALL_WITH_TARGET(out, dispatch_call, site, word(target), NULL);
 }
 
-/* Most such jumps are a switch's, and stay in the function. One to its entry is a tail call. */
+/* Most indirect jumps belong to a switch and stay in the function. A jump to the function's entry is a tail call. */
 static void jump_indirectly(Translation *translation, IRExpr *target)
 {
     IRSB *out = translation->out;
-    const Whereabouts *here = &translation->here;
+    const CodeRange *here = &translation->here;
     Addr start = here->start + (here->start == here->function->entry);
     IRExpr *leaves = NULL;
     if (here->end && !translation->moves_stack)
@@ -241,7 +242,8 @@ static void end_block(Translation *translation)
         jump_indirectly(translation, out->next);
 }
 
-/* valgrind looks at the time slice only now and then, so an entry that has ended it must begin again. */
+/* valgrind checks the time slice only now and then. So if turns_on_entry ends the slice, the block yields at once, and
+ * runs again from the function's entry. */
 static void watch_entry(IRSB *out, const Function *function)
 {
     const RoleSet *roles = function->entry_roles;
@@ -286,7 +288,7 @@ static void begin_instruction(Translation *translation, const IRStmt *mark, bool
 {
     Addr address = mark->Ist.IMark.addr;
     if (may_fall && translation->here.end && address >= translation->here.end) {
-        Whereabouts there = code_locate(address);
+        CodeRange there = code_locate(address);
         if (there.function != translation->here.function && !there.function->is_stub) {
             count_instructions(translation, false);
             CALL_WITH_TARGET(translation->out, dispatch_fall, site_here(translation, 0, true), word(address), NULL);
@@ -301,7 +303,7 @@ static void begin_instruction(Translation *translation, const IRStmt *mark, bool
     translation->next = address + mark->Ist.IMark.len;
 }
 
-/* A block that valgrind redirects runs other code in the place of the function that was called. */
+/* In a redirected block, where nraddr differs from readdr, other code runs in place of the function that was called. */
 static IRSB *instrument_function(const IRSB *original, const VgCallbackClosure *closure, Translation *translation)
 {
     const IRStmt *move = find_stack_move(original);
@@ -341,12 +343,12 @@ static IRSB *instrument_stub(IRSB *original)
     return original;
 }
 
-static bool is_trigger(const RoleSet *roles)
+static bool wakes_tool(const RoleSet *roles)
 {
-    return roles && roles->is_trigger;
+    return roles && roles->wakes_tool;
 }
 
-static const RoleSet *find_trigger(const IRSB *block, Whereabouts here)
+static const RoleSet *find_waking_roles(const IRSB *block, CodeRange here)
 {
     for (Int i = 0; i < block->stmts_used; i++) {
         Addr address = block->stmts[i]->tag == Ist_IMark ? block->stmts[i]->Ist.IMark.addr : 0;
@@ -354,18 +356,18 @@ static const RoleSet *find_trigger(const IRSB *block, Whereabouts here)
             continue;
         here = here.end && address >= here.end ? code_locate(address) : here;
         const RoleSet *roles = address == here.function->entry ? here.function->entry_roles : here.function->roles;
-        if (is_trigger(roles) || is_trigger(roles = code_part_at(here.function, address)))
+        if (wakes_tool(roles) || wakes_tool(roles = code_fragment_at(here.function, address)))
             return roles;
     }
     return NULL;
 }
 
 /* This kind of jump makes the scheduler discard the translations of a range, and then go on at the same address. */
-static IRSB *wake_instead(const IRSB *original, Addr address, const RoleSet *trigger)
+static IRSB *wake_instead(const IRSB *original, Addr address, const RoleSet *waking)
 {
     IRSB *out = emptyIRSB();
     addStmtToIRSB(out, IRStmt_Dirty(unsafeIRDirty_0_N(0, "rest_wake", VG_(fnptr_to_fnentry)(rest_wake),
-                                                      mkIRExprVec_1(word((UWord)trigger)))));
+                                                      mkIRExprVec_1(word((UWord)waking)))));
     addStmtToIRSB(out, IRStmt_Put(offsetof(Registers, guest_CMSTART), word(VKI_PAGE_SIZE)));
     addStmtToIRSB(out, IRStmt_Put(offsetof(Registers, guest_CMLEN), word(-(UWord)VKI_PAGE_SIZE)));
     out->offsIP = original->offsIP;
@@ -376,9 +378,9 @@ static IRSB *wake_instead(const IRSB *original, Addr address, const RoleSet *tri
 
 static IRSB *instrument_at_rest(IRSB *original, Addr address)
 {
-    const RoleSet *trigger = find_trigger(original, code_locate(address));
-    if (trigger)
-        return wake_instead(original, address, trigger);
+    const RoleSet *waking = find_waking_roles(original, code_locate(address));
+    if (waking)
+        return wake_instead(original, address, waking);
     const IRStmt *move = find_stack_move(original);
     if (!move)
         return original;
@@ -399,7 +401,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayou
     rest_note_translation();
     if (is_resting())
         return rests_for_good() ? original : instrument_at_rest(original, closure->nraddr);
-    Whereabouts here = code_locate(closure->nraddr);
+    CodeRange here = code_locate(closure->nraddr);
     if (!here.function->may_have_laps)
         foresight_note(closure->nraddr);
     if (here.function->is_stub)

@@ -8,14 +8,14 @@
  *   A write to the stack pointer that may switch stacks
  *                 notes the old one; see stacks.h.
  *
- * At rest, it adds only what wakes it; see rest.h. */
+ * While instrumentation is off, the tool adds only the checks that switch it back on; see rest.h. */
 #pragma once
 
 #include "profgrind/core.h"
 
 /* Before valgrind reads its options. */
 void instrument_init(void);
-/* Before each stretch of translated code. */
+/* Before valgrind's scheduler runs translated code. */
 void instrument_before_code(ThreadId thread);
 IRSB *instrument(VgCallbackClosure *closure, IRSB *original, const VexGuestLayout *layout,
                  const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word, IRType host_word);

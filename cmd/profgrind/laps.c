@@ -2,7 +2,7 @@
 
 #include "profgrind/machine.h"
 
-/* A block's rank has its number above these bits, and an offset in it below. */
+/* A rank holds the number of a block in its high bits, and an offset into that block in these low bits. */
 enum { OFFSET_BITS = 16 };
 
 static LIST(LapBlock *) blocks; /* in the order in which they first ran */
@@ -10,11 +10,12 @@ static const Function *watched;
 static const Thread *runner;
 static UWord depth; /* of the frame, once it has run a block */
 static const LapBlock *head;
-static UWord blocks_at_head; /* how many had run at the last return to it */
+static UWord blocks_at_head; /* how many blocks had run at the last return to the head */
 static enum { LAP_AHEAD, LAP_OPEN, LAP_CLOSED } lap;
 static bool has_raised_iterations;
 
-/* Google Benchmark has put a name before the number. Where that is not the number, an argument is a pointer. */
+/* In some versions of Google Benchmark a name comes before the number of iterations. Whichever of the two arguments is
+ * not that number is a pointer, and so is never 1. */
 static void raise_argument(void)
 {
     for (UInt number = 2; number <= 3 && !has_raised_iterations; number++) {
@@ -24,7 +25,8 @@ static void raise_argument(void)
     }
 }
 
-/* Rust orders a struct's fields as it likes. criterion's others are a pointer and zeros. */
+/* Rust may reorder a struct's fields, so this looks for the only word that is 1. criterion's other fields are a pointer
+ * and zeros. */
 static void raise_field(void)
 {
     UWord fields[6], found = 0, index = 0;
@@ -66,8 +68,8 @@ bool laps_are_of(const Function *function)
     return function == watched;
 }
 
-/* Code may run on into the head, so a block that has not run before can still be a return to it. Returns whether it is
- * all new. */
+/* Execution may fall through into the head, so a block that has not run before can still be a return to the head.
+ * Returns whether none of the block's instructions has run before. */
 static bool give_rank(LapBlock *block)
 {
     APPEND(blocks, block);
@@ -78,11 +80,11 @@ static bool give_rank(LapBlock *block)
                   (VG_MAX(block->start, (*earlier)->start) - (*earlier)->start);
     while ((*earlier)->rank != block->rank)
         earlier++;
-    block->mark = *earlier;
+    block->first_of_rank = *earlier;
     return block->rank >> OFFSET_BITS == blocks.count;
 }
 
-/* It has run too often to be the head. If it lies before the head, it is a loop around that. */
+/* The block has run too often to be the head. If it is the current head, or a loop around it, that head is dropped. */
 static void ignore(LapBlock *block)
 {
     block->is_ignored = true;
@@ -111,15 +113,15 @@ bool laps_on_block(LapBlock *block)
     depth = depth ? depth : here;
     if (here != depth || (!block->rank && give_rank(block)))
         return false;
-    if (++block->mark->returns > plan.settings.iterations) {
+    if (++block->first_of_rank->returns > plan.settings.iterations) {
         ignore(block);
         return false;
     }
     if (!head || block->rank < head->rank || block->rank >> OFFSET_BITS > blocks_at_head) {
-        head = block->mark;
+        head = block->first_of_rank;
         lap = LAP_AHEAD;
     }
-    return block->mark == head && return_to_head();
+    return block->first_of_rank == head && return_to_head();
 }
 
 bool laps_are_counting(void)

@@ -1,32 +1,36 @@
-/* Finds a benchmark's steady iteration, though its loop calls nothing that marks one.
+/* Finds one steady iteration of a benchmark's loop, although the loop calls nothing that marks an iteration.
  *
- * The loop is given a few more iterations than its warm-up. Of all the code that its frame runs again, the loop's head
- * is what ran first, since an inner loop lies later. A lap lasts from one return to that head until the next, so it is
- * one whole iteration, wherever the compiler has put the test. The lap after the warm-up counts.
+ * The loop is made to run a few more iterations than its warm-up. Blocks are ranked by when they first ran. Of the
+ * blocks that the frame runs more than once, the earliest is the loop's head, since an inner loop starts later. A lap
+ * lasts from one return to the head until the next, so it is one whole iteration, wherever the compiler has put the
+ * loop's condition. The first lap after the warm-up is the one that counts.
  *
- * A compiler may give the first iterations code of their own, with loops in it. So a head gives way to code that has
- * first run after it, and is run again before it. If no head is met at most once for each iteration, no lap holds, and
- * profrun tries another way. */
+ * A compiler may peel the first iterations, and the peeled code may have loops of its own. So a block replaces the head
+ * if it first ran after the last return to the head, and then repeats before the head does. A block that runs more
+ * often than there are iterations cannot be the head. If no head is found, the test reports LACKS_LAP and profrun
+ * measures it in another way. */
 #pragma once
 
 #include "profgrind/frames.h"
 
-/* Some instructions of a function that may hold such a loop. */
+/* A translated block of a function that may hold a benchmark's loop. */
 typedef struct LapBlock {
     Function *function;
     Addr start, end;
-    UWord is_ignored;      /* translated code does not report it */
-    UWord rank;            /* by when its earliest instruction first ran; 0 if it has not run */
-    struct LapBlock *mark; /* the first with that rank, which counts the returns for all */
+    UWord is_ignored;               /* translated code does not report it */
+    UWord rank;                     /* by when its earliest instruction first ran; 0 if it has not run */
+    struct LapBlock *first_of_rank; /* the first block of the same rank, which counts `returns` for all */
     UWord returns;
 } LapBlock;
 
-/* At the entry of a function with TAKES_ITERATIONS or HOLDS_ITERATIONS. Only a single iteration is raised. */
+/* Raises the number of iterations to the plan's, but only if it is 1. Called at the entry of a function with
+ * TAKES_ITERATIONS or HOLDS_ITERATIONS. */
 void laps_raise_iterations(UInt habits);
 /* The running thread is about to enter the loop, in that function. */
 void laps_begin(Function *function);
 bool laps_are_of(const Function *function);
-/* Returns whether the lap that counts has just begun. What an inner loop's lap has counted must then go. */
+/* Returns whether the lap that counts has just begun. The caller must then drop any earlier counts, which came from a
+ * loop that was mistaken for the benchmark's. */
 bool laps_on_block(LapBlock *block);
 bool laps_are_counting(void);
 /* Whether exactly one iteration has counted. */

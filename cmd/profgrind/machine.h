@@ -1,7 +1,8 @@
 /* All that the tool knows of the processor: x86-64 or AArch64.
  *
- * A frame is known by where its return address lies, just below its caller's stack pointer. AArch64 keeps that address
- * in a register, so there the tool acts as if each call had pushed it. */
+ * A frame is identified by the address of its return address, just below its caller's stack pointer. AArch64 keeps the
+ * return address in a register, so there the tool acts as if each call had pushed it. UNPUSHED is the size of that
+ * imagined push: 8 on AArch64, and 0 on x86-64. */
 #pragma once
 
 #include <stddef.h>
@@ -64,7 +65,7 @@ static inline Addr stack_pointer(const Registers *registers)
     return register_in(registers, STACK_POINTER);
 }
 
-/* At a function's entry, with the stack pointer that its frame has; 0 if it cannot be read. */
+/* Valid at a function's entry, where `sp` is its frame's. Returns 0 if the stack cannot be read. */
 static inline Addr return_address(ThreadId thread, Addr sp)
 {
     Addr back = UNPUSHED ? register_of(thread, REGISTER(RAX, X30)) : 0;
@@ -73,7 +74,7 @@ static inline Addr return_address(ThreadId thread, Addr sp)
     return back;
 }
 
-/* Of an instruction that valgrind takes for a call. On AArch64 it may take a plain branch for one. */
+/* Checks an instruction that valgrind reports as a call. On AArch64 it may be a plain branch. */
 static inline bool is_real_call(Addr address)
 {
     enum { OPCODE_SHIFT = 26, PLAIN_BRANCH = 5 };
@@ -88,7 +89,7 @@ typedef struct {
     UWord flags;
 } OpenArguments;
 
-/* AArch64 has only the newer of the two system calls. */
+/* AArch64 has openat, but no open. */
 static inline bool is_open_call(UInt number)
 {
 #ifdef VGA_amd64
@@ -98,7 +99,7 @@ static inline bool is_open_call(UInt number)
     return number == __NR_openat;
 }
 
-/* Whether it only asks about a file. If so, `call` says which. */
+/* Whether the system call only looks a file up, as stat and access do. If so, `call` gets its folder and path. */
 static inline bool is_lookup_call(UInt number, const UWord *arguments, OpenArguments *call)
 {
     *call = (OpenArguments){VKI_AT_FDCWD, arguments[0], 0};

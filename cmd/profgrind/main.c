@@ -16,8 +16,8 @@
 
 static const char *counts_path;
 
-/* The linker puts this in the place of valgrind's reader of symbols and debug information. profrun reads those for
- * itself, so a start takes a third of the time, and no kind of DWARF can stop a run. */
+/* The linker substitutes this for valgrind's reader of symbols and debug information, since profrun reads those itself.
+ * Start-up then takes a third of the time, and no kind of DWARF can stop a run. */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 ULong __wrap_vgPlain_di_notify_mmap(void);
 ULong __wrap_vgPlain_di_notify_mmap(void)
@@ -25,7 +25,7 @@ ULong __wrap_vgPlain_di_notify_mmap(void)
     return 0;
 }
 
-/* valgrind checks the types in each block three times, which takes a seventh of the time to translate it. */
+/* This disables valgrind's three type checks of each block, which take a seventh of the time to translate it. */
 void __wrap_sanityCheckIRSB(void);
 void __wrap_sanityCheckIRSB(void)
 {

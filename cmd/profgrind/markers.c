@@ -8,7 +8,7 @@
 typedef struct ThreadMarkers {
     ULong open, inherited;
     UInt depths[PROFRUN_MAX_MARKERS];
-    Call *calls[]; /* as `marked` lists their regions */
+    Call *calls[]; /* one for each region in `marked` */
 } ThreadMarkers;
 
 static ProfrunTable *table;
@@ -101,7 +101,7 @@ static void end(ThreadMarkers *markers, Int index)
     }
 }
 
-/* The library reads the table's driver once, as it attaches, and so does this. */
+/* The library reads the table's driver only once, when it attaches, so the tool does the same. */
 static bool is_library_idle(void)
 {
     static enum { NOT_KNOWN, IDLE, DRIVING } library;

@@ -1,8 +1,8 @@
 /* The marker library's regions.
  *
- * The tool watches the entries of the library's functions, and keeps the library's table in its place. The library
- * itself stays idle, so a region of functions that holds markers costs the same whether they are measured or not. Only
- * where a program has been stripped of those symbols does the library run, and tell of each change by a request. */
+ * The tool watches the entries of the library's functions, and updates the library's table on its behalf. The library
+ * itself stays idle, so a region of functions that contains markers costs the same whether they are measured or not.
+ * Only if those symbols were stripped does the library run, and report each change by a client request. */
 #pragma once
 
 #include "profgrind/frames.h"
@@ -12,5 +12,5 @@ void markers_init(void);
 void markers_on_entry(const RoleSet *roles, Addr name);
 /* The thread's open markers, a bit for each. */
 void markers_set_open(ULong open);
-/* In the child. Its parent answers for the markers that were open. */
+/* Called in a forked child. The markers that are open remain the parent's to close in the shared table. */
 void markers_after_fork(void);

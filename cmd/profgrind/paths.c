@@ -2,7 +2,7 @@
 
 #include "pub_tool_threadstate.h"
 
-/* No two frames at one depth begin at the same time. */
+/* A cached path. `began` identifies its frame, since no two frames at one depth begin at the same clock. */
 typedef struct {
     const Edge *edge;
     ULong began;

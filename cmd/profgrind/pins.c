@@ -5,8 +5,8 @@
 #include "profgrind/machine.h"
 #include "profgrind/plan.h"
 
-/* The paths of the program and its arguments lie above its first frame. They now leave it in its place, unless they
- * grow by many pages. */
+/* The strings of the arguments and the environment lie above the first frame, so their length would move the stack.
+ * This moves argc, argv, envp and auxv down to a multiple of STEP below the top of the stack. */
 static void pin_stack(ThreadId thread)
 {
     enum { STEP = 1 << 15 };
@@ -35,8 +35,8 @@ static void *memory_at(Addr address)
     return (void *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-/* Rust asks once on each thread for the keys of its hash maps, with a flag that marks them as unfit for cryptography.
- * All threads get the same, since their order may vary. */
+/* Rust calls getrandom once on each thread for the keys of its hash maps, with GRND_INSECURE, which marks them as unfit
+ * for cryptography. All threads get the same keys, since the order in which they ask may vary. */
 static void pin_hash_keys(const UWord *arguments, UWord length)
 {
     enum { INSECURE = 4 };
@@ -68,7 +68,8 @@ static void pin_file(Addr path, UWord fd)
     VG_(close)((Int)sr_Res(made));
 }
 
-/* The program may go on to choose one of the four that the machine lacks, or to index a table by the one it is on. */
+/* The program is shown four processors. It may then ask for one that the machine lacks, which must seem to succeed, or
+ * index a table by its current processor, which is reported as 0. */
 static void pin_processors(ThreadId thread, UInt number, const UWord *arguments, SysRes result)
 {
     enum { FIRST_FOUR = 0xf };

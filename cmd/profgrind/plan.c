@@ -81,9 +81,9 @@ static void take_roles(PlanRoles *planned)
         set->excludes |= (item->roles & IS_EXCLUDED) != 0;
         set->opens_with_helpers |= (item->roles & IS_MEMBER) && plan.regions[item->region].takes_helpers;
         set->is_event |= (item->roles & (IS_FROM | IS_TO)) != 0;
-        set->is_trigger |= item->roles != IS_MEMBER || !plan.regions[item->region].has_within;
+        set->wakes_tool |= item->roles != IS_MEMBER || !plan.regions[item->region].has_within;
     }
-    set->is_trigger |= set->is_event;
+    set->wakes_tool |= set->is_event;
     APPEND(role_sets, set);
 }
 
@@ -94,7 +94,7 @@ static void take_object(const char *path, ULong code_offset)
     APPEND(objects, object);
 }
 
-/* An object's code is large, and is read only by a process that runs it. */
+/* An object's PLAN_CODE record is large, so it is skipped here, and read only by a process that needs it. */
 void plan_read_on(void)
 {
     while (length_read < plan.board->plan_length) {
@@ -185,7 +185,7 @@ const Object *plan_object(const char *path)
         plan.has_rust |= object->code->is_rust;
         object->segments = (const PlanSegment *)(object->code + 1);
         object->ranges = (const PlanRange *)(object->segments + object->code->segment_count);
-        object->parts = (const PlanPart *)(object->ranges + object->code->range_count);
+        object->fragments = (const PlanFragment *)(object->ranges + object->code->range_count);
     }
     return object;
 }

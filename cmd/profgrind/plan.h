@@ -4,17 +4,17 @@
 #include "membership/membership.h"
 #include "profgrind/core.h"
 
-/* All that a function, or a part of one, means to the run. */
+/* The roles, duties and traits of a function, or the roles of a fragment (see code.h). */
 typedef struct {
     UInt number;
     PlanRoles plan;
     const PlanRole *items;
-    Roles *words; /* for each 64 regions */
+    Roles *words; /* one for every 64 regions */
     bool excludes;
     bool opens_with_helpers; /* it is a member of a region that takes helpers */
-    bool is_event;           /* its entry does something each time, besides changing the membership */
-    bool is_trigger;         /* it matters even where no region is open */
-    bool is_enrolled;        /* its steps are not the plan's; see enrolment.h */
+    bool is_event;           /* each entry needs more work than a change of membership */
+    bool wakes_tool;         /* it matters even when no region is open; see rest.h */
+    bool is_enrolled;        /* its steps were added at run time; see enrolment.h */
 } RoleSet;
 
 typedef struct {
@@ -24,13 +24,13 @@ typedef struct {
     const PlanCode *code;
     const PlanSegment *segments;
     const PlanRange *ranges;
-    const PlanPart *parts;
+    const PlanFragment *fragments;
 } Object;
 
 typedef struct {
     PlanSettings settings;
     const PlanRegion *regions;
-    UInt words; /* of a set of regions */
+    UInt words; /* the number of 64-bit words in a set of regions */
     Board *board;
     const char *markers_path; /* or NULL */
     LIST(PlanOrder) orders;
@@ -38,7 +38,7 @@ typedef struct {
     bool has_rust; /* among the objects that it has asked for */
     /* These two are set before the plan is opened. */
     LIST(UInt) inherited; /* the regions in which the program was started */
-    bool is_guest;        /* it is followed only for those, so it opens none itself */
+    bool is_guest;        /* it runs under the tool only for the inherited regions, and opens none itself */
 } Plan;
 
 extern Plan plan;
@@ -48,7 +48,7 @@ void plan_open(const char *folder);
 void plan_read_on(void);
 /* NULL for 0. */
 const RoleSet *plan_roles(ULong number);
-/* Waits for profrun to describe the file, if it has not yet. One that is no ELF object has no segments. */
+/* Waits until profrun has described the file. A file that is not an ELF object has no segments. */
 const Object *plan_object(const char *path);
 /* Maps one of profrun's files, shared. */
 void *plan_map(const char *path, SizeT size);

@@ -45,7 +45,7 @@ void process_end(void)
     counts_close();
 }
 
-/* What a labelled dump has written is kept, and so are the other threads' costs. */
+/* Resets the heap's peak, unless a labelled dump has kept earlier costs, or only one thread is being zeroed. */
 static void zero_heap(bool is_of_all_threads)
 {
     for (UInt i = 0; is_of_all_threads && !has_labelled_dump && i < plan.settings.region_count; i++)
@@ -67,7 +67,7 @@ static void obey(OrderKind order)
     }
 }
 
-/* A process that is blocked runs nothing, so an order that it finds before its next instruction is in time. */
+/* A blocked process runs no code, so it is soon enough for it to find an order before its next instruction. */
 static void look_for_orders(void)
 {
     plan_read_on();
@@ -101,7 +101,7 @@ static void before_code(ThreadId thread, ULong blocks_run)
     catch_up(thread);
     turns_before_code();
     if (!is_resting())
-        dispatch_lend_cursor();
+        dispatch_give_cursor();
 }
 
 static void after_code(ThreadId thread, ULong blocks_run)
@@ -130,7 +130,7 @@ static void after_handler(ThreadId thread, Int signal)
     stacks_end_handler();
 }
 
-/* `is_real` is false for one that a fork has left behind. */
+/* `is_real` is false for a thread of the parent that does not exist in a forked child. */
 static void forget_thread(ThreadId thread, bool is_real)
 {
     dispatch_take_cursor();
@@ -186,8 +186,9 @@ static Long microseconds(void)
     return now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
-/* Or libc's buffers and caches would count as unfreed. That flushes the streams, so it is only for an exit that has
- * done so. A thread that is ended in the middle of libc's work may hold a lock that it needs. */
+/* Without this, libc's buffers and caches would count as unfreed. Freeing them flushes the streams, so it is done only
+ * under `exit`, which has flushed them already. It is skipped if another thread is in the middle of libc's code, since
+ * that thread may hold a lock that the freeing needs. */
 static void have_libc_free_its_blocks(void)
 {
     EACH_THREAD (thread)
@@ -197,7 +198,7 @@ static void have_libc_free_its_blocks(void)
     if (!frames_have_trait(EXITS_IN_ORDER, MAX_FRAMES))
         return;
     regions_start(false);
-    VG_(client_freeres_wrapper) = tidying_entry;
+    VG_(client_freeres_wrapper) = freeres_entry;
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the type is valgrind's */
@@ -209,7 +210,7 @@ static void before_system_call(ThreadId thread, UInt number, UWord *arguments, U
         dispatch_count_deferred();
     if (plan.settings.counts_system_calls)
         self->system_call_began = microseconds();
-    if (plan.settings.tells_inputs)
+    if (plan.settings.reports_inputs)
         inputs_before_call(number, arguments);
     errands_before_call(number, arguments);
     turns_expect_release();
@@ -299,15 +300,15 @@ static void on_labelled_dump(Addr address)
 
 static void switch_by_request(bool is_on)
 {
-    static bool has_told[2];
+    static bool has_reported[2];
     if (regions_are_started() == is_on)
         return;
-    /* Under callgrind, the block that starts instrumentation has none. */
+    /* callgrind does not count the block that switches instrumentation on. */
     self->cursor.deferred = NULL;
     regions_start(is_on);
-    if (!has_told[is_on])
+    if (!has_reported[is_on])
         counts_notice(is_on ? NOTICE_STARTED : NOTICE_STOPPED, 0);
-    has_told[is_on] = true;
+    has_reported[is_on] = true;
 }
 
 static Bool on_request(ThreadId thread, UWord *arguments, UWord *result)

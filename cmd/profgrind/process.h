@@ -2,7 +2,7 @@
  * and profrun's orders. */
 #pragma once
 
-/* Registers for all of that with valgrind. */
+/* Registers the callbacks for those events with valgrind. */
 void process_watch(void);
 void process_begin(void);
 void process_end(void);

@@ -13,7 +13,7 @@
 #define NAME_OPTION PASSED_OPTION "name="
 
 static const char *own_name;  /* its argv[0], as its parent gave it; or NULL */
-static const char *variables; /* those for the program that is about to be followed; or NULL */
+static const char *variables; /* the environment variables for the next exec; or NULL */
 static bool is_forked;
 
 static const char *value_of(const char *option, const char *name)
@@ -30,7 +30,7 @@ bool programs_take_option(const char *option)
     return value_of(option, PASSED_OPTION) != NULL;
 }
 
-/* valgrind gives a program its path as argv[0], and some choose by that name what to do. */
+/* valgrind replaces argv[0] with the program's path, but some programs choose what to do by that name. */
 static void restore_name(ThreadId thread)
 {
     char **arguments = (char **)VG_(get_SP)(thread) + 1; /* NOLINT(performance-no-int-to-ptr) */
@@ -64,7 +64,8 @@ static Account *owner_of(Account *account)
     return account->owner ? account->owner : account;
 }
 
-/* A process that replaces itself ends its calls. Only a child's program can be waited for. */
+/* Whether the program after an exec counts for the account's region. An exec ends the process's own calls, so a region
+ * of calls passes on only in a forked child, which its parent can wait for. */
 static bool passes_on(Account *account)
 {
     if (account->is_inherited)
@@ -81,7 +82,7 @@ static void add_option(const char *name, const char *value)
     VG_(addToXA)(VG_(args_for_valgrind), &option);
 }
 
-/* A guest may outlive the workspace, in which vgdb has its files. `name` may be NULL. */
+/* A guest gets no vgdb, since it may outlive the workspace that holds vgdb's files. `name` may be NULL. */
 static void pass_options(const Scope *scope, const char *name)
 {
     XArray *options = VG_(args_for_valgrind);
@@ -95,14 +96,14 @@ static void pass_options(const Scope *scope, const char *name)
         char number[16];
         VG_(sprintf)(number, "%u", scope->accounts[i]->region);
         add_option(REGION_OPTION, number);
-        /* profrun may not wait for the next program, so it is this one that tells. */
+        /* The run may end before the next program starts, so the notice is sent before the exec. */
         counts_notice(NOTICE_INHERITED, scope->accounts[i]->region);
     }
     if (name)
         add_option(NAME_OPTION, name);
 }
 
-/* What profrun says of the file, which it needs by its real path. NULL if it cannot be read. */
+/* profrun's description of the file, which is looked up by its real path. NULL if the file cannot be read. */
 static const PlanCode *description_of(const char *path)
 {
     char link[32], real[VKI_PATH_MAX] = "";
@@ -115,7 +116,8 @@ static const PlanCode *description_of(const char *path)
     return length > 0 ? plan_object(real)->code : NULL;
 }
 
-/* Or the next valgrind would raise the limit again, and leave the log within the program's reach. */
+/* Without this, the next valgrind would raise the limit again, and the program could then use or close the log's
+ * descriptor. */
 static void fix_limit_on_descriptors(void)
 {
     struct vki_rlimit limit;
@@ -124,7 +126,7 @@ static void fix_limit_on_descriptors(void)
     VG_(setrlimit)(VKI_RLIMIT_NOFILE, &limit);
 }
 
-/* The linker puts these two in the place of valgrind's own, which it calls on the way to an exec. */
+/* The linker substitutes these two for valgrind's own functions, which valgrind calls on the way to an exec. */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 Bool __real_vgPlain_should_we_trace_this_child(const HChar *path, const HChar **arguments);
 Bool __wrap_vgPlain_should_we_trace_this_child(const HChar *path, const HChar **arguments);
@@ -172,7 +174,7 @@ HChar **__wrap_vgPlain_env_setenv(HChar ***environment, const HChar *name, const
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-/* 0 unless the call has told of a child's end. */
+/* The ID of the child whose end the system call has reported; or 0. */
 static UInt ended_child(UInt number, const UWord *arguments, UWord result)
 {
     enum { STOPPED = 0x7f };

@@ -1,10 +1,10 @@
-/* The programs that a region starts. One is followed through its exec, and told by options which regions it is in.
- * profrun holds its counts back until its parent has waited for it inside those regions. */
+/* The programs that a region starts. The tool follows such a program through its exec, and passes it options that say
+ * which regions it is in. profrun holds back its counts until its parent has waited for it inside those regions. */
 #pragma once
 
 #include "profgrind/core.h"
 
-/* Returns whether the option is one of those. */
+/* Returns whether the option is one that a parent passes on. */
 bool programs_take_option(const char *option);
 /* Before a program's first instruction. */
 void programs_begin(ThreadId thread);

@@ -20,8 +20,8 @@ struct Call {
     Account *account; /* NULL for a member's call that only holds a window open */
     Account own;
     Thread *thread;     /* NULL if it is the process's */
-    ULong unnumbered;   /* how many calls of the region it is, beyond those that have their numbers */
-    ULong number, last; /* of the first and the last of those; or 0 */
+    ULong unnumbered;   /* how many calls of the region it covers that have no number yet */
+    ULong number, last; /* the numbers of the first and the last call that it covers; or 0 */
     bool is_inherited;
     Call *next;          /* in its frame, its thread or the process */
     Call *older, *newer; /* among all that are open */
@@ -30,7 +30,7 @@ struct Call {
 static Region *regions;
 static UInt finished_regions;
 static Call open_calls = {.older = &open_calls, .newer = &open_calls}, *process_calls;
-static const AccountList *always_open; /* the whole program's, and those that it has inherited */
+static const AccountList *always_open; /* the accounts of whole-program and inherited regions */
 static Account *inherited;
 static Account *of_spawned_threads;
 static ULong ambient_version = 1;
@@ -86,8 +86,8 @@ static Account *settled_account(UInt index)
     return region->phase == KEEPS_ALL ? lasting_account(index) : &region->void_account;
 }
 
-/* Calls are used again, so that their scopes and nodes are too. Frames that outlived a window have left costs in its
- * rows and in its edges, which cancel out at the next drain, so the account stays as it is. */
+/* Calls are reused, so that their scopes and nodes are reused too. The account is not cleared: frames that outlived a
+ * window have left costs in its rows and its edges, and those cancel out at the next drain. */
 static Call *new_call(UInt index, Thread *thread, Call **list)
 {
     Region *region = &regions[index];
@@ -139,7 +139,8 @@ static bool is_apart(const Call *call)
 #define EACH_OPEN_CALL(call) \
     for (Call *call = open_calls.newer; (call) != &open_calls; (call) = (call)->newer) /* NOLINT */
 
-/* Calls are skipped before any is kept, so all blocks so far can go, unless calls overlap. */
+/* Removes a dropped call's blocks from the region's peak. Skipped calls come before kept ones, so all blocks so far can
+ * be forgotten. If calls overlap, or the call is past `count`, that is not safe, and a notice is sent instead. */
 static void drop_blocks(const Call *call)
 {
     if (!plan.settings.counts_heap || !account_totals(&call->own).of[COST_BLOCKS])
@@ -159,8 +160,9 @@ static void drop(Call *call)
     account_clear(&call->own);
 }
 
-/* Its account must be drained. Returns whether it went to profrun as a call by itself. With no number, it is the rest
- * of a call that was open when counting started, and goes with the last call that has ended. */
+/* Drops, writes or keeps the call's account, which must have been drained. Returns whether it was written as a separate
+ * call. A call with no number was already open when counting started, and is kept or dropped like the last call that
+ * ended. */
 static bool hand_in(Call *call)
 {
     give_numbers(call);
@@ -292,13 +294,13 @@ static void hold_window_open(UInt index, Call **calls)
     new_call(index, self, calls);
 }
 
-#define EACH_OPENED(item, roles, from, standing) \
+#define EACH_OPENED(item, roles, from, state) \
     for (const PlanRole *item = (roles)->items; (item) < (roles)->items + (roles)->plan.count; (item)++) /* NOLINT */ \
-        if (((item)->roles & IS_MEMBER) && standing_opens(from, standing, (item)->region))
+        if (((item)->roles & IS_MEMBER) && stack_state_opens(from, state, (item)->region))
 
-const Standing *regions_open(const RoleSet *roles, const Standing *from, const Standing *standing, Call **calls)
+const StackState *regions_open(const RoleSet *roles, const StackState *from, const StackState *state, Call **calls)
 {
-    EACH_OPENED (item, roles, from, standing) {
+    EACH_OPENED (item, roles, from, state) {
         if (plan.regions[item->region].kind == KIND_ALL_THREADS) {
             hold_window_open(item->region, calls);
             continue;
@@ -310,23 +312,24 @@ const Standing *regions_open(const RoleSet *roles, const Standing *from, const S
             call->unnumbered = is_started;
         }
         if (account != lasting_account(item->region))
-            standing = standing_bind(standing, account);
+            state = stack_state_bind(state, account);
     }
-    return standing;
+    return state;
 }
 
-const Standing *regions_reopen(const RoleSet *roles, const Standing *from, const Standing *standing, const Call *calls)
+const StackState *regions_reopen(const RoleSet *roles, const StackState *from, const StackState *state,
+                                 const Call *calls)
 {
-    EACH_OPENED (item, roles, from, standing) {
+    EACH_OPENED (item, roles, from, state) {
         const Call *call = calls;
         while (call && call->region != item->region)
             call = call->next;
         if (call && call->account)
-            standing = standing_bind(standing, call->account);
+            state = stack_state_bind(state, call->account);
         else if (!call && regions[item->region].phase != KEEPS_ALL)
-            standing = standing_bind(standing, &regions[item->region].void_account);
+            state = stack_state_bind(state, &regions[item->region].void_account);
     }
-    return standing;
+    return state;
 }
 
 void regions_end_calls(Call *calls)
@@ -342,9 +345,9 @@ void regions_end_calls(Call *calls)
 void regions_start(bool is_on)
 {
     EACH_THREAD (thread) {
-        const Standing *standing = frame_node(thread->cursor.top)->key.scope->key.standing;
+        const StackState *state = frame_node(thread->cursor.top)->key.scope->key.state;
         for (UInt i = 0; is_on && !was_ever_started && i < plan.settings.region_count; i++)
-            if (standing_counts(standing, i))
+            if (stack_state_counts(state, i))
                 counts_notice(NOTICE_ALREADY_OPEN, i);
     }
     was_ever_started |= is_on;
@@ -374,7 +377,7 @@ void regions_refresh(void)
     enum { MAIN_THREAD = 1 };
     if (self->ambient_version != ambient_version) {
         const AccountList *open =
-            with_accounts(self->calls, with_accounts(process_calls, errands_with_loans(always_open)));
+            with_accounts(self->calls, with_accounts(process_calls, errands_with_assignments(always_open)));
         if (of_spawned_threads && self->id != MAIN_THREAD && !self->has_begun_test)
             open = account_list(of_spawned_threads, open);
         self->ambient = ambient_of((Ambient){.open = open,

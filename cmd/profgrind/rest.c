@@ -4,8 +4,8 @@
 #include "profgrind/regions.h"
 #include "profgrind/stacks.h"
 
-/* In the blocks that valgrind counts: how many must run at rest to save the time of discarding all translations, and
- * that of making one translation twice more. */
+/* Estimated costs, as the number of blocks that must run without instrumentation to save as much time. The first is for
+ * discarding all translations, and the second for translating one block twice more. */
 enum { PRICE_OF_DISCARDING = 2000000, PRICE_OF_TRANSLATION = 30000 };
 enum { MAX_PATIENCE = 1 << 20 };
 
@@ -45,7 +45,8 @@ static void discard_all(void)
     VG_(discard_translations)(VKI_PAGE_SIZE, -(ULong)VKI_PAGE_SIZE, "profgrind");
 }
 
-/* A rest that did not pay makes the next one wait longer, so that no pattern of calls costs much. */
+/* After a rest that was too short to save time, the tool waits longer before the next. That bounds the time that any
+ * pattern of calls can waste. */
 void rest_wake(const RoleSet *roles)
 {
     patience = now - rest_began < price ? VG_MIN(8 * patience, MAX_PATIENCE) : VG_MAX(patience / 2, 1);
@@ -55,7 +56,7 @@ void rest_wake(const RoleSet *roles)
     counts_notice(NOTICE_WOKE, roles ? roles->number : 0);
 }
 
-/* Who made a fiber decides which regions it is in, so the first switch to one ends all resting. */
+/* A fiber's regions depend on the code that made it, so the first switch to a fiber ends resting for good. */
 void rest_on_move(Registers *registers, Addr sp)
 {
     if (is_on_own_stack(self->id, sp))
@@ -70,7 +71,7 @@ static void wake_and_discard(void)
     discard_all();
 }
 
-/* A jump out of a handler would not be seen at rest. */
+/* Without instrumentation, a jump out of the handler would not be seen. */
 void rest_on_signal(void)
 {
     if (state == RESTING)
@@ -87,7 +88,7 @@ void rest_on_thread(void)
 static bool is_idle(void)
 {
     EACH_THREAD (thread)
-        if (frame_node(thread->cursor.top)->key.scope->key.standing != first_standing || thread->enters_handler)
+        if (frame_node(thread->cursor.top)->key.scope->key.state != first_stack_state || thread->enters_handler)
             return false;
     return true;
 }
@@ -118,7 +119,7 @@ void rest_on_scheduler(ULong blocks_run)
     }
     if (!plan.settings.may_rest || has_fibers || may_have_helpers)
         return;
-    if (top_node()->key.scope->key.standing != first_standing)
+    if (top_node()->key.scope->key.state != first_stack_state)
         idle_since = now;
     price = PRICE_OF_DISCARDING + PRICE_OF_TRANSLATION * translations;
     if (now - idle_since < patience * price)

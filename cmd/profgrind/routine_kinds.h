@@ -1,11 +1,11 @@
-/* The routines whose cost the tool keeps apart. Those of libc cost more or less for the same work, by how their data is
- * aligned and by what the heap holds. So the tool also counts their work: their calls, and the bytes that each had to
- * examine or write. */
+/* A routine is a library function whose cost the tool keeps apart. The cost of libc's routines varies for the same
+ * work, with the alignment of their data and the state of the heap. So the tool also counts their work: their calls,
+ * and the bytes that each call had to examine or write. */
 #pragma once
 
 #include <stdint.h>
 
-/* Which bytes those are. In brackets are the routine's arguments. */
+/* Which bytes count as a routine's work. The routine's arguments are in brackets. */
 typedef enum {
     BYTES_NONE,
     BYTES_ASKED,           /* as `count` says */
@@ -34,7 +34,7 @@ typedef struct {
 
 enum { NO_ROUTINE, ROUTINE_BINDING, ROUTINE_COLLECTOR, ROUTINE_FREE };
 
-/* Stored files know them by these names. Where two share their code, the first stands for both. */
+/* Stored files use these names. Where two routines share their code, the first name is used for both. */
 static const RoutineKind routine_kinds[] = {
     [NO_ROUTINE] = {.name = ""},
     [ROUTINE_BINDING] = {.name = "lazy binding"},

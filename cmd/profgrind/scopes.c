@@ -2,26 +2,26 @@
 
 enum { MAX_WORDS = MAX_PLANNED_REGIONS / 64 };
 
-/* A standing that is being worked out. */
+/* Room for a stack state that is being built, before it is interned. */
 typedef union {
-    Standing standing;
-    char room[sizeof(Standing) + MAX_WORDS * sizeof(Membership)];
+    StackState state;
+    char room[sizeof(StackState) + MAX_WORDS * sizeof(Membership)];
 } Draft;
 
 typedef struct {
     struct StepKey {
-        const Standing *from;
+        const StackState *from;
         const RoleSet *roles;
         UWord is_reentry;
     } key;
-    const Standing *to;
+    const StackState *to;
 } KnownStep;
 
-const Standing *first_standing, *handler_standing;
+const StackState *first_stack_state, *handler_stack_state;
 Scope *all_scopes;
 static Account *lasting;
 static ULong barring_reentry[MAX_WORDS];
-static Table standings = {.what = "sets of open regions"};
+static Table stack_states = {.what = "sets of open regions"};
 static Table steps = {"sets of open regions", sizeof(struct StepKey), sizeof(KnownStep), NULL, 0, 0};
 static Table lists = {"sets of open calls", sizeof(AccountList), sizeof(AccountList), NULL, 0, 0};
 static Table ambients = {"sets of open windows", sizeof(Ambient), sizeof(Ambient), NULL, 0, 0};
@@ -29,19 +29,19 @@ static Table scopes = {"sets of open regions", sizeof(struct ScopeKey), sizeof(S
 
 void scopes_init(void)
 {
-    static Draft first, in_handler = {.standing.is_in_handler = true};
-    standings.key_size = standings.row_size = sizeof(Standing) + plan.words * sizeof(Membership);
+    static Draft first, in_handler = {.state.is_in_handler = true};
+    stack_states.key_size = stack_states.row_size = sizeof(StackState) + plan.words * sizeof(Membership);
     lasting = allocate(plan.settings.region_count * sizeof *lasting);
     for (UInt i = 0; i < plan.settings.region_count; i++) {
         const PlanRegion *region = &plan.regions[i];
         ULong bit = 1ULL << i % 64;
         lasting[i] = (Account){.region = i, .is_timed = region->kind != KIND_CALLS};
         barring_reentry[i / 64] |= region->bars_reentry ? bit : 0;
-        in_handler.standing.words[i / 64].armed = first.standing.words[i / 64].armed |= region->has_within ? 0 : bit;
-        in_handler.standing.words[i / 64].excluded |= region->kind == KIND_MARKER ? bit : 0;
+        in_handler.state.words[i / 64].armed = first.state.words[i / 64].armed |= region->has_within ? 0 : bit;
+        in_handler.state.words[i / 64].excluded |= region->kind == KIND_MARKER ? bit : 0;
     }
-    first_standing = table_put(&standings, &first, NULL);
-    handler_standing = table_put(&standings, &in_handler, NULL);
+    first_stack_state = table_put(&stack_states, &first, NULL);
+    handler_stack_state = table_put(&stack_states, &in_handler, NULL);
 }
 
 Account *lasting_account(UInt region)
@@ -54,51 +54,51 @@ const AccountList *account_list(Account *account, const AccountList *rest)
     return table_put(&lists, &(AccountList){account, rest}, NULL);
 }
 
-static const Standing *take_step(const struct StepKey *step)
+static const StackState *take_step(const struct StepKey *step)
 {
     Draft draft;
-    VG_(memcpy)(&draft, step->from, standings.key_size);
+    VG_(memcpy)(&draft, step->from, stack_states.key_size);
     for (UInt i = 0; i < plan.words; i++) {
-        Membership *word = &draft.standing.words[i];
+        Membership *word = &draft.state.words[i];
         Roles roles = step->roles->words[i];
         *word =
             membership_enter(membership_bar(*word, step->is_reentry ? roles.member & barring_reentry[i] : 0), roles);
     }
-    return table_put(&standings, &draft, NULL);
+    return table_put(&stack_states, &draft, NULL);
 }
 
-const Standing *standing_enter(const Standing *standing, const RoleSet *roles, bool is_repeat)
+const StackState *stack_state_enter(const StackState *state, const RoleSet *roles, bool is_repeat)
 {
     if (!roles)
-        return standing;
-    KnownStep *step = table_put(&steps, &(struct StepKey){standing, roles, is_repeat && standing->is_in_handler}, NULL);
+        return state;
+    KnownStep *step = table_put(&steps, &(struct StepKey){state, roles, is_repeat && state->is_in_handler}, NULL);
     return step->to ? step->to : (step->to = take_step(&step->key));
 }
 
-const Standing *standing_bind(const Standing *standing, Account *account)
+const StackState *stack_state_bind(const StackState *state, Account *account)
 {
     Draft draft;
-    VG_(memcpy)(&draft, standing, standings.key_size);
-    draft.standing.calls = account_list(account, standing->calls);
-    return table_put(&standings, &draft, NULL);
+    VG_(memcpy)(&draft, state, stack_states.key_size);
+    draft.state.calls = account_list(account, state->calls);
+    return table_put(&stack_states, &draft, NULL);
 }
 
-bool standing_counts(const Standing *standing, UInt region)
+bool stack_state_counts(const StackState *state, UInt region)
 {
-    return membership_regions(standing->words[region / 64]) >> region % 64 & 1;
+    return membership_regions(state->words[region / 64]) >> region % 64 & 1;
 }
 
-bool standing_is_inside(const Standing *standing, UInt region)
+bool stack_state_is_inside(const StackState *state, UInt region)
 {
-    return standing->words[region / 64].inside >> region % 64 & 1;
+    return state->words[region / 64].inside >> region % 64 & 1;
 }
 
-bool standing_opens(const Standing *caller, const Standing *callee, UInt region)
+bool stack_state_opens(const StackState *caller, const StackState *callee, UInt region)
 {
     return membership_opened(caller->words[region / 64], callee->words[region / 64]) >> region % 64 & 1;
 }
 
-bool standing_opens_any(const Standing *caller, const Standing *callee)
+bool stack_state_opens_any(const StackState *caller, const StackState *callee)
 {
     for (UInt i = 0; caller != callee && i < plan.words; i++)
         if (membership_opened(caller->words[i], callee->words[i]))
@@ -122,19 +122,19 @@ static Account *account_in(const AccountList *list, UInt region, Account *otherw
 static void list_accounts(Scope *scope)
 {
     static Account *found[MAX_PLANNED_REGIONS];
-    const Standing *standing = scope->key.standing;
+    const StackState *state = scope->key.state;
     const Ambient *ambient = scope->key.ambient;
     ULong open[MAX_WORDS] = {0};
     for (const AccountList *list = ambient->open; list; list = list->rest)
         open[list->account->region / 64] |= 1ULL << list->account->region % 64;
     for (UInt i = 0; i < plan.words; i++) {
-        Membership word = standing->words[i];
+        Membership word = state->words[i];
         word.inside |= open[i];
         for (ULong bits = membership_regions(word); bits; bits &= bits - 1) {
             UInt region = 64 * i + __builtin_ctzll(bits);
-            Account *account = lasting[region].is_timed || !standing_is_inside(standing, region)
+            Account *account = lasting[region].is_timed || !stack_state_is_inside(state, region)
                                    ? account_in(ambient->open, region, NULL)
-                                   : account_in(standing->calls, region, &lasting[region]);
+                                   : account_in(state->calls, region, &lasting[region]);
             if (account && !account->is_void)
                 found[scope->held++] = account;
         }
@@ -143,10 +143,10 @@ static void list_accounts(Scope *scope)
     scope->counting = ambient->is_muted ? 0 : scope->held;
 }
 
-Scope *scope_of(const Standing *standing, const Ambient *ambient)
+Scope *scope_of(const StackState *state, const Ambient *ambient)
 {
     bool is_new;
-    Scope *scope = table_put(&scopes, &(struct ScopeKey){standing, ambient}, &is_new);
+    Scope *scope = table_put(&scopes, &(struct ScopeKey){state, ambient}, &is_new);
     if (!is_new)
         return scope;
     list_accounts(scope);
@@ -157,9 +157,9 @@ Scope *scope_of(const Standing *standing, const Ambient *ambient)
     return all_scopes = scope;
 }
 
-Scope *scope_in_part(Scope *scope, const RoleSet *part)
+Scope *scope_in_fragment(Scope *scope, const RoleSet *fragment)
 {
-    return part ? scope_of(standing_enter(scope->key.standing, part, false), scope->key.ambient) : scope;
+    return fragment ? scope_of(stack_state_enter(scope->key.state, fragment, false), scope->key.ambient) : scope;
 }
 
 Account *scope_account(const Scope *scope, UInt region)

@@ -1,21 +1,22 @@
-/* To which accounts an instruction is charged.
+/* Decides to which accounts an instruction is charged.
  *
- * Two things decide that. The standing is what the stack says: which regions' calls are open on it, and which are
- * excluded. The ambient is what the moment says: which windows, markers and tests are open for the thread, which calls
- * it helps, and whether counting is switched on. A scope is the two together. All three are interned, so they compare
- * as pointers. */
+ * The stack state says which regions' calls are open on the stack, and which regions are excluded. The ambient is the
+ * state that does not depend on the stack: which windows, markers and tests are open for the thread, which calls it
+ * helps, and whether counting is on. A scope is a stack state together with an ambient. All three are interned, so they
+ * compare as pointers. */
 #pragma once
 
 #include "profgrind/plan.h"
 
-/* Where a region's costs are kept: all of them, or those of one call whose fate is not yet known. */
+/* An account collects a region's costs. Each region has one lasting account, for the costs that are certain to be kept.
+ * A call that may yet be skipped, or that gets its own file, has a separate account. */
 typedef struct Account {
     UInt region;
-    bool is_timed;                   /* it is opened by the ambient */
-    bool is_void;                    /* it takes nothing */
+    bool is_timed;                   /* the ambient opens it, rather than a call on the stack */
+    bool is_void;                    /* it discards its costs */
     bool is_inherited;               /* see AccountEntry */
-    bool is_tentative;               /* it is a helper's, whose work may turn out not to be the region's */
-    struct Account *owner;           /* if it is a helper's, the caller's; or NULL */
+    bool is_tentative;               /* it holds a helper's work, which may turn out not to be the region's */
+    struct Account *owner;           /* for a helper's account, the account of the call that it helps; or NULL */
     Long on_threads, doubtful, spun; /* see AccountEntry */
     struct Row *touched;             /* the rows that have had a cost since it was last emptied */
     LIST(struct Scope *) scopes;
@@ -26,11 +27,11 @@ typedef struct AccountList {
     const struct AccountList *rest;
 } AccountList;
 
-typedef struct Standing {
+typedef struct StackState {
     const AccountList *calls; /* a region that is not among these uses its lasting account */
     UWord is_in_handler;
     Membership words[];
-} Standing;
+} StackState;
 
 typedef struct {
     const AccountList *open;
@@ -40,18 +41,18 @@ typedef struct {
 
 typedef struct Scope {
     struct ScopeKey {
-        const Standing *standing;
+        const StackState *state;
         const Ambient *ambient;
     } key;
-    Account **accounts;  /* by region. They are held even while the ambient is muted. */
-    UInt held, counting; /* how many; the second is 0 if muted */
+    Account **accounts;  /* sorted by region, and listed even while the ambient is muted */
+    UInt held, counting; /* both are the number of accounts, but `counting` is 0 if muted */
     struct Node *nodes;
     struct Edge *edges; /* that lead to its nodes */
     struct Scope *next;
 } Scope;
 
-/* At the bottom of a thread's stack, and at the bottom of a signal handler's. */
-extern const Standing *first_standing, *handler_standing;
+/* The states in which a thread's stack and a signal handler's stack begin. */
+extern const StackState *first_stack_state, *handler_stack_state;
 extern Scope *all_scopes;
 
 void scopes_init(void);
@@ -59,20 +60,20 @@ Account *lasting_account(UInt region);
 const AccountList *account_list(Account *account, const AccountList *rest);
 
 /* `roles` may be NULL. `is_repeat` says that the function is further up the stack already. */
-const Standing *standing_enter(const Standing *standing, const RoleSet *roles, bool is_repeat);
-/* The region's call is charged to that account. */
-const Standing *standing_bind(const Standing *standing, Account *account);
-bool standing_counts(const Standing *standing, UInt region);
-/* The same, or it would but for `exclude`. */
-bool standing_is_inside(const Standing *standing, UInt region);
-bool standing_opens(const Standing *caller, const Standing *callee, UInt region);
-bool standing_opens_any(const Standing *caller, const Standing *callee);
+const StackState *stack_state_enter(const StackState *state, const RoleSet *roles, bool is_repeat);
+/* Returns the state in which the region's open call is charged to that account. */
+const StackState *stack_state_bind(const StackState *state, Account *account);
+bool stack_state_counts(const StackState *state, UInt region);
+/* Like stack_state_counts, but ignores `exclude`. */
+bool stack_state_is_inside(const StackState *state, UInt region);
+bool stack_state_opens(const StackState *caller, const StackState *callee, UInt region);
+bool stack_state_opens_any(const StackState *caller, const StackState *callee);
 
 const Ambient *ambient_of(Ambient ambient);
-Scope *scope_of(const Standing *standing, const Ambient *ambient);
-/* For the code of a part, which may be NULL. */
-Scope *scope_in_part(Scope *scope, const RoleSet *part);
-/* NULL if it has none of that region. */
+Scope *scope_of(const StackState *state, const Ambient *ambient);
+/* The scope of a fragment's code. `fragment` may be NULL. */
+Scope *scope_in_fragment(Scope *scope, const RoleSet *fragment);
+/* NULL if the scope has no account of that region. */
 Account *scope_account(const Scope *scope, UInt region);
 
 static inline bool scope_holds(const Scope *scope, const Account *account)

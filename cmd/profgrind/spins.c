@@ -10,7 +10,7 @@ typedef struct {
 typedef struct {
     enum { IDLE, HAS_FRAME, HAS_BLOCKS, AWAITS_OUTCOME } step;
     ULong began; /* by the thread's clock */
-    UInt depth;  /* this and the next two tell the frame */
+    UInt depth;  /* this and the next two identify the frame */
     Addr sp;
     const Node *node;
     LIST(Watched) slots;

@@ -1,14 +1,14 @@
-/* Tells a thread that spins, until another changes some memory, from one that computes.
+/* Distinguishes a thread that spins, waiting for another thread to change some memory, from one that computes.
  *
- * No system call shows the difference, so this is an experiment. While the thread has the processor to itself, it is
- * seen which blocks run in its innermost frame that stays open. The other threads then have a turn. If the thread
- * leaves those blocks the moment that it runs again, it was waiting for them. */
+ * No system call shows the difference, so the tool runs an experiment. While the thread has the processor to itself,
+ * the tool notes which blocks run in its innermost frame that stays open. The other threads then have a turn. If the
+ * thread leaves those blocks as soon as it runs again, it was waiting for them. */
 #pragma once
 
 #include "profgrind/frames.h"
 
 void spins_init(void);
-/* These are the steps of one experiment, in their order. Any may be the last. */
+/* These are the steps of one experiment, in order. It may be abandoned after any step. */
 void spins_begin(void);
 void spins_choose_frame(void);
 void spins_note_blocks(void);

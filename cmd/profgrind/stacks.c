@@ -5,17 +5,18 @@
 #include "profgrind/machine.h"
 #include "profgrind/regions.h"
 
-/* What code that switches stacks may push or pop beside its frame. */
+/* The bytes that code which switches stacks may push or pop beyond its frame. */
 enum { SLACK = 256 };
-/* Fibers are tried from the stack pointer down. Only those on arrays in a fiber's frames come before the right one. */
+/* Suspended fibers are searched from the stack pointer downwards. The only ones that come before the right fiber are
+ * those whose stacks are arrays in its frames, so a few tries are enough. */
 enum { MAX_CANDIDATES = 16 };
 
 typedef struct {
-    Addr key;       /* the complement of its top run's `low`, so that the set goes down the addresses */
+    Addr key;       /* ~low of its top run, so that the set is in descending order of address */
     ULong moment;   /* when it was suspended */
-    Run *top;       /* its own, or that of a handler which ran on it; `first` counts from the fiber's frames */
+    Run *top;       /* its own run, or a handler's on top of it; `first` is relative to `frames` */
     UInt count;     /* of frames */
-    Frame frames[]; /* and as many Extras */
+    Frame frames[]; /* followed by as many Extras */
 } Fiber;
 
 static OSet *suspended;
@@ -59,7 +60,7 @@ static bool lands_in(const Run *run, const Frame *frames, const Frame *last, con
     return false;
 }
 
-/* Of some runs that are stacked up to `last`, the one in which the transfer lands; or NULL. */
+/* Of `top` and the runs below it, whose frames end at `last`, the run in which the transfer lands; or NULL. */
 static Run *landing_run(Run *top, const Frame *frames, const Frame *last, const Transfer *transfer)
 {
     Run *run = top;
@@ -100,7 +101,7 @@ static void suspend(Run *run)
     VG_(OSetGen_Insert)(suspended, fiber);
 }
 
-/* Fibers above the run are suspended. Handlers that ran on it are left for good. */
+/* Makes `run` the top run. Fibers above it are suspended, and signal handlers that ran on it are ended. */
 static void return_to(const Run *run)
 {
     while (self->run != run) {
@@ -114,17 +115,18 @@ static void return_to(const Run *run)
     }
 }
 
-/* Suspends the fibers above the one with that number, or all of them if it is not open. */
+/* Suspends the fibers above the run with that number, or all fibers if that run is not open. */
 static void return_to_maker(ULong maker)
 {
-    Run *lender = self->run;
+    Run *base = self->run;
     for (Run *run = self->run; run->number != maker && run->below; run = run->below)
-        lender = run->kind == RUN_OF_FIBER ? run->below : lender;
-    return_to(lender);
+        base = run->kind == RUN_OF_FIBER ? run->below : base;
+    return_to(base);
     regions_refresh();
 }
 
-/* A fiber that has finished is never told from one that waits. So where several fit, the latest has the memory. */
+/* A finished fiber looks the same as a suspended one. So if several match, the one that was suspended last is taken to
+ * own the memory. */
 static Fiber *find_suspended(const Transfer *transfer)
 {
     Fiber *found = NULL, *fiber;
@@ -156,7 +158,8 @@ static void begin_fiber(Transfer transfer, ULong maker)
     transfers_begin_run(run, transfer);
 }
 
-/* alloca moves the stack pointer down, and after a rest, a longjmp may go to a frame that was never seen. */
+/* Recognises two moves that do not begin a fiber: alloca, which moves the stack pointer down, and a longjmp to a frame
+ * that was never seen because it began during a rest. */
 static bool stays_on_own_stack(const Transfer *transfer, Addr from)
 {
     if (!is_on_own_stack(self->id, transfer->sp))
@@ -175,7 +178,8 @@ static bool stays_on_own_stack(const Transfer *transfer, Addr from)
     return true;
 }
 
-/* The code that switches goes on running on the new stack, in a frame that may be gone by now. */
+/* The function that switches stacks continues on the new stack, where its frame may have been popped already. If so,
+ * this restores the frame before following its call. */
 static void follow_in_place(Transfer transfer)
 {
     Function *caller = transfer.site->key.function;
@@ -213,7 +217,8 @@ void stacks_follow_move(Transfer transfer)
         begin_fiber(transfer, maker);
 }
 
-/* No region was open on any stack that is not known, so a fiber needs nothing of the thread's own but an empty run. */
+/* If the thread is already on a fiber, its own stack gets an empty run. That loses nothing, since no region can be open
+ * on a stack that has not been seen. */
 void stacks_begin_thread(Transfer transfer)
 {
     Run *own = new_run(RUN_OF_THREAD, 0);

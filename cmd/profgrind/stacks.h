@@ -1,13 +1,13 @@
 /* Follows the program from one of its stacks to another: into signal handlers, and between fibers.
  *
- * Distance cannot tell a switch, since stacks may be neighbours, or arrays in a frame. So translation marks each write
- * to the stack pointer that is not derived from it or from the frame pointer, and the next transfer is looked at. It
- * lands in a run that is open, as a longjmp or a yield does; or in a fiber that was suspended; or it begins a new
- * fiber.
+ * The distance that the stack pointer moves cannot show a switch, since stacks may be adjacent, or be arrays in a
+ * frame. So translated code notes each write to the stack pointer whose value is not derived from it or from the frame
+ * pointer, and the next call, jump or return is examined. That transfer lands in an open run (see frames.h), as a
+ * longjmp or a yield does; or it resumes a suspended fiber; or it begins a new fiber.
  *
- * A fiber's frames are pushed on those of the run that made it, if that is open, and otherwise on the thread's own. So
- * a generator's work is in the regions of the code that made and runs it, while fibers that switch to one another as
- * equals share only the regions of their scheduler. */
+ * A fiber's frames are pushed on top of the run that made the fiber, if that run is open, and otherwise on the thread's
+ * own. So a generator's work is in the regions of the code that made and runs it, while fibers that switch directly to
+ * one another share only the regions of their scheduler. */
 #pragma once
 
 #include "profgrind/transfers.h"

@@ -1,6 +1,6 @@
 #include "profgrind/stopwatch.h"
 
-/* One function for the time calls another, through a few more. */
+/* One clock function may call another, through a few frames. Only the outermost call is a reading. */
 static bool is_inside_reading(void)
 {
     enum { DEPTH = 8 };
@@ -38,7 +38,7 @@ void stopwatch_report(Stopwatch *watch)
     watch->is_unpaired |= watch->started_at && (!watch->own_depth || watch->started_at <= watch->own_depth);
 }
 
-/* The suite's last reading has no partner. */
+/* Under TIMED_BY_INNER_CLOCK, the suite's last reading has no partner, so the watch must still be running. */
 bool stopwatch_holds(const Stopwatch *watch)
 {
     return watch->own_depth && !watch->is_unpaired && (watch->started_at || plan.settings.timing == TIMED_BY_CLOCK);

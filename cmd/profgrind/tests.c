@@ -20,7 +20,7 @@ typedef struct TestVisit {
 } TestVisit;
 
 static TestVisit of_process;
-static UInt running; /* on so many threads */
+static UInt running; /* the number of tests that are open */
 static bool is_last_unreported;
 
 static bool spans_threads(void)
@@ -58,7 +58,7 @@ static void drop_what_was_kept(void)
     heap_forget(TESTS_REGION);
 }
 
-static void tell_of_beginning(const Function *function, const Enrolled *enrolled)
+static void report_beginning(const Function *function, const Enrolled *enrolled)
 {
     static char name[MAX_NAME_SIZE], group[MAX_NAME_SIZE];
     read_program_text(enrolled ? enrolled->name : 0, name, sizeof name);
@@ -84,7 +84,7 @@ static void begin(TestVisit *visit, Function *function, const Enrolled *enrolled
 {
     report_last_test();
     running++;
-    tell_of_beginning(function, enrolled);
+    report_beginning(function, enrolled);
     self->has_begun_test = true;
     *visit = (TestVisit){.depth = 1, .function = function, .thread = self};
     if (plan.settings.tests_threads == TESTS_OF_SPAWNED_THREADS)
@@ -115,7 +115,7 @@ static void end(TestVisit *visit)
     counts_send();
 }
 
-/* A function that was enrolled once may be called later as a helper. */
+/* A function that was once enrolled as a test may later be called as an ordinary function. */
 static void begin_or_nest(TestVisit *visit, Function *function)
 {
     if (visit->depth) {
@@ -146,7 +146,8 @@ void tests_step(Step step)
     update_counting(visit);
 }
 
-/* Where the suite's own function holds no loop, the one that reads the clock does. Other loops may come before. */
+/* Under TIMED_BY_INNER_CLOCK, the loop is in the function that reads the clock, and not in the suite's own function.
+ * Other loops may run before it. */
 static void look_for_laps_here(const Stopwatch *before)
 {
     Function *function = frame_function(self->cursor.top);

@@ -4,7 +4,7 @@
 
 #include "profgrind/heap.h"
 
-/* Below it are the place of no function, libc's clone, and libc's start of a thread. */
+/* The depth of a thread's function. Before it come the placeholder frame, libc's clone, and libc's thread start. */
 enum { THREADS_FUNCTION_DEPTH = 3 };
 
 typedef struct Waker {
@@ -43,8 +43,9 @@ void ties_begin_thread(const Thread *thread)
     groups_of_threads[thread->id] = NULL;
 }
 
-/* A launcher calls the thread's function through a pointer, and its own helpers directly. One that has jumped on was
- * only a launcher too, as std::thread's code for a plain function is. */
+/* A launcher, such as std::thread's, calls the thread's function through a pointer, and calls its own subroutines
+ * directly. A function that has made a tail call is taken for a launcher too, like std::thread's wrapper of a plain
+ * function. */
 static const Function *function_of_thread(const Thread *thread)
 {
     for (const Frame *frame = thread->frames + THREADS_FUNCTION_DEPTH; frame <= thread->cursor.top; frame++) {
@@ -113,7 +114,8 @@ bool ties_have_helped(UInt region)
     return has_been_helped[region];
 }
 
-/* A thread that has ever woken the group on its own behalf may have given it more while it was awake. */
+/* Whether the group may also have worked for someone else. A thread that has ever woken the group for its own purposes
+ * may have given it more work while it was awake. */
 static bool serves_others(const Tie *tie)
 {
     Account *owner = tie->key.owner;
@@ -122,7 +124,7 @@ static bool serves_others(const Tie *tie)
         const Tie *other = tie_with(owner, waker->key.group);
         bool is_for_owner =
             account == owner || (account && account->owner == owner && (!account->is_tentative || other->is_awaited));
-        if (!is_for_owner && (other->unlent.instructions || (other->was_lent && !other->is_awaited)))
+        if (!is_for_owner && (other->unassigned.instructions || (other->was_assigned && !other->is_awaited)))
             return true;
     }
     return false;
@@ -132,22 +134,22 @@ static void judge(Tie *tie)
 {
     Account *owner = tie->key.owner;
     account_drain(&tie->account);
-    Cost lent = account_totals(&tie->account);
+    Cost assigned = account_totals(&tie->account);
     bool counts = tie->is_awaited && !serves_others(tie);
     if (tie->is_awaited)
-        owner->doubtful += tie->unlent.instructions + (counts ? 0 : lent.of[COST_INSTRUCTIONS]);
+        owner->doubtful += tie->unassigned.instructions + (counts ? 0 : assigned.of[COST_INSTRUCTIONS]);
     else if (!tie->makes_calls)
         owner->doubtful += tie->suspect.instructions;
-    if (tie->account.is_tentative && lent.of[COST_BLOCKS])
+    if (tie->account.is_tentative && assigned.of[COST_BLOCKS])
         heap_note_helper(owner->region, counts);
     if (counts) {
-        owner->on_threads += lent.of[COST_INSTRUCTIONS];
+        owner->on_threads += assigned.of[COST_INSTRUCTIONS];
         account_move(owner, &tie->account);
     }
     account_clear(&tie->account);
 }
 
-/* `owner` is NULL for all. One tie's verdict depends on the others' tallies, so those are emptied last. */
+/* `owner` is NULL for all accounts. Judging one tie reads the other ties' counts, so a second pass clears them. */
 static void judge_region(UInt region, const Account *owner, bool is_final, bool *is_settled)
 {
     for (int pass = 0; pass < 2; pass++)
@@ -162,7 +164,7 @@ static void judge_region(UInt region, const Account *owner, bool is_final, bool 
             if (pass == 0)
                 judge(tie);
             else
-                tie->unlent.instructions = tie->suspect.instructions = tie->was_lent = 0;
+                tie->unassigned.instructions = tie->suspect.instructions = tie->was_assigned = 0;
         }
 }
 

@@ -68,18 +68,18 @@ static void do_duties(const RoleSet *roles, Function *function)
 void transfers_charge_stub(Site *site, UInt instructions)
 {
     accounts_charge_place(top_node(), &site->place, instructions, (Cost){0});
-    if (site->place.part)
+    if (site->place.fragment)
         frames_exclude(&site->place, instructions);
 }
 
-static const Standing *standing_at(const Site *site)
+static const StackState *stack_state_at(const Site *site)
 {
-    return standing_enter(top_node()->key.scope->key.standing, site->place.part, false);
+    return stack_state_enter(top_node()->key.scope->key.state, site->place.fragment, false);
 }
 
-static const Standing *callee_standing(const Standing *from, const Function *function, const RoleSet *roles)
+static const StackState *callee_stack_state(const StackState *from, const Function *function, const RoleSet *roles)
 {
-    return standing_enter(from, roles, function->latest != NULL);
+    return stack_state_enter(from, roles, function->latest != NULL);
 }
 
 static bool excludes(const RoleSet *roles)
@@ -110,23 +110,24 @@ static Edge *enter(Transfer transfer, bool is_binding)
     bool has_own_return = !is_call(&transfer) && sp != caller->sp;
     Addr back = is_call(&transfer) ? site->key.back : has_own_return ? return_address(self->id, sp) : caller->back;
     bool is_event = roles && roles->is_event;
-    /* An edge's stub is drained with the callee's accounts, so those must be all of the site's. */
+    /* The instructions of an edge's stub are drained with the callee's scope. So they stay on the edge only if the
+     * callee has all the accounts of the calling site. */
     bool is_plain = !is_event && !is_binding && !has_own_return &&
-                    !(transfer.stub && (excludes(roles) || excludes(site->place.part)));
+                    !(transfer.stub && (excludes(roles) || excludes(site->place.fragment)));
     if (!is_plain && transfer.stub)
         transfers_charge_stub(site, transfer.stub);
     if (is_event)
         do_duties(roles, function);
 
     Call *calls = NULL;
-    const Standing *from = standing_at(site), *standing = callee_standing(from, function, roles);
-    standing = standing == from ? from : regions_open(roles, from, standing, &calls);
+    const StackState *from = stack_state_at(site), *state = callee_stack_state(from, function, roles);
+    state = state == from ? from : regions_open(roles, from, state, &calls);
     if (is_plain && calls && transfer.stub)
         transfers_charge_stub(site, transfer.stub);
     regions_refresh();
     struct EdgeKey key = {
         .site = site, .back = back, .stub = is_plain && !calls ? transfer.stub : 0, .kind = kind_of(&transfer)};
-    Edge *edge = frames_edge_to(key, function, standing);
+    Edge *edge = frames_edge_to(key, function, state);
     Frame *frame = frames_push(edge, sp, back);
     edge->count++;
     if (has_own_return)
@@ -135,7 +136,8 @@ static Edge *enter(Transfer transfer, bool is_binding)
         frame_extras(frame)->calls = calls;
     if (is_binding) {
         frame_extras(frame)->binding = site;
-        /* On AArch64, a stub that is bound runs the same block as one that is not. */
+        /* On AArch64, a stub runs the same first block whether it is bound or not, so that block is not a cost of
+         * binding. */
         routines_on_binding(edge, transfer.stub + (UNPUSHED ? 0 : self->last_stub));
     }
     if (is_event && roles->plan.at_exit)
@@ -178,8 +180,8 @@ static void check_return(const Transfer *transfer)
         regions_notice_counting(NOTICE_LOST_TRACK);
 }
 
-/* Where calls push nothing, a jump may land in any frame that has not moved the stack pointer, or in the caller of all
- * those. NULL if it is in none of them. */
+/* On AArch64 a call does not move the stack pointer, so several frames may share one `sp`. A jump may land in any of
+ * those frames, or in their caller. Returns the frame, or NULL if it is none of them. */
 static const Frame *frame_of_jump(const Transfer *transfer)
 {
     const Frame *caller = self->cursor.top, *match = NULL;
@@ -189,7 +191,7 @@ static const Frame *frame_of_jump(const Transfer *transfer)
     return may_be_caller || frame_function(caller) == transfer->function ? caller : match;
 }
 
-/* For the same reason, a return leaves only its own call. */
+/* On AArch64, where frames may share one `sp`, a return pops only its own call. */
 static void leave_frames_below(const Transfer *transfer)
 {
     for (const Frame *top = self->cursor.top; top->sp < transfer->sp; top = self->cursor.top) {
@@ -266,10 +268,10 @@ static void attach_run(Run *run)
     self->run = frame_extras(self->cursor.top)->run = run;
 }
 
-static const Standing *first_standing_of(const Run *run, const Site *site, const Function *function)
+static const StackState *first_stack_state_of(const Run *run, const Site *site, const Function *function)
 {
-    return run->kind == RUN_OF_HANDLER ? handler_standing
-                                       : callee_standing(standing_at(site), function, function->roles);
+    return run->kind == RUN_OF_HANDLER ? handler_stack_state
+                                       : callee_stack_state(stack_state_at(site), function, function->roles);
 }
 
 /* The function that goes on when the code at the transfer's target has returned. */
@@ -284,17 +286,17 @@ static Function *bottom_function(const Run *run, const Transfer *transfer, Addr 
                                        : &no_function;
 }
 
-/* The first frame is never left by a return, so no frame below it is ever compared with this stack's pointer. */
+/* No return pops a run's first frame, so the frames of other stacks are never compared with this stack's pointer. */
 void transfers_begin_run(Run *run, Transfer transfer)
 {
     self->cursor.pending = &no_site;
     bool enters = is_call(&transfer) || transfer.target == transfer.function->entry;
     Addr back = enters ? return_address(self->id, transfer.sp) : 0;
     Function *first = bottom_function(run, &transfer, back);
-    const Standing *standing =
-        enters && run->kind == RUN_OF_THREAD ? first_standing : first_standing_of(run, transfer.site, first);
-    standing = first->roles ? regions_reopen(first->roles, standing_at(transfer.site), standing, NULL) : standing;
-    frames_push(frames_edge_to((struct EdgeKey){.site = transfer.site}, first, standing), UNKNOWN_SP, 0);
+    const StackState *state =
+        enters && run->kind == RUN_OF_THREAD ? first_stack_state : first_stack_state_of(run, transfer.site, first);
+    state = first->roles ? regions_reopen(first->roles, stack_state_at(transfer.site), state, NULL) : state;
+    frames_push(frames_edge_to((struct EdgeKey){.site = transfer.site}, first, state), UNKNOWN_SP, 0);
     attach_run(run);
     if (!is_call(&transfer))
         transfer.site = first == &no_function ? &no_site : code_site(first, back, 0, false);
@@ -309,13 +311,13 @@ void transfers_resume_frame(const Frame *kept, Site *site, Extras extras)
     if (edge->key.caller != top_node() || edge->key.site != site || node->scope->key.ambient != self->ambient ||
         *edge->callee_latest != edge->outer) {
         const RoleSet *roles = edge->key.kind & EDGE_IS_ENTRY ? node->function->entry_roles : node->function->roles;
-        const Standing *from = standing_at(site), *standing = callee_standing(from, node->function, roles);
+        const StackState *from = stack_state_at(site), *state = callee_stack_state(from, node->function, roles);
         if (extras.run && extras.run->kind == RUN_OF_HANDLER)
-            standing = handler_standing;
-        else if (standing != from)
-            standing = regions_reopen(roles, from, standing, extras.calls);
+            state = handler_stack_state;
+        else if (state != from)
+            state = regions_reopen(roles, from, state, extras.calls);
         edge = frames_edge_to((struct EdgeKey){.site = site, .back = kept->back, .kind = edge->key.kind},
-                              node->function, standing);
+                              node->function, state);
     }
     Frame *frame = frames_push(edge, kept->sp, kept->back);
     frame->exit = kept->exit ? frame->exit : 0;

@@ -11,38 +11,39 @@
 #include "profgrind/waits.h"
 
 enum {
-    SLICES_PER_TURN = 16, /* of a call, before the others have one each */
-    /* Of its last slice. A loop that counts to a round number must not end just as the others have had their turn. */
+    SLICES_PER_TURN = 16, /* the time slices that a call runs before the other threads get one each */
+    /* The length of a turn's last slice. It is not a round number, so that a loop which counts to a round number does
+     * not end just after the other threads' turn, and look like spinning. */
     LAST_BLOCKS = 61803,
-    PROBING_BLOCKS = 100, /* enough to leave a loop that waits */
-    FIRST_ENTRIES = 8,    /* of a region, which are steered before it is known to have helpers */
+    PROBING_BLOCKS = 100, /* enough blocks for a spinning thread to leave its loop */
+    FIRST_ENTRIES = 8,    /* how many entries of a region are steered before it is known to have helpers */
     SETTLING_TURNS = 400, /* for each thread; a pool's idle worker yields fewer times before it sleeps */
     MAX_PATIENCE = 1 << 16,
-    STALL_SECONDS = 1, /* a thread that was to run and does not is given up after this */
+    STALL_SECONDS = 1, /* how long to wait for a thread that was expected to run */
 };
 
-/* Why a thread stands back. */
+/* Why a thread is held back from asking for the lock. */
 typedef enum { FOR_NOTHING, FOR_SETTLING, FOR_CALLER, FOR_OTHERS } Reason;
 
 typedef struct {
-    _Atomic UInt reason; /* it sleeps on this word */
-    ULong since;         /* the turn at which it began to */
+    _Atomic UInt reason; /* the futex on which it sleeps while it is held back */
+    ULong since;         /* the value of `turns_taken` when its last turn ended */
     enum { SETTLES_NOT, SETTLES_BEFORE_CALL, SETTLES_IN_CALL } settling;
     ULong entered_at; /* its clock at the last entry that was steered */
     UInt slices;      /* that it has run in a row */
-    Long clock;       /* that of all threads, when its turn ended */
+    Long clock;       /* errands_clock() when its turn ended */
     ULong own_clock;
-    Long unsettled; /* how much it has run since it last waited, while another thread let it settle */
+    Long unsettled; /* its instructions since it last waited, while another thread let it settle */
 } Turn;
 
 UWord turns_watch_entries;
 static Turn *turns;
 static UInt *entries_seen;
 static Thread *releaser;
-static _Atomic Int keeper; /* the kernel's number for the thread that has only seemed to release the lock; or 0 */
+static _Atomic Int keeper; /* the ID of the thread whose release of the lock was skipped; or 0 */
 static _Atomic ULong turns_taken;
-static UInt standing_back, settlers;
-/* After the others have failed to settle, so many chances are passed over. */
+static UInt held_back, settlers;
+/* After the other threads fail to settle, this many attempts are skipped. The number doubles with each failure. */
 static UInt patience, chances_to_pass;
 
 void turns_init(void)
@@ -97,7 +98,7 @@ static void update_watching(void)
         turns_watch_entries = plan.regions[i].kind == KIND_CALLS && is_steered(i);
 }
 
-/* A helper that still stands back for the last call is awake too. */
+/* A helper that is still held back from the previous call counts as awake too. */
 void turns_on_opening(UInt region)
 {
     if (thread_count == 1 || !is_steered(region))
@@ -105,7 +106,7 @@ void turns_on_opening(UInt region)
     if (entries_seen[region] < FIRST_ENTRIES && ++entries_seen[region] == FIRST_ENTRIES)
         update_watching();
     Turn *turn = turn_of(self);
-    if (turn->settling || !(standing_back || are_others_awake(self, false)) || !takes_chance())
+    if (turn->settling || !(held_back || are_others_awake(self, false)) || !takes_chance())
         return;
     turn->settling = SETTLES_BEFORE_CALL;
     shorten_slice(0);
@@ -119,7 +120,7 @@ void turns_on_entry(Registers *registers, const RoleSet *roles)
         return;
     turn_of(self)->entered_at = cursor->clock;
     for (const PlanRole *item = roles->items; item < roles->items + roles->plan.count; item++)
-        if (standing_opens(top->edge->from, frame_node(top)->key.scope->key.standing, item->region))
+        if (stack_state_opens(top->edge->from, frame_node(top)->key.scope->key.state, item->region))
             turns_on_opening(item->region);
 }
 
@@ -137,7 +138,7 @@ static bool has_failed_to_settle(const Turn *turn)
            errands_clock() - turn->clock > 2L * BUSY_INSTRUCTIONS * thread_count;
 }
 
-static bool must_stand_back(const Thread *thread, Reason reason)
+static bool must_hold_back(const Thread *thread, Reason reason)
 {
     const Turn *turn = turn_of(thread);
     if (reason == FOR_CALLER)
@@ -154,17 +155,18 @@ static void let_in(Turn *turn)
         settlers--;
     }
     turn->reason = FOR_NOTHING;
-    standing_back--;
+    held_back--;
     call_system(__NR_futex, (UWord)&turn->reason, VKI_FUTEX_WAKE | VKI_FUTEX_PRIVATE_FLAG, 1, 0, 0);
 }
 
-/* Those that wait for the rest to settle come last, since any other that is let in is awake again. */
+/* Threads that wait for the others to settle are handled last, since any thread that is let in before them is awake
+ * again. */
 static void let_others_in(void)
 {
-    for (int pass = 0; standing_back && pass < 2; pass++)
+    for (int pass = 0; held_back && pass < 2; pass++)
         EACH_THREAD (thread) {
             Reason reason = turn_of(thread)->reason;
-            if (reason && (reason == FOR_SETTLING) == pass && !must_stand_back(thread, reason))
+            if (reason && (reason == FOR_SETTLING) == pass && !must_hold_back(thread, reason))
                 let_in(turn_of(thread));
         }
 }
@@ -176,7 +178,7 @@ void turns_open_all(void)
             let_in(turn_of(thread));
 }
 
-/* The thread that was to run has not come, so it was never woken. */
+/* The thread that was expected to run has not done so, which shows that it was never woken. */
 static void give_up_waiting(Turn *turn)
 {
     let_in(turn);
@@ -225,7 +227,7 @@ static bool keeps_turn(Turn *turn)
     return turn->slices < SLICES_PER_TURN;
 }
 
-static Reason reason_to_stand_back(const Turn *turn)
+static Reason reason_to_hold_back(const Turn *turn)
 {
     if (wait_of(self)->kind > POLLS)
         return FOR_NOTHING;
@@ -251,7 +253,7 @@ static bool keeps_lock(void)
 static Turn *end_turn(void)
 {
     Turn *turn = turn_of(self);
-    Reason reason = reason_to_stand_back(turn);
+    Reason reason = reason_to_hold_back(turn);
     turn->since = ++turns_taken;
     turn->slices = 0;
     turn->settling = SETTLES_NOT;
@@ -263,15 +265,15 @@ static Turn *end_turn(void)
     if (reason == FOR_NOTHING)
         return NULL;
     let_others_in();
-    if (!must_stand_back(self, reason))
+    if (!must_hold_back(self, reason))
         return NULL;
     turn->reason = reason;
-    standing_back++;
+    held_back++;
     settlers += reason == FOR_SETTLING;
     return turn;
 }
 
-static void stand_back(Turn *turn)
+static void hold_back(Turn *turn)
 {
     struct vki_timespec stall = {.tv_sec = STALL_SECONDS};
     for (UInt reason; (reason = turn->reason);) {
@@ -283,7 +285,7 @@ static void stand_back(Turn *turn)
     }
 }
 
-/* The linker puts these two in the place of valgrind's own. */
+/* The linker substitutes these two for valgrind's own functions. */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 void __real_vgModuleLocal_acquire_sched_lock(void *lock), __wrap_vgModuleLocal_acquire_sched_lock(void *lock);
 void __real_vgModuleLocal_release_sched_lock(void *lock), __wrap_vgModuleLocal_release_sched_lock(void *lock);
@@ -308,6 +310,6 @@ void __wrap_vgModuleLocal_release_sched_lock(void *lock)
     let_others_in();
     __real_vgModuleLocal_release_sched_lock(lock);
     if (turn)
-        stand_back(turn);
+        hold_back(turn);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

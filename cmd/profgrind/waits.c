@@ -31,7 +31,7 @@ static bool is_on_futex(const Wait *wait)
     return wait->kind == WAITS_ON_LOCK || wait->kind == WAITS_ON_FUTEX;
 }
 
-/* Of those that wait there and are not yet woken. */
+/* The thread that has waited longest on that futex, and is not yet woken. */
 static Thread *oldest_waiter(Addr address)
 {
     Thread *oldest = NULL;
@@ -123,7 +123,7 @@ void waits_before_call(UInt number, const UWord *arguments, WakeHandler *on_wake
     wait_of(self)->kind = number == __NR_futex ? follow_futex(arguments, on_wake) : kind_of_call(number);
 }
 
-/* The kernel has woken this thread in the place of one that began to wait just before it. */
+/* The kernel has woken this thread, instead of the older waiter that was expected. So that waiter is still blocked. */
 static void take_over_wake(const Wait *own)
 {
     EACH_THREAD (thread) {
@@ -156,7 +156,7 @@ void waits_end(void)
     wait_of(self)->waker = 0;
 }
 
-/* A thread that joins another waits on a word which holds that one's number. */
+/* A thread that joins another waits on a futex that holds the other thread's ID. */
 void waits_end_thread(WakeHandler *on_wake)
 {
     UInt number = VG_(gettid)();

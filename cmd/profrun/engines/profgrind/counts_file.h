@@ -1,5 +1,5 @@
-/* Reads the tool's counts while its processes append to them. No entry is handed on before its whole record has been
- * checked, and what has been read takes no more room on the disk. */
+/* Reads the tool's counts while its processes append to the file. No entry is returned before its whole record has been
+ * checked. The disk space of records that have been read is released as reading goes on. */
 #pragma once
 
 #include <sys/types.h>
@@ -12,7 +12,7 @@ typedef struct {
     pid_t pid;
     EntryKind kind;
     const void *content; /* valid until the next is asked for */
-    size_t length;       /* at least that of its kind's struct; a text in it has its end */
+    size_t length;       /* at least the size of its kind's struct; any string in it is terminated */
 } CountsEntry;
 
 typedef struct {
@@ -24,10 +24,10 @@ typedef struct {
     bool is_damaged;
 } CountsFile;
 
-/* Makes it, empty. Close it even if this fails. */
+/* Creates an empty file. Call counts_file_close even if this fails. */
 bool counts_file_create(CountsFile *file, const char *path, Error *error);
 void counts_file_close(CountsFile *file);
-/* False if there is none for now, or the file is damaged. */
+/* False if no entry is available yet, or if the file is damaged. */
 bool counts_file_next(CountsFile *file, CountsEntry *entry);
-/* For when all processes have ended, and all entries have been asked for. */
+/* Whether the file is undamaged and read to its end. Ask once all processes have ended. */
 bool counts_file_is_whole(const CountsFile *file);

@@ -49,7 +49,7 @@ bool deferred_take_child(CountsReader *reader, CountedProcess *child, CountedPro
     return true;
 }
 
-void deferred_warn_of_rest(CountsReader *reader, const CountedProcess *process)
+void deferred_warn_of_unawaited(CountsReader *reader, const CountedProcess *process)
 {
     EACH (deferred, process->deferred) {
         const char *name = deferred->is_inherited ? shown_name(reader, deferred->region) : NULL;

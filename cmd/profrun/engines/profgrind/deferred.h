@@ -1,16 +1,15 @@
-/* Costs that wait for something before they go into the books: those of a program that a region has started, until it
- * has been waited for; and the heap's peak, which is known only at a program's end, and is never a sum. */
+/* Costs that cannot go into the books yet. A program that a region has started counts only once the region has waited
+ * for it. The heap's peak cannot be summed, and is known only when a program ends. */
 #pragma once
 
 #include "engines/profgrind/reading.h"
 
 Deferred *deferred_of(CountsReader *reader, CountedProcess *process, size_t region, bool is_inherited);
-/* What the heap held at the last report is final; or, if the program has gone on, void. */
+/* Keeps the last reported peak and unfreed bytes if `is_final`. Otherwise drops them, as after a failed exec. */
 bool deferred_settle_heap(CountsReader *reader, CountedProcess *process, bool is_final, Error *error);
-/* Moves what the child has inherited of the account's region to `into`, which is the parent's tally for that account.
- */
+/* Moves the child's costs for the account's region to `into`, which is the parent's tally for that account. */
 bool deferred_take_child(CountsReader *reader, CountedProcess *child, CountedProcess *parent, AccountEntry account,
                          Tally *into, Error *error);
-/* Warns of what is left, once the run is over. */
-void deferred_warn_of_rest(CountsReader *reader, const CountedProcess *process);
+/* Once the run is over, warns of each region that started this process and never waited for it. */
+void deferred_warn_of_unawaited(CountsReader *reader, const CountedProcess *process);
 void deferred_release(CountedProcess *process);

@@ -18,7 +18,8 @@ static size_t routine_of_symbol(const char *symbol)
     return NO_ROUTINE;
 }
 
-/* The resolver takes the address of each. Where its code cannot be read, they are known by their names. */
+/* An IFUNC's resolver takes the address of each implementation. If the processor's code cannot be decoded, the
+ * implementations are found by their names. */
 static void add_implementations(Arena *arena, const Object *object, const Symbol *resolver, uint32_t routine,
                                 KnownRoutines *found)
 {
@@ -46,7 +47,8 @@ static void add_those_of_libc(Arena *arena, const Object *object, KnownRoutines 
     }
 }
 
-/* A stripped Python has no name for it, but gc.collect() goes the same way as a collection that is due. */
+/* A stripped Python has no symbol for the collector. It is then found among the unnamed callees of PyGC_Collect, since
+ * an explicit collection calls the same function as an automatic one. */
 static void add_collector(Arena *arena, const Object *object, KnownRoutines *found)
 {
     const Symbol *collect = object_function(object, "PyGC_Collect");

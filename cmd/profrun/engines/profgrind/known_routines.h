@@ -1,5 +1,5 @@
-/* Finds the routines of profgrind/routine_kinds.h in an object. A function of the user's, or of another library, is
- * none of them, whatever its name. */
+/* Finds the routines of profgrind/routine_kinds.h in an object. A function of the user's or of another library is never
+ * a routine, even if it has the same name. */
 #pragma once
 
 #include "symbols/object.h"
@@ -10,5 +10,5 @@ typedef struct {
 } KnownRoutine;
 typedef VECTOR(KnownRoutine) KnownRoutines;
 
-/* An address may be there several times, and the first kind then holds. */
+/* An address may be listed several times, and its first routine is the one to use. */
 KnownRoutines known_routines_of(Arena *arena, const Object *object);

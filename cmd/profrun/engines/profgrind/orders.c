@@ -7,7 +7,7 @@
 #include "engines/profgrind/notices.h"
 #include "launch/control.h"
 
-/* Seconds. A process that runs finds an order far sooner than the first. */
+/* In seconds. A running process finds an order far sooner than BLOCKED_AFTER. */
 static const double BLOCKED_AFTER = 0.05, LAST_ORDER_DEADLINE = 30, TICK = 0.01;
 
 void orders_follow(const Orders *orders)
@@ -65,7 +65,7 @@ static bool order_and_wait(const Orders *orders, PlanOrder order, double deadlin
     for (size_t i = 0; orders->supervisor->vgdb && i < late.count; i++)
         PUSH(&arena, wakers, supervisor_wake(orders->supervisor, late.items[i], PROFGRIND_WAKE_COMMAND));
     await_answers(orders, &late, wakers.count ? deadline : MIN(deadline, clock_now() + 1));
-    /* A vgdb that has woken its process lets go of it by itself. One that has not is asked to. */
+    /* A vgdb that has woken its process detaches by itself. If any process has not answered, all are told to end. */
     EACH (waker, wakers)
         if (*waker > 0 && late.count)
             kill(*waker, SIGTERM);

@@ -10,9 +10,9 @@
 #include "launch/script.h"
 
 typedef struct {
-    Name items; /* spelled out */
+    Name items; /* the roles as text */
     uint64_t number;
-} PartRoles;
+} FragmentRoles;
 
 #define ADD_ITEMS(text, vector) \
     ((vector).count ? text_add_bytes((text), (const char *)(vector).items, (vector).count * sizeof *(vector).items) \
@@ -69,7 +69,7 @@ bool plan_file_open(PlanFile *file, Error *error)
 {
     const char *workspace = file->execution->workspace;
     file->objects = TABLE(Name, DescribedObject);
-    file->part_roles = TABLE(Name, PartRoles);
+    file->fragment_roles = TABLE(Name, FragmentRoles);
     EACH (unfound, file->execution->job->targets->unfound)
         PUSH(&file->arena, file->unfound, *unfound);
     file->board = execution_share(file->execution, path_join(&file->arena, workspace, BOARD_FILE),
@@ -105,13 +105,13 @@ static uint32_t append_roles(PlanFile *file, RoleSet roles)
     return (uint32_t)file->role_names.count;
 }
 
-static uint64_t number_of_part(PlanFile *file, RoleSet roles)
+static uint64_t number_of_fragment(PlanFile *file, RoleSet roles)
 {
     SCRATCH(arena);
     Text items = {.arena = &arena};
     EACH (item, roles.items)
         text_printf(&items, "%u:%u ", item->region, item->roles);
-    PartRoles *known = table_put(&file->arena, &file->part_roles, &(Name){intern(text_string(&items))});
+    FragmentRoles *known = table_put(&file->arena, &file->fragment_roles, &(Name){intern(text_string(&items))});
     roles.name = "an inlined copy or a line";
     return known->number ? known->number : (known->number = append_roles(file, roles));
 }
@@ -141,7 +141,8 @@ static PlanCode describe_program(const PlanFile *file, const char *path, const O
     return code;
 }
 
-/* Where every program is searched, those that were not known before the run are as they turn up. */
+/* If names are looked up in every program that runs, this looks them up in an object that was not known before the
+ * run. */
 static bool search(Arena *arena, PlanFile *file, const Object *object, Targets *targets, Error *error)
 {
     const Job *job = file->execution->job;
@@ -177,13 +178,13 @@ static Text describe_code(Arena *arena, PlanFile *file, const Targets *targets, 
         PUSH(arena, entries, entry->address);
     PlanSegments segments = segments_of(arena, object);
     PlanRanges ranges = ranges_of(arena, object, entries);
-    const Symbol *tidying = is_preloaded_by_tools(object->path) ? object_function(object, "_vgnU_freeres") : NULL;
+    const Symbol *freeres = is_preloaded_by_tools(object->path) ? object_function(object, "_vgnU_freeres") : NULL;
     code.segment_count = (uint32_t)segments.count;
     code.range_count = (uint32_t)ranges.count;
-    code.part_count = (uint32_t)roles.parts.count;
+    code.fragment_count = (uint32_t)roles.fragments.count;
     code.roles = append_roles(file, roles.of_all_code);
     code.is_rust = has_rust(object);
-    code.tidying = tidying ? tidying->address : 0;
+    code.freeres = freeres ? freeres->address : 0;
     EACH (range, ranges)
         range->roles = code.roles;
     EACH (entry, roles.entries)
@@ -192,14 +193,16 @@ static Text describe_code(Arena *arena, PlanFile *file, const Targets *targets, 
     Text content = text_of(arena, &code, sizeof code);
     ADD_ITEMS(&content, segments);
     ADD_ITEMS(&content, ranges);
-    EACH (part, roles.parts)
-        text_add_bytes(&content, (const char *)&(PlanPart){part->address, number_of_part(file, part->roles)},
-                       sizeof(PlanPart));
+    EACH (fragment, roles.fragments)
+        text_add_bytes(&content,
+                       (const char *)&(PlanFragment){fragment->address, number_of_fragment(file, fragment->roles)},
+                       sizeof(PlanFragment));
     return content;
 }
 
-/* The tool cannot watch a marker library whose symbols were stripped. This is in time to make it speak for itself,
- * since the process waits for the description before it runs any of that code. */
+/* The tool cannot watch a marker library whose symbols were stripped, so this makes the library report by client
+ * requests. That is early enough, since the process waits for the object's description before it runs any of its
+ * code. */
 static void wake_stripped_library(const PlanFile *file, const Object *object)
 {
     const Counting *counting = &file->plan->counting;

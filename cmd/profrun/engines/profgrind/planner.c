@@ -64,7 +64,8 @@ static void add_regions(const Job *job, ProfgrindPlan *plan)
     }
 }
 
-/* Any other kind of region shows the calls that are open above it, and a fiber's regions depend on who made it. */
+/* Only regions of calls allow a rest (see profgrind/rest.h), since the other kinds show the calls that are open above
+ * them. Fibers forbid it too, since a fiber's regions depend on the code that made it. */
 static bool may_rest(const Job *job, const ProfgrindPlan *plan)
 {
     EACH (region, plan->regions)
@@ -104,7 +105,7 @@ static PlanSettings settings_for(const Job *job, const ProfgrindPlan *plan)
         .follows_own_exec = are_whole,
         .pins_machine = profile->reproducible == YES,
         .pins_hash_keys = profile->fixed_random != NO,
-        .tells_inputs = profile->keeps_inputs,
+        .reports_inputs = profile->keeps_inputs,
         .tests_threads = job->tests ? tests_threads[job->tests->threads] : 0,
         .timing = job->tests ? job->tests->timing : TIMED_WHOLE,
         .warm_up = job->tests ? (uint64_t)job->tests->warm_up_laps : 0,
@@ -160,7 +161,8 @@ Strings profgrind_command(const Job *job, const ProfgrindPlan *plan, const char 
     command_add_vgdb(arena, &command, &plan->valgrind, true, workspace);
     command_add_children(job, &command);
     command_add_if(arena, &command, plan->counting.schedules_fairly || plan->settings.has_helpers, "--fair-sched=yes");
-    /* Or what the tool adds between a load and its conditional store could make that fail, for ever or by chance. */
+    /* Without this, the code that the tool adds between a load-exclusive and its store-exclusive could make the store
+     * fail, always or at random. */
     command_add_if(arena, &command, profgrind_is_for_aarch64(job->program), "--sim-hints=fallback-llsc");
     command_end(job, &command);
     if (job->tests && job->tests->any_filter)

@@ -1,8 +1,8 @@
 /* Turns a job's regions into the tool's.
  *
- * Most are one each. A region with inlined copies gets a second, of its real calls alone, since `calls` and the cost
- * per call are those. With no regions in the profile, there is one for the whole program and one for each marker that
- * may turn up. */
+ * Most of the job's regions become one region of the tool's. A region with inlined copies gets a second one that has
+ * only its real calls, since `calls` and the cost per call are based on real calls. If the profile has no regions, the
+ * tool gets one for the whole program and one for each marker that may turn up. */
 #pragma once
 
 #include "engines/engine.h"
@@ -12,7 +12,7 @@
 
 typedef struct {
     const Target *target;
-    PlanRegion planned; /* a named marker's index is left for the run */
+    PlanRegion planned; /* a named marker's index is filled in when the run starts */
     bool has_copies;    /* the target's member spans count */
     size_t real_calls;  /* the region that has its real calls: itself, or the next */
     bool is_of_real_calls;

@@ -73,8 +73,8 @@ static ProcessRole role_of(void *self, pid_t pid)
     return process && process->is_guest ? PROCESS_OTHER : tool_role_of(&session->supervisor, pid);
 }
 
-/* The tool watches the marker library, which then only has to pass dumps on. The rest is for one that it cannot watch.
- */
+/* The tool watches the marker library, so the library only has to pass on dumps. The two flags in the table are for a
+ * stripped library, which the tool cannot watch. */
 static bool open_markers(Session *session, Error *error)
 {
     const Counting *counting = &session->plan->counting;

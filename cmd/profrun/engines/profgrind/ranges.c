@@ -3,13 +3,14 @@
 #include "base/table.h"
 #include "symbols/function_index.h"
 
-/* Less than this between two functions only aligns the second, and the first may run on through it. */
+/* Up to this many bytes between two functions are alignment padding, and count as the first function's, which may fall
+ * through them. */
 enum { MAX_PADDING = 31 };
 
-/* Of several at one address, the last kind holds. */
+/* If several starts have the same address, the kind that is listed last wins. */
 typedef struct {
     uint64_t address;
-    enum { GAP, COLD_HALF, FUNCTION, STUBS } kind;
+    enum { UNKNOWN_CODE, COLD_HALF, FUNCTION, STUBS } kind;
     uint64_t other; /* a cold half's entry; or the end of the stubs */
 } Start;
 typedef VECTOR(Start) Starts;
@@ -29,7 +30,7 @@ static void add_stubs(Arena *arena, const Object *object, Starts *starts)
         if (!stubs || stubs->d_size == 0)
             continue;
         PUSH(arena, *starts, (Start){start, STUBS, start + stubs->d_size});
-        PUSH(arena, *starts, (Start){.address = start + stubs->d_size, .kind = GAP});
+        PUSH(arena, *starts, (Start){.address = start + stubs->d_size, .kind = UNKNOWN_CODE});
     }
 }
 
@@ -43,7 +44,7 @@ static void add_functions(Arena *arena, const Object *object, Starts *starts)
              (Start){function->address, function->hot_half ? COLD_HALF : FUNCTION,
                      function->hot_half ? function->hot_half->address : 0});
         if (function->size && (is_last || function[1].address > end + MAX_PADDING))
-            PUSH(arena, *starts, (Start){.address = end, .kind = GAP});
+            PUSH(arena, *starts, (Start){.address = end, .kind = UNKNOWN_CODE});
     }
 }
 
@@ -51,7 +52,7 @@ PlanRanges ranges_of(Arena *arena, const Object *object, CodeAddresses entries)
 {
     SCRATCH(scratch);
     Starts starts = {0};
-    PUSH(&scratch, starts, (Start){.kind = GAP});
+    PUSH(&scratch, starts, (Start){.kind = UNKNOWN_CODE});
     add_stubs(&scratch, object, &starts);
     add_functions(&scratch, object, &starts);
     EACH (entry, entries)

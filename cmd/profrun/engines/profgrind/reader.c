@@ -122,7 +122,7 @@ static bool end_process(CountsReader *reader, CountedProcess *process, Error *er
     return end_program(reader, process, error) && books_end_process(&reader->books, (pid_t)process->pid, error);
 }
 
-/* The program will want these, and valgrind takes a while to start. */
+/* Describes the linked objects while valgrind is still starting, since the program will ask for them. */
 static bool prepare_objects(CountsReader *reader, Error *error)
 {
     const Program *program = reader->job->program;
@@ -221,7 +221,7 @@ static bool take_dump(CountsReader *reader, pid_t pid, uint64_t number, const ch
     return reader->measurement->stopped || books_label(&reader->books, pid, thread, label, NULL, error);
 }
 
-/* What the kernel and the tools make up for a process is no input. */
+/* Files that the kernel or profrun generates for a process are not inputs. */
 static bool take_input(CountsReader *reader, const InputEntry *entry)
 {
     const char *path = (const char *)(entry + 1);
@@ -304,7 +304,7 @@ void counts_reader_follow(CountsReader *reader)
         reader->has_failed = !fail_on_damage(&reader->failure);
 }
 
-/* profrun itself has waited for the first process, whatever that became. */
+/* The first process always counts as waited for, whatever it has exec'd, since profrun waits for it. */
 static bool finish_process(CountsReader *reader, CountedProcess *process, Error *error)
 {
     if (process->is_running && !end_process(reader, process, error))
@@ -314,7 +314,7 @@ static bool finish_process(CountsReader *reader, CountedProcess *process, Error 
         if (!deferred_take_child(reader, process, NULL, (AccountEntry){.region = i},
                                  books_pending(&reader->books, i, first, 0), error))
             return false;
-    deferred_warn_of_rest(reader, process);
+    deferred_warn_of_unawaited(reader, process);
     return true;
 }
 

@@ -2,7 +2,8 @@
 
 #include "engines/profgrind/notices.h"
 
-/* A copy has no calls that could be counted. So calls, and what they cost, are those of the region without copies. */
+/* An inlined copy has no calls to count. So the calls and their cost come from the second region, which leaves out the
+ * copies. */
 static bool take_real_calls(CountsReader *reader, const ToolRegion *region, Tally *tally, Error *error)
 {
     Result real = {0};

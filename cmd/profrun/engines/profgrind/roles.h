@@ -1,4 +1,6 @@
-/* What the functions and parts of one object are to the tool's regions. */
+/* Works out the roles that one object's functions and fragments have in the tool's regions. A role is being a member, a
+ * `within`, an `exclude`, a `from` or a `to`. A fragment is all of one function's code that has the same roles, such as
+ * an inlined copy. */
 #pragma once
 
 #include "engines/profgrind/planner.h"
@@ -17,8 +19,8 @@ typedef VECTOR(PlacedRoles) PlacedRolesList;
 
 typedef struct {
     RoleSet of_all_code;
-    PlacedRolesList entries; /* each with the roles of all the code too */
-    PlacedRolesList parts;   /* sorted; each lasts until the next, and the first is at 0 */
+    PlacedRolesList entries;   /* each includes the roles in `of_all_code` */
+    PlacedRolesList fragments; /* sorted; each lasts until the next, and the first is at 0 */
 } ObjectRoles;
 
 /* `targets` are the job's, or what was found for them in this object. */

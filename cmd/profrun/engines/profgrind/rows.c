@@ -4,7 +4,7 @@
 #include "symbols/demangle.h"
 #include "symbols/line_table.h"
 
-#define OUTSIDE_MARK " [outside the region]"
+#define OUTSIDE_SUFFIX " [outside the region]"
 
 /* Some instructions of a place that have the same line. */
 typedef struct PlacedSite {
@@ -105,7 +105,7 @@ bool rows_define_place(Naming *naming, Definitions *definitions, const PlaceEntr
     uint64_t address = entry->address, size = 0;
     for (uint32_t i = 0; i < entry->count; i++)
         size += lengths[i];
-    /* The loader reads it only to time itself. */
+    /* The loader reads the clock only to time itself, so its code is not checked for that. */
     const Processor *processor = object && !object->object->is_loader ? object->object->processor : NULL;
     const unsigned char *code = processor ? object_code(object->object, address, size) : NULL;
     for (uint32_t i = 0; i < entry->count; address += lengths[i++]) {
@@ -139,7 +139,7 @@ bool rows_define_context(Naming *naming, Definitions *definitions, const Context
                        .object = object ? object->path : intern("???"),
                        .recursion = entry->is_recursive != 0};
     if (entry->is_outside)
-        key.name = intern(format(&arena, "%s" OUTSIDE_MARK, key.name));
+        key.name = intern(format(&arena, "%s" OUTSIDE_SUFFIX, key.name));
     if (entry->callers) {
         const FunctionKey *caller = &AT(definitions->contexts, entry->callers - 1)->key;
         key.context = caller->context ? intern(format(&arena, "%s'%s", caller->name, caller->context)) : caller->name;
@@ -227,7 +227,7 @@ void rows_tidy(Costs *costs)
         table_add(&arena, &inside, &function->key.name);
     EACH_ROW (Function, function, costs->functions) {
         Name name = function->key.name;
-        Name plain = ends_with(name, OUTSIDE_MARK) ? intern_bytes(name, strlen(name) - strlen(OUTSIDE_MARK)) : NULL;
+        Name plain = ends_with(name, OUTSIDE_SUFFIX) ? intern_bytes(name, strlen(name) - strlen(OUTSIDE_SUFFIX)) : NULL;
         if (plain && !table_get(&inside, &plain))
             function->key.name = plain;
     }

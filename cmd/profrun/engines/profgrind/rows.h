@@ -18,16 +18,17 @@ typedef struct {
     VECTOR(struct Context) contexts;
 } Definitions;
 
-/* Each is false if it refers to something that is not defined. */
+/* Each returns false if its entry refers to something that is not defined. */
 bool rows_define_place(Naming *naming, Definitions *definitions, const PlaceEntry *entry);
 bool rows_define_context(Naming *naming, Definitions *definitions, const ContextEntry *entry);
 bool rows_are_defined(const Definitions *definitions, const RowEntry *row);
 
-/* Of the function that begins there. */
+/* The name of the function that begins at that address. */
 Name rows_function_name(Naming *naming, uint32_t object, uint64_t address);
 
 uint32_t rows_thread(const Definitions *definitions, const RowEntry *row);
 void rows_add(const Job *job, const Definitions *definitions, const RowEntry *row, Tally *tally);
-/* A region's callers are in its costs, with none of their own. They bear a mark, so that they stay apart from the same
- * functions inside it. This takes the mark off those that have no such namesake. Nothing may be added afterwards. */
+/* A region's costs list its callers, with no cost of their own. Their names get a suffix, to keep them apart from the
+ * same functions inside the region. This removes the suffix wherever the name is unique without it. Nothing may be
+ * added to the costs afterwards. */
 void rows_tidy(Costs *costs);

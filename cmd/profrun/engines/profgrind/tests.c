@@ -18,7 +18,7 @@ bool tests_take_request(CountsReader *reader, CountedProcess *process, WantedTes
            plan_file_filter(reader->plan_file, action, test ? test->filter : "", error);
 }
 
-/* Where a test's function is entered once for each section, they add up. */
+/* If a test's function is entered once for each section, the sections' results are added together. */
 static bool keep_for_test(CountsReader *reader, Result measured, Error *error)
 {
     Arena *arena = reader->job->arena;
@@ -32,7 +32,8 @@ static bool keep_for_test(CountsReader *reader, Result measured, Error *error)
     return true;
 }
 
-/* What a fixture has called is in no test. */
+/* Closes the regions of functions. With `are_kept` false their costs are dropped, as for calls that a fixture makes
+ * outside any test. */
 static bool close_functions(CountsReader *reader, bool are_kept, Error *error)
 {
     for (size_t i = 1; i < reader->plan->regions.count; i++) {

@@ -1,5 +1,5 @@
-/* The entries of the counts file that are about a suite's tests. Where the job has functions to measure in them, each
- * of those gets a result for each test in which it runs, as it would for a case. */
+/* Handles the entries of the counts file that are about a suite's tests. If the job also measures functions, each
+ * function gets a result for each test in which it runs, as it would for each case. */
 #pragma once
 
 #include "engines/profgrind/reading.h"

@@ -54,7 +54,8 @@ const char *profgrind_file(Arena *arena, const Valgrind *valgrind, const Program
     return text_string(&tool);
 }
 
-/* Every tool of valgrind's is loaded at one address, and AddressSanitizer wants those that valgrind has. */
+/* Another valgrind tool cannot run, since all tools are loaded at the same address. Nor can a program with
+ * AddressSanitizer or ThreadSanitizer, which needs address ranges that valgrind uses. */
 bool profgrind_can_run(const Object *object, const Program *first)
 {
     enum { TOOLS_ADDRESS = 0x58000000 };

@@ -28,7 +28,8 @@ static const Known of_threads[] = {
     {0},
 };
 
-/* Where libc or an allocator is linked statically, its own needs are told by name. */
+/* Where libc or an allocator is linked statically, the functions that map memory for its own use are recognised by
+ * name. */
 static const Known of_heap[] = {
     {"mmap", ASKS_KERNEL},
     {"mmap64", ASKS_KERNEL},

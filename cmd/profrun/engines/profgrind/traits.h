@@ -1,5 +1,5 @@
-/* The functions that the tool must know by more than their regions: those that take locks, launch threads, or map
- * memory. */
+/* Recognises the functions that the tool must know whatever the regions are: those that take locks, launch threads, map
+ * memory or exit. profgrind/exchange.h lists these traits. */
 #pragma once
 
 #include "profgrind/exchange.h"

@@ -24,7 +24,8 @@ static Name object_of_idle_copies(const Costs *costs, size_t blocks)
     return object;
 }
 
-/* Rust's library calls this empty function before each allocation, which shows them without debug information. */
+/* Rust's library calls an empty function, __rust_no_alloc_shim_is_unstable, before each allocation. More such calls
+ * than blocks reveal unseen allocations, even without debug information. */
 static Name object_of_announced_blocks(const Costs *costs, size_t blocks)
 {
     Name object = NULL;

@@ -1,5 +1,5 @@
-/* An allocator that the compiler has inlined has no entry to watch. That happens to Rust's #[global_allocator] where it
- * is defined in the program's own crate, and then shows only in the code that ran. */
+/* An allocator that the compiler has inlined has no entry to watch. That happens to a Rust #[global_allocator] that is
+ * defined in the program's own crate. It can be detected only after the run, from the code that ran. */
 #pragma once
 
 #include "store/result.h"
