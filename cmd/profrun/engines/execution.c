@@ -42,7 +42,7 @@ bool execution_preload(Execution *execution, const char *library, Error *error)
     Arena *arena = execution->job->arena;
     const char *path = own_file(arena, library, format(arena, "lib/profrun/%s", library));
     if (!path)
-        return FAIL(error, "%s is missing from this installation of profrun", library);
+        return FAIL(error, "%s is missing from this installation of profrun; install profrun again", library);
     /* LD_PRELOAD cannot quote, so a link stands in for a path that would need it. */
     const char *link = execution_fixed_length_path(execution, library);
     if (strpbrk(path, " :") && strpbrk(link, " :"))

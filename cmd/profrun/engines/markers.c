@@ -115,7 +115,8 @@ static void warn_of_faults(const Job *job, const Markers *markers, Measurement *
              PROFRUN_MAX_MARKERS, PROFRUN_NAME_SIZE);
     if (markers->table->unknown_library)
         WARN(arena, *caveats, LOST_CALLS,
-             "the program holds a marker library that this profrun cannot talk to; link it again");
+             "the program has a version of the marker library that this profrun does not support; link it with this "
+             "profrun's libprofrun");
 }
 
 MarkerRegions markers_regions(const Job *job, const Markers *markers, Measurement *measurement)

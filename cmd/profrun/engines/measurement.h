@@ -8,7 +8,7 @@
 #include "store/record.h"
 
 #define NEVER_RAN \
-    "its function never ran: the suite passed over it, or it is registered in a way that profrun does not know"
+    "its function never ran: the suite skipped it, or it is registered in a way that profrun does not know"
 
 /* How one of a suite's tests went. Each of its results has the test's name, either as its own name or as its case. */
 typedef struct {

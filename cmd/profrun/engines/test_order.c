@@ -53,7 +53,7 @@ static bool hand_over(TestOrder *order, Error *error)
     if (order->running && !batch_of(order)->is_named)
         order->run.why_empty = "it never reached its end: it left its loop early, or ended the program";
     else if (!tally_has_cost(&measured.tally))
-        order->run.why_empty = "no counts of it were left";
+        order->run.why_empty = "no counts were recorded for it";
     add_run(order, order->run, &measured.tally);
     return true;
 }

@@ -120,7 +120,7 @@ static bool check_region(const Job *job, const RegionPlan *region_plan, Error *e
                        with_commas(job->arena, profile->max_dumps),
                        profile->start == START_AT_FUNCTION || !region->skip
                            ? ""
-                           : ", or pass over the warm-up with `instr-atstart: {function: NAME}`");
+                           : ", or skip the warm-up with `instr-atstart: {function: NAME}`");
     return (!dumps_at_members || check_window_names(job, region, target->functions, error)) &&
            check_window_names(job, region, target->from, error) && check_window_names(job, region, target->to, error);
 }
@@ -276,8 +276,8 @@ static void warn_of_settings(const Job *job, const CallgrindPlan *plan, Caveats 
              "it against markers, or measure on x86-64");
     if (plan->beginning != BEGIN_AT_ONCE && (profile->events & (EVENT_CACHE | EVENT_BRANCHES)))
         WARN(arena, *caveats, NOTE_INEXACT,
-             "simulated caches and branch predictors are cold when instrumentation begins, so the first misses are too "
-             "many");
+             "simulated caches and branch predictors are cold when instrumentation begins, so the counts of misses are "
+             "too high; use `instr-atstart: yes`");
 }
 
 static bool may_have_inlined_code(const Job *job, const CallgrindPlan *plan)

@@ -66,7 +66,8 @@ static void warn_of_tail_call(const Job *job, const char *name, const HeapRegion
     Arena *arena = job->arena;
     WARN_OF_CAUSE(arena, *caveats, NOTE_INEXACT, name, region->doubtful_jump->key.name,
                   " may be off by up to %s: '%s' ends in a tail call, which takes it off the stack, and the code does "
-                  "not show whether that led to them; build with -fno-optimize-sibling-calls, or measure its caller",
+                  "not show whether that call led to the allocations; build with -fno-optimize-sibling-calls, or "
+                  "measure its caller",
                   counted(arena, region->doubtful_blocks, "allocation"),
                   brief_name(arena, region->doubtful_jump->key.name));
 }
@@ -105,7 +106,7 @@ static void warn_of_cut_stacks(const Job *job, Count blocks, Measurement *measur
             WARN_OF_CAUSE(job->arena, measurement->caveats, LOST_ALLOCATIONS, target->region->name.text, "deep stacks",
                           ": the stacks of %s are deeper than %d calls, or could not be followed to their start, so a "
                           "region that began further up lacks them; for a function that calls itself, set `valgrind: "
-                          "{args: [--merge-recursive-frames=1]}`, or else measure a function nearer to them",
+                          "{args: [--merge-recursive-frames=1]}`, or else measure a function nearer to the allocations",
                           counted(job->arena, blocks, "allocation"), MAX_STACK_DEPTH);
 }
 

@@ -20,10 +20,10 @@ static bool check_without_inner(const Job *job, Error *error)
 {
     EACH (target, job->targets->regions)
         if (target->whole_object)
-            return FAIL_AT(
-                error, target->region->name.place,
-                "with `inner: no`, region '%s' needs `functions`: any function of its object may be an entry",
-                target->region->name.text);
+            return FAIL_AT(error, target->region->name.place,
+                           "with `inner: no`, region '%s' needs `functions`: otherwise every function of its object "
+                           "would have to be timed",
+                           target->region->name.text);
     EACH (limited, job->targets->limited)
         return FAIL(error,
                     "with `inner: no`, the calls inside a region are not counted, so calls(%s) cannot be limited",

@@ -95,8 +95,8 @@ void counting_warn_of_macros(const Job *job, const Counting *counting, Caveats *
              "regions; say where to begin with `instr-atstart: yes` or `no`");
     if (profile->collect_atstart == UNSET && (counting->macros & MACRO_TOGGLE))
         WARN(arena, *caveats, NOTE_SETTING,
-             "the program has CALLGRIND_TOGGLE_COLLECT, and collection starts on, so what it brackets is left out; for "
-             "the opposite, set `collect-atstart: no`");
+             "the program has CALLGRIND_TOGGLE_COLLECT, and collection starts on, so the code between two toggles is "
+             "left out; for the opposite, set `collect-atstart: no`");
 }
 
 /* The macros are intended if a program uses them to mark its own work and no region is named, or if the user has set
@@ -163,7 +163,7 @@ const char *counting_why_empty(const Job *job, const Counting *counting, const T
     if (profile->collect_atstart == NO && !counting->uses_markers)
         return "`collect-atstart` is no, and no CALLGRIND_TOGGLE_COLLECT switched collection on in it";
     if (target->kind != REGION_FUNCTIONS && target->kind != REGION_WINDOW)
-        return "no counts of it were left";
+        return "no counts were recorded for it";
     bool is_partial = profile->start == START_NO || profile->start == START_AT_FUNCTION;
     return format(job->arena, "%s%s", why_never_called(job->arena, target),
                   is_partial ? " while instrumentation was on" : "");

@@ -32,7 +32,7 @@ static const char *read_histogram(Arena *arena, Input *input, Gmon *gmon)
     if (!counts)
         return cut_short;
     if (high < low || rate == 0)
-        return "its histogram makes no sense";
+        return "its histogram has an invalid address range or sampling rate";
     for (uint32_t bin = 0; bin < bins; bin++) {
         uint16_t ticks = FIELD(uint16_t, counts + bin * sizeof ticks);
         if (ticks)

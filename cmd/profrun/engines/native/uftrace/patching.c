@@ -74,7 +74,7 @@ static bool find_unpatchable(const Job *job, const char *uftrace, Entries entrie
     SCRATCH(arena);
     const Object *object = job->program->executable;
     if (!object->processor)
-        return FAIL(error, "profrun can ask that only on x86-64");
+        return FAIL(error, "profrun can check that only on x86-64");
     CodeRange shown = {UINT64_MAX, 0};
     EACH (entry, entries)
         shown = (CodeRange){MIN(shown.start, entry->address),
@@ -89,7 +89,7 @@ static bool find_unpatchable(const Job *job, const char *uftrace, Entries entrie
     if (!ok)
         return false;
     if (!original || captured.output_length != shown.end - shown.start)
-        return FAIL(error, "uftrace did not run a copy of it under TMPDIR: %s",
+        return FAIL(error, "uftrace did not run a copy of the program under TMPDIR: %s",
                     trimmed(&arena, last_lines(&arena, captured.errors)));
     EACH (entry, entries) {
         size_t offset = entry->address - shown.start;

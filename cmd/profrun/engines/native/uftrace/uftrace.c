@@ -183,7 +183,7 @@ static void warn_of_hooks(const Job *job, Plan *plan)
              "and takes in what that calls; xray has no such fault");
     if (patches && has_inner)
         WARN(arena, plan->caveats, NOTE_ENGINE,
-             "%s has no hooks, so uftrace patches it, and passes over functions that it cannot patch; "
+             "%s has no hooks, so uftrace patches it, and skips functions that it cannot patch; "
              "-finstrument-functions or -pg covers them all",
              job->program->name);
     if (!patches && !has_inner)

@@ -173,8 +173,8 @@ void xray_warn_of_unseen_ends(const Tracing *tracing, const XRaySetup *setup, Ca
         const char *name = function->endings && symbol ? brief_name(job->arena, demangled_name(intern(symbol))) : "???";
         if (function->endings & ENDED_BY_UNSEEN_TAIL)
             WARN(job->arena, *caveats, LOST_CALLS,
-                 "'%s' ended with a tail call that XRay could not follow, so the time of that call is not rightly "
-                 "counted; build with -fno-optimize-sibling-calls, or use uftrace",
+                 "'%s' ended with a tail call that XRay could not follow, so the time of that call is not counted "
+                 "correctly; build with -fno-optimize-sibling-calls, or use uftrace",
                  name);
         if ((function->endings & ENDED_UNSEEN) && !equal(name, "main") && can_unwind(job->program))
             WARN(job->arena, *caveats, NOTE_ENGINE,

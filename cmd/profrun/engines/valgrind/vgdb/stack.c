@@ -255,7 +255,7 @@ Stack stack_unwind(Arena *arena, Unwinder *unwinder, Remote *remote, Elf *elf, u
     unwinder->current = &unwinding;
     if (!unwinding.is_whole && dwfl_getthread_frames(unwinder->dwfl, (pid_t)thread, take_frame, &unwinding) != 0 &&
         !unwinding.is_whole && !unwinding.stack.problem)
-        unwinding.stack.problem = "its unwind tables lead nowhere";
+        unwinding.stack.problem = "it cannot be unwound to its first frame";
     unwinder->current = NULL;
     return unwinding.stack;
 }
