@@ -75,5 +75,6 @@ bool control_ask(const char *workspace, const ControlRequest *request, Error *an
                     receive(fd, answer, sizeof *answer, request->deadline + 0.5);
     close(fd);
     answer->message[sizeof answer->message - 1] = '\0';
-    return answered || FAIL(answer, "no answer came before the deadline: the run is stopped, busy or has just ended");
+    return answered || FAIL(answer, "no answer came before the deadline: the run is suspended, is busy or has just "
+                                    "ended; if it is busy, give a longer --timeout");
 }

@@ -109,9 +109,10 @@ static bool create(Arena *arena, Cleaning cleaning, Workspace *workspace, Error 
     const char *root = path_folder(arena, path);
     *workspace = (Workspace){0};
     if (strlen(path) + NAME_MAX >= PATH_MAX)
-        return FAIL(error,
-                    "TMPDIR has %zu bytes, which leaves no room for the names of files in it; choose a shorter one",
-                    strlen(root));
+        return FAIL(
+            error,
+            "TMPDIR has %zu bytes, which leaves no room for the names of files in it; set TMPDIR to a shorter path",
+            strlen(root));
     if (!helper_start(&workspace->cleaner, "run-cleaner", create_and_clean, &cleaning, error))
         return false;
     int socket = workspace->cleaner.socket, cause = EIO;

@@ -78,7 +78,7 @@ static bool check_named_files(const Sides *sides, Error *error)
     for (size_t i = 0; !sides->head.run.record.inputs.count && i < sides->named.count; i++)
         if (digest_of(sides->named.items[i]) != *AT(sides->digests, i))
             return FAIL(error,
-                        "the work tree's run has changed %s, so the base could have another input\n  keep it in "
+                        "the work tree's run has changed %s, so the base could read different data\n  keep it in "
                         "the tree: each side then gets a copy",
                         sides->named.items[i]);
     return true;

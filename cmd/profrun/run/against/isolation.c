@@ -130,7 +130,7 @@ bool check_isolation(const PrivateTree *tree, Record *record, int64_t since, Err
     EACH_ROW (const SourceText, source, record->sources) {
         const char *path = path_normal(&arena, source->path);
         if (is_of_other_side(tree, path))
-            return fail_on_sharing("it has code from another side's", path_base(path), error);
+            return fail_on_sharing("it has code that was compiled from the other side's", path_base(path), error);
         if (record->base_commit && *path == '/' && has_own(tree, in_work_tree(&arena, tree, path)))
             return FAIL(error, "it has the code of %s, " NOT_ITS_OWN, path);
     }

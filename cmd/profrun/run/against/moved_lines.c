@@ -59,9 +59,10 @@ bool find_lines_in_base(const Repository *repository, LineRange *lines, Error *e
             return false;
         Hunks hunks = read_hunks(arena, patch);
         if (hunks.count && files.count > 1)
-            return FAIL_AT(error, lines->written.place,
-                           "'%s' fits %s, so its lines cannot be found in the base; give more of the path", lines->file,
-                           join_some(arena, files, 5));
+            return FAIL_AT(
+                error, lines->written.place,
+                "'%s' matches several files (%s), so its lines cannot be found in the base; give more of the path",
+                lines->file, join_some(arena, files, 5));
         if (files.count == 1 && !equal(former, *file))
             lines->file = former;
         lines->first = origin_of(hunks, lines->first).first;

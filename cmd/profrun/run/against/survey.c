@@ -43,8 +43,8 @@ static void note_absent_files(const Survey *survey, Record *record)
             PUSH(arena, absent, changed->file);
     if (absent.count)
         PUSH(arena, record->unmeasured,
-             format(arena, "the program shows no code of %s: %s", counted(arena, (int64_t)absent.count, "changed file"),
-                    join_some(arena, absent, 5)));
+             format(arena, "the program's debug information has no code from %s: %s",
+                    counted(arena, (int64_t)absent.count, "changed file"), join_some(arena, absent, 5)));
 }
 
 bool survey_changes(Side *head, Error *error)

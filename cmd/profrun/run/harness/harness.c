@@ -184,7 +184,8 @@ static void advise(Harness *harness, const Profile *profile, ListedTests tests)
                 : NULL;
         if (hint)
             WARN(arena, harness->caveats, NOTE_NAME,
-                 "the suite has no test named '%s', so that region's limits hold nothing%s", region->name.text, hint);
+                 "the suite has no test named '%s', so that region's limits are not checked%s", region->name.text,
+                 hint);
     }
     if (suite->unsteady && !harness->is_selection &&
         entries_of_symbols(arena, harness->setup.program.objects, suite->unsteady).count)

@@ -266,7 +266,10 @@ bool choose_tests(const SuiteCommand *command, ListedTests wanted, bool takes_al
         return true;
     *filter = command->filters;
     return list_running(command, wanted, *filter, running, &lacked, error) &&
-           (!lacked || FAIL(error, "the suite has listed the test '%s', and now does not", lacked->name));
+           (!lacked || FAIL(error,
+                            "the suite listed the test '%s' at first, but not when asked again; give each test a name "
+                            "that is the same in every run",
+                            lacked->name));
 }
 
 Strings command_to_run(const SuiteCommand *command, Strings filter, int64_t runs)

@@ -98,9 +98,10 @@ bool pair_tests(Harness *harness, ListedTests tests, const char *output, Measure
             PUSH(harness->arena, measurement->regions,
                  (Result){.name = test->test->name,
                           .events = harness->setup.plan.events,
-                          .why_empty = agrees ? NEVER_RAN
-                                              : "it shares a process with other tests, and the suite does not report "
-                                                "as many as began, so they cannot be told apart"});
+                          .why_empty =
+                              agrees ? NEVER_RAN
+                                     : "it shares a process with other tests, and the number of tests that the suite "
+                                       "reported differs from the number that began, so they cannot be told apart"});
         }
         test->run.name = test->test->name;
     }

@@ -123,8 +123,8 @@ void way_describe(const Harness *harness, const ListedTest *test, const char *re
         benchmarks->times_itself ? name_contains(test, benchmarks->times_itself) : harness->setup.engine->steers_tests;
     if (has_clock && !way.is_timed)
         WARN_OF_REGION(harness->arena, measurement->caveats, NOTE_INEXACT, test->name,
-                       ": %s, so all of its iteration counts, with any set-up that it keeps off its own clock",
-                       harness->setup.engine->steers_tests ? "it does not read a clock in pairs"
+                       ": %s, so its whole iteration is counted, including any set-up that it does not time",
+                       harness->setup.engine->steers_tests ? "it does not read a clock in pairs, to start and to stop"
                                                            : "only profgrind follows its readings of the clock");
 }
 

@@ -49,7 +49,8 @@ static bool check_ends(const Repository *repository, const char *range, Error *e
 {
     Arena *arena = repository->arena;
     if (strstr(range, "..."))
-        return FAIL(error, "'%s' takes both sides of a fork; write it with two dots", range);
+        return FAIL(error, "'%s' has three dots, which selects the commits of both branches; write it with two dots",
+                    range);
     Strings ends = split(arena, replaced(arena, range, "..", "\n"), '\n');
     EACH (end, ends)
         if (**end && !ends_with(*end, "^!") && !repository_check_ref(repository, *end, error))

@@ -56,7 +56,7 @@ static bool check_event(const Timeline *timeline, size_t commit, Error *error)
     if (metric && metric->is_rate)
         return FAIL(error, "'%s' is a rate; follow one of the events that it is made of", metric->name);
     return metric && (metric->unit != UNIT_NANOSECONDS ||
-                      FAIL(error, "a time holds only for the machine as it is at that moment, so it has no history; "
+                      FAIL(error, "a time depends on the machine's state at that moment, so it has no history; "
                                   "count instructions, with the default engine"));
 }
 

@@ -42,7 +42,8 @@ static bool settle_sitting(Timeline *timeline, Name sitting, bool holds, Error *
             return false;
     }
     if (!holds && !timeline->options.is_quiet)
-        timeline->options.say("a commit now measures otherwise than it did, so the kept results are measured again");
+        timeline->options.say("a commit's figures differ from its kept result, perhaps after an upgrade of a compiler "
+                              "or a library, so the kept commits are measured again");
     timeline_load(timeline);
     return true;
 }

@@ -116,7 +116,8 @@ static void add_warnings(Follower *follower, size_t commit, const Record *record
         if (table_add(follower->arena, &follower->warned, &(int64_t){caveat->kind}) == known)
             PUSH(follower->arena, follower->history->warnings,
                  format(follower->arena, "first in %.7s: %s%s", follower->timeline->commits.items[commit].id,
-                        caveat->text, caveat_is_loss(caveat) ? "; figures that lack work are left out" : ""));
+                        caveat->text,
+                        caveat_is_loss(caveat) ? "; the history leaves out such incomplete figures" : ""));
     }
     EACH (sentence, record->unmeasured)
         strings_add_once(follower->arena, &follower->history->warnings, intern(*sentence));
