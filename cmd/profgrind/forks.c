@@ -182,6 +182,6 @@ void forks_serve(void)
     const char *text = (const char *)(fork_until_in_child() + 1);
     SysRes room = VG_(am_mmap_anon_float_client)(MAX_FILTER_SIZE, VKI_PROT_READ | VKI_PROT_WRITE);
     if (sr_isError(room) || !write_program(place, sr_Res(room)))
-        give_up("it cannot hand the program its filter");
+        give_up("it cannot put the test's filter in the program's arguments; is memory limited?");
     VG_(strcpy)((char *)sr_Res(room), text); /* NOLINT(performance-no-int-to-ptr) */
 }

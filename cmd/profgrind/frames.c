@@ -25,7 +25,7 @@ void frames_init(void)
 static void make_room(Thread *thread, UInt depth)
 {
     if (depth > MAX_FRAMES)
-        give_up("a thread has more than %d calls open", MAX_FRAMES);
+        give_up("a thread has more than %d calls open; look for runaway recursion in the program", MAX_FRAMES);
     thread->frames = reserve(thread->frames, &thread->capacity, depth + 2, sizeof(Frame));
     thread->cursor.top = thread->frames + depth;
     thread->cursor.limit = thread->frames + VG_MIN(thread->capacity - 1, MAX_FRAMES + 1U);

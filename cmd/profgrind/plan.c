@@ -133,7 +133,7 @@ void *plan_map(const char *path, SizeT size)
     SysRes mapped = VG_(am_shared_mmap_file_float_valgrind)(VG_PGROUNDUP(size), VKI_PROT_READ | VKI_PROT_WRITE, fd, 0);
     VG_(close)(fd);
     if (sr_isError(mapped))
-        give_up("it cannot map %s", path);
+        give_up("it cannot map %s into memory; is memory limited, or does TMPDIR forbid shared mappings?", path);
     return (void *)sr_Res(mapped); /* NOLINT(performance-no-int-to-ptr) */
 }
 

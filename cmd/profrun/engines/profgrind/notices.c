@@ -78,7 +78,8 @@ static void warn_of_region(CountsReader *reader, NoticeEntry notice)
         return;
     if (notice.kind == NOTICE_ALREADY_OPEN)
         WARN_OF_REGION(job->arena, measurement->caveats, NOTE_INEXACT, name,
-                       ": it was already open when counting began, so that call is not measured whole");
+                       ": it was already open when counting began, so that call is not measured whole; start counting "
+                       "before the call begins");
     else if (notice.kind == NOTICE_INTERLEAVED && region->planned.kind == KIND_WINDOW)
         counting_warn_of_interleaving(job, name, measurement);
     else if (notice.kind == NOTICE_INTERLEAVED || notice.kind == NOTICE_JOINED)
@@ -94,14 +95,15 @@ static void warn_of_region(CountsReader *reader, NoticeEntry notice)
         warn_of_mapping(reader, name, notice);
     else if (notice.kind == NOTICE_UNSURE_PEAK)
         WARN_OF_REGION(job->arena, measurement->caveats, LOST_ALLOCATIONS, name,
-                       ": calls or threads that count allocated at the same time as some that do not, so its peak and "
-                       "unfreed may have blocks of both; do without `skip` and `count`, or choose its `threads`");
+                       ": some of its calls or threads count and others do not, and both allocated, so its peak and "
+                       "unfreed may include blocks that do not count; remove `skip` and `count`, or set its `threads`");
     else if (notice.kind == NOTICE_LOST_TRACK &&
              (region->planned.kind != KIND_PROGRAM || target_excludes(region->target)))
         WARN_OF_REGION(
             job->arena, measurement->caveats, LOST_CALLS, name,
-            ": a function in it returned to another than its caller, as where stacks are copied or moved, so costs "
-            "that span that may be wrong; measure the whole program, or a function that runs between two switches");
+            ": a function in it returned somewhere other than its caller, as when stacks are copied or moved, so costs "
+            "that span a switch of stacks may be wrong; measure the whole program, or a function that runs between two "
+            "switches");
 }
 
 bool notices_take(CountsReader *reader, CountedProcess *process, NoticeEntry notice)

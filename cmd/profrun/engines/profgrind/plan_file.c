@@ -239,7 +239,8 @@ bool plan_file_filter(PlanFile *file, FilterAction action, const char *text, Err
 {
     SCRATCH(arena);
     if (strlen(text) >= MAX_FILTER_SIZE)
-        return FAIL(error, "a test's name is too long for the command line that chooses it");
+        return FAIL(error, "a test's name is too long for the suite's filter, which must be under %d bytes; shorten it",
+                    MAX_FILTER_SIZE);
     Text content = text_of(&arena, &(PlanFilter){action}, sizeof(PlanFilter));
     text_add_bytes(&content, text, strlen(text) + 1);
     append(file, PLAN_FILTER, &content);

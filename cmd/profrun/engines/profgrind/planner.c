@@ -127,7 +127,7 @@ static const char *describe(const Job *job, const ProfgrindPlan *plan)
                             : job->profile->start == START_AT_FUNCTION ? "at the function that instr-atstart names"
                                                                        : "at once";
     return format(job->arena, "profgrind; counting begins %s%s", beginning,
-                  plan->settings.may_rest ? ", and instrumentation rests while no region is open" : "");
+                  plan->settings.may_rest ? ", and instrumentation may be off while no region is open" : "");
 }
 
 bool profgrind_plan(const Job *job, Plan *common, Error *error)

@@ -131,7 +131,7 @@ static bool check_endings(const Session *session, Error *error)
         if (!process->is_running || process->is_at_exec || (process->is_guest && !process->was_awaited))
             continue;
         if (is_main && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL))
-            return FAIL(error, "profgrind's counts are cut short: the program ended, and they did not");
+            return FAIL(error, "profgrind's counts are cut short: the program ended before all of them were written");
         if (!process->may_hold_counts)
             continue;
         measurement->lost_counts = true;
