@@ -2,7 +2,7 @@ profrun-history(7)
 
 # NAME
 
-profrun-history - which commit made a region slower
+profrun-history - find the commits that changed a region's cost
 
 # DESCRIPTION
 
@@ -11,8 +11,8 @@ profrun history -p ci v1.0..main
 profrun history -f parse --build make HEAD~50.. -- ./app input.txt
 ```
 
-This builds and measures each commit of the range, along first parents, so a merge counts as one commit. The parent of the
-first is measured too, as the start. It prints each region's trend, and then what moved it:
+*history* builds and measures each commit of the range, and the parent of the first. It follows first parents, so a merge counts
+as one commit. It prints each region's trend, and then the commits that changed it:
 
 ```
 Ir over 30 commits of v1.0..main: 27 measured, 3 unchanged
@@ -28,106 +28,116 @@ step: 55b10ab check the input
 drift: render: +2.40% from dec507a to 220a7e7, in 6 rises that each stay under 1%
 ```
 
-A *step* is a rise or a fall, from one measured commit to the next, that is larger than the region's relative limit. Without
-such a limit, that is 1%. As in a gate, libc's noise is set aside, and *ignore-below* applies. *Drift* is the stretch in which
-smaller changes add up to most, if their sum is above the limit.
+A _step_ is a rise or fall between two measured commits that exceeds the region's relative limit, or 1% if it has none. As in a
+gate, libc's noise is set aside, and *ignore-below* applies.
 
-The status is 0 whatever it finds, and 125 if no commit could be measured.
+_Drift_ is a series of smaller changes that together exceed the limit. profrun shows the series with the largest sum.
+
+The exit status is 0 whatever *history* finds, and 125 if no commit could be measured.
 
 # OPTIONS
 
-It takes the options that choose a profile and its regions, and these:
+*history* takes the options that choose a profile and its regions, and these:
 
 *--step* _PERCENT_
-	Measures only as many commits as it takes to find each step of this size. See *FEWER BUILDS*.
+	Measures only the commits needed to find each step of this size. See *FEWER BUILDS*.
 
 *-j* _N_
 	Builds and measures _N_ commits at once.
 
 *-e* _EVENT_
-	Follows this event, such as *bytes*, and not the first. A time has no history, since it depends on the machine's state.
+	Follows this event, such as *bytes*, instead of the first. Times are not supported, because they depend on the machine's
+	state.
 
 *--format* *text*|*markdown*|*csv*|*json*|*html*, *-o* _FILE_, *--top* _N_
-	The page has a chart for each region, in which a step leads to its lines. *profrun-recipes*(7) publishes it from CI. The page
-	and Markdown quote nothing that a build or the program printed.
+	The HTML page has a chart for each region, in which each step links to its lines. *profrun-recipes*(7) publishes it from CI.
+	The page and Markdown quote no output of a build or of the program.
 
-# EACH COMMIT
+# HOW A COMMIT IS MEASURED
 
-A commit is built in a private tree, as the base of *--against* is; see *profrun*(1). Your tree is only read. The profile and the
-command are today's, and the commit has its own tracked files, data included. A step says so if a file that the run reads has
-changed with it. To measure old commits with a new driver, keep that outside the tree, and give *build* its absolute path.
+Each commit is built in a private tree, like the base of *--against*; see *profrun-gate*(7). Your own tree is only read.
 
-The program's output is dropped. It does not get the variables that name your terminal, such as *TMUX* and *SSH_TTY*.
+Every commit uses your current profile and command, but its own tracked files, including data. If a step's commit changed a file
+that the program reads, the step says so. To measure old commits with a new driver program, keep the driver outside the tree, and
+use its absolute path in *build*.
+
+The program's output is discarded. The program does not get the variables that identify your terminal, such as *TMUX* and
+*SSH_TTY*.
 
 |[ *Status*
 :< *Meaning*
 |  measured
-:  It was built and run.
+:  The commit was built and run.
 |  unchanged
-:  It has the result of another commit.
+:  It reuses the result of another commit.
 |  skipped
-:  *--step* had no need of it.
+:  *--step* did not need it.
 |  does not build
-:  Its *build* failed.
+:  *build* failed.
 |  fails
-:  The program, a case or a test failed. The figures of the other cases and tests stand.
+:  The program, a case or a test failed. The other cases and tests keep their figures.
 |  lacks a region
-:  The region is missing, never ran, or lost some of its work.
+:  A region is missing, never ran, or has uncounted work.
 
-A step across commits without figures is shown at the first commit that has them, with a note.
+If a step spans commits without figures, it is shown at the next commit that has figures, with a note.
 
 ## Renames
 
-A function is followed where a commit replaces the first line of its definition by one with a new name. The profile may have
-either name. A test, or a function of an *each*, is followed if its figures are the same under the new name. *lines* follow the
-diff, and a renamed file. A renamed class, namespace or program is not followed.
+profrun follows a renamed function if the commit changes the name on the first line of its definition. The profile may use either
+name.
+
+A renamed test, or a function of an *each*, is followed if its figures stay the same. A *lines* region follows the diff, also into
+a renamed file. A renamed class, namespace or program is not followed.
 
 # FEWER BUILDS
 
-profrun sees which files the build and the run open. A commit that edits none of them is not built. One that edits only what the
-build opens, or adds a file, is built; and it is not run if the program and all that it reads come out the same. That second
-saving needs profgrind.
+profrun sees which files the build and the program open. A commit that edits none of those files is not built. A commit that adds
+a file, or edits only the build's inputs, is built. It is then run only if the program or its inputs came out different.
 
-*--step* measures the two ends, and divides each stretch whose ends differ by a step or in their regions. Where an edited line
-explains the step, the commit that edited it is tried first. It misses a rise that is undone before the next measured commit,
-and it does not see a broken commit that it skips. It finds a drift, but not each of its commits.
+*--step* searches by bisection. It measures both ends of the range, and splits each part whose ends differ by a step or have
+different regions. If an edited line explains a step, the commit that edited the line is tried first.
 
-# WHAT IS KEPT
+This search misses a rise that is undone before the next measured commit, and a broken commit that it skips. It finds drift, but
+not each commit of the drift.
 
-Each result is kept in _profrun.out/PROFILE/history_, and none is ever removed. So you can stop a history at any time, and the same
-command goes on from there. Each commit has an ordinary run folder, for *report* and *diff*.
+# CACHED RESULTS
 
-A result is used again for the same profile, command and environment, while the files that it took from outside the commit are
-unchanged. In CI that takes *reproducible*, since the environment differs in each job.
+Results are cached in _profrun.out/PROFILE/history_, and are never removed. So you can stop *history* at any time, and the same
+command resumes it. Each commit has an ordinary run folder, for *report* and *diff*.
 
-A compiler may have been upgraded since. So where a kept result and a newer one differ by a step, the kept one is measured again.
-If it comes out differently, so are all that were measured with it.
+A result is reused while the profile, the command, the environment and the files from outside the commit are unchanged. In CI this
+needs *reproducible*, because each job has a different environment.
 
-A failure is kept too, unless it was a time-out or every commit failed. To try that commit again, remove its _COMMIT.json_.
+A compiler upgrade could look like a step. So if a cached result and a newer one differ by a step, the cached commit is measured
+again. If its result has changed, all commits that were measured together with it are measured again too.
 
-# JSON
+Failures are cached too, except after a time-out or when every commit failed. To retry a commit, remove its _COMMIT.json_.
+
+# JSON AND CSV
 
 |[ *Field*
 :< *Meaning*
 |  *event*
-:  the one that is followed
+:  the event that is followed
 |  *commits*
-:  those of the range, oldest first: *commit*, *subject*, *date*, *status*, and *regions*, each with its *totals*
+:  the commits of the range, oldest first: *commit*, *subject*, *date*, *status*, and *regions*, each with its *totals*
 |  *base*
-:  the same for the parent of the first; or null
+:  the same for the parent of the first commit, or null
 |  *steps*
-:  *commit*, *subject*, *region*, *old*, *new*, *percent*, *notes*, *own_lines*, and *since*, the commit before it with figures
+:  *commit*, *subject*, *region*, *old*, *new*, *percent*, *notes*, *own_lines*, and *since*, the previous commit with figures
 |  *drift*
-:  *region*, *since*, *commit*, *percent*, the number of *rises*, and the *largest* of them, as steps
+:  *region*, *since*, *commit*, *percent*, the number of *rises*, and the *largest* rises, in the form of steps
 |  *renames*
 :  *commit*, *kind*, *from* and *to*
 
-A commit may also have its *run* folder, and the *reason* for its status. A region is listed by its latest name, and has *named*
-where it had another. Each of *own_lines* has *file*, *line*, *function*, *change* and *edited*, and where they are known *path* and
-*text*. A line that fell is as the earlier commit has it. *percent* leaves out libc's noise.
+A commit may also have its *run* folder, and the *reason* for its status. A region is listed under its latest name, and has
+*named* in commits where its name was different. *percent* leaves out libc's noise.
 
-CSV has a row for each commit and region, from the parent on. Its column *step* has the percentage of a step.
+Each of *own_lines* has *file*, *line*, *function*, *change* and *edited*, and if known *path* and *text*. A line whose cost fell
+is given as it was in the earlier commit.
+
+CSV has a row for each commit and region, starting with the parent. The column *step* has a step's percentage.
 
 # SEE ALSO
 
-*profrun*(1), *profrun-growth*(7), *profrun-recipes*(7)
+*profrun*(1), *profrun-gate*(7), *profrun-growth*(7), *profrun-recipes*(7)

@@ -6,7 +6,8 @@ profrun-recipes - profrun in CI, cargo and git bisect
 
 # A GATE IN THE REPOSITORY
 
-Keep this as _profiles/ci.yaml_. For a suite of tests or benchmarks, put *harness: auto* in the place of *regions*.
+Most projects need only this recipe. Save the profile as _profiles/ci.yaml_. For a suite of tests or benchmarks, replace
+*regions* with *harness: auto*.
 
 ```
 command: [./app]
@@ -16,7 +17,7 @@ reproducible: yes
 limits: {Ir: +1%}
 ```
 
-Then hold a branch to its merge base with main. Both are built in private trees, and nothing is stored in the repository:
+Then compare a branch with its merge base with main. Both are built in private trees, and nothing is stored in the repository:
 
 ```
 profrun -p ci --against main
@@ -24,14 +25,14 @@ profrun -p ci --against main
 
 # A STORED BASELINE
 
-Where a second build is too slow, or many small rises must not add up, make a baseline and commit it:
+If a second build is too slow, or if small rises must not add up over time, save a baseline and commit it:
 
 ```
 profrun -p ci --save-baseline perf.json
 ```
 
-Counts depend on the compiler, libc and valgrind, so make it in the image that CI uses. A comparison says when they differ.
-Compare with it, and if the change is meant, accept that very run:
+Counts depend on the compiler, libc and valgrind, so save the baseline in the image that CI uses. A comparison tells you if those
+differ. Compare each change with the baseline. If a rise is intended, accept the run:
 
 ```
 profrun -p ci --baseline perf.json
@@ -43,7 +44,7 @@ profrun accept perf.json
 # GITHUB ACTIONS
 
 Set the repository's variable PROFRUN_REPOSITORY to the address of profrun's source. For a stored baseline, build first, and
-put *--baseline perf.json* in the place of *--against*.
+replace *--against* with *--baseline perf.json*.
 
 ```
 name: profile
@@ -91,14 +92,14 @@ jobs:
 
 To build each base only once, keep _profrun.out/ci/bases_ with actions/cache.
 
-To track each run elsewhere, give the output of *profrun export --format github* to github-action-benchmark, as its tool
-"customSmallerIsBetter"; or that of *--format bencher* to Bencher, as its "json" adapter.
+To track runs in another service, use *profrun export*. *--format github* is for github-action-benchmark's tool
+"customSmallerIsBetter", and *--format bencher* is for Bencher's "json" adapter.
 
 # A HISTORY ON GITHUB PAGES
 
-After each push to main, this measures the new commits and publishes the page of *profrun-history*(7). In the repository's settings,
-choose GitHub Actions as the source of its Pages. The cache keeps earlier results, and a job that runs out of time goes on in the
-next.
+After each push to main, this workflow measures the new commits, and publishes the page of *profrun-history*(7). In the
+repository's settings, choose GitHub Actions as the source for Pages. The cache keeps earlier results, so if a job runs out of
+time, the next job continues its work.
 
 ```
 name: history
@@ -133,12 +134,12 @@ jobs:
       - uses: actions/deploy-pages@v4
 ```
 
-The page has commit subjects, and the lines of source around each step. Publish it only where those may be read.
+The page shows commit subjects, and the source lines around each step. Publish it only to people who may read those.
 
 # GITLAB
 
-This spreads a profile's *cases*, or a suite's tests, over two jobs, and joins them. GNU parallel and a Slurm array work the same way, with their
-own numbers in *--shard*.
+This pipeline splits a profile's *cases*, or a suite's tests, over two jobs, and then merges the results. With GNU parallel or a
+Slurm array, pass their job numbers to *--shard* in the same way.
 
 ```
 profile:
@@ -156,7 +157,7 @@ gate:
 # CARGO
 
 *profrun --harness auto cargo test* measures a whole workspace as one run; see *profrun-suites*(7). For nextest and *cargo run*,
-let cargo start profrun. Keep this as _.cargo/profrun.toml_:
+let cargo start profrun. Save this as _.cargo/profrun.toml_:
 
 ```
 [target.'cfg(target_os = "linux")']
@@ -166,7 +167,7 @@ debug = true
 strip = false
 ```
 
-And this as _profiles/cargo.yaml_:
+Save this as _profiles/cargo.yaml_:
 
 ```
 harness: auto
@@ -174,7 +175,7 @@ reproducible: yes
 pass-env: [CARGO_MANIFEST_DIR, LD_LIBRARY_PATH]
 ```
 
-Then these go through profrun:
+These commands then run under profrun:
 
 ```
 cargo --config .cargo/profrun.toml test --release
@@ -182,19 +183,21 @@ cargo --config .cargo/profrun.toml bench
 cargo --config .cargo/profrun.toml run --release
 ```
 
-Each test, and each of criterion's benchmarks, is a region. A program that is no suite is measured whole, or by the profile's
-*regions*. One with no tests, a documentation test and a listing pass unmeasured. nextest takes the same file, as in
-*cargo nextest run --config .cargo/profrun.toml --release*.
+Each test and each criterion benchmark is a region. Any other program is measured whole, or by the profile's *regions*. Test
+programs without tests, documentation tests and listings of tests run unmeasured. nextest takes the same file: *cargo nextest
+run --config .cargo/profrun.toml --release*.
 
-cargo starts profrun once for each program, so each has a run of its own. They can share a baseline: add
-"--save-baseline", "perf.json" to the runner once, and then "--baseline", "perf.json". Each is compared with its own tests.
+cargo starts profrun once for each program, so each program has its own run. The programs can share a baseline, in which each is
+compared with its own tests. Add "--save-baseline", "perf.json" to *runner* for one run, and then replace that with "--baseline",
+"perf.json".
 
 # GIT BISECT
 
-*profrun history --step* finds such commits by itself. *git bisect* also looks inside merged branches.
+*profrun history --step* finds the commit that made a region slower. Use *git bisect* if you also need to search inside merged
+branches.
 
-Only status 122 means that a commit is too slow. git takes almost any status for bad, so the others become 125, which makes
-it skip a commit that cannot be measured, such as one that lacks the region's function or never calls it.
+Only status 122 means that a commit is too slow, but git treats almost any failure as bad. So the script turns other failures into
+125, which makes git skip the commit. This happens, for example, if a commit lacks the region's function or never calls it.
 
 ```
 cp perf.json .git/good.json
@@ -205,4 +208,4 @@ git bisect run sh -c 'make -B && profrun -q -p ci --baseline .git/good.json
 
 # SEE ALSO
 
-*profrun*(1), *profrun-profile*(5), *profrun-suites*(7)
+*profrun*(1), *profrun-profile*(5), *profrun-gate*(7), *profrun-suites*(7)

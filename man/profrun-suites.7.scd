@@ -6,141 +6,37 @@ profrun-suites - measure the tests and benchmarks that a project already has
 
 # DESCRIPTION
 
-With *--harness auto*, or *harness: auto* in the profile, each test or benchmark is a region. Give the command that you
-run them with. The project needs no change.
+Put *profrun --harness auto* before the command that runs your tests or benchmarks. Each test becomes a region, and the project
+needs no change:
 
 ```
-profrun --harness auto --against main --limit Ir:+1% ctest --test-dir build
+profrun --harness auto --against main --limit Ir:+1% \\
+    ctest --test-dir build
 profrun --harness auto meson test -C build
 profrun --harness auto cargo test --release
 profrun --harness auto pytest tests/
 profrun --harness auto -j 4 ./bench --benchmark_filter=parse
 ```
 
-That is one run, with one baseline and one verdict. Programs must keep their symbols; build them with *-g* to see their lines.
+The command is either a _runner_, such as ctest, or a program built with a _suite_, such as Google Benchmark. All tests together
+make one run, with one baseline and one verdict. Programs must keep their symbols, and need *-g* to show lines.
 
-*profrun check --harness auto* _COMMAND_ lists the names. The command's own filters choose among them, and so does *-r*, with a
-name or a pattern. A run with a filter leaves a baseline's other tests as they are. *--shard*, limits and every report work as
-for other regions. A run may have 10,000 tests in each program.
+*profrun check --harness auto* _COMMAND_ lists the tests. Select among them with the command's own filters, or with *-r* and a
+name or a pattern. Saving such a run leaves the baseline's other tests unchanged. *--shard*, limits and reports work as for other
+regions. Each program may have 10,000 tests.
 
-*-f* _FUNCTION_ measures that function in every test that calls it, as the region _TEST_/_FUNCTION_. Under a runner or pytest,
-so do the profile's regions.
+*-f* _FUNCTION_ measures that function in every test that calls it, as the region _TEST_/_FUNCTION_. Under a runner or pytest, the
+profile's regions are measured in the same way.
 
-A test that fails fails the run, with the status that its runner or suite would give, and the end of its output is shown. The
-others still run. All output is kept in the run's _suite.log_. A test that is skipped is an optional region that measured nothing.
+If a test fails, profrun shows the end of its output, runs the other tests, and exits with the status that the runner or suite
+would give. All output is kept in the run's _suite.log_. A skipped test is an optional region that measured nothing.
 
-# CTEST, MESON AND CARGO
-
-profrun asks the runner for its tests, and runs each as the runner would: with its command, folder, variables, fixtures, expected
-failures, skips and patterns. The runner itself is not measured.
-
-|[ *A test's program is*
-:< *The regions are*
-:< *Such as*
-|  one of the suites below
-:  the bodies of its tests
-:  unit/Parser.reads_numbers
-|  another of the project's
-:  all from its *main*
-:  roundtrip
-|  a script or a tool
-:  all from the *main* of the project's programs that it starts; with none, all of it
-:  compare-output
-
-Under cargo a name begins with the package and the target, as _json/test/numbers/parses_zero_ does.
-
-As many tests run at once as under the runner, with its serial marks and locks. *-j* overrides the number. The runner's time-outs
-are multiplied by 40, or by 150 under callgrind; *timeout* replaces them.
-
-meson and cargo build their tests first, as they always do, and cargo's get debug information and symbols. ctest builds nothing.
-meson's random MALLOC_PERTURB\_ is not set.
-
-These run, but are not measured, and a note says so: cargo's documentation tests, and a fixture of ctest's that is a script or
-may start a server. ctest's RESOURCE_GROUPS are not provided.
-
-*--against* needs no *build* here. Each side is configured with the compilers and options that you gave your own build folder, and
-built with debug information. The project's defaults stay each side's own, so a change to one shows. Give *--build* for a ctest
-preset, and for tests that are not in CMake's default target.
-
-# PYTEST
-
-Each test's body is a region, without collection, imports or fixtures. With the *benchmark* fixture it is one call of the
-callable, after the warm-up; pytest-benchmark need not be installed. Lines of your native extensions are shown and blamed like any
-others. Python's own lines are not seen. *--against* needs *--build* only for extensions.
-
-Python starts once under valgrind, or once for each of *-j* or xdist's *-n*. It forks for each body, so no test finds the imports
-and caches of another. The fork has no garbage collection, and an allocator with empty pools. PYTHONHASHSEED is 0 unless you set it,
-*random* is seeded, and coverage is off. If a test fails in its fork, all run once more in one process, and that decides. While a
-fixture holds a thread, a child, shared memory or an open file, there is no fork, and a count can depend on the tests before it.
-
-The interpreter's caches go by addresses, so adding a test can move another by up to about 2,000 instructions. A smaller rise
-exceeds no relative limit, unless your own compiled code has risen.
-
-# SUITES
-
-|[ *Harness*
-:< *A region is*
-:< *Left out*
-|  google-benchmark
-:  one iteration of the loop, or those of Iterations()
-:  all outside the loop, and what lies between PauseTiming and ResumeTiming
-|  criterion
-:  one iteration of the closure
-:  all outside it, and the set-up of iter_batched
-|  googletest
-:  the test's body
-:  fixtures, SetUp and TearDown
-|  doctest, catch2
-:  the test's body, once for each subcase or section
-:  fixtures; version 3's BENCHMARKs
-|  libtest
-:  the test's function, or one pass through a bench function
-:  the harness
-|  cmocka, unity, check
-:  the test's function
-:  fixtures
-
-*calls* is the number of iterations. Two tests of one name are numbered, and cmocka's get their group's name.
-
-Unless the profile has *reproducible*, a test gets LD_BIND_NOW=1 and OMP_WAIT_POLICY=passive, where those are not set. A suite's
-options and variables for repeating, shuffling, sharding and reporting are overridden.
-
-Catch2 version 2 repeats a BENCHMARK by the clock, so a test with one varies, and gets a warning. A test from its
-METHOD_AS_TEST_CASE is not recognised, and measures nothing.
-
-# BENCHMARKS
-
-A benchmark's figure is its steady iteration. One iteration runs first, so a table that is built on first use does not count.
-*warm-up* sets how many; 0 measures the first.
-
-profrun gives the benchmark's own loop a few more iterations, and counts one whole turn of it. Where it cannot, it runs all of the
-benchmark first, which warms up static variables but not local ones. That is so with Iterations(), Threads() or KeepRunningBatch,
-and under callgrind. criterion cannot be run twice, so there a warning says that the first iteration counts.
-
-With UseManualTime, iter_custom or another of criterion's measurements, only what lies between the benchmark's own readings of
-the clock counts. If it reads none, or not in pairs, all of the iteration counts, with a warning.
-
-A family such as _BM\_sort/1024_ also gets its order of growth; see *profrun-growth*(7).
-
-# A PROCESS FOR EACH
-
-Each test has a process to itself, so its count does not depend on its neighbours, and the work of the threads that it starts
-counts. *timeout* holds for each.
-
-The program starts once, and forks at *main* for each test, with the counts that a fresh start gives. It starts anew for each test
-if it then has a second thread, a child, shared memory or an open file. A test that fails in a fork is run again by itself. If
-it fails then too, though the suite passes without valgrind, it is measured in a run of the whole suite.
-
-*--one-process* runs all in one, for tests that need one another. A test then finds the heap as the last one left it, so its count
-can move when another changes. It has the work that it hands to other threads, as under *threads: auto*. Which test ran
-when is read from what the suite prints. If that does not show it, each test gets a process after all.
-
-cmocka, Unity and Check cannot list their tests, so their programs run once, as they are. So does a suite that its runner expects
-to fail, or judges by a pattern or by TAP.
+*harness* cannot be combined with *cases*, *separate*, or an *instr-atstart* of *no* or a function. This page describes profgrind.
+callgrind supports less, and the other engines support no suites; see *profrun-engines*(7).
 
 # LIMITS FOR ONE TEST
 
-A region with a test's name, and nothing but *limits*, replaces the profile's limits for that test:
+To override the profile's limits for one test, add a region that has the test's name and only *limits*:
 
 ```
 harness: auto
@@ -149,21 +45,135 @@ regions:
   BM_parse/1024: {limits: {Ir: +5%}}
 ```
 
-*harness* cannot be used with *cases*, *separate*, a start that you choose, or another engine than profgrind or callgrind. Only
-profgrind forks, follows a benchmark's clock, measures a function in a suite's tests, and knows pytest and the C suites.
+# CTEST, MESON AND CARGO
 
-# HOME-MADE SUITES
+profrun asks the runner for its tests, and runs each as the runner would: with its command, folder, variables, fixtures, expected
+failures, skips and patterns. The runner itself is not measured.
 
-*each* makes a region of every function that matches, named after the function:
+|[ *The test runs*
+:< *The region is*
+:< *Example name*
+|  a suite
+:  the body of each of the suite's tests
+:  unit/Parser.reads_numbers
+|  another program of the project
+:  that program's *main*
+:  roundtrip
+|  a script or a tool
+:  *main* of the project's programs that it starts, or else the whole script
+:  compare-output
+
+Under cargo, a name starts with the package and the target, as in _json/test/numbers/parses_zero_.
+
+profrun runs as many tests at once as the runner would, and honours serial tests and locks. *-j* overrides the number. The
+runner's time-outs are multiplied by 40, unless *timeout* replaces them.
+
+meson and cargo build their tests first, as usual, and cargo's tests get debug information and symbols. ctest builds nothing.
+profrun does not set meson's random MALLOC_PERTURB\_, and does not provide ctest's RESOURCE_GROUPS.
+
+cargo's documentation tests run unmeasured, with a note. So does a ctest fixture that is a script or may start a server.
+
+*--against* needs no *build* with a runner. Each side is configured with the compilers and options that you gave your own build
+folder, and is built with debug information. Each side keeps its own project defaults, so a change to a default shows. Give
+*--build* for a ctest preset, and for tests outside CMake's default target.
+
+# PYTEST
+
+Each test's body is a region, without collection, imports or fixtures. With the *benchmark* fixture, the region is one call of the
+callable, after the warm-up. pytest-benchmark need not be installed.
+
+Reports and verdicts show the lines of your native extensions, but not lines of Python. *--against* needs *--build* only for
+extensions.
+
+Python starts once under valgrind, or once for each job of *-j* or xdist's *-n*. To make counts repeat:
+
+- Each test runs in a fork, so it does not see the imports and caches of other tests.
+- In the fork, garbage collection is off, and the allocator's pools start empty.
+- PYTHONHASHSEED is 0 unless you set it, *random* is seeded, and coverage is off.
+
+If a test fails in its fork, all tests run again in one process, and that result counts. There is no fork while a fixture holds a
+thread, a child process, shared memory or an open file. A count can then depend on earlier tests.
+
+The interpreter's caches depend on addresses, so adding a test can change another by up to about 2,000 instructions. A smaller
+rise passes relative limits, unless the cost of your own compiled code rose.
+
+# SUITES
+
+|[ *Harness*
+:< *The region is*
+:< *It leaves out*
+|  google-benchmark
+:  one iteration, or as many as Iterations() sets
+:  code outside the loop, and between PauseTiming and ResumeTiming
+|  criterion
+:  one iteration of the closure
+:  code outside the closure, and the set-up of iter_batched
+|  googletest
+:  the test's body
+:  fixtures, SetUp and TearDown
+|  doctest, catch2
+:  the test's body, once for each subcase or section
+:  fixtures, and BENCHMARKs in Catch2 version 3
+|  libtest
+:  the test function, or one pass through a bench function
+:  the harness
+|  cmocka, unity, check
+:  the test function
+:  fixtures
+
+*calls* is the number of iterations. Tests with the same name are numbered, and in cmocka they get their group's name.
+
+profrun overrides a suite's options and variables for repeating, shuffling, sharding and reporting. Without *reproducible*, a test
+gets LD_BIND_NOW=1 and OMP_WAIT_POLICY=passive, unless you set those. Under libtest, *reproducible* does not set MALLOC_ARENA_MAX,
+so that a test does not share its heap with the main thread.
+
+Catch2 version 2 has two limitations. It repeats a BENCHMARK by the clock, so a test that contains one varies, and gets a warning.
+A test from METHOD_AS_TEST_CASE is not recognised, and measures nothing.
+
+# BENCHMARKS
+
+profrun measures one iteration after a warm-up, so a table that is built on first use does not count. *warm-up* sets the number of
+warm-up iterations: the default is 1, and 0 measures the first iteration.
+
+The warm-up normally runs in the benchmark's own loop. With Iterations(), Threads() or KeepRunningBatch, profrun instead runs the
+whole benchmark once first, which warms up static variables but not local ones. criterion cannot be run twice, so where it would
+need that, the first iteration is measured, with a warning.
+
+With UseManualTime, iter_custom or a custom criterion measurement, only the code between the benchmark's own readings of the clock
+counts. If the benchmark does not read the clock in pairs, the whole iteration counts, with a warning.
+
+Benchmarks with sizes, such as _BM\_sort/1024_, also get an order of growth; see *profrun-growth*(7).
+
+# ONE PROCESS FOR EACH TEST
+
+Each test has its own process, so its count does not depend on other tests, and includes the threads that it starts. *timeout*
+applies to each test.
+
+The program starts once, and forks at *main* for each test. This gives the same counts as a fresh start. If the program already
+has a second thread, a child process, shared memory or an open file at *main*, it is started anew for each test.
+
+A test that fails in a fork is run again in a fresh process. If it fails there too, but the suite passes without valgrind, the
+test is measured in a run of the whole suite.
+
+*--one-process* runs all tests in one process, for tests that depend on each other. Each test then inherits the heap of the
+previous one, so a change to one test can change another's count. Work on other threads counts as under *threads: auto*. profrun
+tells the tests apart by the suite's output, and falls back to separate processes if it cannot.
+
+cmocka, Unity and Check cannot list their tests, so their programs always run once, in one process. So does a suite that its
+runner expects to fail, or judges by a pattern or by TAP.
+
+# WITHOUT A SUITE
+
+If your benchmarks are plain functions, *each* makes a region of every matching function:
 
 ```
 regions:
   benchmarks: {each: "bench_*", limits: {Ir: +1%}}
 ```
 
-These run in one process, as the program calls them. *-r benchmarks* means all of them. One that never runs is no fault, unless
-none does, or it ran in the baseline.
+The functions run in one process, as the program calls them. *-r benchmarks* selects all of them. A function that never runs is an
+error only if it ran in the baseline, or if none of them runs.
 
 # SEE ALSO
 
-*profrun*(1), *profrun-profile*(5), *profrun-recipes*(7)
+*profrun*(1), *profrun-profile*(5), *profrun-gate*(7), *profrun-recipes*(7)

@@ -21,33 +21,53 @@ Compile and link with *pkg-config --cflags --libs profrun*, or with _libprofrun.
 
 # DESCRIPTION
 
-*profrun_begin* and *profrun_end* mark a region on the calling thread. Markers nest, recurse and work on many threads, but
-not in signal handlers. *calls* counts the outermost entries. An unbalanced marker is reported by name. Outside profrun, the
-calls do nothing.
+A _marker_ makes a region of any stretch of code. Put *profrun_begin* and *profrun_end* around it:
 
-With no regions in the profile, every marker is one. Otherwise *marker:* selects them. A run takes 64 markers, with names
-under 128 bytes. They drive whichever engine is running.
+```
+profrun_begin("frame");
+update();
+draw();
+profrun_end("frame");
+```
 
-Under profgrind and callgrind, *profrun_dump* keeps what was measured since the last dump in a file of its own, and *profrun_zero* drops
-it. With markers as regions, both act on the calling thread. *profrun_active* is nonzero if profrun started the program.
-*PROFRUN_KEEP* makes the compiler compute a value that nothing else uses.
+Then *profrun ./app* measures the region "frame". If the profile has no regions, every marker is a region. Otherwise the region
+key *marker* selects one. Outside profrun, the calls do nothing.
 
-*callgrind_start*, *callgrind_stop* and *callgrind_dumpstats* are callgrind's three client requests under plain valgrind.
-Under profrun, with no regions in the profile, the first two mark the run's one region, and are safe in a loop.
+A marker applies to the calling thread. Markers may nest, recurse, alternate millions of times and run on many threads, but they
+do not work in signal handlers. *calls* counts the outermost entries, and profrun reports an unbalanced marker by name. A run may
+have 64 markers, with names shorter than 128 bytes.
 
-# COST AND EXACTNESS
+Markers work with every engine except DHAT. *profrun-engines*(7) has the restrictions of engines other than profgrind.
 
-A total leaves out the library's own instructions, but not the two or three that call it. It also holds the loader's work for
-the first call of *profrun_end*, unless the program is built by gcc, linked statically, or linked with *-z now* as
-pkg-config does. If _libprofrun.a_ is linked into a program that is then stripped, its instructions cannot be told from the
-program's, and are counted.
+*profrun_dump*
+	Writes the counts since the last dump to a file with this label.
 
-Markers may alternate and nest millions of times, and may share a run with other regions. Under callgrind they may not; see
-*profrun-engines*(7).
+*profrun_zero*
+	Discards the counts since the last dump.
+
+*profrun_active*
+	Returns nonzero if profrun started the program.
+
+*PROFRUN_KEEP*
+	Makes the compiler compute a value that nothing else uses.
+
+*profrun_dump* and *profrun_zero* need profgrind or callgrind. If the regions are markers, both act on the calling thread.
+
+The library also has *callgrind_start*, *callgrind_stop* and *callgrind_dumpstats*. Under plain valgrind, these are callgrind's
+client requests. Under profrun with no regions in the profile, the first two mark the run's only region, and are safe in a loop.
+
+# OVERHEAD
+
+A region's total leaves out the library's own instructions, but includes the two or three instructions that call the library.
+
+The total can also include the loader's work to resolve the first call of *profrun_end*. This does not happen if the program is
+built by gcc, linked statically, or linked with *-z now*, which pkg-config adds.
+
+If you link _libprofrun.a_ and then strip the program, profrun cannot recognise the library's instructions, and counts them.
 
 # BINDINGS
 
-They are installed in the folder that *pkg-config --variable=bindingsdir profrun* prints.
+The bindings are installed in the folder that *pkg-config --variable=bindingsdir profrun* prints.
 
 C++, from _profrun.hpp_:
 
@@ -63,8 +83,8 @@ import profrun;
 auto guard = Region("frame");
 ```
 
-Rust: depend on the crate in _rust/_ by its path. It finds _libprofrun.a_ through pkg-config, or in *PROFRUN_LIB_DIR*. It also
-has *dump*, *zero* and *active*.
+Rust: depend on the crate in _rust/_ by its path. The crate finds _libprofrun.a_ through pkg-config, or in *PROFRUN_LIB_DIR*. It
+also has *dump*, *zero* and *active*.
 
 ```
 let _guard = profrun::region("frame");
@@ -78,8 +98,8 @@ call profrun_begin("frame")
 call profrun_end("frame")
 ```
 
-Python: put _python/_ on *PYTHONPATH*. It also has *dump*, *zero* and *active*. The interpreter's work to enter and leave
-is part of the region.
+Python: put _python/_ on *PYTHONPATH*. The module also has *dump*, *zero* and *active*. The region includes the
+interpreter's work to enter and leave it.
 
 ```
 with profrun.region("frame"): ...
@@ -90,9 +110,13 @@ def step(): ...
 
 # CALLGRIND'S OWN MACROS
 
-A program with CALLGRIND\_\* macros works unchanged. Use *instr-atstart: no* for CALLGRIND_START_INSTRUMENTATION, and
-*collect-atstart: no* for CALLGRIND_TOGGLE_COLLECT; without them, profrun warns, and where counts were lost, no limit passes. Each CALLGRIND_DUMP_STATS_AT is kept under
-its label.
+A program with CALLGRIND\_\* macros works unchanged, with these settings:
+
+- *instr-atstart: no* for CALLGRIND_START_INSTRUMENTATION
+- *collect-atstart: no* for CALLGRIND_TOGGLE_COLLECT
+
+Without the setting, profrun warns, and limits fail if counts were lost. Each CALLGRIND_DUMP_STATS_AT writes a file with its
+label.
 
 # SEE ALSO
 
