@@ -1,5 +1,7 @@
 const browser =
-  "addEventListener document getSelection history location matchMedia Option ResizeObserver URLSearchParams".split(" ");
+  "addEventListener document getSelection history innerHeight localStorage location matchMedia Option ResizeObserver scrollBy URLSearchParams".split(
+    " "
+  );
 const errors = ["no-undef", "no-unused-vars", "no-unreachable", "no-redeclare", "no-var", "prefer-const", "eqeqeq"];
 
 export default [

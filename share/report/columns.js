@@ -5,13 +5,13 @@
 const MAX_HINT = 24;
 const ENOUGH_NAME = 44;
 
-function nameParts(row, room, hint = "") {
+function nameSpans(row, room, hint = "") {
   const lead = row.lead ? shortened(row.lead, room >> 1) : "";
   const tag = row.tag ? `[${row.tag}]` : "";
   const left = (...texts) => texts.reduce((sum, text) => sum - (text ? text.length + 1 : 0), room);
   let place = row.place ? shortened(row.place, Math.min(room >> 1, 32)) : "";
   if (!row.hasNamesake && left(lead, tag, hint, place) < Math.min(row.name.length, ENOUGH_NAME)) place = "";
-  // The name comes first: a tag can wait for the tooltip.
+  // The name matters more than the tag, which the tooltip has too.
   const shownTag = left(lead, tag, hint, place) < Math.min(row.name.length, 16) ? "" : tag;
   return {
     lead,
@@ -22,15 +22,15 @@ function nameParts(row, room, hint = "") {
   };
 }
 
-// Names in sight that have become the same by shortening each get the words in which they differ.
+// If shortening makes several visible names the same, each gets a hint with the words in which it differs.
 function nameCells(rows, room) {
-  const parts = rows.map((row) => nameParts(row, room));
+  const parts = rows.map((row) => nameSpans(row, room));
   for (const text of new Set(parts.map(({ name }) => name))) {
     const alike = rows.filter((row, i) => parts[i].name === text && !parts[i].hint);
     if (new Set(alike.map((row) => row.name)).size < 2) continue;
     const hints = differences(alike.map((row) => row.name));
     for (const row of alike)
-      parts[rows.indexOf(row)] = nameParts(
+      parts[rows.indexOf(row)] = nameSpans(
         row,
         room,
         `‹${shortened(hints.get(row.name), Math.min(room / 3, MAX_HINT) | 0)}›`
@@ -51,10 +51,11 @@ const lengthOf = ({ lead = "", name, tag = "", place = "" }) =>
 const nameColumn = (title) => ({ title, key: "name", rises: true, value: nameOf, length: lengthOf, cells: nameCells });
 
 // A cost, and beside it its share of the region; or for a rate, that rate.
-function costColumns({ region, metric }, title, key, countsOf, { isBound = () => false, extra, blanksZero } = {}) {
+function costColumns({ region, metric }, title, key, countsOf, options = {}) {
+  const { isBound = () => false, isBlank = () => false, extra } = options;
   const total = metric.cost(region.totals);
   const value = (row) => metric.cost(countsOf(row));
-  const shown = (row, text) => (blanksZero && !value(row) ? "" : bounded(isBound(row), text));
+  const shown = (row, text) => (isBlank(row) ? "" : bounded(isBound(row), text));
   const cost = {
     title,
     key,
@@ -69,7 +70,7 @@ function costColumns({ region, metric }, title, key, countsOf, { isBound = () =>
     return [cost, { ...beside, title: "%", share, text: (row) => shown(row, percent(value(row), total)) }];
   }
   const share = (row) => metric.rate(countsOf(row));
-  const text = (row) => (blanksZero && !countsOf(row).length ? "" : percent(share(row), 1, 2));
+  const text = (row) => (isBlank(row) && !countsOf(row).length ? "" : percent(share(row), 1, 2));
   return [cost, { ...beside, title: "rate", key: key && `${key}-rate`, extra, value: share, share, text }];
 }
 

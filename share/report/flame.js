@@ -1,28 +1,27 @@
 // The flame graph, which zooms by mouse or by keyboard. Only frames that are wide enough to see are drawn.
-/* global byId, element, Watch, go, goToRow, searchTerms, shortened, labelOf, counted, percent, changePercent */
+/* global byId, element, Watch, go, goToRow, searchTerms, searchedText, shortened, labelOf, counted, percent, changePercent */
 /* exported FlamePanel */
 
 class FlamePanel {
   static ROW = 20;
+  static ROWS_IN_SIGHT = 20;
   static NARROWEST = 2; // pixels
   static LETTER = 7.3;
-  static HELP = "Click a frame to zoom. Arrow keys move, Enter zooms, and Escape resets.";
-  watches = { graph: new Watch(), frames: new Watch(), marks: new Watch() };
+  watches = { graph: new Watch(), frames: new Watch(), selected: new Watch(), search: new Watch() };
   boxes = new Map();
   host = byId("flame");
 
   constructor() {
     this.host.addEventListener("click", ({ target }) => target.frame && this.open(target.frame));
     this.host.addEventListener("mouseover", ({ target }) => target.frame && this.describe(target.frame));
+    this.host.addEventListener("mouseleave", () => this.describe(this.cursor));
     this.host.addEventListener("keydown", (event) => this.press(event));
     byId("reset").addEventListener("click", () => go({ zoom: "" }));
     addEventListener("resize", () => this.view && this.draw());
   }
 
   open(frame) {
-    this.cursor = frame;
     goToRow(frame, { zoom: frame.index });
-    this.describe(frame);
   }
 
   total(frame) {
@@ -111,38 +110,49 @@ class FlamePanel {
   mark() {
     const terms = searchTerms(this.view.state.search);
     for (const [frame, box] of this.boxes) {
-      frame.lowerName ??= frame.name.toLowerCase();
-      box.classList.toggle("faded", !terms.every((term) => frame.lowerName.includes(term)));
+      frame.searched ??= searchedText(frame.name, frame.target?.place);
+      box.classList.toggle("faded", !terms.every((term) => frame.searched.includes(term)));
       box.classList.toggle("chosen", Boolean(frame.target) && frame.target === this.view.selected);
       box.classList.toggle("cursor", frame === this.cursor);
     }
   }
 
   showNotes({ graph, metric, isCompared }) {
-    const { colors, inferred, omitted, frames } = graph.flame;
+    const { colors, inferred, lacksCalls, omitted, frames } = graph.flame;
     const notes = [
       isCompared && colors,
-      inferred ?? "true stacks",
+      inferred ?? (lacksCalls ? "true stacks; raise `stacks` to see the calls that are left out" : "true stacks"),
       omitted && `${counted(omitted, "narrow frame")} left out`,
     ];
     byId("flame-note").textContent = [metric.unit, ...notes.filter(Boolean)].join(" · ");
-    byId("flame-detail").replaceChildren(element("span", "muted", FlamePanel.HELP));
     this.largestDelta = frames.reduce((largest, frame) => Math.max(largest, Math.abs(this.delta(frame))), 1);
   }
 
+  widestFrameOf(target) {
+    const frames = this.view.graph.flame.frames.filter((frame) => frame.target === target && this.total(frame) > 0);
+    return frames.reduce((widest, frame) => (this.total(frame) > this.total(widest) ? frame : widest), frames[0]);
+  }
+
+  // The cursor, which the caption describes, goes to the zoomed frame, or to a function that has just been chosen.
   show(view) {
-    this.view = view;
-    if (this.watches.graph.changed(view.graph, view.metric, view.isCompared)) this.showNotes(view);
-    const needsMarks = this.watches.marks.changed(view.selected, view.state.search);
-    if (!this.watches.frames.changed(view.graph, view.metric, view.isCompared, view.zoomed))
-      return needsMarks && this.mark();
+    const { graph, metric, isCompared, selected, state } = (this.view = view);
+    const isNewGraph = this.watches.graph.changed(graph, metric, isCompared);
+    const isNewZoom = this.watches.frames.changed(view.zoomed) || isNewGraph;
+    const isNewChoice = this.watches.selected.changed(selected) || isNewGraph;
+    const isNewSearch = this.watches.search.changed(state.search);
+    if (isNewGraph) this.showNotes(view);
+    if (!isNewZoom && !isNewChoice) return isNewSearch && this.mark();
     // A frame may have no cost in this event.
     this.zoomed = view.zoomed;
     while (this.zoomed.parent && !this.total(this.zoomed)) this.zoomed = this.zoomed.parent;
-    this.cursor = this.zoomed;
+    this.cursor = (isNewChoice && selected && !this.zoomed.parent && this.widestFrameOf(selected)) || this.zoomed;
+    if (!view.zoomed.parent && document.activeElement === byId("reset")) this.host.focus({ preventScroll: true });
     byId("reset").disabled = !view.zoomed.parent;
-    this.draw();
-    this.host.scrollTop = (this.zoomed.depth - 3) * FlamePanel.ROW;
+    if (isNewZoom) this.draw();
+    else this.mark();
+    this.describe(this.cursor);
+    const rowsAbove = this.cursor === this.zoomed ? 3 : FlamePanel.ROWS_IN_SIGHT - 3;
+    this.host.scrollTop = (this.cursor.depth - rowsAbove) * FlamePanel.ROW;
   }
 
   press(event) {

@@ -13,7 +13,7 @@
 
 class Grid {
   static LINE = 22;
-  static GAP = 2; // between columns, in characters
+  static SPACING = 2; // between columns, in characters
   static READABLE = 34; // characters
   static NARROW = 52;
   static SPARE_ROWS = 3;
@@ -80,8 +80,8 @@ class Grid {
 
   fit() {
     this.letters ??= Math.floor((100 * this.host.clientWidth) / this.ruler.getBoundingClientRect().width);
-    const whole = this.letters - Grid.GAP;
-    const roomBeside = (columns) => columns.reduce((room, { width }) => room - (width && width + Grid.GAP), whole);
+    const whole = this.letters - Grid.SPACING;
+    const roomBeside = (columns) => columns.reduce((room, { width }) => room - (width && width + Grid.SPACING), whole);
     const fitting = (room) => {
       let columns = this.columns;
       for (let rank = 9; rank > 0 && roomBeside(columns) < room; rank--)
@@ -90,7 +90,10 @@ class Grid {
     };
     this.shown = fitting(this.readable);
     const isStacked = !this.length && (whole < Grid.NARROW || roomBeside(this.shown) < this.readable);
-    if (isStacked) this.shown = fitting(-Grid.GAP);
+    if (isStacked) this.shown = fitting(-Grid.SPACING);
+    // Where the subject scrolls sideways, the figures before it stay at these places.
+    let left = 0;
+    for (const column of this.shown) [column.left, left] = [left, left + column.width + Grid.SPACING];
     this.room = isStacked ? whole : roomBeside(this.shown);
     this.rowHeight = isStacked ? 2 * Grid.LINE : Grid.LINE;
     this.host.classList.toggle("stacked", isStacked);
@@ -104,7 +107,8 @@ class Grid {
   cell(column, role, ...children) {
     const cell = element("div", column.cells ? "subject" : `figure ${column.kind ?? ""}`, ...children);
     cell.role = role;
-    if (column.width) cell.style.width = `${column.width + Grid.GAP}ch`;
+    if (column.width) cell.style.width = `${column.width + Grid.SPACING}ch`;
+    if (this.length && column.width) cell.style.left = `${column.left}ch`;
     return cell;
   }
 

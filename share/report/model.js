@@ -29,9 +29,9 @@ function tellApart(namesakes) {
 }
 
 // Any row of a table has a `name` and a `place`. It leads to its `target`, a function, and to the line `at`.
-function decodeFunction([name, file, object, line, calls, self, inclusive, flags]) {
+function decodeFunction([name, file, object, calls, self, inclusive, flags]) {
   const [isOutside, isUpperBound, hasCopies, isReal] = [1, 2, 4, 8].map((flag) => Boolean(flags & flag));
-  const item = { name: nameAt(name), file: nameAt(file), object: nameAt(object), line, calls, self, inclusive };
+  const item = { name: nameAt(name), file: nameAt(file), object: nameAt(object), calls, self, inclusive };
   const path = item.file === "???" ? item.object : item.file;
   const tag = hasCopies ? (isReal ? "also inlined" : "inlined") : "";
   return Object.assign(item, {
@@ -46,7 +46,7 @@ function decodeFunction([name, file, object, line, calls, self, inclusive, flags
   });
 }
 
-// Where true stacks are cut off, a caller is known only by its name.
+// In a stack that lacks its middle, a caller may be known only by its name.
 function decodeFrames(rows, { functions, byName }) {
   const path = [];
   return rows.map(([name, depth, target, isInlined, totals, old, now], index) => {
@@ -60,7 +60,7 @@ function decodeFrames(rows, { functions, byName }) {
   });
 }
 
-// A comparison's rows: the changes, and then all that no change stands for.
+// A comparison's rows: the changes, and then the rows that did not change.
 function withUnchanged(changes, all, costOf) {
   const covered = new Set(changes.flatMap((change) => change.members));
   const others = all
@@ -81,15 +81,27 @@ class Graph {
     this.rows = this.functions.filter((item) => !item.isOutside);
     this.byName = groupsBy(this.functions, (item) => item.name);
     for (const namesakes of this.byName.values()) if (namesakes.length > 1) tellApart(namesakes);
-    this.calls = stored.calls.map(([caller, callee, count, inclusive]) => {
-      return { caller: this.functions[caller], callee: this.functions[callee], count, inclusive };
+    this.calls = stored.calls.map(([caller, callee, count, inclusive, isUpperBound, isRecursive]) => {
+      const ends = { caller: this.functions[caller], callee: this.functions[callee] };
+      return { ...ends, count, inclusive, isUpperBound, isRecursive };
     });
+    this.oldCalls = stored.old?.calls.map(([caller, callee, count, cost]) => {
+      const endOf = (end) => (typeof end === "string" ? { name: end } : this.functions[end]);
+      return { caller: endOf(caller), callee: endOf(callee), count, cost };
+    });
+    stored.old?.inclusive.forEach((cost, index) => (this.functions[index].oldInclusive = cost ?? []));
     this.flame = { ...stored.flame, frames: decodeFrames(stored.flame.frames, this) };
   }
 
+  // A link that someone typed may lack the parameters.
   find(name, place) {
-    const namesakes = this.byName.get(name) ?? [];
+    const namesakes = this.byName.get(name) ?? this.functions.filter((item) => item.name.startsWith(`${name}(`));
     return namesakes.find((item) => item.place === place) ?? namesakes[0];
+  }
+
+  // Gives each function its `counterpart` in the other graph: its host, or its function of the source.
+  linkTo(other) {
+    this.stored.counterparts?.forEach((number, index) => (this.functions[index].counterpart = other.functions[number]));
   }
 
   // Null if the sides are not compared in this metric.
@@ -131,13 +143,16 @@ class OwnLines {
   }
 }
 
-function decodeSource({ file, lines, omitted, omittedCost }, functions) {
+function decodeSource({ file, lines, omitted, omittedCost }, graph, realGraph) {
   const { isNewer, text } = files.get(nameAt(file));
-  const decoded = lines.map(([line, self = [], own = [], calls = [], selfDeltas = [], ownDeltas = []]) => {
-    const decodedCalls = calls.map(([target, name, count, cost, isUpperBound]) => {
-      return { target: functions[target], name: nameAt(name), count, cost, isUpperBound };
+  const decoded = lines.map(([line, self = [], own = [], calls = [], selfDeltas = [], ownDeltas = [], ...owners]) => {
+    const decodedCalls = calls.map(([target, name, count, cost, isUpperBound, isRecursive]) => {
+      return { target: graph.functions[target], name: nameAt(name), count, cost, isUpperBound, isRecursive };
     });
-    return { line, text: text[line], self, own, calls: decodedCalls, selfDeltas, ownDeltas };
+    // The functions that the line belongs to, in each graph; the most expensive comes first.
+    const functionsIn = (wanted) =>
+      (owners[wanted === realGraph ? 1 : 0] ?? []).map((index) => wanted.functions[index]);
+    return { line, text: text[line], self, own, calls: decodedCalls, selfDeltas, ownDeltas, functionsIn };
   });
   const isOwn = decoded.some((line) => line.own.length);
   return { file: nameAt(file), isNewer, isOwn, lines: decoded, omitted, omittedCost };
@@ -163,11 +178,13 @@ class Region {
     const tables = new Map();
     if (own) tables.set("own", { table: new OwnLines(own, graph.functions), graph });
     if (graph) tables.set(hasInlinedCode ? "source" : "function", { table: graph, graph });
-    if (real) {
-      const realGraph = new Graph(real);
-      tables.set("function", { table: realGraph, graph: realGraph });
+    const realGraph = real && new Graph(real);
+    if (realGraph) tables.set("function", { table: realGraph, graph: realGraph });
+    if (realGraph && graph) {
+      graph.linkTo(realGraph);
+      realGraph.linkTo(graph);
     }
-    this.decoded = { tables, sources: sources.map((source) => decodeSource(source, graph.functions)) };
+    this.decoded = { tables, sources: sources.map((source) => decodeSource(source, graph, realGraph)) };
     return this.decoded;
   }
 }

@@ -44,10 +44,23 @@ function collapsed(name, open, close, depth) {
   return text;
 }
 
+// Scopes end with "::", and in PHP also with a backslash or "->". Returns null if the name has no scope left.
 function withoutOuterScope(name) {
-  const rest = name.startsWith("…::") ? name.slice(3) : name;
-  const scope = rest.indexOf("::");
-  return scope >= 0 && !rest.slice(0, scope).includes("(") ? `…${rest.slice(scope)}` : null;
+  const start = name.startsWith("…") ? 2 : 1;
+  const next = /::|\\|->|\(|operator->/.exec(name.slice(start));
+  return next && !["(", "operator->"].includes(next[0]) && !name.startsWith("operator->")
+    ? `…${name.slice(start + next.index)}`
+    : null;
+}
+
+const tail = (text, count) => (count > 0 ? [...text].slice(-count).join("") : "");
+
+// The end of a path says most. PHP names a file's code "require::/the/path".
+function shortenedPath(name, columns) {
+  const [verb] = /^[/.]/.test(name) ? [""] : (/^.*?::(?=\/)/.exec(name) ?? []);
+  if (verb === undefined) return null;
+  const kept = 2 * verb.length > columns ? "" : verb;
+  return `${kept}…${tail(name, columns - kept.length - 1)}`;
 }
 
 const knownForms = new Map();
@@ -65,8 +78,7 @@ function shorterForms(name) {
 
 function shortened(name, columns) {
   if (name.length <= columns) return name;
-  const tail = (text, count) => (count > 0 ? [...text].slice(-count).join("") : "");
-  if (/^[/.]/.test(name)) return `…${tail(name, columns - 1)}`;
+  if (shortenedPath(name, columns)) return shortenedPath(name, columns);
   const forms = shorterForms(name);
   const fitting = forms.find((form) => form.length <= columns);
   return (
@@ -75,29 +87,30 @@ function shortened(name, columns) {
   );
 }
 
-// In a frame's few letters, the start of the function's own name says most.
+// A frame has room for few letters, so it shows the start of the function's own name.
 function labelOf(name, columns) {
   if (name.length <= columns) return name;
+  if (shortenedPath(name, columns)) return shortenedPath(name, columns);
   const forms = shorterForms(name);
-  const own = forms.at(-1).replace(/^…::/, "");
+  const own = forms.at(-1).replace(/^…(::|\\|->)/, "");
   return [...forms, own].find((form) => form.length <= columns) ?? `${[...own].slice(0, columns - 1).join("")}…`;
 }
 
-// For names that look alike once they are short: a Map from each to the words at which it parts from the others.
+// Returns a Map from each name to the words in which it first differs from the others.
 function differences(names) {
   const found = new Map();
   // A sign says little without the word before it.
   const wordAt = (words, at) =>
     /\w/.test(words[at] ?? "") ? words[at] : words.slice(Math.max(at - 1, 0), at + 2).join("");
-  const part = (group, at, said) => {
+  const divide = (group, at, said) => {
     if (group.length === 1) return found.set(group[0].name, said.join(" "));
     while (group.every(({ words }) => words[at] === group[0].words[at])) at++;
     for (const word of new Set(group.map(({ words }) => words[at]))) {
       const same = group.filter(({ words }) => words[at] === word);
-      part(same, at + 1, [...said, wordAt(same[0].words, at).trim()]);
+      divide(same, at + 1, [...said, wordAt(same[0].words, at).trim()]);
     }
   };
-  part(
+  divide(
     [...new Set(names)].map((name) => ({ name, words: name.match(/\w+|\W/gu) ?? [] })),
     0,
     []

@@ -1,5 +1,5 @@
 // The region's main table: your own lines, the source's functions or the real ones, or their changes.
-/* global byId, element, Watch, Grid, go, goToRow, searchTerms, number, bounded */
+/* global byId, element, Watch, Grid, go, goToRow, searchTerms, searchedText, functionIn, number, bounded */
 /* global nameColumn, costColumns, changeColumns, callsChangeColumns, sortedBy, nextOrder */
 /* exported RowsPanel */
 
@@ -27,7 +27,7 @@ function functionColumns(view) {
       key: "calls",
       extra: 3,
       value: (row) => row.calls,
-      text: (row) => (row.isReal && row.calls >= 0 ? number(row.calls) : ""),
+      text: (row) => (row.isReal && row.calls > 0 ? number(row.calls) : ""),
     },
     { title: "per call", key: "per-call", extra: 4, minWidth: metric.minWidth, value: perCall, text: perCallText },
   ];
@@ -56,8 +56,10 @@ function columnsOf(view) {
 }
 
 function matches(row, terms) {
-  row.searched ??= `${row.lead ?? ""} ${row.name} ${row.oldName ?? ""}`.toLowerCase();
-  return terms.every((term) => row.searched.includes(term));
+  row.searched ??= searchedText(row.lead, row.name, row.oldName, row.place);
+  // Only a term with a slash searches folders, since they would match nearly every row.
+  const path = () => searchedText(row.at?.file ?? row.target?.path);
+  return terms.every((term) => row.searched.includes(term) || (term.includes("/") && path().includes(term)));
 }
 
 function isChosen(row, { by, selected, isAtLine, file, line }) {
@@ -85,14 +87,20 @@ class RowsPanel {
     });
   }
 
+  // The chosen function and line stay. In the other graph, frames have other numbers, and a copy has its host.
+  switchTo(by, graph) {
+    const { state, selected, sourceLine, file, line } = this.view;
+    const target =
+      (state.function || state.file) && graph !== this.view.graph && functionIn(graph, selected, sourceLine);
+    const changes = { by, sort: "", ...(graph === this.view.graph ? {} : { zoom: "" }) };
+    if (target) goToRow({ target, at: line ? { file, line } : null }, changes);
+    else go(changes);
+  }
+
   tab(by, tables) {
     const [title, meaning] = TABS[by];
     const button = element("button", "", by === "function" && tables.has("source") ? "Real functions" : title);
-    button.addEventListener("click", () => {
-      // Frames are numbered in their own graph.
-      const keepsZoom = tables.get(by).graph === this.view.graph;
-      go({ by, sort: "", ...(keepsZoom ? {} : { zoom: "" }) });
-    });
+    button.addEventListener("click", () => this.switchTo(by, tables.get(by).graph));
     return Object.assign(button, { title: meaning, value: by });
   }
 
@@ -116,6 +124,6 @@ class RowsPanel {
     for (const button of byId("tabs").children) button.ariaPressed = button.value === by;
     if (this.watches.rows.changed(rows, state.search, state.sort)) this.showRows(view);
     const hasMoved = this.watches.selection.changed(state.function, state.in, state.file, state.line, state.zoom, by);
-    this.grid.mark((row) => isChosen(row, view), hasMoved && Boolean(state.function));
+    this.grid.mark((row) => isChosen(row, view), hasMoved && Boolean(state.function || state.file));
   }
 }

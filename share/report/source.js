@@ -1,5 +1,5 @@
 // One file's source with the cost of each line and call, and in a comparison each line's old cost too.
-/* global byId, element, Watch, Grid, go, goToRow, shortened, baseName, counted, percent */
+/* global byId, element, Watch, Grid, go, goToRow, functionIn, shortened, baseName, counted, percent */
 /* global costColumns, changeColumns */
 /* exported SourcePanel */
 
@@ -23,30 +23,33 @@ function lineRow(view, line, previous) {
     now,
     old,
     unknown: "?",
-    followsGap: Boolean(previous) && line.line > previous.line + 1,
+    sourceLine: line,
+    followsSkip: Boolean(previous) && line.line > previous.line + 1,
   };
 }
 
+// Most calls allocate nothing, so under such an event only those that do are listed.
 function callRows({ metric }, line) {
-  const calls = line.calls.map(({ name, target, count, cost, isUpperBound }) => {
-    const text = `${line.text.match(/^ */)[0]}→ `;
-    return { isCall: true, name, count, target, text, counts: cost, now: metric.cost(cost), old: null, isUpperBound };
+  const text = `${line.text.match(/^ */)[0]}→ `;
+  const rows = line.calls.map((call) => {
+    return { ...call, isCall: true, text, counts: call.cost, now: metric.cost(call.cost), old: null, sourceLine: line };
   });
-  return calls.sort((a, b) => b.now - a.now);
+  return rows.filter((row) => row.now || !metric.isSparse).sort((a, b) => b.now - a.now);
 }
 
-function codeOf({ isCall, text, name, count }, room, hasCalls) {
+function codeOf({ isCall, text, name, count, isRecursive }, room, hasCalls) {
   if (!isCall) return element("span", "code", text);
-  const calls = count < 0 ? " (inlined)" : hasCalls ? ` (${counted(count, "call")})` : "";
-  const callee = shortened(name, Math.max(room - text.length - calls.length, MIN_CALLEE_WIDTH));
-  return Object.assign(element("span", "code", text, callee, calls), { title: name });
+  const remarks = [count < 0 ? "inlined" : hasCalls && count && counted(count, "call"), isRecursive && "recursive"];
+  const tail = remarks.some(Boolean) ? ` (${remarks.filter(Boolean).join(", ")})` : "";
+  const callee = shortened(name, Math.max(room - text.length - tail.length, MIN_CALLEE_WIDTH));
+  return Object.assign(element("span", "code", text, callee, tail), { title: name });
 }
 
 function sourceColumns(view) {
   const isBound = (row) => row.isUpperBound;
   const figures = view.isCompared
     ? changeColumns(view.metric, { isBlank: (row) => !row.now && !row.old, isBound, extras: [2, 1] }).slice(0, 3)
-    : costColumns(view, view.metric.unit, "", (row) => row.counts, { isBound, blanksZero: true });
+    : costColumns(view, view.metric.unit, "", (row) => row.counts, { isBound, isBlank: (row) => !row.now });
   const cells = (rows, room) => rows.map((row) => [codeOf(row, room, view.metric.hasCalls)]);
   const line = {
     title: "line",
@@ -61,11 +64,32 @@ function sourceColumns(view) {
   ];
 }
 
-function sourceClass(row, isCompared) {
-  const delta = isCompared && row.old !== null ? row.now - row.old : 0;
-  return [row.isCall && "call", row.followsGap && "gap", delta && (delta > 0 ? "has-grown" : "has-shrunk")]
+const isOfSelected = (row, { graph, selected }) => row.sourceLine.functionsIn(graph).includes(selected);
+
+// Other functions' figures are faded, unless the table is of lines, which come from all functions.
+function sourceClass(row, view) {
+  const delta = view.isCompared && row.old !== null ? row.now - row.old : 0;
+  const isElsewhere = view.by !== "own" && !isOfSelected(row, view);
+  return [
+    row.isCall && "call",
+    row.followsSkip && "after-skip",
+    isElsewhere && "elsewhere",
+    delta && (delta > 0 ? "has-grown" : "has-shrunk"),
+  ]
     .filter(Boolean)
     .join(" ");
+}
+
+// The chosen line; or else the chosen function's row with the largest figure, or in a comparison the largest change.
+function markedRow(rows, view) {
+  if (view.line) return rows.find((row) => row.line === view.line);
+  const change = (row) => (view.isCompared && row.old !== null ? Math.abs(row.now - row.old) : 0);
+  const own = rows.filter((row) => isOfSelected(row, view));
+  const candidates = own.length || !view.state.file ? own : rows;
+  return candidates.reduce(
+    (best, row) => ((change(row) - change(best) || row.now - best.now) > 0 ? row : best),
+    candidates[0]
+  );
 }
 
 function sourceNote(view) {
@@ -74,7 +98,9 @@ function sourceNote(view) {
   if (!source && file === "???") return selected ? "This function has no line information; build with -g." : "";
   if (!source) return `${file} was not found; say where it is with --source-map OLD=NEW.`;
   const notes = [
-    showsOwnCost(view, source) ? "Each line has the library code under it." : "Each line has its own cost.",
+    showsOwnCost(view, source)
+      ? "A line's cost includes the library code that it calls."
+      : "A line has its own cost, and each → row that of a call from it.",
   ];
   if (source.isNewer) notes.push("This file is newer than the run, so its lines may not match the costs.");
   if (source.omitted) {
@@ -107,11 +133,14 @@ class SourcePanel {
     byId("file").addEventListener("change", (event) => go({ file: event.target.value, line: "" }));
   }
 
-  // A callee is one of the source's functions, and the real ones may lack it.
+  // A call leads to its callee. That is a function of the source, and the real ones may lack it.
   open(row) {
-    const { graph, source } = this.view;
-    if (!row.isCall) go({ file: source.file, line: row.line }, true);
-    else if (row.target) goToRow(row, graph.find(row.target.name) ? {} : { by: "source", zoom: "" });
+    const { graph, source, selected } = this.view;
+    const owners = row.sourceLine.functionsIn(graph);
+    const target = owners.includes(selected) ? selected : (owners[0] ?? selected);
+    if (!row.isCall) goToRow({ target, at: { file: source.file, line: row.line } });
+    else if (row.count < 0 && !graph.functions.includes(row.target)) goToRow(row, { by: "source" });
+    else goToRow({ target: functionIn(graph, row.target) });
   }
 
   showRows(view) {
@@ -121,10 +150,7 @@ class SourcePanel {
       (longest, row) => Math.max(longest, row.text.length + (row.isCall ? MIN_CALLEE_WIDTH + 20 : 0)),
       1
     );
-    const weight = (row) =>
-      row.isCall ? -1 : view.isCompared && row.old !== null ? Math.abs(row.now - row.old) : row.now;
-    this.heaviestLine = rows.reduce((best, row) => (weight(row) > weight(best) ? row : best)).line;
-    this.grid.show({ columns: sourceColumns(view), rows, length, classOf: (row) => sourceClass(row, view.isCompared) });
+    this.grid.show({ columns: sourceColumns(view), rows, length, classOf: (row) => sourceClass(row, this.view) });
   }
 
   show(view) {
@@ -136,7 +162,8 @@ class SourcePanel {
     const hasNewRows = this.watches.rows.changed(source, metric, by);
     if (byId("source").hidden) return;
     if (hasNewRows) this.showRows(view);
-    const line = view.line || this.heaviestLine;
-    this.grid.mark((row) => row.line === line, this.watches.line.changed(line, view.selected) || hasNewRows);
+    const marked = markedRow(this.grid.rows, view);
+    const isMarked = (row) => row === marked || (!row.isCall && row.sourceLine === marked?.sourceLine);
+    this.grid.mark(isMarked, this.watches.line.changed(marked) || hasNewRows);
   }
 }

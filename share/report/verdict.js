@@ -1,4 +1,4 @@
-// What does not change as one moves about: the title, the verdict of a comparison, and the run's warnings.
+// The parts of the page that are the same in every view: the title, the verdict of a comparison, and the run's warnings.
 /* global data, byId, element, counted, regionAddress, goToRegion */
 /* exported showVerdict */
 
@@ -14,27 +14,30 @@ function foldedList(items, noun) {
   return items.length ? [element("ul", "", ...items.slice(0, ITEMS_IN_SIGHT)), fold].filter(Boolean) : [];
 }
 
-function faultItem({ text, region, culprits = [] }) {
-  const words = element(region === undefined ? "span" : "a", "", text);
-  if (region !== undefined) {
-    words.href = regionAddress(region);
-    words.addEventListener("click", (event) => {
-      if (event.ctrlKey || event.metaKey) return;
-      event.preventDefault();
-      goToRegion(region);
-      byId("region").scrollIntoView();
-    });
-  }
+function linkTo(region) {
+  const link = Object.assign(element("a", "", region), { href: regionAddress(region) });
+  link.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    goToRegion(region);
+    byId("region").scrollIntoView();
+  });
+  return link;
+}
+
+// Each cause takes one line, and only the first is unfolded.
+function faultItem({ text, region, culprits = [] }, index) {
+  const words = region === undefined ? [text] : [linkTo(region), `: ${text}`];
   const lines = culprits.map((culprit) =>
     element("code", "", culprit.length > CULPRIT_WIDTH ? `${culprit.slice(0, CULPRIT_WIDTH)}…` : culprit)
   );
-  return element("li", "", words, ...lines);
+  if (!lines.length) return element("li", "", ...words);
+  const fold = Object.assign(element("details", "", element("summary", "", ...words), ...lines), { open: index === 0 });
+  return element("li", "folded", fold);
 }
 
-const sideOf = (label, { title, facts }) => [
-  element("dt", "", label),
-  element("dd", "", element("code", "", title), element("span", "muted", facts.join(" · "))),
-];
+const sideOf = (label, { title, facts }) =>
+  element("span", "", `${label} `, element("code", "", title), " ", element("span", "muted", facts.join(" · ")));
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 function showVerdict() {
@@ -46,9 +49,13 @@ function showVerdict() {
   if (!verdict) return;
   Object.assign(byId("verdict"), { hidden: false, className: verdict.kind });
   byId("verdict").append(
-    element("h2", "", capitalised(verdict.text)),
-    element("p", "", capitalised(verdict.movements)),
+    element(
+      "div",
+      "heading",
+      element("h2", "", capitalised(verdict.text)),
+      element("span", "muted", verdict.movements)
+    ),
     ...foldedList(verdict.faults.map(faultItem), "problem"),
-    element("dl", "", ...sideOf("old", verdict.old), ...sideOf("new", verdict.new))
+    element("p", "sides", sideOf("old", verdict.old), sideOf("new", verdict.new))
   );
 }

@@ -1,8 +1,10 @@
 /* Whatever the reader accepts must survive every stage after it, and read back the same once written. */
 #include "analysis/hide.h"
+#include "analysis/inferred_stacks.h"
 #include "analysis/inlined_stacks.h"
 #include "analysis/source.h"
 #include "analysis/stacks.h"
+#include "analysis/true_stacks.h"
 #include "format/load.h"
 #include "format/writer.h"
 #include "fuzz.h"
@@ -39,7 +41,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (costs_load(as_file(data, size), KEEP_LINES | KEEP_STACKS, &costs, &error)) {
         Summary summary = summarise(&arena, &costs, BY_FUNCTION);
         const Metric *metric = metrics_for(&arena, &costs.events).items;
-        Stacks stacks = stacks_build(&arena, &summary, metric);
+        Stacks stacks =
+            costs.stack_depth ? true_stacks(&arena, &costs, metric) : inferred_stacks(&arena, &summary, metric);
         stacks_with_inlined(&arena, &stacks, &costs, metric);
         outline_own_functions(&arena, &costs, (OwnOptions){&(OwnCode){.paths.count = 0}, .trusted = COUNTS_ALL});
         Costs source = {0};

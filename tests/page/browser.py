@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from urllib.parse import urlencode
 
 from selenium import webdriver
 from selenium.webdriver import ActionChains
@@ -27,11 +28,13 @@ for (let top = 0; top < grid.scrollHeight; top += grid.clientHeight) {
   if (arguments[1]) grid.scrollTop = top;
   grid.dispatchEvent(new Event("scroll"));
   for (const row of grid.querySelectorAll(".rows .row")) {
-    const read = { chosen: row.ariaSelected === "true" };
+    const read = { chosen: row.ariaSelected === "true",
+      isFaded: row.classList.contains("elsewhere") };
     [...row.children].forEach((cell, i) => read[titles[i]] ??= cell.innerText);
     for (const part of row.querySelectorAll(".subject span"))
       read[part.className] = part.textContent;
-    read.whole = row.querySelector(".name")?.title.split("\\n")[0];
+    [read.whole, ...read.facts] =
+      row.querySelector(".name")?.title.split("\\n") ?? [];
     found[row.index] = read;
   }
   if (!arguments[1]) break;
@@ -132,15 +135,28 @@ class PageTest(unittest.TestCase):
     def open(self, arguments, state=""):
         self.visit(address_of(arguments) + state)
 
-    def open_at_width(self, arguments, width):
+    def go(self, state):
+        """As if the user had edited the address."""
+        self.browser.execute_async_script(
+            "addEventListener('hashchange', () => arguments[1](),"
+            " {once: true}); location.hash = arguments[0]", urlencode(state))
+
+    def open_at_width(self, arguments, width, height=1900, state=""):
         """In a frame, since a browser's window cannot be made so narrow."""
         frame = Path(f"frame-{os.getpid()}.html").resolve()
         frame.write_text(
-            f"<iframe src='{address_of(arguments)}' width={width}"
-            " height=1900 style='border: 0'></iframe>"
+            f"<iframe src='{address_of(arguments)}{state}' width={width}"
+            f" height={height} style='border: 0'></iframe>"
         )
         self.visit(frame.as_uri())
         self.browser.switch_to.frame(0)
+        self.run_script(WATCH_ERRORS)
+
+    def assert_in_sight(self, selector):
+        top, bottom, height = self.run_script(
+            "const { top, bottom } = arguments[0].getBoundingClientRect();"
+            "return [top, bottom, innerHeight]", self.find(selector))
+        self.assertTrue(-1 <= top < bottom <= height + 1, (top, bottom))
 
     def find(self, selector):
         return self.browser.find_element(By.CSS_SELECTOR, selector)

@@ -4,6 +4,11 @@ from pathlib import Path
 
 HOSTILE = '</script><!--<script><img src=x onerror="document.title=1">'
 LONG_SOURCE_LINES = 30000
+PHP_NAMES = [
+    r"Symfony\Component\Routing\Matcher\Dumper\Compiled\UrlMatcher"
+    "->matchCollection",
+    "require_once::/srv/www/a/shop/with/a/long/path/vendor/autoload.php",
+]
 
 
 def long_name(tag):
@@ -37,6 +42,9 @@ def main():
         long_name(i) if i % 4 == 0 else f"module{i % 50}::step_{i}(int)"
         for i in range(6000)
     ]))
+    write("huge.out", ["events: Ir", *(
+        f"fn=step_{i}\n1 {i + 1}" for i in range(7000))])
+    write("php.out", with_calls(PHP_NAMES))
     write("hostile.out", ["events: Ir", "fl=<i>.c", f"fn={HOSTILE}", "1 5"])
 
     write("cycle.c", ["ping();", "pong();", "ping();"])
@@ -46,6 +54,9 @@ def main():
         "fn=ping", "2 40", "cfn=pong", "calls=2 3", "2 70",
         "fn=pong", "3 30", "cfn=ping", "calls=1 2", "3 35",
     ])
+
+    write("shorter.out", [
+        "events: Ir", f"fl={Path('cycle.c').resolve()}", "fn=top", "1 10"])
 
     numbers = range(1, LONG_SOURCE_LINES + 1)
     write("long.c", [f"statement({i}); /* {'x' * 70} */" for i in numbers])

@@ -179,6 +179,8 @@ class Functions(PageTest):
             "::extend::{{closure}}",
             "a_function_of_c_whose_name_is_very_long_and_has_no_parts_to_drop",
             "/a/path/that/some/other/tool/gave/as/the/name/of/a/function.php",
+            *samples.PHP_NAMES,
+            "std::unique_ptr<app::Node, app::Deleter>::operator->() const",
         ]
         self.open("export cycle.out")
         pairs = []
@@ -222,3 +224,19 @@ class Heap(PageTest):
                 [(row[f"self {event}"], row["inclusive"]) for row in rows],
                 [(row[0][2:], row[2]) for row in cells])
             self.assertNotIn("calls", rows[0])
+
+
+class Time(PageTest):
+    def test_times_are_the_terminals(self):
+        self.open("export timed")
+        table = profrun("report timed --format markdown")
+        cells = [line.split(" | ") for line in table.splitlines()
+                 if re.match(r"\| [0-9]", line)]
+        self.assertGreater(len(cells), 4)
+        self.assertCountEqual(
+            [(row["self ns"], row["inclusive"], row["calls"])
+             for row in self.rows()],
+            [(row[0][2:], row[2], row[4]) for row in cells])
+        self.assertIn("traced", self.text("#notes"))
+        self.click_row("rows", "right")
+        self.assertIn(self.chosen()[0]["inclusive"], self.hover("job;right"))

@@ -19,9 +19,11 @@ class Review(PageTest):
         lines = profrun(DIFF).splitlines()
         (limit,) = [line for line in lines if line.startswith("limit exc")]
         self.assertEqual(self.text("main h2").lower(), lines[-1].lower())
-        self.assertEqual(self.text("#verdict a"), limit)
-        self.assertRegex(self.text("#verdict dl"),
-                         r"^oldoldapp .*newnewapp ")
+        self.assertEqual(
+            self.text("#verdict summary"),
+            limit.replace("limit exceeded: region 'job'", "job"))
+        self.assertRegex(self.text("#verdict .sides"),
+                         r"^old old app .*new new app ")
         self.assertEqual(self.text("#region-name"), "job")
         self.click_row("regions", "steady")
         self.find("#verdict a").click()
@@ -30,6 +32,50 @@ class Review(PageTest):
     def test_a_pass_is_said_to_be_one(self):
         self.open("diff -p p.yaml new new")
         self.assertEqual(self.text("main h2"), "Passed: 3 limits held")
+
+    def test_many_failures_leave_room_for_the_regions(self):
+        self.open_at_width("diff -p strict.yaml many more", 1280, 720)
+        self.assertIn("200 limits exceeded", self.text("main h2"))
+        self.assertLess(self.find("#verdict").rect["height"], 240)
+        self.assert_in_sight("#regions")
+        self.assertEqual(self.find("#verdict").text.count("edited:"), 1)
+
+    def test_a_renamed_region_is_compared_with_its_old_self(self):
+        self.open("diff --allow-new old renamed", "#region=calm")
+        (row,) = self.chosen("regions")
+        self.assertEqual(
+            (row["tag"], count(row["old Ir"])),
+            ("[renamed]", figures("report old", "steady")["totals"]["Ir"]))
+        self.assertIn("it was named steady", self.text("#notes"))
+
+    def test_the_detail_and_the_calls_have_old_costs(self):
+        def calls(run, end, name):
+            report = figures(f"report {run} --{end}s {name}", "job")
+            return {call[end]: call["inclusive"]["Ir"]
+                    for call in report[f"{end}s"]}
+
+        for end, name in [("caller", "work"), ("callee", "job")]:
+            self.open(DIFF, f"#by=source&function={name}")
+            old, new = calls("old", end, name), calls("new", end, name)
+            self.assertCountEqual(
+                [(row["name"], count(row["old Ir"]), count(row["new"]),
+                  count(row["change"])) for row in self.rows(f"{end}s")],
+                [(far, old[far], new[far], new[far] - old[far])
+                 for far in new])
+        self.open(DIFF, "#by=source&function=work")
+        old, new = (sum(calls(run, "caller", "work").values())
+                    for run in ("old", "new"))
+        change = f"{old:,} → {new:,} Ir ({new - old:+,}, "
+        self.assertEqual(self.text("#selected-figures").count(change), 2)
+        self.open(OF_BASELINE, "#by=source&function=work")
+        self.assertIn(f"self {change}", self.text("#selected-figures"))
+        self.assertIn("keeps no callers", self.text("#relations-note"))
+
+    def test_a_call_that_is_gone_is_listed_with_its_old_cost(self):
+        self.open("diff cycle.out shorter.out", "#function=top")
+        self.assertEqual(
+            [(row["name"], row["tag"], row["old Ir"], row["new"])
+             for row in self.rows("callees")], [("ping", "[gone]", "70", "0")])
 
     def test_each_region_has_old_new_and_change(self):
         self.open(DIFF)

@@ -60,11 +60,11 @@ class Address(PageTest):
         self.browser.back()
         self.until(lambda: self.run_script(SIGHT) == sight)
 
-    def test_an_address_with_mistakes_opens_the_first_view(self):
+    def test_an_address_with_unknown_settings_opens_the_first_view(self):
         self.open("export new")
         sight = self.run_script(SIGHT)
-        self.open("export new", "#region=x&event=%zz&by=constructor&zoom=1e9"
-                  "&function=x&sort=length")
+        self.open("export new", "#event=%zz&by=constructor&zoom=1e9"
+                  "&sort=length")
         self.assertEqual(self.run_script(SIGHT), sight)
 
 

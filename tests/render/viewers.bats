@@ -47,7 +47,7 @@ END
     assert_equal "$(of_function window inner calls)" 0
 }
 
-@test "no call of a recursive function is shown to cost more than the function" {
+@test "a recursive call is marked, and its cost is not counted again" {
     with_spin app.c <<'END'
 long fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
 void work(void) { sink = fib(15); spin(300000); }
@@ -55,7 +55,9 @@ int main(void) { work(); }
 END
     gcc -g app.c -o app
     profrun -q -f work -o out ./app
-    assert_equal "$(profrun annotate --format csv out fib | awk -F, '$(NF - 1) == "fib" { print $3 }')" "$(raw_total fib ./app)"
+    assert_equal "$(profrun annotate --format csv out fib | awk -F, '$(NF - 1) == "fib" { print $3 }')" 0
+    run profrun annotate out fib
+    assert_line --regexp '^ +→ fib \([0-9,]+ calls, recursive\)$'
     profrun annotate out fib | grep -q '≤.*→ fib'
 }
 

@@ -1,3 +1,4 @@
+#include "analysis/inferred_stacks.h"
 #include "analysis/inlined_stacks.h"
 #include "analysis/own_lines.h"
 #include "analysis/source.h"
@@ -101,7 +102,7 @@ TEST(inclusive_cost_stays_within_the_total_and_stacks_add_up_to_it)
         Summary summary = summarise(&arena, &costs, BY_FUNCTION);
         EACH (item, summary.items)
             assert_in_range(item->inclusive[0], item->self[0], costs.totals[0]);
-        Stacks stacks = stacks_build(&arena, &summary, metrics_for(&arena, &costs.events).items);
+        Stacks stacks = inferred_stacks(&arena, &summary, metrics_for(&arena, &costs.events).items);
         assert_int_equal(stacks.frames.items[0].total, costs.totals[0]);
         costs_release(&costs);
     }
@@ -129,7 +130,7 @@ TEST(source_functions_own_lines_and_inlined_stacks_add_up_to_the_total)
         assert_memory_equal(sums, costs.totals, sizeof sums);
         Summary summary = summarise(&arena, &costs, BY_FUNCTION);
         const Metric *metric = metrics_for(&arena, &costs.events).items;
-        Stacks real = stacks_build(&arena, &summary, metric),
+        Stacks real = inferred_stacks(&arena, &summary, metric),
                stacks = stacks_with_inlined(&arena, &real, &costs, metric);
         assert_int_equal(stacks.frames.items[0].total, costs.totals[0]);
         costs_release(&costs);

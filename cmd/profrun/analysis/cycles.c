@@ -13,7 +13,7 @@ typedef struct {
     CallGraph graph;
     Visit *visits;
     uint32_t *cycle_of, *open;
-    uint32_t open_count, arrivals;
+    uint32_t open_count, arrivals, cycles;
 } Walk;
 
 static void arrive(Walk *walk, uint32_t node, uint32_t parent)
@@ -27,7 +27,8 @@ static uint32_t leave(Walk *walk, uint32_t node)
 {
     const Visit *visit = &walk->visits[node];
     while (visit->lowest == visit->arrival && walk->cycle_of[node] == NO_ROW)
-        walk->cycle_of[walk->open[--walk->open_count]] = node;
+        walk->cycle_of[walk->open[--walk->open_count]] = walk->cycles;
+    walk->cycles += visit->lowest == visit->arrival;
     if (visit->parent != NO_ROW)
         walk->visits[visit->parent].lowest = MIN(walk->visits[visit->parent].lowest, visit->lowest);
     return visit->parent;
@@ -56,12 +57,10 @@ uint32_t *find_cycles(Arena *arena, CallGraph graph)
 {
     SCRATCH(scratch);
     size_t count = graph.count;
-    Walk walk = {graph,
-                 NEW(&scratch, Visit, count),
-                 memset(NEW(arena, uint32_t, count), 0xff, count * sizeof(uint32_t)),
-                 NEW(&scratch, uint32_t, count),
-                 0,
-                 0};
+    Walk walk = {.graph = graph,
+                 .visits = NEW(&scratch, Visit, count),
+                 .cycle_of = memset(NEW(arena, uint32_t, count), 0xff, count * sizeof(uint32_t)),
+                 .open = NEW(&scratch, uint32_t, count)};
     for (uint32_t node = 0; node < count; node++)
         if (!walk.visits[node].arrival)
             walk_from(&walk, node);

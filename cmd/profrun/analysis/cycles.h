@@ -11,7 +11,8 @@ typedef struct {
     uint32_t (*callee)(const void *self, uint32_t node, uint32_t nth);
 } CallGraph;
 
-/* For each node, the number of its cycle; one that is in none has a number to itself. */
+/* Returns the number of each node's cycle. A node that is in no cycle gets a number of its own. The numbers count from
+ * 0, and a callee's number is never higher than its caller's. */
 uint32_t *find_cycles(Arena *arena, CallGraph graph);
 /* The same for each function of the costs, where all contexts of a function are one node. */
 uint32_t *cycles_of_costs(Arena *arena, const Costs *costs);

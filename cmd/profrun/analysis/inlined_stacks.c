@@ -131,6 +131,7 @@ Stacks stacks_with_inlined(Arena *arena, const Stacks *real, const Costs *costs,
         SORT(all->portions, compare_portions);
     expand(&expander, 0, 0, total);
     expander.stacks.is_inferred = real->is_inferred;
+    expander.stacks.lacks_calls = real->lacks_calls;
     stacks_finish(&expander.stacks);
     arena_release(&expander.scratch);
     return expander.stacks;

@@ -1,5 +1,6 @@
-/* The tree of call stacks that flame graphs and call trees show. With true stacks it is measured. Without them it is
- * inferred from the calls between functions, and says so. */
+/* The tree of call stacks that flame graphs and call trees show. true_stacks.h builds it from measured stacks, and
+ * inferred_stacks.h from the calls between functions. Siblings are in falling order of total, and a frame without cost
+ * is nobody's child. */
 #pragma once
 
 #include "analysis/summary.h"
@@ -20,15 +21,13 @@ typedef struct {
 typedef struct {
     VECTOR(Frame) frames; /* a parent comes before its children */
     bool is_inferred;     /* from calls between functions, since there were no true stacks */
+    bool lacks_calls;     /* some true stacks were deeper than `stacks`, and their middle is left out */
     /* For each function of the costs, a number that it shares with the frames that show it: its item where stacks are
      * inferred, and otherwise its one frame. */
     const uint32_t *owner_of;
     Table index;
 } Stacks;
 
-/* The root's total is that of the costs, exactly. Siblings are in falling order of total, and a frame without cost
- * is nobody's child. */
-Stacks stacks_build(Arena *arena, const Summary *by_function, const Metric *metric);
 /* The frame after this one, parents first; 0 at the end. */
 uint32_t stacks_next(const Stacks *stacks, uint32_t frame, bool descend);
 
@@ -36,4 +35,5 @@ uint32_t stacks_next(const Stacks *stacks, uint32_t frame, bool descend);
 Stacks stacks_begin(Arena *arena);
 /* The child that shows the same code as `like`. */
 uint32_t stacks_child(Arena *arena, Stacks *stacks, uint32_t parent, const Frame *like);
+void stacks_add_self(Stacks *stacks, uint32_t frame, Count self);
 void stacks_finish(Stacks *stacks);

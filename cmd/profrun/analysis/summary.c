@@ -28,15 +28,47 @@ static void add_items(Arena *arena, Summary *summary, Grouping grouping)
         if (row == summary->items.count) {
             Count *counts = NEW(arena, Count, 2 * events);
             PUSH(arena, summary->items,
-                 (Item){key.name, key.file, key.object, .self = counts, .inclusive = counts + events,
-                        .is_outside = true});
+                 (Item){key.name, key.file, key.object, .self = counts, .inclusive = counts + events});
         }
         Item *item = AT(summary->items, row);
         counts_add(item->self, function->self, events);
         item->has_copies |= is_inlined_copy(&function->key);
         item->is_real |= !is_inlined_copy(&function->key);
-        item->is_outside &= !counts_any(function->self, events);
     }
+}
+
+/* A real function, together with the copies that are inlined into it. */
+typedef struct {
+    const SourceFrame *outermost;
+    Name object;
+    uint64_t item; /* only for code that has no source frames */
+} Host;
+
+static Host host_of(const Summary *summary, uint32_t function)
+{
+    const FunctionKey *key = &costs_function(summary->costs, function)->key;
+    return (Host){source_frame_outermost(key->frame), key->object, key->frame ? 0 : summary->item_of[function]};
+}
+
+/* Code is inside the region if its real function is called there or has a cost, even if only in an inlined copy. */
+static void find_outside(Summary *summary)
+{
+    SCRATCH(scratch);
+    const Costs *costs = summary->costs;
+    Table hosts = TABLE(Host, Host);
+    uint32_t *hosts_of = NEW(&scratch, uint32_t, costs->functions.count);
+    bool *is_inside = NEW(&scratch, bool, costs->functions.count);
+    for (uint32_t i = 0; i < costs->functions.count; i++) {
+        Host host = host_of(summary, i);
+        hosts_of[i] = table_add(&scratch, &hosts, &host);
+        is_inside[hosts_of[i]] |= counts_any(costs_function(costs, i)->self, costs->events.count);
+    }
+    EACH_ROW (const Call, call, costs->calls)
+        is_inside[hosts_of[call->key.callee]] |= !is_inlined_copy(&costs_function(costs, call->key.callee)->key);
+    EACH (item, summary->items)
+        item->is_outside = true;
+    for (uint32_t i = 0; i < costs->functions.count; i++)
+        AT(summary->items, summary->item_of[i])->is_outside &= !is_inside[hosts_of[i]];
 }
 
 static int compare_edges(const void *a_pointer, const void *b_pointer)
@@ -47,6 +79,18 @@ static int compare_edges(const void *a_pointer, const void *b_pointer)
     return a->callee != b->callee ? ORDER(a->callee, b->callee) : ORDER(a->is_inlined, b->is_inlined);
 }
 
+bool summary_call_is_nested(const Summary *summary, const Call *call)
+{
+    return summary->item_of[call->key.site.function] == summary->item_of[call->key.callee] ||
+           (summary->trusts_marks && costs_function(summary->costs, call->key.callee)->key.recursion);
+}
+
+bool summary_calls_may_nest(const Summary *summary, uint32_t caller, uint32_t callee)
+{
+    const Item *item = AT(summary->items, callee);
+    return caller != callee && item->is_upper_bound && item->cycle == AT(summary->items, caller)->cycle;
+}
+
 static void add_edges(Arena *arena, Summary *summary, Grouping grouping)
 {
     SCRATCH(scratch);
@@ -54,15 +98,20 @@ static void add_edges(Arena *arena, Summary *summary, Grouping grouping)
     Table index = TABLE(uint64_t, uint64_t);
     EACH_ROW (const Call, call, costs->calls) {
         uint32_t caller = summary->item_of[call->key.site.function], callee = summary->item_of[call->key.callee];
+        /* The compiler has split the function, or inlined it into itself. */
+        if (caller == callee && call->count == 0)
+            continue;
         bool is_inlined = is_inlined_copy(&costs_function(costs, call->key.callee)->key);
         uint32_t row = table_add(&scratch, &index, &(uint64_t){((uint64_t)caller << 32 | callee) << 1 | is_inlined});
         if (row == summary->edges.count)
-            PUSH(arena, summary->edges, (Edge){caller, callee, 0, NEW(arena, Count, costs->events.count), is_inlined});
+            PUSH(arena, summary->edges,
+                 (Edge){caller, callee, .inclusive = NEW(arena, Count, costs->events.count), .is_inlined = is_inlined});
         Edge *edge = AT(summary->edges, row);
         edge->count = count_sum(edge->count, call->count);
-        counts_add(edge->inclusive, call->inclusive, costs->events.count);
+        edge->is_recursive |= summary_call_is_nested(summary, call);
+        if (!summary_call_is_nested(summary, call))
+            counts_add(edge->inclusive, call->inclusive, costs->events.count);
         Item *item = &summary->items.items[callee];
-        item->is_outside = false;
         if (grouping == BY_FUNCTION || caller != callee)
             item->calls = count_sum(item->calls, call->count);
     }
@@ -75,8 +124,9 @@ static void add_edges(Arena *arena, Summary *summary, Grouping grouping)
 }
 
 /* Activations that callgrind did not mark as recursive never nest, so their costs can be added. */
-static void sum_outermost(Summary *summary, bool trusts_marks)
+static void sum_outermost(Summary *summary)
 {
+    bool trusts_marks = summary->trusts_marks;
     const Costs *costs = summary->costs;
     size_t events = costs->events.count;
     for (uint32_t i = 0; i < costs->functions.count; i++)
@@ -99,38 +149,42 @@ static uint32_t nth_callee(const void *self, uint32_t caller, uint32_t nth)
     return nth < item->edge_count ? summary->edges.items[item->first_edge + nth].callee : NO_ROW;
 }
 
-/* Nothing marks a copy that runs while the same function is open further up. */
-static bool *find_unmarked(Arena *arena, const Summary *summary, bool trusts_marks)
+/* Finds the items whose recursive calls the file may not mark. It never marks an inlined copy that runs inside a real
+ * call of the same function. */
+static bool *find_unmarked(Arena *arena, const Summary *summary)
 {
     bool *is_unmarked = NEW(arena, bool, summary->items.count);
     for (uint32_t i = 0; i < summary->costs->functions.count; i++) {
         const FunctionKey *key = &costs_function(summary->costs, i)->key;
-        is_unmarked[summary->item_of[i]] |= !trusts_marks || (is_inlined_copy(key) && !key->recursion);
+        is_unmarked[summary->item_of[i]] |= !summary->trusts_marks || (is_inlined_copy(key) && !key->recursion);
     }
     return is_unmarked;
 }
 
 /* An item costs no more than its cycle does, and no less than the calls to it from outside that cycle. */
-static void bound_by_cycles(Summary *summary, bool trusts_marks)
+static void bound_by_cycles(Summary *summary)
 {
     SCRATCH(scratch);
     size_t events = summary->costs->events.count, count = summary->items.count;
     const uint32_t *cycle_of = find_cycles(&scratch, (CallGraph){summary, count, nth_callee});
     Count *cycles = NEW(&scratch, Count, count * events), *entered = NEW(&scratch, Count, count * events);
-    const bool *is_unmarked = find_unmarked(&scratch, summary, trusts_marks);
+    const bool *is_unmarked = find_unmarked(&scratch, summary);
     uint32_t *sizes = NEW(&scratch, uint32_t, count);
     for (size_t i = 0; i < count; i++) {
         counts_add(cycles + cycle_of[i] * events, summary->items.items[i].self, events);
         sizes[cycle_of[i]]++;
     }
-    EACH (edge, summary->edges)
-        if (cycle_of[edge->caller] != cycle_of[edge->callee]) {
-            counts_add(cycles + cycle_of[edge->caller] * events, edge->inclusive, events);
-            counts_add(entered + edge->callee * events, edge->inclusive, events);
+    EACH_ROW (const Call, call, summary->costs->calls) {
+        uint32_t caller = summary->item_of[call->key.site.function], callee = summary->item_of[call->key.callee];
+        if (cycle_of[caller] != cycle_of[callee]) {
+            counts_add(cycles + cycle_of[caller] * events, call->inclusive, events);
+            counts_add(entered + callee * events, call->inclusive, events);
         }
+    }
     for (size_t i = 0; i < count; i++) {
         Item *item = &summary->items.items[i];
         bool in_cycle = sizes[cycle_of[i]] > 1;
+        item->cycle = cycle_of[i];
         item->is_upper_bound = in_cycle && is_unmarked[i];
         for (size_t event = 0; event < events; event++) {
             Count whole = cycles[cycle_of[i] * events + event],
@@ -139,13 +193,20 @@ static void bound_by_cycles(Summary *summary, bool trusts_marks)
             item->inclusive[event] = MIN(inclusive, MAX(summary->costs->totals[event], item->self[event]));
         }
     }
-    /* Calls inside a cycle nest, so their sum can pass what either end costs. */
-    EACH (edge, summary->edges)
-        for (size_t event = 0; event < events && cycle_of[edge->caller] == cycle_of[edge->callee]; event++) {
-            Count max = MIN(summary->items.items[edge->caller].inclusive[event],
-                            summary->items.items[edge->callee].inclusive[event]);
+}
+
+/* Where recursion is not marked, an edge's calls may nest, and their sum may exceed what either end costs. */
+static void bound_edges(Summary *summary)
+{
+    EACH (edge, summary->edges) {
+        edge->is_upper_bound = summary_calls_may_nest(summary, edge->caller, edge->callee);
+        edge->is_recursive |= edge->is_upper_bound;
+        for (size_t event = 0; edge->is_upper_bound && event < summary->costs->events.count; event++) {
+            Count max = MIN(AT(summary->items, edge->caller)->inclusive[event],
+                            AT(summary->items, edge->callee)->inclusive[event]);
             edge->inclusive[event] = MIN(edge->inclusive[event], max);
         }
+    }
 }
 
 static void mark_unknown_calls(Summary *summary)
@@ -158,14 +219,15 @@ static void mark_unknown_calls(Summary *summary)
 
 Summary summarise(Arena *arena, const Costs *costs, Grouping grouping)
 {
-    Summary summary = {.costs = costs};
-    bool trusts_marks = costs->marks_recursion && grouping == BY_FUNCTION;
+    Summary summary = {.costs = costs, .trusts_marks = costs->marks_recursion && grouping == BY_FUNCTION};
     add_items(arena, &summary, grouping);
     if (summary.items.count == 0)
         return summary;
+    find_outside(&summary);
     add_edges(arena, &summary, grouping);
-    sum_outermost(&summary, trusts_marks);
-    bound_by_cycles(&summary, trusts_marks);
+    sum_outermost(&summary);
+    bound_by_cycles(&summary);
+    bound_edges(&summary);
     mark_unknown_calls(&summary);
     return summary;
 }

@@ -15,14 +15,18 @@ typedef struct {
     bool is_outside;          /* it only calls into the region */
     bool has_copies, is_real; /* some of it is inlined; some is not */
     uint32_t first_edge, edge_count;
+    uint32_t cycle; /* the same for all items that call one another */
 } Item;
 
-/* All calls from one item to another. */
+/* All calls from one item to another. A call that is made while its callee is already running has no cost here, since
+ * the outer call includes it. So the edges to an item add up to its inclusive cost. */
 typedef struct {
     uint32_t caller, callee;
     Count count;
-    Count *inclusive; /* with recursion counted once, where the file marks it */
-    bool is_inlined;  /* then it has no count */
+    Count *inclusive;
+    bool is_inlined;     /* then it has no count */
+    bool is_recursive;   /* some of the calls are, or may be, made while the callee is running */
+    bool is_upper_bound; /* the file does not say which those are, so their cost is counted again */
 } Edge;
 
 typedef struct {
@@ -30,9 +34,15 @@ typedef struct {
     VECTOR(Item) items;
     VECTOR(Edge) edges; /* by caller */
     uint32_t *item_of;  /* for each function of `costs` */
+    bool trusts_marks;  /* whether FunctionKey.recursion says which calls are recursive */
 } Summary;
 
 Summary summarise(Arena *arena, const Costs *costs, Grouping grouping);
+/* Whether a call is known to be made while its callee is already running. */
+bool summary_call_is_nested(const Summary *summary, const Call *call);
+/* Whether other calls between two items may be, without the file saying so. */
+bool summary_calls_may_nest(const Summary *summary, uint32_t caller, uint32_t callee);
+
 /* The items that are not outside, by falling `values`; there is one for each item. */
 typedef VECTOR(const Item *) Ranking;
 Ranking summary_ranked(Arena *arena, const Summary *summary, const double *values);

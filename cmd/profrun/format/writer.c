@@ -16,11 +16,21 @@ typedef struct {
 } Row;
 
 typedef struct {
+    Name name, file, object;
+} FunctionId;
+
+typedef struct {
+    FunctionId function;
+    const SourceFrame *frame;
+} Declaration;
+
+typedef struct {
     const Costs *costs;
     FILE *out;
     Arena arena;
     Table files, objects;
     bool *named; /* for each function */
+    Table declarations;
     Name file, object;
     FrameWriter frames;
 } Writer;
@@ -80,18 +90,37 @@ static void write_counts(FILE *out, const Count *counts, size_t count)
     fputc('\n', out);
 }
 
+static void note_declaration(Writer *writer, const Site *site)
+{
+    const FunctionKey *key = &costs_function(writer->costs, site->function)->key;
+    Declaration *declaration =
+        table_put(&writer->arena, &writer->declarations, &(FunctionId){key->name, key->file, key->object});
+    declaration->frame = declaration->frame ? declaration->frame : source_frame_outermost(site->frame);
+}
+
+/* The engines give a function the file of its first instruction, which may have been inlined from a header. This
+ * returns where the function is declared, if that is in another file; or else NULL. */
+static const SourceFrame *declared_elsewhere(const Writer *writer, const FunctionKey *key)
+{
+    const Declaration *declaration = table_get(&writer->declarations, &(FunctionId){key->name, key->file, key->object});
+    const SourceFrame *frame = declaration ? declaration->frame : NULL;
+    return frame && frame->line && frame->file != key->file ? frame : NULL;
+}
+
 static void write_call(Writer *writer, const Call *call)
 {
     const FunctionKey *callee = &costs_function(writer->costs, call->key.callee)->key;
+    const SourceFrame *declared = declared_elsewhere(writer, callee);
+    Name file = declared ? declared->file : callee->file;
     if (call->count == 0)
         fputs(OPEN_CALL_COMMENT "\n", writer->out);
     if (callee->object != writer->object)
         write_path(writer, "cob", &writer->objects, callee->object);
-    if (callee->file != writer->file)
-        write_path(writer, "cfi", &writer->files, callee->file);
+    if (file != writer->file)
+        write_path(writer, "cfi", &writer->files, file);
     write_function_name(writer, "cfn", call->key.callee);
     fprintf(writer->out, "calls=%" PRId64 " ", call->count ? call->count : 1);
-    write_position(writer, call->key.target_address, call->key.target_line);
+    write_position(writer, call->key.target_address, declared ? declared->line : call->key.target_line);
     fputc('\n', writer->out);
 }
 
@@ -132,10 +161,11 @@ static void begin_function(Writer *writer, uint32_t function)
     fputc('\n', writer->out);
     if (key->object != writer->object)
         write_path(writer, "ob", &writer->objects, key->object);
-    write_path(writer, "fl", &writer->files, key->file);
+    const SourceFrame *declared = declared_elsewhere(writer, key);
+    writer->file = declared ? declared->file : key->file;
+    write_path(writer, "fl", &writer->files, writer->file);
     write_function_name(writer, "fn", function);
     writer->object = key->object;
-    writer->file = key->file;
 }
 
 static int compare_rows(const void *a_pointer, const void *b_pointer)
@@ -185,8 +215,11 @@ void costs_write(const Costs *costs, const Heading *heading, FILE *out)
     EACH_ROW (const Jump, jump, costs->jumps)
         PUSH(&writer.arena, rows, (Row){&jump->key.site, ROW_JUMP, 0});
     Table frames = TABLE(void *, void *);
-    EACH (row, rows)
+    writer.declarations = TABLE(FunctionId, Declaration);
+    EACH (row, rows) {
         row->frame = table_add(&writer.arena, &frames, &row->site->frame);
+        note_declaration(&writer, row->site);
+    }
     SORT(rows, compare_rows);
 
     write_heading(&writer, heading);

@@ -44,18 +44,26 @@ static ListedCall *call_at(Builder *builder, ListedLine *line, ListedCall like)
     return AT(line->calls, line->calls.count - 1);
 }
 
+/* The compiler has split the function in two, as into f and f.part.0. */
+static bool is_jump_within_function(const Summary *summary, const Call *call)
+{
+    const FunctionKey *callee = &costs_function(summary->costs, call->key.callee)->key;
+    return summary->item_of[call->key.site.function] == summary->item_of[call->key.callee] && !call->count &&
+           !callee->recursion && !is_inlined_copy(callee);
+}
+
 static void add_call(Builder *builder, const Call *call)
 {
     const Summary *summary = builder->view->relations;
-    const FunctionKey *caller = &costs_function(summary->costs, call->key.site.function)->key,
-                      *callee = &costs_function(summary->costs, call->key.callee)->key;
+    const FunctionKey *callee = &costs_function(summary->costs, call->key.callee)->key;
     uint32_t item = summary->item_of[call->key.callee];
     ListedCall *listed = call_at(builder, line_at(builder, &call->key.site),
                                  (ListedCall){callee->name, .is_inlined = is_inlined_copy(callee), .item = item});
     listed->count = count_sum(listed->count, call->count);
-    counts_add(listed->counts, call->inclusive, summary->costs->events.count);
-    listed->is_upper_bound |= item == summary->item_of[call->key.site.function] ||
-                              summary->items.items[item].is_upper_bound || (caller->recursion && callee->recursion);
+    if (!summary_call_is_nested(summary, call))
+        counts_add(listed->counts, call->inclusive, summary->costs->events.count);
+    listed->is_upper_bound |= summary_calls_may_nest(summary, summary->item_of[call->key.site.function], item);
+    listed->is_recursive |= listed->is_upper_bound || summary_call_is_nested(summary, call);
 }
 
 static int compare_files(const void *a_pointer, const void *b_pointer)
@@ -122,6 +130,8 @@ Listing listing_build(Arena *arena, const View *view, const bool *chosen)
             counts_add(line_at(&builder, &line->site)->counts, line->self, costs->events.count);
     EACH_ROW (const Call, call, costs->calls) {
         uint32_t caller = call->key.site.function;
+        if (is_jump_within_function(summary, call))
+            continue;
         if (is_shown ? is_shown[caller] : !summary->items.items[summary->item_of[caller]].is_outside)
             add_call(&builder, call);
     }

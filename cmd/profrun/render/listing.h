@@ -6,10 +6,9 @@
 typedef struct {
     Name callee;
     Count count, cost;
-    bool is_upper_bound; /* the calls nest, so their costs cannot be added */
-    bool is_inlined;
-    uint32_t item; /* the callee's, in the view's relations */
-    Count *counts; /* `cost` is these in the view's metric */
+    bool is_inlined, is_recursive, is_upper_bound; /* as in an Edge */
+    uint32_t item;                                 /* the callee's, in the view's relations */
+    Count *counts;                                 /* `cost` is these in the view's metric */
 } ListedCall;
 
 typedef struct {

@@ -28,10 +28,26 @@ static const char *collapsed(Arena *arena, const char *name, char open, char clo
     return text_string(&text);
 }
 
+/* Scopes end with "::", and in PHP also with a backslash or "->". Returns NULL if the name has no scope left. */
 static const char *without_outer_scope(Arena *arena, const char *name)
 {
-    const char *rest = after(name, "…::"), *start = rest ? rest : name, *scope = strstr(start, "::");
-    return scope && !memchr(start, '(', (size_t)(scope - start)) ? format(arena, "…%s", scope) : NULL;
+    static const char *const separators[] = {"::", "\\", "->"};
+    const char *start = after(name, "…") ? after(name, "…") + 1 : name;
+    for (const char *next = start; *next && *next != '(' && !starts_with(next, "operator->"); next++)
+        for (size_t i = 0; i < COUNT_OF(separators); i++)
+            if (next > name && starts_with(next, separators[i]))
+                return format(arena, "…%s", next);
+    return NULL;
+}
+
+/* The end of a path says most. PHP names a file's code "require::/the/path". */
+static const char *shortened_path(Arena *arena, const char *name, size_t columns)
+{
+    const char *path = *name == '/' || *name == '.' ? name : strstr(name, "::/");
+    if (!path)
+        return NULL;
+    size_t verb = path == name || 2 * (size_t)(path + 2 - name) > columns ? 0 : (size_t)(path + 2 - name);
+    return format(arena, "%.*s…%s", (int)verb, name, display_tail(name, columns - verb - 1));
 }
 
 const char *shortened(Arena *arena, const char *name, size_t columns)
@@ -41,8 +57,8 @@ const char *shortened(Arena *arena, const char *name, size_t columns)
         return name;
     if (indent > 0 && indent + 8 < columns)
         return format(arena, "%*s%s", (int)indent, "", shortened(arena, name + indent, columns - indent));
-    if (*name == '/' || *name == '.')
-        return format(arena, "…%s", display_tail(name, columns - 1));
+    if (shortened_path(arena, name, columns))
+        return shortened_path(arena, name, columns);
     name = replaced(arena, replaced(arena, without_return_type(name + indent), "__cxx11::", ""),
                     "(anonymous namespace)::", "");
     for (int step = 0; step < 3 && display_width(name) > columns; step++)

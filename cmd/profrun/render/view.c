@@ -1,8 +1,10 @@
 #include "render/view.h"
 
 #include "analysis/hide.h"
+#include "analysis/inferred_stacks.h"
 #include "analysis/inlined_stacks.h"
 #include "analysis/source.h"
+#include "analysis/true_stacks.h"
 
 const char inferred_stacks_note[] =
     "stacks are inferred from calls between functions; set `stacks` in the profile for true ones";
@@ -48,11 +50,16 @@ const Costs *view_costs_of_stacks(const View *view, const Summary *rows)
     return view->source.skips_lines ? rows->costs : &view->costs;
 }
 
+static Stacks stacks_of(Arena *arena, const Summary *rows, const Metric *metric)
+{
+    return rows->costs->stack_depth ? true_stacks(arena, rows->costs, metric) : inferred_stacks(arena, rows, metric);
+}
+
 Stacks view_stacks_of(Arena *arena, const View *view, const Summary *rows, const Metric *metric)
 {
     if (rows->costs == view_costs_of_stacks(view, rows))
-        return stacks_build(arena, rows, metric);
-    Stacks real = stacks_build(arena, &view->summary, metric);
+        return stacks_of(arena, rows, metric);
+    Stacks real = stacks_of(arena, &view->summary, metric);
     return stacks_with_inlined(arena, &real, &view->costs, metric);
 }
 

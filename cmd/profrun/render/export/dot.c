@@ -24,7 +24,7 @@ static void write_region(FILE *out, const View *view, size_t number, double thre
     }
     EACH (edge, view->summary.edges) {
         double share = percent_of((double)view_count(view, edge->inclusive), total);
-        if (shown[edge->caller] && shown[edge->callee] && share >= threshold / 5)
+        if (shown[edge->caller] && shown[edge->callee] && (share >= threshold / 5 || edge->is_recursive))
             fprintf(out, "    r%zu_%u -> r%zu_%u [label=\"%s\", penwidth=%.1f];\n", number, edge->caller, number,
                     edge->callee,
                     edge->count == UNKNOWN_CALLS ? "" : format(&arena, " %s×", with_commas(&arena, edge->count)),

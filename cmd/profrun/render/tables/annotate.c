@@ -19,6 +19,17 @@ static void add_columns(Grid *grid, const View *view, bool for_people)
     }
 }
 
+/* " (12 calls, recursive)", " (inlined)", or "". */
+static const char *remarks_on(Arena *arena, const ListedCall *call, bool counts_calls)
+{
+    Strings remarks = {0};
+    if (call->is_inlined || (counts_calls && call->count))
+        PUSH(arena, remarks, call->is_inlined ? "inlined" : counted(arena, call->count, "call"));
+    if (call->is_recursive)
+        PUSH(arena, remarks, "recursive");
+    return remarks.count ? format(arena, " (%s)", join(arena, remarks, ", ")) : "";
+}
+
 void annotation_add(Annotation *annotation, Grid *grid, const View *view, const char *file, const char *position,
                     const Count *cost, const ListedCall *call, const char *text)
 {
@@ -33,9 +44,7 @@ void annotation_add(Annotation *annotation, Grid *grid, const View *view, const 
         grid_text(grid, file);
     }
     if (cost) {
-        grid_amount(grid, *cost, view->metric->unit);
-        Cell *cell = &grid->cells.items[grid->cells.count - 1];
-        cell->shown = call && call->is_upper_bound ? format(arena, "≤%s", cell->shown) : cell->shown;
+        grid_bounded_amount(grid, *cost, view->metric->unit, call && call->is_upper_bound);
         grid_percent(grid, percent_of((double)*cost, (double)view_count(view, view->costs.totals)));
     } else {
         grid_text(grid, "");
@@ -46,9 +55,7 @@ void annotation_add(Annotation *annotation, Grid *grid, const View *view, const 
     if (for_people && call)
         text = format(arena, "%*s→ %s%s", (int)strspn(text, " "), "",
                       shortened(arena, printable(arena, call->callee, ""), MAX_CALLEE_COLUMNS),
-                      call->is_inlined ? " (inlined)"
-                      : counts_calls   ? format(arena, " (%s)", counted(arena, call->count, "call"))
-                                       : "");
+                      remarks_on(arena, call, counts_calls));
     size_t width = annotation->page.format->is_monospaced ? annotation->page.width : 0;
     text = width > 2 * (size_t)NUMBER_COLUMNS ? display_head(arena, printable(arena, text, ""), width - NUMBER_COLUMNS)
                                               : copy(arena, text);
@@ -74,9 +81,12 @@ static void annotate_file(Arena *arena, Annotation *annotation, const View *view
             annotation_add(annotation, &grid, view, file->path, "…", NULL, NULL, "");
         annotation_add(annotation, &grid, view, file->path, position, line && line->self ? &line->self : NULL, NULL,
                        text);
-        for (size_t i = 0; line && i < line->calls.count; i++)
-            annotation_add(annotation, &grid, view, file->path, position, &line->calls.items[i].cost,
-                           &line->calls.items[i], text);
+        for (size_t i = 0; line && i < line->calls.count; i++) {
+            const ListedCall *call = AT(line->calls, i);
+            if (!for_people || call->cost || !event_traits(view->metric->name).is_sparse)
+                annotation_add(annotation, &grid, view, file->path, position,
+                               for_people && call->is_recursive && !call->cost ? NULL : &call->cost, call, text);
+        }
     }
     if (!for_people)
         return;

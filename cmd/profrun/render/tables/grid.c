@@ -36,6 +36,13 @@ void grid_calls(Grid *grid, int64_t calls)
         grid_count(grid, calls);
 }
 
+void grid_bounded_amount(Grid *grid, int64_t amount, Unit unit, bool is_upper_bound)
+{
+    grid_amount(grid, amount, unit);
+    Cell *cell = AT(grid->cells, grid->cells.count - 1);
+    cell->shown = is_upper_bound ? format(grid->arena, "≤%s", cell->shown) : cell->shown;
+}
+
 void grid_delta(Grid *grid, int64_t delta, Unit unit)
 {
     grid_amount(grid, delta, unit);

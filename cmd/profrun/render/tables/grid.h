@@ -41,6 +41,8 @@ void grid_calls(Grid *grid, int64_t calls);
 /* People see it in its unit, and programs as a count. */
 void grid_amount(Grid *grid, int64_t amount, Unit unit);
 /* With its sign, and red or green. */
+/* With "≤" in front, if it is an upper bound. */
+void grid_bounded_amount(Grid *grid, int64_t amount, Unit unit, bool is_upper_bound);
 void grid_delta(Grid *grid, int64_t delta, Unit unit);
 void grid_percent(Grid *grid, double percent);
 /* A count or a rate, as the metric is. */

@@ -100,11 +100,12 @@ static json_t *relations_json(const View *view, const Pattern *pattern, bool to_
     json_t *list = json_array();
     EACH (call, calls) {
         const Edge *edge = *call;
-        json_array_append_new(list,
-                              json_pack("{s:o, s:o, s:o, s:o, s:o*}", "caller", json_text(items[edge->caller].name),
-                                        "callee", json_text(items[edge->callee].name), "calls", calls_json(edge->count),
-                                        "inclusive", counts_json(&view->costs.events, edge->inclusive), "inlined",
-                                        json_true_if(edge->is_inlined)));
+        json_array_append_new(
+            list, json_pack("{s:o, s:o, s:o, s:o, s:o*, s:o*, s:o*}", "caller", json_text(items[edge->caller].name),
+                            "callee", json_text(items[edge->callee].name), "calls", calls_json(edge->count),
+                            "inclusive", counts_json(&view->costs.events, edge->inclusive), "inlined",
+                            json_true_if(edge->is_inlined), "recursive", json_true_if(edge->is_recursive),
+                            "inclusive_is_upper_bound", json_true_if(edge->is_upper_bound)));
     }
     return list;
 }

@@ -9,13 +9,19 @@ static void add_calls(Grid *grid, const View *view, const Pattern *pattern, bool
     EACH (call, calls) {
         const Edge *edge = *call;
         Count cost = view_count(view, edge->inclusive);
-        grid_amount(grid, cost, view->metric->unit);
-        grid_percent(grid, percent_of((double)cost, (double)view_count(view, view->costs.totals)));
+        if (edge->is_recursive && !cost) {
+            grid_text(grid, "");
+            grid_text(grid, "");
+        } else {
+            grid_bounded_amount(grid, cost, view->metric->unit, edge->is_upper_bound);
+            grid_percent(grid, percent_of((double)cost, (double)view_count(view, view->costs.totals)));
+        }
         const Item *caller = AT(view->relations->items, edge->caller),
                    *callee = AT(view->relations->items, edge->callee);
         grid_calls(grid, edge->is_inlined ? UNKNOWN_CALLS : edge->count);
         grid_text(grid, marked_item_name(grid->arena, caller));
-        grid_text(grid, marked_name(grid->arena, callee->name, edge->is_inlined));
+        grid_text(grid, format(grid->arena, "%s%s", marked_name(grid->arena, callee->name, edge->is_inlined),
+                               edge->is_recursive ? " [recursive]" : ""));
     }
 }
 

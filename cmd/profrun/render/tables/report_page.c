@@ -32,7 +32,8 @@ static const char *place_of(const Item *item)
 
 static void add_calls(Grid *grid, const View *view, const Item *item)
 {
-    grid_calls(grid, item->is_real ? item->calls : UNKNOWN_CALLS);
+    /* A function that was already running when the region began has no calls in it. */
+    grid_calls(grid, item->is_real && item->calls ? item->calls : UNKNOWN_CALLS);
     if (item->calls > 0 && !item->has_copies)
         grid_amount(grid, llround((double)view_count(view, item->inclusive) / (double)item->calls), view->metric->unit);
     else
@@ -46,9 +47,7 @@ static void add_row(Grid *grid, const View *view, const Item *item, Extras extra
     grid_amount(grid, self, view->metric->unit);
     grid_percent(grid, percent_of((double)self, total));
     if (costs_have_call_graph(&view->costs)) {
-        grid_amount(grid, inclusive, view->metric->unit);
-        Cell *cell = &grid->cells.items[grid->cells.count - 1];
-        cell->shown = item->is_upper_bound ? format(grid->arena, "≤%s", cell->shown) : cell->shown;
+        grid_bounded_amount(grid, inclusive, view->metric->unit, item->is_upper_bound);
         grid_percent(grid, percent_of((double)inclusive, total));
     }
     if (counts_calls)

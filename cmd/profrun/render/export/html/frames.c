@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "render/export/html/counterparts.h"
 #include "render/view_changes.h"
 
 enum { MAX_FRAMES = 40000, MIN_FRAMES = 250 };
@@ -48,66 +49,7 @@ static void overlay_metric(Overlay *overlay, const View *view, const Summary *ro
         AT(overlay->stacks.frames, overlaid[index])->self = 1;
     } while ((index = stacks_next(&stacks, index, true)));
     overlay->stacks.is_inferred = stacks.is_inferred;
-}
-
-typedef struct {
-    const SourceFrame *frame;
-    Name object;
-} FrameInObject;
-
-typedef struct {
-    FrameInObject code;
-    uint64_t item;
-} ItemOfCode;
-
-typedef struct {
-    Name name, file, object;
-} RealKey;
-
-typedef struct {
-    RealKey key;
-    uint64_t item;
-} ItemOfReal;
-
-/* Finds the items of the source's functions for frames that refer to real ones. */
-typedef struct {
-    const Costs *costs;
-    const Summary *rows;
-    Table by_code, by_name;
-    const SourceFrame **outermost; /* for each real function */
-} Locator;
-
-static Locator locator_for(Arena *arena, const View *view, const Summary *rows)
-{
-    const Costs *costs = view_costs_of_stacks(view, rows);
-    Locator locator = {costs, rows, TABLE(FrameInObject, ItemOfCode), TABLE(RealKey, ItemOfReal),
-                       NEW(arena, const SourceFrame *, costs->functions.count)};
-    if (rows->costs == costs)
-        return locator;
-    for (uint32_t i = 0; i < rows->costs->functions.count; i++) {
-        const FunctionKey *key = &costs_function(rows->costs, i)->key;
-        ((ItemOfCode *)table_put(arena, &locator.by_code, &(FrameInObject){key->frame, key->object}))->item =
-            rows->item_of[i];
-        ((ItemOfReal *)table_put(arena, &locator.by_name, &(RealKey){key->name, key->file, key->object}))->item =
-            rows->item_of[i];
-    }
-    EACH_ROW (const Line, line, costs->lines)
-        if (!locator.outermost[line->site.function])
-            locator.outermost[line->site.function] = source_frame_outermost(line->site.frame);
-    return locator;
-}
-
-/* NO_ROW if it has none. */
-static uint32_t item_of_frame(const Locator *locator, const Frame *frame)
-{
-    if (frame->function == NO_ROW || locator->rows->costs == locator->costs)
-        return frame->function == NO_ROW ? NO_ROW : locator->rows->item_of[frame->function];
-    const FunctionKey *key = &costs_function(locator->costs, frame->function)->key;
-    FrameInObject code = {frame->copy ? frame->copy : locator->outermost[frame->function], key->object};
-    const ItemOfCode *by_code = code.frame ? table_get(&locator->by_code, &code) : NULL;
-    const ItemOfReal *by_name =
-        code.frame ? NULL : table_get(&locator->by_name, &(RealKey){key->name, key->file, key->object});
-    return by_code ? (uint32_t)by_code->item : by_name ? (uint32_t)by_name->item : NO_ROW;
+    overlay->stacks.lacks_calls |= stacks.lacks_calls;
 }
 
 static json_t *frame_row(PageData *page, const View *view, const Overlay *overlay, uint32_t index, json_int_t function)
@@ -137,17 +79,18 @@ json_t *page_frames(PageData *page, const View *view, const Summary *rows, Selec
         importance[i] = overlay.figures.items[i].importance;
     Selection selection =
         choose_most_important(&arena, importance, count, page_allowance(page, MAX_FRAMES, MIN_FRAMES));
-    Locator locator = locator_for(&arena, view, rows);
+    ItemFinder finder = item_finder(&arena, view_costs_of_stacks(view, rows), rows);
     json_t *frames = json_array();
     uint32_t index = 0;
     do {
-        uint32_t item = item_of_frame(&locator, AT(overlay.stacks.frames, index));
+        const Frame *frame = AT(overlay.stacks.frames, index);
+        uint32_t item = frame->function == NO_ROW ? NO_ROW : item_find(&finder, frame->function, frame->copy);
         if (selection.number_of[index] >= 0)
             json_array_append_new(
                 frames, frame_row(page, view, &overlay, index, item == NO_ROW ? -1 : functions.number_of[item]));
     } while ((index = stacks_next(&overlay.stacks, index, selection.number_of[index] >= 0)));
-    return json_pack("{s:o, s:b, s:I, s:s*, s:s*}", "frames", frames, "isByPath", view->before != NULL, "omitted",
-                     (json_int_t)(count - json_array_size(frames)), "inferred",
-                     overlay.stacks.is_inferred ? inferred_stacks_note : NULL, "colors",
+    return json_pack("{s:o, s:b, s:b, s:I, s:s*, s:s*}", "frames", frames, "lacksCalls", overlay.stacks.lacks_calls,
+                     "isByPath", view->before != NULL, "omitted", (json_int_t)(count - json_array_size(frames)),
+                     "inferred", overlay.stacks.is_inferred ? inferred_stacks_note : NULL, "colors",
                      view->change ? view_colors_note(view) : NULL);
 }

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "render/export/html/counterparts.h"
+#include "render/export/html/old_graph.h"
+
 enum { IS_OUTSIDE = 1, IS_UPPER_BOUND = 2, HAS_COPIES = 4, IS_REAL = 8 };
 
 typedef struct {
@@ -49,52 +52,18 @@ static Selection choose_items(Arena *arena, const PageData *page, const View *vi
     return choose_most_important(arena, importance, rows->items.count, page_row_allowance(page));
 }
 
-typedef struct {
-    uint32_t item, line;
-} ItemLine;
-
-typedef struct {
-    ItemLine key;
-    Count cost;
-} CostOfLine;
-
-static void add_to_line(Arena *arena, Table *lines, const Summary *rows, const Site *site, Count cost)
-{
-    uint32_t item = rows->item_of[site->function];
-    if (site->line && site->file == AT(rows->items, item)->file)
-        counts_add(&((CostOfLine *)table_put(arena, lines, &(ItemLine){item, site->line}))->cost, &cost, 1);
-}
-
-/* For each item, the line of its own file that costs most, with what it calls. */
-static CostOfLine *most_expensive_lines(Arena *arena, const View *view, const Summary *rows)
-{
-    Table lines = TABLE(ItemLine, CostOfLine);
-    EACH_ROW (const Line, line, rows->costs->lines)
-        add_to_line(arena, &lines, rows, &line->site, view_count(view, line->self));
-    EACH_ROW (const Call, call, rows->costs->calls)
-        add_to_line(arena, &lines, rows, &call->key.site, view_count(view, call->inclusive));
-    CostOfLine *best = NEW(arena, CostOfLine, rows->items.count);
-    EACH_ROW (const CostOfLine, line, lines)
-        if (!best[line->key.item].key.line || line->cost > best[line->key.item].cost)
-            best[line->key.item] = *line;
-    return best;
-}
-
 static json_t *functions_of(PageData *page, const View *view, const Summary *rows, Selection selection)
 {
-    SCRATCH(arena);
     size_t events = view->costs.events.count;
-    const CostOfLine *lines = most_expensive_lines(&arena, view, rows);
     json_t *functions = json_array();
     EACH (row, selection.chosen) {
         const Item *item = AT(rows->items, *row);
         int flags = item->is_outside * IS_OUTSIDE | item->is_upper_bound * IS_UPPER_BOUND |
                     item->has_copies * HAS_COPIES | item->is_real * IS_REAL;
-        json_array_append_new(functions,
-                              json_pack("[I, I, I, I, I, o, o, i]", page_name(page, item->name),
-                                        page_name(page, item->file), page_name(page, item->object),
-                                        (json_int_t)lines[*row].key.line, (json_int_t)item->calls,
-                                        page_counts(item->self, events), page_counts(item->inclusive, events), flags));
+        json_array_append_new(functions, json_pack("[I, I, I, I, o, o, i]", page_name(page, item->name),
+                                                   page_name(page, item->file), page_name(page, item->object),
+                                                   (json_int_t)item->calls, page_counts(item->self, events),
+                                                   page_counts(item->inclusive, events), flags));
     }
     return functions;
 }
@@ -105,9 +74,9 @@ static json_t *calls_of(const Summary *rows, Selection selection)
     EACH (edge, rows->edges) {
         json_int_t caller = selection.number_of[edge->caller], callee = selection.number_of[edge->callee];
         if (caller >= 0 && callee >= 0)
-            json_array_append_new(calls, json_pack("[I, I, I, o]", caller, callee,
-                                                   (json_int_t)(edge->is_inlined ? -1 : MAX(edge->count, 0)),
-                                                   page_counts(edge->inclusive, rows->costs->events.count)));
+            json_array_append_new(calls, json_pack("[I, I, I, o, i, i]", caller, callee, page_call_count(edge),
+                                                   page_counts(edge->inclusive, rows->costs->events.count),
+                                                   (int)edge->is_upper_bound, (int)edge->is_recursive));
     }
     return calls;
 }
@@ -158,6 +127,18 @@ json_t *page_functions(Arena *arena, PageData *page, const View *view, const Sum
     json_t *by_metric = json_array();
     EACH (change, changes)
         json_array_append_new(by_metric, changes_of(page, change, *selection, &groups));
-    return json_pack("{s:o, s:I, s:o, s:o}", "functions", functions_of(page, view, rows, *selection), "omitted",
-                     omitted, "calls", calls_of(rows, *selection), "changes", by_metric);
+    return json_pack("{s:o, s:I, s:o, s:o, s:o*}", "functions", functions_of(page, view, rows, *selection), "omitted",
+                     omitted, "calls", calls_of(rows, *selection), "changes", by_metric, "old",
+                     page_old_graph(view, rows, changes, *selection));
+}
+
+json_t *page_counterparts(const View *view, const Summary *rows, Selection functions, Selection others)
+{
+    SCRATCH(arena);
+    const uint32_t *counterparts = counterparts_of(&arena, view, rows);
+    json_t *numbers = json_array();
+    EACH (item, functions.chosen)
+        json_array_append_new(numbers,
+                              json_integer(counterparts[*item] == NO_ROW ? -1 : others.number_of[counterparts[*item]]));
+    return numbers;
 }

@@ -11,9 +11,9 @@ ASSET(report_style, INCLUDED("report.css") INCLUDED("chart.css"));
 /* Each script uses only those before it. */
 /* clang-format off */
 ASSET(report_script,
-      INCLUDED("dom.js") INCLUDED("figures.js") INCLUDED("names.js") INCLUDED("model.js") INCLUDED("state.js")
-      INCLUDED("grid.js") INCLUDED("columns.js") INCLUDED("verdict.js") INCLUDED("regions.js") INCLUDED("flame.js")
-      INCLUDED("rows.js") INCLUDED("relations.js") INCLUDED("source.js") INCLUDED("theme.js")
+      INCLUDED("dom.js") INCLUDED("figures.js") INCLUDED("names.js") INCLUDED("model.js") INCLUDED("selection.js")
+      INCLUDED("state.js") INCLUDED("grid.js") INCLUDED("columns.js") INCLUDED("verdict.js") INCLUDED("regions.js")
+      INCLUDED("flame.js") INCLUDED("rows.js") INCLUDED("relations.js") INCLUDED("source.js") INCLUDED("theme.js")
       INCLUDED("chart.js") INCLUDED("growth.js") INCLUDED("report.js"));
 /* clang-format on */
 

@@ -21,6 +21,11 @@ json_t *page_counts(const Count *counts, size_t count)
     return array;
 }
 
+json_int_t page_call_count(const Edge *edge)
+{
+    return edge->is_inlined ? -1 : MAX(edge->count, 0);
+}
+
 size_t page_allowance(const PageData *page, size_t whole, size_t min)
 {
     return MAX(whole / page->export->views.count, min);

@@ -25,6 +25,8 @@ typedef VECTOR(RegionChange) MetricChanges;
 
 json_int_t page_name(PageData *page, Name name);
 json_t *page_counts(const Count *counts, size_t count);
+/* An inlined copy has -1, and calls that were not counted have 0. */
+json_int_t page_call_count(const Edge *edge);
 /* A region's share of a limit for the whole page. */
 size_t page_allowance(const PageData *page, size_t whole, size_t min);
 /* How many rows of a table a region may have. */

@@ -113,11 +113,17 @@ static json_t *region_of(Gatherer *gatherer, const View *view)
     if (differ && !can_show(page->export, view, true))
         return region;
     json_put(region, "relations", graph_of(page, view, view->relations, changes, &functions));
+    if (real_functions.number_of) {
+        json_put(json_object_get(region, "real"), "counterparts",
+                 page_counterparts(view, &view->summary, real_functions, functions));
+        json_put(json_object_get(region, "relations"), "counterparts",
+                 page_counterparts(view, view->relations, functions, real_functions));
+    }
     json_put(region, "hasInlinedCode", json_boolean(differ));
     json_put(region, "own", page_own_lines(page, view, changes, functions));
     if (!view->costs.skips_lines)
         PUSH(&page->arena, gatherer->sources,
-             (RegionSource){view, line_figures_of(&page->arena, view, changes), functions, region});
+             (RegionSource){view, line_figures_of(&page->arena, view, changes), functions, real_functions, region});
     return region;
 }
 

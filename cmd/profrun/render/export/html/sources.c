@@ -1,6 +1,7 @@
 #include "render/export/html/sources.h"
 
 #include "base/unicode.h"
+#include "render/export/html/line_owners.h"
 
 enum { SOURCE_BYTES = 1500000, MAX_LINE_WIDTH = 300, CONTEXT = 3, ROW_BYTES = 16, COUNT_BYTES = 5 };
 
@@ -59,7 +60,7 @@ static void show_with_context(Chooser *chooser, Candidate candidate)
         if (line->is_shown)
             continue;
         line->is_shown = true;
-        size_t costs = line->listed ? 2 + line->listed->calls.count : 0;
+        size_t costs = line->listed ? 3 + line->listed->calls.count : 0;
         chooser->budget -=
             (int64_t)(ROW_BYTES / 2 + costs * (ROW_BYTES / 2 + COUNT_BYTES * region->view->costs.events.count));
         add_text(chooser, file, next);
@@ -88,7 +89,11 @@ static json_t *counts_or_none(const Count *counts, size_t count)
     return page_counts(counts, counts ? count : 0);
 }
 
-static json_t *line_row(PageData *page, const RegionSource *region, const LineFigures *line)
+typedef struct {
+    LineOwners functions, real_functions;
+} Owners;
+
+static json_t *line_row(PageData *page, const RegionSource *region, const Owners *owners, const LineFigures *line)
 {
     size_t events = region->view->costs.events.count, metrics = additive_metric_count(region->view);
     if (!line->listed && !line->own)
@@ -96,16 +101,17 @@ static json_t *line_row(PageData *page, const RegionSource *region, const LineFi
     json_t *calls = json_array();
     for (size_t i = 0; line->listed && i < line->listed->calls.count; i++) {
         const ListedCall *call = AT(line->listed->calls, i);
-        json_array_append_new(calls, json_pack("[I, I, I, o, i]", (json_int_t)region->functions.number_of[call->item],
-                                               page_name(page, call->callee),
-                                               (json_int_t)(call->is_inlined ? -1 : call->count),
-                                               page_counts(call->counts, events), (int)call->is_upper_bound));
+        json_array_append_new(
+            calls, json_pack("[I, I, I, o, i, i]", (json_int_t)region->functions.number_of[call->item],
+                             page_name(page, call->callee), (json_int_t)(call->is_inlined ? -1 : call->count),
+                             page_counts(call->counts, events), (int)call->is_upper_bound, (int)call->is_recursive));
     }
-    return json_pack("[I, o, o, o, o, o]", (json_int_t)line->place.number,
-                     counts_or_none(line->listed ? line->listed->counts : NULL, events),
-                     counts_or_none(line->own, events), calls,
-                     line->is_old_self_unknown ? json_null() : counts_or_none(line->self_deltas, metrics),
-                     counts_or_none(line->own_deltas, metrics));
+    return json_pack(
+        "[I, o, o, o, o, o, o, o]", (json_int_t)line->place.number,
+        counts_or_none(line->listed ? line->listed->counts : NULL, events), counts_or_none(line->own, events), calls,
+        line->is_old_self_unknown ? json_null() : counts_or_none(line->self_deltas, metrics),
+        counts_or_none(line->own_deltas, metrics), page_line_owners(&owners->functions, line->place, region->functions),
+        page_line_owners(&owners->real_functions, line->place, region->real_functions));
 }
 
 static int compare_lines(const void *a_pointer, const void *b_pointer)
@@ -116,7 +122,8 @@ static int compare_lines(const void *a_pointer, const void *b_pointer)
 }
 
 /* `first` to `end` are the lines of one file. */
-static json_t *source_of(PageData *page, const RegionSource *region, const LineFigures *first, const LineFigures *end)
+static json_t *source_of(PageData *page, const RegionSource *region, const Owners *owners, const LineFigures *first,
+                         const LineFigures *end)
 {
     size_t events = region->view->costs.events.count;
     Count omitted_cost[MAX_EVENTS] = {0};
@@ -124,7 +131,7 @@ static json_t *source_of(PageData *page, const RegionSource *region, const LineF
     json_t *lines = json_array();
     for (const LineFigures *line = first; line < end; line++) {
         if (line->is_shown)
-            json_array_append_new(lines, line_row(page, region, line));
+            json_array_append_new(lines, line_row(page, region, owners, line));
         else if (line->listed)
             counts_add(omitted_cost, line->listed->counts, events);
         omitted += !line->is_shown;
@@ -141,11 +148,15 @@ static json_t *sources_of(Chooser *chooser, const RegionSource *region)
         if (file_at(chooser, region->view, line->place.file)->text)
             PUSH(&arena, lines, *line);
     SORT(lines, compare_lines);
+    const View *view = region->view;
+    Owners owners = {.functions = line_owners(&arena, view, view->relations, &region->lines)};
+    if (region->real_functions.number_of)
+        owners.real_functions = line_owners(&arena, view, &view->summary, &region->lines);
     json_t *sources = json_array();
     const LineFigures *first = lines.items;
     EACH (line, lines)
         if (line + 1 == lines.items + lines.count || line[1].place.file != line->place.file) {
-            json_array_append_new(sources, source_of(chooser->page, region, first, line + 1));
+            json_array_append_new(sources, source_of(chooser->page, region, &owners, first, line + 1));
             first = line + 1;
         }
     return sources;
