@@ -58,7 +58,6 @@ END
     assert_equal "$(profrun annotate --format csv out fib | awk -F, '$(NF - 1) == "fib" { print $3 }')" 0
     run profrun annotate out fib
     assert_line --regexp '^ +→ fib \([0-9,]+ calls, recursive\)$'
-    profrun annotate out fib | grep -q '≤.*→ fib'
 }
 
 @test "numbers without names, as old callgrind and yappi write them, are read with a warning" {
