@@ -240,7 +240,8 @@ and *other*.
 ```
 
 Library code that none of your lines called has the file "???". *inlined* marks a function that has inlined copies, and a frame or
-call that was inlined. Derived events are under *derived*.
+call that was inlined. *recursive* marks a caller or callee with recursive calls, whose cost is not in its *inclusive*. Derived
+events are under *derived*.
 
 ## diff
 

@@ -193,7 +193,11 @@ any file in callgrind format, plain or gzip-compressed. For *run*, *check* and *
 
 A function's _self_ cost is that of its own code. Its _inclusive_ cost adds everything that it calls, and counts recursion once.
 "≤" marks an upper bound. It appears where a cycle of calls hides the exact figure: in rows by file or object, through inlined
-code, or in a file that does not mark recursion. In *annotate*, the cost of a recursive call is also an upper bound.
+code, or in a file that does not mark recursion.
+
+Callers, callees and *annotate* mark recursive calls. A call that is made while its function is already running shows no cost,
+because the outermost call includes it. So a function's callers add up to its inclusive cost. A function that was already running
+when the region began, such as a benchmark's, has no count of calls.
 
 In an optimised build, most functions are inlined, and much of the cost is in libraries. Choose the rows with *--by*:
 
@@ -221,12 +225,20 @@ In *diff*, *--hide*, *--sort inclusive*, *--by file* and *--by object* need two 
 *export --format html* writes one file, which needs no network. The page shows the regions, the rows of *--by own*, *source* and
 *function*, the source, a flame graph, and callers and callees. For a region with sizes, it plots the growth.
 
-Every panel follows the event that you choose. A rate, such as *D1-miss*, is shown beside the misses that it counts. The page's
-address records the view, so Back and links work. Press */* to search; each of your words may match anywhere in a name.
+Choose a function, a line or a frame in any panel, and the others follow. The source marks the function's costliest line or call,
+and fades the figures of other functions. Under "Real functions", an inlined function is replaced by its host.
 
-*diff --format html* opens with the verdict. It gives the old cost, the new cost and the change of each region, function and line.
-Lines that only moved show no change. The source is that of _NEW_, so a removed line appears only in the table, marked "[old
-line]". The page ignores *--sort*, *--top* and *--threshold*.
+Every panel also follows the event that you choose. A rate, such as *D1-miss*, is shown beside the misses that it counts. The
+page's address records the view, so Back and links work. Press */* to search the names of functions and files; a word with a slash
+searches their folders too.
+
+*diff --format html* opens with the verdict. It gives the old cost, the new cost and the change of each region, function and line,
+and between two runs those of callers and callees too. Lines that only moved show no change. The source is that of _NEW_, so a
+removed line appears only in the table, marked "[old line]". The page ignores *--sort*, *--top* and *--threshold*.
+
+Without *stacks* in the profile, the flame graph is inferred from the calls between functions. Each function's frames still add up
+to its self cost, but which path led there is an estimate. With *stacks: N*, every path is measured. If a stack is deeper than _N_
+and can be reached in several ways, one frame, "(calls left out by `stacks`)", replaces its middle.
 
 A differential flame graph, on the page or as *svg*, colours each call path by the change in its total. A baseline has no stacks,
 so against a baseline only functions with a single frame are coloured, by their self cost.

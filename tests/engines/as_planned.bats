@@ -237,7 +237,7 @@ END
 
 @test "an option of valgrind's is refused under its tool's prefix too" {
     profile "valgrind: {args: ['--callgrind:separate-callers=0']}"
-    refused "would upset what profrun sets itself; use the key stacks" -p p.yaml true
+    refused "conflicts with an option that profrun sets; use the key stacks" -p p.yaml true
 }
 
 @test "an option of valgrind's is warned of, unless it is known to be safe" {

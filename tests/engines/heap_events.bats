@@ -16,7 +16,7 @@ END
     assert_line "limit exceeded: region 'parse': peak is 50.0 MiB (52,428,800 bytes); the limit is 4MiB"
     assert_equal "$(figures parse), $(figures give)" "$((50 << 20)) 1 $((50 << 20)) 0, 35 3 30 5"
     with_heap
-    refused "a peak is no sum over calls" -p p.yaml -f parse --limit peak/call:4MiB ./app
+    refused "a peak is not a sum over calls" -p p.yaml -f parse --limit peak/call:4MiB ./app
 }
 
 @test "every kind of region has it, and keeps its instructions and calls" {

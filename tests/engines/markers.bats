@@ -189,7 +189,7 @@ assert_marker() {
     run profrun "$BIN/macros"
     assert_says "only what follows that is measured"
     run profrun -f work "$BIN/macros"
-    assert_says "cuts into the regions"
+    assert_says "may remove work from the regions"
     run profrun "$BIN/toggles"
     assert_says "collect-atstart: no"
 }

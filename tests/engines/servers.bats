@@ -64,7 +64,7 @@ request() {
 @test "ctl says when late start holds the connection" {
     profile "regions: [second]"
     serve -o out
-    refused "late start still holds the connection" ctl dump x out
+    refused "instrumentation has not begun" ctl dump x out
 }
 
 @test "ctl has a deadline" {

@@ -161,7 +161,7 @@ setup_file() {
 @test "a baseline with a field of the wrong type is refused, and the field is named" {
     for edit in 'totals.Ir = "5"' 'calls = 1.5' 'functions[0].self.Ir = []' 'functions[0].calls = null'; do
         jq ".regions.job.$edit" "$BIN/before.json" >edited.json
-        refused "of region 'job' is missing or makes no sense" diff edited.json "$BIN/after"
+        refused "of region 'job' is missing or invalid" diff edited.json "$BIN/after"
     done
 }
 

@@ -117,7 +117,7 @@ print(*sizes)")
 
 @test "too few sizes, too narrow a range, and no sizes pass no limit, and say what to change" {
     run -122 profrun -f job --sizes 1000,4000,16000 --limit growth:n "$BIN/shaped" "{size}"
-    assert_says "only 3 sizes, and an order takes at least four, such as 1000, 2000, 4000 and 8000"
+    assert_says "only 3 sizes, and fitting an order needs at least four, such as 1000, 2000, 4000 and 8000"
     run -122 profrun -f job --sizes 1000,2000,4000,7999 --limit growth:n "$BIN/shaped" "{size}"
     assert_says "at least eight times its smallest"
     run -122 profrun -f job --limit growth:n "$BIN/shaped" 5

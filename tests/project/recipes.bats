@@ -158,7 +158,7 @@ cargo_test_with() {
     cargo_test_with '"--save-baseline", "perf.json"'
     cargo_test_with '"--baseline", "perf.json", "--limit", "Ir:+1%"'
     assert_failure 122
-    assert_says "shares no function with its namesake"
+    assert_says "shares no function with the test of that name"
 }
 
 @test "git bisect finds the commit that made it slower" {

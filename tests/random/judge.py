@@ -49,7 +49,7 @@ class Judgement:
         if "without names" in warning:
             return IS_EMULATED  # its libc has no debug symbols
         # A call that yields may be waiting for whichever thread then runs.
-        if "cannot tell whether that was for it" in warning:
+        if "cannot tell whether that work was done for" in warning:
             return self.program.has("free threads")
         if "may start threads" in warning:
             return self.program.has("threads")

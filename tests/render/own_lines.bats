@@ -202,7 +202,7 @@ EOF
     assert_equal "$stderr" ""
     assert_equal "$(awk '/PROGRAM TOTALS/ { gsub(",", "", $1); print $1 }' <<<"$output")" "$(total split)"
     sed -i '0,/^#frame=.*/s//#frame=99999/' out/callgrind.out.split
-    refused "on inlined code, makes no sense" report --by source out
+    refused "this #frame comment is malformed" report --by source out
 }
 
 @test "a program with no debug information is shown by its real functions" {

@@ -173,7 +173,7 @@ state() { git status --porcelain && git for-each-ref && git worktree list && fin
     sed -i 's/return 0/return 3/' app.c && commit_all && cp good.c app.c
     measure --against HEAD ./app
     assert_failure 122
-    assert_says "the program failed, so there is nothing whole to compare with"
+    assert_says "the program failed, so there is no complete result to compare with"
     refused "\`build\` must make the program" -p p.yaml --against main --build true ./app
     is_clean
 }
@@ -185,7 +185,7 @@ state() { git status --porcelain && git for-each-ref && git worktree list && fin
     profile "regions: [job]" "build: make" "limits: {Ir: +0%}" "cases: {plain: [], mended: [/dev/null]}"
     measure --against HEAD ./app
     assert_success
-    assert_says "the case 'mended' failed, so that part counts as new"
+    assert_says "the case 'mended' failed, so its regions count as new"
     assert_line "passed: 1 limit held"
 }
 

@@ -212,5 +212,5 @@ END
     cmake -B build -DCMAKE_BUILD_TYPE=Release >/dev/null
     auto --against main --limit Ir:+1% ctest --test-dir build -R tuned
     assert_equal "${lines[-1]}" "failed: 1 limit exceeded, in 'tuned'"
-    refused "is no build folder of CMake's" --harness auto --against main ctest --test-dir nowhere
+    refused "is not a CMake build folder" --harness auto --against main ctest --test-dir nowhere
 }

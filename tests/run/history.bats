@@ -183,7 +183,7 @@ state() { git status --porcelain && git for-each-ref && find .git -type f -exec 
     rm ../hold
     assert_equal "$(OLDPWD=/ SSH_TTY=other found "$STATUSES" v0..main) $(count build)" "unchanged 4"
     SETTING=other run profrun history -p p.yaml v0..main
-    assert_says "what is kept is of another profile, command or environment"
+    assert_says "the kept results are from another profile, command or environment"
     assert_equal "$(count build)" 6
 }
 

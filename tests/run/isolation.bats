@@ -118,7 +118,7 @@ sees_growth() {
     rows 2000 default.txt
     REF=HEAD gate ./app
     assert_success
-    assert_line "note: both sides had the work tree's default.txt, so what the change to that costs cannot show"
+    assert_line "note: both sides had the work tree's default.txt, so the cost of changing it is not measured"
     rows 500 default.txt && grow
     REF=HEAD gate ./app && sees_growth
     rm default.txt

@@ -2,6 +2,7 @@
 #include "analysis/inlined_stacks.h"
 #include "analysis/own_lines.h"
 #include "analysis/source.h"
+#include "analysis/true_stacks.h"
 #include "analysis/stacks.h"
 #include "format/load.h"
 #include "format/writer.h"
@@ -103,6 +104,8 @@ TEST(inclusive_cost_stays_within_the_total_and_stacks_add_up_to_it)
         EACH (item, summary.items)
             assert_in_range(item->inclusive[0], item->self[0], costs.totals[0]);
         Stacks stacks = inferred_stacks(&arena, &summary, metrics_for(&arena, &costs.events).items);
+        assert_int_equal(stacks.frames.items[0].total, costs.totals[0]);
+        stacks = true_stacks(&arena, &costs, metrics_for(&arena, &costs.events).items);
         assert_int_equal(stacks.frames.items[0].total, costs.totals[0]);
         costs_release(&costs);
     }

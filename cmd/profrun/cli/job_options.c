@@ -34,7 +34,7 @@ bool run_options_from(Arena *arena, const Arguments *arguments, const Profile *p
                         .folder = option_text(arguments, OPTION_OUTPUT),
                         .cases = arguments->values[OPTION_CASE],
                         .is_selection = option_given(arguments, OPTION_REGION) ||
-                                        option_given(arguments, OPTION_CASE) || profile->has_harness_aside,
+                                        option_given(arguments, OPTION_CASE) || profile->omits_test_regions,
                         .is_quiet = option_given(arguments, OPTION_QUIET),
                         .is_verbose = option_given(arguments, OPTION_VERBOSE),
                         .say = say,

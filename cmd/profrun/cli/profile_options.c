@@ -58,7 +58,7 @@ static bool override_harness(Arena *arena, const Arguments *arguments, Profile *
 {
     RunOptions asked = {.command = arguments->operands};
     profile->has_functions_asked = option_given(arguments, OPTION_FUNCTION);
-    profile->has_harness_aside =
+    profile->omits_test_regions =
         profile->has_functions_asked && (profile->harness.text || option_given(arguments, OPTION_HARNESS));
     if (option_given(arguments, OPTION_HARNESS) ||
         (profile->has_functions_asked && !starts_tests(arena, profile, &asked)))

@@ -182,7 +182,7 @@ static void advise_on_doubt(const Job *job, const Result *region, Caveats *cavea
     if (doubtful > MIN_NOTABLE_DOUBT && (double)doubtful > NOTABLE_DOUBT * (double)total)
         WARN_OF_CAUSE(arena, *caveats, LOST_THREADS, region->name, "doubt",
                       " has %s Ir, or %s with work that other threads did meanwhile; profrun cannot tell whether that "
-                      "was for it; %s",
+                      "work was done for the region; %s",
                       with_commas(arena, total), with_commas(arena, count_sum(total, doubtful)),
                       threads_remedy(job, region));
     else if ((double)region->tally.elsewhere.spun > NOTABLE_DOUBT * (double)total)

@@ -70,7 +70,7 @@ static bool read_frame(Arena *arena, FrameReader *reader, Table *spellings, cons
 const char *frames_read(Arena *arena, FrameReader *reader, Table *spellings, const char *comment,
                         const SourceFrame **present)
 {
-    static const char damaged[] = "this comment of profrun's, on inlined code, makes no sense, so the file is damaged";
+    static const char damaged[] = "this #frame comment is malformed, so the file is damaged";
     const char *rest;
     uint64_t number;
     if ((rest = after(comment, "#frame="))) {

@@ -324,7 +324,7 @@ static bool know_own_lines(const Result *old, const Result *new)
 
 static bool fingerprint_item_differs(const Result *old, const Result *new, size_t item)
 {
-    Name before = old->fingerprint.parts[item], now = new->fingerprint.parts[item];
+    Name before = old->fingerprint.items[item], now = new->fingerprint.items[item];
     return before && now && before != now;
 }
 

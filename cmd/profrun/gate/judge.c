@@ -188,7 +188,7 @@ static void remark_on_failed_base(Judge *judge)
     bool has_whole_regions = failure_spares_some(record);
     remark(judge, judge->has_limits && !has_whole_regions, NULL, "failed base",
            format(arena, "on %s, %s, so %s", stored_run_title(arena, base), describe_failure(arena, record),
-                  has_whole_regions ? "that part counts as new" : "there is nothing whole to compare with"));
+                  has_whole_regions ? "its regions count as new" : "there is no complete result to compare with"));
 }
 
 /* Notes the old side's caveats that the user has not seen. For the base of --against, that is all of them, unless the

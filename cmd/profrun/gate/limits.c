@@ -46,7 +46,7 @@ bool limit_lacks_work(const Limit *limit, const Result *result)
 static bool check_method(const Limit *limit, const Method *method, Error *error)
 {
     if (limit_is_on(limit, "peak") && limit->kind == LIMIT_PER_CALL)
-        return FAIL_AT(error, limit->subject.place, "a peak is no sum over calls, so there is no '%s'; limit 'peak'",
+        return FAIL_AT(error, limit->subject.place, "a peak is not a sum over calls, so there is no '%s'; limit 'peak'",
                        limit->subject.text);
     if (limit_is_on(limit, "peak") && method_is(method, METHOD_PEAK, PROGRAMS_PEAK))
         return FAIL_AT(

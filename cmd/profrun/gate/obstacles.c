@@ -146,11 +146,12 @@ static Obstacle other_test(Arena *arena, const Result *old, const Result *new, c
     }
     if (!has_own_code)
         return (Obstacle){0};
-    return (Obstacle){"namesake",
-                      format(arena,
-                             "the test '%s' shares no function with its namesake in %s, so it may be another program's",
-                             new->name, old_title),
-                      true};
+    return (Obstacle){
+        "namesake",
+        format(arena,
+               "the test '%s' shares no function with the test of that name in %s, so it may be another program's",
+               new->name, old_title),
+        true};
 }
 
 static bool is_newly_inlined(const Result *old, const Result *new)

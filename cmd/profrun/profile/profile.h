@@ -102,7 +102,7 @@ typedef struct {
     LocatedText harness;
     bool is_build_implied;    /* `build` comes from the runner, and not from the user */
     bool has_functions_asked; /* -f was given; with a `harness`, its functions are measured in each test */
-    bool has_harness_aside;   /* -f was given with a `harness`, so the tests' own regions are not expected */
+    bool omits_test_regions;  /* -f was given with a `harness`, so the tests' own regions are not expected */
     Choice one_process;
     int64_t warm_up; /* -1 when absent */
     /* The next four are for a test program that a runner, such as ctest, lists. */

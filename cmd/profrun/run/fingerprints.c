@@ -108,7 +108,7 @@ void fingerprints_take(const Setup *setup, Measurement *measurement)
         if (!build->compiler)
             *build = (Build){object, item(compilers_of(&arena, object)), item(flags_of(&arena, object))};
         result->fingerprint = shared;
-        result->fingerprint.parts[FINGERPRINT_COMPILER] = build->compiler;
-        result->fingerprint.parts[FINGERPRINT_FLAGS] = build->flags;
+        result->fingerprint.items[FINGERPRINT_COMPILER] = build->compiler;
+        result->fingerprint.items[FINGERPRINT_FLAGS] = build->flags;
     }
 }

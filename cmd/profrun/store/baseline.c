@@ -32,7 +32,7 @@ static bool baseline_from_json(const json_t *stored, StoredRun *baseline, Error 
                        .aliases = aliases_from_json(&fields, stored),
                        .is_selection = field_flag(&fields, stored, "selection")};
     if (fields.wrong_key)
-        return FAIL(error, "%s is damaged: \"%s\" makes no sense", baseline->path, fields.wrong_key);
+        return FAIL(error, "%s is damaged: \"%s\" is invalid", baseline->path, fields.wrong_key);
     return results_from_json(baseline->arena, stored, baseline->path, &record->regions, error) &&
            outlines_from_json(baseline->arena, stored, baseline->path, record->regions, error);
 }

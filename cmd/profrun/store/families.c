@@ -127,7 +127,7 @@ const char *why_sizes_fall_short(Arena *arena, const Family *family)
     const char *example = format(arena, "such as %lld, %lld, %lld and %lld", (long long)smallest, 2LL * smallest,
                                  4LL * smallest, 8LL * smallest);
     if (count < MIN_SIZES)
-        return format(arena, "it has only %s, and an order takes at least four, %s",
+        return format(arena, "it has only %s, and fitting an order needs at least four, %s",
                       counted(arena, (int64_t)count, "size"), example);
     if (largest / MIN_RANGE < smallest)
         return format(arena, "its largest size must be at least eight times its smallest, with sizes %s", example);
@@ -140,7 +140,7 @@ static const char *why_unfitted(Arena *arena, const StoredRun *run, const Family
         return format(arena, "%s is not an exact count, so no order is fitted to it; measure Ir or the heap",
                       metric->name);
     if (run->is_baseline)
-        return "a baseline holds no calls, so no order is fitted to it; give the run's folder";
+        return "a baseline keeps no call graph, so no order is fitted to it; give the run's folder";
     EACH (member, family->members)
         if (member->result->why_empty)
             return format(arena, "it measured nothing at the size %s; choose sizes at which it runs",

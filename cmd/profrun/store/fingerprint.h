@@ -14,12 +14,12 @@ enum {
     FINGERPRINT_PINS,
     FINGERPRINT_CACHES,
     FINGERPRINT_FLAGS,
-    FINGERPRINT_PARTS,
+    FINGERPRINT_ITEMS,
 };
 
 /* An item that is not known is NULL, and is never reported as a difference. */
 typedef struct {
-    Name parts[FINGERPRINT_PARTS];
+    Name items[FINGERPRINT_ITEMS];
 } Fingerprint;
 
 /* A valgrind option as the settings item records it: a value that contains a path is replaced by "PATH". */

@@ -260,5 +260,5 @@ bool outlines_from_json(Arena *arena, const json_t *stored, const char *path, Re
             return fail_on_damaged_region(&fields, path, key, error);
     }
     read_shared_functions(&fields, stored, &keys, results);
-    return !fields.wrong_key || FAIL(error, "%s is damaged: \"%s\" makes no sense", path, fields.wrong_key);
+    return !fields.wrong_key || FAIL(error, "%s is damaged: \"%s\" is invalid", path, fields.wrong_key);
 }

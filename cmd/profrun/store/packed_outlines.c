@@ -301,5 +301,5 @@ bool unpack_outlines(Arena *arena, const json_t *stored, const char *path, Resul
     }
     json_decref(pack);
     return (rows && !fields.wrong_key && !unknown) ||
-           FAIL(error, "%s is damaged: \"" PACKED_OUTLINES "\" makes no sense, or lacks a region; save it anew", path);
+           FAIL(error, "%s is damaged: \"" PACKED_OUTLINES "\" is invalid or lacks a region; save it again", path);
 }

@@ -258,7 +258,7 @@ static bool record_from_json(Arena *arena, const json_t *stored, const char *pat
     Fields fields = {.arena = arena};
     *record = run_fields_from_json(&fields, stored);
     if (fields.wrong_key)
-        return FAIL(error, "%s is damaged: \"%s\" is missing or makes no sense", path, fields.wrong_key);
+        return FAIL(error, "%s is damaged: \"%s\" is missing or invalid", path, fields.wrong_key);
     return results_from_json(arena, stored, path, &record->regions, error);
 }
 

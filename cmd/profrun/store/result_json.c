@@ -316,8 +316,7 @@ void results_to_json(Results results, Form form, json_t *stored)
 
 bool fail_on_damaged_region(const Fields *fields, const char *path, const char *region, Error *error)
 {
-    return FAIL(error, "%s is damaged: \"%s\" of region '%s' is missing or makes no sense", path, fields->wrong_key,
-                region);
+    return FAIL(error, "%s is damaged: \"%s\" of region '%s' is missing or invalid", path, fields->wrong_key, region);
 }
 
 bool results_from_json(Arena *arena, const json_t *stored, const char *path, Results *results, Error *error)
@@ -325,7 +324,7 @@ bool results_from_json(Arena *arena, const json_t *stored, const char *path, Res
     Fields fields = {.arena = arena};
     json_t *regions = field_object(&fields, stored, "regions"), *region;
     if (!regions)
-        return FAIL(error, "%s is damaged: \"regions\" is missing or makes no sense", path);
+        return FAIL(error, "%s is damaged: \"regions\" is missing or invalid", path);
     const char *key;
     json_object_foreach (regions, key, region) {
         PUSH(arena, *results, result_from_json(&fields, key, region, stored));

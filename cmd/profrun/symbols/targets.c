@@ -339,14 +339,14 @@ bool targets_resolve(Arena *arena, const Profile *profile, Program *program, Abi
             return FAIL_AT(error, region->object.place, "%s", error->message);
     }
     CopyFinder finder = {arena, program, .names = names_in_profile(arena, profile)};
-    targets->searches_on = abilities.searches_programs && !targets->implicit &&
-                           (profile->children == YES || (profile->children == UNSET && !program->executable));
+    targets->searches_children = abilities.searches_programs && !targets->implicit &&
+                                 (profile->children == YES || (profile->children == UNSET && !program->executable));
     Resolver resolver = {arena,   profile,          program, abilities.sees_addresses,
-                         &finder, &targets->doubts, error,   .searching = targets->searches_on ? targets : NULL};
+                         &finder, &targets->doubts, error,   .searching = targets->searches_children ? targets : NULL};
     EACH (target, targets->regions)
         if (!resolve_target(&resolver, target) || !resolve_limits(&resolver, profile, target->region->limits, targets))
             return false;
-    KEEP_THOSE(targets->regions, target, (targets->searches_on && !target->object) || has_what_it_needs(target));
+    KEEP_THOSE(targets->regions, target, (targets->searches_children && !target->object) || has_what_it_needs(target));
     EACH (target, targets->regions)
         table_add(arena, &targets->names, &(Name){intern(target->region->name.text)});
     KeyNames start = {

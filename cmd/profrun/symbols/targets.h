@@ -46,7 +46,7 @@ typedef struct {
     Entries start; /* of instr-atstart: {function: NAME} */
     Doubts doubts;
     VECTOR(const Object *) unreadable; /* those whose debug information could not be searched for copies */
-    bool searches_on;                  /* names are also looked up in every program that the run starts */
+    bool searches_children;            /* names are also looked up in every program that the run starts */
     VECTOR(Unfound) unfound;
     bool implicit; /* the profile has no regions, so the one target is the whole program */
     Table names;   /* row N holds the name of region N */
@@ -55,7 +55,7 @@ typedef struct {
 /* `abilities` are the engine's. */
 bool targets_resolve(Arena *arena, const Profile *profile, Program *program, Abilities abilities, Targets *targets,
                      Error *error);
-/* For use when `searches_on` is set. Resolves the regions of `known` again, in an object that appeared during the
+/* For use when `searches_children` is set. Resolves the regions of `known` again, in an object that appeared during the
  * run. */
 bool targets_resolve_in(Arena *arena, const Profile *profile, const Targets *known, const Object *object,
                         Targets *found, Error *error);

@@ -71,7 +71,7 @@ static bool draw(Arena *arena, const Arguments *arguments, const Comparison *com
                  Error *error)
 {
     if (comparison->new->is_baseline)
-        return FAIL(error, "a baseline holds no calls, so a flame graph needs a run or a callgrind file as NEW");
+        return FAIL(error, "a baseline keeps no call graph, so a flame graph needs a run or a callgrind file as NEW");
     return export_run(arguments, picture,
                       &(Export){arena, .run = comparison->new, .comparison = comparison, .threshold = -1}, error);
 }

@@ -8,7 +8,7 @@ static const char *state_of(const Tracees *tracees, const Tracee *tracee)
     if (tracees->is_finished)
         return "instrumentation is off, since every region has its count";
     if (tracee->is_armed)
-        return "late start still holds the connection, waiting for a region's function";
+        return "instrumentation has not begun: no region's function has run yet";
     return tracee->is_on ? "instrumentation is on" : "instrumentation is off";
 }
 
@@ -32,8 +32,7 @@ static bool check_targets(const Session *session, pid_t pid, Error *answer)
     if (found == 0)
         return pid ? FAIL(answer, "process %d is not one of this run's; `profrun ctl status` lists them", pid)
                    : FAIL(answer, "no process is running under valgrind");
-    return armed < found || FAIL(answer, "late start still holds the connection: it is waiting for a region's "
-                                         "function, and nothing is measured yet\n"
+    return armed < found || FAIL(answer, "instrumentation has not begun: no region's function has run yet\n"
                                          "  to start and stop by hand, run with `instr-atstart: no`");
 }
 

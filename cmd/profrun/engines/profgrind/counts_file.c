@@ -51,7 +51,8 @@ static bool is_well_formed(const CountsEntry *entry)
         [ENTRY_CALL_ENDED] = sizeof(AccountEntry), [ENTRY_LABEL] = sizeof(uint64_t),
         [ENTRY_ZERO] = sizeof(uint64_t),           [ENTRY_OBEYED] = sizeof(uint64_t),
         [ENTRY_NOTICE] = sizeof(NoticeEntry),      [ENTRY_TEST_BEGAN] = sizeof(TestEntry),
-        [ENTRY_WANTS_TEST] = sizeof(WantedTest),   [ENTRY_TEST_ENDED] = sizeof(uint64_t)};
+        [ENTRY_WANTS_TEST] = sizeof(WantedTest),   [ENTRY_TEST_ENDED] = sizeof(uint64_t),
+        [ENTRY_INPUT] = sizeof(InputEntry)};
     if (entry->kind < ENTRY_BEGAN || entry->kind > ENTRY_ENDED || entry->length < sizes[entry->kind])
         return false;
     size_t rest = entry->length - sizes[entry->kind];
@@ -60,7 +61,8 @@ static bool is_well_formed(const CountsEntry *entry)
     const char *text = (const char *)entry->content + sizes[entry->kind];
     if (entry->kind == ENTRY_TEST_BEGAN)
         return strnlen(text, rest) + 1 < rest && !text[rest - 1];
-    return (entry->kind != ENTRY_WANTS_OBJECT && entry->kind != ENTRY_LABEL) || memchr(text, '\0', rest);
+    bool has_text = entry->kind == ENTRY_WANTS_OBJECT || entry->kind == ENTRY_LABEL || entry->kind == ENTRY_INPUT;
+    return !has_text || memchr(text, '\0', rest);
 }
 
 bool counts_file_next(CountsFile *file, CountsEntry *entry)

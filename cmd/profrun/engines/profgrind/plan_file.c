@@ -146,7 +146,7 @@ static PlanCode describe_program(const PlanFile *file, const char *path, const O
 static bool search(Arena *arena, PlanFile *file, const Object *object, Targets *targets, Error *error)
 {
     const Job *job = file->execution->job;
-    bool is_new = job->targets->searches_on && !is_preloaded_by_tools(object->path);
+    bool is_new = job->targets->searches_children && !is_preloaded_by_tools(object->path);
     EACH (known, job->program->objects)
         is_new &= *known != object;
     *targets = *job->targets;

@@ -25,11 +25,11 @@ static void add_region(const Job *job, ProfgrindPlan *plan, const Target *target
 {
     const Region *region = target->region;
     bool counts_calls = target_counts_calls(target, job->profile),
-         searches_on = job->targets->searches_on && !target->object;
+         searches_children = job->targets->searches_children && !target->object;
     bool has_copies =
-        target->member_spans.spans.count || (searches_on && (target->counts_copies || region->lines.count));
-    bool has_both = has_copies && (searches_on ? region->functions.count : target->functions.count);
-    bool has_within = target->within.count || (job->targets->searches_on && region->within.count);
+        target->member_spans.spans.count || (searches_children && (target->counts_copies || region->lines.count));
+    bool has_both = has_copies && (searches_children ? region->functions.count : target->functions.count);
+    bool has_within = target->within.count || (job->targets->searches_children && region->within.count);
     PlanRegion whole = {.kind = kind_of(target),
                         .has_within = has_within,
                         .takes_helpers = threads_of_region(job, region->name.text) == THREADS_AUTO,

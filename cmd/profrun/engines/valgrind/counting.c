@@ -91,8 +91,8 @@ void counting_warn_of_macros(const Job *job, const Counting *counting, Caveats *
              "want with `instr-atstart: no` or `yes`");
     else if (profile->start == START_AUTO && (counting->macros & (MACRO_START | MACRO_STOP | MACRO_ZERO)))
         WARN(arena, *caveats, NOTE_SETTING,
-             "the program has CALLGRIND_* macros that switch instrumentation or zero the counts, which cuts into the "
-             "regions; say where to begin with `instr-atstart: yes` or `no`");
+             "the program has CALLGRIND_* macros that switch instrumentation or zero the counts, which may remove work "
+             "from the regions; say where to begin with `instr-atstart: yes` or `no`");
     if (profile->collect_atstart == UNSET && (counting->macros & MACRO_TOGGLE))
         WARN(arena, *caveats, NOTE_SETTING,
              "the program has CALLGRIND_TOGGLE_COLLECT, and collection starts on, so the code between two toggles is "

@@ -111,8 +111,8 @@ bool check_extra_options(Arena *arena, LocatedTexts options, Caveats *caveats, E
         for (size_t i = 0; i < COUNT_OF(own_options); i++) {
             const char *key = own_options[i][1];
             if (glob_match(own_options[i][0], plain))
-                return FAIL_AT(error, option->place, "'%s' would upset what profrun sets itself%s%s", option->text,
-                               key ? "; use the key " : "", key ? key : "");
+                return FAIL_AT(error, option->place, "'%s' conflicts with an option that profrun sets%s%s",
+                               option->text, key ? "; use the key " : "", key ? key : "");
         }
         if (!is_safe(plain))
             WARN(arena, *caveats, NOTE_SETTING,

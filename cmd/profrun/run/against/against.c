@@ -120,7 +120,7 @@ static bool store_base(Sides *sides, const char *conditions, Strings replaced, b
         return false;
     if (replaced.count)
         PUSH(arena, record->unmeasured,
-             format(arena, "both sides had the work tree's %s, so what the change to that costs cannot show",
+             format(arena, "both sides had the work tree's %s, so the cost of changing it is not measured",
                     join_some(arena, replaced, 5)));
     if (knows_inputs && !is_timed && !health_of(record).is_partial && seal_inputs(&record->inputs))
         record->conditions = conditions;

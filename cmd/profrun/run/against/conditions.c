@@ -140,7 +140,7 @@ const char *conditions_of_run(const Side *head, OwnData data, Strings chosen)
         describe(&described, datum->place);
         describe(&described, digest_of(path_join(arena, repository->top, datum->file)));
     }
-    for (size_t i = 0; i < FINGERPRINT_PARTS; i++)
-        describe(&described, AT(head->run.record.regions, 0)->fingerprint.parts[i]);
+    for (size_t i = 0; i < FINGERPRINT_ITEMS; i++)
+        describe(&described, AT(head->run.record.regions, 0)->fingerprint.items[i]);
     return format(arena, "%016" PRIx64, hash_bytes(described.data, described.length));
 }

@@ -58,7 +58,7 @@ static bool plan_cmake(Planning *planning, Error *error)
                *configuration = option_value(planning->command, "-C --build-config");
     CmakeCache cache;
     if (!cmake_cache_find(arena, tested, &cache))
-        return FAIL(error, "%s is no build folder of CMake's" OR_GIVE_BUILD, tested);
+        return FAIL(error, "%s is not a CMake build folder" OR_GIVE_BUILD, tested);
     const char *folder = folder_in_tree(planning, cache.folder), *cmake = cmake_cache_value(&cache, "CMAKE_COMMAND");
     if (!check_source(planning, cache.folder, cmake_cache_value(&cache, "CMAKE_HOME_DIRECTORY"), error) ||
         !cmake_configuring(planning->repository, &cache, folder, &planning->configure, error))

@@ -109,7 +109,8 @@ bool history_run(Arena *arena, HistoryOptions asked, const Profile *profile, con
     if (!open_timeline(arena, asked.range, timeline, error))
         return false;
     if (!options->is_quiet && history_has_only_others(timeline->folder))
-        options->say("what is kept is of another profile, command or environment, so every commit is measured anew");
+        options->say(
+            "the kept results are from another profile, command or environment, so every commit is measured again");
     timeline_load(timeline);
     for (bool has_checked = true; has_checked;)
         if (!(asked.step < 0 ? measure_all : measure_steps)(timeline, error) ||

@@ -27,10 +27,11 @@ static bool plan(const Job *job, Plan *plan, Error *error)
 {
     EACH (region, job->profile->regions) {
         if (region_kind(region) == REGION_FUNCTIONS || region->exclude.count)
-            return FAIL_AT(error, region->name.place,
-                           "gprof cannot measure region '%s' by its functions; callgrind, xray and uftrace can\n"
-                           "  with gprof, a region is the whole program or a marker",
-                           region->name.text);
+            return FAIL_AT(
+                error, region->name.place,
+                "gprof cannot measure region '%s' by its functions; profgrind, callgrind, xray and uftrace can\n"
+                "  with gprof, a region is the whole program or a marker",
+                region->name.text);
         if (region > job->profile->regions.items)
             return FAIL_AT(error, region->name.place,
                            "gprof keeps one set of counts, so it measures one region in a run; choose it with -r");
@@ -39,7 +40,7 @@ static bool plan(const Job *job, Plan *plan, Error *error)
         !native_plan(job, "gprof", needs(job->arena, job->program), plan, error))
         return false;
     if (job->profile->stacks > 0)
-        return FAIL(error, "the gprof engine cannot honour 'stacks'; callgrind, xray and uftrace can");
+        return FAIL(error, "the gprof engine cannot honour 'stacks'; profgrind, callgrind, xray and uftrace can");
     native_warn_of_libraries(job, plan, NULL, "gprof samples only the executable, so its time is missing");
     if (program_user_of(job->program, "pthread_create") || program_user_of(job->program, "GOMP_parallel"))
         WARN(job->arena, plan->caveats, NOTE_ENGINE,
