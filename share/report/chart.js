@@ -10,7 +10,8 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
-// A scale has `share`, which places a value between 0 and 1, and `ticks`, which gives about so many round values.
+// A scale has `share`, which maps a value to between 0 and 1, and `ticks`, which gives roughly the requested number of
+// round values.
 function linearScale(low, high) {
   const ticks = (count) => {
     const rough = Math.max((high - low) / count, 1);

@@ -12,7 +12,7 @@ function element(tag, className = "", ...children) {
   return made;
 }
 
-// Tells a panel whether what it depends on has changed since it last asked.
+// Tells a panel whether its inputs have changed since the last check.
 class Watch {
   changed(...values) {
     const isSame = this.values?.every((value, i) => value === values[i]);

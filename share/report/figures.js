@@ -30,7 +30,8 @@ function weighed(weights, counts) {
   return sum;
 }
 
-// An event, or a figure derived from events. A rate has no cost of its own, so it stands for the misses that it counts.
+// An event, or a figure derived from events. A rate has no cost of its own, so the misses that it counts serve as its
+// cost.
 class Metric {
   constructor({ name, description, measuredIn, hasCalls, isSparse, weights, divisors }, index, all) {
     Object.assign(this, {

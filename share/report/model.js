@@ -17,7 +17,7 @@ function groupsBy(items, keyOf) {
   return groups;
 }
 
-// Gives each the shortest end of its path that no other has.
+// Gives each namesake the shortest suffix of its path that no other has.
 function tellApart(namesakes) {
   const ways = [1, 2, 3].map((parts) => (item) => item.path.split("/").slice(-parts).join("/"));
   ways.push(

@@ -1,4 +1,5 @@
-// Fitting names into columns. `shortened` takes the steps of render/shorten.c, and a test holds the two together.
+// Fitting names into columns. `shortened` follows the same steps as render/shorten.c, and a test checks that they
+// agree.
 /* exported shortened, labelOf, differences, baseName, placeText */
 
 const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
@@ -55,7 +56,7 @@ function withoutOuterScope(name) {
 
 const tail = (text, count) => (count > 0 ? [...text].slice(-count).join("") : "");
 
-// The end of a path says most. PHP names a file's code "require::/the/path".
+// Keeps the end of a path, which is the most informative. PHP names a file's code "require::/the/path".
 function shortenedPath(name, columns) {
   const [verb] = /^[/.]/.test(name) ? [""] : (/^.*?::(?=\/)/.exec(name) ?? []);
   if (verb === undefined) return null;
@@ -65,7 +66,7 @@ function shortenedPath(name, columns) {
 
 const knownForms = new Map();
 
-// Ever shorter: without template arguments, then parameters, then outer scopes.
+// Successively shorter forms: without template arguments, then parameters, then outer scopes.
 function shorterForms(name) {
   if (knownForms.has(name)) return knownForms.get(name);
   const forms = [withoutReturnType(name).replaceAll("__cxx11::", "").replaceAll("(anonymous namespace)::", "")];

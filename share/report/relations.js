@@ -46,7 +46,7 @@ function relationRows({ graph, selected, metric }, near, far) {
   return rows.sort((a, b) => b.now - a.now);
 }
 
-// The compiler may have inlined a call since, so an old call need not find one of its own kind.
+// The compiler may have inlined a call since the old run, so an old call may match a new call of another kind.
 function withOldCalls(rows, { graph, selected, metric }, near, far) {
   const rowsOf = new Map();
   for (const row of rows) rowsOf.set(row.target, [...(rowsOf.get(row.target) ?? []), row]);

@@ -14,7 +14,7 @@ function lineRow(view, line, previous) {
   const [counts, deltas] = showsOwnCost(view, view.source) ? [line.own, line.ownDeltas] : [line.self, line.selfDeltas];
   const now = view.metric.cost(counts);
   const before = deltas && now - view.metric.pick(deltas);
-  // A diff takes files of one name in one function for the same, so a change may be in part another's.
+  // A diff merges files of the same name within a function, so a change may partly belong to another file.
   const old = before < 0 ? null : before;
   return {
     line: line.line,

@@ -37,7 +37,7 @@ function rowsOf(table, metric) {
   return knownRows;
 }
 
-// A field that the address lacks takes its default. `missing` says which region or function it names in vain.
+// A field that the address lacks takes its default. `missing` reports a named region or function that was not found.
 function resolve(state) {
   const named = regions.find((candidate) => candidate.name === state.region);
   const region = named ?? openingRegion;
@@ -73,7 +73,7 @@ function follow(show) {
   showAddress();
 }
 
-// With `replaces`, Back passes over the present address, as it should over each letter of a search.
+// With `replaces`, the current history entry is replaced, so that Back does not stop at each letter of a search.
 function go(changes, replaces = false) {
   const isLost = !regions.some((region) => region.name === readState().region) && "region" in readState();
   const address = addressWith(isLost ? { ...OF_REGION, region: "", ...changes } : changes);

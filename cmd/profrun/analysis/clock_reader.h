@@ -3,5 +3,5 @@
 
 #include "costs/tally.h"
 
-/* The function that does so, past the wrappers of libc and of the standard library; or NULL. */
+/* Returns the function that reads the clock, skipping the wrappers of libc and of the standard library; or NULL. */
 Name find_clock_reader(const Tally *tally);

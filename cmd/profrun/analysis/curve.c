@@ -2,18 +2,19 @@
 
 #include <math.h>
 
-/* Sizes that are closer than this ratio tell little apart. Below the second, code often takes another path. */
+/* Two sizes whose ratio is below WIDE_APART say little about the order. Below SMALL_SIZE, code often takes another
+ * path. */
 static const double WIDE_APART = 1.7, SMALL_SIZE = 100;
 /* A container that doubles can change the cost of an element by up to about this factor. */
 static const double STEP = 2.5;
-/* Where it is not equally full at each size, the collisions in a hash table can differ by about this one. */
+/* If a hash table is not equally full at each size, its collisions can differ by about this factor. */
 static const double FULLER_TABLE = 6;
 /* Figures agree if the largest is within this factor of the smallest. */
 static const double EXACTLY = 1.0001, NEARLY = 1.02, CLOSELY = 1.06, FAIRLY = 1.3, ROUGHLY = 2;
 /* An exponent below this is no growth. */
 static const double SLIGHT = 0.15;
 
-/* The ends, and the two sizes that divide their range most evenly. */
+/* Chooses the smallest size, the largest, and the two that divide that range most evenly on a logarithmic scale. */
 static Ladder spread_evenly(const int64_t *sizes, size_t count)
 {
     Ladder ladder = {MIN_SIZES, .chosen[MIN_SIZES - 1] = count - 1};
@@ -105,13 +106,13 @@ static Figures logarithms(Figures figures)
     return figures;
 }
 
-/* What each further unit of the order costs. A constant has no part in it. */
+/* The slope of the counts against the order's function, in each interval. A constant term cancels out. */
 static Figures slopes(const Ladder *ladder, Figures counts, GrowthOrder order)
 {
     return divided(differences(counts), differences(curve_of(ladder, order)));
 }
 
-/* False if one is not a number. */
+/* False if any figure is NaN. */
 static bool all_reach(Figures figures, double lowest)
 {
     for (size_t i = 0; i < figures.count; i++)
@@ -143,7 +144,8 @@ bool flattens_throughout(const Ladder *ladder, const double *counts)
     return true;
 }
 
-/* Steps can imitate the bends of n log n by chance, so the more there may be, the closer those must agree. */
+/* Steps can imitate n log n by chance. So the likelier steps are, the more closely the estimates of its coefficient
+ * must agree. */
 static double tolerance_for_n_log_n(const Ladder *ladder)
 {
     bool has_many = ladder->count > MIN_SIZES;
@@ -154,12 +156,12 @@ static double tolerance_for_n_log_n(const Ladder *ladder)
     return has_many ? ROUGHLY : FAIRLY * FAIRLY;
 }
 
-/* Whether the counts are a + b·n + c·order, for an order above n. Each bend of the curve gives c anew. */
+/* Whether the counts are a + b·n + c·order, for an order above n. Each change of slope gives an estimate of c. */
 static bool bends_as(const Ladder *ladder, Figures counts, GrowthOrder order, Fit *fit)
 {
     Figures slope = slopes(ladder, counts, GROWS_N), ideal = slopes(ladder, curve_of(ladder, order), GROWS_N),
             weights = divided(differences(slope), differences(ideal));
-    /* Of the first slope, the order's own term is this share. Above 1, b is negative. */
+    /* The share of the first slope that comes from c·order. If it is above 1, b is negative. */
     double share = weights.of[0] * ideal.of[0] / slope.of[0];
     bool is_logarithmic = order == GROWS_N_LOG_N;
     *fit = (Fit){order, order, .is_exact = agree(weights, EXACTLY)};
@@ -170,7 +172,7 @@ static bool bends_as(const Ladder *ladder, Figures counts, GrowthOrder order, Fi
         return fit->is_exact && !is_logarithmic;
     if (is_logarithmic)
         return share > 0.7 ? agree(weights, tolerance_for_n_log_n(ladder)) : fit->is_exact && !ladder->is_out_of_step;
-    /* No linear term then hides the order. */
+    /* The counts are pure if they follow the order alone, with no significant linear term. */
     bool is_pure = agree(slopes(ladder, counts, order), ladder->is_out_of_step ? CLOSELY : FAIRLY);
     return fit->is_exact || is_pure;
 }
@@ -196,8 +198,8 @@ static bool steepens(const Ladder *ladder, Figures counts, GrowthOrder order)
            counts.of[1] - counts.of[0] > chance_in(counts.of[1]) / 4;
 }
 
-/* Whether the cost of each unit of the order rises from every size to the next: by more than steps could make it, or
- * so evenly that they are not the cause. */
+/* Whether count / order rises from every size to the next, either by more than steps could explain or too evenly for
+ * steps to be the cause. */
 static bool outgrows(const Ladder *ladder, Figures counts, GrowthOrder order)
 {
     Figures each = divided(counts, curve_of(ladder, order)),
@@ -208,11 +210,11 @@ static bool outgrows(const Ladder *ladder, Figures counts, GrowthOrder order)
         return false;
     if (ratio > 1.5 && all_reach(exponents, SLIGHT) && agree(exponents, sqrt(FAIRLY)))
         return true;
-    /* Steps that are this far above the order have level stretches, and outgrow it all the same. */
+    /* Counts with steps may stay level between two sizes, and still clearly outgrow a constant or log n. */
     if (order < GROWS_N)
         return ratio > STEP && all_reach(differences(counts), 0) &&
                (counts.of[counts.count - 2] > counts.of[0] || agree(divided(counts, curve_of(ladder, GROWS_N)), STEP));
-    /* Linear work that begins at some size rises by each unit too, but its slope stays. */
+    /* Linear work that only begins at some size also makes count / n rise, but its slope stays constant. */
     Figures slope = slopes(ladder, counts, order), steepening = differences(logarithms(slope));
     Figures of_element = divided(counts, curve_of(ladder, GROWS_N));
     if (ladder->is_out_of_step && last_of(of_element) / of_element.of[0] < FULLER_TABLE)
@@ -233,7 +235,7 @@ static bool leans_upward(const Ladder *ladder, Figures counts, GrowthOrder order
     return steepening > NEARLY && (rises || (steepening > sign && is_steady));
 }
 
-/* That of a + b·n^p through the first and the last interval. */
+/* Finds by bisection the p for which a + b·n^p matches the rises in the first and the last interval. */
 static double exponent_beside_constant(const Ladder *ladder, Figures counts)
 {
     const double *sizes = ladder->sizes, *top = sizes + ladder->count - 2;

@@ -24,8 +24,8 @@ static void add_led_to(Arena *arena, LedTo *sum, const LedTo *part)
     }
 }
 
-/* How far a line is from explaining the growth, be it new or in the place of any old one. One that costs just what an
- * old one did has most likely only been reworded. */
+/* How far a new line's cost is from explaining the edit's growth, either as an added line or as the replacement of any
+ * old one. A line that costs exactly what an old one did was probably only reworded, so it gets a penalty. */
 static double misfit_of(const Group *group, Count cost)
 {
     double growth = (double)group->edit.new_cost - (double)group->edit.old_cost, misfit = fabs((double)cost - growth);
@@ -42,7 +42,7 @@ Edits edits_that_grew(Arena *arena, LinePairs lines, CostOfLine *cost_of, const 
     Table groups = {.key_size = offsetof(Group, edit), .row_size = sizeof(Group)};
     const SourceText *text = NULL;
     EACH (pair, lines.pairs) {
-        /* A file's lines that are gone follow its new ones. */
+        /* A file's deleted lines come after its new ones, so they take the text of the last new line. */
         text = pair->new ? pair->new->text : text;
         Group *group = pair->edit ? table_put(arena, &groups, &(Group){.text = text, .number = pair->edit}) : NULL;
         if (group && pair->old) {

@@ -1,5 +1,5 @@
-/* A function's edits, each taken as a whole: which of its new lines is which old one is not known, so only their sums
- * compare. */
+/* The edits to a function's source. Within an edit, it is not known which new line replaces which old one, so only the
+ * sums of their costs are compared. */
 #pragma once
 
 #include "analysis/line_pairs.h"

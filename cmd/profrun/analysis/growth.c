@@ -4,18 +4,18 @@
 
 #include "symbols/pattern.h"
 
-/* A piece matters from these shares of all that the region rose by. Of thousands of small ones, some would seem to bend
- * by chance, so weaker evidence needs a larger share. */
+/* The share of the region's whole rise that a piece needs in order to matter. Among thousands of small pieces, some
+ * would look superlinear by chance, so weaker evidence needs a larger share. */
 static const double SHARE_IF_EXACT = 0.001, SHARE_IF_CERTAIN = 0.005, SHARE_IF_POSSIBLE = 0.02;
-/* A call shows a piece's growth if it has this share of it. */
+/* A call is taken to lead to a piece's growth if it has at least this share of that growth. */
 static const double SHARE_OF_CALL = 0.2;
 /* The most that steps change the cost of an element: some tables grow fourfold. */
 static const double LARGEST_STEP = 4.2;
 
 typedef struct {
     Name function;
-    VECTOR(const SampledCall *) calls; /* to it */
-    double lost;                       /* by those of its pieces that flatten */
+    VECTOR(const SampledCall *) calls; /* the calls to this function */
+    double lost;                       /* how far its flattening pieces fall short of linear growth */
 } FunctionFacts;
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
     bool has_own_lines;
     Table lines;                     /* GrowingLine */
     double totals[MAX_FITTED_SIZES]; /* of the pieces, without libc's noise */
-    double rise;                     /* of those that rose */
+    double rise;                     /* the sum over the pieces that rose */
 } Fitter;
 
 static double rise_of(const Fitter *fitter, const double *counts)
@@ -82,7 +82,7 @@ static bool fit_piece(Fitter *fitter, const Piece *piece, Fit *fit)
         return false;
     *fit = fit_curve(&fitter->ladder, piece->counts);
     fit->most = share >= SHARE_IF_POSSIBLE ? fit->most : fit->least;
-    /* A branch that is taken ever more often only takes work over from its other arm. */
+    /* One arm of a branch can look superlinear merely because it takes over work from the other arm. */
     if (fit->least > GROWS_N &&
         2 * facts_of(fitter, piece->key.function)->lost > excess_over_line(&fitter->ladder, piece->counts))
         return false;
@@ -96,7 +96,7 @@ static OwnPlace key_of_line(OwnPlace place)
 }
 
 /* `call` leads from the line to the piece, or is NULL. */
-static void lay_to_line(Fitter *fitter, OwnPlace place, const Piece *piece, Fit fit, const SampledCall *call)
+static void attribute_to_line(Fitter *fitter, OwnPlace place, const Piece *piece, Fit fit, const SampledCall *call)
 {
     GrowingLine *line = table_put(fitter->arena, &fitter->lines, &place);
     double weight = rise_of(fitter, piece->counts);
@@ -104,15 +104,16 @@ static void lay_to_line(Fitter *fitter, OwnPlace place, const Piece *piece, Fit 
     if (order > 0 || (order == 0 && weight > line->weight)) {
         line->fit = fit;
         line->through = call ? call->key.callee : NULL;
-        /* An own line has what it calls already, and a function without lines has not. */
+        /* An own line's samples already include what it calls. Those of a function without lines do not. */
         for (size_t i = 0; i < fitter->ladder.count; i++)
             line->counts[i] = call && !call->key.own.file ? call->inclusive[i] : 0;
         line->weight = weight;
     }
 }
 
-/* Returns whether some own line's calls show the growth: by their bend, or else by their rise. */
-static bool lay_to_callers(Fitter *fitter, const Piece *piece, Fit fit, bool by_bend)
+/* Attributes a library's piece to the own lines whose calls show its growth, and returns whether there are any. With
+ * `by_bend`, growth is the excess over linear growth; otherwise it is the whole rise. */
+static bool attribute_to_callers(Fitter *fitter, const Piece *piece, Fit fit, bool by_bend)
 {
     SCRATCH(arena);
     const Ladder *ladder = &fitter->ladder;
@@ -137,8 +138,8 @@ static bool lay_to_callers(Fitter *fitter, const Piece *piece, Fit fit, bool by_
             bool is_end = call->own.file || (ends_outside_libc && !callee.calls.items[i]->is_made_by_libc);
             is_found |= is_end;
             if (is_end)
-                lay_to_line(fitter, call->own.file ? call->own : place_of_function(call->caller, NULL), piece, fit,
-                            callee.calls.items[i]);
+                attribute_to_line(fitter, call->own.file ? call->own : place_of_function(call->caller, NULL), piece,
+                                  fit, callee.calls.items[i]);
             else
                 table_add(&arena, &seen, &call->caller);
         }
@@ -150,10 +151,10 @@ static void place_piece(Fitter *fitter, const Piece *piece, Fit fit)
 {
     const PieceKey *key = &piece->key;
     if (key->own.file)
-        lay_to_line(fitter, key_of_line(key->own), piece, fit, NULL);
-    else if (!(fit.most > GROWS_N && lay_to_callers(fitter, piece, fit, true)) &&
-             !lay_to_callers(fitter, piece, fit, false))
-        lay_to_line(fitter, place_of_function(key->host, NULL), piece, fit, NULL);
+        attribute_to_line(fitter, key_of_line(key->own), piece, fit, NULL);
+    else if (!(fit.most > GROWS_N && attribute_to_callers(fitter, piece, fit, true)) &&
+             !attribute_to_callers(fitter, piece, fit, false))
+        attribute_to_line(fitter, place_of_function(key->host, NULL), piece, fit, NULL);
 }
 
 static int compare_lines(const void *a_pointer, const void *b_pointer)
@@ -184,7 +185,8 @@ static void list_lines(Arena *arena, Fitter *fitter, Growth *growth)
     SORT(growth->lines, compare_lines);
 }
 
-/* No piece need grow steadily where the total leaps or falls. */
+/* Explains why no order fits if the total leaps or falls between two sizes, which the fits of single pieces can
+ * miss. */
 static const char *find_irregularity(Arena *arena, const Fitter *fitter, GrowthOrder order)
 {
     const Ladder *ladder = &fitter->ladder;

@@ -1,9 +1,8 @@
 /* How a region's cost grows with the size of its input, and which of the user's lines grow fastest.
  *
- * The total would hide a small quadratic term, so each piece of samples.h is fitted by itself. The region has the order
- * of its fastest piece, of those that matter. A piece in a library is laid to the own lines whose calls show its
- * growth.
- */
+ * The total would hide a small quadratic term, so each piece (see samples.h) is fitted separately. The region has the
+ * order of the fastest piece that contributes enough to matter. A piece in a library is attributed to the own lines
+ * whose calls show its growth. */
 #pragma once
 
 #include "analysis/samples.h"
@@ -11,9 +10,9 @@
 typedef struct {
     OwnPlace place;
     Fit fit;
-    Name through; /* the library's function that grows so; or NULL */
-    double
-        weight; /* how much that rose. It is 0 if no piece of the line matters, and the fit is then the whole line's. */
+    Name through; /* the library function that the growth comes through; or NULL */
+    /* How much the piece that gave the fit rose. If no piece matters, this is 0 and the fit is the whole line's. */
+    double weight;
     double counts[MAX_FITTED_SIZES];
     double percent; /* of the region at the largest size */
 } GrowingLine;
@@ -25,7 +24,7 @@ typedef struct {
     Fit fit;
     double total;        /* at the largest size */
     GrowingLines lines;  /* those that matter, the fastest first */
-    GrowingLines others; /* the rest */
+    GrowingLines others; /* the lines that do not matter */
 } Growth;
 
 Growth growth_of_samples(Arena *arena, Ladder ladder, const Samples *samples);

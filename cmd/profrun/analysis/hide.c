@@ -7,7 +7,7 @@
 enum { MAX_SWEEPS = 64 };
 static const double NEGLIGIBLE = 1e-9;
 
-/* The part of a hidden function that a visible one answers for. */
+/* The share of a hidden function's cost that goes to one visible function. */
 typedef struct {
     uint32_t owner;
     double share;
@@ -68,7 +68,7 @@ static bool sweep(Hiding *hiding, Claims *next, double *claimed)
     return changed;
 }
 
-/* A function that no visible one calls has nowhere to go, so it stays. */
+/* A hidden function that no visible one calls has no caller to take its cost, so it stays visible. */
 static void settle_claims(Hiding *hiding)
 {
     uint32_t count = hiding->costs->functions.count;
@@ -91,7 +91,7 @@ static void settle_claims(Hiding *hiding)
         }
 }
 
-/* The part of `whole` between two running shares. The parts of a whole add up to it exactly. */
+/* The amount of `whole` between two cumulative shares. Consecutive slices add up to `whole` exactly. */
 static Count slice(Count whole, double from, double to)
 {
     return (to >= 1 ? whole : llroundl((long double)whole * to)) - llroundl((long double)whole * from);

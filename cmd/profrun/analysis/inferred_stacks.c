@@ -12,7 +12,7 @@ typedef struct {
     long double cost;
 } Arc;
 
-/* Each item has two: one for its outermost calls, and the next for its recursive ones. */
+/* Each item has two nodes: one for its outermost calls, and the next for its recursive calls. */
 typedef struct {
     long double self, called; /* `called` is the cost of the calls to it from inside the region */
     VECTOR(Arc) arcs;
@@ -111,8 +111,8 @@ static bool stays_in_cycle(const Builder *builder, uint32_t caller, const Arc *a
     return builder->cycle_of[caller] == builder->cycle_of[arc->callee];
 }
 
-/* The cost that returns to a branch is shared out again as its width was, so everything below it grows by one factor.
- */
+/* The cost of calls back to a branch is divided in the same proportions as the branch's width, so everything below the
+ * branch grows by one factor. */
 static void share_returns(Paths *paths, uint32_t branch, size_t first_return, long double width)
 {
     long double returned = 0;
@@ -168,7 +168,7 @@ static uint32_t frame_of(Builder *builder, uint32_t parent, const Branch *branch
     return frame;
 }
 
-/* Hands out whole counts whose sum stays as near as it can to that of the exact shares. */
+/* Rounds shares to whole counts, keeping their running sum as near as possible to the exact sum. */
 typedef struct {
     long double exact;
     Count given, most;

@@ -80,8 +80,8 @@ static Count share_of(Count width, Count part, Count whole)
 
 static void expand(Expander *expander, uint32_t real, uint32_t shown, Count width);
 
-/* Divides the width of a real frame's child, or with 0 its own. The smallest come first, and the largest takes what is
- * left. */
+/* Divides the width of a real frame's child among the copies that call it; or, if `child` is 0, the frame's own cost.
+ * The smallest portions come first, and the largest takes the remainder. */
 static void divide(Expander *expander, uint32_t owner, uint32_t child, uint32_t shown, Count width)
 {
     Name callee = child ? expander->real->frames.items[child].name : NULL;

@@ -19,7 +19,7 @@ typedef struct {
     Count inclusive; /* of its calls, if they are not followed */
     bool is_followed;
     Links links; /* its calls from library code */
-    /* For the line in hand: */
+    /* For the line that is being followed: */
     size_t line_number;
     size_t unsettled; /* links to it, from what the line reaches, that were not yet followed */
     Count line_calls;

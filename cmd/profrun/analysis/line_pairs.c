@@ -17,7 +17,7 @@ static FileLines lines_in(const OutlineFunction *function, Name file)
     return lines;
 }
 
-/* How many whole parts two paths have in common at their ends. */
+/* How many trailing components two paths have in common. */
 static size_t common_ending(const char *a, const char *b)
 {
     size_t parts = 0;

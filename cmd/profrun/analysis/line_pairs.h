@@ -1,7 +1,8 @@
-/* Tells which of a function's old lines is which new one. No pair is guessed.
+/* Pairs a function's old lines with its new ones. No pair is guessed.
  *
- * Where both sides keep a file's text, that decides. Line N is line N in a library, and in one build. Where nothing is
- * known of a file, its lines are paired only if the function ran the same ones, all moved by one distance. */
+ * If both sides have a file's text, the texts decide. In a library, or if both sides are the same build, lines pair by
+ * number. If nothing is known of a file, its lines are paired only if the function ran the same lines on both sides,
+ * all shifted by the same distance. */
 #pragma once
 
 #include "analysis/outline.h"
@@ -17,12 +18,12 @@ typedef struct {
 } LinePairs;
 
 typedef struct {
-    const Table *files;     /* only their lines are known on both sides; or NULL */
-    const Table *old_texts; /* all of the old side's; or NULL */
+    const Table *files;     /* if set, only these files have their lines on both sides */
+    const Table *old_texts; /* the texts of all the old side's files; or NULL */
     bool has_other_libraries;
 } Pairing;
 
 /* Either function may be NULL. */
 LinePairs pair_lines(Arena *arena, const Pairing *pairing, const OutlineFunction *old, const OutlineFunction *new);
-/* The text of the same file among those of another run; NULL unless just one fits best. */
+/* Finds the same file among another run's texts. Returns NULL unless there is a single best match. */
 const SourceText *find_counterpart(const Table *texts, const SourceText *text);

@@ -45,8 +45,8 @@ typedef struct {
     size_t events;
     OutlineFunctions functions;
     Table index, lines;
-    Name path, file; /* the last that was shortened */
-    Name object;     /* with that, the last that was asked about */
+    Name path, file; /* the last path that was shortened, and its base name */
+    Name object;     /* the object that `is_of_library` was last computed for */
     bool is_of_library;
 } Collection;
 

@@ -10,7 +10,7 @@ OwnCode own_code_of(Arena *arena, const Profile *profile)
     OwnCode own = {0};
     EACH (path, profile->own_code)
         PUSH(arena, own.paths, path_normal(arena, path->text));
-    /* Compilers record the shell's spelling. */
+    /* Compilers record the current folder as $PWD spells it, without following links. */
     char *spelled = get_current_dir_name();
     const char *real = path_real(arena, ".");
     if (spelled)
@@ -27,7 +27,8 @@ static bool is_below(const char *path, const char *folder)
     return rest && (!*rest || *rest == '/' || ends_with(folder, "/") || (!*folder && *path != '/'));
 }
 
-/* A program that was built in another folder has other paths, so there a relative one may stand anywhere. */
+/* Whether `file` is under `named`, a path of `own-code`. If the program was built in another folder, a relative `named`
+ * may match anywhere in the file's path. */
 static bool is_named(Arena *arena, const OwnCode *own, const char *named, const char *file, bool is_library)
 {
     if (*named == '/')
@@ -43,7 +44,7 @@ static bool is_named(Arena *arena, const OwnCode *own, const char *named, const 
     return !is_built_here && !is_library && strstr(format(arena, "%s/", file), format(arena, "/%s/", named));
 }
 
-/* One that is installed has its version in its name, wherever it lies. */
+/* Recognises an installed Python in any folder, by the version in its name or by its folder of extension modules. */
 static bool is_of_python(const char *object)
 {
     const char *name = path_base(object);

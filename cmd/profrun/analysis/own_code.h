@@ -5,14 +5,14 @@
 #include "base/intern.h"
 #include "profile/profile.h"
 
-/* A zeroed one is the default: all but the system's files, the toolchain's, and package caches. */
+/* A zeroed OwnCode is the default: every file but those of the system, the toolchain and package caches. */
 typedef struct {
     Strings paths;   /* of `own-code` */
     Strings folders; /* where profrun was started: as the shell spells it, and with links followed */
 } OwnCode;
 
 OwnCode own_code_of(Arena *arena, const Profile *profile);
-/* Whether it is the system's, a toolchain's, or in a package cache, whatever `own-code` says. */
+/* Whether the code belongs to the system, a toolchain or a package cache, whatever `own-code` says. */
 bool is_of_library(const char *file, const char *object);
 /* `file` is as debug information has it, and `object` holds its code. */
 bool is_own_code(const OwnCode *own, const char *file, const char *object);

@@ -132,8 +132,8 @@ static Charges list_charges(Arena *arena, Charger *charger, size_t event)
     return charges;
 }
 
-/* The charges that are not exact are scaled to what the others leave, and rounded as a running sum. Returns false if
- * there are none to take the cost. */
+/* Scales the inexact charges to the cost that the exact ones leave over, and rounds them as a running sum. Returns
+ * false if there is no charge to take that cost. */
 static bool charge(Charger *charger, size_t event, Count owed)
 {
     SCRATCH(arena);
@@ -172,16 +172,16 @@ static void charge_library_code(Charger *charger, size_t event)
     }
 }
 
-/* A call on a cycle may run its own line again, and count that twice. So there are two sums, and each is a lower bound.
- */
+/* A call on a cycle may run the same own line again, which would count its cost twice. So two sums are kept that avoid
+ * this in different ways. Each is a lower bound. */
 typedef struct {
     Count *outermost; /* of functions that are not also further up the stack */
     Count *acyclic;   /* without the calls on a cycle */
-    const Site *last; /* that was added */
+    const Site *last; /* the last site that was added */
 } Sums;
 typedef VECTOR(Sums) SumsOfLines;
 
-/* To every own line among the site's frames. */
+/* Adds the cost to every own line among the site's source frames. */
 static void add_inclusive(Charger *charger, SumsOfLines *sums, const Site *row, const Count *cost, bool is_on_cycle)
 {
     const FunctionKey *real = &costs_function(charger->costs, row->function)->key;

@@ -21,14 +21,14 @@ typedef struct {
 
 typedef struct {
     VECTOR(OwnLine) lines;
-    bool has_own_code; /* be it only the lines that call the region */
+    bool has_own_code; /* even if that is only the lines that call the region */
     bool has_own_cost; /* some instruction is on an own line */
     bool is_shared;    /* several lines call library code that calls back, so they share it by proportion */
 } OwnLines;
 
 typedef struct {
     const OwnCode *own;
-    NameFilter hidden;     /* these are taken for a library's */
+    NameFilter hidden;     /* matching functions count as library code */
     TrustedCounts trusted; /* which counts of calls are exact */
     bool wants_inclusive;  /* a line that costs only by what it calls is then listed too */
 } OwnOptions;

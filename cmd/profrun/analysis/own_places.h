@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const OwnCode *own;
-    NameFilter hidden; /* these are taken for a library's */
+    NameFilter hidden; /* matching functions count as library code */
     Table answers;
 } OwnPlacer;
 

@@ -4,7 +4,7 @@
 #include "symbols/pattern.h"
 
 enum { MAX_PHASES = 8, MAX_DESCENT = 12 };
-/* Of what the function that holds the phases costs. */
+/* Shares of the cost of the function that contains the phases. */
 static const double SMALLEST_PHASE = 0.0001, SMALLEST_INNER_PHASE = 0.02, DOMINANT_SHARE = 0.8;
 
 static int compare_phases(const void *a, const void *b)

@@ -1,7 +1,7 @@
-/* Finds the main phases of a program in a run of all of it, for `profrun init`.
+/* Finds the main phases of a program from a run of the whole program, for `profrun init`.
  *
- * It goes down from main for as long as one call holds most of the cost, and takes the user's own functions that it
- * meets. A function that merely wraps the rest is no phase itself. */
+ * The search descends from main for as long as one call holds most of the cost, and takes the user's own functions that
+ * it meets. A function that merely wraps the rest is not a phase. */
 #pragma once
 
 #include "analysis/summary.h"

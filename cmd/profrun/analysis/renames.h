@@ -1,6 +1,6 @@
-/* Tells which of the functions that vanished are those that appeared, under another name. A pair must have the same
- * file and calls, and either the same name but for its parameters, or most of its lines' costs. Where two would fit,
- * neither is taken. */
+/* Finds renames: pairs of a function that vanished and one that appeared. The two must have the same file and calls,
+ * and either the same name apart from parameters, or the same costs on most lines. If two candidates fit, neither is
+ * taken. */
 #pragma once
 
 #include "analysis/line_pairs.h"

@@ -4,7 +4,7 @@
 
 #include "symbols/object.h"
 
-/* About what a routine takes in instructions. Only the order of its work is fitted, so these need not be exact. */
+/* Rough costs of a routine, in instructions. Only the order of its work is fitted, so these need not be exact. */
 static const double CALL_COST = 20, BYTE_COST = 1.0 / 16;
 
 Samples samples_begin(Arena *arena, const Metric *metric, const OwnCode *own)
@@ -105,7 +105,8 @@ static double count_of(const Samples *samples, const Costs *costs, const Count *
     return (double)metric_count(samples->metric, counts, costs->events.count);
 }
 
-/* What is allocated is charged to the allocator's caller, which many own lines may share. So those are the pieces. */
+/* Allocations are charged to the allocator's caller, which many own lines may share. So for the heap, the own lines
+ * themselves are the pieces. */
 static void add_own_lines(Samples *samples, const Costs *costs, bool are_pieces)
 {
     SCRATCH(arena);

@@ -1,8 +1,9 @@
-/* One region's costs at each size of a ladder, laid side by side: by piece, by own line and by call.
+/* One region's costs at each size of a ladder (see curve.h): by piece, by own line and by call.
  *
- * A piece is one line of any source, be it a library's, under one own line. Its count is exact, and mostly of one
- * order, where an own line mixes all the library code below it. The insides of libc's routines are left out, since
- * alignment and the state of the heap move them. The work that each routine was given is a piece in their place. */
+ * A piece is one line of any source file, even a library's, together with the own line that it belongs to. A piece's
+ * count is exact and usually has a single order of growth, whereas an own line mixes all the library code below it. The
+ * instructions inside libc's routines are left out, since they vary with alignment and the state of the heap. Instead,
+ * the work that each routine was given counts as a piece. */
 #pragma once
 
 #include "analysis/curve.h"

@@ -126,10 +126,10 @@ void costs_by_source(const Costs *costs, Costs *source)
         key.site = place(&converter, key.site, call->inclusive);
         key.callee = function_for(&converter, call->key.callee, NULL);
         /* A jump from f to f.cold or f.part.0 is no new call of f. */
-        bool is_in_pieces = caller->name != callee->name && costs_function(source, key.site.function)->key.name ==
-                                                                costs_function(source, key.callee)->key.name;
-        if (!is_in_pieces || key.site.function != key.callee)
-            costs_add_call(source, &key, is_in_pieces ? 0 : call->count, call->inclusive);
+        bool is_split_function = caller->name != callee->name && costs_function(source, key.site.function)->key.name ==
+                                                                     costs_function(source, key.callee)->key.name;
+        if (!is_split_function || key.site.function != key.callee)
+            costs_add_call(source, &key, is_split_function ? 0 : call->count, call->inclusive);
     }
     arena_release(&converter.arena);
 }

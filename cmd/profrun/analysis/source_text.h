@@ -19,9 +19,9 @@ typedef struct {
 /* Stands for every file of the system's and the toolchain's. */
 extern const SourceText library_text;
 
-/* NULL if the file cannot be read, or was changed after `object` was built. */
+/* Returns the marks of the file's lines. NULL if the file cannot be read, or was changed after `object` was built. */
 Name read_marks(const char *path, const char *object);
-/* The line as it is on the disk, trimmed; NULL unless that still has its mark. */
+/* Reads the line from disk, and trims it. NULL if the line no longer matches its mark. */
 const char *source_line(Arena *arena, const SourceText *text, int64_t line);
 
 static inline size_t line_count(Name marks)

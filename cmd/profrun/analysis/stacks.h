@@ -12,7 +12,7 @@ typedef struct {
     uint32_t parent, first_child, next_sibling; /* 0 for none; frame 0 is the root */
     uint32_t depth;
     uint32_t owner;          /* see Stacks */
-    uint32_t function;       /* of the costs: the one that it shows, or that holds its copy; or NO_ROW */
+    uint32_t function;       /* the function of the costs that it shows or that holds its copy; or NO_ROW */
     const SourceFrame *copy; /* only from stacks_with_inlined; or NULL */
     bool is_inlined;
     Count self, total;

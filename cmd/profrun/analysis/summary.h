@@ -11,9 +11,9 @@ typedef struct {
     Name name, file, object;
     Count calls;
     Count *self, *inclusive;
-    bool is_upper_bound;      /* the inclusive cost: it is in a cycle, and the file does not mark recursion */
+    bool is_upper_bound;      /* `inclusive` is a bound: the item is in a cycle with unmarked recursion */
     bool is_outside;          /* it only calls into the region */
-    bool has_copies, is_real; /* some of it is inlined; some is not */
+    bool has_copies, is_real; /* it has inlined copies; it has code that is not inlined */
     uint32_t first_edge, edge_count;
     uint32_t cycle; /* the same for all items that call one another */
 } Item;
@@ -40,7 +40,7 @@ typedef struct {
 Summary summarise(Arena *arena, const Costs *costs, Grouping grouping);
 /* Whether a call is known to be made while its callee is already running. */
 bool summary_call_is_nested(const Summary *summary, const Call *call);
-/* Whether other calls between two items may be, without the file saying so. */
+/* Whether calls between two items may be nested in that way although the file does not mark them. */
 bool summary_calls_may_nest(const Summary *summary, uint32_t caller, uint32_t callee);
 
 /* The items that are not outside, by falling `values`; there is one for each item. */

@@ -2,7 +2,7 @@
 
 enum { MAX_DEPTH = 8 };
 
-/* From `first` up to, but without, `end`. */
+/* The lines from `first` up to, but not including, `end`. */
 typedef struct {
     uint32_t first, end;
 } Stretch;
@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
     Name marks;
     LineFate *lines;
-    uint32_t end; /* the number of that one */
+    uint32_t end; /* the number of the line past the last */
 } Side;
 
 static uint64_t mark_of(Side side, uint32_t line)
@@ -69,7 +69,7 @@ static void pair_neighbours(Side old, Side new, Stretch now)
             pair_if_equal(old, new.lines[line + 1].partner - 1, new, line);
 }
 
-/* The next run of free lines, at or after that one. It is empty if there is none. */
+/* The next run of unpaired lines, at or after `line`. It is empty if there is none. */
 static Stretch next_run(Side side, uint32_t line, uint32_t end)
 {
     while (line < end && !is_free(side, line))
@@ -80,7 +80,8 @@ static Stretch next_run(Side side, uint32_t line, uint32_t end)
     return run;
 }
 
-/* The free old lines that follow the line before a run; or else those that precede the line after it. */
+/* The old lines that a run of new ones replaces: the unpaired lines after the partner of the line above the run, or
+ * else those before the partner of the line below it. */
 static Stretch replaced_by(Side old, Side new, Stretch run)
 {
     uint32_t start = new.lines[run.first - 1].partner + 1;
@@ -103,7 +104,7 @@ static void pair_within(Side old, Stretch before, Side new, Stretch now, int dep
         pair_within(old, replaced_by(old, new, run), new, run, depth + 1);
 }
 
-/* How many lines, from that one on in the direction of `step`, have kept their order. */
+/* How many lines, from `line` on in the direction of `step`, have kept their order. */
 static uint32_t block_length(Side new, uint32_t line, int step)
 {
     uint32_t length = 1;
@@ -114,7 +115,7 @@ static uint32_t block_length(Side new, uint32_t line, int step)
     return length;
 }
 
-/* A line or two that were taken past their neighbours, as into a loop, have been edited as much as any. */
+/* One or two lines that were moved past their neighbours, for example into a loop, count as edited. */
 static void find_moved(Side old, Side new, uint32_t *edits)
 {
     enum { FEW = 2 };

@@ -1,8 +1,9 @@
-/* Which line of a file's old text is which line of its new one.
+/* Matches the lines of a file's old text with those of its new text.
  *
- * A line that each text has only once is the same line, wherever it has moved. So are equal lines next to such a pair.
- * The same is done again between the pairs. What is left has been edited: an edit is a run of new lines, with the old
- * ones that stood in its place. Its lines are a pair only if there is one on each side. */
+ * A line that occurs exactly once in each text is the same line, wherever it has moved. So are equal lines next to such
+ * a pair. The same rules are then applied between the pairs. The remaining lines have been edited: an edit is a run of
+ * new lines, with the old lines that they replace. An edit's lines are paired only if it has exactly one on each
+ * side. */
 #pragma once
 
 #include "analysis/source_text.h"
@@ -17,5 +18,6 @@ typedef struct {
     VECTOR(LineFate) old, new;
 } TextChange;
 
-/* Both are marks. The answer is remembered, since many regions share a file. For the main thread only. */
+/* `old` and `new` are the marks of the two texts (see source_text.h). The answer is cached, since many regions share a
+ * file. For the main thread only. */
 TextChange text_change(Name old, Name new);

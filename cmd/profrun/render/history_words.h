@@ -11,7 +11,7 @@ const char *commit_date(Arena *arena, const Commit *commit);
 const char *history_heading(Arena *arena, const History *history);
 /* "+1.25%", with what was set aside if that shows. */
 const char *step_percent(Arena *arena, const TrendStep *step);
-/* Its own notes, after one on any commits before it that were not measured. */
+/* The step's notes. If commits just before it were not measured, a note that says so comes first. */
 Strings step_notes(Arena *arena, const History *history, const TrendStep *step);
 /* "p.c:9  +26,698  memchr 0 → 1,000 calls  (in parse)" */
 const char *step_line_summary(Arena *arena, const History *history, const StepLine *line);

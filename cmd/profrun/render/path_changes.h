@@ -1,5 +1,5 @@
-/* What changed on each path of a flame graph. A path is the names of its frames as an outline has them, so it lasts
- * through clones, renames, and a change in what is inlined. Only namesakes are told apart by their files. */
+/* What changed on each path of a flame graph. A path is identified by the outline names of its frames, so it survives
+ * clones, renames and changes in inlining. Files are used only to tell apart functions of the same name. */
 #pragma once
 
 #include "analysis/stacks.h"

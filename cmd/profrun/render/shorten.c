@@ -40,7 +40,7 @@ static const char *without_outer_scope(Arena *arena, const char *name)
     return NULL;
 }
 
-/* The end of a path says most. PHP names a file's code "require::/the/path". */
+/* Keeps the end of a path, which is the most informative. PHP names a file's code "require::/the/path". */
 static const char *shortened_path(Arena *arena, const char *name, size_t columns)
 {
     const char *path = *name == '/' || *name == '.' ? name : strstr(name, "::/");

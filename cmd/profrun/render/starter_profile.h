@@ -1,4 +1,4 @@
-/* The profile that `profrun init` prints. Every region in it resolves in the program, so it runs as it stands. */
+/* The profile that `profrun init` prints. Every region in it resolves in the program, so it runs without editing. */
 #pragma once
 
 #include <stdio.h>
@@ -6,5 +6,5 @@
 #include "costs/costs.h"
 #include "symbols/program.h"
 
-/* `words` are the command, and `costs` are of all of its run. */
+/* `words` are the command, and `costs` are those of a run of the whole program. */
 void starter_profile_print(Arena *arena, FILE *out, const Program *program, Strings words, const Costs *costs);

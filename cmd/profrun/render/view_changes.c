@@ -2,7 +2,7 @@
 
 #include "render/path_changes.h"
 
-/* An outline that has rows of its own has had functions hidden, and then offers no others. */
+/* An outline has `rows` only if functions were hidden, and then no other grouping is available. */
 static const Result *with_rows(Arena *arena, const Result *result, bool is_by_source)
 {
     if (result->outline.rows || !is_by_source || !result->outline.source_functions.count)

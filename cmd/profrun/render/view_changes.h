@@ -11,5 +11,5 @@ bool view_change(Arena *arena, const View *view, bool is_by_source, const Metric
  * by function. NULL if nothing is compared. */
 Change *view_frame_changes(Arena *arena, const View *view, const Summary *rows, const Metric *metric,
                            const Stacks *stacks);
-/* What red and blue then mean. */
+/* The legend for the red and blue of those changes. */
 const char *view_colors_note(const View *view);

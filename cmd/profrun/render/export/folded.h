@@ -1,4 +1,4 @@
-/* One line for each stack, as flamegraph.pl and its kin read them. */
+/* One line for each stack, in the format that flamegraph.pl and similar tools read. */
 #pragma once
 
 #include "render/export/export.h"

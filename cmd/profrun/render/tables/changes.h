@@ -6,7 +6,7 @@
 /* With a `top` of BRIEFLY, it fits a screen. */
 void changes_print(const Page *page, const Comparison *comparison, size_t top);
 
-/* The parts that review.h lays out in another order. */
+/* The sections that review.h lays out in another order. */
 void changes_add_columns(Grid *grid, const char *event);
 void changes_add_total(Grid *grid, const RegionChange *region);
 /* `old_name` may be NULL. */

@@ -6,7 +6,7 @@
 #include "base/process.h"
 #include "symbols/processor.h"
 
-/* Code further apart than this, such as a cold part, is disassembled by itself. */
+/* Code further apart than this, such as a cold half, is disassembled by itself. */
 enum { MAX_DISTANCE = 4096 };
 
 typedef struct {

@@ -3,7 +3,7 @@
 
 #include "costs/metric.h"
 
-/* As a terminal knows them. */
+/* ANSI codes for text styles. */
 #define BOLD "1"
 #define DIM "2"
 #define RED "31"
@@ -31,7 +31,7 @@ typedef struct {
 } Grid;
 
 void grid_column(Grid *grid, const char *title, ColumnKind kind);
-/* Several of one kind. The titles are parted by commas. */
+/* Adds several columns of one kind. The titles are separated by commas. */
 void grid_columns(Grid *grid, const char *titles, ColumnKind kind);
 
 void grid_text(Grid *grid, const char *text);
@@ -40,9 +40,9 @@ void grid_count(Grid *grid, int64_t count);
 void grid_calls(Grid *grid, int64_t calls);
 /* People see it in its unit, and programs as a count. */
 void grid_amount(Grid *grid, int64_t amount, Unit unit);
-/* With its sign, and red or green. */
 /* With "≤" in front, if it is an upper bound. */
 void grid_bounded_amount(Grid *grid, int64_t amount, Unit unit, bool is_upper_bound);
+/* With its sign, and red or green. */
 void grid_delta(Grid *grid, int64_t delta, Unit unit);
 void grid_percent(Grid *grid, double percent);
 /* A count or a rate, as the metric is. */

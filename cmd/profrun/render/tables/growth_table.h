@@ -4,7 +4,7 @@
 #include "render/tables/page.h"
 #include "store/families.h"
 
-/* Those that are worth showing. A suite's tests may have numbers that were never meant as sizes. */
+/* The families that are worth showing. A suite's tests may have numbers that were never meant as sizes. */
 Families families_shown(Arena *arena, const Record *record);
 /* `event` is NULL for the first, with Ir and the heap's beside it. */
 Strings events_fitted(Arena *arena, const Family *family, const char *event);

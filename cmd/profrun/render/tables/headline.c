@@ -65,7 +65,7 @@ Strings regions_of(Arena *arena, Excesses excesses)
 
 static const char *movements_of(Arena *arena, const Comparison *comparison)
 {
-    /* Of one, and of several. */
+    /* The singular and the plural. */
     static const char *const words[STANDING_COUNT][2] = {
         {"fails", "fail"},
         {"rose", "rose"},

@@ -1,4 +1,5 @@
-/* What a comparison comes to: one sentence, and how each region stands. */
+/* The summary of a comparison: one sentence, and each region's standing, which is whether it failed, rose, fell and so
+ * on. */
 #pragma once
 
 #include "gate/judge.h"
@@ -25,7 +26,7 @@ RankedRegions rank_regions(Arena *arena, const Comparison *comparison);
 typedef VECTOR(const LimitResult *) Excesses;
 /* The limits that were exceeded, the worst first. */
 Excesses rank_excesses(Arena *arena, const Comparison *comparison);
-/* Each once. */
+/* The names of the regions that have these excesses, without duplicates. */
 Strings regions_of(Arena *arena, Excesses excesses);
 
 typedef struct {

@@ -116,7 +116,7 @@ static bool have_same_cause(const TrendStep *a, const TrendStep *b)
            a->lines.items->line == b->lines.items->line && a->lines.items->function == b->lines.items->function;
 }
 
-/* They are those of one commit. */
+/* All of `steps` belong to one commit. */
 static void print_steps(const Page *page, const History *history, TrendSteps steps, size_t most)
 {
     SCRATCH(arena);
@@ -179,7 +179,7 @@ static size_t print_drifts(const Page *page, const History *history, size_t most
     return drifting.count;
 }
 
-/* Its first line, and the last of what it quotes. */
+/* Prints the reason's first line, and the end of the output that it quotes. */
 static void print_reason(const Page *page, const char *reason)
 {
     SCRATCH(arena);
@@ -189,7 +189,7 @@ static void print_reason(const Page *page, const char *reason)
             print_indented(page, 1 + (i > 0), lines.items[i]);
 }
 
-/* Commits in a row that have the same trouble are told as one. */
+/* Consecutive commits that have the same problem are reported together. */
 static void print_troubles(const Page *page, const History *history, size_t most)
 {
     const CommitReport *commits = history->commits.items;
@@ -219,7 +219,7 @@ static void print_troubles(const Page *page, const History *history, size_t most
                                : format(&arena, "%s: %s, from %s to %s", commit_status_name(commits[first].status),
                                         counted(&arena, count, "commit"), short_id(&arena, history, first),
                                         short_id(&arena, history, last)));
-        /* Markdown is made to be posted, and a build may print anything. */
+        /* A build's output could contain anything, so it is kept out of Markdown, which is meant to be posted. */
         if (page->format->is_monospaced || commits[last].status == COMMIT_LACKING)
             print_reason(page, commits[last].reason);
     }

@@ -149,7 +149,7 @@ static void print_list(const Page *page, const StoredRun *run)
     page_grid(page, &grid);
 }
 
-/* Each once, with the regions that it is about; and the run's folder. */
+/* Prints each shared detail once, with the regions that it applies to, and then the run's folder. */
 static void print_shared_details(const Page *page, const StoredRun *run)
 {
     SCRATCH(arena);

@@ -5,7 +5,7 @@
 #include "render/tables/page.h"
 
 void review_print(const Page *page, const Comparison *comparison, size_t top);
-/* In place of that, when profrun could not do its job. */
+/* Replaces the comparison when profrun itself failed. */
 void review_print_error(const Page *page, const char *message);
-/* Whether a text begins as both do. */
+/* Whether a text begins like the output of review_print or review_print_error. */
 bool review_begins(const char *text);

@@ -28,7 +28,7 @@ static void print_blank_line(const Page *page)
     fputc('\n', page->out);
 }
 
-/* The widest column of names gives way first. */
+/* The widest column of names is narrowed first. */
 static void fit_widths(const Grid *grid, size_t *widths, size_t room)
 {
     size_t total = 0;

@@ -101,7 +101,7 @@ static json_t *changes_of(PageData *page, const RegionChange *change, Selection 
             if (selection.number_of[*item] >= 0)
                 json_array_append_new(kept, json_integer(selection.number_of[*item]));
         LineChange line = most_changed_line(function);
-        /* The page takes a function without a change for one that has not changed. */
+        /* The page assumes that a function with no row here is unchanged. */
         if (json_array_size(kept) || json_array_size(rows) < page_row_allowance(page))
             json_array_append_new(rows, json_pack("[I, I, I, s, I, I, I, I, O, I, I]", page_name(page, function->name),
                                                   page_name(page, function->file),

@@ -61,7 +61,7 @@ static json_t *old_cost(const View *view, const Metric *const *metrics, const Co
     return page_counts(costs, count);
 }
 
-/* Its number on the page, or its name if it is gone. NULL if the page leaves it out. */
+/* An old function's number on the page, or its name if it is gone. NULL if the page leaves it out. */
 static json_t *end_of_call(const Pairer *pairer, Selection functions, uint32_t old)
 {
     uint32_t partner = pairer->partner[OLD][old];

@@ -37,6 +37,6 @@ MetricChanges metric_changes(Arena *arena, const View *view, bool is_by_source);
 
 /* A row's importance is from 0 to 1. This is that of a cost: its largest share of any event. */
 double cost_importance(const View *view, const Count *counts);
-/* That of a change, which puts those that are near the largest before nearly any cost. */
+/* The importance of a change. Changes near the largest one rank above almost any cost. */
 double change_importance(Change change, Change largest);
 Selection choose_most_important(Arena *arena, const double *importance, size_t count, size_t max);
