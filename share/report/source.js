@@ -100,7 +100,7 @@ function sourceNote(view) {
   const notes = [
     showsOwnCost(view, source)
       ? "A line's cost includes the library code that it calls."
-      : "A line has its own cost, and each → row that of a call from it.",
+      : "Each line shows its own cost, and each → row shows the cost of a call from that line.",
   ];
   if (source.isNewer) notes.push("This file is newer than the run, so its lines may not match the costs.");
   if (source.omitted) {

@@ -35,7 +35,9 @@ bool view_open(Arena *arena, const StoredRun *run, Result *region, ViewOptions o
     view->metric = options.event ? metric_find(arena, view->metrics, options.event, error) : view->metrics.items;
     return view->metric &&
            (!view->metric->is_rate ||
-            FAIL(error, "'%s' is a rate, which does not add up; `report --sort` takes it", view->metric->name));
+            FAIL(error,
+                 "'%s' is a rate, which does not add up; choose an event, or sort by the rate with `report --sort`",
+                 view->metric->name));
 }
 
 void view_release(View *view)
@@ -152,7 +154,7 @@ const char *describe_interval(Arena *arena, const Result *region)
         return NULL;
     return format(arena, "this is the median of %s; its interval is %s to %s%s", counted(arena, time.runs, "run"),
                   amount_text(arena, time.low, UNIT_NANOSECONDS), amount_text(arena, time.high, UNIT_NANOSECONDS),
-                  time.runs < ENOUGH_RUNS ? format(arena, ", which takes %d runs or more to mean much", ENOUGH_RUNS)
+                  time.runs < ENOUGH_RUNS ? format(arena, ", which is unreliable with fewer than %d runs", ENOUGH_RUNS)
                                           : "");
 }
 
