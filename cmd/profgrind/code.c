@@ -208,20 +208,30 @@ const Block *code_block(Function *function, Addr start, const UChar *lengths, UI
     return block;
 }
 
-Site *code_site(Function *function, Addr address, Addr back, bool keeps_edge)
+static Site *site_of(struct SiteKey key, bool keeps_edge)
 {
     static const UChar any_length = 1;
     bool is_new;
-    Site *site = table_put(&sites, &(struct SiteKey){function, address, back}, &is_new);
+    Site *site = table_put(&sites, &key, &is_new);
     if (is_new) {
-        site->falls_out = back && code_locate(back).function != function;
-        site->place = (Place){.function = function,
-                              .address = address,
+        site->falls_out = key.back && code_locate(key.back).function != key.function;
+        site->place = (Place){.function = key.function,
+                              .address = key.address,
                               .count = 1,
                               .lengths = &any_length,
-                              .fragment = code_fragment_at(function, address)};
+                              .fragment = code_fragment_at(key.function, key.address)};
     }
     if (keeps_edge && !site->slot)
-        site->slot = add_slot(function, NULL);
+        site->slot = add_slot(key.function, NULL);
     return site;
+}
+
+Site *code_site(Function *function, Addr address, Addr back, bool keeps_edge)
+{
+    return site_of((struct SiteKey){.function = function, .address = address, .back = back}, keeps_edge);
+}
+
+Site *code_direct_site(Function *function, Addr address, Addr back, Addr target)
+{
+    return site_of((struct SiteKey){function, address, back, target}, true);
 }

@@ -43,10 +43,10 @@ typedef struct {
     struct SiteKey {
         Function *function;
         Addr address;
-        Addr back; /* where a call returns to; 0 for a jump or a return */
+        Addr back;   /* where a call returns to; 0 for a jump or a return */
+        Addr target; /* only for a site from code_direct_site; or 0 */
     } key;
     UWord slot;     /* caches the edge last taken; 0, an always empty slot, if the site caches none */
-    Addr target;    /* of a call that always leads to the same function of its own file; or 0 */
     bool falls_out; /* `back` is in another function */
     Place place;
 } Site;
@@ -96,3 +96,6 @@ bool code_forget(Addr start, SizeT length);
 /* Both return the same pointer for the same code, however often valgrind translates it. */
 const Block *code_block(Function *function, Addr start, const UChar *lengths, UInt count);
 Site *code_site(Function *function, Addr address, Addr back, bool keeps_edge);
+/* A call whose target is a constant in the same file, so that its cached edge needs no check. valgrind may find a
+ * different constant for an indirect call in each block that leads to it, so each target has a site of its own. */
+Site *code_direct_site(Function *function, Addr address, Addr back, Addr target);

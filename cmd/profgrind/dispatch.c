@@ -141,7 +141,7 @@ void dispatch_direct_call(Registers *registers, Site *site, Edge *edge)
 {
     Cursor *cursor = cursor_in(registers);
     if (UNLIKELY(!edge) || !push(cursor, edge, sp_of_frame(registers), site->key.back))
-        find_edge(cursor, site, site->target, sp_of_frame(registers), 0);
+        find_edge(cursor, site, site->key.target, sp_of_frame(registers), 0);
 }
 
 void dispatch_call(Registers *registers, Site *site, Addr target)

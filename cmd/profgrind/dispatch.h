@@ -12,7 +12,7 @@
 void dispatch_give_cursor(void);
 void dispatch_take_cursor(void);
 
-/* For a site that has a `target`. `edge` is what its slot holds. */
+/* For a site from code_direct_site. `edge` is what its slot holds. */
 void dispatch_direct_call(Registers *registers, Site *site, Edge *edge);
 void dispatch_call(Registers *registers, Site *site, Addr target);
 void dispatch_jump(Registers *registers, Site *site, Addr target);

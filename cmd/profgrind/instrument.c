@@ -183,9 +183,10 @@ static Function *function_near(const Translation *translation, Addr address)
     return address >= here->start && address < here->end ? here->function : code_function_at(address);
 }
 
-static void call_in_own_file(IRSB *out, Site *site, Addr target)
+static void call_in_own_file(const Translation *translation, Addr target, Addr back)
 {
-    site->target = target;
+    IRSB *out = translation->out;
+    Site *site = code_direct_site(translation->here.function, translation->address, back, target);
     IRExpr *edge = value(out, IRExpr_Load(Iend_LE, Ity_I64, slot_address(out, site->slot)));
     CALL_WITH_TARGET(out, dispatch_direct_call, site, edge, NULL);
 }
@@ -197,14 +198,15 @@ static void go_directly(Translation *translation, Addr target, Addr back, IRExpr
     const Function *function = function_near(translation, target);
     if (function == translation->here.function && !back)
         return;
+    if (back && !function->is_stub && function->object && function->object == translation->here.function->object) {
+        call_in_own_file(translation, target, back);
+        return;
+    }
     Site *site = site_here(translation, back, true);
     if (function->is_stub)
         addStmtToIRSB(out, IRStmt_Put(CURSOR_OFFSET(pending), word((UWord)site)));
     else if (!back)
         CALL_WITH_TARGET(out, dispatch_jump, site, word(target), guard);
-    else if (function->object && function->object == site->key.function->object &&
-             (!site->target || site->target == target))
-        call_in_own_file(out, site, target);
     else
         CALL_WITH_TARGET(out, dispatch_call, site, word(target), NULL);
 }

@@ -50,7 +50,7 @@ static const Function *function_of_thread(const Thread *thread)
 {
     for (const Frame *frame = thread->frames + THREADS_FUNCTION_DEPTH; frame <= thread->cursor.top; frame++) {
         const struct EdgeKey *edge = &frame->edge->key;
-        if (edge->site->target || edge->stub)
+        if (edge->site->key.target || edge->stub)
             return NULL;
         bool has_jumped_on = frame < thread->cursor.top && (frame[1].edge->key.kind & EDGE_IS_TAIL);
         if (!function_is(frame_function(frame), LAUNCHES_THREADS))

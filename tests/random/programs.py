@@ -79,7 +79,11 @@ class Program:
             return f"{callee}({arguments})"
         if kind > 0.8:
             return f"table[x % {len(self.linked_functions)}]({arguments})"
-        return f"{self.random.choice(self.linked_functions)}({arguments})"
+        name = self.random.choice(self.linked_functions)
+        if kind > 0.7:
+            names = self.linked_functions
+            name = f"EITHER({name}, {names[names.index(name) - 1]}, x & 2)"
+        return f"{name}({arguments})"
 
     def spin(self):
         longest = 30000 if self.has("free threads") else 400

@@ -13,6 +13,18 @@ typedef struct {
     unsigned depth, x;
 } Call;
 
+/* Two branches load different constants, and then share one indirect call. */
+#define EITHER(first, second, takes_second) \
+    ({ \
+        Function *chosen_ = (first); \
+        if (takes_second) { \
+            __asm__ volatile(""); \
+            chosen_ = (second); \
+        } \
+        __asm__("" : "+r"(chosen_)); \
+        chosen_; \
+    })
+
 #define SPIN(rounds) for (volatile unsigned round_ = 0; round_ < (rounds); round_++)
 
 /* valgrind ends a thread's time slice 300 blocks after this, and looks for signals. That may be in a replay. */
