@@ -110,6 +110,9 @@ END
         [ ! -e out/run.json ]
         is_clean
     done
+    # A test's own folder is removed, so the error must quote the log instead of naming it.
+    echo "add_test(one \"$PWD/app\" 0 \"$TMPDIR/profrun-*/counts\")" >CTestTestfile.cmake
+    refused "the engine's log ends" --harness auto -o tests ctest
 }
 
 @test "counts survive a time-out, whether the program runs or is blocked" {
@@ -146,4 +149,29 @@ END
     gcc -O2 app.c -o app
     ulimit -s 1000000
     refused "a thread has more than 33554432 calls open" -f down -o out ./app
+}
+
+@test "one call through a pointer counts for the function that it reaches, whichever constant leads to it" {
+    with_spin app.c <<'END'
+KEEP void small(void) { sink++; }
+KEEP void large(void) { spin(1000); sink++; }
+KEEP void choose(int which)
+{
+    void (*chosen)(void) = small;
+    if (which) {
+        __asm__ volatile("");
+        chosen = large;
+    }
+    __asm__("" : "+r"(chosen));
+    chosen();
+    sink++;
+}
+int main(void) { for (int i = 0; i < 90; i++) choose(i % 3); return 0; }
+END
+    for level in -O1 -O2 -Os; do
+        gcc "$level" app.c -o app
+        profrun -q -f small -f large -o out ./app
+        assert_region small 30 "$(raw_total small ./app)"
+        assert_region large 60 "$(raw_total large ./app)"
+    done
 }

@@ -235,18 +235,19 @@ hostile_file() {
     assert_equal "$(profrun report --format json out | jq -r '.regions.sort_words.calls')" 1
 }
 
-@test "init names a destructor and an operator with their class" {
+@test "init names a destructor, an operator and a second function of one name with their class" {
     with_spin app.cpp <<<'struct Box {
             __attribute__((noipa)) ~Box() { spin(9000); spin(1); }
             __attribute__((noipa)) void operator()() { spin(8000); spin(1); }
             __attribute__((noipa)) void fill() { spin(7000); spin(1); }
         };
-        int main() { Box box; box.fill(); box(); }'
+        struct Bag { __attribute__((noipa)) void fill() { spin(6000); spin(1); } };
+        int main() { Box box; box.fill(); box(); Bag().fill(); }'
     g++ -O2 -gdwarf-4 app.cpp -o app
     profrun init ./app >p.yaml
     measure
     assert_success
-    assert_equal "$(record '.regions | keys | join(" ")')" "Box::operator() Box::~Box fill"
+    assert_equal "$(record '.regions | keys | join(" ")')" "Bag::fill Box::operator() Box::~Box fill"
 }
 
 @test "names may have any numbers, near or far apart" {

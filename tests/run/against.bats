@@ -151,6 +151,7 @@ state() { git status --porcelain && git for-each-ref && git worktree list && fin
     project
     grow && commit_all
     refused "there is no branch or commit named 'mian'" -p p.yaml --against mian ./app
+    refused "named 'master'; did you mean main?" -p p.yaml --against master ./app
     refused "there is no \`build\`" -f job --against main ./app
     refused "give one" -p p.yaml --against main --baseline out ./app
     git clone -q --depth 1 --no-single-branch "file://$PWD" ../shallow

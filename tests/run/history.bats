@@ -115,7 +115,7 @@ state() { git status --porcelain && git for-each-ref && find .git -type f -exec 
     assert_equal "$(found '[.commits[].regions | keys]' v0..main)" '[[],[],["load","parse","render"],["load","parse"]]'
     run profrun history -p p.yaml v0..main
     assert_success
-    assert_line "  note: this is against $(git rev-parse --short=7 v0), so the cause may be in the 2 commits between them"
+    assert_line "  note: compared with $(git rev-parse --short=7 v0), so the cause may be in the 2 commits between them"
     assert_line "    no luck"
     assert_line "  it has no figures for 'render'"
 }

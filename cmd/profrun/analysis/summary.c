@@ -232,6 +232,17 @@ Summary summarise(Arena *arena, const Costs *costs, Grouping grouping)
     return summary;
 }
 
+void summary_put_hosts_outside(Summary *summary)
+{
+    SCRATCH(scratch);
+    bool *is_called = NEW(&scratch, bool, summary->items.count);
+    EACH (edge, summary->edges)
+        is_called[edge->callee] = true;
+    EACH (item, summary->items)
+        item->is_outside |=
+            !is_called[item - summary->items.items] && !counts_any(item->self, summary->costs->events.count);
+}
+
 typedef struct {
     const Item *first;
     const double *values;

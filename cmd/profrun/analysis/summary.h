@@ -38,6 +38,8 @@ typedef struct {
 } Summary;
 
 Summary summarise(Arena *arena, const Costs *costs, Grouping grouping);
+/* For a region of inlined code: marks as outside each host that is not called in the region and has no cost there. */
+void summary_put_hosts_outside(Summary *summary);
 /* Whether a call is known to be made while its callee is already running. */
 bool summary_call_is_nested(const Summary *summary, const Call *call);
 /* Whether calls between two items may be nested in that way although the file does not mark them. */

@@ -53,7 +53,7 @@ Strings step_notes(Arena *arena, const History *history, const TrendStep *step)
     int64_t between = (int64_t)(step->commit - step->since) - 1;
     if (between)
         PUSH(arena, notes,
-             format(arena, "this is against %s, so the cause may be in the %s between them",
+             format(arena, "compared with %s, so the cause may be in the %s between them",
                     short_id(arena, history, step->since), between > 1 ? counted(arena, between, "commit") : "commit"));
     EACH (note, step->notes)
         PUSH(arena, notes, *note);

@@ -35,8 +35,10 @@ static void print_phase(Arena *arena, FILE *out, const Program *program, const P
     /* A destructor or an operator says little without its class. */
     const Scope *last = AT(signature.scopes, signature.scopes.count - 1);
     const char *name = last->is_operator || !is_word(*last->name) ? function : last->name;
-    while (strings_contain(*used, format(arena, "region %s", name)))
-        name = format(arena, "%s_", name);
+    if (strings_contain(*used, format(arena, "region %s", name)))
+        name = function;
+    if (strings_contain(*used, format(arena, "region %s", name)))
+        name = format(arena, "::%s", function);
     fprintf(out, "%s  %s: %s  # %.3g%% of the run, %s\n", used->count ? "" : "regions:\n", quoted(arena, name),
             quoted(arena, function), percent_of((double)phase->cost, (double)total),
             phase->item->has_copies ? "inlined" : counted(arena, phase->item->calls, "call"));

@@ -26,6 +26,8 @@ bool view_open(Arena *arena, const StoredRun *run, Result *region, ViewOptions o
         if (hidden.matches)
             costs_hide(&view->source, hidden);
         view->source_summary = summarise(arena, &view->source, BY_FUNCTION);
+        if (region->tally.in_copies[0] > 0)
+            summary_put_hosts_outside(&view->source_summary);
         view->relations = &view->source_summary;
     }
     if (hidden.matches)

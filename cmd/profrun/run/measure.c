@@ -7,6 +7,7 @@
 #include "run/execute.h"
 #include "run/provenance.h"
 #include "run/repeat.h"
+#include "store/ownership.h"
 
 static void warn_of_ending(const Job *job, const Outcome *outcome, Record *record)
 {
@@ -41,8 +42,8 @@ static bool store_files(RunFolder *folder, const Measurement *measurement, Recor
     return true;
 }
 
-/* The engine's log often explains a failure. It is stored, unless the folder holds an earlier run; the error then
- * quotes the log's last lines instead. */
+/* The engine's log often explains a failure, so it is stored. The error quotes its last lines instead if the folder
+ * holds an earlier run, or is that of one test, which is removed when the whole run ends. */
 static void keep_log_of_failure(RunFolder *folder, const Measurement *measurement, Error *error)
 {
     Error ignored;
@@ -51,7 +52,8 @@ static void keep_log_of_failure(RunFolder *folder, const Measurement *measuremen
     if (!is_file(path) || !read_file(folder->arena, path, SIZE_MAX - 1, &log, &ignored) || log.length == 0)
         return;
     folder->files.count = 0;
-    const char *kept = folder->owned.count ? NULL : run_folder_add_copy(folder, path, path_base(path), &ignored);
+    bool lasts = !folder->owned.count && !strstr(folder->path, "/" STAGE "/");
+    const char *kept = !lasts ? NULL : run_folder_add_copy(folder, path, path_base(path), &ignored);
     if (kept && run_folder_commit(folder, NULL, &ignored))
         error_set(error, error->status, "%s\n  the engine's log is %s", error->message, kept);
     else

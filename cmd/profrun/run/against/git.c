@@ -84,15 +84,26 @@ bool repository_is_shallow(const Repository *repository)
     return equal_or_null(git_text(repository, GIT("rev-parse", "--is-shallow-repository"), &ignored), "true");
 }
 
+/* A user who copies an example may name `main` where the first branch is `master`, or a branch that is only remote. */
+static const char *suggest_ref(const Repository *repository, const char *ref)
+{
+    Arena *arena = repository->arena;
+    const char *other = equal(ref, "main") ? "master" : equal(ref, "master") ? "main" : ref;
+    const char *candidates[] = {format(arena, "origin/%s", ref), other, format(arena, "origin/%s", other)};
+    for (size_t i = 0; i < COUNT_OF(candidates); i++)
+        if (commit_of(repository, candidates[i]))
+            return format(arena, "; did you mean %s?", candidates[i]);
+    return "";
+}
+
 bool repository_check_ref(const Repository *repository, const char *ref, Error *error)
 {
-    const char *remote = format(repository->arena, "origin/%s", ref);
     if (commit_of(repository, ref))
         return true;
     if (repository_is_shallow(repository))
         return FAIL(error, "this is a shallow clone, and it has no commit named '%s'\n  " FETCH_HISTORY, ref);
     return FAIL(error, "%s: there is no branch or commit named '%s'%s", repository->purpose, ref,
-                commit_of(repository, remote) ? format(repository->arena, "; did you mean %s?", remote) : "");
+                suggest_ref(repository, ref));
 }
 
 static bool find_base(Repository *repository, const char *ref, Error *error)
