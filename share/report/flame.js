@@ -47,9 +47,11 @@ class FlamePanel {
     const [old, now] = this.change(frame);
     const path = graph.flame.inferred && frame.parent ? "this path, as inferred," : "this path";
     const what = graph.flame.isByPath || !frame.parent ? path : "its own cost";
+    const whole = frame.target && !frame.target.isUpperBound ? metric.cost(frame.target.inclusive) : 0;
     const figures = [
       metric.labelled(this.total(frame)),
       percent(this.total(frame), this.total(graph.flame.frames[0])),
+      whole > this.total(frame) && `the function has ${metric.amount(whole)} over all paths`,
       metric.isRate && `${metric.name} ${percent(metric.rate(frame.totals), 1, 2)}`,
       old !== now &&
         `${what} ${metric.amount(old)} → ${metric.amount(now)}, ${metric.signed(now - old)} (${changePercent(old, now)})`,

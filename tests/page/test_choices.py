@@ -36,6 +36,11 @@ class Choices(PageTest):
         self.assertIsNotNone(self.frame("job;stride"))
         self.assertRegex(self.text("#flame-detail"), r"^job .* 100\.0%")
 
+    def test_the_caption_of_one_path_gives_the_functions_whole_cost(self):
+        self.open("export new", "#by=function&function=work")
+        self.assertIn(f"has {self.chosen()[0]['inclusive']} over all paths",
+                      self.text("#flame-detail"))
+
     def test_a_linked_function_is_in_sight(self):
         self.open_at_width("diff -p p.yaml --allow-new old new", 1280, 720,
                            "#by=function&function=stride")
