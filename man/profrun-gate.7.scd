@@ -36,8 +36,8 @@ limits:
   growth: n log n       # see profrun-growth(7)
 ```
 
-A limit with a percentage is _relative_. Any event can have a limit, in total or per call. On the command line, write
-*--limit Ir:+2%*.
+A limit with a percentage is _relative_. Without old figures it is not checked, and profrun says so. Any event can have a limit, in
+total or per call. On the command line, write *--limit Ir:+2%*.
 
 Sizes take the units B, KiB, MiB, GiB and TiB, or kB, MB, GB and TB for powers of 1,000. Times take ns, us, ms and s.
 
@@ -204,7 +204,10 @@ The limits of one region fail if:
 - a process lost its counts, or the program unexpectedly switched counting off or zeroed the counts;
 - the engine could not follow its calls, or for a heap limit could not see its allocations.
 
-Relative limits also fail if the baseline has uncounted work. A loss that is merely possible, as with missing debug information,
+If a total is only an upper bound, as it can be under callgrind, a maximum can still hold. Relative limits and limits per call
+fail.
+
+Relative limits also fail if the old run failed, or has uncounted work. A loss that is merely possible, as with missing debug information,
 gets a warning, and does not fail a limit.
 
 ## A different method
@@ -222,12 +225,21 @@ figures, up or down, the region's relative limits fail. Run *profrun accept* to 
 :  a total changed, and may include other threads or programs
 |  *inner*, *warm-up*
 :  a total changed
+|  whether the function is folded with an identical one
+:  a total changed
 |  the meaning of *peak*
 :  the peak changed (only limits on *peak* fail)
 
 Another compiler, libc or valgrind gets only a note, because it changes what the program really costs.
 
-## Calls that became inlined
+## Calls that cannot be counted
+
+An inlined copy has no calls. So these limits fail, until you mark the function noinline or limit a total instead:
+
+- a limit on *calls* or *calls(*_NAME_*)*, if a copy of that function ran in the region;
+- a limit per call, if there was no real call.
+
+A limit on calls also fails if they are unknown, as in a file from another tool.
 
 If a region counts only real calls, as under *inlined: no*, a call that becomes inlined takes its cost out of the region. So in
 such a region, a relative limit also fails if:
@@ -235,21 +247,10 @@ such a region, a relative limit also fails if:
 - the calls fell, and the function is newly inlined; or
 - the calls fell by half, and the function is inlined somewhere or has no debug information.
 
-A limit per call fails if the last real call has become inlined.
-
 ## Missing regions
 
 With *--baseline*, a region that the baseline lacks fails its relative limits, unless you give *--allow-new*. A region that the
 run lacks fails all its limits.
-
-# WHEN A LIMIT IS NOT CHECKED
-
-profrun warns that it did not check a limit in these cases:
-
-- The limit is relative, and there is no *--baseline* or *--against*.
-- The limit is on calls that are unknown, as in a file from another tool, or that are only upper bounds.
-- The limit is per call, and there was no real call.
-- The limit is on *calls* and was not exceeded, but inlined copies also ran.
 
 # SEE ALSO
 

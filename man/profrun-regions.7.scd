@@ -68,7 +68,8 @@ If the doubtful work is over 1% of the region and over 2,000 instructions, the s
 the region's limits fail. They also fail if the region spends over 1% spinning. To resolve this, set *threads: own* or *threads:
 all*.
 
-With *threads: all*, overlapping calls form one window, with a warning. *skip* and *count* keep or skip such calls together.
+With *threads: all*, overlapping calls form one window, with a warning. *skip* and *count* keep or skip such calls together, and
+the region's limits then fail.
 
 An OpenMP program gets OMP_WAIT_POLICY=passive, so that idle threads do not spin. profrun does not set the variable if you have
 set it, or if every region has *threads: own*.

@@ -200,7 +200,7 @@ own value differs, and has null if it has no value.
 |  *harness*
 :  the runner or the suite that the test belongs to
 |  *method*
-:  *copies*, *pins*, *threads*, *children*, *warm-up*, *peak* and *inner*; see *profrun-gate*(7)
+:  *copies*, *pins*, *threads*, *children*, *warm-up*, *peak*, *inner* and *code*; see *profrun-gate*(7)
 |  *fingerprint*
 :  *engine*, *libc*, *compiler*, *processor*, *settings*, the *pins* of *reproducible*, the simulated *caches*, and the compiler's *flags* if known. profgrind is recorded as callgrind, because their counts are comparable.
 |  *partial_aliases*
@@ -211,8 +211,8 @@ own value differs, and has null if it has no value.
 A caveat has a *kind*, a *text* for people, and a *cause*. Caveats with the same cause are printed as one warning.
 
 These kinds mean that work went uncounted: *lost-threads*, *lost-program*, *lost-process*, *lost-stretch*, *lost-calls* and
-*lost-allocations*. The other kinds are notes: *name*, *debug-info*, *setting*, *engine*, *inexact*, *ending*, *missing*, *file*
-and *other*.
+*lost-allocations*. The kind *lost-boundary* means that other work may be included. The other kinds are notes: *name*, *folded*,
+*debug-info*, *setting*, *engine*, *inexact*, *ending*, *missing*, *file* and *other*.
 
 # REPORTS IN JSON
 
@@ -295,13 +295,13 @@ also has:
 |  *own_functions*
 :  with debug information, your functions. Their *self* and *lines* include the library code under them, and *led_to* has each line's library calls. A line that calls your other code also has its *inclusive* cost.
 |  *source_functions*
-:  your source functions, if any function is inlined
+:  your source functions, if any function is inlined; *inlined* marks one whose copies ran
 |  *repeat*
 :  for a repeated time, its *runs*, *median* and *interval*
 
 Two fields serve all regions. *library_source_functions* has the libraries' source functions by name, file and region: first the
-calls, then the self cost of each event. *texts* has the *marks* of each source file, by the file's name. A function has its own
-*texts* only to name a different entry.
+calls, then the self cost of each event, then 1 if its copies ran. *texts* has the *marks* of each source file, by the file's name.
+A function has its own *texts* only to name a different entry.
 
 With over 5,000 functions and own lines in all, these details and *routines* are stored as *packed*: compressed with xz, in
 base64. Only your own source lines are packed; the others are dropped. The line with each region's totals stays readable, and

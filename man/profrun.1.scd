@@ -129,7 +129,7 @@ any file in callgrind format, plain or gzip-compressed. For *run*, *check* and *
 ## Gates
 
 *--limit* _LIMIT_
-	Sets a limit for every region, such as Ir:+1%. May repeat.
+	Sets a limit for every region, such as Ir:+1%. It overrides the profile's limits on the same figure. May repeat.
 
 *--against* _REF_
 	Builds and measures the merge base of HEAD and _REF_ too, and compares with it.

@@ -180,6 +180,7 @@ END
     gcc -g app.c -o app
     run profrun -q -f request --instr-atstart yes -o out ./app
     assert_says "region 'request': its function was also entered in the middle"
+    run -122 profrun diff --limit Ir:1G out out
 }
 
 @test "Go's moving stacks are warned of" {

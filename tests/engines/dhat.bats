@@ -26,6 +26,7 @@ load ../heap
         c_program <<<"$source"
         run profrun -p heap -f hidden -o out ./app
         assert_says "region 'hidden' may be off by up to 1 allocation: 'hidden' ends in a tail call"
+        run -122 profrun diff --limit blocks:100 out out
         c_program -fno-optimize-sibling-calls <<<"$source"
         profrun -q -p heap -f hidden -o out ./app
         assert_equal "$(allocated hidden)" 11/1

@@ -246,6 +246,8 @@ EOF
     run profrun -f left -f walk -o out ./app
     assert_says "region 'left': its total is only an upper bound"
     (($(total left) > $(raw_total left ./apart) * 95 / 100 && $(total left) <= $(total walk)))
+    run -0 profrun diff --limit Ir:1M out out
+    run -122 profrun diff --limit Ir:+1% out out
 }
 
 # bats test_tags=callgrind
@@ -341,6 +343,7 @@ EOF
     gcc -O2 -gdwarf-4 app.c -o app
     run profrun -f work -o out ./app
     assert_says "inlined copies in 'second' are not seen"
+    run -122 profrun diff --limit Ir:1G out out
 }
 
 @test "with separate calls, the total has the copies, and each call's figure is a real one's" {

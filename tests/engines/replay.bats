@@ -144,6 +144,7 @@ cannot_replay() {
     measure "${@:2}"
     assert_says "$1; use \`instr-atstart: yes\`"
     (($(calls visit) > 0))
+    run -122 profrun diff --limit Ir:1G out out
     measure --instr-atstart yes "${@:2}"
     assert_all_visits 1023 "${@:2}"
 }

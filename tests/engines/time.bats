@@ -131,7 +131,7 @@ functions_of() { profrun report --format json out | jq -r --arg r "$1" '[.region
     refused "calls(tiny) cannot be limited" --engine xray --inner no -f work --limit "calls(tiny):0" "$BIN/xray"
     refused "--inner takes yes or no" --inner maybe "$BIN/xray"
     profrun -q --engine xray --inner no -f work -o out "$BIN/xray"
-    run profrun diff --limit "calls(tiny):0" out out
+    run -122 profrun diff --limit "calls(tiny):0" out out
     assert_says "was not checked: with \`inner: no\`, those calls were not counted"
 }
 
@@ -159,6 +159,7 @@ END
     measure ./app
     assert_success
     assert_says "Those calls are not seen"
+    run -122 profrun diff --limit calls:100 out out
     # uftrace by itself is the answer.
     uftrace record -P same -P longer --no-libcall ./app
     assert_equal "$(uftrace report -f call | grep -o 'same\|longer')" longer

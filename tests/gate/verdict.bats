@@ -108,7 +108,7 @@ foreign_files() {
 @test "calls that are not known stay so through merge, and hold no limit" {
     foreign_files
     profile "limits: {calls: 0}"
-    run profrun merge -p p.yaml -o out known.out unknown.out
+    run -122 profrun merge -p p.yaml -o out known.out unknown.out
     assert_line "unknown.out: 12 Ir"
     assert_says "the number of calls is not known"
     refute_output --partial "held"

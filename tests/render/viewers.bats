@@ -104,7 +104,7 @@ END
 @test "the calls that cachegrind does not record are unknown, and pass no limit" {
     printf 'desc: none\ncmd: ./a\nevents: Ir\nfl=a.c\nfn=main\n1 5\nfn=work\n2 100\nsummary: 105\n' >cachegrind.out
     assert_equal "$(profrun report --format json cachegrind.out | jq -c '[.regions[].functions[] | [.name, .self.Ir, .calls]]')" '[["work",100,null],["main",5,null]]'
-    run profrun diff --limit 'calls(work):0' cachegrind.out cachegrind.out
+    run -122 profrun diff --limit 'calls(work):0' cachegrind.out cachegrind.out
     assert_says "the limit on calls(work) was not checked: its file records no calls"
 }
 

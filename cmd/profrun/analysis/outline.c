@@ -99,7 +99,7 @@ static OutlineFunctions finish(Collection *collection)
 {
     OutlineFunctions functions = collection->functions;
     KEEP_THOSE(functions, function,
-               function->calls || counts_any(function->self, collection->events) ||
+               function->calls || function->has_copies || counts_any(function->self, collection->events) ||
                    (function->lines.count && function->lines.items[0].inclusive));
     outline_sort(functions);
     arena_release(&collection->scratch);
@@ -139,6 +139,8 @@ OutlineFunctions outline_functions(Arena *arena, const Costs *costs, Grouping gr
     for (uint32_t i = 0; i < costs->functions.count; i++)
         rows[i] =
             add_function(&collection, key_of(&costs_function(costs, i)->key, grouping), costs_function(costs, i)->self);
+    for (uint32_t i = 0; i < costs->functions.count; i++)
+        AT(collection.functions, rows[i])->has_copies |= is_inlined_copy(&costs_function(costs, i)->key);
     EACH_ROW (const Line, line, costs->lines)
         if (line->site.line && !is_inclusive && grouping != BY_OBJECT)
             add_line(&collection, rows[line->site.function], line->site.file,

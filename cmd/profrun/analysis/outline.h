@@ -23,6 +23,7 @@ typedef struct {
     Count calls;
     Count *self;
     VECTOR(OutlineLine) lines; /* by file and line */
+    bool has_copies;           /* of a source function: inlined copies of it ran, which `calls` lacks */
 } OutlineFunction;
 typedef VECTOR(OutlineFunction) OutlineFunctions; /* by name and file */
 

@@ -11,6 +11,7 @@ static const struct {
     const char *name, *meaning;
 } kinds[CAVEAT_KINDS] = {
     [NOTE_NAME] = {"name", NULL},
+    [NOTE_FOLDED] = {"folded", NULL},
     [NOTE_DEBUG_INFO] = {"debug-info", NULL},
     [NOTE_SETTING] = {"setting", NULL},
     [NOTE_ENGINE] = {"engine", NULL},
@@ -25,6 +26,7 @@ static const struct {
     [LOST_STRETCH] = {"lost-stretch", "lacks what ran while the program had counting off, or what it zeroed"},
     [LOST_CALLS] = {"lost-calls", "lacks calls that the engine could not follow"},
     [LOST_ALLOCATIONS] = {"lost-allocations", "lacks allocations that the engine could not see"},
+    [LOST_BOUNDARY] = {"lost-boundary", "may include work that is not its own"},
 };
 
 const char *caveat_kind_name(CaveatKind kind)

@@ -1,13 +1,14 @@
 /* A caveat is a warning about some figures. Code tests a caveat's kind and its cause; its text is only for people.
  *
  * There are two classes. A note (NOTE_*) only informs. A loss (LOST_*) says that the run holds evidence of work that
- * the figures lack, so no limit on those figures can pass. */
+ * the figures lack or wrongly include, so no limit that this could affect passes. */
 #pragma once
 
 #include "base/text.h"
 
 typedef enum {
     NOTE_NAME,       /* a name may not mean what the user meant */
+    NOTE_FOLDED,     /* a function shares its code with another, whose calls count too */
     NOTE_DEBUG_INFO, /* debug information is missing, or cannot be read */
     NOTE_SETTING,    /* about a setting of the profile, the program or the machine */
     NOTE_ENGINE,     /* the engine may not have followed something */
@@ -22,6 +23,7 @@ typedef enum {
     LOST_STRETCH,
     LOST_CALLS,
     LOST_ALLOCATIONS, /* affects only the heap's events */
+    LOST_BOUNDARY,    /* the figures may include other work, so they are upper bounds */
     CAVEAT_KINDS,
 } CaveatKind;
 

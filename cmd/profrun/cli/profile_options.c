@@ -17,7 +17,7 @@ bool profile_from_option(Arena *arena, const Arguments *arguments, Profile *prof
         !profile_load(arena, option_text(arguments, OPTION_PROFILE), profile, error))
         return false;
     EACH (limit, arguments->values[OPTION_LIMIT])
-        if (!limit_add_written(arena, *limit, &profile->limits, error))
+        if (!limit_add_written(arena, *limit, profile, error))
             return false;
     return true;
 }
@@ -27,6 +27,16 @@ static LocatedTexts one_name(Arena *arena, const char *text)
     LocatedTexts words = {0};
     PUSH(arena, words, (LocatedText){.text = text});
     return words;
+}
+
+/* A region of the same name is replaced, but its limits stay. */
+static void add_function(Arena *arena, const char *name, Profile *profile)
+{
+    Region added = {.name.text = name, .functions = one_name(arena, name)};
+    EACH (region, profile->regions)
+        if (equal(region->name.text, name))
+            added.limits = region->limits;
+    profile_set_region(arena, profile, added);
 }
 
 static bool override_start(Arena *arena, const char *text, Profile *profile, Error *error)
@@ -85,7 +95,7 @@ bool profile_from_arguments(Arena *arena, const Arguments *arguments, Profile *p
     if (functions.count && profile->regions.count == 1 && region_kind(&profile->regions.items[0]) == REGION_PROGRAM)
         profile->regions.count = 0;
     EACH (function, functions)
-        profile_set_region(arena, profile, (Region){.name.text = *function, .functions = one_name(arena, *function)});
+        add_function(arena, *function, profile);
     if (option_given(arguments, OPTION_ENGINE))
         profile->engine = (LocatedText){.text = option_text(arguments, OPTION_ENGINE)};
     if (option_given(arguments, OPTION_INNER) &&

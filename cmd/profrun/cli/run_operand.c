@@ -39,11 +39,10 @@ bool read_source_maps(const Arguments *arguments, Strings *maps, Error *error)
 void warn_of_run(const Arguments *arguments, const StoredRun *run, bool with_caveats)
 {
     SCRATCH(arena);
-    if (option_given(arguments, OPTION_QUIET))
-        return;
+    bool is_quiet = option_given(arguments, OPTION_QUIET);
     Caveats caveats = record_caveats(&arena, &run->record);
     EACH (region, run->record.regions) {
-        Strings texts = with_caveats ? region_caveats(&arena, region) : (Strings){0};
+        Strings texts = with_caveats && !is_quiet ? region_caveats(&arena, region) : (Strings){0};
         EACH (text, texts)
             PUSH(&arena, caveats, caveat_of(&arena, NOTE_INEXACT, region->name, NULL, ": %s", *text));
     }

@@ -11,6 +11,6 @@ bool open_run(Arena *arena, const Arguments *arguments, const char *path, Stored
 /* Applies --hide and --event. */
 ViewOptions view_options_from(const Arguments *arguments, unsigned keep, Grouping grouping);
 bool read_source_maps(const Arguments *arguments, Strings *maps, Error *error);
-/* Prints the run's stored warnings, unless -q is given. `with_caveats` adds the notes on how exact each region is, for
- * an output format that has no place for them. */
+/* Prints the run's stored warnings. `with_caveats` adds the notes on how exact each region is, for an output format
+ * that has no place for them; -q leaves those out. */
 void warn_of_run(const Arguments *arguments, const StoredRun *run, bool with_caveats);

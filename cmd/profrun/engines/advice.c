@@ -204,7 +204,7 @@ static void advise_on_stacks(const Job *job, bool sees_fibers, const Result *reg
         WARN_OF_REGION(job->arena, *caveats, is_whole ? NOTE_ENGINE : LOST_CALLS, region->name, " uses %s; %s", means,
                        stack_switch_advice(job));
     else if (region->tally.was_entered_midway && !was_said)
-        WARN_OF_REGION(job->arena, *caveats, NOTE_ENGINE, region->name,
+        WARN_OF_REGION(job->arena, *caveats, LOST_CALLS, region->name,
                        ": its function was also entered in the middle, as after a switch of stacks; %s",
                        stack_switch_advice(job));
 }
@@ -270,12 +270,12 @@ void advise_after(const Job *job, const Engine *engine, Measurement *measurement
         advise_on_ambiguity(job, region, &measurement->caveats);
         bool has_fragments = has_fragments_of_functions(job, region);
         if (tally->is_upper_bound && has_fragments)
-            WARN_OF_REGION(arena, measurement->caveats, NOTE_INEXACT, region->name,
+            WARN_OF_REGION(arena, measurement->caveats, LOST_BOUNDARY, region->name,
                            ": its total is only an upper bound, because a function that holds its lines or inlined "
                            "copies is reached both from inside it and from outside, and callgrind sums the two; %s",
                            "make that code a function that is marked noinline, or use markers");
         else if (tally->is_upper_bound)
-            WARN_OF_REGION(arena, measurement->caveats, NOTE_INEXACT, region->name,
+            WARN_OF_REGION(arena, measurement->caveats, LOST_BOUNDARY, region->name,
                            ": its total is only an upper bound, because a chain of callers was too short to show "
                            "whether a call was nested in the region; raise `entry-depth` and `stacks`");
         bool is_alone = job->targets->regions.count == 1;

@@ -93,6 +93,19 @@ const char *markers_region_name(const Job *job, const Markers *markers, size_t i
     return *name ? copy_bytes(job->arena, name, strnlen(name, PROFRUN_NAME_SIZE)) : job->profile->name;
 }
 
+/* A marker counts its own thread, so one that is handed to another thread lacks what that thread did. */
+static void warn_of_handover(const Job *job, const Markers *markers, size_t index, Caveats *caveats)
+{
+    EACH (target, job->targets->regions)
+        if (job->targets->implicit ||
+            (target->kind == REGION_MARKER && markers_index(markers, target->region) == index))
+            WARN_OF_REGION(job->arena, *caveats, LOST_THREADS,
+                           job->targets->implicit ? markers_region_name(job, markers, index)
+                                                  : target->region->name.text,
+                           ": its marker was begun on one thread and ended on another; begin and end it on each "
+                           "thread, or use `from` and `to`");
+}
+
 static void warn_of_faults(const Job *job, const Markers *markers, Measurement *measurement)
 {
     Arena *arena = job->arena;
@@ -100,6 +113,8 @@ static void warn_of_faults(const Job *job, const Markers *markers, Measurement *
     bool was_cut_off = measurement->stopped || measurement->outcome.timed_out || measurement->outcome.interrupted;
     for (size_t i = 0; i < markers_count(markers); i++) {
         const ProfrunMarker *marker = &markers->table->markers[i];
+        if (marker->open > 0 && marker->stray_ends > 0 && !was_cut_off)
+            warn_of_handover(job, markers, i, caveats);
         if (marker->open > 0 && !was_cut_off)
             WARN(arena, *caveats, NOTE_INEXACT,
                  "marker '%s' is unbalanced: it was begun and never ended (%s), so it runs to the end of its thread",

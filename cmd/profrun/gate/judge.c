@@ -86,12 +86,13 @@ static bool check_limit(Judge *judge, const Limit *limit, RegionPair pair, bool 
     result.region = pair.label;
     if (result.kind == RESULT_EXCEEDED)
         explain_excess(arena, old, new, &result);
-    /* This must be a gap. Otherwise a change that gets the function inlined would disable the limit permanently. */
-    bool has_lost_calls =
-        limit->kind == LIMIT_PER_CALL && limit->relative && old && old->tally.calls > 0 && result_has_only_copies(new);
-    if (has_lost_calls || result.is_within_noise)
-        remark(judge, has_lost_calls, new->name, result.text, format(arena, "region '%s': %s", new->name, result.text));
-    if (!has_lost_calls && (result.kind == RESULT_EXCEEDED || may_hold))
+    if (result.is_within_noise)
+        remark(judge, false, new->name, result.text, format(arena, "region '%s': %s", new->name, result.text));
+    if (result.kind == RESULT_UNDECIDED)
+        remark(judge, true, new->name, format(arena, "%s: %s", limit->subject.text, result.cause),
+               format(arena, "region '%s': the limit on %s was not checked: %s", new->name, limit->subject.text,
+                      result.text));
+    else if (result.kind == RESULT_EXCEEDED || may_hold)
         PUSH(arena, judge->comparison->results, result);
     return true;
 }

@@ -32,6 +32,9 @@ bool limit_is_on_heap(const Limit *limit)
 
 bool limit_is_barred_by(const Limit *limit, const Caveat *caveat)
 {
+    /* An upper bound that is within a maximum proves that the true figure is too. */
+    if (caveat->kind == LOST_BOUNDARY)
+        return limit->relative || limit->kind == LIMIT_PER_CALL || limit->kind == LIMIT_GROWTH;
     return caveat_is_loss(caveat) && (caveat->kind != LOST_ALLOCATIONS || limit_is_on_heap(limit));
 }
 
@@ -166,17 +169,49 @@ static const char *why_side_cannot_answer(const Limit *limit, const Result *side
     return NULL;
 }
 
-static const char *why_unchecked(Arena *arena, const Limit *limit, Strings aliases, const Result *old,
+static const char *why_undecided(Arena *arena, const Limit *limit, Strings aliases, const Result *old,
                                  const Result *new)
 {
-    if (limit->relative && !old)
-        return "it is relative, and there is no baseline to compare with (--baseline)";
-    const char *why = why_side_cannot_answer(limit, new);
-    why = why || !limit->relative ? why : why_side_cannot_answer(limit, old);
-    if (!why && limit->kind == LIMIT_FUNCTION_CALLS && new->lacks_aliases &&
-        !aliases.count &&calls_of(arena, new, limit->name, aliases) == 0)
-        return "no function of that name ran, but one may have under another name, which this file does not record";
-    return why;
+    bool is_proved_by_bound = limit->kind == LIMIT_FUNCTION_CALLS && !limit->relative &&
+                              new->inner_calls_are_bounds &&calls_of(arena, new, limit->name, aliases) <= limit->amount;
+    const char *why = is_proved_by_bound ? NULL : why_side_cannot_answer(limit, new);
+    return why || !limit->relative ? why : why_side_cannot_answer(limit, old);
+}
+
+static bool may_have_other_name(Arena *arena, const Limit *limit, Strings aliases, const Result *new)
+{
+    return limit->kind == LIMIT_FUNCTION_CALLS && new->lacks_aliases &&
+           !aliases.count &&calls_of(arena, new, limit->name, aliases) == 0;
+}
+
+/* The C library's headers wrap functions such as memcpy in inline functions of the same name, which call the real one.
+ * So an unscoped name counts only if it is the user's. */
+static bool ran_inlined(Arena *arena, const Result *side, const char *name)
+{
+    Pattern pattern = pattern_compile(arena, name);
+    Match best = MATCH_NONE;
+    bool has_copies = false;
+    EACH (function, side->outline.source_functions) {
+        Match match = pattern_match_name(&pattern, function->name);
+        if (!match || match < best)
+            continue;
+        bool is_wrapper = !strstr(function->name, "::");
+        EACH (own, side->outline.own_functions)
+            is_wrapper &= own->name != function->name;
+        has_copies = (has_copies && match == best) || (function->has_copies && !is_wrapper);
+        best = match;
+    }
+    return has_copies;
+}
+
+/* An inlined copy has no calls to count. NULL if none ran. */
+static const char *remedy_for_copies(Arena *arena, const Limit *limit, const Result *side)
+{
+    if (limit->kind == LIMIT_CALLS && side->tally.in_copies[0] > 0)
+        return "mark the function noinline, or set `inlined: no` to limit only its real calls";
+    return limit->kind == LIMIT_FUNCTION_CALLS && ran_inlined(arena, side, limit->name)
+               ? "mark the function noinline, or limit a function that it calls"
+               : NULL;
 }
 
 /* Whether the excess of a time may be noise. For an ordinary relative limit, the two intervals must overlap. For a
@@ -217,8 +252,15 @@ bool limit_check(Arena *arena, const Limit *limit, LimitSetting setting, const R
     Strings aliases = setting.aliases;
     if (!limit_fits(arena, limit, &new->events, &new->method, error))
         return false;
-    const char *why = why_unchecked(arena, limit, aliases, old, new);
-    *result = (LimitResult){new->name, limit, RESULT_UNCHECKED, why, .cause = why};
+    bool lacks_baseline = limit->relative && !old;
+    const char *undecided = lacks_baseline ? NULL : why_undecided(arena, limit, aliases, old, new);
+    const char *why =
+        lacks_baseline ? "it is relative, and there is no baseline to compare with (--baseline)"
+        : undecided    ? undecided
+        : may_have_other_name(arena, limit, aliases, new)
+            ? "no function of that name ran, but one may have under another name, which this file does not record"
+            : NULL;
+    *result = (LimitResult){new->name, limit, undecided ? RESULT_UNDECIDED : RESULT_UNCHECKED, why, .cause = why};
     if (why)
         return true;
     Figure before = {0}, now;
@@ -238,11 +280,12 @@ bool limit_check(Arena *arena, const Limit *limit, LimitSetting setting, const R
     result->text = describe_figures(arena, limit, before, now, noise);
     if (result->is_within_noise)
         result->text = format(arena, "%s, and the excess is within noise", result->text);
-    if (!exceeded && limit->kind == LIMIT_CALLS && new->tally.in_copies[0] > 0)
-        *result =
-            (LimitResult){new->name, limit, RESULT_UNCHECKED,
-                          format(arena, "%s, but inlined copies ran too, and those cannot be counted", result->text),
-                          .cause = "copies"};
+    const char *remedy = exceeded ? NULL : remedy_for_copies(arena, limit, new);
+    if (remedy)
+        *result = (LimitResult){
+            new->name, limit, RESULT_UNDECIDED,
+            format(arena, "%s, but inlined copies ran too, and those cannot be counted; %s", result->text, remedy),
+            .cause = "copies"};
     if (exceeded && limit->kind == LIMIT_TOTAL && new->tally.in_copies[0] > 0 &&
         !leading_traits(&new->events).is_sparse && !(limit->relative && result_counts_copies(old)))
         result->text = format(arena, "%s; %s %s of it is in inlined copies", result->text,

@@ -1,5 +1,5 @@
-/* Checks one region against one limit. If the figures cannot decide the limit, the result is "unchecked", with the
- * reason. An unchecked limit is reported, but does not by itself fail the comparison. */
+/* Checks one region against one limit. A limit is "undecided" if the figures cannot show that it holds, which fails
+ * the comparison. It is "unchecked", and only reported, if there is nothing to judge, as without a baseline. */
 #pragma once
 
 #include "gate/blame.h"
@@ -8,9 +8,9 @@
 typedef struct {
     const char *region;
     const Limit *limit;
-    enum { RESULT_HELD, RESULT_EXCEEDED, RESULT_UNCHECKED } kind;
+    enum { RESULT_HELD, RESULT_EXCEEDED, RESULT_UNDECIDED, RESULT_UNCHECKED } kind;
     const char *text;     /* the figures, or why there are none */
-    const char *cause;    /* if unchecked: a key that groups the results with the same reason */
+    const char *cause;    /* if undecided or unchecked: a key that groups the results with the same reason */
     bool is_within_noise; /* it holds only because the excess may be noise */
     double ratio;         /* of the figure to the baseline's, or to an absolute limit */
     Culprits culprits;
@@ -21,7 +21,7 @@ typedef struct {
 bool limit_fits(Arena *arena, const Limit *limit, const Events *events, const Method *method, Error *error);
 bool limit_is_on(const Limit *limit, const char *event);
 bool limit_is_on_heap(const Limit *limit);
-/* Whether the caveat is a loss that could make the limited figure too low. */
+/* Whether the caveat is a loss that could hide an excess of this limit. */
 bool limit_is_barred_by(const Limit *limit, const Caveat *caveat);
 /* Whether the result has such a caveat, or has measured nothing. */
 bool limit_lacks_work(const Limit *limit, const Result *result);

@@ -1,6 +1,7 @@
 #include "gate/obstacles.h"
 
 #include "base/table.h"
+#include "gate/health.h"
 
 static bool have_same_totals(const Result *old, const Result *new)
 {
@@ -85,6 +86,7 @@ static const struct {
     [METHOD_WARM_UP] = {"its iterations of warm-up", NULL},
     [METHOD_PEAK] = {"whose peak counts", peak_moved},
     [METHOD_INNER] = {"its inner calls", NULL},
+    [METHOD_CODE] = {"its function's code", NULL},
 };
 
 /* The old result's value of an aspect. Older files do not record the aspects for threads and children. Those releases
@@ -128,6 +130,19 @@ static Obstacle earlier_loss(Arena *arena, const Limit *limit, const Result *old
                 caveat_kind_name(caveat->kind),
                 format(arena, "in %s, %s", old_title, caveat_of_kind(arena, caveat->kind, old->name).text), false};
     return (Obstacle){0};
+}
+
+/* The judge treats the regions of a failed base as new, so this concerns only a stored run. */
+static Obstacle earlier_failure(Arena *arena, const Result *old, const StoredRun *side)
+{
+    const Record *record = &side->record;
+    if (record->base_commit || !health_of(record).is_partial ||
+        (failure_spares_some(record) && !result_is_of_failure(record, old)))
+        return (Obstacle){0};
+    return (Obstacle){"failed run",
+                      format(arena, "region '%s' cannot be compared with %s, whose counts may be partial", old->name,
+                             stored_run_title(arena, side)),
+                      false};
 }
 
 /* Two of cargo's programs may have one name, and each a test of the same name. */
@@ -193,6 +208,7 @@ Obstacle obstacle_between(Arena *arena, const Limit *limit, const Result *old, c
     const char *old_title = stored_run_title(arena, old_side);
     Obstacle obstacle = other_method(arena, limit, old, new, old_title);
     obstacle = obstacle.cause ? obstacle : earlier_loss(arena, limit, old, old_title);
+    obstacle = obstacle.cause ? obstacle : earlier_failure(arena, old, old_side);
     /* The base of --against ran the same command, so its tests cannot be another program's. */
     if (!obstacle.cause && !old_side->record.base_commit)
         obstacle = other_test(arena, old, new, old_title);

@@ -88,7 +88,7 @@ static bool add_limit(KeyReader *reader, Limits *limits, LocatedText subject, co
     return limits->count <= MAX_LIMITS || FAIL_AT(reader->error, subject.place, "more than %d limits", MAX_LIMITS);
 }
 
-bool limit_add_written(Arena *arena, const char *text, Limits *limits, Error *error)
+bool limit_add_written(Arena *arena, const char *text, Profile *profile, Error *error)
 {
     const char *mark = text + strlen(text);
     while (mark > text && !strchr(":=", mark[-1]))
@@ -101,8 +101,10 @@ bool limit_add_written(Arena *arena, const char *text, Limits *limits, Error *er
     Node bound = {NODE_SCALAR, .text = trimmed(arena, mark)};
     if (!add_limit(&(KeyReader){arena, "--limit", error}, &added, subject, &bound))
         return false;
-    KEEP_THOSE(*limits, old, !have_same_subject(old, added.items));
-    PUSH(arena, *limits, *AT(added, 0));
+    EACH (region, profile->regions)
+        KEEP_THOSE(region->limits, old, !have_same_subject(old, added.items));
+    KEEP_THOSE(profile->limits, old, !have_same_subject(old, added.items));
+    PUSH(arena, profile->limits, *AT(added, 0));
     return true;
 }
 

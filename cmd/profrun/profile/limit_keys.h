@@ -5,5 +5,6 @@
 
 /* `field` points at Limits. */
 bool read_limits(KeyReader *reader, const Node *node, void *field);
-/* Adds a limit from the command line, such as "Ir:+1%". It replaces any limit with the same subject. */
-bool limit_add_written(Arena *arena, const char *text, Limits *limits, Error *error);
+/* Adds a limit from the command line, such as "Ir:+1%". It replaces any limit with the same subject, a region's
+ * own included. */
+bool limit_add_written(Arena *arena, const char *text, Profile *profile, Error *error);

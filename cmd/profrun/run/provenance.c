@@ -30,6 +30,14 @@ Ending ending_of(const Measurement *measurement)
                     .lost_counts = measurement->lost_counts};
 }
 
+static bool is_folded(const Result *result, Caveats caveats)
+{
+    EACH (caveat, caveats)
+        if (caveat->kind == NOTE_FOLDED && equal_or_null(caveat->region, result_own_name(result)))
+            return true;
+    return false;
+}
+
 static void describe_result(const Setup *setup, const CompilerCheck *check, Result *result)
 {
     const Job *job = &setup->job;
@@ -44,6 +52,8 @@ static void describe_result(const Setup *setup, const CompilerCheck *check, Resu
         return;
     result->group = target->region->group ? intern(target->region->group) : NULL;
     result->inlined = target->inlined;
+    result->method.aspects[METHOD_CODE] =
+        is_folded(result, job->targets->doubts.caveats) || is_folded(result, check->caveats) ? "folded" : "own";
     result->is_inlining_unknown = check->is_inlining_unknown[target - job->targets->regions.items];
 }
 

@@ -1,7 +1,7 @@
 #include "store/method.h"
 
 static const char *const aspect_names[METHOD_ASPECTS] = {"copies",  "pins", "threads", "children",
-                                                         "warm-up", "peak", "inner"};
+                                                         "warm-up", "peak", "inner",   "code"};
 
 json_t *method_to_json(const Method *method)
 {

@@ -15,6 +15,7 @@ typedef enum {
     METHOD_WARM_UP,  /* how many iterations of a benchmark come before the measured one */
     METHOD_PEAK,     /* OWN_PEAK, or PROGRAMS_PEAK for what the region held at the program's peak */
     METHOD_INNER,    /* calls inside a timed region: COUNTED, HOOKED or LEFT_OUT */
+    METHOD_CODE,     /* "own", or "folded" if one of its functions shares its code with another */
     METHOD_ASPECTS,
 } Aspect;
 

@@ -4,7 +4,7 @@
 #include "store/result_json.h"
 #include "store/text_names.h"
 
-/* {NAME: {FILE: {REGION: [calls, self cost of each event]}}} */
+/* {NAME: {FILE: {REGION: [calls, self cost of each event, 1 if it has inlined copies]}}} */
 #define LIBRARY_SOURCE_FUNCTIONS "library_source_functions"
 
 /* To keep the file small, a function's lines are stored only if it has at least this fraction of the region's cost. */
@@ -60,6 +60,7 @@ static json_t *function_json(const Result *result, const OutlineFunction *functi
     json_t *object =
         json_pack("{s:o, s:o, s:I, s:o}", "name", json_text(function->name), "file", json_text(function->file), "calls",
                   (json_int_t)function->calls, "self", nonzero_counts(&result->events, function->self));
+    json_put(object, "inlined", json_true_if(function->has_copies));
     if ((double)function->self[0] < lines_from * (double)result->totals[0])
         return object;
     EACH (line, function->lines) {
@@ -92,6 +93,8 @@ static void share_function(json_t *shared, const Result *result, const char *key
     json_t *figures = json_pack("[I]", (json_int_t)function->calls);
     for (size_t event = 0; event < result->events.count; event++)
         json_array_append_new(figures, json_integer(function->self[event]));
+    if (function->has_copies)
+        json_array_append_new(figures, json_integer(1));
     json_put(json_child(json_child(shared, function->name), function->file), key, figures);
 }
 
@@ -175,9 +178,9 @@ static OutlineFunction read_function(Fields *fields, const Result *result, const
 {
     const Events *events = &result->events;
     const char *name = field_text(fields, stored, "name"), *file = field_text(fields, stored, "file"), *place;
-    OutlineFunction function = {intern(name ? name : ""), intern(file ? file : "???"),
-                                field_count(fields, stored, "calls", UNKNOWN_CALLS),
-                                .self = read_counts(fields, events, stored, "self")};
+    OutlineFunction function = {
+        intern(name ? name : ""), intern(file ? file : "???"), field_count(fields, stored, "calls", UNKNOWN_CALLS),
+        .self = read_counts(fields, events, stored, "self"), .has_copies = field_flag(fields, stored, "inlined")};
     if (!name || function.calls == UNKNOWN_CALLS)
         fields_reject(fields, "functions");
     json_t *lines = field_object(fields, stored, "lines"), *counts;
@@ -215,6 +218,7 @@ static void add_shared_function(Fields *fields, Result *result, OutlineFunction 
     bool ok = json_to_count(json_array_get(figures, 0), &function.calls);
     for (size_t event = 0; event < result->events.count; event++)
         ok = ok && json_to_count(json_array_get(figures, event + 1), &function.self[event]);
+    function.has_copies = json_integer_value(json_array_get(figures, result->events.count + 1)) != 0;
     if (!ok)
         fields_reject(fields, LIBRARY_SOURCE_FUNCTIONS);
     PUSH(fields->arena, result->outline.source_functions, function);

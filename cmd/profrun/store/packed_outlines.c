@@ -6,7 +6,7 @@
 
 /* The figures of a row are these, with one of each cost for each event:
  *
- *   FUNCTION, SOURCE_FUNCTION   calls, self cost
+ *   FUNCTION, SOURCE_FUNCTION   calls, self cost, whether it has inlined copies
  *   OWN_LINE                    whether it led to more, its cost, and what all that it calls adds to that
  *   LED_TO                      calls
  *   ROUTINE                     calls, bytes, instructions */
@@ -49,7 +49,8 @@ static void add_functions(Packer *packer, RowKind kind, OutlineFunctions functio
     EACH (function, functions) {
         Count figures[MAX_FIGURES] = {function->calls};
         memcpy(figures + 1, function->self, packer->events * sizeof(Count));
-        add_cell(packer, (RowKey){{function->name, function->file}, .kind = kind}, figures, 1 + packer->events);
+        figures[1 + packer->events] = function->has_copies;
+        add_cell(packer, (RowKey){{function->name, function->file}, .kind = kind}, figures, 2 + packer->events);
     }
 }
 
@@ -240,6 +241,7 @@ static void take_cell(Unpacker *unpacker, Result *result, const Count *figures)
             unpacker, result, kind == FUNCTION ? &result->outline.functions : &result->outline.source_functions);
         function->calls = figures[0];
         memcpy(function->self, figures + 1, result->events.count * sizeof(Count));
+        function->has_copies = figures[1 + result->events.count] != 0;
     }
 }
 

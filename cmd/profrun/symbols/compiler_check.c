@@ -48,7 +48,7 @@ static void note_folded(CompilerCheck *check, const Object *object, Named named)
     const Strings *folded = find_folded(arena, object, named.entries);
     for (size_t i = 0; i < named.entries.count; i++)
         if (folded[i].count)
-            WARN_OF_REGION(arena, check->caveats, NOTE_NAME, named.regions.items[i], ": %s",
+            WARN_OF_REGION(arena, check->caveats, NOTE_FOLDED, named.regions.items[i], ": %s",
                            explain_folding(arena, named.entries.items[i].name, folded[i]));
 }
 

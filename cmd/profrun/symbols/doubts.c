@@ -131,6 +131,6 @@ void doubt_shared_code(Arena *arena, NameUse use, LocatedTexts names, Entries fo
                 !may_be_alias(entry->object, *symbol))
                 strings_add_once(&scratch, &others, source_name(&scratch, *symbol));
         if (others.count)
-            doubt_name(arena, use, NOTE_NAME, explain_folding(arena, meant.items[0], others), &doubts->caveats);
+            doubt_name(arena, use, NOTE_FOLDED, explain_folding(arena, meant.items[0], others), &doubts->caveats);
     }
 }

@@ -51,9 +51,8 @@ static void warn_of_copies(Arena *arena, const Program *program, const Hook *lis
             harmless.count = 0;
         copies = copies_outside(arena, copies, harmless);
         if (copies.count)
-            WARN(arena, *caveats, NOTE_ENGINE,
-                 "the suite's '%s' is inlined into %s, so %s; build the suite without LTO", hook->name,
-                 join_some(arena, inlined_hosts(arena, copies), 3), hook->if_inlined);
+            WARN(arena, *caveats, LOST_CALLS, "the suite's '%s' is inlined into %s, so %s; build the suite without LTO",
+                 hook->name, join_some(arena, inlined_hosts(arena, copies), 3), hook->if_inlined);
     }
 }
 

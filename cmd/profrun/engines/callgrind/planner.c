@@ -253,7 +253,7 @@ static void warn_of_hosts(const Job *job, const Target *target, Entries hosts, C
         const Elf_Data *text = object_section(host->object, ".text", &start);
         if (text && host->address - start < text->d_size)
             continue;
-        WARN_OF_REGION(job->arena, *caveats, NOTE_ENGINE, target->region->name.text,
+        WARN_OF_REGION(job->arena, *caveats, LOST_CALLS, target->region->name.text,
                        ": its lines or inlined copies in '%s' are not seen, because that function lies outside the "
                        ".text section; link it into .text",
                        host->name);

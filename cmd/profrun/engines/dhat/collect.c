@@ -64,7 +64,7 @@ static void keep_files(const Job *job, const HeapProcesses *processes, Measureme
 static void warn_of_tail_call(const Job *job, const char *name, const HeapRegion *region, Caveats *caveats)
 {
     Arena *arena = job->arena;
-    WARN_OF_CAUSE(arena, *caveats, NOTE_INEXACT, name, region->doubtful_jump->key.name,
+    WARN_OF_CAUSE(arena, *caveats, LOST_ALLOCATIONS, name, region->doubtful_jump->key.name,
                   " may be off by up to %s: '%s' ends in a tail call, which takes it off the stack, and the code does "
                   "not show whether that call led to the allocations; build with -fno-optimize-sibling-calls, or "
                   "measure its caller",

@@ -132,12 +132,8 @@ static bool check_endings(const Session *session, Error *error)
             continue;
         if (is_main && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL))
             return FAIL(error, "profgrind's counts are cut short: the program ended before all of them were written");
-        if (!process->may_hold_counts)
-            continue;
-        measurement->lost_counts = true;
-        WARN_OF_CAUSE(job->arena, measurement->caveats, LOST_PROCESS, NULL, "SIGKILL",
-                      "process %lld was killed by SIGKILL, so its counts since its last dump are lost",
-                      (long long)process->pid);
+        if (process->may_hold_counts)
+            counts_reader_lose(&session->reader, process);
     }
     return true;
 }

@@ -137,9 +137,19 @@ static bool prepare_objects(CountsReader *reader, Error *error)
     return true;
 }
 
+void counts_reader_lose(const CountsReader *reader, const CountedProcess *process)
+{
+    reader->measurement->lost_counts = true;
+    WARN_OF_CAUSE(reader->job->arena, reader->measurement->caveats, LOST_PROCESS, NULL, "SIGKILL",
+                  "process %lld was killed by SIGKILL, so its counts since its last dump are lost",
+                  (long long)process->pid);
+}
+
 static bool begin_program(CountsReader *reader, CountedProcess *process, bool is_guest, Error *error)
 {
-    reader->measurement->lost_counts |= process->is_running && process->may_hold_counts && !process->is_at_exec;
+    /* The process was killed, and a new one has been given its number. */
+    if (process->is_running && process->may_hold_counts && !process->is_at_exec)
+        counts_reader_lose(reader, process);
     if (!end_program(reader, process, error))
         return false;
     process->is_running = true;

@@ -13,3 +13,5 @@ void counts_reader_follow(CountsReader *reader);
 void counts_reader_update_names(CountsReader *reader);
 /* Fills in the measurement's regions, once every process has ended. */
 bool counts_reader_finish(CountsReader *reader, Error *error);
+/* Records that the process was killed before it wrote its last counts. */
+void counts_reader_lose(const CountsReader *reader, const CountedProcess *process);

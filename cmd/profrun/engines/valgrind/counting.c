@@ -132,7 +132,7 @@ void counting_warn_of_interleaving(const Job *job, const char *region, Measureme
 
 void counting_warn_of_overlap(const Job *job, const char *region, bool are_joined, Measurement *measurement)
 {
-    WARN_OF_REGION(job->arena, measurement->caveats, NOTE_INEXACT, region,
+    WARN_OF_REGION(job->arena, measurement->caveats, are_joined ? LOST_CALLS : NOTE_INEXACT, region,
                    ": its calls interleave, on several threads or with a signal handler's, so those that overlap make "
                    "one window; %s",
                    are_joined ? "they are kept or skipped together" : "nothing is counted twice");

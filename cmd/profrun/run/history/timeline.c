@@ -6,7 +6,7 @@
 
 static bool is_whole(const Timeline *timeline, const Record *record, const Result *result)
 {
-    Limit on_event = {.name = timeline->event ? timeline->event : result->events.names[0]};
+    Limit on_event = {.name = timeline->event ? timeline->event : result->events.names[0], .relative = true};
     return !result->why_empty && !limit_lacks_work(&on_event, result) && !result_is_of_failure(record, result);
 }
 

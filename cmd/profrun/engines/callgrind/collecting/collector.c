@@ -266,7 +266,7 @@ static void end_visit(const Collector *collector, const RegionAccount *region, V
         if (visit->symbol && visit->symbol != symbol)
             continue;
         if (latest && latest->is_call != visit->is_call)
-            WARN_OF_REGION(collector->job->arena, collector->measurement->caveats, NOTE_ENGINE,
+            WARN_OF_REGION(collector->job->arena, collector->measurement->caveats, LOST_BOUNDARY,
                            name_of(collector, region),
                            ": its calls interleave with calls on other threads that are not the region's, so a window "
                            "may have ended late; drop `threads: all`");

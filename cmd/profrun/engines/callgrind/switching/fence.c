@@ -31,7 +31,7 @@ void fence_close(Tracees *tracees, Tracee *tracee, Fence *fence, size_t steps_le
     }
     log_note_replay(tracees->supervisor.log, tracee->remote.pid, false);
     if (!ran_alone || (steps_left > 0 && fence->has_roles))
-        WARN(tracees->job->arena, tracees->measurement->caveats, NOTE_ENGINE,
+        WARN(tracees->job->arena, tracees->measurement->caveats, LOST_CALLS,
              "%s interrupted the replay of a stack to callgrind, so the counts may be slightly off; run again, or %s",
              ran_alone ? "a signal" : "another thread", tracees_start_remedy(tracees));
 }

@@ -77,7 +77,7 @@ static bool may_switch(Tracees *tracees, Tracee *tracee, const char *where)
         refuse(tracees, "it was entered while a signal handler ran, where callgrind cannot start; use "
                         "`instr-atstart: yes`");
     else
-        WARN(tracees->job->arena, tracees->measurement->caveats, NOTE_ENGINE,
+        WARN(tracees->job->arena, tracees->measurement->caveats, LOST_CALLS,
              "%s was reached while a signal handler ran, where callgrind cannot start, so calls from there on may be "
              "missing; use `instr-atstart: yes`",
              where);

@@ -65,7 +65,7 @@ void warn_of_stack(Tracees *tracees, Tracee *tracee, const Stack *stack, bool is
 {
     SCRATCH(arena);
     if (stack->problem && !tracee->remote.problem)
-        WARN(tracees->job->arena, tracees->measurement->caveats, NOTE_ENGINE,
+        WARN(tracees->job->arena, tracees->measurement->caveats, LOST_CALLS,
              "instrumentation began on a stack that cannot be replayed to callgrind, so later calls may be missed: %s; "
              "%s",
              stack->problem, tracees_start_remedy(tracees));

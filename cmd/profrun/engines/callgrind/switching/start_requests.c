@@ -110,7 +110,7 @@ void start_requests_confirm(Tracees *tracees)
     if (tracees->expected_starts > 0)
         tracees->expected_starts--;
     else if (expects_request(tracees->plan))
-        WARN(tracees->job->arena, tracees->measurement->caveats, NOTE_ENGINE,
+        WARN(tracees->job->arena, tracees->measurement->caveats, LOST_CALLS,
              "the program began instrumentation where profrun could not replay its stack to callgrind%s, so later "
              "calls may be missed; %s",
              tracees->plan->valgrind.vgdb ? "" : " (no usable vgdb was found)", tracees_start_remedy(tracees));

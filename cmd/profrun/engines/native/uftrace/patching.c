@@ -136,6 +136,6 @@ bool check_patches(const Job *job, Plan *plan, Entries wanted, Error *error)
     EACH (target, job->targets->regions)
         if (!target->whole_object && loses_all(job, target, unpatchable))
             return FAIL(error, "%s\n  %s", plan->shortfall, remedy);
-    WARN(arena, plan->caveats, NOTE_ENGINE, "%s. Those calls are not seen; %s", plan->shortfall, remedy);
+    WARN(arena, plan->caveats, LOST_CALLS, "%s. Those calls are not seen; %s", plan->shortfall, remedy);
     return true;
 }
