@@ -365,8 +365,10 @@ EOF
         measure ./app
         assert_equal "$status" $((slack ? 122 : 0))
     done
-    profile "regions: [work]" "reproducible: yes" "limits: {Ir/call: +1%, calls: 5}"
+    profile "regions: [work]" "reproducible: yes" "limits: {Ir/call: +1%}"
     measure --save-baseline b.json ./app
+    measure --limit calls:5 ./app
+    assert_failure 122
     assert_says "calls is 3; the limit is 5, but inlined copies ran too"
     sed -i 's/pointer(300)/work(300)/' app.c
     gcc -O2 -gdwarf-4 app.c -o app

@@ -37,9 +37,9 @@ assert_marker() {
     measure "$BIN/marked" plain 1000
     assert_marker a 1000 1000
     assert_equal "$(record .regions.a.inner_calls)" "upper bounds"
-    run -0 profrun diff --limit "calls(spin):1M" out out
+    run -0 profrun diff --limit "calls(leaf):1M" out out
     assert_says "held"
-    run -122 profrun diff --limit "calls(spin):+1%" out out
+    run -122 profrun diff --limit "calls(leaf):+1%" out out
 }
 
 @test "markers nest and recurse" {

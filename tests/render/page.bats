@@ -112,10 +112,10 @@ color_under() { grep -A1 "<title>$1 " diff.svg | sed -n 's/.*<title>work .*fill=
 }
 
 @test "stacks that are deeper than 'stacks' stay under their one root, with each function's own cost" {
-    profrun export --format folded "$BIN/sqlite" >folded 2>/dev/null
-    assert_equal "$(grep -vc '^sqlite3_step[; ]' folded)" 0
-    grep -q ';(calls left out by .stacks.);' folded
-    assert_equal "$(awk '/;malloc [0-9]+$/ { sum += $NF } END { print sum }' folded)" \
+    profrun export --format folded "$BIN/sqlite" >stacks 2>/dev/null
+    assert_equal "$(grep -vc '^sqlite3_step[; ]' stacks)" 0
+    grep -q ';(calls left out by .stacks.);' stacks
+    assert_equal "$(awk '/;malloc [0-9]+$/ { sum += $NF } END { print sum }' stacks)" \
         "$(profrun report --format json --top 0 "$BIN/sqlite" 2>/dev/null | jq '.regions[].functions[] | select(.name == "malloc").self.Ir')"
 }
 

@@ -56,23 +56,10 @@ find_unity() {
     gate_holds "test_grows, test_fails" -DUNITY -DGENERATED -I"$UNITY/src" "$UNITY/src/unity.c" runner.c
 }
 
-# bats test_tags=long
-@test "Unity: no limit passes if inlining hides some of its tests" {
-    find_unity
-    cat >tests.c <<'END'
-#include "unity.h"
-void setUp(void) {}
-void tearDown(void) {}
-static void seen(void) { TEST_PASS(); }
-static void hidden(void) { TEST_PASS(); }
-void (*volatile run)(UnityTestFunction, const char *, int) = UnityDefaultTestRun;
-int (*volatile end)(void) = UnityEnd;
-void (*volatile begin)(const char *) = UnityBegin;
-int main(void) { begin(__FILE__); run(seen, "seen", 1); RUN_TEST(hidden); return end(); }
-END
-    sed -i 's/^int main/__attribute__((flatten)) &/' tests.c
-    clang -O2 -gdwarf-4 -flto -fuse-ld=lld -mllvm -inline-threshold=100000 -I"$UNITY/src" "$UNITY/src/unity.c" tests.c -o suite \
-        -Wl,-mllvm,-inline-threshold=100000
+@test "no limit passes if the function that reveals the tests has an inlined copy, as after LTO" {
+    read -ra libraries < <(pkg-config --libs check)
+    echo 'volatile int added; static inline void _tcase_add_test(void) { added = 1; } void add(void) { _tcase_add_test(); }' >copy.c
+    gcc -O2 -g -DCHECK "$PROGRAMS/suites/c_tests.c" copy.c "${libraries[@]}" -o suite
     run -122 profrun --harness auto --limit Ir:1G ./suite
     assert_says "so tests are missed; build the suite without LTO"
 }

@@ -66,8 +66,9 @@ rewrites_baselines() {
     for baseline in baselines/*.json; do
         [[ $baseline != *latin1* ]] || continue # the name of its source file is now spelled otherwise
         profrun accept -q again.json "runs/$(basename "$baseline" .json)"
-        # A function that costs only by what it calls was not kept then.
-        jq 'del(.regions[].own_functions[]? | select(.self == {}))' again.json >same.json
+        # A function that costs only by what it calls was not kept then, and inlined ones were not marked.
+        jq 'del(.regions[].own_functions[]? | select(.self == {})) | first(.regions[].totals | length) as $events |
+            .library_source_functions[]?[][] |= .[:$events + 1]' again.json >same.json
         assert_equal "$baseline: $(jq -r --slurpfile stored "$baseline" "$CHANGED"' changed($stored[0] | del(.format); .; "")' same.json)" "$baseline: "
         rm again.json
     done

@@ -2,8 +2,8 @@
 #include "analysis/inlined_stacks.h"
 #include "analysis/own_lines.h"
 #include "analysis/source.h"
-#include "analysis/true_stacks.h"
 #include "analysis/stacks.h"
+#include "analysis/true_stacks.h"
 #include "format/load.h"
 #include "format/writer.h"
 #include "unit.h"
@@ -17,12 +17,13 @@ static Name pick(uint64_t *seed)
     return intern(names[draw(seed, COUNT_OF(names))]);
 }
 
-static const SourceFrame *pick_frame(uint64_t *seed)
+/* The outermost frame is in the function's own file, since the writer would otherwise move the function. */
+static const SourceFrame *pick_frame(uint64_t *seed, Name file)
 {
     const SourceFrame *frame = NULL;
     for (uint32_t depth = draw(seed, 4); depth > 0; depth--)
-        frame = source_frame_intern(
-            (SourceFrame){pick(seed), pick(seed), frame, frame ? pick(seed) : NULL, draw(seed, 3), draw(seed, 3)});
+        frame = source_frame_intern((SourceFrame){pick(seed), frame ? pick(seed) : file, frame,
+                                                  frame ? pick(seed) : NULL, draw(seed, 3), draw(seed, 3)});
     return frame;
 }
 
@@ -37,7 +38,9 @@ static void fill(Costs *costs, uint64_t *seed)
                                                  draw(seed, 2) ? intern("g'h") : NULL, draw(seed, 2), NULL});
     for (uint32_t i = draw(seed, 60); i > 0; i--) {
         uint64_t address = costs->has_addresses ? (uint64_t)draw(seed, 5) << 40 : 0;
-        Site site = {pick(seed), address, draw(seed, costs->functions.count), draw(seed, 5), pick_frame(seed)};
+        uint32_t function = draw(seed, costs->functions.count);
+        Site site = {pick(seed), address, function, draw(seed, 5),
+                     pick_frame(seed, costs_function(costs, function)->key.file)};
         Count counts[] = {1 + draw(seed, 1000), (Count)draw(seed, 3) << 50, draw(seed, 2)};
         uint32_t kind = draw(seed, 4), is_conditional = draw(seed, 2);
         if (kind == 0)

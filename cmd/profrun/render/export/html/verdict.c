@@ -24,8 +24,8 @@ static json_t *fault_of(Arena *arena, const Failure *failure)
     json_t *details = json_texts(failure->details);
     if (failure_others(arena, failure))
         json_array_append_new(details, json_text(failure_others(arena, failure)));
-    return json_pack("{s:o, s:o, s:o}", "text", json_text(worst->text), "region",
-                     json_text(worst->region), "culprits", details);
+    return json_pack("{s:o, s:o, s:o}", "text", json_text(worst->text), "region", json_text(worst->region), "culprits",
+                     details);
 }
 
 static json_t *faults_of(Arena *arena, const Comparison *comparison)
