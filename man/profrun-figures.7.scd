@@ -214,7 +214,7 @@ and 200 kills at random moments. It also runs callgrind's late start, thread poo
 
 # INSTALLATION
 
-On an empty Debian 12 or 13 that has only make, *make setup demo* installs about 55 packages, which take 300 MB. *make
+On an empty Debian 12 or 13 that has only make, *make setup demo* installs 56 to 60 packages, which take about 300 MB. *make
 first-minute* measures this.
 
 # SEE ALSO

@@ -31,7 +31,7 @@ drift: render: +2.40% from dec507a to 220a7e7, in 6 rises that each stay under 1
 A _step_ is a rise or fall between two measured commits that exceeds the region's relative limit, or 1% if it has none. As in a
 gate, libc's noise is set aside, and *ignore-below* applies.
 
-_Drift_ is a series of smaller changes that together exceed the limit. profrun shows the series with the largest sum.
+_Drift_ is a series of smaller rises that together exceed the limit. profrun shows the series with the largest sum.
 
 The exit status is 0 whatever *history* finds, and 125 if no commit could be measured.
 
