@@ -16,7 +16,7 @@ static std::string document()
 static void BM_parse(benchmark::State &state)
 {
     std::string text = document();
-    for (auto _ : state) {
+    for ([[maybe_unused]] auto _ : state) {
         json parsed = json::parse(text);
         json copy = parsed;
         benchmark::DoNotOptimize(copy);
@@ -27,7 +27,7 @@ BENCHMARK(BM_parse);
 // The compiler puts the inlined loop of the suite first in this one.
 static void BM_count(benchmark::State &state)
 {
-    for (auto _ : state)
+    for ([[maybe_unused]] auto _ : state)
         benchmark::ClobberMemory();
 }
 BENCHMARK(BM_count);
