@@ -1,7 +1,7 @@
 // The page's data as objects. The headers in render/export/html/ say what its arrays hold. A region is decoded when
 // it is first shown.
 /* global byId, Metric, baseName, placeText */
-/* exported data, regions */
+/* exported data, regions, groupsBy */
 
 const data = JSON.parse(byId("data").textContent);
 const nameAt = (index) => data.names[index];

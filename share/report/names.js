@@ -79,7 +79,8 @@ function shorterForms(name) {
 
 function shortened(name, columns) {
   if (name.length <= columns) return name;
-  if (shortenedPath(name, columns)) return shortenedPath(name, columns);
+  const path = shortenedPath(name, columns);
+  if (path) return path;
   const forms = shorterForms(name);
   const fitting = forms.find((form) => form.length <= columns);
   return (
@@ -91,7 +92,8 @@ function shortened(name, columns) {
 // A frame has room for few letters, so it shows the start of the function's own name.
 function labelOf(name, columns) {
   if (name.length <= columns) return name;
-  if (shortenedPath(name, columns)) return shortenedPath(name, columns);
+  const path = shortenedPath(name, columns);
+  if (path) return path;
   const forms = shorterForms(name);
   const own = forms.at(-1).replace(/^…(::|\\|->)/, "");
   return [...forms, own].find((form) => form.length <= columns) ?? `${[...own].slice(0, columns - 1).join("")}…`;

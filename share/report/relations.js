@@ -1,5 +1,5 @@
 // The chosen function: its whole name, its figures, its callers and its callees.
-/* global byId, Watch, Grid, goToRow, number, counted, bounded, changePercent */
+/* global byId, Watch, Grid, goToRow, groupsBy, number, counted, bounded, changePercent */
 /* global nameColumn, costColumns, changeColumns, callsChangeColumns */
 /* exported RelationsPanel */
 
@@ -48,10 +48,9 @@ function relationRows({ graph, selected, metric }, near, far) {
 
 // The compiler may have inlined a call since the old run, so an old call may match a new call of another kind.
 function withOldCalls(rows, { graph, selected, metric }, near, far) {
-  const rowsOf = new Map();
-  for (const row of rows) rowsOf.set(row.target, [...(rowsOf.get(row.target) ?? []), row]);
+  const byTarget = groupsBy(rows, (row) => row.target);
   for (const call of graph.oldCalls.filter((old) => old[near] === selected)) {
-    const candidates = rowsOf.get(call[far]) ?? [];
+    const candidates = byTarget.get(call[far]) ?? [];
     let row = candidates.find(({ count }) => count < 0 === call.count < 0) ?? candidates[0];
     if (!row) rows.push((row = { ...call[far], tag: "gone", now: 0, calls: 0, old: 0, oldCalls: 0 }));
     row.old += metric.pick(call.cost);

@@ -136,11 +136,11 @@ OutlineFunctions outline_functions(Arena *arena, const Costs *costs, Grouping gr
 {
     Collection collection = collection_for(arena, costs);
     uint32_t *rows = NEW(&collection.scratch, uint32_t, costs->functions.count);
-    for (uint32_t i = 0; i < costs->functions.count; i++)
-        rows[i] =
-            add_function(&collection, key_of(&costs_function(costs, i)->key, grouping), costs_function(costs, i)->self);
-    for (uint32_t i = 0; i < costs->functions.count; i++)
-        AT(collection.functions, rows[i])->has_copies |= is_inlined_copy(&costs_function(costs, i)->key);
+    for (uint32_t i = 0; i < costs->functions.count; i++) {
+        const Function *function = costs_function(costs, i);
+        rows[i] = add_function(&collection, key_of(&function->key, grouping), function->self);
+        AT(collection.functions, rows[i])->has_copies |= is_inlined_copy(&function->key);
+    }
     EACH_ROW (const Line, line, costs->lines)
         if (line->site.line && !is_inclusive && grouping != BY_OBJECT)
             add_line(&collection, rows[line->site.function], line->site.file,

@@ -108,8 +108,9 @@ static void add_edges(Arena *arena, Summary *summary, Grouping grouping)
                  (Edge){caller, callee, .inclusive = NEW(arena, Count, costs->events.count), .is_inlined = is_inlined});
         Edge *edge = AT(summary->edges, row);
         edge->count = count_sum(edge->count, call->count);
-        edge->is_recursive |= summary_call_is_nested(summary, call);
-        if (!summary_call_is_nested(summary, call))
+        if (summary_call_is_nested(summary, call))
+            edge->is_recursive = true;
+        else
             counts_add(edge->inclusive, call->inclusive, costs->events.count);
         Item *item = &summary->items.items[callee];
         if (grouping == BY_FUNCTION || caller != callee)

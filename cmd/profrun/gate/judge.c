@@ -18,6 +18,8 @@ typedef struct {
     const char *accepting; /* from accepting_command; or NULL */
     bool has_limits;
     bool is_partial; /* the new side's counts are incomplete, so it passes no limit */
+    /* Which results of a stored old run may be incomplete. The regions of a failed base count as new instead. */
+    enum { NONE_FAILED, SOME_FAILED, ALL_FAILED } old_failures;
 } Judge;
 
 /* Records a gap if `is_gap` is set, and otherwise a note. `region` may be NULL. */
@@ -111,13 +113,16 @@ static bool judge_region(Judge *judge, RegionPair pair, Error *error)
     const StoredRun *old_side = judge->comparison->old;
     Limits limits = limits_of(arena, judge->options.profile, new);
     bool needs_baseline = false;
+    bool old_has_failed = old && (judge->old_failures == ALL_FAILED ||
+                                  (judge->old_failures == SOME_FAILED && result_is_of_failure(&old_side->record, old)));
     remark_on_losses(judge, new, limits);
     EACH (limit, limits) {
         if (limit->kind == LIMIT_GROWTH)
             continue;
         bool lacks_work = judge->is_partial || limit_lacks_work(limit, new);
-        Obstacle obstacle =
-            old && limit->relative && !lacks_work ? obstacle_between(arena, limit, old, new, old_side) : (Obstacle){0};
+        Obstacle obstacle = old && limit->relative && !lacks_work
+                                ? obstacle_between(arena, limit, old, new, old_side, old_has_failed)
+                                : (Obstacle){0};
         needs_baseline |= limit->relative != 0;
         if (obstacle.cause)
             remark_on_obstacle(judge, new, obstacle);
@@ -233,10 +238,12 @@ static void judge_sides(Judge *judge)
                *of_new = why_partial(judge->arena, old, judge->comparison->new);
     if (old)
         remark_on_old_caveats(judge);
-    if (of_old && old->record.base_commit)
+    if (of_old && old->record.base_commit) {
         remark_on_failed_base(judge);
-    else if (of_old)
+    } else if (of_old) {
         remark(judge, false, NULL, of_old, of_old);
+        judge->old_failures = failure_spares_some(&old->record) ? SOME_FAILED : ALL_FAILED;
+    }
     judge->is_partial = of_new != NULL;
     if (of_new && (old || judge->has_limits))
         remark(judge, judge->has_limits, NULL, of_new, of_new);

@@ -1,7 +1,6 @@
 #include "gate/obstacles.h"
 
 #include "base/table.h"
-#include "gate/health.h"
 
 static bool have_same_totals(const Result *old, const Result *new)
 {
@@ -132,17 +131,12 @@ static Obstacle earlier_loss(Arena *arena, const Limit *limit, const Result *old
     return (Obstacle){0};
 }
 
-/* The judge treats the regions of a failed base as new, so this concerns only a stored run. */
-static Obstacle earlier_failure(Arena *arena, const Result *old, const StoredRun *side)
+static Obstacle earlier_failure(Arena *arena, const Result *old, const char *old_title)
 {
-    const Record *record = &side->record;
-    if (record->base_commit || !health_of(record).is_partial ||
-        (failure_spares_some(record) && !result_is_of_failure(record, old)))
-        return (Obstacle){0};
-    return (Obstacle){"failed run",
-                      format(arena, "region '%s' cannot be compared with %s, whose counts may be partial", old->name,
-                             stored_run_title(arena, side)),
-                      false};
+    return (Obstacle){
+        "failed run",
+        format(arena, "region '%s' cannot be compared with %s, whose counts may be partial", old->name, old_title),
+        false};
 }
 
 /* Two of cargo's programs may have one name, and each a test of the same name. */
@@ -203,12 +197,13 @@ static Obstacle hidden_calls(Arena *arena, const Result *old, const Result *new)
 }
 
 Obstacle obstacle_between(Arena *arena, const Limit *limit, const Result *old, const Result *new,
-                          const StoredRun *old_side)
+                          const StoredRun *old_side, bool old_has_failed)
 {
     const char *old_title = stored_run_title(arena, old_side);
     Obstacle obstacle = other_method(arena, limit, old, new, old_title);
     obstacle = obstacle.cause ? obstacle : earlier_loss(arena, limit, old, old_title);
-    obstacle = obstacle.cause ? obstacle : earlier_failure(arena, old, old_side);
+    if (!obstacle.cause && old_has_failed)
+        obstacle = earlier_failure(arena, old, old_title);
     /* The base of --against ran the same command, so its tests cannot be another program's. */
     if (!obstacle.cause && !old_side->record.base_commit)
         obstacle = other_test(arena, old, new, old_title);

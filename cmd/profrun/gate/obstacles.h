@@ -14,6 +14,7 @@ typedef struct {
     bool may_only_undercount;
 } Obstacle;
 
-/* `old` is a result of `old_side`. Both results need their outlines. */
+/* `old` is a result of `old_side`. Both results need their outlines. `old_has_failed` says that a failure of its run
+ * may have cut it short. */
 Obstacle obstacle_between(Arena *arena, const Limit *limit, const Result *old, const Result *new,
-                          const StoredRun *old_side);
+                          const StoredRun *old_side, bool old_has_failed);

@@ -60,10 +60,11 @@ static void add_call(Builder *builder, const Call *call)
     ListedCall *listed = call_at(builder, line_at(builder, &call->key.site),
                                  (ListedCall){callee->name, .is_inlined = is_inlined_copy(callee), .item = item});
     listed->count = count_sum(listed->count, call->count);
-    if (!summary_call_is_nested(summary, call))
+    bool is_nested = summary_call_is_nested(summary, call);
+    if (!is_nested)
         counts_add(listed->counts, call->inclusive, summary->costs->events.count);
     listed->is_upper_bound |= summary_calls_may_nest(summary, summary->item_of[call->key.site.function], item);
-    listed->is_recursive |= listed->is_upper_bound || summary_call_is_nested(summary, call);
+    listed->is_recursive |= listed->is_upper_bound || is_nested;
 }
 
 static int compare_files(const void *a_pointer, const void *b_pointer)

@@ -57,8 +57,9 @@ const char *shortened(Arena *arena, const char *name, size_t columns)
         return name;
     if (indent > 0 && indent + 8 < columns)
         return format(arena, "%*s%s", (int)indent, "", shortened(arena, name + indent, columns - indent));
-    if (shortened_path(arena, name, columns))
-        return shortened_path(arena, name, columns);
+    const char *path = shortened_path(arena, name, columns);
+    if (path)
+        return path;
     name = replaced(arena, replaced(arena, without_return_type(name + indent), "__cxx11::", ""),
                     "(anonymous namespace)::", "");
     for (int step = 0; step < 3 && display_width(name) > columns; step++)

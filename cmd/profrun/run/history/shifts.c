@@ -148,7 +148,8 @@ bool explain_shift(Arena *arena, CommitPair *pair, const Result *old, const Resu
         add_context(arena, pair, higher, culprit->text, &line);
         PUSH(arena, *lines, line);
     }
-    Obstacle obstacle = obstacle_between(&scratch, &(Limit){.name = metric->name}, &results[0], &results[1], &runs[0]);
+    Obstacle obstacle =
+        obstacle_between(&scratch, &(Limit){.name = metric->name}, &results[0], &results[1], &runs[0], false);
     *doubt = obstacle.cause ? copy(arena, obstacle.text) : NULL;
     return true;
 }
