@@ -43,7 +43,7 @@ The exit status is 0 whatever *history* finds, and 125 if no commit could be mea
 	Measures only the commits needed to find each step of this size. See *FEWER BUILDS*.
 
 *-j* _N_
-	Builds and measures _N_ commits at once.
+	Builds and measures _N_ commits at once. Two commits with the same program may then both be run. The figures are the same.
 
 *-e* _EVENT_
 	Follows this event, such as *bytes*, instead of the first. Times are not supported, because they depend on the machine's

@@ -57,7 +57,7 @@ history_of_30() {
         9 | 10 | 11 | 13 | 14 | 15) edit "add feature $i" "/end of render/i\\    spin(400); /* feature $i */" ;;
         17) edit "rename parse" 's/\bparse(/parse_file(/' ;;
         20) edit "break the build" '1i#error broken' ;;
-        21) edit "mend the build" '1d' ;;
+        21) edit "mend the build" $'1d\n$a /* mended */' ;;
         25) edit "check it again" '/end of parse/i\    spin(3000); /* checks again */' ;;
         3 | 12 | 28) edit "explain $i" "\$a More of $i." README ;;
         *) edit "comment $i" "\$a /* $i */" ;;

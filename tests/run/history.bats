@@ -95,6 +95,17 @@ state() { git status --porcelain && git for-each-ref && find .git -type f -exec 
         '[["more data","load",["data.txt changed too, which the run reads"]],["add options","parse",[]]]'
 }
 
+@test "a commit that undoes a broken one is not run again, whether or not that one is still being built" {
+    project
+    edit "break the build" '1i#error broken'
+    edit "undo that" 1d
+    for jobs in 1 2; do
+        rm -rf profrun.out
+        assert_equal "$(found "$STATUSES" -j $jobs v0..main)" "does not build, unchanged"
+    done
+    assert_equal "$(count run)" 2
+}
+
 # bats test_tags=long
 @test "a build that asks git for the commit is made for each" {
     project

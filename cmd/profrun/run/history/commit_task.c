@@ -63,16 +63,23 @@ static void note_inputs(CommitTask *task)
     }
 }
 
+static const Kept *kept_if_run(const Timeline *timeline, size_t commit)
+{
+    const Kept *kept = timeline->known[commit].kept;
+    return kept && kept->run ? kept : NULL;
+}
+
+/* Tries the nearest earlier commit that has a run. A commit that does not build is passed over like one that is still
+ * being built, so it does not matter how soon it failed. */
 static bool reuse_result(CommitTask *task, const TreeSurvey *survey)
 {
     const Timeline *timeline = task->timeline;
     size_t earlier = task->index;
-    while (earlier > 0 && task->index - earlier < REACH && !timeline->known[earlier - 1].kept)
+    while (earlier > 0 && task->index - earlier < REACH && !kept_if_run(timeline, earlier - 1))
         earlier--;
-    const Kept *twin = task->may_reuse && earlier > 0 ? timeline->known[earlier - 1].kept : NULL;
+    const Kept *twin = task->may_reuse && earlier > 0 ? kept_if_run(timeline, earlier - 1) : NULL;
     Commits since = {timeline->commits.items + earlier, task->index + 1 - earlier, 0};
-    if (!twin || !twin->run || !equal(twin->names, task->kept.names) ||
-        !footprint_fits_tree(&twin->footprint, since, survey))
+    if (!twin || !equal(twin->names, task->kept.names) || !footprint_fits_tree(&twin->footprint, since, survey))
         return false;
     Table unbuilt = task->kept.footprint.unbuilt;
     task->kept = *twin;
