@@ -62,7 +62,7 @@ In these cases profrun cannot tell whether another thread worked for the region:
 - The region woke or started the thread, and did not wait for it. A logger is an example.
 - The pool served other threads at the same time.
 - A thread waited by spinning, yielding or sleeping, as OpenBLAS does.
-- The threads communicated through a pipe.
+- The region or its threads read a pipe, an eventfd or a local socket, and another thread wrote to one meanwhile.
 
 If the doubtful work is over 1% of the region and over 2,000 instructions, the summary shows the total with and without it, and
 the region's limits fail. They also fail if the region spends over 1% spinning. To resolve this, set *threads: own* or *threads:

@@ -11,8 +11,8 @@ typedef struct Errand {
     Thread *caller;
     UInt depth;         /* of the frame in which the region began; 0 if the ambient has opened it */
     bool has_written;   /* it has sent a message that another thread may read */
+    bool has_message;   /* it or one of its helpers has sent one */
     bool has_timed_out; /* one of its waits has timed out, so it may be polling */
-    Long unanswered;    /* instructions of other threads since that message, until it waits for an answer */
     struct Errand *older, *newer;
 } Errand;
 
@@ -233,8 +233,6 @@ static void book_for(Errand *errand, ULong stretch, Long instructions)
         tie_await(tie);
     if (is_woken || (waits_blindly(errand) && (assignment || may_poll())))
         add_once(&tie->suspect, stretch, instructions);
-    else if (errand->has_written && !tie->makes_calls && !tie->is_awaited && (assignment || may_poll()))
-        errand->unanswered += instructions;
 }
 
 static void book(void)
@@ -319,11 +317,16 @@ void errands_begin_thread(Thread *started)
     assign_to_all(started, STARTED);
 }
 
-static void note_ended_wait(Account *owner)
+static Tie *own_tie(Account *owner)
 {
     const Assignment *assignment = assignment_to(self, owner);
+    return assignment ? assignment->tie : tie_of(owner, self);
+}
+
+static void note_ended_wait(Account *owner)
+{
     if (!is_in_own_call(top_node()->key.scope, owner))
-        tie_await(assignment ? assignment->tie : tie_of(owner, self));
+        tie_await(own_tie(owner));
 }
 
 /* Releasing a lock hands over no work, so waking a thread that waits for a lock assigns nothing. */
@@ -343,34 +346,56 @@ static void on_wake(Thread *woken, bool is_sure)
             note_ended_wait(assignment->tie->key.owner);
 }
 
+static bool has_open_errands(void)
+{
+    return open_errands.newer != &open_errands;
+}
+
+/* A message may answer any open call. It may also be a request to any thread that waits on a file. */
 static void on_message(void)
 {
     errands_update(true);
+    const Scope *scope = current_scope();
+    EACH_ERRAND(errand)
+    if (errand->caller != self && !is_in_own_call(scope, errand->owner))
+        own_tie(errand->owner)->has_sent = true;
     EACH (errand, worker_of(self)->errands)
-        (*errand)->has_written = true;
+        if (scope_counts(scope, (*errand)->owner))
+            (*errand)->has_written = (*errand)->has_message = true;
+    EACH (assignment, worker_of(self)->assignments)
+        if (assignment->errand && scope_counts(scope, &assignment->tie->account))
+            assignment->errand->has_message = true;
     EACH_THREAD (thread)
         if (wait_of(thread)->kind == WAITS_ON_FILE)
             assign_to_all(thread, MAY_BE_WOKEN);
 }
 
-/* The thread waits for an answer, so the work of other threads since its message may have been for it. */
-static void doubt_unanswered(void)
+/* A thread that asks for a message just after it was sent gets it, as one that was already waiting does. Which of the
+ * two happens is chance. */
+static void on_listening(void)
 {
-    EACH (errand, worker_of(self)->errands) {
-        (*errand)->owner->doubtful += (*errand)->unanswered;
-        (*errand)->unanswered = 0;
-    }
+    errands_update(true);
+    const Scope *scope = current_scope();
+    EACH (errand, worker_of(self)->errands)
+        (*errand)->owner->has_listened |= scope_counts(scope, (*errand)->owner);
+    EACH (assignment, worker_of(self)->assignments)
+        if (assignment->kind >= WOKEN && scope_counts(scope, &assignment->tie->account))
+            assignment->tie->key.owner->has_listened = true;
+    EACH_ERRAND(errand)
+    if (errand->has_message && !assignment_to(self, errand->owner))
+        assign(self, errand, MAY_BE_WOKEN, NULL);
 }
 
 void errands_before_call(UInt number, const UWord *arguments)
 {
     if (thread_count == 1)
         return;
-    if (plan.settings.has_helpers && current_scope()->counting && waits_is_message(number, arguments))
+    bool follows_messages = plan.settings.has_helpers && (has_open_errands() || current_scope()->counting);
+    if (follows_messages && waits_is_message(number, arguments))
         on_message();
     waits_before_call(number, arguments, on_wake);
-    if (wait_of(self)->kind == WAITS_ON_FILE)
-        doubt_unanswered();
+    if (follows_messages && wait_of(self)->kind == WAITS_ON_FILE && waits_for_message(number, arguments))
+        on_listening();
 }
 
 void errands_after_call(SysRes result)

@@ -16,6 +16,7 @@ typedef struct Account {
     bool is_void;                    /* it discards its costs */
     bool is_inherited;               /* see AccountEntry */
     bool is_tentative;               /* it holds a helper's work, which may turn out not to be the region's */
+    bool has_listened;               /* a call or its helper has asked for a message that another thread may send */
     struct Account *owner;           /* for a helper's account, the account of the call that it helps; or NULL */
     Long on_threads, doubtful, spun; /* see AccountEntry */
     struct Row *touched;             /* the rows that have had a cost since it was last emptied */

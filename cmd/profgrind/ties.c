@@ -139,7 +139,9 @@ static void judge(Tie *tie)
     if (tie->is_awaited)
         owner->doubtful += tie->unassigned.instructions + (counts ? 0 : assigned.of[COST_INSTRUCTIONS]);
     else if (!tie->makes_calls)
-        owner->doubtful += tie->suspect.instructions;
+        owner->doubtful += tie->has_sent && owner->has_listened
+                               ? tie->unassigned.instructions + assigned.of[COST_INSTRUCTIONS]
+                               : tie->suspect.instructions;
     if (tie->account.is_tentative && assigned.of[COST_BLOCKS])
         heap_note_helper(owner->region, counts);
     if (counts) {
@@ -164,7 +166,7 @@ static void judge_region(UInt region, const Account *owner, bool is_final, bool 
             if (pass == 0)
                 judge(tie);
             else
-                tie->unassigned.instructions = tie->suspect.instructions = tie->was_assigned = 0;
+                tie->unassigned.instructions = tie->suspect.instructions = tie->was_assigned = tie->has_sent = 0;
         }
 }
 

@@ -4,7 +4,10 @@
  * while the calls of one account were open. The work counts if there are two signs: a call woke the thread, and some
  * thread of the group ended a call's wait. Work with only one sign is doubtful, and so is all the work of a group that
  * also serves other callers. The signs may come after the work, so ties are judged only when their account is closed or
- * written. */
+ * written.
+ *
+ * Who reads a message is not known. So if the calls listen for messages, all the work of a group that sends one is
+ * doubtful, unless the group has ended a wait. */
 #pragma once
 
 #include "profgrind/frames.h"
@@ -24,6 +27,7 @@ typedef struct Tie {
     InstructionSum unassigned; /* what they did otherwise */
     InstructionSum suspect;    /* the share of both that may be the region's, even if the group ends no wait */
     bool is_awaited;           /* the group has ended a call's wait */
+    bool has_sent;             /* the group has sent a message, such as through a pipe, while a call was open */
     bool makes_calls;          /* the group calls the region itself, so its other work is not doubtful */
     bool was_assigned;         /* a thread was assigned to an errand since the tie was last judged */
     struct Tie *leader;        /* the tie of a helper that has woken one of this tie's threads */

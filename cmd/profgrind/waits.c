@@ -176,14 +176,40 @@ static bool has_peer_in_process(Int socket)
 }
 
 /* An eventfd is a file of no type. */
-bool waits_is_message(UInt number, const UWord *arguments)
+static bool carries_messages(Int fd)
 {
     enum { STANDARD_STREAMS = 3 };
     struct vg_stat status;
-    Int fd = (Int)arguments[0];
-    if ((number != __NR_write && number != __NR_writev && number != __NR_sendto && number != __NR_sendmsg) ||
-        fd < STANDARD_STREAMS || VG_(fstat)(fd, &status) != 0)
+    if (fd < STANDARD_STREAMS || VG_(fstat)(fd, &status) != 0)
         return false;
     return VKI_S_ISFIFO(status.mode) || !(status.mode & VKI_S_IFMT) ||
            (VKI_S_ISSOCK(status.mode) && has_peer_in_process(fd));
+}
+
+bool waits_is_message(UInt number, const UWord *arguments)
+{
+    return (number == __NR_write || number == __NR_writev || number == __NR_sendto || number == __NR_sendmsg) &&
+           carries_messages((Int)arguments[0]);
+}
+
+static bool polls_for_message(Addr list, UWord count)
+{
+    struct vki_pollfd polled;
+    for (UWord i = 0; i < count && read_program(list + i * sizeof polled, &polled, sizeof polled); i++)
+        if (carries_messages(polled.fd))
+            return true;
+    return false;
+}
+
+/* Any set of files but a short list of poll's is taken to hold a pipe, since looking would cost too much. */
+bool waits_for_message(UInt number, const UWord *arguments)
+{
+    enum { SHORT_LIST = 16 };
+    bool is_poll = number == __NR_ppoll;
+#ifdef __NR_poll
+    is_poll |= number == __NR_poll;
+#endif
+    if (is_poll && arguments[1] <= SHORT_LIST)
+        return polls_for_message(arguments[0], arguments[1]);
+    return wait_of(self)->can_time_out || carries_messages((Int)arguments[0]);
 }

@@ -43,6 +43,8 @@ void waits_end(void);
 void waits_end_thread(WakeHandler *on_wake);
 /* Whether the call writes to a pipe, or the like, that another thread may read. */
 bool waits_is_message(UInt number, const UWord *arguments);
+/* Whether the wait on a file that the running thread has just begun may give it such a message. */
+bool waits_for_message(UInt number, const UWord *arguments);
 
 static inline bool is_blocked(const Thread *thread)
 {

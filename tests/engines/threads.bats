@@ -120,6 +120,21 @@ cost_of_jobs() { of_function hand_over "(anonymous namespace)::job()" self.Ir; }
     assert_regex "$(hand_over cxx pipe-later 1 none 15000)" doubted
 }
 
+@test "work that goes through a pipe is in doubt, whoever asks for it and however late it is read" {
+    jobs=$(raw_total hand_over "$BIN/cxx" alone 0 none 15000)
+    for way in late-reader relay relay-later relay-late-reader answer-only; do
+        assert_regex "$(hand_over cxx $way 1 none 15000)" doubted
+        figures=$(grep -o 'has [0-9,]* Ir, or [0-9,]*' errors | tr -d ,)
+        read -r _ without _ _ with <<<"$figures"
+        assert_near $((with - without)) "$jobs" 2000
+    done
+}
+
+@test "another thread's pipe casts no doubt on a call that listens to none" {
+    read -r total verdict < <(hand_over cxx beside-pipe 1 none)
+    is_surely_close cxx "$total" "$verdict" || fail "$total, $verdict"
+}
+
 @test "a doubt shows both figures, and no limit passes until threads is chosen" {
     run -122 profrun -f hand_over --limit Ir:1G -o out "$BIN/cxx" pipe 0 none
     assert_line --regexp "^limits cannot be checked: region 'hand_over' has [0-9,]+ Ir, or 10,[0-9,]+ with work that other threads did"

@@ -6,6 +6,7 @@
 #include <functional>
 #include <future>
 #include <mutex>
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
 #include <string>
@@ -116,13 +117,39 @@ void poll_for_work()
         }
 }
 
+void put_byte(const int ends[2])
+{
+    if (write(ends[1], "", 1) != 1)
+        abort();
+}
+
+void take_byte(const int ends[2])
+{
+    char byte = 0;
+    if (read(ends[0], &byte, 1) != 1)
+        abort();
+}
+
+void serve_request()
+{
+    take_byte(requests);
+    all_jobs();
+    put_byte(answers);
+}
+
 void read_work()
 {
-    for (char byte; read(requests[0], &byte, 1) == 1;) {
-        all_jobs();
-        if (write(answers[1], &byte, 1) != 1)
-            abort();
-    }
+    for (;;)
+        serve_request();
+}
+
+// The request is in the pipe before this thread asks for one.
+void read_work_late()
+{
+    for (pollfd waiting = {requests[0], POLLIN, 0};; serve_request())
+        do
+            usleep(20000);
+        while (poll(&waiting, 1, 0) != 1);
 }
 
 void in_openmp()
@@ -155,12 +182,42 @@ void by_flag(void (*idle)())
 
 void by_pipe(unsigned own_rounds)
 {
-    char byte = 0;
-    if (write(requests[1], &byte, 1) != 1)
-        abort();
+    put_byte(requests);
     spin(own_rounds);
-    if (read(answers[0], &byte, 1) != 1)
+    take_byte(answers);
+}
+
+// The request is in memory alone, as it is for ZeroMQ's thread that has not yet gone to sleep.
+void ask_in_memory()
+{
+    is_asked = true;
+    take_byte(answers);
+}
+
+void look_in_memory()
+{
+    for (pollfd waiting = {answers[1], POLLOUT, 0};; usleep(20000))
+        if (poll(&waiting, 1, 0) == 1 && is_asked.exchange(false)) {
+            all_jobs();
+            put_byte(answers);
+        }
+}
+
+// Neither of these two works for the other.
+void poll_and_work()
+{
+    pollfd output = {STDOUT_FILENO, POLLOUT, 0};
+    if (poll(&output, 1, -1) != 1)
         abort();
+    all_jobs();
+}
+
+void talk_to_self()
+{
+    for (;; spin(100000)) {
+        put_byte(requests);
+        take_byte(requests);
+    }
 }
 
 void by_own_flag()
@@ -189,6 +246,12 @@ const struct {
     {"sleeping", [] { by_flag([] { usleep(1000); }); }, poll_for_work},
     {"pipe", [] { by_pipe(0); }, read_work},
     {"pipe-later", [] { by_pipe(2000000); }, read_work},
+    {"late-reader", [] { by_pipe(0); }, read_work_late},
+    {"relay", [] { std::thread(by_pipe, 0).join(); }, read_work},
+    {"relay-later", [] { std::thread(by_pipe, 2000000).join(); }, read_work},
+    {"relay-late-reader", [] { std::thread(by_pipe, 0).join(); }, read_work_late},
+    {"answer-only", ask_in_memory, look_in_memory},
+    {"beside-pipe", poll_and_work, talk_to_self},
     {"own-flag", by_own_flag, nullptr},
     {"detached", [] { std::thread(all_jobs).detach(); }, nullptr},
 };
