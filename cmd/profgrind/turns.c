@@ -6,6 +6,7 @@
 #include "pub_tool_vkiscnums.h"
 
 #include "profgrind/errands.h"
+#include "profgrind/returns.h"
 #include "profgrind/spins.h"
 #include "profgrind/ties.h"
 #include "profgrind/waits.h"
@@ -19,7 +20,9 @@ enum {
     FIRST_ENTRIES = 8,    /* how many entries of a region are steered before it is known to have helpers */
     SETTLING_TURNS = 400, /* for each thread; a pool's idle worker yields fewer times before it sleeps */
     MAX_PATIENCE = 1 << 16,
-    STALL_SECONDS = 1, /* how long to wait for a thread that was expected to run */
+    MAX_RESETTLINGS = 16, /* in a row; a thread that makes system calls without end never settles */
+    CHECKS_TO_PASS = 256, /* after that many */
+    STALL_SECONDS = 1,    /* how long to wait for a thread that was expected to run */
 };
 
 /* Why a thread is held back from asking for the lock. */
@@ -28,7 +31,7 @@ typedef enum { FOR_NOTHING, FOR_SETTLING, FOR_CALLER, FOR_OTHERS } Reason;
 typedef struct {
     _Atomic UInt reason; /* the futex on which it sleeps while it is held back */
     ULong since;         /* the value of `turns_taken` when its last turn ended */
-    enum { SETTLES_NOT, SETTLES_BEFORE_CALL, SETTLES_IN_CALL } settling;
+    enum { SETTLES_NOT, SETTLES_BEFORE_CALL, SETTLES_IN_CALL } settling, has_settled;
     ULong entered_at; /* its clock at the last entry that was steered */
     UInt slices;      /* that it has run in a row */
     Long clock;       /* errands_clock() when its turn ended */
@@ -49,6 +52,7 @@ static UInt patience, chances_to_pass;
 void turns_init(void)
 {
     turns = allocate(VG_N_THREADS * sizeof *turns);
+    returns_init();
     entries_seen = allocate(plan.settings.region_count * sizeof *entries_seen);
 }
 
@@ -86,6 +90,23 @@ static bool takes_chance(void)
     return false;
 }
 
+/* The threads have seemed to settle. But one that seemed blocked may have made a system call that returned at once. */
+static bool have_others_stirred(void)
+{
+    static UInt in_a_row, checks_to_pass;
+    if (checks_to_pass > 0) {
+        checks_to_pass--;
+        return false;
+    }
+    returns_find();
+    in_a_row = are_others_awake(self, false) ? in_a_row + 1 : 0;
+    if (in_a_row == MAX_RESETTLINGS) {
+        in_a_row = 0;
+        checks_to_pass = CHECKS_TO_PASS;
+    }
+    return in_a_row > 0;
+}
+
 static bool is_steered(UInt region)
 {
     return plan.regions[region].takes_helpers && (entries_seen[region] < FIRST_ENTRIES || ties_have_helped(region));
@@ -106,7 +127,7 @@ void turns_on_opening(UInt region)
     if (entries_seen[region] < FIRST_ENTRIES && ++entries_seen[region] == FIRST_ENTRIES)
         update_watching();
     Turn *turn = turn_of(self);
-    if (turn->settling || !(held_back || are_others_awake(self, false)) || !takes_chance())
+    if (turn->settling || !(held_back || are_others_awake(self, false) || have_others_stirred()) || !takes_chance())
         return;
     turn->settling = SETTLES_BEFORE_CALL;
     shorten_slice(0);
@@ -193,6 +214,9 @@ void turns_before_code(void)
     waits_end();
     if (turn->reason)
         give_up_waiting(turn);
+    if (turn->has_settled && chances_to_pass == 0 && have_others_stirred())
+        turn->settling = turn->has_settled;
+    turn->has_settled = SETTLES_NOT;
     if (turn->settling || is_caller_due(self))
         shorten_slice(0);
     else if (turn->slices == 0 && spins_resume(errands_clock() - turn->clock))
@@ -256,6 +280,7 @@ static Turn *end_turn(void)
     Reason reason = reason_to_hold_back(turn);
     turn->since = ++turns_taken;
     turn->slices = 0;
+    turn->has_settled = reason == FOR_SETTLING ? turn->settling : SETTLES_NOT;
     turn->settling = SETTLES_NOT;
     turn->clock = errands_clock();
     turn->unsettled += settlers ? (Long)(self->cursor.clock - turn->own_clock) : 0;
@@ -292,10 +317,12 @@ void __real_vgModuleLocal_release_sched_lock(void *lock), __wrap_vgModuleLocal_r
 
 void __wrap_vgModuleLocal_acquire_sched_lock(void *lock)
 {
-    if (keeper && keeper == VG_(gettid)())
+    if (keeper && keeper == VG_(gettid)()) {
         keeper = 0;
-    else
-        __real_vgModuleLocal_acquire_sched_lock(lock);
+        return;
+    }
+    returns_note();
+    __real_vgModuleLocal_acquire_sched_lock(lock);
 }
 
 void __wrap_vgModuleLocal_release_sched_lock(void *lock)
@@ -306,6 +333,8 @@ void __wrap_vgModuleLocal_release_sched_lock(void *lock)
         keeper = VG_(gettid)();
         return;
     }
+    if (is_expected)
+        returns_expect();
     Turn *turn = is_expected ? end_turn() : NULL;
     let_others_in();
     __real_vgModuleLocal_release_sched_lock(lock);

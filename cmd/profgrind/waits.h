@@ -19,7 +19,7 @@ typedef struct {
     Addr address; /* this and the next are of the futex */
     UInt value;
     ULong number;       /* waits are numbered as they begin */
-    ThreadId waker;     /* the thread that has woken it, so that it is about to run; or 0 */
+    ThreadId waker;     /* who has woken it, so that it is about to run: a thread, itself for the kernel, or 0 */
     bool can_time_out;  /* its system call returns 0 on a time-out */
                         /* Of its last wait for anything but a lock: */
     bool has_waited;    /* it has waited on a futex or a file; a sleep does not count */

@@ -56,6 +56,7 @@ counts_all() {
 }
 
 @test "a pool of pthreads" { counts_all cxx pool; }
+@test "a pool whose worker is still in a system call when the call begins" { counts_all cxx tidy-pool; }
 @test "OpenMP" { counts_all cxx openmp; }
 @test "std::async" { counts_all cxx async; }
 @test "a Rust worker behind a channel" { counts_all rust channel; }

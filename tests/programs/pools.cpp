@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <cstdlib>
 #include <deque>
+#include <fcntl.h>
 #include <functional>
 #include <future>
 #include <mutex>
@@ -35,7 +36,7 @@ KEEP void job()
 class Pool
 {
   public:
-    explicit Pool(int workers)
+    explicit Pool(int workers, void (*tidy_up)() = nullptr) : tidy_up(tidy_up)
     {
         for (int i = 0; i < workers; i++)
             std::thread([this] { work(); }).detach();
@@ -60,11 +61,18 @@ class Pool
             lock.unlock();
             job();
             lock.lock();
-            if (--*left == 0)
-                is_done.notify_all();
+            if (--*left > 0)
+                continue;
+            is_done.notify_all();
+            if (tidy_up) {
+                lock.unlock();
+                tidy_up();
+                lock.lock();
+            }
         }
     }
 
+    void (*tidy_up)();
     std::mutex mutex;
     std::condition_variable has_work, is_done;
     std::deque<int *> queue;
@@ -74,6 +82,23 @@ Pool &pool()
 {
     static Pool *pool = new Pool(3);
     return *pool;
+}
+
+// These system calls take milliseconds, and none of them blocks.
+void read_zeros()
+{
+    static char zeros[1 << 23];
+    int file = open("/dev/zero", O_RDONLY);
+    for (int i = 0; i < 3; i++)
+        if (read(file, zeros, sizeof zeros) <= 0)
+            abort();
+    close(file);
+}
+
+void in_tidy_pool()
+{
+    static Pool *pool = new Pool(1, read_zeros);
+    pool->run(JOBS);
 }
 
 struct Logger {
@@ -238,6 +263,7 @@ const struct {
 } ways[] = {
     {"alone", all_jobs, nullptr},
     {"pool", [] { pool().run(JOBS); }, nullptr},
+    {"tidy-pool", in_tidy_pool, nullptr},
     {"openmp", in_openmp, nullptr},
     {"async", in_futures, nullptr},
     {"tbb", in_tbb, nullptr},
