@@ -293,10 +293,10 @@ bool has_errands(const Thread *thread)
     return worker_of(thread)->errands.count > 0;
 }
 
-bool is_caller_due(const Thread *thread)
+bool has_caller_that(const Thread *thread, CallerTest *test)
 {
     EACH (assignment, worker_of(thread)->assignments)
-        if (assignment->errand && wait_of(assignment->errand->caller)->waker)
+        if (assignment->errand && test(assignment->errand->caller, thread))
             return true;
     return false;
 }

@@ -18,8 +18,9 @@ const Scope *current_scope(void);
  * With `opens`, it also opens new ones. */
 void errands_update(bool opens);
 bool has_errands(const Thread *thread);
-/* Whether the thread helps an errand whose calling thread has been woken and has not yet run. */
-bool is_caller_due(const Thread *thread);
+typedef bool CallerTest(const Thread *caller, const Thread *helper);
+/* Whether the thread helps an errand whose calling thread passes the test. */
+bool has_caller_that(const Thread *thread, CallerTest *test);
 /* The number of instructions that have been recorded for all threads together. */
 Long errands_clock(void);
 

@@ -159,11 +159,25 @@ static bool has_failed_to_settle(const Turn *turn)
            errands_clock() - turn->clock > 2L * BUSY_INSTRUCTIONS * thread_count;
 }
 
+static bool is_woken(const Thread *caller, const Thread *helper)
+{
+    (void)helper;
+    return wait_of(caller)->waker;
+}
+
+/* valgrind's lock is not fair. On a busy machine, a helper could win it again and again, and finish before the caller
+ * has had to wait. */
+static bool is_owed_turn(const Thread *caller, const Thread *helper)
+{
+    return is_woken(caller, helper) ||
+           (wait_of(caller)->kind == WAITS_NOT && may_run(caller) && turn_of(caller)->since < turn_of(helper)->since);
+}
+
 static bool must_hold_back(const Thread *thread, Reason reason)
 {
     const Turn *turn = turn_of(thread);
     if (reason == FOR_CALLER)
-        return is_caller_due(thread);
+        return has_caller_that(thread, is_owed_turn);
     if (reason == FOR_OTHERS)
         return turns_taken == turn->since && are_others_awake(thread, true);
     return !has_failed_to_settle(turn) && are_others_awake(thread, false);
@@ -217,7 +231,7 @@ void turns_before_code(void)
     if (turn->has_settled && chances_to_pass == 0 && have_others_stirred())
         turn->settling = turn->has_settled;
     turn->has_settled = SETTLES_NOT;
-    if (turn->settling || is_caller_due(self))
+    if (turn->settling || has_caller_that(self, is_woken))
         shorten_slice(0);
     else if (turn->slices == 0 && spins_resume(errands_clock() - turn->clock))
         shorten_slice(PROBING_BLOCKS);

@@ -6,8 +6,8 @@
  *
  *   - Before a call, and after it starts a thread, the other threads settle: they run until they block or prove to be
  *     busy. So the call has to wake any thread that it needs.
- *   - A call keeps the processor until it waits, but gives the others a turn now and then. So a helper's work ends a
- *     wait, and a short call that waits for nothing runs alone.
+ *   - A call keeps the processor until it waits, but gives the others a turn now and then, and a helper only one. So
+ *     a helper's work ends a wait, and a short call that waits for nothing runs alone.
  *   - A helper that wakes its caller lets the caller run first. So what the helper does between then and its next sleep
  *     never counts. */
 #pragma once

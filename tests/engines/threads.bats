@@ -65,6 +65,14 @@ counts_all() {
 # bats test_tags=long
 @test "tokio" { counts_all rust tokio; }
 
+@test "a caller that the kernel keeps waiting still gets its helpers' work" {
+    known=$(raw_total hand_over "$BIN/cxx" alone 0 none 4000000)
+    for way in pool openmp tbb; do
+        read -r total verdict < <(STARVED=1 hand_over cxx $way 2 none 4000000)
+        KNOWN=$known is_surely_close cxx "$total" "$verdict" || fail "$way: $total, $verdict"
+    done
+}
+
 cost_of_jobs() { of_function hand_over "(anonymous namespace)::job()" self.Ir; }
 
 # TBB's idle threads look for tasks until some time has passed, which takes from 100,000 to 400,000 instructions in all.

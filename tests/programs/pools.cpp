@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <deque>
 #include <fcntl.h>
+#include <filesystem>
 #include <functional>
 #include <future>
 #include <mutex>
@@ -282,6 +283,18 @@ const struct {
     {"detached", [] { std::thread(all_jobs).detach(); }, nullptr},
 };
 
+// All threads share one core, where the calling thread comes last.
+void starve()
+{
+    cpu_set_t core;
+    CPU_ZERO(&core);
+    CPU_SET(sched_getcpu(), &core);
+    for (const auto &task : std::filesystem::directory_iterator("/proc/self/task"))
+        sched_setaffinity(std::stoi(task.path().filename()), sizeof core, &core);
+    if (nice(10) == -1)
+        abort();
+}
+
 void start_neighbour(const std::string &kind)
 {
     if (kind == "busy")
@@ -330,6 +343,8 @@ int main(int count, char **words)
             std::thread(way.helper).detach();
         for (int i = std::stoi(words[2]); i > 0; i--)
             way.hand_over();
+        if (getenv("STARVED"))
+            starve();
         hand_over(way.hand_over);
         usleep(way.name == std::string("detached") ? 200000 : 0);
         _exit(0);
