@@ -234,7 +234,9 @@ static void end_block(Translation *translation)
         addStmtToIRSB(out, IRStmt_Put(CURSOR_OFFSET(has_paused), word(true)));
     /* A call of the next instruction only fetches its address. */
     bool calls = out->jumpkind == Ijk_Call && target != translation->next && is_real_call(translation->address);
-    if (target && (out->jumpkind == Ijk_Boring || out->jumpkind == Ijk_Call))
+    /* A jump through a pointer to the function's own entry is a call, even if valgrind has found a constant there. */
+    bool calls_itself = target && target == translation->here.function->entry && is_register_jump(translation->next);
+    if (target && !calls_itself && (out->jumpkind == Ijk_Boring || out->jumpkind == Ijk_Call))
         go_directly(translation, target, calls ? translation->next : 0, NULL);
     else if (calls)
         CALL_WITH_TARGET(out, dispatch_call, site_here(translation, translation->next, true), out->next, NULL);

@@ -83,6 +83,20 @@ static inline bool is_real_call(Addr address)
            instruction >> OPCODE_SHIFT != PLAIN_BRANCH;
 }
 
+/* Whether the instruction that ends at `end` is a jump through a register. No direct jump within a function ends in the
+ * same bytes. */
+static inline bool is_register_jump(Addr end)
+{
+#ifdef VGA_arm64
+    static const UInt mask = 0xfffffc1f, pattern = 0xd61f0000;
+    UInt code = 0;
+#else
+    static const UShort mask = 0xf8ff, pattern = 0xe0ff;
+    UShort code = 0;
+#endif
+    return read_program(end - sizeof code, &code, sizeof code) && (code & mask) == pattern;
+}
+
 typedef struct {
     Int folder;
     Addr path;

@@ -175,3 +175,20 @@ END
         assert_region large 60 "$(raw_total large ./app)"
     done
 }
+
+@test "a function's tail call of itself through a pointer is a call, even where the pointer is a constant" {
+    cat >app.c <<'END'
+__attribute__((noipa)) int again(int left)
+{
+    if (!left)
+        return 0;
+    int (*next)(int) = again;
+    __asm__ volatile("" : "+r"(next));
+    return next(left - 1);
+}
+int main(void) { return again(40); }
+END
+    gcc -O2 app.c -o app
+    profrun -q -f main -o out ./app
+    assert_equal "$(profrun report --format json out | jq '.regions.main.functions[] | select(.name == "again").calls')" 41
+}
