@@ -18,7 +18,7 @@ REGION_WARNINGS = [
     ("was already open when", "already open"),
     ("starts threads", "starts threads"),
 ]
-# With an interrupted system call, a tick runs its instruction again.
+# Ticks also restart system calls in profrun's run, unseen by the oracle.
 TICKS_ALLOWANCE = 50
 
 

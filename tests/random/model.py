@@ -15,7 +15,9 @@ Event = namedtuple("Event", "thread instructions own kind details")
 # How many instructions an event in a region may add or take away. The block
 # that exits is not counted. What libc does to start and join a thread depends
 # on timing, and so does how far a thread runs once it has passed the turn on.
-ALLOWANCES = {"profgrind": {"exit": 8, "switch": 24, "spawn": 400, "end": 400}}
+# A system call that a signal restarts runs its instruction again.
+ALLOWANCES = {"profgrind": {"exit": 8, "switch": 24, "spawn": 400, "end": 400,
+                            "restart": 1}}
 # callgrind charges a block of code when the next begins, so the block that
 # forks counts in both processes, and one that is interrupted counts late.
 ALLOWANCES["callgrind"] = {**ALLOWANCES["profgrind"], "fork": 8, "signal": 24}

@@ -179,6 +179,8 @@ static void before_handler(ThreadId id, Int signal, Bool has_own_stack)
     (void)signal, (void)has_own_stack;
     Thread *thread = switch_to(id);
     follow_fibers(thread, VG_(get_SP)(id));
+    if (thread->last && thread->last->address == VG_(get_IP)(id))
+        log_event("restart", "");
     push(thread->stack, (Frame){VG_(get_SP)(id) - 1, True, "", thread->own_file});
     log_event("signal", "");
 }
