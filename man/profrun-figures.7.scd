@@ -6,7 +6,7 @@ profrun-figures - measurements of profrun's speed, memory and reliability
 
 # DESCRIPTION
 
-On sqlite3, profrun is 4.6 times as fast as plain callgrind. This page has every measured figure, with
+On sqlite3, profrun is 4.2 times as fast as plain callgrind. This page has every measured figure, with
 its method. To repeat the measurements, run these in profrun's source tree:
 
 ```
@@ -67,21 +67,21 @@ writing its result.
 :] *Time*
 :] *Memory*
 |  sqlite3
-:  4.6×
-:  1.24×
+:  4.2×
+:  1.20×
 :  0.68×
 |  nlohmann-json
-:  5.8×
-:  1.31×
+:  5.3×
+:  1.38×
 :  0.85×
 |  Python
-:  2.8×
-:  1.21×
-:  0.79×
+:  3.5×
+:  1.10×
+:  0.80×
 |  Nothing but tiny calls
-:  5.4×
-:  1.35×
-:  0.43×
+:  4.8×
+:  1.58×
+:  0.44×
 
 ## Other cases
 
@@ -92,114 +92,114 @@ A ratio is the time of the case divided by the time of what it is measured again
 :< *Ratio*
 |  A trivial program
 :  a raw toggle
-:  0.43×
+:  0.41×
 |  A small region after a long start-up (*tests/programs/phases.c*)
 :  callgrind measuring nothing
-:  0.92×
+:  0.94×
 |  A small region with long gaps (*tests/programs/rounds.c*)
 :  the same
-:  1.03×
+:  1.00×
 |  Three nested sqlite3 regions
 :  one raw toggle
-:  0.22×
+:  0.24×
 |  1,000 regions, on a run of ten seconds
 :  one region
-:  1.11×
+:  1.09×
 |  sqlite3 with *stacks: 20*
 :  *engine: callgrind*
-:  5.3× faster
+:  5.2× faster
 |  A function of nlohmann-json with its inlined copies, under -O3 and LTO
 :  *inlined: no*
-:  1.04×
-|  A million marker pairs, in 20 MB
+:  0.99×
+|  A million marker pairs, in 21 MB
 :  a raw toggle
 :  0.47×
 |  100 small Google Benchmark cases, with *--one-process*
 :  plain callgrind on the suite
-:  0.67×
+:  0.76×
 |  The same, in a fork each
 :  callgrind measuring nothing, for each
 :  0.06×
 |  The same, on one core
 :  release 0.1, which starts the program for each
-:  0.04×
+:  0.05×
 |  200 small tests of pytest, on one core
 :  one run under *valgrind --tool=none*
-:  2.7×
+:  3.2×
 |  profrun's own processor time for 1,000 regions
 :  that for 100
-:  6.8×
-|  profrun's own time for a history of 300 commits, 0.08 s each
+:  6.0×
+|  profrun's own time for a history of 300 commits, 0.11 s each
 :  that for 30
-:  9.5×
+:  9.0×
 |  *engine: callgrind*, with its late start, on *phases.c*
 :  a raw toggle
-:  7.2× faster
+:  7.1× faster
 |  A threaded server's 100,000 short calls
 :  *threads: own*
-:  0.56×
+:  1.06×
 |  sqlite3 and nlohmann-json with *events: [heap]*
 :  the same runs without
-:  1.05× and 1.23×
+:  1.13× and 1.27×
 |  The same
 :  plain DHAT
-:  0.25× and 0.23×
+:  0.27× and 0.25×
 |  sqlite3 with *engine: dhat*
 :  plain DHAT
-:  1.06×
+:  1.10×
 |  The time shown for a 50 ms region of tiny calls, under uftrace
 :  the program's own timer
-:  1.00×
+:  0.99×
 |  The same under XRay
 :  the unpatched program's timer
-:  1.00×
+:  1.02×
 |  The page's slowest sort or search of 6,000 functions, until it is painted
 :  100 ms
-:  0.37× in Chromium, 0.48× in Firefox
+:  0.41× in Chromium, 0.45× in Firefox
 |  *report* on a 28 MB file, in 7 MB
 :  *callgrind\_annotate*
-:  168× faster
+:  149× faster
 
 ## Large debug information
 
-In a program with 107 MB of DWARF, a run takes no longer than callgrind measuring nothing. profrun itself uses:
+In a program with 107 MB of DWARF, a run takes at most 0.11 s longer than callgrind measuring nothing. profrun itself uses:
 
 |< *Region*
 :] *Processor time*
 :] *Memory*
 |  A function in one unit
-:  0.35 s
-:  101 MB
+:  0.22 s
+:  105 MB
 |  A range of lines
-:  0.14 s
-:  70 MB
+:  0.11 s
+:  74 MB
 |  A function in every unit
-:  0.77 s
-:  216 MB
+:  0.58 s
+:  218 MB
 
 ## The slow-down of each engine
 
-The program makes 1.4 million tiny calls, which take 7 ms natively. Under valgrind, much of the time is valgrind's start-up. The
+The program makes 1.4 million tiny calls, which take 6 ms natively. Under valgrind, much of the time is valgrind's start-up. The
 time under profrun includes writing the result. The tool alone only records.
 
 |< *Engine*
 :] *Under profrun*
 :< *The tool alone*
 |  profgrind
-:  21×
+:  20×
 :  -
 |  callgrind
-:  72×
-:  66×
+:  86×
+:  78×
 |  gprof
-:  3.4×
-:  1.9×
+:  6.0×
+:  3.1×
 |  XRay, with *inner: yes*
-:  21×
-:  418× (basic mode, no threshold)
+:  24×
+:  195× (basic mode, no threshold)
 |  uftrace, with *inner: yes*
-:  43×
-:  29×
+:  57×
+:  33×
 
 # EXACTNESS
 
