@@ -110,6 +110,9 @@ class Judgement:
         for warning in record["warnings"]:
             self.take_warning(warning)
         for name in self.models:
+            # Regions with the same caveat share one warning.
+            for caveat in record["regions"][name].get("caveats", []):
+                self.take_warning(caveat["text"])
             self.compare_totals(name, record["regions"][name])
             # callgrind shares some functions out by proportion.
             if self.engine == "profgrind":
