@@ -19,6 +19,19 @@ load ../heap
     assert_says "perhaps never under its \`within\` function"
 }
 
+@test "a within function that is reached by a tail call is followed" {
+    c_program <<'END'
+KEEP void idle(void) { sink++; }
+KEEP void late(void) { sink++; }
+KEEP void guard(int a, int b) { idle(); sink += a; idle(); sink += b; }
+KEEP void outer(int n) { late(); if (sink) guard(n, 7); }
+int main(int n, char **v) { outer(n); late(); return 0; }
+END
+    heap "regions:" "  inside: {functions: idle, within: guard}" "  outside: {functions: late, within: guard, optional: yes}"
+    measure ./app
+    assert_equal "$(record '[.regions[] | has("empty")] | join(" ")')" "false true"
+}
+
 @test "a tail call that the code leaves open gets a warning, and its remedy works" {
     for body in 'void *(*volatile chosen)(size_t) = hidden; int main(void) { kept = chosen(10); }' \
         'KEEP void *either(int n) { return n ? hidden(10) : inner(10); } int main(int n, char **v) { kept = either(n); }'; do

@@ -62,6 +62,14 @@ static bool check_regions(const Job *job, Error *error)
                 job->program->name, reason);
 }
 
+static bool has_within(const Job *job)
+{
+    EACH (target, job->targets->regions)
+        if (target->within.count)
+            return true;
+    return false;
+}
+
 Strings dhat_command(const Job *job, const DhatPlan *plan, const char *workspace)
 {
     Arena *arena = job->arena;
@@ -75,6 +83,9 @@ Strings dhat_command(const Job *job, const DhatPlan *plan, const char *workspace
         command_add_if(arena, &command, true, "--trace-redir=yes");
         command_add_vgdb(arena, &command, &plan->valgrind, plan->follows_exec, workspace);
         command_add_if(arena, &command, plan->valgrind.vgdb, "--vgdb-stop-at=startup");
+        /* A probe reads the stack pointer at a `within` function's entry. After a jump that valgrind has followed
+         * within one block, that register is out of date. */
+        command_add_if(arena, &command, plan->valgrind.vgdb && has_within(job), "--vex-guest-chase=no");
     }
     if (plan->follows_exec)
         command_add_children(job, &command);
